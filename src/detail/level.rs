@@ -1,0 +1,45 @@
+//! The named levels of detail, and which level of the quadtree each is.
+
+use crate::World;
+
+const FINEST_SPACING_M: f64 = 20.0;
+
+/// How much detail to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The world's own cells.
+    World,
+    /// Four samples a cell.
+    Simple,
+    /// Sixteen samples a cell.
+    Regional,
+    /// The level whose samples are nearest to this many metres apart.
+    SpacingM(f64),
+}
+
+impl World {
+    pub(crate) fn level_of(&self, detail: Detail) -> u8 {
+        match detail {
+            Detail::World => self.grid.level(),
+            Detail::Simple => self.grid.level() + 2,
+            Detail::Regional => self.grid.level() + 4,
+            Detail::SpacingM(metres) => self.level_at_least(metres * std::f64::consts::SQRT_2),
+        }
+    }
+
+    /// The first level at 20 m a sample or finer, and never coarser than the regional maps.
+    pub(crate) fn finest_level(&self) -> u8 {
+        (self.grid.level() + 4..24)
+            .find(|&level| self.grid.level_spacing_m(level) <= FINEST_SPACING_M)
+            .unwrap_or(24)
+    }
+
+    /// The coarsest level whose samples are at most `spacing_m` apart, or else the finest.
+    pub(crate) fn level_at_least(&self, spacing_m: f64) -> u8 {
+        let finest = self.finest_level();
+        (self.grid.level()..finest)
+            .find(|&level| self.grid.level_spacing_m(level) <= spacing_m)
+            .unwrap_or(finest)
+    }
+}

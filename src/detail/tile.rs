@@ -1,0 +1,69 @@
+//! A finished tile: data for the shader, the exports and the inspector.
+
+use crate::Water;
+use crate::sphere::TileId;
+
+/// Beyond this many samples from a river, a sample says nothing about it.
+pub(crate) const RIVER_RANGE: f32 = 3.0;
+
+/// Samples at the corners of a tile's intervals, row by row, with a border one sample wide so that
+/// slopes can be taken at its edges. Neighbours hold the same heights on the edge they share.
+pub(crate) struct Tile {
+    pub id: TileId,
+    /// Height of the ground, or of the bed under water.
+    pub ground_m: Vec<f32>,
+    /// Height of the water's surface where `depth_m` is positive, else of the ground.
+    pub surface_m: Vec<f32>,
+    /// Positive under the sea, a lake or a river wider than a sample, and negative on dry land.
+    /// Interpolate it and test the sign for a smooth shore.
+    pub depth_m: Vec<f32>,
+    /// The kind of the water here or, on dry land, of the shore nearby.
+    pub water: Vec<Water>,
+    pub river: Vec<NearestRiver>,
+    pub cover: Vec<Cover>,
+}
+
+/// The way to the centre line of the nearest river. It is linear beside a river, so it interpolates
+/// to lines far thinner than a sample: their distance is `max(|offset|, distance - 0.6)`, where the
+/// second term hides the false zero midway between two rivers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NearestRiver {
+    /// In samples along the tile's axes.
+    pub offset: [f32; 2],
+    /// In samples; [`RIVER_RANGE`] where there is no river.
+    pub distance: f32,
+    /// The annual mean; 0 where there is no river.
+    pub discharge_m3s: f32,
+}
+
+/// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cover {
+    /// Floodplains and deltas, which stay green in dry land; over about 200 it is wetland.
+    pub watered: u8,
+    /// Dunes.
+    pub sand: u8,
+    /// Salt pans.
+    pub salt: u8,
+    /// 128 on even ground, less in valleys and more on ridges, over several levels.
+    pub exposure: u8,
+}
+
+impl Tile {
+    /// Samples in a row, with the border.
+    pub fn stride(&self) -> usize {
+        self.id.intervals() + 3
+    }
+
+    /// `x` and `y` run from -1 to `intervals + 1`.
+    #[inline]
+    pub fn index(&self, x: i32, y: i32) -> usize {
+        (y + 1) as usize * self.stride() + (x + 1) as usize
+    }
+}
+
+/// Half the width of a river's channel.
+#[inline]
+pub(crate) fn channel_half_width_m(discharge_m3s: f32) -> f32 {
+    5.0 * discharge_m3s.sqrt()
+}

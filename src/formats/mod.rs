@@ -1,0 +1,1 @@
+//! Saves, heightmap import and exports.

@@ -1,0 +1,66 @@
+//! Randomness that depends only on the seed and on where it is asked for, never on order.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+/// The root of one stream of randomness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seed(u64);
+
+impl Seed {
+    pub fn from_text(text: &str) -> Self {
+        Self(0).child(text)
+    }
+
+    /// An independent seed for the named purpose.
+    pub fn child(self, purpose: &str) -> Self {
+        let fold = |state: u64, byte: u8| mix64(state ^ u64::from(byte));
+        Self(purpose.bytes().fold(mix64(self.0), fold))
+    }
+
+    /// A portable stream, for draws made in a fixed order.
+    pub fn rng(self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.0)
+    }
+
+    /// A key for [`hash2`] and for the `noise` crate.
+    pub fn key(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+/// SplitMix64's step.
+#[inline(always)]
+pub(crate) fn mix64(value: u64) -> u64 {
+    let mut z = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+/// Hashes a key and one number, in 32-bit steps that vectorise.
+#[inline(always)]
+pub(crate) fn hash1(key: u32, value: u32) -> u32 {
+    let mut h = key ^ value.wrapping_mul(0x9e37_79b1);
+    h = (h ^ (h >> 16)).wrapping_mul(0x7feb_352d);
+    h = (h ^ (h >> 15)).wrapping_mul(0x846c_a68b);
+    h ^ (h >> 16)
+}
+
+/// Hashes a key and a lattice position.
+#[inline(always)]
+pub(crate) fn hash2(key: u32, x: i32, y: i32) -> u32 {
+    hash1(hash1(key, y as u32), x as u32)
+}
+
+/// Maps a hash to 0..1.
+#[inline(always)]
+pub(crate) fn unit(hash: u32) -> f32 {
+    (hash >> 8) as i32 as f32 / 16_777_216.0
+}
+
+/// Maps a hash to -1..1.
+#[inline(always)]
+pub(crate) fn signed(hash: u32) -> f32 {
+    hash as i32 as f32 / 2_147_483_648.0
+}

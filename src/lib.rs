@@ -1,0 +1,36 @@
+//! Terrella makes a believable planet from a seed.
+//!
+//! **What is stored?** A [`World`]: terrain, climate and drainage on a cubesphere of about 20 km
+//! cells, made from a [`Recipe`]. A save holds exactly this.
+//!
+//! **Where does the detail come from?** Tiles, each a pure function of the world and its place in a
+//! quadtree, from the globe's texture down to 20 m a sample. They are made on demand, never saved.
+//!
+//! **Who reads it?** The window, the exports and `probe`, all through one sampler, so they agree.
+#![allow(dead_code, unused_imports)] // REMOVE before release
+
+#[doc(hidden)]
+pub mod cli;
+mod climate;
+mod detail;
+mod error;
+mod formats;
+mod hash;
+mod hydrology;
+mod layer;
+mod math;
+mod paint;
+mod progress;
+mod recipe;
+mod sphere;
+mod terrain;
+mod world;
+
+pub use detail::Detail;
+pub use error::{Error, Result};
+pub use hydrology::Water;
+pub use layer::Layer;
+pub use progress::Progress;
+pub use recipe::{Recipe, TerrainMethod};
+pub use sphere::LatLon;
+pub use world::World;

@@ -1,0 +1,20 @@
+//! Small shaping functions. Generation takes `sin`, `exp` and the like from `libm`, and never fuses
+//! a multiply and an add, because both differ between platforms.
+
+#[inline(always)]
+pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// 0 at `zero_at`, 1 at `one_at`, straight between and flat beyond. The ends may be in either order.
+#[inline(always)]
+pub(crate) fn ramp(zero_at: f32, one_at: f32, value: f32) -> f32 {
+    ((value - zero_at) / (one_at - zero_at)).clamp(0.0, 1.0)
+}
+
+/// Like [`ramp`], but eased at both ends.
+#[inline(always)]
+pub(crate) fn smoothstep(zero_at: f32, one_at: f32, value: f32) -> f32 {
+    let t = ramp(zero_at, one_at, value);
+    t * t * (3.0 - 2.0 * t)
+}

@@ -1,0 +1,1 @@
+//! Each layer's colours and legend, defined once for the window and for exports.

@@ -1,0 +1,19 @@
+//! Everything that decides what a world will be.
+
+mod settings;
+
+pub use settings::{Recipe, TerrainMethod};
+
+use crate::hash::Seed;
+use crate::sphere::Grid;
+
+impl Recipe {
+    pub(crate) fn grid(&self) -> Grid {
+        Grid::new(self.cells, self.radius_km * 1000.0)
+    }
+
+    /// The randomness of one stage, independent of every other stage's.
+    pub(crate) fn seed_for(&self, purpose: &str) -> Seed {
+        Seed::from_text(self.seed.trim()).child(purpose)
+    }
+}

@@ -1,0 +1,107 @@
+//! The cube's six faces and their charts.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DVec2, DVec3, IVec2, IVec3};
+
+/// Faces 0 to 3 are centred on the equator at 0°, 90°E, 180° and 90°W; 4 and 5 on the north and
+/// south poles. Each has a chart whose coordinates run from 0 to 1 in equal angles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Face(pub u8);
+
+/// The outward normal and the chart's x and y axes; x × y is the normal.
+const AXES: [[IVec3; 3]; 6] = [
+    [IVec3::X, IVec3::Y, IVec3::Z],
+    [IVec3::Y, IVec3::NEG_X, IVec3::Z],
+    [IVec3::NEG_X, IVec3::NEG_Y, IVec3::Z],
+    [IVec3::NEG_Y, IVec3::X, IVec3::Z],
+    [IVec3::Z, IVec3::Y, IVec3::NEG_X],
+    [IVec3::NEG_Z, IVec3::Y, IVec3::X],
+];
+
+impl Face {
+    pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
+
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The outward normal, then the chart's x and y axes.
+    #[inline]
+    pub fn axes(self) -> [DVec3; 3] {
+        AXES[self.index()].map(|axis| axis.as_dvec3())
+    }
+
+    #[inline]
+    pub fn containing(direction: DVec3) -> Self {
+        let size = direction.abs();
+        Self(if size.x >= size.y && size.x >= size.z {
+            if direction.x > 0.0 { 0 } else { 2 }
+        } else if size.y >= size.z {
+            if direction.y > 0.0 { 1 } else { 3 }
+        } else if direction.z > 0.0 {
+            4
+        } else {
+            5
+        })
+    }
+
+    /// Where a chart coordinate lies on the flat face of a cube that spans -1..1.
+    #[inline]
+    pub fn tangent(chart: f64) -> f64 {
+        libm::tan((chart - 0.5) * FRAC_PI_2)
+    }
+
+    #[inline]
+    pub fn direction(self, chart: DVec2) -> DVec3 {
+        self.direction_from_tangents(Self::tangent(chart.x), Self::tangent(chart.y))
+    }
+
+    #[inline]
+    pub fn direction_from_tangents(self, x: f64, y: f64) -> DVec3 {
+        let [normal, x_axis, y_axis] = self.axes();
+        (normal + x_axis * x + y_axis * y) / (1.0 + (x * x + y * y)).sqrt()
+    }
+
+    /// Chart coordinates of a place; they pass 0..1 for places on other faces.
+    #[inline]
+    pub fn chart(self, direction: DVec3) -> DVec2 {
+        let [normal, x_axis, y_axis] = self.axes();
+        let depth = direction.dot(normal).max(1e-9);
+        let angle = |axis: DVec3| libm::atan(direction.dot(axis) / depth);
+        DVec2::new(angle(x_axis), angle(y_axis)) / FRAC_PI_2 + 0.5
+    }
+
+    /// The face that holds a place, and the place's chart coordinates there.
+    #[inline]
+    pub fn locate(direction: DVec3) -> (Self, DVec2) {
+        let face = Self::containing(direction);
+        (face, face.chart(direction).clamp(DVec2::ZERO, DVec2::ONE))
+    }
+
+    /// Folds a lattice point over the edge that lies in the direction `side` (one step along x or
+    /// y), onto the face there. The lattice runs from 0 to `size` on every face.
+    pub fn fold(self, side: IVec2, point: IVec2, size: i32) -> (Self, IVec2) {
+        let [normal, x_axis, y_axis] = AXES[self.index()];
+        let outward = x_axis * side.x + y_axis * side.y;
+        let other = Self::containing(outward.as_dvec3());
+        let centred = point * 2 - size;
+        let beyond = centred.dot(side) - size;
+        let on_cube = normal * (size - beyond) + x_axis * centred.x + y_axis * centred.y;
+        let [_, other_x, other_y] = AXES[other.index()];
+        let folded = IVec2::new(on_cube.dot(other_x), on_cube.dot(other_y));
+        (other, (folded + size) / 2)
+    }
+
+    /// Brings a lattice point that may lie past an edge onto the face that holds it. Past two edges
+    /// at once there is no face, since only three meet at a corner.
+    #[inline]
+    pub fn wrap(self, point: IVec2, size: i32) -> Option<(Self, IVec2)> {
+        let side = (point - point.clamp(IVec2::ZERO, IVec2::splat(size))).signum();
+        match (side.x, side.y) {
+            (0, 0) => Some((self, point)),
+            (0, _) | (_, 0) => Some(self.fold(side, point, size)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The equi-angular cubesphere. A place is a unit vector: +z is the north pole, +x is 0°N 0°E and
+//! +y is 0°N 90°E.
+
+mod face;
+mod field;
+mod grid;
+mod lat_lon;
+mod tile_id;
+
+pub(crate) use face::Face;
+pub(crate) use field::Field;
+pub(crate) use grid::Grid;
+pub use lat_lon::LatLon;
+pub(crate) use tile_id::{TILE_INTERVALS, TileId};

@@ -1,0 +1,77 @@
+//! A tile's place in the quadtree.
+
+use glam::{DVec2, DVec3, IVec2};
+
+use super::Face;
+
+const TILE_LEVEL: u8 = 8;
+
+/// Intervals along a full tile's side; it has one sample more.
+pub(crate) const TILE_INTERVALS: usize = 1 << TILE_LEVEL;
+
+/// At `level`, a face is `2^level` intervals wide. Up to level 8 one tile covers a face; each level
+/// after that splits a tile in four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TileId {
+    pub level: u8,
+    pub face: Face,
+    pub x: u32,
+    pub y: u32,
+}
+
+impl TileId {
+    pub fn tiles_per_edge(level: u8) -> u32 {
+        1 << level.saturating_sub(TILE_LEVEL)
+    }
+
+    pub fn all_at(level: u8) -> impl Iterator<Item = Self> {
+        let count = Self::tiles_per_edge(level);
+        Face::ALL.into_iter().flat_map(move |face| {
+            (0..count).flat_map(move |y| (0..count).map(move |x| Self { level, face, x, y }))
+        })
+    }
+
+    /// The tile that holds a place, and the place's position in it, in samples.
+    pub fn locate(direction: DVec3, level: u8) -> (Self, DVec2) {
+        let (face, chart) = Face::locate(direction);
+        let count = Self::tiles_per_edge(level);
+        let [x, y] = [chart.x, chart.y].map(|c| ((c * f64::from(count)) as u32).min(count - 1));
+        let id = Self { level, face, x, y };
+        (id, chart * f64::from(1u32 << level) - id.origin().as_dvec2())
+    }
+
+    pub fn intervals(self) -> usize {
+        1 << self.level.min(TILE_LEVEL)
+    }
+
+    /// The first sample, in the face's lattice at this level.
+    pub fn origin(self) -> IVec2 {
+        IVec2::new(self.x as i32, self.y as i32) * self.intervals() as i32
+    }
+
+    /// The place at a position in the tile, given in samples.
+    pub fn direction(self, sample: DVec2) -> DVec3 {
+        let chart = (self.origin().as_dvec2() + sample) / f64::from(1u32 << self.level);
+        self.face.direction(chart)
+    }
+
+    pub fn centre(self) -> DVec3 {
+        self.direction(DVec2::splat(self.intervals() as f64 / 2.0))
+    }
+
+    /// The tile one level coarser that covers this one. The level is above 0.
+    pub fn parent(self) -> Self {
+        let (level, x, y) = (self.level - 1, self.x / 2, self.y / 2);
+        Self { level, x, y, ..self }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let count = if self.level < TILE_LEVEL { 1 } else { 4 };
+        (0..count).map(move |i| Self {
+            level: self.level + 1,
+            face: self.face,
+            x: self.x * 2 + i % 2,
+            y: self.y * 2 + i / 2,
+        })
+    }
+}

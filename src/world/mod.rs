@@ -1,0 +1,91 @@
+//! The world level: everything that is simulated, and all that a save stores.
+
+mod stored;
+
+use cpu_time::ProcessTime;
+pub(crate) use stored::{LayerSink, LayerSource, Stored};
+
+use crate::climate::Climate;
+use crate::hydrology::Hydrology;
+use crate::sphere::Grid;
+use crate::terrain::Terrain;
+use crate::{Progress, Recipe, Result};
+
+/// A planet's terrain, climate and drainage.
+pub struct World {
+    pub(crate) recipe: Recipe,
+    pub(crate) grid: Grid,
+    pub(crate) terrain: Terrain,
+    pub(crate) climate: Climate,
+    pub(crate) hydrology: Hydrology,
+    /// What the user should be told, such as how a heightmap's sea was recognised.
+    pub(crate) notes: Vec<String>,
+    /// CPU seconds of each stage; empty for a world that was loaded.
+    pub(crate) stage_cpu_s: Vec<(&'static str, f64)>,
+}
+
+impl World {
+    /// Makes the world of a recipe, on the current rayon pool.
+    pub fn generate(recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        let (mut notes, mut stage_cpu_s) = (Vec::new(), Vec::new());
+        let mut clock = ProcessTime::now();
+        let mut finish = |stage: &'static str| {
+            let started = std::mem::replace(&mut clock, ProcessTime::now());
+            stage_cpu_s.push((stage, started.elapsed().as_secs_f64()));
+        };
+
+        progress.begin("Raising the land", 0.0..0.55)?;
+        let terrain = Terrain::generate(recipe, progress, &mut notes)?;
+        finish("terrain");
+        progress.begin("Running the seasons", 0.55..0.8)?;
+        let climate = Climate::simulate(recipe, &terrain, progress)?;
+        finish("climate");
+        progress.begin("Draining the land", 0.8..1.0)?;
+        let hydrology = Hydrology::drain(recipe, &terrain, &climate, progress)?;
+        finish("hydrology");
+        progress.advance(1.0)?;
+
+        Ok(Self {
+            recipe: recipe.clone(),
+            grid: recipe.grid(),
+            terrain,
+            climate,
+            hydrology,
+            notes,
+            stage_cpu_s,
+        })
+    }
+
+    /// The recipe that this world was made from.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// Remarks for the user, such as how a heightmap's sea was recognised.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        self.terrain.store(sink);
+        self.climate.store(sink);
+        self.hydrology.store(sink);
+    }
+
+    /// The error says what is wrong with the layers.
+    pub(crate) fn restore(recipe: Recipe, source: &mut LayerSource) -> Stored<Self> {
+        let grid = recipe.grid();
+        let terrain = Terrain::restore(&grid, source)?;
+        let climate = Climate::restore(&recipe, &terrain, source)?;
+        let hydrology = Hydrology::restore(&recipe, &terrain, source)?;
+        Ok(Self {
+            recipe,
+            grid,
+            terrain,
+            climate,
+            hydrology,
+            notes: Vec::new(),
+            stage_cpu_s: Vec::new(),
+        })
+    }
+}
