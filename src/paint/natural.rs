@@ -1,0 +1,106 @@
+//! Natural colour, as linear albedo. It follows continuous warmth and moisture, not class borders.
+
+use glam::Vec3;
+
+use crate::Water;
+use crate::climate::{Ice, LocalClimate};
+use crate::detail::Ground;
+use crate::math::smoothstep;
+
+/// From sRGB bytes. Squaring is near enough to the standard curve for choosing colours by eye.
+const fn albedo(red: u8, green: u8, blue: u8) -> Vec3 {
+    let [r, g, b] = [red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0];
+    Vec3::new(r * r, g * g, b * b)
+}
+
+pub(crate) const SNOW: Vec3 = albedo(240, 243, 247);
+pub(crate) const ICE: Vec3 = albedo(214, 227, 238);
+pub(crate) const ROCK: Vec3 = albedo(122, 112, 101);
+pub(crate) const SAND: Vec3 = albedo(224, 188, 134);
+pub(crate) const SALT: Vec3 = albedo(232, 226, 212);
+pub(crate) const WETLAND: Vec3 = albedo(54, 88, 66);
+pub(crate) const SHALLOW_WATER: Vec3 = albedo(58, 122, 138);
+pub(crate) const SHELF_WATER: Vec3 = albedo(34, 80, 122);
+pub(crate) const DEEP_WATER: Vec3 = albedo(18, 46, 92);
+
+/// The mean of the months' temperatures, counting frost as 0 °C: what plants have to grow with.
+pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
+    climate.temperature_c.iter().map(|celsius| celsius.max(0.0)).sum::<f32>() / 12.0
+}
+
+/// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
+pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
+    annual_rain_mm / (260.0 + 50.0 * growing_warmth_c)
+}
+
+/// 1 when plants are in full leaf; 0 when cold or drought has browned them.
+pub(crate) fn greenness(month_c: f32, month_rain_mm: f32, moisture: f32) -> f32 {
+    let month_moisture = self::moisture(12.0 * month_rain_mm, month_c.max(0.0));
+    smoothstep(1.0, 12.0, month_c) * smoothstep(0.15, 0.8, 0.5 * (month_moisture + moisture))
+}
+
+/// Soil and plants.
+pub(crate) fn land_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
+    let hot = smoothstep(9.0, 23.0, growing_warmth_c);
+    let mild = smoothstep(4.5, 10.0, growing_warmth_c);
+    let parched = smoothstep(0.22, 0.03, moisture);
+    let hot_soil = albedo(184, 146, 104).lerp(albedo(212, 180, 134), parched);
+    let soil = albedo(158, 142, 116).lerp(hot_soil, hot);
+
+    let hay = albedo(138, 124, 88).lerp(albedo(160, 138, 86), hot);
+    let grass = hay.lerp(albedo(98, 124, 60).lerp(albedo(108, 128, 58), hot), greenness);
+    let tundra = albedo(116, 104, 84).lerp(albedo(104, 112, 76), greenness);
+    let low_plants = tundra.lerp(grass, smoothstep(2.0, 5.5, growing_warmth_c));
+
+    let broadleaf = albedo(92, 88, 60).lerp(albedo(58, 96, 46), greenness);
+    let jungle = albedo(78, 94, 50).lerp(albedo(38, 82, 40), greenness);
+    let forest = albedo(46, 74, 50).lerp(broadleaf.lerp(jungle, hot), mild);
+
+    let cover = smoothstep(0.1, 0.5, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
+    let trees = smoothstep(0.5, 1.25, moisture) * smoothstep(2.4, 4.4, growing_warmth_c);
+    ROCK.lerp(soil, smoothstep(0.0, 3.0, growing_warmth_c))
+        .lerp(low_plants, cover)
+        .lerp(forest, trees)
+}
+
+pub(crate) fn water_colour(depth_m: f32) -> Vec3 {
+    let past = |half_way_m: f32| depth_m.max(0.0) / (depth_m.max(0.0) + half_way_m);
+    SHALLOW_WATER.lerp(SHELF_WATER, past(18.0)).lerp(DEEP_WATER, past(700.0))
+}
+
+/// The colour of a place in a month or, with none, at the best of its year and under only the ice
+/// that lasts. `slope` is rise over run.
+pub(crate) fn colour(
+    ground: &Ground,
+    climate: &LocalClimate,
+    month: Option<usize>,
+    slope: f32,
+) -> [f32; 3] {
+    let temperatures = &climate.temperature_c;
+    let warmest = (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
+    let ice = climate.ice(month.or(warmest).unwrap_or(0), ground.water, ground.depth_m);
+    let bare = smoothstep(0.55, 1.0, slope);
+    let colour = match ice {
+        Ice::Sea | Ice::Lake => ICE,
+        Ice::Snow | Ice::Glacier => SNOW.lerp(ROCK, 0.8 * bare),
+        Ice::None if ground.water == Water::Sea || ground.water.is_lake() => {
+            water_colour(ground.depth_m)
+        }
+        Ice::None => open_land(ground, climate, month).lerp(ROCK, bare),
+    };
+    colour.to_array()
+}
+
+fn open_land(ground: &Ground, climate: &LocalClimate, month: Option<usize>) -> Vec3 {
+    let share = |byte: u8| f32::from(byte) / 255.0;
+    let (watered, exposure) = (share(ground.cover.watered), share(ground.cover.exposure));
+    let warmth_c = growing_warmth_c(climate);
+    let moisture = moisture(climate.annual_rain_mm(), warmth_c) * (1.35 - 0.7 * exposure);
+    let moisture = moisture.max(1.2 * watered);
+    let green_in = |m: usize| greenness(climate.temperature_c[m], climate.rainfall_mm[m], moisture);
+    let green = month.map_or_else(|| (0..12).map(green_in).fold(0.0, f32::max), green_in);
+    land_colour(warmth_c, moisture, green)
+        .lerp(WETLAND, 0.7 * smoothstep(0.75, 1.0, watered))
+        .lerp(SAND, share(ground.cover.sand))
+        .lerp(SALT, share(ground.cover.salt))
+}
