@@ -31,6 +31,6 @@ pub use error::{Error, Result};
 pub use hydrology::Water;
 pub use layer::Layer;
 pub use progress::Progress;
-pub use recipe::{Recipe, TerrainMethod};
+pub use recipe::{HeightmapSea, Recipe, TerrainMethod};
 pub use sphere::LatLon;
 pub use world::World;

@@ -2,7 +2,7 @@
 
 mod settings;
 
-pub use settings::{Recipe, TerrainMethod};
+pub use settings::{HeightmapSea, Recipe, TerrainMethod};
 
 use crate::hash::Seed;
 use crate::sphere::Grid;

@@ -19,6 +19,23 @@ pub enum TerrainMethod {
     Hills,
 }
 
+/// How the sea is found in a heightmap that has no height range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HeightmapSea {
+    /// Work it out from the picture
+    Auto,
+    /// Black or transparent is sea; greys are the heights of the land
+    Black,
+    /// A land mask whose darker colour is sea
+    Dark,
+    /// A land mask whose lighter colour is sea
+    Light,
+    /// The picture has a seabed; flood it to the land share
+    Lowest,
+}
+
 /// What the command line, recipe files and the window need to know about one setting.
 pub(crate) struct Setting {
     pub key: &'static str,
@@ -71,10 +88,60 @@ settings! {
         terrain: TerrainMethod = TerrainMethod::Tectonic;
         /// Share of the surface above sea level
         land: f64 = 0.29, 0.0..=1.0;
-        /// An equirectangular image to take the terrain from
+        /// Factor on the height of mountains
+        mountain_height: f64 = 1.0, 0.0..=3.0;
+        /// Factor on how rugged the land and its coasts are
+        roughness: f64 = 1.0, 0.0..=2.0;
+        /// Factor on how deeply rivers have worn the land; 0 leaves it raw
+        erosion: f64 = 1.0, 0.0..=3.0;
+        /// Number of impact craters, for moons and dry worlds
+        craters: u32 = 0, 0..=50000;
+    }
+    "Plates" {
+        /// Number of tectonic plates; more gives more ranges and island arcs
+        plates: u32 = 16, 3..=60;
+        /// Number of continents, from one supercontinent to a world of islands
+        continents: u32 = 6, 1..=60;
+        /// Number of hotspots, each leaving a chain of volcanoes
+        hotspots: u32 = 20, 0..=200;
+    }
+    "Midpoint" {
+        /// The greatest displacement at the first level, in metres
+        midpoint_variability_m: f64 = 4000.0, 100.0..=20000.0;
+        /// Divides the displacement at each level; more is smoother
+        midpoint_roughness: f64 = 1.5, 1.1..=3.0;
+        /// Interpolate with random weights instead of halves, which gives cliffs and valleys
+        midpoint_random_weights: bool = false;
+    }
+    "Faults" {
+        /// Number of great circles, each raising one side and lowering the other
+        faults: u32 = 4000, 1..=20000;
+    }
+    "Hills" {
+        /// Number of hills
+        hills: u32 = 6000, 1..=50000;
+        /// Radius of the smallest hill, in degrees of arc
+        hill_min_radius: f64 = 1.0, 0.1..=90.0;
+        /// Radius of the largest hill, in degrees of arc
+        hill_max_radius: f64 = 25.0, 0.1..=90.0;
+        /// The power that heights are raised to; more flattens the valleys
+        hill_flattening: f64 = 2.0, 1.0..=6.0;
+    }
+    "Shaping" {
+        /// Smooth the land over this many kilometres
+        smoothing_km: f64 = 0.0, 0.0..=2000.0;
+        /// Scale the land so that its highest point is this many metres; 0 leaves it
+        highest_m: f64 = 0.0, 0.0..=30000.0;
+        /// Scale the seabed so that its deepest point is this many metres down; 0 leaves it
+        deepest_m: f64 = 0.0, 0.0..=30000.0;
+    }
+    "Heightmap" {
+        /// An equirectangular PNG, JPEG or TIFF to take the terrain from, or `earth`
         heightmap: Option<PathBuf> = None;
         /// Metres at the heightmap's black and white; heights are then kept as given
         height_range: Option<[f64; 2]> = None;
+        /// How the sea is found in a heightmap that has no height range
+        heightmap_sea: HeightmapSea = HeightmapSea::Auto;
     }
     "Climate" {
         /// Tilt of the axis in degrees; more gives stronger seasons
