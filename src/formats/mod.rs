@@ -1,1 +1,3 @@
 //! Saves, heightmap import and exports.
+
+pub(crate) mod heightmap;

@@ -18,13 +18,23 @@ pub(crate) struct Terrain {
 
 impl Terrain {
     /// PLACEHOLDER
-    pub fn generate(recipe: &Recipe, _: &Progress, _notes: &mut Vec<String>) -> Result<Self> {
+    pub fn generate(recipe: &Recipe, progress: &Progress, notes: &mut Vec<String>) -> Result<Self> {
         let grid = recipe.grid();
         let noise = Fbm::<Perlin>::new(recipe.seed_for("terrain").key() >> 1).set_octaves(7);
         let elevation_m = Field::from_fn(&grid, |cell| {
             let n = noise.get((grid.direction(cell) * 1.5).to_array()) as f32 - 0.15;
             if n > 0.0 { 1500.0 * n + 14000.0 * n * n } else { (20000.0 * n).max(-4500.0) }
         });
+        use crate::formats::heightmap::Heightmap;
+        let elevation_m = match recipe
+            .heightmap
+            .as_ref()
+            .map(|path| Heightmap::read(path, recipe, progress, notes))
+            .transpose()?
+        {
+            Some(Heightmap::Metres { elevation_m, .. }) => elevation_m,
+            _ => elevation_m,
+        };
         Ok(Self {
             roughness: Field::from_fn(&grid, |c| (elevation_m[c] / 3500.0).clamp(0.08, 1.0)),
             plate: Field::filled(&grid, 0),
