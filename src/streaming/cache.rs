@@ -1,0 +1,172 @@
+//! Which tile is in which slot of the atlas. A streamed tile is only ever here with its parent.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+use super::heights::Heights;
+use super::{Quadtree, Source};
+use crate::detail::PackedTile;
+use crate::sphere::{Face, TileId};
+
+const FADE_S: f32 = 0.3;
+
+pub(super) struct Resident {
+    pub source: Source,
+    pub heights: Heights,
+    /// Rises from 0 to 1 while the tile is on screen.
+    pub fade: f32,
+    used_in_frame: u64,
+}
+
+pub(super) struct Cache {
+    tiles: BTreeMap<TileId, Resident>,
+    failed: BTreeSet<TileId>,
+    simple_levels: RangeInclusive<u8>,
+    /// The simple world fills the first slots, in the order that it arrives.
+    simple: usize,
+    free_slots: Vec<u32>,
+    capacity: usize,
+    frame: u64,
+    fade_step: f32,
+    in_use: usize,
+}
+
+impl Cache {
+    pub fn new(tree: &Quadtree, simple_total: usize, capacity: usize) -> Self {
+        Self {
+            tiles: BTreeMap::new(),
+            failed: BTreeSet::new(),
+            simple_levels: tree.simple_levels.clone(),
+            simple: 0,
+            free_slots: (simple_total as u32..(simple_total + capacity) as u32).rev().collect(),
+            capacity,
+            frame: 0,
+            fade_step: 0.0,
+            in_use: 0,
+        }
+    }
+
+    pub fn begin_frame(&mut self, elapsed_s: f32) {
+        (self.frame, self.in_use) = (self.frame + 1, 0);
+        self.fade_step = elapsed_s / FADE_S;
+    }
+
+    /// Marks a tile as on screen in this frame.
+    pub fn touch(&mut self, id: TileId) {
+        if let Some(tile) = self.tiles.get_mut(&id).filter(|t| t.used_in_frame != self.frame) {
+            tile.used_in_frame = self.frame;
+            tile.fade = (tile.fade + self.fade_step).min(1.0);
+            self.in_use += usize::from(!self.simple_levels.contains(&id.level));
+        }
+    }
+
+    pub fn get(&self, id: TileId) -> Option<&Resident> {
+        self.tiles.get(&id)
+    }
+
+    /// Whether a tile is worth asking for.
+    pub fn lacks(&self, id: TileId) -> bool {
+        !self.tiles.contains_key(&id) && !self.failed.contains(&id)
+    }
+
+    pub fn give_up(&mut self, id: TileId) {
+        self.failed.insert(id);
+    }
+
+    /// The tile's slot; none if there is no room, or if its parent has gone since it was asked for.
+    pub fn insert(&mut self, tile: &PackedTile) -> Option<u32> {
+        let (id, simple) = (tile.id, self.simple_levels.contains(&tile.id.level));
+        if self.tiles.contains_key(&id) || !(simple || self.tiles.contains_key(&id.parent())) {
+            return None;
+        }
+        let slot = if simple { self.simple as u32 } else { self.free_slots.pop()? };
+        self.simple += usize::from(simple);
+        let resident = Resident {
+            source: Source { id, slot, heights: tile.heights },
+            heights: Heights::new(tile, !simple),
+            fade: if id.level == *self.simple_levels.start() { 1.0 } else { 0.0 },
+            used_in_frame: self.frame,
+        };
+        self.tiles.insert(id, resident);
+        Some(slot)
+    }
+
+    /// Evicts the tiles that are off screen, childless and `far`, and counts them.
+    pub fn evict_where(&mut self, far: impl Fn(TileId, &Heights) -> bool) -> usize {
+        let doomed: Vec<TileId> = (self.off_screen().rev())
+            .filter(|tile| far(tile.source.id, &tile.heights))
+            .map(|tile| tile.source.id)
+            .collect();
+        doomed.into_iter().filter(|&id| self.evict(id)).count()
+    }
+
+    /// Makes room by evicting the tile that has been off screen longest.
+    pub fn evict_stalest(&mut self) -> bool {
+        let childless = self.off_screen().filter(|tile| self.is_childless(tile.source.id));
+        let stalest = childless.min_by_key(|tile| tile.used_in_frame).map(|tile| tile.source.id);
+        stalest.is_some_and(|id| self.evict(id))
+    }
+
+    /// Streamed tiles that the last frame did not use, coarsest first.
+    fn off_screen(&self) -> impl DoubleEndedIterator<Item = &Resident> {
+        let first = TileId { level: self.simple_levels.end() + 1, face: Face(0), x: 0, y: 0 };
+        let streamed = self.tiles.range(first..).map(|(_, tile)| tile);
+        streamed.filter(|tile| tile.used_in_frame != self.frame)
+    }
+
+    fn is_childless(&self, id: TileId) -> bool {
+        id.children().all(|child| !self.tiles.contains_key(&child))
+    }
+
+    fn evict(&mut self, id: TileId) -> bool {
+        let removed = self.is_childless(id).then(|| self.tiles.remove(&id)).flatten();
+        removed.map(|tile| self.free_slots.push(tile.source.slot)).is_some()
+    }
+
+    /// The finest loaded height; while that fades in, the higher of it and what it replaces.
+    pub fn surface_m(&self, direction: DVec3) -> f32 {
+        let (face, chart) = Face::locate(direction);
+        let mut surface_m = 0.0;
+        for level in *self.simple_levels.start()..32 {
+            let count = TileId::tiles_per_edge(level);
+            let at = (chart * f64::from(count)).as_uvec2().min(glam::UVec2::splat(count - 1));
+            let id = TileId { level, face, x: at.x, y: at.y };
+            let Some(tile) = self.tiles.get(&id) else { break };
+            let here = tile.heights.at_m(chart * f64::from(1u32 << level) - id.origin().as_dvec2());
+            surface_m = if tile.fade < 1.0 { here.max(surface_m) } else { here };
+        }
+        surface_m
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = Source> + '_ {
+        let on_screen = self.tiles.values().filter(|tile| tile.used_in_frame == self.frame);
+        on_screen.map(|tile| tile.source)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub fn room(&self) -> usize {
+        self.free_slots.len()
+    }
+
+    /// Streamed tiles that this frame uses.
+    pub fn in_use(&self) -> usize {
+        self.in_use
+    }
+
+    pub fn streamed(&self) -> usize {
+        self.capacity - self.free_slots.len()
+    }
+
+    pub fn simple(&self) -> usize {
+        self.simple
+    }
+
+    pub fn failures(&self) -> usize {
+        self.failed.len()
+    }
+}

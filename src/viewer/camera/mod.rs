@@ -1,0 +1,227 @@
+//! The camera orbits a target on the ground. Its bearing is a rotation, not a latitude and a
+//! longitude, so a pole is a place like any other.
+
+mod controls;
+mod flight;
+mod pose;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use controls::{Button, Controls, Input, Steering};
+use flight::Flight;
+use glam::{DMat3, DQuat, DVec2, DVec3};
+pub(crate) use pose::Pose;
+
+use crate::LatLon;
+use crate::math::smoothstep;
+
+/// The height in metres of the surface as drawn, at a place.
+pub(crate) type Surface<'a> = &'a dyn Fn(DVec3) -> f64;
+
+/// The least height of the eye above the ground.
+const CLEARANCE_M: f64 = 20.0;
+const NEAREST_M: f64 = 30.0;
+const FARTHEST_RADII: f64 = 12.0;
+const STEEPEST_PITCH_DEG: f64 = 88.0;
+/// How long the target takes to follow the ground, when that moves or loads.
+const SETTLING_S: f64 = 0.25;
+
+/// Where the camera looks from, in the user's terms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Outlook {
+    /// The place at the centre of the picture.
+    pub at: LatLon,
+    /// Of the eye, above the ground at that place.
+    pub altitude_m: f64,
+    /// 0 is straight down.
+    pub pitch_deg: f64,
+    /// 0 is north up.
+    pub heading_deg: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Orbit {
+    /// Turns x to the picture's right, y to the way ahead and z to the target's zenith.
+    bearing: DQuat,
+    distance_m: f64,
+    pitch: f64,
+}
+
+impl Orbit {
+    fn new(outlook: Outlook, radius_m: f64) -> Self {
+        let (east, north) = outlook.at.east_north();
+        let north_up = DQuat::from_mat3(&DMat3::from_cols(east, north, outlook.at.direction()));
+        let pitch = outlook.pitch_deg.clamp(0.0, 90.0).to_radians();
+        let altitude_m = outlook.altitude_m.max(NEAREST_M);
+        let rise_m = radius_m * pitch.cos();
+        Self {
+            bearing: north_up * DQuat::from_rotation_z(-outlook.heading_deg.to_radians()),
+            distance_m: (rise_m.powi(2) + altitude_m * (2.0 * radius_m + altitude_m)).sqrt()
+                - rise_m,
+            pitch,
+        }
+    }
+
+    fn zenith(&self) -> DVec3 {
+        self.bearing * DVec3::Z
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Camera {
+    orbit: Orbit,
+    radius_m: f64,
+    /// The picture's width and height, in the units of screen points.
+    size: DVec2,
+    target_height_m: f64,
+    /// The surface under the eye.
+    floor_m: f64,
+    flight: Option<Flight>,
+}
+
+impl Camera {
+    pub fn new(outlook: Outlook, radius_m: f64) -> Self {
+        Self {
+            orbit: Orbit::new(outlook, radius_m),
+            radius_m,
+            size: DVec2::new(1280.0, 720.0),
+            target_height_m: 0.0,
+            floor_m: 0.0,
+            flight: None,
+        }
+    }
+
+    pub fn outlook(&self) -> Outlook {
+        let Orbit { bearing, distance_m, pitch } = self.orbit;
+        let at = LatLon::of(self.orbit.zenith());
+        let ((east, north), ahead) = (at.east_north(), bearing * DVec3::Y);
+        let eye_m = (self.radius_m + distance_m * pitch.cos()).hypot(distance_m * pitch.sin());
+        Outlook {
+            at,
+            altitude_m: eye_m - self.radius_m,
+            pitch_deg: pitch.to_degrees(),
+            heading_deg: ahead.dot(east).atan2(ahead.dot(north)).to_degrees().rem_euclid(360.0),
+        }
+    }
+
+    pub fn jump_to(&mut self, outlook: Outlook) {
+        (self.orbit, self.flight) = (Orbit::new(outlook, self.radius_m), None);
+    }
+
+    /// Flies there, climbing on the way if it is far.
+    pub fn fly_to(&mut self, outlook: Outlook) {
+        let destination = Orbit::new(outlook, self.radius_m);
+        self.flight = Some(Flight::new(self.orbit, destination, self.radius_m));
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    /// Turns until north is up; if it already is, also looks straight down.
+    pub fn reset_north(&mut self) {
+        let now = self.outlook();
+        let turned = (now.heading_deg - 180.0).abs() < 179.5;
+        let pitch_deg = if turned { now.pitch_deg } else { 0.0 };
+        self.fly_to(Outlook { heading_deg: 0.0, pitch_deg, ..now });
+    }
+
+    /// Of the eye, above the surface under it.
+    pub fn altitude_m(&self) -> f64 {
+        self.pose().eye.length() - self.radius_m - self.floor_m
+    }
+
+    /// Across the screen, at its centre.
+    pub fn metres_per_point(&self) -> f64 {
+        self.orbit.distance_m / self.pose().focal_length()
+    }
+
+    /// The same view of a planet of another size.
+    pub fn set_radius(&mut self, radius_m: f64) {
+        self.orbit.distance_m = (self.orbit.distance_m * radius_m / self.radius_m).max(NEAREST_M);
+        (self.radius_m, self.flight) = (radius_m, None);
+    }
+
+    pub fn set_size(&mut self, size: DVec2) {
+        self.size = size.max(DVec2::ONE);
+    }
+
+    pub fn pose(&self) -> Pose {
+        let (zenith, unlifted) = (self.orbit.zenith(), self.unlifted_eye());
+        let (up, radius_m) = unlifted.normalize_and_length();
+        let eye = up * radius_m.max(self.radius_m + self.floor_m + CLEARANCE_M);
+        let forward = (zenith * (self.radius_m + self.target_height_m) - eye).normalize();
+        let right = self.orbit.bearing * DVec3::X;
+        let (size, radius_m) = (self.size, self.radius_m);
+        Pose { eye, right, up: right.cross(forward), forward, size, radius_m }
+    }
+
+    fn unlifted_eye(&self) -> DVec3 {
+        let Orbit { bearing, distance_m, pitch } = self.orbit;
+        let back = DVec3::new(0.0, -pitch.sin(), pitch.cos());
+        bearing * (DVec3::Z * (self.radius_m + self.target_height_m) + back * distance_m)
+    }
+
+    /// Moves along any flight and follows the ground. Returns whether there is more to come.
+    pub fn advance(&mut self, elapsed_s: f64, surface: Surface) -> bool {
+        if let Some(flight) = &mut self.flight {
+            self.orbit = flight.advance(elapsed_s);
+            self.flight.take_if(|flight| flight.has_landed());
+        }
+        self.follow_ground(elapsed_s, surface) || self.flight.is_some()
+    }
+
+    /// Eases the target toward the surface as it is now, and keeps the eye above it. Returns
+    /// whether the target has further to go.
+    pub fn follow_ground(&mut self, elapsed_s: f64, surface: Surface) -> bool {
+        let gap_m = surface(self.orbit.zenith()) - self.target_height_m;
+        let settled = gap_m.abs() < 2e-4 * self.orbit.distance_m;
+        let share = if settled { 1.0 } else { 1.0 - (-elapsed_s / SETTLING_S).exp() };
+        self.target_height_m += gap_m * share;
+        self.floor_m = surface(self.unlifted_eye().normalize());
+        !settled
+    }
+
+    /// Carries the camera around the planet's centre.
+    fn revolve(&mut self, rotation: DQuat) {
+        (self.orbit.bearing, self.flight) = ((rotation * self.orbit.bearing).normalize(), None);
+    }
+
+    /// The revolution that moves the ground by a step on the screen.
+    fn slide(&self, step: DVec2) -> DQuat {
+        let angles = step * self.metres_per_point() / self.radius_m;
+        DQuat::from_scaled_axis(self.orbit.bearing * DVec3::new(-angles.y, -angles.x, 0.0))
+    }
+
+    /// The revolution that puts a position under a screen point. There is none in the sky, or so
+    /// near the horizon that a twitch would throw the camera.
+    fn holding(&self, position: DVec3, point: DVec2) -> Option<DQuat> {
+        let pose = self.pose();
+        let ray = pose.ray(point);
+        let along_m = pose.entry_m(ray, position.length()).filter(|&m| m > 0.0)?;
+        let (from, to) = ((pose.eye + ray * along_m).normalize(), position.normalize());
+        // `from_rotation_arc` takes arcs under a few hundred metres for none.
+        let axis = from.cross(to);
+        let arc = DQuat::from_xyzw(axis.x, axis.y, axis.z, 1.0 + from.dot(to)).normalize();
+        (-ray.dot(from) > 0.06).then_some(arc)
+    }
+
+    /// Radians to the right, and up toward the horizon.
+    fn turn(&mut self, angles: DVec2) {
+        self.revolve(DQuat::from_axis_angle(self.orbit.zenith(), -angles.x));
+        let steepest = STEEPEST_PITCH_DEG.to_radians().max(self.orbit.pitch);
+        self.orbit.pitch = (self.orbit.pitch + angles.y).clamp(0.0, steepest);
+    }
+
+    /// Scales the distance. Backing far away also levels the view, to centre the planet.
+    fn zoom(&mut self, factor: f64) {
+        let before_m = self.orbit.distance_m;
+        let farthest_m = (FARTHEST_RADII * self.radius_m).max(before_m);
+        self.orbit.distance_m = (before_m * factor).clamp(NEAREST_M, farthest_m);
+        let tilt = |m: f64| f64::from(smoothstep(1.0, -2.0, (m / self.radius_m).ln() as f32));
+        if factor > 1.0 {
+            self.orbit.pitch *= tilt(self.orbit.distance_m) / tilt(before_m).max(1e-9);
+        }
+        self.flight = None;
+    }
+}

@@ -1,0 +1,104 @@
+//! How the globe is shown. Changing any of this regenerates nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Layer;
+
+/// The settings that the panels edit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Display {
+    pub layer: Layer,
+    /// From 0 (mid January) up to 12, where it wraps; fractions blend two months.
+    pub month: f32,
+    /// Data layers show the whole year in place of the month.
+    pub annual: bool,
+    pub playing: bool,
+    /// Draws rivers as map lines over any layer. The relief has its true rivers regardless.
+    pub rivers: bool,
+    /// The least discharge that the overlay draws.
+    pub river_threshold_m3s: f32,
+    pub contours: bool,
+    pub graticule: bool,
+    /// From 0 (the relief) to 1 (the data layer).
+    pub layer_opacity: f32,
+    /// From 0 (none) to 1 (all that the month's rain brings).
+    pub clouds: f32,
+    /// A factor on heights, from 1 to 10.
+    pub exaggeration: f32,
+    pub sun: Sun,
+    /// Solar time in hours at 0° longitude, for [`Sun::TimeOfDay`].
+    pub hour: f32,
+    /// `None` leaves it to the adapter.
+    pub quality: Option<Quality>,
+    /// Tints the ground by what it shows: the simple world, regional maps or local tiles.
+    pub debug: bool,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            layer: Layer::Relief,
+            month: 5.0,
+            annual: false,
+            playing: false,
+            rivers: false,
+            river_threshold_m3s: 1.0,
+            contours: false,
+            graticule: false,
+            layer_opacity: 1.0,
+            clouds: 0.6,
+            exaggeration: 1.0,
+            sun: Sun::FollowsView,
+            hour: 12.0,
+            quality: None,
+            debug: false,
+        }
+    }
+}
+
+impl Display {
+    /// 0 is January.
+    pub fn nearest_month(&self) -> usize {
+        self.month.round() as usize % 12
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Sun {
+    /// The place in view is always in daylight.
+    FollowsView,
+    /// The sun stands where the month and [`Display::hour`] put it.
+    TimeOfDay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+    Ultra,
+}
+
+impl Quality {
+    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Ultra];
+
+    /// Pixels drawn for each pixel shown, along one side.
+    pub fn render_scale(self) -> f64 {
+        [0.75, 1.0, 1.0, 2.0][self as usize]
+    }
+
+    /// Quads along a patch's side.
+    pub fn mesh_quads(self) -> u32 {
+        [16, 32, 64, 64][self as usize]
+    }
+
+    /// How far each level is drawn, in its own sample spacings, given the focal length in pixels.
+    pub fn reach(self, focal_length_px: f64) -> f64 {
+        let (pixels_a_sample, most) =
+            [(1.2, 640.0), (1.0, 1000.0), (0.8, 1300.0), (0.7, 1600.0)][self as usize];
+        (focal_length_px / pixels_a_sample).min(most)
+    }
+}

@@ -1,0 +1,232 @@
+//! The window's state, free of the engine: the panels read and write it, and the renderer draws it.
+
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+use glam::{DVec2, DVec3};
+use image::RgbImage;
+
+use super::camera::{Camera, Controls, Input, Outlook};
+use super::display::{Display, Quality};
+use super::generator::Generator;
+use super::planet::Planet;
+use crate::streaming::{Counts, Streamer, Waker};
+use crate::{LatLon, Recipe, Result, View, World};
+
+const MONTHS_A_SECOND: f32 = 0.8;
+/// From here the whole planet just fits the picture.
+const OVERVIEW_RADII: f64 = 2.3;
+
+/// The part of the window that the globe has. Points are egui's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Screen {
+    /// The top left and bottom right of what the panels leave free.
+    pub min: DVec2,
+    pub max: DVec2,
+    pub pixels_per_point: f64,
+    /// Whether a panel or a floating window is under the pointer or is being dragged.
+    pub ui_has_pointer: bool,
+    pub ui_has_keys: bool,
+}
+
+impl Screen {
+    pub fn of_size(width: u32, height: u32) -> Self {
+        Self {
+            min: DVec2::ZERO,
+            max: DVec2::new(width.into(), height.into()),
+            pixels_per_point: 1.0,
+            ui_has_pointer: false,
+            ui_has_keys: false,
+        }
+    }
+
+    pub fn contains(&self, point: DVec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
+    }
+}
+
+/// What the machine can afford.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Means {
+    pub quality: Quality,
+    pub tile_budget_bytes: usize,
+    pub worker_threads: usize,
+}
+
+/// The world on screen.
+pub(super) struct Shown {
+    pub world: Arc<World>,
+    pub is_preview: bool,
+    pub streamer: Streamer,
+}
+
+pub(crate) struct Globe {
+    pub display: Display,
+    pub camera: Camera,
+    pub generator: Generator,
+    pub screen: Screen,
+    /// The place of a click that was not a drag, until someone takes it.
+    pub click: Option<LatLon>,
+    /// For background work to call when it has something to show.
+    pub waker: Waker,
+    pub means: Means,
+    pub(super) controls: Controls,
+    pub(super) shown: Option<Shown>,
+    pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
+    /// Waits for the world that is being made.
+    pending_view: Option<View>,
+}
+
+impl Globe {
+    pub fn new(means: Means, waker: Waker) -> Self {
+        let radius_m = Recipe::default().radius_km * 1000.0;
+        let altitude_m = OVERVIEW_RADII * radius_m;
+        let outlook = Outlook { at: LatLon::default(), altitude_m, pitch_deg: 0.0, heading_deg: 0.0 };
+        Self {
+            display: Display::default(),
+            camera: Camera::new(outlook, radius_m),
+            generator: Generator::new(waker.clone()),
+            screen: Screen::of_size(1280, 720),
+            click: None,
+            waker,
+            means,
+            controls: Controls::default(),
+            shown: None,
+            screenshot: None,
+            pending_view: None,
+        }
+    }
+
+    /// The world on screen; none until the first is made.
+    pub fn world(&self) -> Option<&Arc<World>> {
+        self.shown.as_ref().map(|shown| &shown.world)
+    }
+
+    /// Whether the world on screen is only a coarse stand-in for the first.
+    pub fn is_preview(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| shown.is_preview)
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.display.quality.unwrap_or(self.means.quality)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.shown.as_ref().map(|shown| shown.streamer.counts()).unwrap_or_default()
+    }
+
+    pub fn view(&self) -> View {
+        let Outlook { at, altitude_m, pitch_deg, heading_deg } = self.camera.outlook();
+        View {
+            at: Some(at),
+            altitude_km: Some(altitude_m / 1000.0),
+            pitch: pitch_deg,
+            heading: heading_deg,
+            layer: self.display.layer,
+            month: (!self.display.annual).then(|| self.display.nearest_month() as u8 + 1),
+            clouds: Some(self.display.clouds.into()),
+        }
+    }
+
+    /// While a world is being made or adopted, this waits for that world.
+    pub fn set_view(&mut self, view: View) {
+        self.pending_view = Some(view);
+        if self.generator.progress().is_none() {
+            self.apply_pending_view();
+        }
+    }
+
+    fn apply_pending_view(&mut self) {
+        let (Some(shown), Some(view)) = (&self.shown, self.pending_view) else { return };
+        self.pending_view = None;
+        let overview_m = OVERVIEW_RADII * shown.world.grid.radius_m();
+        self.camera.jump_to(Outlook {
+            at: view.at.unwrap_or_else(|| super::planet::best_side(&shown.world)),
+            altitude_m: view.altitude_km.map_or(overview_m, |km| km * 1000.0),
+            pitch_deg: view.pitch,
+            heading_deg: view.heading,
+        });
+        let display = &mut self.display;
+        display.layer = view.layer;
+        display.annual = view.month.is_none();
+        display.month = view.month.map_or(display.month, |month| f32::from(month - 1));
+        display.clouds = view.clouds.map_or(display.clouds, |clouds| clouds as f32);
+    }
+
+    /// The place under a point of the window.
+    pub fn place_under(&self, point: DVec2) -> Option<LatLon> {
+        self.shown.as_ref().filter(|_| self.screen.contains(point))?;
+        let surface = surface(&self.shown, &self.display);
+        self.camera.pose().pick(point - self.screen.min, &surface).map(LatLon::of)
+    }
+
+    /// Where a place on the surface is in the window, which may be outside [`Screen`]; none if it
+    /// is behind the eye or past the horizon.
+    pub fn project(&self, place: LatLon) -> Option<DVec2> {
+        let (pose, direction) = (self.camera.pose(), place.direction());
+        let position = direction * (pose.radius_m + surface(&self.shown, &self.display)(direction));
+        let point = pose.project(position).filter(|_| !pose.is_past_horizon(position))?;
+        Some(point + self.screen.min)
+    }
+
+    /// The globe's next frame, without the panels. Wait for it on another thread.
+    pub fn screenshot(&mut self) -> Receiver<Result<RgbImage>> {
+        let (sender, receiver) = bounded(1);
+        self.screenshot = Some(sender);
+        self.waker.wake();
+        receiver
+    }
+
+    /// Points are the window's.
+    pub(super) fn handle(&mut self, input: Input, now_s: f64) {
+        let input = match input {
+            Input::Moved(point) => Input::Moved(point - self.screen.min),
+            other => other,
+        };
+        let surface = surface(&self.shown, &self.display);
+        self.click = self.controls.handle(input, now_s, &mut self.camera, &surface).or(self.click);
+    }
+
+    pub(super) fn show(&mut self, planet: Planet) {
+        let (world, is_preview) = (planet.world.clone(), planet.is_preview);
+        let Means { tile_budget_bytes, worker_threads, .. } = self.means;
+        let mut streamer =
+            planet.into_streamer(tile_budget_bytes, worker_threads, self.waker.clone());
+        if is_preview {
+            streamer.skip_backlog();
+        }
+        self.camera.set_radius(world.grid.radius_m());
+        self.shown = Some(Shown { world, is_preview, streamer });
+        self.apply_pending_view();
+    }
+
+    /// One frame's work. Returns whether another frame should follow at once.
+    pub(super) fn advance(&mut self, elapsed_s: f64) -> bool {
+        if let Some(planet) = self.generator.finished() {
+            self.show(planet);
+        }
+        if self.display.playing {
+            self.display.month = (self.display.month + MONTHS_A_SECOND * elapsed_s as f32) % 12.0;
+        }
+        self.camera.set_size(self.screen.max - self.screen.min);
+        let mut moving = self.controls.advance(elapsed_s, &mut self.camera);
+        moving |= self.camera.advance(elapsed_s, &surface(&self.shown, &self.display));
+        self.controls.keep_hold(&mut self.camera);
+
+        let (pose, quality) = (self.camera.pose(), self.quality());
+        let reach = quality.reach(pose.focal_length() * self.screen.pixels_per_point);
+        if let Some(Shown { streamer, .. }) = &mut self.shown {
+            let viewpoint = pose.viewpoint(reach, self.display.exaggeration.into());
+            streamer.update(&viewpoint, elapsed_s as f32);
+            moving |= streamer.is_changing();
+        }
+        // Tiles that just came may have raised the ground.
+        moving |= self.camera.follow_ground(0.0, &surface(&self.shown, &self.display));
+        moving || self.display.playing
+    }
+}
+
+fn surface<'a>(shown: &'a Option<Shown>, display: &Display) -> impl Fn(DVec3) -> f64 + use<'a> {
+    let exaggeration = f64::from(display.exaggeration);
+    move |direction| shown.as_ref().map_or(0.0, |s| s.streamer.surface_m(direction) * exaggeration)
+}

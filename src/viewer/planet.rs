@@ -1,0 +1,53 @@
+//! A world made ready to draw.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::detail::{PackedTile, TileMaker};
+use crate::sphere::{Grid, TileId};
+use crate::streaming::{Quadtree, Streamer, Waker};
+use crate::{LatLon, World};
+
+/// All that the first frame of a world needs, made off the main thread.
+pub(crate) struct Planet {
+    pub world: Arc<World>,
+    pub maker: Arc<TileMaker>,
+    pub roots: Vec<PackedTile>,
+    /// A coarse stand-in for a world that is still being made.
+    pub is_preview: bool,
+}
+
+impl Planet {
+    pub fn new(world: Arc<World>) -> Self {
+        let maker = Arc::new(TileMaker::new(world.clone()));
+        let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
+        let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
+        Self { world, maker, roots, is_preview: false }
+    }
+
+    pub fn into_streamer(self, budget_bytes: usize, threads: usize, waker: Waker) -> Streamer {
+        let Self { world, maker, roots, .. } = self;
+        let tree = Quadtree {
+            radius_m: world.grid.radius_m(),
+            simple_levels: world.simple_levels(),
+            finest_level: world.finest_level(),
+        };
+        let make = Arc::new(move |id| maker.packed(id));
+        Streamer::new(tree, roots, budget_bytes, threads, make, waker)
+    }
+}
+
+/// The place, away from the poles, from above which most land is seen.
+pub(super) fn best_side(world: &World) -> LatLon {
+    let coarse = Grid::new(16, 1.0);
+    let places = (0..coarse.cell_count()).map(|cell| coarse.direction(cell));
+    let land: Vec<_> = places.filter(|&at| world.terrain.elevation_m.nearest(at) > 0.0).collect();
+    let candidates = (-2..=2).flat_map(|lat| (-12..12).map(move |lon| (15 * lat, 15 * lon)));
+    let candidates = candidates.map(|(lat, lon)| LatLon::new(lat.into(), lon.into()));
+    let seen = |at: &LatLon| {
+        let zenith = at.direction();
+        land.iter().map(|place| place.dot(zenith).max(0.0).powi(3)).sum::<f64>() as u32
+    };
+    candidates.max_by_key(seen).unwrap_or_default()
+}

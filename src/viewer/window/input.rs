@@ -1,0 +1,82 @@
+//! Hands the pointer and the keys to the camera's controls, unless the panels have them.
+
+use bevy::input::ButtonState;
+use bevy::input::mouse::MouseScrollUnit;
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use glam::DVec2;
+
+use super::GlobeState;
+use crate::viewer::camera::{Button, Input, Steering};
+
+/// The logarithm of how much nearer one notch of a wheel, and one pixel of a trackpad, goes.
+const ZOOM_A_LINE: f64 = 0.28;
+const ZOOM_A_PIXEL: f64 = 0.005;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (point, steer).chain());
+}
+
+/// Takes events in their order, so that a quick drag survives a slow frame.
+fn point(
+    mut events: MessageReader<WindowEvent>,
+    mut globe: ResMut<GlobeState>,
+    keys: Res<ButtonInput<KeyCode>>,
+    window: Single<&Window>,
+    time: Res<Time<Real>>,
+    mut pointer: Local<DVec2>,
+) {
+    let now_s = time.elapsed_secs_f64();
+    let turning = keys.any_pressed([KeyCode::ControlLeft, KeyCode::ControlRight]);
+    for event in events.read() {
+        let free = !globe.screen.ui_has_pointer && globe.screen.contains(*pointer);
+        let input = match event {
+            WindowEvent::CursorMoved(moved) => {
+                let scale = f64::from(window.scale_factor()) / globe.screen.pixels_per_point;
+                *pointer = moved.position.as_dvec2() * scale;
+                Input::Moved(*pointer)
+            }
+            WindowEvent::MouseButtonInput(press) if press.state == ButtonState::Released => {
+                Input::Released
+            }
+            WindowEvent::MouseButtonInput(press) if free => match press.button {
+                MouseButton::Left if !turning => Input::Pressed(Button::Grab),
+                MouseButton::Left | MouseButton::Right | MouseButton::Middle => {
+                    Input::Pressed(Button::Turn)
+                }
+                _ => continue,
+            },
+            WindowEvent::MouseWheel(wheel) if free => Input::Zoomed(match wheel.unit {
+                MouseScrollUnit::Line => f64::from(wheel.y) * ZOOM_A_LINE,
+                MouseScrollUnit::Pixel => f64::from(wheel.y) * ZOOM_A_PIXEL,
+            }),
+            WindowEvent::PinchGesture(pinch) if free => Input::Zoomed(2.0 * f64::from(pinch.0)),
+            _ => continue,
+        };
+        globe.handle(input, now_s);
+    }
+}
+
+pub(super) fn steer(keys: Res<ButtonInput<KeyCode>>, mut globe: ResMut<GlobeState>) {
+    use KeyCode::*;
+    let shortcut = keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight, AltLeft]);
+    if globe.screen.ui_has_keys || shortcut {
+        globe.controls.steering = Steering::default();
+        return;
+    }
+    // A tap may begin and end within one frame.
+    let down = |codes: &[KeyCode]| codes.iter().any(|&c| keys.pressed(c) || keys.just_pressed(c));
+    let axis = |less: &[KeyCode], more: &[KeyCode]| f64::from(down(more)) - f64::from(down(less));
+    let arrows = DVec2::new(
+        axis(&[ArrowLeft, KeyA], &[ArrowRight, KeyD]),
+        axis(&[ArrowDown, KeyS], &[ArrowUp, KeyW]),
+    );
+    let turn = DVec2::new(axis(&[KeyQ], &[KeyE]), axis(&[KeyF], &[KeyR]));
+    let (pan, turn) =
+        if down(&[ShiftLeft, ShiftRight]) { (DVec2::ZERO, turn + arrows) } else { (arrows, turn) };
+    let zoom_in = axis(&[Minus, NumpadSubtract, PageDown], &[Equal, NumpadAdd, PageUp]);
+    globe.controls.steering = Steering { pan, turn, zoom_in };
+    if keys.just_pressed(KeyN) {
+        globe.camera.reset_north();
+    }
+}

@@ -1,0 +1,125 @@
+//! The Bevy app. It sleeps until there is input, or until background work wakes it.
+
+mod input;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::window::RequestRedraw;
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui};
+
+use super::display::Quality;
+use super::globe::Means;
+use super::{Globe, Launch, Start};
+use crate::streaming::Waker;
+use crate::{Annotations, Error, Result};
+
+/// The longest step that motion takes, however long a frame was.
+const LONGEST_STEP_S: f64 = 0.25;
+/// The step of the first frame after a sleep.
+const WAKING_STEP_S: f64 = 1.0 / 60.0;
+
+#[derive(Resource, Deref, DerefMut)]
+pub(crate) struct GlobeState(pub Globe);
+
+/// What the command line opened, for the panels to take over.
+#[derive(Resource)]
+pub(crate) struct Opened {
+    pub path: Option<PathBuf>,
+    pub recipe: crate::Recipe,
+    pub annotations: Annotations,
+}
+
+/// Opens the window, and returns when it is closed.
+pub(crate) fn open(launch: Launch) -> Result<()> {
+    let means = Means { quality: Quality::Low, tile_budget_bytes: 160 << 20, worker_threads: 1 };
+    let window = Window { title: "Terrella".to_owned(), ..default() };
+    let mut app = App::new();
+    app.add_plugins(
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), ..default() })
+            .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() }),
+    );
+
+    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let waker = Waker::new(move || drop(proxy.send_event(WinitUserEvent::WakeUp)));
+    let mut globe = Globe::new(means, waker);
+    let opened = start(&mut globe, launch);
+    let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.insert_resource(GlobeState(globe))
+        .insert_resource(opened)
+        .insert_resource(ClearColor(Color::BLACK))
+        .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
+        .add_plugins((EguiPlugin::default(), input::plugin, super::ui::plugin))
+        .add_systems(Startup, |mut commands: Commands| {
+            commands.spawn((Camera2d, Msaa::Off));
+        })
+        .add_systems(
+            PreUpdate,
+            drop_repeated_modifiers
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(Update, advance.after(input::steer))
+        .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass));
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err(Error::Graphics("the graphics driver stopped drawing".to_owned())),
+    }
+}
+
+fn start(globe: &mut Globe, Launch { start, annotations }: Launch) -> Opened {
+    let (recipe, path) = match start {
+        Start::Recipe(recipe) => {
+            globe.generator.generate((*recipe).clone());
+            (*recipe, None)
+        }
+        Start::Saved(world, path) => {
+            let recipe = world.recipe().clone();
+            globe.generator.adopt(Arc::from(world));
+            (recipe, Some(path))
+        }
+    };
+    globe.set_view(annotations.view);
+    Opened { path, recipe, annotations }
+}
+
+/// Runs before the panels, so that what they draw over the globe is in step with it.
+fn advance(
+    mut globe: ResMut<GlobeState>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut moving_since: Local<Option<Instant>>,
+) {
+    let now = Instant::now();
+    let elapsed_s = moving_since.map_or(WAKING_STEP_S, |then| (now - then).as_secs_f64());
+    *moving_since = globe.advance(elapsed_s.clamp(1e-4, LONGEST_STEP_S)).then_some(now);
+    if moving_since.is_some() {
+        redraw.write(RequestRedraw);
+    }
+}
+
+/// Asks for a frame when the panels have changed what the globe should show.
+fn follow_panels(
+    globe: Res<GlobeState>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut before: Local<Option<(super::display::Display, super::globe::Screen, super::camera::Pose)>>,
+) {
+    let now = Some((globe.display, globe.screen, globe.camera.pose()));
+    if std::mem::replace(&mut *before, now) != now || globe.camera.is_flying() {
+        redraw.write(RequestRedraw);
+    }
+}
+
+/// bevy_egui reports the modifier keys in every frame, which egui takes as a reason to draw another.
+fn drop_repeated_modifiers(mut inputs: Query<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    for mut input in &mut inputs {
+        input.events.retain(|event| match event {
+            egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
+            _ => true,
+        });
+    }
+}
