@@ -1,5 +1,7 @@
 //! The one error type. Each message names its cause and is fit to show to a user.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -29,6 +31,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// Refuses, by name, a value that is given and is outside its range or not a number.
+    pub(crate) fn unless_within<T: PartialOrd + Display>(
+        name: &str,
+        value: Option<T>,
+        range: RangeInclusive<T>,
+    ) -> Result<()> {
+        let (low, high) = (range.start(), range.end());
+        value.filter(|value| !range.contains(value)).map_or(Ok(()), |value| {
+            Err(Self::Invalid(format!("{name} must be from {low} to {high}, not {value}")))
+        })
+    }
+
     pub(crate) fn io(path: &Path, source: std::io::Error) -> Self {
         let path = path.to_owned();
         Self::Io { path, source }

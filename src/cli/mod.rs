@@ -1,7 +1,119 @@
 //! The command line, one file a command.
 
+mod bench;
+mod completions;
+mod export;
+mod generate;
+mod info;
+mod level;
+mod probe;
+mod source;
+mod terminal;
+mod window;
+
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use std::sync::OnceLock;
+
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+pub(crate) use source::Source;
+pub(crate) use window::{Launch, ViewArgs};
+
+use crate::{Error, Result};
+
+/// Makes a believable planet from a seed, to explore from orbit to the valley floor and export as
+/// maps. With no command, it opens the globe.
+#[derive(Parser)]
+#[command(name = "terrella", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Open,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a world and save it
+    Generate(generate::Generate),
+    /// Write a map, a data grid, a heightmap, vectors or a globe
+    Export(export::ExportCommand),
+    /// Save the window's picture, with no display
+    Render(window::Render),
+    /// Print the facts of some places, as a JSON array
+    Probe(probe::ProbeCommand),
+    /// Print a world's recipe and statistics
+    Info(info::Info),
+    /// Time each stage of making a world
+    Bench(bench::Bench),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
+}
+
+const WRONG_CALL: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// What the first panic said, kept so that it is reported once and in plain words.
+static FAULT: OnceLock<String> = OnceLock::new();
 
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    if std::env::var_os("RUST_BACKTRACE").is_none_or(|wanted| wanted == "0") {
+        panic::set_hook(Box::new(|fault| {
+            let place = fault.location().map(ToString::to_string).unwrap_or_default();
+            FAULT.get_or_init(|| format!("{} ({place})", fault.payload_as_str().unwrap_or("")));
+        }));
+    }
+    let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = parsed.unwrap_or_else(|error| error.exit());
+    let (message, status) = match panic::catch_unwind(AssertUnwindSafe(|| run(cli))) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error @ Error::Invalid(_))) => (error.to_string(), WRONG_CALL),
+        Ok(Err(error @ Error::Cancelled)) => (error.to_string(), INTERRUPTED),
+        Ok(Err(error)) => (error.to_string(), 1),
+        Err(_) => {
+            let fault = FAULT.get().map_or("", String::as_str);
+            (format!("Terrella met a fault of its own, which is worth reporting: {fault}"), 1)
+        }
+    };
+    terminal::say(&format!("error: {message}"));
+    ExitCode::from(status)
+}
+
+/// Any flag's value may start with a minus sign, as in `--at -33.9,18.4`.
+fn command() -> clap::Command {
+    let with_minus = |arg: Arg| {
+        let is_file = arg.get_value_hint() == clap::ValueHint::AnyPath;
+        let has_value = arg.get_action().takes_values() && !arg.is_require_equals_set();
+        let may_be_negative = has_value && !arg.is_positional() && !is_file;
+        arg.allow_hyphen_values(may_be_negative)
+    };
+    Cli::command().mut_args(with_minus).mut_subcommands(|command| command.mut_args(with_minus))
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => cli.window.run(),
+        Some(Command::Generate(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Probe(command)) => command.run(),
+        Some(Command::Info(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_two_flags_clash() {
+        super::command().debug_assert();
+        let mut command = super::command();
+        command.build();
+        for command in command.get_subcommands().chain([&command]) {
+            let mut flags: Vec<_> = command.get_arguments().filter_map(|a| a.get_long()).collect();
+            flags.sort_unstable();
+            assert!(flags.is_sorted_by(|a, b| a < b), "{flags:?}");
+        }
+    }
 }

@@ -1,3 +1,12 @@
 //! Each layer's colours and legend, defined once for the window and for exports.
 
+mod legend;
 pub(crate) mod natural;
+mod palette;
+mod palettes;
+mod srgb;
+
+pub(crate) use legend::{Key, Legend, Tick};
+pub(crate) use palette::{Axis, Curve, Palette, Ramp};
+pub(crate) use palettes::{PLAIN_LAND, PLAIN_SEA};
+pub(crate) use srgb::{Rgb, mix, rgb, to_linear, to_srgb};

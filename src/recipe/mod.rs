@@ -1,8 +1,15 @@
 //! Everything that decides what a world will be.
 
+mod keys;
+mod kind;
 mod settings;
+mod size;
+mod text;
 
+pub(crate) use kind::Kind;
 pub use settings::{HeightmapSea, Recipe, TerrainMethod};
+pub(crate) use settings::{SETTINGS, Setting};
+pub use size::Size;
 
 use crate::hash::Seed;
 use crate::sphere::Grid;

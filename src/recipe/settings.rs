@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::kind::{Kind, SettingType};
+
 /// How the land is first shaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -41,6 +43,9 @@ pub(crate) struct Setting {
     pub key: &'static str,
     pub group: &'static str,
     pub help: &'static str,
+    pub kind: Kind,
+    /// Whether it can be left unset.
+    pub optional: bool,
     /// The least and greatest values of a number.
     pub range: Option<(f64, f64)>,
 }
@@ -69,6 +74,8 @@ macro_rules! settings {
             key: stringify!($key),
             group: $group,
             help: $help.trim_ascii(),
+            kind: <$kind>::KIND,
+            optional: <$kind>::OPTIONAL,
             range: settings!(@range $($low, $high)?),
         },)*)*];
     };

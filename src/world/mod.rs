@@ -3,7 +3,7 @@
 mod stored;
 
 use cpu_time::ProcessTime;
-pub(crate) use stored::{LayerSink, LayerSource, Stored};
+pub(crate) use stored::{LayerSink, LayerSource, LayerView, Stored};
 
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
@@ -27,6 +27,8 @@ pub struct World {
 impl World {
     /// Makes the world of a recipe, on the current rayon pool.
     pub fn generate(recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        recipe.validate()?;
+        crate::memory::reserve_for_world(recipe)?;
         let (mut notes, mut stage_cpu_s) = (Vec::new(), Vec::new());
         let mut clock = ProcessTime::now();
         let mut finish = |stage: &'static str| {

@@ -1,0 +1,100 @@
+//! `terrella bench`
+
+use std::time::Instant;
+
+use clap::Args;
+use cpu_time::ProcessTime;
+use glam::DVec2;
+use serde_json::{Map, Value, json};
+
+use super::window::{Open, viewer};
+use super::{Launch, Source, terminal};
+use crate::detail::TileMaker;
+use crate::hash::hash2;
+use crate::sphere::TileId;
+use crate::{Detail, Error, Progress, Result, World};
+
+const REGIONAL_MAPS: usize = 24;
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also fly a scripted route through the renderer
+    #[arg(long)]
+    flight: bool,
+    #[command(flatten)]
+    scene: Open,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let launch = self.scene.launch()?;
+        let mut figures = Map::new();
+        let source = launch.source.clone();
+        // First, so that a missing graphics adapter is reported without a wait.
+        if self.flight
+            && let Ok(Value::Object(flight)) = serde_json::to_value(viewer::fly(launch)?)
+        {
+            figures.extend(flight);
+        }
+        figures.extend(time_generation(&source)?);
+        match self.json {
+            true => terminal::print_json(&figures),
+            false => terminal::print(&table(&figures, 0)),
+        }
+    }
+}
+
+fn time_generation(source: &Source) -> Result<Map<String, Value>> {
+    let (started, cpu) = (Instant::now(), ProcessTime::now());
+    let (world, _) = source.world_on_terminal()?;
+    let (wall_s, cpu_s) = (started.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64());
+    let stages = world.stage_cpu_s.iter().map(|&(name, seconds)| (name.to_owned(), json!(seconds)));
+    let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
+    maps_ms.sort_by(f64::total_cmp);
+    let figures = [
+        ("threads", json!(rayon::current_num_threads())),
+        ("world_cpu_s", json!(cpu_s)),
+        ("world_wall_s", json!(wall_s)),
+        ("stages", Value::Object(stages.collect())),
+        ("regional_map_cpu_ms", json!(maps_ms.get(maps_ms.len() / 2))),
+        ("regional_maps_timed", json!(maps_ms.len())),
+    ];
+    Ok(figures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+}
+
+/// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache.
+fn time_regional_maps(world: &World, progress: &Progress) -> Result<Vec<f64>> {
+    progress.begin("Making regional maps", 0.0..1.0)?;
+    let land_samples = |map: &TileId| {
+        let spot = |i: i32| (DVec2::new((i % 10).into(), (i / 10).into()) + 0.5) / 10.0;
+        let place = |i: i32| map.direction(spot(i) * map.intervals() as f64);
+        (0..100).filter(|&i| world.terrain.elevation_m.nearest(place(i)) > 0.0).count()
+    };
+    // Maps that are three-quarters land come first, scattered over the planet.
+    let mut maps: Vec<TileId> = TileId::all_at(world.level_of(Detail::Regional) - 1).collect();
+    maps.sort_by_cached_key(|map| {
+        (75 - land_samples(map).min(75), hash2(map.face.0.into(), map.x as i32, map.y as i32))
+    });
+    let time = |(index, map): (usize, &TileId)| {
+        let (cpu, maker) = (ProcessTime::now(), TileMaker::new(world));
+        map.children().for_each(|tile| drop(std::hint::black_box(maker.tile(tile))));
+        let elapsed_ms = cpu.elapsed().as_secs_f64() * 1000.0;
+        progress.advance(index as f32 / REGIONAL_MAPS as f32).map(|()| elapsed_ms)
+    };
+    maps.iter().cycle().take(REGIONAL_MAPS).enumerate().map(time).collect()
+}
+
+fn table(figures: &Map<String, Value>, indent: usize) -> String {
+    let row = |(name, value): (&String, &Value)| {
+        let name = format!("{:indent$}{name}", "");
+        match (value, value.as_f64()) {
+            (Value::Object(inner), _) => format!("{name}\n{}", table(inner, indent + 2)),
+            (_, Some(number)) if value.is_f64() => format!("{name:<24}{number:>14.3}\n"),
+            _ => format!("{name:<24}{:>10}\n", value.to_string()),
+        }
+    };
+    figures.iter().map(row).collect()
+}

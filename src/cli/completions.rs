@@ -1,0 +1,22 @@
+//! `terrella completions`
+
+use clap::Args;
+use clap_complete::Shell;
+
+use super::terminal;
+use crate::Result;
+
+#[derive(Args)]
+pub(super) struct Completions {
+    /// The shell that will read the script
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut super::command(), "terrella", &mut script);
+        terminal::print(&String::from_utf8_lossy(&script))
+    }
+}

@@ -1,0 +1,45 @@
+//! `terrella generate`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::source::SourceArgs;
+use super::terminal;
+use crate::formats::draft::Draft;
+use crate::{Error, Marker, Result};
+
+#[derive(Args)]
+pub(super) struct Generate {
+    /// The file to save, such as my.terrella
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    added: MarkerArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Args)]
+pub(super) struct MarkerArgs {
+    /// Add a marker, such as "Port Ash=12.5N 40W"; repeat for more
+    #[arg(long, value_name = "NAME=LAT,LON", value_parser = marker)]
+    pub marker: Vec<Marker>,
+}
+
+fn marker(text: &str) -> Result<Marker> {
+    let no_name = || Error::Invalid("write a marker like \"Port Ash=12.5N 40W\"".to_owned());
+    let (name, place) = text.rsplit_once('=').ok_or_else(no_name)?;
+    Ok(Marker::new(name.trim(), place.parse()?))
+}
+
+impl Generate {
+    pub fn run(self) -> Result<()> {
+        let source = self.source.resolve()?;
+        // Learn of a folder that cannot be written before the wait, not after it.
+        drop(Draft::create(&self.output)?);
+        let (world, mut annotations) = source.world_on_terminal()?;
+        annotations.markers.extend(self.added.marker);
+        terminal::with_progress(|progress| world.save(&self.output, &annotations, progress))
+    }
+}

@@ -1,0 +1,148 @@
+//! SOURCE: a saved world, or a recipe from a file and flags.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
+
+use super::terminal;
+use crate::recipe::{Kind, SETTINGS, Setting};
+use crate::{Annotations, Error, Progress, Recipe, Result, Size, World, typed};
+
+/// Where a world comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Saved(PathBuf),
+    Recipe(Box<Recipe>),
+}
+
+impl Source {
+    /// Opens or makes the world.
+    pub fn world(&self, progress: &Progress) -> Result<(World, Annotations)> {
+        match self {
+            Self::Saved(path) => World::load(path, progress),
+            Self::Recipe(recipe) => {
+                Ok((World::generate(recipe, progress)?, Annotations::default()))
+            }
+        }
+    }
+
+    /// Like [`Self::world`], showing the progress and the world's notes on the terminal.
+    pub(super) fn world_on_terminal(&self) -> Result<(World, Annotations)> {
+        let (world, annotations) = terminal::with_progress(|progress| self.world(progress))?;
+        world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
+        Ok((world, annotations))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Source")]
+pub(super) struct SourceArgs {
+    /// A saved world; with none, a world is made from the recipe
+    #[arg(value_name = "WORLD")]
+    world: Option<PathBuf>,
+    /// A recipe file; flags override its settings
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
+    /// Sets --cells and --radius-km together [default: large]
+    #[arg(long, value_enum, ignore_case = true)]
+    size: Option<Size>,
+    /// Worker threads; never changes a result [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+impl SourceArgs {
+    /// Checks the recipe, and starts the worker threads.
+    pub fn resolve(self) -> Result<Source> {
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        (threads.build_global())
+            .map_err(|e| Error::TooLarge(format!("cannot start the worker threads: {e}")))?;
+
+        let is_toml =
+            |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml"));
+        let changes_recipe = self.size.is_some() || !self.settings.0.is_empty();
+        let mut recipe = match (self.world, self.recipe) {
+            (None, None) => Recipe::default(),
+            (None, Some(file)) => Recipe::read(file)?,
+            (Some(file), None) if is_toml(&file) => Recipe::read(file)?,
+            (Some(saved), None) if !changes_recipe => return Ok(Source::Saved(saved)),
+            (Some(saved), _) => {
+                return Err(Error::Invalid(format!(
+                    "{} is already made, so it takes no recipe or settings; `terrella info` prints \
+                     its recipe, to make a variation from",
+                    saved.display()
+                )));
+            }
+        };
+        if let Some(size) = self.size {
+            recipe.set_size(size);
+        }
+        self.settings.0.iter().try_for_each(|(key, text)| recipe.set(key, text))?;
+        Ok(Source::Recipe(Box::new(recipe)))
+    }
+
+    pub fn world_path(&self) -> Option<&Path> {
+        self.world.as_deref()
+    }
+}
+
+/// A flag for each setting of the recipe: the keys that were given, and their values as typed.
+struct SettingFlags(Vec<(&'static str, String)>);
+
+impl Args for SettingFlags {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let defaults = Recipe::default();
+        command.args(SETTINGS.iter().map(|setting| flag(setting, &defaults)))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let given = |s: &Setting| Some((s.key, matches.get_one::<String>(s.key)?.clone()));
+        Ok(Self(SETTINGS.iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+fn flag(setting: &Setting, defaults: &Recipe) -> Arg {
+    let range = setting.range.map(|(low, high)| format!(" [{low} to {high}]")).unwrap_or_default();
+    let default = match defaults.value(setting) {
+        None | Some(toml::Value::Boolean(false)) => String::new(),
+        Some(toml::Value::String(text)) => format!(" [default: {text}]"),
+        Some(toml::Value::Float(number)) => format!(" [default: {number}]"),
+        Some(value) => format!(" [default: {value}]"),
+    };
+    let flag = Arg::new(setting.key)
+        .long(&*setting.key.replace('_', "-").leak())
+        .help(format!("{}{range}{default}", setting.help))
+        .help_heading(&*format!("Recipe: {}", setting.group.to_lowercase()).leak());
+    match setting.kind {
+        Kind::Text => flag.value_name("TEXT"),
+        Kind::File => flag.value_name("FILE").value_hint(ValueHint::AnyPath),
+        Kind::Integer => flag.value_name("N"),
+        Kind::Number => flag.value_name("X"),
+        Kind::Range => flag.value_name("LO,HI"),
+        Kind::Switch => flag
+            .value_name("BOOL")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true"),
+        Kind::Choice(choices) => flag
+            .value_name("KIND")
+            .value_parser(PossibleValuesParser::new(choices()))
+            .ignore_case(true),
+    }
+}

@@ -1,0 +1,74 @@
+//! Results to standard output; messages and progress to standard error; Ctrl-C to the job.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::sync::{Mutex, Once, mpsc};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::{Error, Progress, Result};
+
+/// A reader that has had enough and closed the pipe, as `head` does, is no failure.
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io(Path::new("standard output"), error))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value);
+    print(&json.map_err(|error| Error::io(Path::new("standard output"), error.into()))?)
+}
+
+/// There is nowhere left to report a message that cannot be written.
+pub(super) fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// The job that Ctrl-C cancels, so that it can remove its unfinished files.
+static RUNNING: Mutex<Option<Progress>> = Mutex::new(None);
+
+/// Runs a job under a progress bar, if there is a terminal to show one.
+pub(super) fn with_progress<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
+    static CATCH_INTERRUPT: Once = Once::new();
+    CATCH_INTERRUPT.call_once(|| drop(ctrlc::set_handler(interrupt)));
+    let progress = &Progress::default();
+    replace_running(Some(progress.clone()));
+    let result = std::thread::scope(|scope| {
+        let (_hangs_up_at_the_end, running) = mpsc::channel();
+        if io::stderr().is_terminal() {
+            scope.spawn(move || show_bar(progress, &running));
+        }
+        job(progress)
+    });
+    replace_running(None);
+    result.and_then(|value| progress.check().map(|()| value))
+}
+
+fn replace_running(job: Option<Progress>) -> Option<Progress> {
+    std::mem::replace(&mut *RUNNING.lock().ok()?, job)
+}
+
+/// A second Ctrl-C does not wait.
+fn interrupt() {
+    match replace_running(None) {
+        Some(job) => job.cancel(),
+        None => std::process::exit(super::INTERRUPTED.into()),
+    }
+}
+
+fn show_bar(progress: &Progress, running: &mpsc::Receiver<()>) {
+    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}%");
+    let bar = ProgressBar::new(1000).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    while running.recv_timeout(Duration::from_millis(80)) == Err(mpsc::RecvTimeoutError::Timeout) {
+        bar.set_message(progress.stage());
+        bar.set_position((progress.fraction() * 1000.0) as u64);
+    }
+    bar.finish_and_clear();
+}

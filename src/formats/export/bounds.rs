@@ -1,0 +1,69 @@
+//! A window of longitude and latitude.
+
+use std::str::FromStr;
+
+use crate::{Error, LatLon, Result, typed};
+
+/// A window in degrees. It crosses 180° where `west` is greater than `east`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub west: f64,
+    pub south: f64,
+    pub east: f64,
+    pub north: f64,
+}
+
+impl Bounds {
+    pub const WORLD: Self = Self { west: -180.0, south: -90.0, east: 180.0, north: 90.0 };
+
+    /// Degrees from west to east.
+    pub(crate) fn width(self) -> f64 {
+        self.east - self.west + if self.west > self.east { 360.0 } else { 0.0 }
+    }
+
+    pub(crate) fn height(self) -> f64 {
+        self.north - self.south
+    }
+
+    /// The place that is given shares of the way east and north.
+    pub(crate) fn at(self, eastward: f64, northward: f64) -> LatLon {
+        LatLon::new(self.south + self.height() * northward, self.west + self.width() * eastward)
+    }
+
+    pub(crate) fn contains(self, place: LatLon) -> bool {
+        (self.south..=self.north).contains(&place.lat)
+            && (place.lon - self.west).rem_euclid(360.0) <= self.width()
+    }
+
+    /// The area on a sphere of radius 1.
+    pub(crate) fn steradians(self) -> f64 {
+        let sin = |degrees: f64| libm::sin(degrees.to_radians());
+        self.width().to_radians() * (sin(self.north) - sin(self.south))
+    }
+
+    pub(crate) fn validate(self) -> Result<()> {
+        Error::unless_within("the bounds' west", Some(self.west), -360.0..=360.0)?;
+        Error::unless_within("the bounds' south", Some(self.south), -90.0..=90.0)?;
+        Error::unless_within("the bounds' east", Some(self.east), -360.0..=360.0)?;
+        Error::unless_within("the bounds' north", Some(self.north), -90.0..=90.0)?;
+        let problem = if self.height() < 1e-6 {
+            "south must be less than north"
+        } else if !(1e-6..=360.0).contains(&self.width()) {
+            "west and east must differ, by 360° at most"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(format!("the bounds are west,south,east,north, and {problem}")))
+    }
+}
+
+/// Reads `WEST,SOUTH,EAST,NORTH`.
+impl FromStr for Bounds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [west, south, east, north] = typed::numbers(text)?;
+        let bounds = Self { west, south, east, north };
+        bounds.validate().map(|()| bounds)
+    }
+}

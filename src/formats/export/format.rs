@@ -1,0 +1,129 @@
+//! Which kind of file an export makes, and whether its options suit that kind.
+
+use std::path::Path;
+
+use super::frame::MAX_SIDE;
+use super::{Export, Overlays};
+use crate::{Error, LatLon, Layer, Result};
+
+const MAX_TILES: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Picture(Coding),
+    Cubemap(Coding),
+    Npy,
+    GeoTiff,
+    Heights(Depth),
+    GeoJson,
+    Globe { is_binary: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coding {
+    Png,
+    Jpeg,
+}
+
+/// How heights are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Depth {
+    Png16,
+    Raw16,
+    Exr,
+}
+
+impl Export {
+    /// Finds what is wrong with a request that needs no world to find, so that it can be refused
+    /// before one is made.
+    pub fn validate(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.format(path.as_ref()).map(drop)
+    }
+
+    /// Whether the file would be a map that takes overlays.
+    pub(crate) fn can_draw_on(&self, path: &Path) -> bool {
+        matches!(self.format(path), Ok(Format::Picture(_)))
+    }
+
+    pub(super) fn format(&self, path: &Path) -> Result<Format> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let picture = if self.cubemap { Format::Cubemap } else { Format::Picture };
+        let format = match extension.as_str() {
+            "png" if self.heights => Format::Heights(Depth::Png16),
+            "png" => picture(Coding::Png),
+            "jpg" | "jpeg" => picture(Coding::Jpeg),
+            "npy" => Format::Npy,
+            "tif" | "tiff" => Format::GeoTiff,
+            "raw" | "r16" => Format::Heights(Depth::Raw16),
+            "exr" => Format::Heights(Depth::Exr),
+            "geojson" | "json" => Format::GeoJson,
+            "glb" | "gltf" => Format::Globe { is_binary: extension == "glb" },
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "{}: the extension picks the format, and must be .png, .jpg, .npy, .tif, .raw, \
+                     .exr, .geojson, .glb or .gltf",
+                    path.display()
+                )));
+            }
+        };
+        self.check_ranges()?;
+        match self.misfits(format).into_iter().find(|&(is_so, _)| is_so) {
+            Some((_, why)) => Err(Error::Invalid(why.to_owned())),
+            None => Ok(format),
+        }
+    }
+
+    fn check_ranges(&self) -> Result<()> {
+        Error::unless_within("month", self.month, 1..=12)?;
+        Error::unless_within("width", self.width, 1..=MAX_SIDE)?;
+        Error::unless_within("height", self.height, 1..=MAX_SIDE)?;
+        Error::unless_within("tiles", self.tiles, 1..=MAX_TILES)?;
+        Error::unless_within("exaggeration", self.exaggeration, 0.0..=100.0)?;
+        Error::unless_within("hex-km", self.overlays.hex_km, 0.01..=10_000.0)?;
+        Error::unless_within("min-discharge", self.overlays.min_discharge, 0.0..=1e9)?;
+        self.centre.map(LatLon::checked).transpose()?;
+        self.bounds.map_or(Ok(()), |bounds| bounds.validate())
+    }
+
+    /// Each way in which the options could contradict one another or the format.
+    #[rustfmt::skip]
+    fn misfits(&self, format: Format) -> Vec<(bool, &'static str)> {
+        use Format::*;
+        let is_heights = matches!(format, Heights(_));
+        let is_whole_ball = matches!(format, Cubemap(_) | Globe { .. });
+        let is_square = self.square_km.is_some();
+        let is_projected = self.projection_or_default() != Default::default();
+        let is_tilted = self.centre.is_some_and(|centre| centre.lat != 0.0);
+        let Overlays { graticule, hex_km, markers, legend, scale_bar, rivers, .. } = self.overlays;
+        let is_drawn_on = graticule || hex_km.is_some() || markers || legend || scale_bar;
+        vec![
+            (is_square && self.centre.is_none(), "--square-km needs --centre LAT,LON"),
+            (is_square && self.bounds.is_some(), "give either --square-km or --bounds, not both"),
+            (is_square && !self.projection_or_default().is_azimuthal(),
+                "a square is azimuthal or orthographic; for another projection, use --bounds"),
+            (matches!(format, Npy | GeoTiff) && self.layer == Layer::Relief,
+                "relief is a picture (.png or .jpg); a data grid needs a --layer such as elevation"),
+            (format == GeoTiff && (is_projected || is_tilted),
+                "a GeoTIFF is in longitude and latitude; reproject it with gdalwarp, or export .npy"),
+            (is_drawn_on && !matches!(format, Picture(_)), "overlays are drawn only on .png and .jpg maps"),
+            (rivers && !is_whole_ball && !matches!(format, Picture(_)), "--rivers draws only on pictures; did you mean --layer rivers?"),
+            (self.heights && !is_heights, "--heights writes .png, .raw or .exr"),
+            (is_heights && !matches!(self.layer, Layer::Relief | Layer::Elevation | Layer::Surface),
+                "a heightmap holds the layer elevation or surface"),
+            (is_heights && !is_square && is_projected, "a heightmap is equirectangular or a --square-km"),
+            (is_heights && is_square && (self.width == Some(1) || self.height.is_some_and(|h| Some(h) != self.width)),
+                "a square heightmap has one size, --width, of at least 2"),
+            (self.masks && !is_heights, "--masks go with a heightmap: add --heights"),
+            (self.tiles.is_some() && !(is_heights && is_square), "--tiles needs --heights and --square-km"),
+            (self.cubemap && !matches!(format, Cubemap(_)), "a cubemap is coloured .png or .jpg"),
+            (is_whole_ball && (self.bounds.is_some() || self.centre.is_some() || is_projected || self.height.is_some()),
+                "a globe or a cubemap is the whole planet: it takes no bounds, centre, projection or height"),
+            (self.exaggeration.is_some() && !matches!(format, Globe { .. }), "--exaggeration is for .glb and .gltf"),
+            (!self.features.is_empty() && format != GeoJson, "--features are written as .geojson"),
+            (format == GeoJson && (is_projected || self.centre.is_some()),
+                "GeoJSON is in longitude and latitude; choose its area with --bounds"),
+            (format == GeoJson && self.features.is_empty() && !matches!(self.layer, Layer::Rivers | Layer::Water),
+                "GeoJSON needs --layer rivers, --layer water or --features rivers,lakes,coasts,markers"),
+        ]
+    }
+}

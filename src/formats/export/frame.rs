@@ -1,0 +1,247 @@
+//! Which place each pixel of an export shows.
+
+use std::f64::consts::PI;
+
+use glam::{DMat3, DVec2, DVec3, UVec2};
+
+use super::{Bounds, Export, Projection};
+use crate::{Error, LatLon, Result};
+
+/// The most pixels along either side of a picture or a grid.
+pub(super) const MAX_SIDE: u32 = 32_768;
+const DEFAULT_SIDE: f64 = 2048.0;
+
+/// A rectangle of pixels laid over a flat chart of the planet. Positions are in pixels from its top
+/// left corner, so that a pixel's centre is half a pixel in.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub size: UVec2,
+    chart: Chart,
+    /// Turns the chart's own sphere, centred on 0°N 0°E, into the planet.
+    turn: DMat3,
+    /// The chart's point at the top left corner, and what a pixel right and a pixel down add to it.
+    corner: DVec2,
+    step: DVec2,
+    /// The area shown, on a sphere of radius 1.
+    pub steradians: f64,
+    /// The window, if pixels are even steps of longitude and latitude.
+    pub degrees: Option<Bounds>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Chart {
+    Map(Projection),
+    /// A cube's flat face, as seen from the planet's centre.
+    CubeFace,
+}
+
+impl Frame {
+    /// The frame of a map, for a planet of the given radius.
+    pub fn of(export: &Export, radius_m: f64) -> Result<Self> {
+        let side = export.square_km.map(|km| km * 1000.0 / radius_m);
+        let most_km = (radius_m * 2.0 / 1000.0).floor();
+        Error::unless_within("square-km", export.square_km, 0.01..=most_km)?;
+        let projection = export.projection_or_default();
+        let turn = turn_to(export.centre.unwrap_or_else(|| match export.bounds {
+            Some(bounds) if projection.is_azimuthal() => bounds.at(0.5, 0.5),
+            Some(bounds) => LatLon::new(0.0, bounds.at(0.5, 0.5).lon),
+            None => LatLon::default(),
+        }));
+        let degrees = match (export.bounds, export.centre) {
+            _ if projection != Projection::Equirectangular || side.is_some() => None,
+            (bounds, None) => bounds.or(Some(Bounds::WORLD)),
+            (bounds, Some(LatLon { lat: 0.0, lon })) => {
+                let west = (lon + 360.0) % 360.0 - 180.0;
+                bounds.or(Some(Bounds { west, east: west + 360.0, ..Bounds::WORLD }))
+            }
+            _ => None,
+        };
+        if let Some(bounds) = degrees {
+            let extent = DVec2::new(bounds.width(), bounds.height());
+            return Ok(Self::equirectangular(bounds, size_for(export, extent)?));
+        }
+
+        let (low, high, steradians) = match (side, export.bounds) {
+            (Some(side), _) => (DVec2::splat(-side / 2.0), DVec2::splat(side / 2.0), side * side),
+            (None, Some(bounds)) => {
+                let (low, high) = enclose(bounds, projection, turn)?;
+                (low, high, bounds.steradians())
+            }
+            (None, None) => (-projection.reach(), projection.reach(), 4.0 * PI),
+        };
+        let size = size_for(export, high - low)?;
+        // Where both sides are given, more of the map shows; it is never stretched.
+        let step = ((high - low) / size.as_dvec2()).max_element() * DVec2::new(1.0, -1.0);
+        let corner = low.midpoint(high) - step * size.as_dvec2() / 2.0;
+        let chart = Chart::Map(projection);
+        Ok(Self { size, chart, turn, corner, step, steradians, degrees: None })
+    }
+
+    pub fn equirectangular(bounds: Bounds, size: UVec2) -> Self {
+        let extent = DVec2::new(bounds.width(), -bounds.height());
+        Self {
+            size,
+            chart: Chart::Map(Projection::Equirectangular),
+            turn: DMat3::IDENTITY,
+            corner: DVec2::new(bounds.west, bounds.north).map(f64::to_radians),
+            step: extent.map(f64::to_radians) / size.as_dvec2(),
+            steradians: bounds.steradians(),
+            degrees: Some(bounds),
+        }
+    }
+
+    /// `axes` are the planet's directions out through the face, to its right and to its top.
+    pub fn cube_face(axes: DMat3, side: u32) -> Self {
+        let step = DVec2::new(2.0, -2.0) / f64::from(side);
+        let (size, corner) = (UVec2::splat(side), DVec2::new(-1.0, 1.0));
+        let steradians = 4.0 * PI / 6.0;
+        Self { size, chart: Chart::CubeFace, turn: axes, corner, step, steradians, degrees: None }
+    }
+
+    /// The same ground, with `count` samples along each side and the outer ones on its very edges.
+    pub fn with_corner_samples(self, count: u32) -> Self {
+        let step = self.step * self.size.as_dvec2() / f64::from(count - 1);
+        Self { size: UVec2::splat(count), corner: self.corner - step / 2.0, step, ..self }
+    }
+
+    /// The place at a position, and whether the position is on the map.
+    pub fn place_at(&self, position: DVec2) -> (DVec3, bool) {
+        let point = self.corner + self.step * position;
+        let (place, is_on_map) = match self.chart {
+            Chart::Map(projection) => projection.inverse(point),
+            Chart::CubeFace => (DVec3::new(1.0, point.x, point.y).normalize(), true),
+        };
+        (self.turn * place, is_on_map)
+    }
+
+    /// Where a place is drawn, which may be outside the frame; `None` if it is hidden.
+    pub fn position_of(&self, place: DVec3) -> Option<DVec2> {
+        let Chart::Map(projection) = self.chart else { return None };
+        let mut point = projection.forward(self.turn.transpose() * place)?;
+        if self.degrees.is_some() {
+            let middle = self.corner.x + self.step.x * f64::from(self.size.x) / 2.0;
+            point.x += 2.0 * PI * ((middle - point.x) / (2.0 * PI)).round();
+        }
+        Some((point - self.corner) / self.step)
+    }
+
+    pub fn middle(&self) -> DVec2 {
+        self.size.as_dvec2() / 2.0
+    }
+
+    /// The ground that the middle pixel spans, across and down, on a sphere of radius 1.
+    pub fn pixel_arcs(&self) -> DVec2 {
+        let at = |offset: DVec2| self.place_at(self.middle() + offset * 0.005).0;
+        let arc = |axis: DVec2| at(axis).distance(at(-axis)) * 100.0;
+        DVec2::new(arc(DVec2::X), arc(DVec2::Y))
+    }
+
+    /// A pixel's height, which picks the level of detail. On an equal-area world map it is the
+    /// typical one, since the middle's is not.
+    pub fn pixel_arc(&self) -> f64 {
+        match self.chart {
+            Chart::Map(
+                Projection::Equirectangular | Projection::Mollweide | Projection::Robinson,
+            ) => self.step.y.abs(),
+            _ => self.pixel_arcs().y,
+        }
+    }
+
+    pub fn has_corners_off_the_map(&self) -> bool {
+        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
+            .into_iter()
+            .any(|corner| !self.place_at(corner * self.size.as_dvec2()).1)
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        self.chart == Chart::Map(Projection::Orthographic)
+    }
+}
+
+fn turn_to(centre: LatLon) -> DMat3 {
+    let (east, north) = centre.east_north();
+    DMat3::from_cols(centre.direction(), east, north)
+}
+
+/// The least rectangle of the chart that holds a window.
+fn enclose(bounds: Bounds, projection: Projection, turn: DMat3) -> Result<(DVec2, DVec2)> {
+    let shares = || (0..=64).map(|step| (f64::from(step) / 64.0).clamp(1e-9, 1.0 - 1e-9));
+    let (low, high) = (shares().flat_map(|x| shares().map(move |y| bounds.at(x, y))))
+        .filter_map(|place| projection.forward(turn.transpose() * place.direction()))
+        .map(|point| point.clamp(-projection.reach(), projection.reach()))
+        .fold((DVec2::MAX, DVec2::MIN), |(low, high), point| (low.min(point), high.max(point)));
+    match low.cmplt(high).all() {
+        true => Ok((low, high)),
+        false => Err(Error::Invalid("this projection cannot show those bounds".to_owned())),
+    }
+}
+
+/// A side that is not given follows from the shape.
+fn size_for(export: &Export, extent: DVec2) -> Result<UVec2> {
+    let size = match (export.width.map(f64::from), export.height.map(f64::from)) {
+        (Some(width), Some(height)) => DVec2::new(width, height),
+        (Some(width), None) => extent * width / extent.x,
+        (None, Some(height)) => extent * height / extent.y,
+        (None, None) => extent * DEFAULT_SIDE / extent.max_element(),
+    };
+    let size = size.round().max(DVec2::ONE);
+    match size.max_element() <= f64::from(MAX_SIDE) {
+        true => Ok(size.as_uvec2()),
+        false => Err(Error::Invalid(format!(
+            "the map would be {} by {} pixels, and neither side can be over {MAX_SIDE}",
+            size.x, size.y
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+
+    const RADIUS_M: f64 = 6_371_000.0;
+
+    #[test]
+    fn a_window_across_180_runs_from_its_west_to_its_east() {
+        let bounds = Some("170,-5,-170,5".parse().unwrap());
+        let frame =
+            Frame::of(&Export { bounds, width: Some(20), ..Export::default() }, RADIUS_M).unwrap();
+        assert_eq!(frame.size, UVec2::new(20, 10));
+        let (last, place) = (DVec2::new(19.5, 0.5), LatLon::new(4.5, -170.5).direction());
+        assert!(frame.place_at(last).0.distance(place) < 1e-12);
+        assert!(frame.position_of(place).unwrap().distance(last) < 1e-9);
+    }
+
+    #[test]
+    fn the_centre_is_in_the_middle_of_every_projection_with_north_up_and_east_right() {
+        for centre in [LatLon::new(0.0, 150.0), LatLon::new(40.0, -100.0)] {
+            for &projection in Projection::value_variants() {
+                let export = Export {
+                    projection: Some(projection),
+                    centre: Some(centre),
+                    ..Export::default()
+                };
+                let frame = Frame::of(&export, RADIUS_M).unwrap();
+                assert!(frame.place_at(frame.middle()).0.distance(centre.direction()) < 1e-9);
+                let north_east = LatLon::new(centre.lat + 1.0, centre.lon + 1.0).direction();
+                let offset = frame.position_of(north_east).unwrap() - frame.middle();
+                assert!(offset.x > 0.0 && offset.y < 0.0, "{projection:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_square_has_square_metres_at_any_latitude() {
+        for lat in [0.0, 60.0, 90.0] {
+            let centre = Some(LatLon::new(lat, 179.9));
+            let export = Export { centre, square_km: Some(100.0), ..Export::default() };
+            let frame = Frame::of(&export, RADIUS_M).unwrap().with_corner_samples(101);
+            let at = |x: f64, y: f64| frame.place_at(DVec2::new(x, y) + 0.5).0 * RADIUS_M;
+            for (x, y) in [(0.0, 0.0), (50.0, 50.0), (99.0, 0.0)] {
+                assert!((at(x, y).distance(at(x + 1.0, y)) - 1000.0).abs() < 0.1);
+                assert!((at(x, y).distance(at(x, y + 1.0)) - 1000.0).abs() < 0.1);
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Colours a block of ground: natural or by a layer's palette, with hill shading, smooth shores and
+//! rivers.
+
+use glam::{Vec2, Vec3};
+
+use super::Export;
+use super::raster::{Block, Raster};
+use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
+use crate::math::{lerp, ramp, smoothstep};
+use crate::paint::{PLAIN_LAND, PLAIN_SEA, Palette, natural, rgb, to_linear, to_srgb};
+use crate::{Layer, Water};
+
+/// A pixel takes colour from its neighbours, and their colour depends on their own neighbours.
+pub(super) const APRON: u32 = 2;
+
+const RIVER: u32 = 0x3b78b5;
+const COAST_INK: u32 = 0x16222e;
+
+pub(super) struct Painter {
+    layer: Layer,
+    month: Option<usize>,
+    palette: Option<Palette>,
+    /// How strongly hills are shaded, from 0 to 1.
+    shading: f32,
+    /// Slopes flatten as pixels grow; this steepens them again.
+    exaggeration: f32,
+    /// The least discharge that is drawn; infinite for no rivers.
+    least_river_m3s: f32,
+    pixel_m: f32,
+    /// How far from a river a sample still knows of it.
+    river_reach_px: f32,
+}
+
+impl Painter {
+    pub fn new(export: &Export, raster: &Raster) -> Self {
+        let (layer, pixel_m) = (export.layer, raster.pixel_m());
+        let spacing_m = raster.reader.spacing_m as f32;
+        // Magnified samples keep their own slopes, and have no lesser rivers to show.
+        let grain_m = pixel_m.max(spacing_m * 0.7);
+        let has_rivers = export.overlays.rivers || matches!(layer, Layer::Relief | Layer::Rivers);
+        let scale = if layer == Layer::Rivers { 3.0 } else { 9.0 };
+        let to_suit_scale = scale * libm::powf(grain_m / 1000.0, 1.7);
+        let least_river_m3s = export.overlays.min_discharge.map_or(to_suit_scale, |m3s| m3s as f32);
+        Self {
+            layer,
+            month: export.month_index(),
+            palette: layer.palette(export.month.is_some()),
+            shading: match layer {
+                _ if export.unshaded => 0.0,
+                Layer::Relief => 1.0,
+                Layer::Elevation | Layer::Surface => 0.7,
+                _ => 0.3,
+            },
+            exaggeration: libm::powf(grain_m / 25.0, 0.45).max(1.0),
+            least_river_m3s: if has_rivers { least_river_m3s.max(1e-3) } else { f32::INFINITY },
+            pixel_m,
+            river_reach_px: (RIVER_RANGE - 1.0) * spacing_m / pixel_m,
+        }
+    }
+
+    /// sRGB with straight alpha, for each pixel of the block.
+    pub fn paint(&self, block: &Block) -> Vec<[u8; 4]> {
+        let colours = block.map(|index| self.shaded(block, index));
+        block.map(|index| {
+            let mut colour = self.across_shore(block, &colours, index);
+            if block.raster.frame.is_orthographic() && self.layer == Layer::Relief {
+                let frame = &block.raster.frame;
+                let facing = block.places[index].dot(frame.place_at(frame.middle()).0) as f32;
+                colour *= lerp(0.55, 1.0, facing.max(0.0).sqrt());
+            }
+            let [red, green, blue] = to_srgb(colour.to_array());
+            [red, green, blue, (block.coverage(index) * 255.0 + 0.5) as u8]
+        })
+    }
+
+    fn shaded(&self, block: &Block, index: usize) -> Vec3 {
+        let (ground, gradient) = (&block.grounds[index], block.gradient(index));
+        let colour = match self.palette {
+            Some(palette) => self.data_colour(palette, block, index),
+            None => {
+                let climate = block.raster.reader.sampler.climate(block.places[index], ground);
+                natural::colour(ground, &climate, self.month, gradient.length()).into()
+            }
+        };
+        if is_open_water(ground) {
+            return colour;
+        }
+        let lit = colour * Vec3::ONE.lerp(light_on(gradient * self.exaggeration), self.shading);
+        match self.river_coverage(ground) {
+            0.0 => lit,
+            share => blend(lit, self.river_colour(block, index), share),
+        }
+    }
+
+    fn data_colour(&self, palette: Palette, block: &Block, index: usize) -> Vec3 {
+        let ground = &block.grounds[index];
+        let value = block.raster.reader.value(self.layer, self.month, block.places[index], ground);
+        let is_wet = is_open_water(ground);
+        let colour = match self.layer {
+            Layer::Rivers | Layer::Basins if is_wet => rgb(PLAIN_SEA),
+            Layer::Rivers => rgb(PLAIN_LAND),
+            Layer::Currents if ground.water != Water::Sea => rgb(PLAIN_LAND),
+            Layer::Ice if value == 0.0 && is_wet => rgb(0x2f5277),
+            // Lakes are blue at any height, and dry land is not blue even below the sea.
+            Layer::Elevation if is_wet => palette.colour(-ground.depth_m.max(0.01)),
+            Layer::Elevation => palette.colour(value.max(0.0)),
+            Layer::Surface if ground.water == Water::Sea => palette.colour(-100.0),
+            _ => palette.colour(value),
+        };
+        to_linear(colour).into()
+    }
+
+    /// A river is as wide as its channel or, where that is too thin to see, as its discharge earns.
+    fn river_coverage(&self, ground: &Ground) -> f32 {
+        let discharge_m3s = ground.river_discharge_m3s;
+        let standing = discharge_m3s / self.least_river_m3s;
+        if standing < 1.0 {
+            return 0.0;
+        }
+        let drawn_px = 0.2 * libm::powf(standing, 0.3);
+        let true_px = channel_half_width_m(discharge_m3s) / self.pixel_m;
+        let half_width_px = drawn_px.min(self.river_reach_px.max(1.0) - 0.5).max(true_px);
+        let distance_px = ground.river_distance_m / self.pixel_m;
+        let overlap =
+            (half_width_px + 0.5 - distance_px).clamp(0.0, (2.0 * half_width_px).min(1.0));
+        overlap * lerp(0.35, 1.0, smoothstep(1.0, 4.0, standing))
+    }
+
+    fn river_colour(&self, block: &Block, index: usize) -> Vec3 {
+        let ground = &block.grounds[index];
+        match self.palette {
+            Some(palette) if self.layer == Layer::Rivers => {
+                to_linear(palette.colour(ground.river_discharge_m3s)).into()
+            }
+            Some(_) => to_linear(rgb(RIVER)).into(),
+            None => {
+                // The colour of a lake here, so that a river freezes when a lake would.
+                let lake = Ground { water: Water::SmallLake, depth_m: 12.0, ..*ground };
+                let climate = block.raster.reader.sampler.climate(block.places[index], ground);
+                natural::colour(&lake, &climate, self.month, 0.0).into()
+            }
+        }
+    }
+
+    /// Where a shore passes through a pixel, mixes in the colour of its other side, and inks the
+    /// coast on layers whose colours do not show it.
+    fn across_shore(&self, block: &Block, colours: &[Vec3], index: usize) -> Vec3 {
+        let (here, sides) = (&block.grounds[index], block.sides(index));
+        let is_across = |&side: &usize| is_open_water(&block.grounds[side]) != is_open_water(here);
+        let Some(other) = sides.into_iter().find(is_across) else { return colours[index] };
+
+        let change = |side: usize| (block.grounds[side].depth_m - here.depth_m).abs();
+        let steepest = |a: usize, b: usize| {
+            [a, b].into_iter().filter(is_across).map(change).fold(0.0, f32::max)
+        };
+        let per_px = Vec2::new(steepest(sides[0], sides[1]), steepest(sides[2], sides[3])).length();
+        let distance_px = (here.depth_m.abs() / per_px.max(1e-6)).min(1.0);
+        let colour = blend(colours[index], colours[other], ramp(0.5, -0.5, distance_px));
+        let is_coast = here.water == Water::Sea || block.grounds[other].water == Water::Sea;
+        let ink = match self.layer {
+            _ if !is_coast => 0.0,
+            Layer::Relief => 0.0,
+            Layer::Temperature | Layer::Rainfall | Layer::Wind | Layer::Plates => 0.75,
+            _ => 0.4,
+        };
+        blend(colour, to_linear(rgb(COAST_INK)).into(), ink * (1.0 - distance_px))
+    }
+}
+
+fn is_open_water(ground: &Ground) -> bool {
+    ground.water == Water::Sea || ground.water.is_lake()
+}
+
+/// Mixes as the eye sees it, so that a thin dark line keeps its weight.
+fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
+    let mixed = from.map(f32::sqrt).lerp(to.map(f32::sqrt), share);
+    mixed * mixed
+}
+
+/// The light on a slope over that on level ground: a warm sun from the top left and a cool sky.
+fn light_on(gradient: Vec2) -> Vec3 {
+    const TO_SUN: Vec3 = Vec3::new(-0.541, -0.541, 0.644);
+    const SKY: Vec3 = Vec3::new(0.2, 0.24, 0.32);
+    let normal = (-gradient).extend(1.0).normalize();
+    // Light wraps a little round the hill, so that shaded sides keep their form.
+    let sun = ((normal.dot(TO_SUN) + 0.15) / (TO_SUN.z + 0.15)).max(0.0);
+    SKY * (0.4 + 0.6 * normal.z) + (Vec3::ONE - SKY) * sun * sun.sqrt()
+}

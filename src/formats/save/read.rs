@@ -1,0 +1,109 @@
+//! Opening a save. Nothing in the file is trusted, and nothing is allocated on its word alone.
+
+use std::cmp::Ordering;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{FORMAT_VERSION, Header, LayerEntry, MAGIC, PREAMBLE_BYTES, block, preamble};
+use crate::detail::DETAIL_VERSION;
+use crate::world::LayerSource;
+use crate::{Annotations, Error, Progress, Result, World, memory};
+
+impl World {
+    /// Opens a saved world, with its view and markers. If its detail would now come out differently
+    /// from when it was saved, [`World::notes`] says so.
+    pub fn load(path: impl AsRef<Path>, progress: &Progress) -> Result<(Self, Annotations)> {
+        let path = path.as_ref();
+        let corrupt = |why: &str| Error::bad_file(path, format!("the file is corrupt: {why}"));
+        progress.begin("Opening", 0.0..1.0)?;
+        let body = read_body(path)?;
+        let mut rest = &body[..];
+        let header = read_header(&mut rest).map_err(|why| corrupt(&why))?;
+
+        let unpacked = header.layers.iter().fold(0, |sum, layer| layer.bytes.saturating_add(sum));
+        if unpacked / block::MAX_EXPANSION as u64 > rest.len() as u64 {
+            return Err(corrupt("it claims far more data than it holds"));
+        }
+        memory::reserve(unpacked + unpacked / 2, "this world")?;
+        let mut source = LayerSource::default();
+        for layer in header.layers {
+            let damaged = || corrupt(&format!("the layer {:?} is damaged", layer.name));
+            let bytes = read_layer(&mut rest, &layer).ok_or_else(damaged)?;
+            source.layers.insert(layer.name, (layer.element_type, bytes));
+            progress.advance(0.8 - 0.8 * rest.len() as f32 / body.len() as f32)?;
+        }
+        drop(body);
+
+        let mut world = Self::restore(header.recipe, &mut source).map_err(|why| corrupt(&why))?;
+        if header.detail_version != DETAIL_VERSION {
+            world.notes.push(format!(
+                "This world was saved by Terrella {}, which drew fine detail differently. Its \
+                 continents, climate and main rivers are unchanged; small valleys, streams and \
+                 lakes may have moved.",
+                header.program.escape_debug()
+            ));
+        }
+        progress.advance(1.0)?;
+        Ok((world, header.annotations))
+    }
+}
+
+/// All that follows the preamble, once the preamble shows a whole file of a known version.
+fn read_body(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error| Error::io(path, error);
+    let refuse = |why: &str| Err(Error::bad_file(path, why));
+    let mut file = File::open(path).map_err(failed)?;
+    let mut start = Vec::new();
+    (&mut file).take(PREAMBLE_BYTES as u64).read_to_end(&mut start).map_err(failed)?;
+    if !MAGIC.iter().zip(&start).all(|(expected, found)| expected == found) {
+        return refuse("this is not a saved Terrella world");
+    }
+    let Ok(start) = <[u8; PREAMBLE_BYTES]>::try_from(start) else {
+        return refuse("the file is truncated: it is empty, or ends in its first few bytes");
+    };
+    let version = u32::from_le_bytes(std::array::from_fn(|i| start[8 + i]));
+    let stated = u64::from_le_bytes(std::array::from_fn(|i| start[12 + i]));
+    if preamble(version, stated) != start {
+        return refuse("the file is corrupt: its first bytes fail their checksum");
+    }
+    if version > FORMAT_VERSION {
+        return refuse(&format!(
+            "the file is from a newer Terrella (format {version}, where this one reads up to \
+             {FORMAT_VERSION}); update Terrella to open it"
+        ));
+    }
+    let actual = file.metadata().map_err(failed)?.len();
+    match actual.cmp(&stated) {
+        Ordering::Less => {
+            refuse(&format!("the file is truncated: it has {actual} of its {stated} bytes"))
+        }
+        Ordering::Greater => refuse("the file is corrupt: it goes on past its end"),
+        Ordering::Equal => {
+            memory::reserve(actual, "this file")?;
+            let mut body = Vec::new();
+            file.read_to_end(&mut body).map_err(failed)?;
+            Ok(body)
+        }
+    }
+}
+
+fn read_header(rest: &mut &[u8]) -> std::result::Result<Header, String> {
+    let json = block::read(rest).ok_or("its header fails its checksum")?;
+    let header: Header = serde_json::from_slice(json).map_err(|e| format!("in its header, {e}"))?;
+    header.recipe.validate().and(header.annotations.validate()).map_err(|e| e.to_string())?;
+    Ok(header)
+}
+
+fn read_layer(rest: &mut &[u8], layer: &LayerEntry) -> Option<Vec<u8>> {
+    let len = usize::try_from(layer.bytes).ok()?;
+    ([1, 2, 4, 8].contains(&layer.element_bytes) && len % layer.element_bytes == 0).then_some(())?;
+    let blocks: Vec<&[u8]> =
+        (0..len.div_ceil(block::PIECE_BYTES)).map(|_| block::read(rest)).collect::<Option<_>>()?;
+    let mut bytes = vec![0; len];
+    (bytes.par_chunks_mut(block::PIECE_BYTES).zip(blocks))
+        .try_for_each(|(piece, packed)| block::unpack(packed, layer.element_bytes, piece))?;
+    Some(bytes)
+}

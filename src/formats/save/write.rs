@@ -1,0 +1,71 @@
+//! Writing a save.
+
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble};
+use crate::detail::DETAIL_VERSION;
+use crate::formats::draft::Draft;
+use crate::world::{LayerSink, LayerView};
+use crate::{Annotations, Progress, Result, World};
+
+/// Enough to keep the threads busy, and little enough to add nothing to the peak of memory.
+const PIECES_AT_ONCE: usize = 16;
+
+impl World {
+    /// Saves the world with a view and markers. A failure leaves any old file whole.
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        annotations: &Annotations,
+        progress: &Progress,
+    ) -> Result<()> {
+        annotations.validate()?;
+        progress.begin("Saving", 0.0..1.0)?;
+        let mut sink = LayerSink::default();
+        self.store(&mut sink);
+        let entry = |layer: &LayerView| LayerEntry {
+            name: layer.name.to_owned(),
+            element_type: layer.element_type.to_owned(),
+            element_bytes: layer.element_bytes,
+            bytes: layer.bytes.len() as u64,
+        };
+        let header = Header {
+            program: env!("CARGO_PKG_VERSION").to_owned(),
+            detail_version: DETAIL_VERSION,
+            recipe: self.recipe.clone(),
+            annotations: annotations.clone(),
+            layers: sink.layers.iter().map(entry).collect(),
+        };
+        let mut draft = Draft::create(path.as_ref())?;
+        draft.write(|out| write(out, &header, &sink.layers, progress))?;
+        draft.commit().map(drop)
+    }
+}
+
+fn write(
+    out: &mut (impl Write + Seek),
+    header: &Header,
+    layers: &[LayerView],
+    progress: &Progress,
+) -> io::Result<()> {
+    out.write_all(&[0; PREAMBLE_BYTES])?;
+    block::write(out, &serde_json::to_vec(header)?)?;
+
+    let pieces: Vec<(&[u8], usize)> = (layers.iter())
+        .flat_map(|layer| layer.bytes.chunks(block::PIECE_BYTES).map(|p| (p, layer.element_bytes)))
+        .collect();
+    for (index, batch) in pieces.chunks(PIECES_AT_ONCE).enumerate() {
+        let packed: Vec<_> =
+            batch.par_iter().map(|&(piece, size)| block::pack(piece, size)).collect();
+        packed.into_iter().try_for_each(|payload| block::write(out, &payload?))?;
+        let done = (index + 1) * PIECES_AT_ONCE;
+        progress.advance(done as f32 / pieces.len() as f32).map_err(io::Error::other)?;
+    }
+
+    let file_bytes = out.stream_position()?;
+    out.rewind()?;
+    out.write_all(&preamble(FORMAT_VERSION, file_bytes))
+}

@@ -1,0 +1,56 @@
+//! Refuses work that will not fit in memory, before it starts.
+
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::{Error, Recipe, Result};
+
+const MIB: u64 = 1 << 20;
+
+/// The peak while a world is made and saved, as measured, with a margin.
+const WORLD_PEAK_BYTES_PER_CELL: u64 = 160;
+
+pub(crate) fn reserve_for_world(recipe: &Recipe) -> Result<()> {
+    let bytes = 6 * u64::from(recipe.cells).pow(2) * WORLD_PEAK_BYTES_PER_CELL;
+    reserve(bytes, &format!("a world with {} cells along a face's edge", recipe.cells))
+}
+
+/// `what` names the thing that needs the memory.
+pub(crate) fn reserve(bytes: u64, what: &str) -> Result<()> {
+    match available_bytes() {
+        Some(free) if bytes > free => Err(Error::TooLarge(format!(
+            "{what} needs about {} MiB of memory, and {} MiB is free; ask for less",
+            bytes / MIB,
+            free / MIB
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// The least of what the machine, a container and `ulimit -v` allow; `None` if none will say.
+fn available_bytes() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::everything());
+    let machine =
+        (system.total_memory() > 0).then(|| system.available_memory() + system.free_swap());
+    let container = (system.cgroup_limits())
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss) + limits.free_swap);
+    [machine, container, address_space_limit()].into_iter().flatten().min()
+}
+
+fn address_space_limit() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_cannot_fit_is_refused() {
+        assert!(reserve(MIB, "a little").is_ok());
+        let error = reserve(1 << 60, "a vast map").unwrap_err();
+        assert!(matches!(&error, Error::TooLarge(why) if why.contains("a vast map")));
+    }
+}

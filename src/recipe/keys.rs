@@ -1,0 +1,161 @@
+//! Reading, changing and checking any setting by its key.
+
+use toml::{Table, Value};
+
+use super::{Kind, Recipe, SETTINGS, Setting};
+use crate::{Error, Result, typed};
+
+/// The greatest height or depth that a range of heights may name.
+const HEIGHT_LIMIT_M: f64 = 100_000.0;
+
+impl Setting {
+    /// Finds a setting whatever the letter case, and with `-` or a space for `_`.
+    pub fn named(key: &str) -> Result<&'static Self> {
+        let plain = typed::word(key).replace('-', "_");
+        SETTINGS.iter().find(|setting| setting.key == plain).ok_or_else(|| {
+            let keys = SETTINGS.iter().map(|setting| setting.key).chain(["size"]);
+            Error::Invalid(match typed::closest(&plain, keys) {
+                Some(key_meant) => {
+                    format!("there is no setting {key:?}; did you mean {key_meant}?")
+                }
+                None => {
+                    format!("there is no setting {key:?}; `terrella generate --help` lists them")
+                }
+            })
+        })
+    }
+
+    /// Reads a value as it is typed after a flag or in a recipe.
+    fn parse(&self, text: &str) -> Result<Value> {
+        Ok(match self.kind {
+            Kind::Text => text.trim().into(),
+            Kind::File => text.into(),
+            Kind::Switch => typed::switch(text)?.into(),
+            Kind::Integer => typed::integer(text)?.into(),
+            Kind::Number => typed::number(text)?.into(),
+            Kind::Range => typed::numbers::<2>(text)?.to_vec().into(),
+            Kind::Choice(choices) => typed::one_of(text, &choices())?.into(),
+        })
+    }
+
+    fn check(&self, value: &Value) -> Result<()> {
+        let key = self.key;
+        let refuse =
+            |rule: String| Err(Error::Invalid(format!("{key} must be {rule}, not {value}")));
+        let number_of = |v: &Value| v.as_float().or(v.as_integer().map(|whole| whole as f64));
+        if let (Some((low, high)), Some(number)) = (self.range, number_of(value))
+            && !(low..=high).contains(&number)
+        {
+            return refuse(format!("from {low} to {high}"));
+        }
+        if key == "cells" && value.as_integer().is_some_and(|cells| cells.count_ones() != 1) {
+            return refuse("a power of two (32, 64, 128 and so on)".to_owned());
+        }
+        if let Some([low, high]) = value.as_array().map(Vec::as_slice) {
+            let [low, high] = [low, high].map(|end| number_of(end).unwrap_or(f64::NAN));
+            if !(-HEIGHT_LIMIT_M <= low && low < high && high <= HEIGHT_LIMIT_M) {
+                return refuse(format!("two heights within ±{HEIGHT_LIMIT_M} m, the lower first"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Recipe {
+    /// Changes one setting, named and spelt as in a recipe file: `set("axial_tilt", "35")`.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        let named = |key: &str, error: Error| Error::Invalid(format!("{key}: {error}"));
+        if typed::word(key) == "size" {
+            self.set_size(typed::choice(text).map_err(|error| named("size", error))?);
+            return Ok(());
+        }
+        let setting = Setting::named(key)?;
+        let value = match setting.optional && text.trim().is_empty() {
+            true => None,
+            false => Some(setting.parse(text).map_err(|error| named(setting.key, error))?),
+        };
+        self.set_value(setting, value)
+    }
+
+    /// Fails, naming the setting, if any is out of its range or is not a number.
+    pub fn validate(&self) -> Result<()> {
+        let table = self.table()?;
+        SETTINGS.iter().try_for_each(|s| table.get(s.key).map_or(Ok(()), |value| s.check(value)))
+    }
+
+    /// `None` for an optional setting that is unset.
+    pub(crate) fn value(&self, setting: &Setting) -> Option<Value> {
+        self.table().ok()?.remove(setting.key)
+    }
+
+    /// `None` unsets an optional setting and returns any other to its default. A value that is
+    /// refused changes nothing.
+    pub(crate) fn set_value(&mut self, setting: &Setting, value: Option<Value>) -> Result<()> {
+        let mut table = self.table()?;
+        table.remove(setting.key);
+        if let Some(value) = value {
+            setting.check(&value)?;
+            table.insert(setting.key.to_owned(), value);
+        }
+        let refused =
+            |e: toml::de::Error| Error::Invalid(format!("{}: {}", setting.key, e.message()));
+        *self = table.try_into().map_err(refused)?;
+        Ok(())
+    }
+
+    fn table(&self) -> Result<Table> {
+        Table::try_from(self).map_err(|error| Error::Invalid(format!("in the recipe, {error}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(key: &str, text: &str) -> String {
+        let mut recipe = Recipe::default();
+        let error = recipe.set(key, text).unwrap_err();
+        assert_eq!(recipe, Recipe::default());
+        error.to_string()
+    }
+
+    #[test]
+    fn every_setting_takes_its_own_value_and_both_ends_of_its_range() {
+        for setting in SETTINGS {
+            let mut recipe = Recipe::default();
+            recipe.set_value(setting, recipe.value(setting)).unwrap();
+            assert_eq!(recipe, Recipe::default());
+            for end in setting.range.into_iter().flat_map(|(low, high)| [low, high]) {
+                recipe.set(setting.key, &end.to_string()).unwrap();
+                recipe.validate().unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn every_number_has_a_range_and_is_refused_by_name_outside_it() {
+        for setting in SETTINGS.iter().filter(|s| matches!(s.kind, Kind::Integer | Kind::Number)) {
+            let (low, high) = setting.range.unwrap();
+            let outside = [low - 1.0, high + 1.0, f64::NAN, f64::INFINITY];
+            for text in outside.map(|number| number.to_string()) {
+                assert!(refusal(setting.key, &text).contains(setting.key), "{}", setting.key);
+            }
+        }
+    }
+
+    #[test]
+    fn mistakes_are_explained() {
+        assert!(refusal("axial_tlit", "3").contains("did you mean axial_tilt"));
+        assert!(refusal("radius", "3000").contains("did you mean radius_km"));
+        assert!(refusal("terrain", "tektonic").contains("did you mean tectonic"));
+        assert!(refusal("cells", "100").contains("power of two"));
+        assert!(refusal("height_range", "900,-5").contains("lower first"));
+    }
+
+    #[test]
+    fn a_field_set_directly_is_still_checked() {
+        let recipe = Recipe { warmth: f64::NAN, ..Recipe::default() };
+        let error = crate::World::generate(&recipe, &Default::default()).err().unwrap();
+        assert!(error.to_string().contains("warmth"));
+    }
+}

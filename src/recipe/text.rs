@@ -1,0 +1,202 @@
+//! Recipes as text. They are written as TOML, and read as TOML or as the looser `key = value` lines
+//! that people type.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use toml::de::{DeTable, DeValue};
+
+use super::{Kind, Recipe, SETTINGS, Setting};
+use crate::{Error, Result, typed};
+
+const FILE_LIMIT_BYTES: u64 = 1 << 20;
+
+/// One setting as it was written.
+struct Entry {
+    line: usize,
+    key: String,
+    text: String,
+}
+
+impl Recipe {
+    /// Reads a recipe file. A heightmap's path is taken from the file's own folder.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(FILE_LIMIT_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::io(path, error))?;
+        let text = typed::decode(&bytes).filter(|_| bytes.len() as u64 <= FILE_LIMIT_BYTES);
+        let not_text = "this is not a recipe, which is a text file (UTF-8 or UTF-16) under 1 MB";
+        let mut recipe: Self = (text.ok_or_else(|| Error::bad_file(path, not_text))?.parse())
+            .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
+        if let (Some(image), Some(folder)) = (&mut recipe.heightmap, path.parent())
+            && folder.join(&*image).exists()
+        {
+            *image = folder.join(&*image);
+        }
+        Ok(recipe)
+    }
+}
+
+/// Settings that the text leaves out keep their defaults.
+impl FromStr for Recipe {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut entries = Vec::new();
+        match DeTable::parse(&text) {
+            Ok(table) => flatten(table.get_ref(), &text, &mut entries),
+            Err(_) => entries = loose_entries(&text)?,
+        }
+        // `cells` and `radius_km` override `size` wherever they stand.
+        entries.sort_by_key(|entry| (typed::word(&entry.key) != "size", entry.line));
+
+        let (mut recipe, mut seen) = (Self::default(), Vec::new());
+        for Entry { line, key, text } in entries {
+            let at_line = |problem: String| Error::Invalid(format!("line {line}: {problem}"));
+            recipe.set(&key, &text).map_err(|error| at_line(error.to_string()))?;
+            let key = typed::word(&key);
+            if seen.contains(&key) {
+                return Err(at_line(format!("{} is set twice", key.replace('-', "_"))));
+            }
+            seen.push(key);
+        }
+        Ok(recipe)
+    }
+}
+
+/// Tables only group settings, so their names are ignored.
+fn flatten(table: &DeTable, source: &str, entries: &mut Vec<Entry>) {
+    for (key, value) in table {
+        let text = match value.get_ref() {
+            DeValue::Table(inner) => {
+                flatten(inner, source, entries);
+                continue;
+            }
+            DeValue::String(text) => text.to_string(),
+            DeValue::Array(items) => {
+                let items: Vec<&str> = items.iter().map(|item| &source[item.span()]).collect();
+                format!("[{}]", items.join(", "))
+            }
+            _ => source[value.span()].to_owned(),
+        };
+        let line = source[..key.span().start].matches('\n').count() + 1;
+        entries.push(Entry { line, key: key.get_ref().to_string(), text });
+    }
+}
+
+/// Lines that are not quite TOML: words without quotes, `True`, curly quotes, a Windows path.
+fn loose_entries(text: &str) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for (line, content) in (1..).zip(text.lines().map(str::trim)) {
+        let bare = without_comment(content);
+        if bare.is_empty() || (bare.starts_with('[') && bare.ends_with(']')) {
+            continue;
+        }
+        let wrong = |problem: &str| Error::Invalid(format!("line {line}: {problem}"));
+        let (key, value) = (content.split_once(['=', ':']))
+            .ok_or_else(|| wrong("expected a setting and its value, such as land = 0.4"))?;
+        let text = unquoted(value.trim()).ok_or_else(|| wrong("the quotes do not pair up"))?;
+        entries.push(Entry { line, key: key.trim().trim_matches('"').to_owned(), text });
+    }
+    Ok(entries)
+}
+
+fn without_comment(text: &str) -> &str {
+    let starts_comment = |&(at, _): &(usize, &str)| at == 0 || text[..at].ends_with([' ', '\t']);
+    text.match_indices('#').find(starts_comment).map_or(text, |(at, _)| &text[..at]).trim()
+}
+
+fn unquoted(value: &str) -> Option<String> {
+    const QUOTES: [char; 7] = ['"', '\'', '“', '”', '„', '‘', '’'];
+    let Some(inside) = value.strip_prefix(QUOTES) else {
+        return Some(without_comment(value).to_owned());
+    };
+    if let Ok(table) = format!("value = {value}").parse::<toml::Table>() {
+        return Some(table.get("value")?.as_str()?.to_owned());
+    }
+    let closes =
+        |&(at, quote): &(usize, &str)| without_comment(&inside[at + quote.len()..]).is_empty();
+    inside.match_indices(QUOTES).find(closes).map(|(at, _)| inside[..at].to_owned())
+}
+
+/// Writes every setting, as TOML that reads back to the same recipe.
+impl fmt::Display for Recipe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, group) in SETTINGS.chunk_by(|a, b| a.group == b.group).enumerate() {
+            writeln!(out, "{}# {}", if index == 0 { "" } else { "\n" }, group[0].group)?;
+            for setting in group {
+                if let Some(value) = self.value(setting) {
+                    writeln!(out, "{} = {value}", setting.key)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TerrainMethod;
+
+    fn clean() -> Recipe {
+        let (seed, terrain) = ("Old Earth".to_owned(), TerrainMethod::Hills);
+        let (cells, radius_km) = (64, 1593.0);
+        let recipe = Recipe { seed, terrain, cells, radius_km, ..Recipe::default() };
+        Recipe { axial_tilt: 30.0, retrograde: true, ..recipe }
+    }
+
+    #[test]
+    fn a_recipe_reads_back_from_its_text() {
+        for seed in ["7", "a \"b\" # c", "two\nlines", "世界", "C:\\new"] {
+            let (heightmap, height_range) = (Some("a b.png".into()), Some([-0.1, 9e3]));
+            let recipe = Recipe { seed: seed.to_owned(), heightmap, height_range, ..clean() };
+            assert_eq!(recipe.to_string().parse::<Recipe>().unwrap(), recipe);
+        }
+    }
+
+    #[test]
+    fn recipes_as_people_type_them_mean_the_same() {
+        for text in [
+            "cells = 64\nsize = 'small'\nseed = 'Old Earth'\nterrain = 'hills'\n\
+             axial_tilt = 30\nretrograde = true",
+            "\u{feff}[Planet]\r\nCELLS=64\r\nSize = Small\r\n seed = Old Earth # home\r\n\
+             Terrain = HILLS\r\naxial-tilt = 30.\r\nretrograde = True\r\n",
+            "cells: 64\rradius km: 1_593\rseed: “Old Earth”\rterrain: hills\r\
+             Axial Tilt: 30°\rretrograde: yes",
+        ] {
+            assert_eq!(text.parse::<Recipe>().unwrap(), clean(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_seed_is_kept_as_it_was_written() {
+        for seed in ["42", "007", "1e3", "18446744073709551615", "2024-01-02"] {
+            assert_eq!(format!("seed = {seed}").parse::<Recipe>().unwrap().seed, seed);
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        for (text, words) in [
+            (
+                "land = 0.3\nwetnes = 2",
+                "line 2: there is no setting \"wetnes\"; did you mean wetness",
+            ),
+            ("land = 0.3\nLAND = 0.4", "line 2: land is set twice"),
+            ("\n\nwarmth = nan", "line 3: warmth"),
+            ("radius_km = 6,371", "comma"),
+            ("seed = \"open", "quotes"),
+            ("hello", "line 1: expected a setting"),
+        ] {
+            let error = text.parse::<Recipe>().unwrap_err().to_string();
+            assert!(error.contains(words), "{error}");
+        }
+    }
+}
