@@ -45,14 +45,14 @@ const POLAR: u8 = 29;
 
 /// The rain of half a year.
 #[derive(Clone, Copy)]
-pub(super) struct HalfYear {
-    pub total_mm: f32,
-    pub driest_mm: f32,
-    pub wettest_mm: f32,
+struct HalfYear {
+    total_mm: f32,
+    driest_mm: f32,
+    wettest_mm: f32,
 }
 
 /// The warmer and the cooler of April to September and October to March.
-pub(super) fn summer_and_winter(climate: &LocalClimate) -> [HalfYear; 2] {
+fn summer_and_winter(climate: &LocalClimate) -> [HalfYear; 2] {
     let [middle, ends] = [[3, 4, 5, 6, 7, 8], [9, 10, 11, 0, 1, 2]];
     let warmth = |months: [usize; 6]| months.map(|m| climate.temperature_c[m]).iter().sum::<f32>();
     let halves = if warmth(middle) >= warmth(ends) { [middle, ends] } else { [ends, middle] };

@@ -57,8 +57,7 @@ impl Column {
     /// The climate of a surface at `height_m`, where the world's own surface is at `world_height_m`.
     #[inline]
     pub fn at(&self, height_m: f32, world_height_m: f32, rain_factor: f32) -> LocalClimate {
-        let uplift = 1.0 + (height_m - world_height_m) / RAIN_DOUBLING_M;
-        let factor = rain_factor * uplift.clamp(VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE);
+        let factor = rain_factor * uplift(height_m - world_height_m);
         LocalClimate {
             temperature_c: std::array::from_fn(|m| {
                 self.sea_level_c[m] - self.lapse_k_per_m[m] * height_m
@@ -117,6 +116,12 @@ impl LocalClimate {
         };
         if margin_k > 0.0 { ice } else { Ice::None }
     }
+}
+
+/// The factor on the rain of ground that stands above its surroundings, or below them.
+#[inline]
+pub(super) fn uplift(above_m: f32) -> f32 {
+    (1.0 + above_m / RAIN_DOUBLING_M).clamp(VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE)
 }
 
 /// 1 at the shore, falling toward 0 in deep water.

@@ -1,16 +1,31 @@
 //! The second stage: twelve months of temperature, rain, wind and currents.
+//!
+//! `model` solves the year on a coarse grid, `atlas` keeps the result and reads it smoothly, and
+//! `local` brings it down to the real height of one place.
 
+mod atlas;
 mod koppen;
 mod local;
+mod model;
+mod score;
+#[cfg(test)]
+mod tests;
 
+use atlas::{Atlas, Place};
 use glam::{DVec3, Vec2};
 pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 pub(crate) use local::{Column, Ice, LocalClimate, Months};
+use model::{Planet, Relief, TUNED};
+pub(crate) use score::Reference;
 
 use crate::sphere::Field;
 use crate::terrain::Terrain;
 use crate::world::{LayerSink, LayerSource, Stored};
 use crate::{Progress, Recipe, Result};
+
+/// The coarse solution's share of the stage's time.
+const MODEL_SHARE: f32 = 0.5;
+const RAIN_FACTOR_LIMIT: f32 = 1000.0;
 
 pub(crate) struct Climate {
     /// What slopes too small for the coarse grid do to its rain: above 1 windward, below 1 in the lee.
@@ -18,32 +33,45 @@ pub(crate) struct Climate {
     /// The annual mean at each cell's surface (sea level at sea).
     pub mean_temperature_c: Field<f32>,
     pub annual_rain_mm: Field<f32>,
+    atlas: Atlas,
 }
 
 impl Climate {
-    /// PLACEHOLDER
-    pub fn simulate(recipe: &Recipe, terrain: &Terrain, _: &Progress) -> Result<Self> {
-        let grid = recipe.grid();
-        let z = |c: usize| grid.direction(c).z as f32;
-        Ok(Self {
-            rain_factor: Field::filled(&grid, 1.0),
-            mean_temperature_c: Field::from_fn(&grid, |c| {
-                27.0 - 45.0 * z(c) * z(c) - 0.0055 * terrain.elevation_m[c].max(0.0)
-            }),
-            annual_rain_mm: Field::from_fn(&grid, |c| 12.0 * (75.0 + 68.0 * (z(c) * 7.5).cos())),
-        })
+    pub fn simulate(recipe: &Recipe, terrain: &Terrain, progress: &Progress) -> Result<Self> {
+        let elevation_m = &terrain.elevation_m;
+        let (planet, relief) = (planet_of(recipe), relief_of(elevation_m));
+        let report = |share: f32| progress.advance(share * MODEL_SHARE);
+        let solution = model::solve(&TUNED, &planet, &relief, report)?;
+        let factors = relief.rain_factors(&TUNED, planet.radius_km, &solution);
+        report(1.0)?;
+
+        let raster: Vec<_> =
+            factors.iter().zip(&relief.height_km).map(|(&f, &km)| [f, km]).collect();
+        let grid = elevation_m.grid();
+        let rain_factor = Field::from_fn(grid, |cell| {
+            let [factor, km] = Place::of(grid.direction(cell)).taps(Relief::WIDTH).blend(&raster);
+            factor * local::uplift(elevation_m[cell].max(0.0) - 1000.0 * km)
+        });
+        progress.advance(0.75)?;
+        Ok(Self::brought_down(Atlas::of(&solution), rain_factor, elevation_m))
     }
 
-    /// The coarse grid's smooth fields at a place. PLACEHOLDER
-    pub fn column(&self, direction: DVec3) -> Column {
-        let z = direction.z as f32;
-        Column {
-            sea_level_c: std::array::from_fn(|m| {
-                27.0 - 45.0 * z * z - 14.0 * z * (m as f32 * 0.5236).cos()
+    fn brought_down(atlas: Atlas, rain_factor: Field<f32>, elevation_m: &Field<f32>) -> Self {
+        let (grid, year) = (elevation_m.grid(), atlas.annual());
+        let annual = Field::from_fn(grid, |cell| year.at(Place::of(grid.direction(cell))));
+        Self {
+            mean_temperature_c: Field::from_fn(grid, |cell| {
+                annual[cell].sea_level_c - annual[cell].lapse_k_per_m * elevation_m[cell].max(0.0)
             }),
-            lapse_k_per_m: [0.0055; 12],
-            rain_mm: [75.0 + 68.0 * (z * 7.5).cos(); 12],
+            annual_rain_mm: Field::from_fn(grid, |cell| annual[cell].rain_mm * rain_factor[cell]),
+            rain_factor,
+            atlas,
         }
+    }
+
+    /// The coarse grid's smooth fields at a place.
+    pub fn column(&self, direction: DVec3) -> Column {
+        self.atlas.column(Place::of(direction))
     }
 
     /// The climate of a surface at `height_m`, where the world's own surface is at `world_height_m`.
@@ -52,19 +80,44 @@ impl Climate {
         self.column(direction).at(height_m, world_height_m, factor)
     }
 
-    /// East and north components in m/s; month 0 is January. PLACEHOLDER
-    pub fn wind_m_s(&self, direction: DVec3, _month: usize) -> Vec2 {
-        Vec2::new(-6.0 * (direction.z as f32 * 4.0).cos(), 0.0)
+    /// East and north components in m/s; month 0 is January.
+    pub fn wind_m_s(&self, direction: DVec3, month: usize) -> Vec2 {
+        self.atlas.wind_m_s(Place::of(direction), month)
     }
 
-    /// East and north components in m/s. PLACEHOLDER
+    /// East and north components in m/s; month 0 is January.
     pub fn current_m_s(&self, direction: DVec3, month: usize) -> Vec2 {
-        self.wind_m_s(direction, month) * 0.03
+        self.atlas.current_m_s(Place::of(direction), month)
     }
 
-    pub fn store<'a>(&'a self, _sink: &mut LayerSink<'a>) {}
-
-    pub fn restore(recipe: &Recipe, terrain: &Terrain, _: &mut LayerSource) -> Stored<Self> {
-        Self::simulate(recipe, terrain, &Progress::default()).map_err(|e| e.to_string())
+    pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        self.atlas.store(sink);
+        sink.put("rain_factor", &self.rain_factor);
     }
+
+    pub fn restore(recipe: &Recipe, terrain: &Terrain, source: &mut LayerSource) -> Stored<Self> {
+        let atlas = Atlas::restore(source)?;
+        let rain_factor: Field<f32> = source.take_field("rain_factor", &recipe.grid())?;
+        if !rain_factor.iter().all(|factor| (0.0..RAIN_FACTOR_LIMIT).contains(factor)) {
+            return Err("the layer rain_factor holds an impossible value".to_owned());
+        }
+        Ok(Self::brought_down(atlas, rain_factor, &terrain.elevation_m))
+    }
+}
+
+fn planet_of(recipe: &Recipe) -> Planet {
+    Planet {
+        radius_km: recipe.radius_km as f32,
+        tilt_deg: recipe.axial_tilt as f32,
+        eccentricity: recipe.eccentricity as f32,
+        spin: (if recipe.retrograde { -24.0 } else { 24.0 } / recipe.day_hours) as f32,
+        warmth_k: recipe.warmth as f32,
+        wetness: recipe.wetness as f32,
+    }
+}
+
+fn relief_of(elevation_m: &Field<f32>) -> Relief {
+    // Cells smaller than the raster's pixels need several samples to a pixel.
+    let samples = if elevation_m.grid().edge_cells() >= 256 { 2 } else { 1 };
+    Relief::sampled(samples, |direction| elevation_m.sample(DVec3::from_array(direction)))
 }

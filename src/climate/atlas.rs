@@ -1,0 +1,167 @@
+//! The model's twelve months, kept as latitude-longitude rasters and read smoothly anywhere.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
+
+use glam::{DVec3, Vec2};
+
+use super::model::{COLUMNS, Cell, Flow, Map, ROWS, Solution, Taps};
+use super::{Column, Months};
+use crate::world::{LayerSink, LayerSource, Stored};
+
+const DAYS_A_MONTH: f32 = 365.25 / 12.0;
+/// The widths that a save's rasters may have, so that saves outlive a change of the model's grid.
+const WIDTHS: RangeInclusive<usize> = 4..=720;
+
+/// Shares of the way from 180°W eastward, and from the south pole northward.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    east: f32,
+    north: f32,
+}
+
+impl Place {
+    #[inline]
+    pub fn of(direction: DVec3) -> Self {
+        let [x, y, z] = direction.as_vec3().to_array();
+        Self {
+            east: 0.5 + libm::atan2f(y, x) / TAU,
+            north: 0.5 + libm::atan2f(z, (x * x + y * y).sqrt()) / PI,
+        }
+    }
+
+    #[inline]
+    pub fn taps(self, width: usize) -> Taps {
+        Taps::new(self.east, self.north, width)
+    }
+}
+
+/// Pixels run row by row from the south-west.
+pub(super) struct Atlas {
+    width: usize,
+    sea_level_c: Vec<Months>,
+    lapse_k_per_m: Vec<Months>,
+    rain_mm: Vec<Months>,
+    /// East and north, one whole raster a month.
+    wind_m_s: Vec<[f32; 2]>,
+    current_m_s: Vec<[f32; 2]>,
+}
+
+impl Atlas {
+    pub fn of(solution: &Solution) -> Self {
+        // A pole is one place, so its row holds one value, and a flow there has no direction.
+        let is_polar = |cell: Cell| cell.row == 0 || cell.row == ROWS - 1;
+        let scalars = |map: &Map, scale: f32| {
+            let means = map.zonal_means();
+            let value = |cell| if is_polar(cell) { means[cell.row] } else { map[cell] };
+            Cell::all().map(|cell| (value(cell) * scale).months()).collect()
+        };
+        let vectors = |flow: &Flow| {
+            let vector = |cell: Cell, month: usize| match is_polar(cell) {
+                true => [0.0; 2],
+                false => [flow.east[cell].months()[month], flow.north[cell].months()[month]],
+            };
+            (0..12).flat_map(|month| Cell::all().map(move |cell| vector(cell, month))).collect()
+        };
+        Self {
+            width: COLUMNS,
+            sea_level_c: scalars(&solution.sea_level_c, 1.0),
+            lapse_k_per_m: scalars(&solution.lapse_k_km, 0.001),
+            rain_mm: scalars(&solution.rain_mm_day, DAYS_A_MONTH),
+            wind_m_s: vectors(&solution.wind_m_s),
+            current_m_s: vectors(&solution.current_m_s),
+        }
+    }
+
+    #[inline]
+    pub fn column(&self, place: Place) -> Column {
+        let taps = place.taps(self.width);
+        Column {
+            sea_level_c: taps.blend(&self.sea_level_c),
+            lapse_k_per_m: taps.blend(&self.lapse_k_per_m),
+            rain_mm: taps.blend(&self.rain_mm),
+        }
+    }
+
+    pub fn wind_m_s(&self, place: Place, month: usize) -> Vec2 {
+        self.vector(&self.wind_m_s, place, month)
+    }
+
+    pub fn current_m_s(&self, place: Place, month: usize) -> Vec2 {
+        self.vector(&self.current_m_s, place, month)
+    }
+
+    fn vector(&self, rasters: &[[f32; 2]], place: Place, month: usize) -> Vec2 {
+        place.taps(self.width).blend(&rasters[month * self.rain_mm.len()..]).into()
+    }
+
+    pub fn annual(&self) -> AnnualAtlas {
+        let total = |months: &Months| months.iter().sum::<f32>();
+        let pixel = |at: usize| {
+            let [celsius, lapse] = [&self.sea_level_c, &self.lapse_k_per_m].map(|v| total(&v[at]));
+            [celsius / 12.0, lapse / 12.0, total(&self.rain_mm[at]), 0.0]
+        };
+        AnnualAtlas { width: self.width, pixels: (0..self.rain_mm.len()).map(pixel).collect() }
+    }
+
+    pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        sink.put("climate_sea_level_c", self.sea_level_c.as_flattened());
+        sink.put("climate_lapse_k_per_m", self.lapse_k_per_m.as_flattened());
+        sink.put("climate_rain_mm", self.rain_mm.as_flattened());
+        sink.put("climate_wind_m_s", self.wind_m_s.as_flattened());
+        sink.put("climate_current_m_s", self.current_m_s.as_flattened());
+    }
+
+    pub fn restore(source: &mut LayerSource) -> Stored<Self> {
+        let (width, sea_level_c) = take(source, "climate_sea_level_c", 1, -500.0..=500.0, None)?;
+        let same = Some(width);
+        Ok(Self {
+            width,
+            sea_level_c,
+            lapse_k_per_m: take(source, "climate_lapse_k_per_m", 1, -0.1..=0.1, same)?.1,
+            rain_mm: take(source, "climate_rain_mm", 1, 0.0..=1e6, same)?.1,
+            wind_m_s: take(source, "climate_wind_m_s", 12, -500.0..=500.0, same)?.1,
+            current_m_s: take(source, "climate_current_m_s", 12, -500.0..=500.0, same)?.1,
+        })
+    }
+}
+
+/// The width and the pixels of a layer of `rasters` rasters, each twice as wide as high.
+fn take<const N: usize>(
+    source: &mut LayerSource,
+    name: &str,
+    rasters: usize,
+    possible: RangeInclusive<f32>,
+    wanted_width: Option<usize>,
+) -> Stored<(usize, Vec<[f32; N]>)> {
+    let values: Vec<f32> = source.take(name)?;
+    let width = wanted_width.unwrap_or_else(|| 2 * (values.len() / (2 * N * rasters)).isqrt());
+    if !WIDTHS.contains(&width) || values.len() != width * width / 2 * N * rasters {
+        return Err(format!("the layer {name} does not fit the climate's grid"));
+    }
+    if !values.iter().all(|value| possible.contains(value)) {
+        return Err(format!("the layer {name} holds an impossible value"));
+    }
+    Ok((width, values.as_chunks().0.to_vec()))
+}
+
+/// The year's means and total, which are quicker to read than its months.
+pub(super) struct AnnualAtlas {
+    width: usize,
+    pixels: Vec<[f32; 4]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct AnnualColumn {
+    pub sea_level_c: f32,
+    pub lapse_k_per_m: f32,
+    pub rain_mm: f32,
+}
+
+impl AnnualAtlas {
+    #[inline]
+    pub fn at(&self, place: Place) -> AnnualColumn {
+        let [sea_level_c, lapse_k_per_m, rain_mm, _] = place.taps(self.width).blend(&self.pixels);
+        AnnualColumn { sea_level_c, lapse_k_per_m, rain_mm }
+    }
+}

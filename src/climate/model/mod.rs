@@ -1,0 +1,181 @@
+//! The physical model, on a coarse grid of fixed size. A year of zonal energy balance sets the
+//! belts; then wind, ocean, heat and vapour are each solved in turn, a fixed number of times.
+
+/// Compiles functions once for each width of vector, and picks the widest that the processor has.
+macro_rules! vectorised {
+    ($($function:item)*) => {$(
+        #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+        $function
+    )*};
+}
+
+mod constants;
+mod heat;
+mod lanes;
+mod map;
+mod ocean;
+mod relief;
+mod spline;
+mod sunlight;
+mod transport;
+mod vapour;
+mod wind;
+mod zonal;
+
+pub(super) use constants::{Constants, TUNED};
+pub(super) use lanes::Lanes;
+pub(super) use map::{COLUMNS, Cell, Flow, Map, Mesh, ROWS};
+pub(super) use relief::Relief;
+pub(super) use spline::Taps;
+
+/// The first pass has no rain yet to cool the land or to drive the wind.
+const PASSES: usize = 3;
+const EARTH_RADIUS_KM: f32 = 6371.0;
+
+pub(crate) struct Planet {
+    pub radius_km: f32,
+    pub tilt_deg: f32,
+    pub eccentricity: f32,
+    /// Turns in 24 hours; negative from east to west.
+    pub spin: f32,
+    pub warmth_k: f32,
+    pub wetness: f32,
+}
+
+pub(crate) struct Solution {
+    pub sea_level_c: Map,
+    pub lapse_k_km: Map,
+    pub rain_mm_day: Map,
+    pub evaporation_mm_day: Map,
+    pub wind_m_s: Flow,
+    /// The wind at the height of the vapour, in m/s.
+    pub carrier_m_s: Flow,
+    pub current_m_s: Flow,
+}
+
+/// What stays fixed through the passes.
+struct Setup<'a> {
+    k: &'a Constants,
+    planet: &'a Planet,
+    mesh: Mesh,
+    spin: f32,
+    /// The width of the wind belts, and the vigour of the eddies that carry heat poleward; Earth's are 1.
+    belt_scale: f32,
+    eddy_strength: f32,
+    land: Map,
+    /// The share of land within some hundreds of kilometres.
+    continental: Map,
+    height_km: Map,
+    /// The height of the crests that air must cross.
+    barrier_km: Map,
+    everywhere: Map,
+}
+
+/// What each pass hands to the next.
+struct State {
+    air_c: Map,
+    sea_c: Map,
+    sea_ice: Map,
+    pressure: Map,
+    gyres: Map,
+    current_warmth_k: Map,
+    vapour_mm: Option<Map>,
+    rain_mm_day: Map,
+    evaporation_mm_day: Map,
+    from_zonal: f32,
+}
+
+impl<'a> Setup<'a> {
+    fn new(k: &'a Constants, planet: &'a Planet, relief: &Relief) -> Self {
+        // Weather systems grow with their planet, so its size counts for little: a small world
+        // keeps its tropics and its ice caps.
+        let size = libm::powf(planet.radius_km / EARTH_RADIUS_KM, 0.1);
+        let mesh = Mesh::new(size * EARTH_RADIUS_KM / 1000.0);
+        let land = relief.averaged(|_, land| land);
+        let height_km = relief.averaged(|km, _| km);
+        let mean_square = relief.averaged(|km, _| km * km);
+        let barrier_km = Map::from_fn(|cell| {
+            let spread_km = (mean_square[cell] - height_km[cell].squared()).max(0.0).sqrt();
+            height_km[cell] + k.crest_deviations * spread_km
+        });
+        let slowness = 1.0 / planet.spin.abs().sqrt();
+        Self {
+            k,
+            planet,
+            spin: planet.spin,
+            belt_scale: (slowness / size.sqrt()).clamp(0.5, 1.6),
+            eddy_strength: slowness.clamp(0.5, 3.0),
+            continental: map::smoothed(&mesh, &land, 0.5, 0.5),
+            everywhere: Map::filled(1.0),
+            mesh,
+            land,
+            height_km,
+            barrier_km,
+        }
+    }
+
+    /// As a share of its value at Earth's north pole.
+    #[inline(always)]
+    fn coriolis(&self, row: usize) -> f32 {
+        self.spin * self.mesh.sin[row]
+    }
+
+    /// The wind that a unit slope of pressure drives down that slope, and along it.
+    #[inline(always)]
+    fn wind_response(&self, row: usize) -> (f32, f32) {
+        let (f, drag) = (self.coriolis(row), self.k.wind_drag);
+        (drag / (drag * drag + f * f), f / (drag * drag + f * f))
+    }
+
+    /// The share of the air that gets over each cell's crests.
+    #[inline(always)]
+    fn openness(&self, blocking_per_km: f32) -> Map {
+        Map::from_fn(|cell| (-blocking_per_km * self.barrier_km[cell]).exp())
+    }
+}
+
+/// `report` is told the share that is done, and may stop the work by failing.
+pub(super) fn solve<E>(
+    k: &Constants,
+    planet: &Planet,
+    relief: &Relief,
+    report: impl Fn(f32) -> Result<(), E>,
+) -> Result<Solution, E> {
+    let setup = Setup::new(k, planet, relief);
+    let zonal = zonal::run(&setup);
+    let mut state = State {
+        air_c: Map::from_fn(|cell| zonal.air_c[cell.row]),
+        sea_c: Map::filled(0.0),
+        sea_ice: Map::filled(0.0),
+        pressure: Map::filled(0.0),
+        gyres: Map::filled(0.0),
+        current_warmth_k: Map::filled(0.0),
+        vapour_mm: None,
+        rain_mm_day: Map::filled(1.3),
+        evaporation_mm_day: Map::filled(0.0),
+        from_zonal: 1.0,
+    };
+    let mut winds = wind::blow(&setup, &zonal, &mut state);
+    let mut current_m_s = ocean::circulate(&setup, &zonal, &winds.surface, &mut state);
+    heat::warm(&setup, &zonal, &winds, &mut state);
+    let mut carrier_m_s = Flow::still();
+    for pass in 1..PASSES {
+        report(pass as f32 / PASSES as f32)?;
+        winds = wind::blow(&setup, &zonal, &mut state);
+        current_m_s = ocean::circulate(&setup, &zonal, &winds.surface, &mut state);
+        heat::warm(&setup, &zonal, &winds, &mut state);
+        carrier_m_s = vapour::rain(&setup, &zonal, &winds, &mut state);
+    }
+    heat::warm(&setup, &zonal, &winds, &mut state);
+    let (sea_level_c, lapse_k_km) = heat::near_ground(&setup, &zonal, &state);
+    let dragged = |wind: &Map| Map::from_fn(|cell| wind[cell] * (1.0 - 0.4 * setup.land[cell]));
+    Ok(Solution {
+        sea_level_c,
+        lapse_k_km,
+        rain_mm_day: state.rain_mm_day,
+        evaporation_mm_day: state.evaporation_mm_day,
+        wind_m_s: Flow { east: dragged(&winds.surface.east), north: dragged(&winds.surface.north) },
+        carrier_m_s,
+        current_m_s,
+    })
+}

@@ -1,0 +1,151 @@
+//! The year of each circle of latitude, stepped through time: one column of land and one of sea,
+//! which trade heat with each other and with the circles beside them.
+
+use super::lanes::{Lanes, MONTHS, exp};
+use super::map::ROWS;
+use super::{Setup, sunlight};
+
+const STEPS_A_MONTH: usize = 4;
+const STEPS: usize = MONTHS * STEPS_A_MONTH;
+const SPIN_UP_YEARS: usize = 14;
+const WARMING_YEARS: usize = 8;
+
+type Rows = [f32; ROWS];
+
+pub(super) struct Zonal {
+    pub sunlight_w_m2: [Lanes; ROWS],
+    /// At sea level, over land and sea together.
+    pub air_c: [Lanes; ROWS],
+    /// Below freezing, this stands for the ice on it.
+    pub sea_c: [Lanes; ROWS],
+    /// The extra heating that gives the planet the warmth asked for.
+    pub forcing_w_m2: f32,
+}
+
+struct Columns<'a> {
+    setup: &'a Setup<'a>,
+    sunlight_w_m2: [Rows; STEPS],
+    land_share: Rows,
+    land_height_km: Rows,
+    land_c: Rows,
+    sea_c: Rows,
+    forcing_w_m2: f32,
+}
+
+pub(super) fn run(setup: &Setup) -> Zonal {
+    let Setup { mesh, planet, k, .. } = setup;
+    let land_share = setup.land.zonal_means().map(Lanes::annual_mean);
+    let height_km = setup.height_km.zonal_means().map(Lanes::annual_mean);
+    let start_c = mesh.sin.map(|sin| 27.0 - 35.0 * sin * sin);
+    let mut columns = Columns {
+        setup,
+        sunlight_w_m2: std::array::from_fn(|step| {
+            sunlight::daily_w_m2(planet, mesh, (step as f32 + 0.5) / STEPS as f32)
+        }),
+        land_share,
+        land_height_km: std::array::from_fn(|row| height_km[row] / land_share[row].max(0.01)),
+        land_c: start_c,
+        sea_c: start_c,
+        forcing_w_m2: 0.0,
+    };
+    let mean_c = |year: &Zonal| mesh.mean_of_rows(&year.air_c.map(Lanes::annual_mean));
+    let mut year = run_year(&mut columns);
+    for _ in 1..SPIN_UP_YEARS {
+        year = run_year(&mut columns);
+    }
+    // Steering to the mean, instead of fixing the heating, keeps ice from running away with it.
+    let wanted_c = mean_c(&year) + planet.warmth_k;
+    for _ in 0..WARMING_YEARS {
+        let short_k = wanted_c - mean_c(&year);
+        columns.forcing_w_m2 += k.radiation_w_m2_k * short_k;
+        columns.land_c = columns.land_c.map(|c| c + short_k);
+        columns.sea_c = columns.sea_c.map(|c| c + short_k);
+        year = run_year(&mut columns);
+    }
+    year
+}
+
+vectorised! {
+    fn run_year(columns: &mut Columns) -> Zonal {
+        let mut sums = [[[0.0; ROWS]; MONTHS]; 3];
+        for step in 0..STEPS {
+            let before = [columns.air_c(), columns.sea_c];
+            columns.advance(step);
+            let (month, air_c) = (step / STEPS_A_MONTH, columns.air_c());
+            for row in 0..ROWS {
+                sums[0][month][row] += columns.sunlight_w_m2[step][row];
+                sums[1][month][row] += 0.5 * (before[0][row] + air_c[row]);
+                sums[2][month][row] += 0.5 * (before[1][row] + columns.sea_c[row]);
+            }
+        }
+        let [sunlight_w_m2, air_c, sea_c] = sums.map(|sum| {
+            std::array::from_fn(|row| Lanes::from_fn(|month| sum[month][row] / STEPS_A_MONTH as f32))
+        });
+        Zonal { sunlight_w_m2, air_c, sea_c, forcing_w_m2: columns.forcing_w_m2 }
+    }
+}
+
+impl Columns<'_> {
+    #[inline(always)]
+    fn air_c(&self) -> Rows {
+        let mut air_c = self.sea_c;
+        for (row, air_c) in air_c.iter_mut().enumerate() {
+            *air_c += self.land_share[row] * (self.land_c[row] - *air_c);
+        }
+        air_c
+    }
+
+    /// One implicit step. Each column's new temperature is `alone + response × the heat brought in`.
+    #[inline(always)]
+    fn advance(&mut self, step: usize) {
+        let Setup { mesh, k, .. } = self.setup;
+        let air_c = self.air_c();
+        let [mut land, mut sea, mut land_response, mut sea_response] = [[0.0; ROWS]; 4];
+        let [mut alone, mut response, mut diffusivity] = [[0.0; ROWS]; 3];
+        for row in 0..ROWS {
+            let column = |celsius: f32, capacity: f32, white: f32| {
+                let absorbed = 1.0 - k.albedo(mesh.sin[row]) - k.zonal_ice_albedo * white;
+                let inertia = capacity * STEPS_A_MONTH as f32;
+                let heating = self.sunlight_w_m2[step][row] * absorbed
+                    - k.radiation_at_freezing_w_m2
+                    + self.forcing_w_m2
+                    + k.land_sea_exchange_w_m2_k * (air_c[row] - celsius);
+                let response = 1.0 / (inertia + k.radiation_w_m2_k);
+                ((inertia * celsius + heating) * response, response)
+            };
+            let ground_c = self.land_c[row] - k.lapse_k_km * self.land_height_km[row];
+            let snow = 1.0 / (1.0 + exp((ground_c - k.snow_cover_c) / 4.0));
+            let ice = 1.0 / (1.0 + exp((self.sea_c[row] - k.ice_cover_c) / 3.0));
+            (land[row], land_response[row]) = column(self.land_c[row], k.land_capacity, snow);
+            (sea[row], sea_response[row]) =
+                column(self.sea_c[row], k.sea_capacity * (1.0 - k.ice_insulation * ice), ice);
+            let share = self.land_share[row];
+            alone[row] = sea[row] + share * (land[row] - sea[row]);
+            response[row] = sea_response[row] + share * (land_response[row] - sea_response[row]);
+            // Warm air carries latent heat too.
+            let latent = k.latent_transport * exp(0.06 * (air_c[row].min(35.0) - 25.0));
+            diffusivity[row] = k.poleward_mixing * self.setup.eddy_strength * (1.0 + latent);
+        }
+
+        let conductance: [f32; ROWS + 1] = std::array::from_fn(|edge| {
+            let both = diffusivity[edge.saturating_sub(1)] + diffusivity[edge.min(ROWS - 1)];
+            0.5 * both * mesh.edge_cos[edge] / (mesh.step_mm * mesh.step_mm)
+        });
+        let [mut fixed, mut of_next] = [[0.0; ROWS]; 2];
+        let mut before = (0.0, 0.0);
+        for row in 0..ROWS {
+            let [south, north] =
+                [row, row + 1].map(|e| conductance[e] * response[row] / mesh.cos[row]);
+            let inverse = 1.0 / (1.0 + south + north - south * before.1);
+            before = ((alone[row] + south * before.0) * inverse, north * inverse);
+            (fixed[row], of_next[row]) = before;
+        }
+        let mut mixed_c = 0.0;
+        for row in (0..ROWS).rev() {
+            mixed_c = fixed[row] + of_next[row] * mixed_c;
+            let brought_w_m2 = (mixed_c - alone[row]) / response[row];
+            self.land_c[row] = land[row] + land_response[row] * brought_w_m2;
+            self.sea_c[row] = sea[row] + sea_response[row] * brought_w_m2;
+        }
+    }
+}
