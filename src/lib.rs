@@ -25,10 +25,14 @@ mod probe;
 mod progress;
 mod recipe;
 mod sphere;
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+mod streaming;
 mod terrain;
 mod typed;
 mod units;
 mod view;
+#[cfg(feature = "viewer")]
+mod viewer;
 mod world;
 
 pub use detail::Detail;

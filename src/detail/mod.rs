@@ -1,14 +1,17 @@
 //! Detail below the world's cells: the simple world, regional maps and local tiles.
 
 mod level;
+mod packed;
 mod river_lines;
 mod sampler;
+mod simple;
 mod tile;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 pub use level::Detail;
+pub(crate) use packed::{HeightScale, PackedTile};
 pub(crate) use river_lines::{RiverEnd, RiverLine, river_lines};
 pub(crate) use sampler::{Ground, Sampler};
 pub(crate) use tile::{Cover, NearestRiver, RIVER_RANGE, Tile, channel_half_width_m};

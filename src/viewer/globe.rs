@@ -81,7 +81,8 @@ impl Globe {
     pub fn new(means: Means, waker: Waker) -> Self {
         let radius_m = Recipe::default().radius_km * 1000.0;
         let altitude_m = OVERVIEW_RADII * radius_m;
-        let outlook = Outlook { at: LatLon::default(), altitude_m, pitch_deg: 0.0, heading_deg: 0.0 };
+        let outlook =
+            Outlook { at: LatLon::default(), altitude_m, pitch_deg: 0.0, heading_deg: 0.0 };
         Self {
             display: Display::default(),
             camera: Camera::new(outlook, radius_m),

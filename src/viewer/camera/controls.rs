@@ -175,7 +175,8 @@ impl Controls {
         if self.zoom_owed == 0.0 {
             return false;
         }
-        let share = if self.zoom_owed.abs() < 0.004 { 1.0 } else { 1.0 - (-elapsed_s / ZOOM_S).exp() };
+        let share =
+            if self.zoom_owed.abs() < 0.004 { 1.0 } else { 1.0 - (-elapsed_s / ZOOM_S).exp() };
         let step = self.zoom_owed * share;
         self.zoom_owed -= step;
         camera.zoom((-step).exp());

@@ -49,7 +49,8 @@ impl Flight {
     }
 
     fn distance_m(&self, share: f64) -> f64 {
-        let straight = self.from.distance_m * (self.to.distance_m / self.from.distance_m).powf(share);
+        let straight =
+            self.from.distance_m * (self.to.distance_m / self.from.distance_m).powf(share);
         straight * (self.climb * 4.0 * share * (1.0 - share)).exp()
     }
 }
