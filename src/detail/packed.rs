@@ -106,19 +106,6 @@ fn pack_cover(rivers: &[NearestRiver], covers: &[Cover]) -> Vec<u32> {
 }
 
 #[cfg(test)]
-impl PackedTile {
-    /// Dry land whose height is given for each place.
-    pub fn of_heights(id: TileId, height_m: impl Fn(glam::DVec3) -> f32) -> Self {
-        let last = id.intervals() as i32 + 1;
-        let samples = (-1..=last).flat_map(|y| (-1..=last).map(move |x| glam::IVec2::new(x, y)));
-        let surface_m: Vec<f32> = samples.map(|at| height_m(id.direction(at.as_dvec2()))).collect();
-        let (heights, count) = (HeightScale::spanning(&surface_m), surface_m.len());
-        let shape = pack_shape(heights, &surface_m, &vec![-9.0; count], &vec![Water::Dry; count]);
-        Self { id, heights, shape, cover: vec![0; count] }
-    }
-}
-
-#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -46,7 +46,9 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
     );
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    let waker = Waker::new(move || drop(proxy.send_event(WinitUserEvent::WakeUp)));
+    let waker = Waker::new(move || {
+        let _ = proxy.send_event(WinitUserEvent::WakeUp);
+    });
     let mut globe = Globe::new(means, waker);
     let opened = start(&mut globe, launch);
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
