@@ -54,7 +54,10 @@ fn time_generation(source: &Source) -> Result<Map<String, Value>> {
     let stages = world.stage_cpu_s.iter().map(|&(name, seconds)| (name.to_owned(), json!(seconds)));
     let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
     maps_ms.sort_by(f64::total_cmp);
+    let cpu = ProcessTime::now();
+    TileMaker::new(&world).simple_world(|tile| drop(std::hint::black_box(tile)));
     let figures = [
+        ("simple_world_cpu_s", json!(cpu.elapsed().as_secs_f64())),
         ("threads", json!(rayon::current_num_threads())),
         ("world_cpu_s", json!(cpu_s)),
         ("world_wall_s", json!(wall_s)),

@@ -28,7 +28,7 @@ impl Source {
     }
 
     /// Like [`Self::world`], showing the progress and the world's notes on the terminal.
-    pub(super) fn world_on_terminal(&self) -> Result<(World, Annotations)> {
+    pub fn world_on_terminal(&self) -> Result<(World, Annotations)> {
         let (world, annotations) = terminal::with_progress(|progress| self.world(progress))?;
         world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
         Ok((world, annotations))

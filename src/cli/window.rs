@@ -6,6 +6,8 @@ use clap::Args;
 
 use super::source::{Source, SourceArgs};
 use crate::formats::draft::Draft;
+#[cfg(feature = "viewer")]
+pub(super) use crate::viewer;
 use crate::{Error, LatLon, Layer, Result, View, typed};
 
 /// What the window, `render` and `bench --flight` are asked to show.
@@ -120,6 +122,7 @@ impl Render {
 }
 
 /// Stands in for the renderer in a build without it.
+#[cfg(not(feature = "viewer"))]
 pub(super) mod viewer {
     use std::path::Path;
 

@@ -151,7 +151,7 @@ fn a_fast_spin_cancels_what_it_leaves_behind() {
     }
     let place =
         |step: i32| DVec3::new(f64::from(step).cos(), f64::from(step).sin(), 0.3).normalize();
-    (0..40).for_each(|step| flight.frame(&above(place(step), 1e6)));
+    (0..=40).for_each(|step| flight.frame(&above(place(step), 1e6)));
     assert!(flight.streamer.counts().cancelled >= 38);
     drop(permit);
     let spun = flight.settle(&above(place(40), 1e6));

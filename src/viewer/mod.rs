@@ -11,22 +11,15 @@ mod planet;
 mod ui;
 mod window;
 
-use std::path::PathBuf;
-
 use globe::Globe;
 pub(crate) use window::open;
 
-use crate::{Annotations, Recipe, World};
-
-/// What the window opens with.
-pub(crate) struct Launch {
-    pub start: Start,
-    pub annotations: Annotations,
+/// PLACEHOLDER
+pub(crate) fn render(_: crate::cli::Launch, _: &std::path::Path) -> crate::Result<()> {
+    Err(crate::Error::Graphics("there is no renderer yet".to_owned()))
 }
 
-pub(crate) enum Start {
-    /// The window opens at once, and makes this in the background.
-    Recipe(Box<Recipe>),
-    /// A world and the file that it came from.
-    Saved(Box<World>, PathBuf),
+/// PLACEHOLDER
+pub(crate) fn fly(_: crate::cli::Launch) -> crate::Result<serde_json::Value> {
+    Err(crate::Error::Graphics("there is no renderer yet".to_owned()))
 }

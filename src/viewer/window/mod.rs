@@ -12,9 +12,10 @@ use bevy::window::RequestRedraw;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui};
 
+use super::Globe;
 use super::display::Quality;
 use super::globe::Means;
-use super::{Globe, Launch, Start};
+use crate::cli::{Launch, Source};
 use crate::streaming::Waker;
 use crate::{Annotations, Error, Result};
 
@@ -50,7 +51,7 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         let _ = proxy.send_event(WinitUserEvent::WakeUp);
     });
     let mut globe = Globe::new(means, waker);
-    let opened = start(&mut globe, launch);
+    let opened = start(&mut globe, launch)?;
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(GlobeState(globe))
         .insert_resource(opened)
@@ -74,20 +75,21 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
     }
 }
 
-fn start(globe: &mut Globe, Launch { start, annotations }: Launch) -> Opened {
-    let (recipe, path) = match start {
-        Start::Recipe(recipe) => {
+fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
+    let opened = match launch.source {
+        Source::Recipe(recipe) => {
             globe.generator.generate((*recipe).clone());
-            (*recipe, None)
+            Opened { path: None, recipe: *recipe, annotations: Annotations::default() }
         }
-        Start::Saved(world, path) => {
+        Source::Saved(path) => {
+            let (world, annotations) = crate::World::load(&path, &crate::Progress::default())?;
             let recipe = world.recipe().clone();
-            globe.generator.adopt(Arc::from(world));
-            (recipe, Some(path))
+            globe.generator.adopt(Arc::new(world));
+            Opened { path: Some(path), recipe, annotations }
         }
     };
-    globe.set_view(annotations.view);
-    Opened { path, recipe, annotations }
+    globe.set_view(launch.view.over(opened.annotations.view));
+    Ok(opened)
 }
 
 /// Runs before the panels, so that what they draw over the globe is in step with it.
