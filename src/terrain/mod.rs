@@ -1,6 +1,10 @@
 //! The first stage: the shape of the land and the seabed.
 
-use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
+mod erosion;
+mod roughness;
+mod shaping;
+mod tectonic;
+mod tools;
 
 use crate::sphere::{Field, Grid};
 use crate::world::{LayerSink, LayerSource, Stored};
@@ -16,31 +20,53 @@ pub(crate) struct Terrain {
     pub rift: Field<u8>,
 }
 
+/// What a method makes, before it is worn and shaped.
+struct Draft {
+    elevation_m: Field<f32>,
+    /// How far the land is to be sunk after erosion.
+    hollow_m: Option<Field<f32>>,
+    /// How broken each region is, from 0 to 1, on any grid.
+    wildness: Option<Field<f32>>,
+    plate: Field<u8>,
+    rift: Field<u8>,
+}
+
+impl Draft {
+    /// Heights alone, on one plate.
+    fn bare(elevation_m: Field<f32>) -> Self {
+        let blank = Field::filled(elevation_m.grid(), 0);
+        Self { elevation_m, hollow_m: None, wildness: None, plate: blank.clone(), rift: blank }
+    }
+
+    fn finish(self, recipe: &Recipe) -> Terrain {
+        let Self { mut elevation_m, hollow_m, wildness, plate, rift } = self;
+        if let Some(hollow_m) = hollow_m {
+            shaping::sink_hollows(&mut elevation_m, &hollow_m);
+        }
+        let roughness =
+            roughness::measure(&elevation_m, wildness.as_ref(), recipe.roughness as f32);
+        Terrain { elevation_m, roughness, plate, rift }
+    }
+}
+
 impl Terrain {
-    /// PLACEHOLDER
     pub fn generate(recipe: &Recipe, progress: &Progress, notes: &mut Vec<String>) -> Result<Self> {
-        let grid = recipe.grid();
-        let noise = Fbm::<Perlin>::new(recipe.seed_for("terrain").key() >> 1).set_octaves(7);
-        let elevation_m = Field::from_fn(&grid, |cell| {
-            let n = noise.get((grid.direction(cell) * 1.5).to_array()) as f32 - 0.15;
-            if n > 0.0 { 1500.0 * n + 14000.0 * n * n } else { (20000.0 * n).max(-4500.0) }
-        });
         use crate::formats::heightmap::Heightmap;
-        let elevation_m = match recipe
-            .heightmap
-            .as_ref()
-            .map(|path| Heightmap::read(path, recipe, progress, notes))
-            .transpose()?
+        if let Some(path) = &recipe.heightmap
+            && let Heightmap::Metres { elevation_m, .. } =
+                Heightmap::read(path, recipe, progress, notes)?
         {
-            Some(Heightmap::Metres { elevation_m, .. }) => elevation_m,
-            _ => elevation_m,
-        };
-        Ok(Self {
-            roughness: Field::from_fn(&grid, |c| (elevation_m[c] / 3500.0).clamp(0.08, 1.0)),
-            plate: Field::filled(&grid, 0),
-            rift: Field::filled(&grid, 0),
-            elevation_m,
-        })
+            return Ok(Draft::bare(elevation_m).finish(recipe));
+        }
+        let mut draft = tectonic::draft(recipe, None, progress)?;
+        shaping::set_sea_level(&mut draft.elevation_m, recipe.land);
+        erosion::erode(
+            &mut draft.elevation_m,
+            recipe.erosion as f32,
+            recipe.seed_for("erosion"),
+            progress,
+        )?;
+        Ok(draft.finish(recipe))
     }
 
     pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {

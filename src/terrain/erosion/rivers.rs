@@ -1,0 +1,78 @@
+//! The tree of rivers over a surface, for one step of erosion.
+
+use crate::hash::{hash1, unit};
+use crate::sphere::{Field, Grid};
+use crate::terrain::tools::spread::Queue;
+
+/// One land cell and the step that its water takes.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub cell: u32,
+    pub receiver: u32,
+    /// In cell widths.
+    pub length: f32,
+}
+
+/// Every land cell, each after its receiver.
+///
+/// Cells are taken lowest first, inland from the sea. So a hollow is entered over its lowest sill
+/// and drains along its own valleys, not in straight lines across a filled flat.
+pub(super) fn route(
+    elevation_m: &Field<f32>,
+    is_sea: &[bool],
+    shore: &[u32],
+    key: u32,
+) -> Vec<Reach> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum State {
+        Unseen,
+        Queued,
+        Drained,
+    }
+    let grid = elevation_m.grid();
+    let mut states: Vec<State> =
+        is_sea.iter().map(|&sea| if sea { State::Drained } else { State::Unseen }).collect();
+    let (mut queue, mut reaches) = (Queue::default(), Vec::new());
+    for &cell in shore {
+        states[cell as usize] = State::Queued;
+        queue.push(elevation_m[cell as usize], cell as usize);
+    }
+    while let Some(cell) = queue.pop() {
+        let (mut steepest, mut reach) =
+            (f32::MIN, Reach { cell: cell as u32, receiver: 0, length: 1.0 });
+        for (step, other) in neighbours(grid, cell).into_iter().enumerate() {
+            match states[other] {
+                State::Unseen => {
+                    states[other] = State::Queued;
+                    queue.push(elevation_m[other], other);
+                }
+                State::Queued => {}
+                State::Drained => {
+                    let length = if step < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
+                    // Chance in the choice lets rivers run at any angle to the grid.
+                    let luck = 0.35 + unit(hash1(key, (cell * 8 + step) as u32));
+                    let slope = (elevation_m[cell] - elevation_m[other].max(super::BASE_LEVEL_M))
+                        * luck
+                        / length;
+                    if slope > steepest {
+                        (steepest, reach.receiver, reach.length) = (slope, other as u32, length);
+                    }
+                }
+            }
+        }
+        states[cell] = State::Drained;
+        reaches.push(reach);
+    }
+    reaches
+}
+
+/// In the order of [`Grid::STEPS`]. At a corner of the cube, the missing one is the cell itself.
+#[inline]
+fn neighbours(grid: &Grid, cell: usize) -> [usize; 8] {
+    let ((face, x, y), edge) = (grid.position(cell), grid.edge_cells());
+    if x > 0 && y > 0 && x < edge - 1 && y < edge - 1 {
+        Grid::STEPS.map(|(dx, dy)| cell.wrapping_add_signed((dy * edge + dx) as isize))
+    } else {
+        Grid::STEPS.map(|(dx, dy)| grid.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell))
+    }
+}

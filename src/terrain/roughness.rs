@@ -1,0 +1,35 @@
+//! The roughness field, which tells the detail levels how rugged to be.
+
+use super::tools::filters::{blur, resize, update};
+use super::tools::geometry::cell_km;
+use crate::sphere::Field;
+
+/// The fall between places 20 km apart in the most rugged ranges.
+const WILDEST_FALL_M: f32 = 750.0;
+/// The fall between two places grows as their distance to about this power.
+const HURST_EXPONENT: f32 = 0.55;
+
+/// Land is as rough as its own slopes, and no smoother than the wildness of its region.
+pub(super) fn measure(
+    elevation_m: &Field<f32>,
+    wildness: Option<&Field<f32>>,
+    factor: f32,
+) -> Field<f32> {
+    let grid = elevation_m.grid();
+    let scale = libm::powf(20.0 / cell_km(grid), HURST_EXPONENT) / WILDEST_FALL_M;
+    let falls = Field::from_fn(grid, |cell| {
+        // The seabed counts for little, or every coast with a narrow shelf would be a cliff.
+        let height = |cell: usize| elevation_m[cell].max(0.04 * elevation_m[cell]);
+        grid.sides(cell).iter().map(|&side| (height(side) - height(cell)).abs()).sum::<f32>() / 4.0
+    });
+    let mut roughness = blur(&falls, 22.0f32.max(0.6 * cell_km(grid)));
+    drop(falls);
+    let wildness = wildness.map(|field| resize(field, grid));
+    update(&mut roughness, |cell, fall_m| {
+        let fall = (fall_m * scale).max(0.0);
+        let of_slopes = 0.025 + 0.75 * fall.sqrt() + 0.35 * fall;
+        let of_region = wildness.as_ref().map_or(0.0, |field| 0.24 * field[cell] * field[cell]);
+        (factor * (of_slopes * of_slopes + of_region * of_region).sqrt()).clamp(0.0, 1.0)
+    });
+    roughness
+}

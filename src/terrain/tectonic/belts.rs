@@ -1,0 +1,199 @@
+//! Mountain belts: a swell, a plateau where they are wide, and many overlapping ridges.
+
+use glam::Vec3;
+
+use super::boundaries::{STEP_KM, lefts};
+use super::landforms::{Landforms, spindle};
+use crate::math::{lerp, smoothstep};
+use crate::terrain::tools::geometry::{Dice, heading_at, relax, travel, turn};
+use crate::terrain::tools::strokes::Node;
+
+/// A belt's cross-section at one point of its front.
+#[derive(Clone, Copy)]
+pub(super) struct Section {
+    /// From the path to the first range.
+    pub setback_km: f32,
+    /// From the first range to the last.
+    pub width_km: f32,
+    /// Of the main crests.
+    pub height_m: f32,
+}
+
+/// Mountains to the left of a path whose points are [`STEP_KM`] apart.
+pub(super) struct Belt {
+    front: Vec<Vec3>,
+    back: Vec<Vec3>,
+    sections: Vec<Section>,
+}
+
+impl Belt {
+    pub fn new(path: &[Vec3], sections: Vec<Section>) -> Self {
+        let offset = |reach: usize, km: fn(&Section) -> f32| -> Vec<Vec3> {
+            let sideways = path.iter().zip(lefts(path, reach)).zip(&sections);
+            let mut line: Vec<Vec3> =
+                sideways.map(|((&p, left), s)| travel(p, left, km(s))).collect();
+            relax(&mut line, reach);
+            line
+        };
+        Self {
+            front: offset(4, |s| s.setback_km),
+            back: offset(18, |s| s.setback_km + s.width_km),
+            sections,
+        }
+    }
+
+    pub fn raise(&self, forms: &mut Landforms, dice: &mut Dice) {
+        self.raise_base(forms);
+        self.raise_crest(0.0, 1.0, forms, dice);
+        self.raise_crest(1.0, 0.8, forms, dice);
+        for (at, section) in self.sections.iter().enumerate().filter(|(_, s)| s.height_m > 150.0) {
+            if dice.chance(section.width_km / 1100.0) {
+                let across = dice.between(0.1, 0.95);
+                self.raise_ridge(
+                    at,
+                    dice.size(6.0, 22.0),
+                    across,
+                    dice.between(0.35, 0.9),
+                    forms,
+                    dice,
+                );
+            }
+            if dice.chance(0.35) {
+                let beyond = dice.size(60.0, 230.0) / section.width_km;
+                let across = if dice.chance(0.3) { -0.6 * beyond } else { 1.0 + beyond };
+                self.raise_ridge(
+                    at,
+                    dice.size(6.0, 18.0),
+                    across,
+                    dice.between(0.12, 0.38),
+                    forms,
+                    dice,
+                );
+            }
+            if dice.chance(0.02 + section.width_km / 14_000.0) {
+                self.raise_splay(at, forms, dice);
+            }
+            if section.width_km > 550.0 && dice.chance(0.035) {
+                self.sink_basin(at, forms, dice);
+            }
+        }
+    }
+
+    /// `across` runs from 0 at the first range to 1 at the last.
+    fn place(&self, at: usize, across: f32) -> Vec3 {
+        self.front[at].lerp(self.back[at], across).normalize_or(self.front[at])
+    }
+
+    fn around(&self, at: usize, steps: f32) -> std::ops::Range<usize> {
+        let half = (steps / 2.0) as usize;
+        at.saturating_sub(half)..(at + half + 1).min(self.front.len())
+    }
+
+    fn raise_base(&self, forms: &mut Landforms) {
+        let sections = || self.sections.iter().enumerate().step_by(2);
+        forms.swells.add(sections().map(|(at, s)| Node {
+            place: self.place(at, 0.7),
+            radius_km: 0.75 * s.width_km + 330.0 + 0.08 * s.height_m,
+            height: 0.22 * s.height_m,
+        }));
+        forms.plateaus.add(sections().map(|(at, s)| Node {
+            place: self.place(at, 0.48),
+            radius_km: 0.6 * s.width_km + 80.0,
+            height: s.height_m
+                * lerp(
+                    0.12,
+                    0.55,
+                    smoothstep(150.0, 700.0, s.width_km) * smoothstep(1500.0, 5000.0, s.height_m),
+                ),
+        }));
+    }
+
+    /// A chain of ridges, each taking over beside the end of the last.
+    fn raise_crest(&self, across: f32, scale: f32, forms: &mut Landforms, dice: &mut Dice) {
+        let mut at = 2;
+        while at < self.front.len() {
+            let steps = dice.size(10.0, 30.0);
+            self.raise_ridge(at, steps, across, scale * dice.between(0.65, 1.1), forms, dice);
+            at += (steps * 0.5) as usize;
+        }
+    }
+
+    fn raise_ridge(
+        &self,
+        at: usize,
+        steps: f32,
+        across: f32,
+        scale: f32,
+        forms: &mut Landforms,
+        dice: &mut Dice,
+    ) {
+        let range = self.around(at, steps);
+        let (slant_km, sway) = (dice.between(-7.0, 7.0) * steps, dice.wobble(450.0));
+        let girth = dice.between(0.75, 1.3);
+        forms.ridges.add(range.clone().step_by(2).map(|i| {
+            let along = (i - range.start) as f32 / (range.len() - 1).max(1) as f32;
+            let section = self.sections[i];
+            let aside_km = slant_km * (along - 0.5) + 45.0 * sway.at(i as f32 * STEP_KM);
+            let height = 0.68 * scale * section.height_m * spindle(along);
+            let place = self.place(i, across + aside_km / section.width_km);
+            Node { place, radius_km: girth * (55.0 + 0.032 * height), height }
+        }));
+    }
+
+    /// A range that branches off into the hinterland, as the Tian Shan does.
+    fn raise_splay(&self, at: usize, forms: &mut Landforms, dice: &mut Dice) {
+        let (section, from) = (self.sections[at], self.place(at, dice.between(0.7, 1.1)));
+        let outward = heading_at(from, self.back[at] - self.front[at]);
+        let heading = turn(from, outward, dice.sign() * dice.between(0.7, 1.3));
+        let km = dice.between(500.0, 900.0 + 1.5 * section.width_km);
+        let path = dice.wander(from, heading, km, 80.0, 0.6);
+        let (height_m, beat) = (section.height_m * dice.between(0.35, 0.7), dice.wobble(0.25));
+        let height =
+            |along: f32| height_m * spindle(0.2 + 0.8 * along) * beat.between(0.5, 1.0, along);
+        forms.swells.add_path(&path, |along| (380.0, 0.3 * height(along)));
+        forms.ridges.add_path(&path, |along| (70.0 + 0.035 * height(along), 0.8 * height(along)));
+        for &start in path.iter().step_by(3) {
+            let from = travel(start, dice.heading(start), dice.between(50.0, 160.0));
+            let km = dice.between(250.0, 600.0);
+            let spur = dice.wander(from, heading, km, 80.0, 0.7);
+            let height_m = height_m * dice.between(0.2, 0.5);
+            forms
+                .ridges
+                .add_path(&spur, |along| (55.0 + 0.03 * height_m, height_m * spindle(along)));
+        }
+    }
+
+    /// A rigid block that the mountains have wrapped around, as in the Tarim.
+    fn sink_basin(&self, at: usize, forms: &mut Landforms, dice: &mut Dice) {
+        let across = dice.between(0.45, 0.9);
+        let path: Vec<Vec3> =
+            self.around(at, dice.size(8.0, 20.0)).map(|i| self.place(i, across)).collect();
+        let radius_km = self.sections[at].width_km * dice.between(0.16, 0.3);
+        let depth = dice.between(0.5, 0.9);
+        forms.basins.add_path(&path, |along| (radius_km * (0.4 + 0.6 * spindle(along)), depth));
+        forms.hollows.add_path(&path, |along| (radius_km * 0.7, 160.0 * spindle(along)));
+    }
+}
+
+/// Worn ranges from collisions long over, inland or along a quiet coast.
+pub(super) fn raise_old_ranges(count: usize, forms: &mut Landforms, dice: &mut Dice) {
+    for _ in 0..count {
+        let Some(middle) = dice.place_where(|place| forms.inland_at(place) > 150.0) else { return };
+        let heading = match forms.inland_at(middle) < 600.0 {
+            true => middle.cross(forms.inward_at(middle)),
+            false => dice.heading(middle),
+        };
+        let km = dice.size(1100.0, 3800.0);
+        let path = dice.wander(travel(middle, heading, -km / 2.0), heading, km, STEP_KM, 0.7);
+        let (height_m, width, beat) =
+            (dice.size(650.0, 2300.0), dice.wobble(1200.0), dice.wobble(800.0));
+        let section = |i: usize| Section {
+            setback_km: -100.0,
+            width_km: width.between(90.0, 420.0, i as f32 * STEP_KM),
+            height_m: height_m
+                * spindle(i as f32 / (path.len() - 1) as f32)
+                * beat.between(0.5, 1.0, i as f32 * STEP_KM),
+        };
+        Belt::new(&path, (0..path.len()).map(section).collect()).raise(forms, dice);
+    }
+}

@@ -1,0 +1,156 @@
+//! Where plates meet: trenches, island arcs, coastal cordilleras and collisions.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::belts::{Belt, Section};
+use super::boundaries::{Boundary, STEP_KM, lefts};
+use super::landforms::Landforms;
+use crate::math::{lerp, smoothstep};
+use crate::terrain::tools::geometry::{Dice, relax, travel};
+use crate::terrain::tools::strokes::Node;
+
+/// What meets at one point of a boundary, each from 0 to 1.
+struct Meeting {
+    km: f32,
+    vigour: f32,
+    /// The upper plate is continent.
+    continent: f32,
+    /// Both plates are.
+    collision: f32,
+}
+
+pub(super) fn build(boundary: &mut Boundary, forms: &mut Landforms, dice: &mut Dice) {
+    // The more buoyant plate rides over the other, and is kept on the left.
+    let buoyancy = |km| {
+        inland_beside(&boundary.path, km, forms)
+            .iter()
+            .map(|km| km.clamp(-1500.0, 300.0))
+            .sum::<f32>()
+    };
+    if buoyancy(400.0) < buoyancy(-400.0) {
+        boundary.reverse();
+    }
+    bow_into_arcs(&mut boundary.path, forms, dice);
+    let path = &boundary.path;
+    let (behind, ahead) = (inland_beside(path, 400.0, forms), inland_beside(path, -350.0, forms));
+    let meetings: Vec<Meeting> = (0..path.len())
+        .map(|i| {
+            let from_end_km = i.min(path.len() - 1 - i) as f32 * STEP_KM;
+            let continent = smoothstep(-220.0, 60.0, behind[i]);
+            Meeting {
+                km: i as f32 * STEP_KM,
+                vigour: smoothstep(-0.15, 0.6, boundary.closing[i])
+                    * smoothstep(-250.0, 450.0, from_end_km),
+                continent,
+                collision: continent * smoothstep(-120.0, 200.0, ahead[i]),
+            }
+        })
+        .collect();
+    dig_trench(path, &meetings, forms, dice);
+    raise_arc(path, &meetings, forms, dice);
+    raise_mountains(path, &meetings, forms, dice);
+}
+
+fn inland_beside(path: &[Vec3], left_km: f32, forms: &Landforms) -> Vec<f32> {
+    let beside = path.iter().zip(lefts(path, 6)).map(|(&place, left)| travel(place, left, left_km));
+    let mut inland_km: Vec<f32> = beside.map(|place| forms.inland_at(place)).collect();
+    relax(&mut inland_km, 30);
+    inland_km
+}
+
+/// A sinking slab bends like a dent in a ball, so the boundary is a string of arcs that bulge
+/// toward it, most freely where no continent is in the way.
+fn bow_into_arcs(path: &mut [Vec3], forms: &Landforms, dice: &mut Dice) {
+    relax(path, 40);
+    path.iter_mut().for_each(|place| *place = place.normalize());
+    let (lefts, behind) = (lefts(path, 12), inland_beside(path, 400.0, forms));
+    let mut start = 0;
+    while start < path.len() {
+        let (left_over, steps) = (path.len() - start, dice.size(28.0, 70.0) as usize);
+        let steps = if left_over < steps + 18 { left_over } else { steps };
+        let bulge_km = steps as f32 * STEP_KM * dice.between(0.1, 0.2);
+        for i in start..start + steps {
+            let freedom = lerp(1.0, 0.3, smoothstep(-300.0, 100.0, behind[i]));
+            let bow = libm::sinf(PI * (i - start) as f32 / (steps - 1).max(1) as f32);
+            path[i] = travel(path[i], lefts[i], -bulge_km * freedom * bow);
+        }
+        start += steps;
+    }
+    relax(path, 3);
+    path.iter_mut().for_each(|place| *place = place.normalize());
+}
+
+/// Nodes beside the path; `section` gives how far to the left, the radius and the height.
+fn alongside(
+    path: &[Vec3],
+    meetings: &[Meeting],
+    section: impl Fn(&Meeting) -> [f32; 3],
+) -> Vec<Node> {
+    let node = |((&place, left), meeting)| {
+        let [left_km, radius_km, height] = section(meeting);
+        Node { place: travel(place, left, left_km), radius_km, height }
+    };
+    path.iter().zip(lefts(path, 4)).zip(meetings).map(node).collect()
+}
+
+fn dig_trench(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
+    let depth = dice.wobble(1500.0);
+    forms.trenches.add(alongside(path, meetings, |m| {
+        [0.0, 125.0, depth.between(2200.0, 4600.0, m.km) * m.vigour * (1.0 - m.collision)]
+    }));
+    forms.gulfs.add(alongside(path, meetings, |m| {
+        let openness = smoothstep(0.1, 0.5, m.vigour) * smoothstep(0.6, 0.0, m.collision);
+        [-60.0, lerp(-800.0, 170.0, openness.sqrt()), 0.0]
+    }));
+}
+
+/// Volcanoes stand where the slab is deep enough to melt. At sea they make a chain of islands,
+/// which are large where the arc is old; on a continent the land is built out to the trench.
+fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
+    let (age, beads) = (dice.wobble(2600.0), dice.wobble(330.0));
+    let radius_km = |m: &Meeting| {
+        let islands_km = age.between(-65.0, 60.0, m.km) + 50.0 * beads.at(m.km);
+        lerp(islands_km, 130.0, m.continent) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
+    };
+    forms
+        .slivers
+        .add(alongside(path, meetings, |m| [lerp(215.0, 260.0, m.continent), radius_km(m), 0.0]));
+    forms.ridges.add(alongside(path, meetings, |m| {
+        [215.0, 95.0, (1.0 - m.continent) * 1700.0 * smoothstep(-10.0, 90.0, radius_km(m))]
+    }));
+    forms.rises.add(alongside(path, meetings, |m| {
+        [300.0, 420.0, 2000.0 * m.vigour * (1.0 - m.continent)]
+    }));
+    let line = alongside(path, meetings, |m| {
+        [lerp(215.0, 330.0, m.continent), 0.0, m.vigour * (1.0 - m.collision)]
+    });
+    for node in line.into_iter().filter(|node| node.height > 0.3) {
+        if dice.chance(0.45) {
+            let place = travel(node.place, dice.heading(node.place), dice.between(0.0, 35.0));
+            forms.volcanoes.add([Node {
+                place,
+                radius_km: dice.between(35.0, 65.0),
+                height: dice.size(900.0, 2800.0),
+            }]);
+        }
+    }
+}
+
+fn raise_mountains(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
+    let (width, height) = (dice.wobble(2000.0), dice.wobble(1500.0));
+    let section = |m: &Meeting| {
+        let wide = width.between(0.0, 1.0, m.km);
+        let width_km =
+            lerp(lerp(110.0, 720.0, wide * wide), lerp(240.0, 1350.0, wide * wide), m.collision);
+        let tall = 0.5 * wide + height.between(0.0, 0.5, m.km);
+        let height_m = lerp(lerp(2300.0, 5600.0, tall), lerp(3200.0, 6800.0, tall), m.collision);
+        Section {
+            setback_km: lerp(250.0, 40.0, m.collision),
+            width_km: width_km * lerp(0.5, 1.0, m.vigour),
+            height_m: height_m * m.vigour * m.continent,
+        }
+    };
+    Belt::new(path, meetings.iter().map(section).collect()).raise(forms, dice);
+}

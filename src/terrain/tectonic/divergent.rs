@@ -1,0 +1,131 @@
+//! Where plates part: mid-ocean ridges with their fracture zones, and rifts on land.
+
+use glam::Vec3;
+
+use super::boundaries::{Boundary, STEP_KM, lefts};
+use super::landforms::{Landforms, spindle};
+use super::plates::Plates;
+use crate::math::{lerp, smoothstep};
+use crate::terrain::tools::geometry::{Dice, RADIUS_KM, heading_at, revolve, travel, turn};
+
+/// Returns the points of the ridge's axis.
+pub(super) fn build(
+    boundary: &mut Boundary,
+    plates: &Plates,
+    forms: &mut Landforms,
+    dice: &mut Dice,
+) -> Vec<Vec3> {
+    let is_on_land = |place: &Vec3| forms.inland_at(*place) > -100.0;
+    let stretches = boundary.path.chunk_by(|a, b| is_on_land(a) == is_on_land(b));
+    let on_land: Vec<Vec<Vec3>> =
+        stretches.filter(|s| is_on_land(&s[0])).map(<[_]>::to_vec).collect();
+    on_land.iter().for_each(|path| open_rift(path, forms, dice));
+
+    let [left, right] = boundary.plates.map(|plate| plates.list[plate].spin);
+    let pole = (left - right).normalize_or(Vec3::Z);
+    let (mut axis, mut start) = (Vec::new(), 0);
+    while start + 1 < boundary.path.len() {
+        let end = (start + dice.size(3.0, 13.0) as usize).min(boundary.path.len() - 1);
+        let segment = &mut boundary.path[start..=end];
+        if forms.inland_at(segment[0]) < -100.0 {
+            let vigour = smoothstep(0.0, -0.35, boundary.closing[start]);
+            cut_fracture_zone(segment[0], pole, forms, dice);
+            square_to_motion(segment, pole, dice);
+            let ends = [segment[0], segment[segment.len() - 1]];
+            forms.rises.add_path(&ends, |_| (260.0, 650.0 * vigour));
+            forms.trenches.add_path(&ends, |_| (28.0, 550.0));
+            axis.extend(segment.iter().filter(|_| vigour > 0.15));
+        }
+        start = end + 1;
+    }
+    axis
+}
+
+/// A ridge is a staircase: each segment lies square to the spreading, offset from the next.
+fn square_to_motion(segment: &mut [Vec3], pole: Vec3, dice: &mut Dice) {
+    let middle = segment[segment.len() / 2];
+    let (spreading, shift) =
+        (heading_at(middle, pole.cross(middle)), dice.between(-70.0, 70.0) / RADIUS_KM);
+    for place in segment {
+        *place =
+            (*place + spreading * (shift - 0.8 * (*place - middle).dot(spreading))).normalize();
+    }
+}
+
+/// The scar of an offset, which follows a small circle about the plates' relative Euler pole.
+fn cut_fracture_zone(from: Vec3, pole: Vec3, forms: &mut Landforms, dice: &mut Dice) {
+    let reach = dice.size(350.0, 2000.0) / RADIUS_KM;
+    let turned = |step: i32| revolve(from, pole, reach * step as f32 / 8.0);
+    let path: Vec<Vec3> = (-8..=8).map(turned).collect();
+    let (depth_m, beat) = (dice.size(250.0, 800.0), dice.wobble(0.15));
+    forms
+        .trenches
+        .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.4, 1.0, along)));
+}
+
+/// A string of offset troughs between raised shoulders, on a broad dome.
+fn open_rift(path: &[Vec3], forms: &mut Landforms, dice: &mut Dice) {
+    let (lefts, dome) = (lefts(path, 4), dice.wobble(0.4));
+    forms
+        .swells
+        .add_path(path, |along| (620.0, dome.between(250.0, 1200.0, along) * spindle(along)));
+    let mut start = 0;
+    while start + 4 < path.len() {
+        let end = (start + dice.size(7.0, 16.0) as usize).min(path.len());
+        let (aside_km, slant_km) = (dice.between(-60.0, 60.0), dice.between(-110.0, 110.0));
+        let line = |left_km: f32| -> Vec<Vec3> {
+            let slant = |i: usize| slant_km * ((i - start) as f32 / (end - start) as f32 - 0.5);
+            (start..end).map(|i| travel(path[i], lefts[i], aside_km + slant(i) + left_km)).collect()
+        };
+        let radius_km = dice.between(42.0, 62.0);
+        forms.rifts.add_path(&line(0.0), |along| {
+            (radius_km * lerp(0.5, 1.0, spindle(along)), spindle(along).sqrt())
+        });
+        for side in [-1.0, 1.0] {
+            let height_m = dice.size(350.0, 1400.0);
+            forms.ridges.add_path(&line(side * (radius_km + 25.0)), |along| {
+                (100.0, height_m * spindle(along))
+            });
+        }
+        start = end - 1;
+    }
+}
+
+/// Rifts that never became oceans: a gulf that narrows inland, and may go on as a valley. One that
+/// runs along the coast cuts off a peninsula or an island.
+pub(super) fn open_failed_rifts(count: usize, forms: &mut Landforms, dice: &mut Dice) {
+    for index in 0..count {
+        let Some(shore) = dice.place_where(|place| forms.inland_at(place).abs() < 120.0) else {
+            return;
+        };
+        let heading = turn(shore, forms.inward_at(shore), dice.sign() * dice.between(0.2, 1.3));
+        let (gulf_km, valley_km) = (dice.size(700.0, 2400.0), dice.between(1200.0, 2600.0));
+        let path =
+            dice.wander(travel(shore, heading, -250.0), heading, gulf_km + valley_km, STEP_KM, 0.9);
+        let (gulf, valley) = path.split_at((gulf_km / STEP_KM) as usize);
+        let (mouth_km, beat) = (dice.size(70.0, 230.0), dice.wobble(0.3));
+        forms.gulfs.add_path(gulf, |along| {
+            (lerp(mouth_km, 0.0, along * along) * beat.between(0.45, 1.25, along), 0.0)
+        });
+        if index % 3 == 0 {
+            let dry = valley.iter().take_while(|&&place| forms.inland_at(place) > 100.0).count();
+            open_rift(&valley[..dry], forms, dice);
+        }
+    }
+}
+
+/// Scraps of continent left offshore by the break-up, as Madagascar was.
+pub(super) fn strand_fragments(count: usize, forms: &mut Landforms, dice: &mut Dice) {
+    for _ in 0..count {
+        let is_offshore = |place| (-1000.0..-300.0).contains(&forms.inland_at(place));
+        let Some(from) = dice.place_where(is_offshore) else { return };
+        let heading = turn(from, forms.inward_at(from), dice.sign() * dice.between(1.0, 2.0));
+        let km = dice.size(350.0, 1700.0);
+        let path = dice.wander(from, heading, km, 100.0, 0.8);
+        let (radius_km, beat) = (km * dice.between(0.08, 0.2), dice.wobble(0.3));
+        let girth = |along: f32| spindle(along) * beat.between(0.35, 1.1, along);
+        forms.slivers.add_path(&path, |along| (radius_km * girth(along), 0.0));
+        let height_m = dice.size(500.0, 1800.0);
+        forms.ridges.add_path(&path, |along| (60.0 + 0.5 * radius_km, height_m * girth(along)));
+    }
+}

@@ -1,0 +1,74 @@
+//! What happens far from any boundary: hotspots, seamounts, sagging basins and the scoops of ice.
+
+use super::landforms::{Landforms, spindle};
+use super::plates::Plates;
+use crate::math::lerp;
+use crate::terrain::tools::geometry::{Dice, RADIUS_KM, revolve, travel};
+use crate::terrain::tools::strokes::Node;
+
+/// The plate carries each volcano off its hotspot, and it sinks as it ages.
+pub(super) fn raise_hotspots(count: u32, plates: &Plates, forms: &mut Landforms, dice: &mut Dice) {
+    for _ in 0..count {
+        let mut spot = dice.place();
+        let is_on_land = forms.inland_at(spot) > 0.0;
+        let mut pole = plates.at(spot).spin.normalize_or(spot);
+        let (length_km, summit_m) = match is_on_land {
+            true => (dice.size(200.0, 700.0), dice.size(1500.0, 3200.0)),
+            false => (dice.size(700.0, 4500.0), dice.between(4800.0, 7600.0)),
+        };
+        let dome = |radius_km, height| [Node { place: spot, radius_km, height }];
+        forms.swells.add(dome(dice.between(450.0, 850.0), dice.between(400.0, 1100.0)));
+        let (mut km, mut track) = (0.0, Vec::new());
+        while km < length_km {
+            let youth = 1.0 - km / length_km;
+            let height = summit_m * lerp(0.4, 1.0, youth * youth) * dice.between(0.7, 1.05);
+            let place = travel(spot, dice.heading(spot), dice.between(0.0, 55.0));
+            forms.volcanoes.add([Node { place, radius_km: 35.0 + 0.013 * height, height }]);
+            track.push(spot);
+            let step_km = dice.size(60.0, 230.0);
+            km += step_km;
+            spot = revolve(spot, pole, step_km / RADIUS_KM);
+            // Now and then a plate changes course, and the chain has a bend.
+            if dice.chance(0.04) {
+                pole = (pole + dice.place() * 0.7).normalize_or(pole);
+            }
+        }
+        forms.rises.add_path(&track, |along| (520.0, lerp(1300.0, 300.0, along)));
+    }
+}
+
+/// Clusters of drowned volcanoes, some on a plateau of flood lava.
+pub(super) fn scatter_seamounts(forms: &mut Landforms, dice: &mut Dice) {
+    for _ in 0..70 {
+        let Some(from) = dice.place_where(|place| forms.inland_at(place) < -600.0) else { return };
+        let (heading, km) = (dice.heading(from), dice.size(400.0, 2200.0));
+        let path = dice.wander(from, heading, km, 110.0, 0.8);
+        if dice.chance(0.3) {
+            let (radius_km, height_m) = (dice.size(220.0, 600.0), dice.between(1200.0, 2600.0));
+            forms.rises.add_path(&path, |along| (radius_km, height_m * spindle(along)));
+        }
+        for place in path {
+            let place = travel(place, dice.heading(place), dice.size(20.0, 450.0));
+            let height = dice.size(700.0, 3400.0);
+            forms.volcanoes.add([Node { place, radius_km: 25.0 + 0.014 * height, height }]);
+        }
+    }
+}
+
+pub(super) fn sink_hollows(land_share: f32, forms: &mut Landforms, dice: &mut Dice) {
+    let mut sink = |count: f32, polar: f32, sizes_km: [f32; 2], length: f32, depths_m: [f32; 2]| {
+        for _ in 0..(count * land_share) as usize {
+            let fits = |place: glam::Vec3| place.z.abs() >= polar && forms.inland_at(place) > 350.0;
+            let Some(from) = dice.place_where(fits) else { return };
+            let (radius_km, heading) = (dice.size(sizes_km[0], sizes_km[1]), dice.heading(from));
+            let path = dice.wander(from, heading, radius_km * length, radius_km / 2.0, 1.0);
+            let (depth_m, beat) = (dice.size(depths_m[0], depths_m[1]), dice.wobble(0.3));
+            forms.hollows.add_path(&path, |along| {
+                (radius_km * beat.between(0.5, 1.1, along), depth_m * spindle(along))
+            });
+        }
+    };
+    // Basins that sag, anywhere; then troughs that ice sheets scooped, poleward of 43°.
+    sink(30.0, 0.0, [160.0, 420.0], 2.0, [70.0, 200.0]);
+    sink(40.0, 0.68, [60.0, 140.0], 4.5, [90.0, 260.0]);
+}

@@ -1,0 +1,126 @@
+//! Tectonic worlds. Plates and continents are laid out on a grid of fixed size, and landforms as
+//! strokes along their boundaries, so a seed gives the same world at any resolution.
+
+mod belts;
+mod boundaries;
+mod convergent;
+mod crust;
+mod divergent;
+mod interiors;
+mod landforms;
+mod plates;
+mod regions;
+mod surface;
+
+use self::landforms::Landforms;
+use self::plates::Plates;
+use self::regions::Regions;
+use self::surface::Surface;
+use super::Draft;
+use super::tools::filters::resize;
+use super::tools::geometry::{Dice, regrid};
+use super::tools::patch::{field_by_patch, fields_by_patch};
+use crate::sphere::{Field, Grid};
+use crate::{Progress, Recipe, Result};
+
+const LAYOUT_CELLS: i32 = 128;
+/// How far a rift's floor drops after the rivers have done their work.
+const RIFT_DEPTH_M: f32 = 420.0;
+
+/// `coast_km`, if given, is the user's own coasts as kilometres inland.
+pub(super) fn draft(
+    recipe: &Recipe,
+    coast_km: Option<Field<f32>>,
+    progress: &Progress,
+) -> Result<Draft> {
+    let (grid, seed) = (recipe.grid(), recipe.seed_for("tectonics"));
+    let layout = regrid(&grid, LAYOUT_CELLS);
+    let given_km = coast_km.as_ref().map(|km| resize(km, &layout));
+    let plates = Plates::new(recipe, seed.child("plates"), &layout, given_km.as_ref());
+    let mut boundaries = boundaries::find(&plates);
+    let inland_km = given_km
+        .unwrap_or_else(|| crust::inland_km(recipe, seed.child("crust"), &plates, &boundaries));
+    progress.advance(0.1)?;
+
+    let land_share =
+        inland_km.iter().filter(|&&km| km > 0.0).count() as f32 / inland_km.len() as f32;
+    let (mut forms, mut ridge_axes) = (Landforms::new(inland_km), Vec::new());
+    let dice = |purpose: &str| Dice::new(seed.child(purpose));
+    for (index, boundary) in boundaries.iter_mut().enumerate() {
+        let dice = &mut dice(&format!("boundary {index}"));
+        match boundary.converges {
+            true => convergent::build(boundary, &mut forms, dice),
+            false => ridge_axes.extend(divergent::build(boundary, &plates, &mut forms, dice)),
+        }
+    }
+    let per_land = |count: f32| (count * land_share).round() as usize;
+    belts::raise_old_ranges(per_land(60.0), &mut forms, &mut dice("old ranges"));
+    divergent::open_failed_rifts(per_land(45.0).min(16), &mut forms, &mut dice("failed rifts"));
+    if coast_km.is_none() {
+        divergent::strand_fragments(
+            6 + recipe.continents as usize,
+            &mut forms,
+            &mut dice("fragments"),
+        );
+    }
+    interiors::raise_hotspots(recipe.hotspots, &plates, &mut forms, &mut dice("hotspots"));
+    interiors::scatter_seamounts(&mut forms, &mut dice("seamounts"));
+    interiors::sink_hollows(land_share, &mut forms, &mut dice("hollows"));
+
+    let regions = Regions::new(seed, &forms.inland_km, &boundaries, &ridge_axes);
+    let mut surface = Surface::new(recipe, seed, forms, regions);
+    surface.fixed_coast_km = coast_km;
+    if surface.fixed_coast_km.is_none() {
+        advance_coasts(&mut surface, &regrid(&grid, 64), recipe.land);
+    }
+    progress.advance(0.2)?;
+
+    let [elevation_m, hollow_m, rift] = fields_by_patch(&grid, |patch| {
+        let points = patch.points();
+        if progress.check().is_err() {
+            return [(); 3].map(|()| Vec::new());
+        }
+        let warped = surface.warped(&points);
+        let (mut hollow_m, rift) =
+            (surface.forms.hollows.over(&warped), surface.forms.rifts.over(&warped));
+        hollow_m.iter_mut().zip(&rift).for_each(|(metres, rift)| *metres += RIFT_DEPTH_M * rift);
+        [surface.elevation_m(patch, &points, &warped), hollow_m, rift]
+    });
+    progress.advance(0.4)?;
+    Ok(Draft {
+        rift: Field::from_fn(&grid, |cell| {
+            if elevation_m[cell] > 0.0 { (255.0 * rift[cell]) as u8 } else { 0 }
+        }),
+        plate: boundaries::plate_map(&boundaries, &layout, &grid),
+        hollow_m: Some(hollow_m),
+        wildness: Some(surface.regions.wildness),
+        elevation_m,
+    })
+}
+
+/// Moves the coasts in or out until the land share is right. Moving the sea up or down instead
+/// would drown the plains or lay the shelves bare.
+fn advance_coasts(surface: &mut Surface, grid: &Grid, land: f64) {
+    let (mut tried, mut slope) = (None, 1.0 / 5000.0);
+    for _ in 0..5 {
+        let heights = field_by_patch(grid, |patch| {
+            let points = patch.points();
+            surface.elevation_m(patch, &points, &surface.warped(&points))
+        });
+        let area = |is_dry: bool| {
+            (0..heights.len())
+                .filter(|&c| (heights[c] > 0.0) == is_dry)
+                .map(|c| grid.area_m2(c))
+                .sum::<f64>()
+        };
+        let excess = (area(true) / (area(true) + area(false)) - land) as f32;
+        if excess.abs() < 0.001 {
+            return;
+        }
+        let km = surface.advance_km;
+        if let Some((last_km, last_excess)) = tried.replace((km, excess)) {
+            slope = f32::max((excess - last_excess) / (km - last_km), 2e-5);
+        }
+        surface.advance_km = (km - excess / slope).clamp(-3000.0, 6000.0);
+    }
+}

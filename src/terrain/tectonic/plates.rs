@@ -1,0 +1,167 @@
+//! The plates: their territories, which of them carry continents, and how they turn.
+
+use glam::Vec3;
+
+use crate::Recipe;
+use crate::hash::Seed;
+use crate::sphere::{Field, Grid};
+use crate::terrain::tools::fractal::Fractal;
+use crate::terrain::tools::geometry::{Dice, RADIUS_KM, chord_km, heading_at};
+use crate::terrain::tools::spread::{places, spread};
+
+pub(super) struct Plate {
+    pub centre: Vec3,
+    /// Of the planet's surface.
+    pub share: f32,
+    /// The Euler pole, as long as the plate is fast; 1 is a brisk plate.
+    pub spin: Vec3,
+    /// Plates of one group carry one landmass between them. `None` for a plate of ocean floor.
+    pub group: Option<usize>,
+}
+
+impl Plate {
+    pub fn velocity(&self, place: Vec3) -> Vec3 {
+        self.spin.cross(place)
+    }
+}
+
+pub(super) struct Plates {
+    pub list: Vec<Plate>,
+    pub owner: Field<u8>,
+}
+
+impl Plates {
+    /// Given coasts (as kilometres inland), boundaries tend to run just off them.
+    pub fn new(recipe: &Recipe, seed: Seed, grid: &Grid, inland_km: Option<&Field<f32>>) -> Self {
+        let mut dice = Dice::new(seed);
+        let owner = grow(recipe.plates as usize, seed, grid, inland_km, &mut dice);
+        let blank = |_| Plate { centre: Vec3::ZERO, share: 0.0, spin: Vec3::ZERO, group: None };
+        let mut list: Vec<Plate> = (0..recipe.plates).map(blank).collect();
+        for (cell, &plate) in owner.iter().enumerate() {
+            let plate = &mut list[usize::from(plate)];
+            plate.centre += grid.direction(cell).as_vec3();
+            plate.share += 1.0 / grid.cell_count() as f32;
+        }
+        list.iter_mut().for_each(|plate| plate.centre = plate.centre.normalize_or(Vec3::X));
+        let mut plates = Self { list, owner };
+        plates.choose_continental(recipe, &mut dice);
+        plates.weld(recipe.continents as usize, &mut dice);
+        plates.set_in_motion(&mut dice);
+        plates
+    }
+
+    pub fn of_cell(&self, cell: usize) -> &Plate {
+        &self.list[usize::from(self.owner[cell])]
+    }
+
+    pub fn at(&self, place: Vec3) -> &Plate {
+        self.of_cell(self.owner.grid().cell_at(place.as_dvec3()))
+    }
+
+    /// The fewer the continents, the more their plates huddle on one side of the planet.
+    fn choose_continental(&mut self, recipe: &Recipe, dice: &mut Dice) {
+        let focus = (dice.place() * Vec3::new(1.0, 1.0, 0.4)).normalize_or(Vec3::X);
+        let huddle = 0.25 + 8.0 / (recipe.continents * recipe.continents) as f32;
+        let rank = |plate: &Plate, dice: &mut Dice| {
+            let polar = plate.centre.z * plate.centre.z;
+            dice.between(0.0, 1.0) + huddle * plate.centre.distance(focus) + 0.5 * polar
+        };
+        let mut order: Vec<(f32, usize)> =
+            self.list.iter().map(|p| rank(p, dice)).zip(0..).collect();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let room = 1.7 + 0.12 * recipe.continents.min(10) as f32;
+        let mut wanted = (recipe.land as f32 * room).max(0.2);
+        for (_, plate) in order {
+            if wanted > 0.0 || recipe.land > 0.5 {
+                self.list[plate].group = Some(plate);
+                wanted -= self.list[plate].share;
+            }
+        }
+    }
+
+    /// Joins neighbouring continental plates until few enough groups are left. There is always a
+    /// weld or two, since collisions raise the greatest ranges.
+    fn weld(&mut self, continents: usize, dice: &mut Dice) {
+        let count = self.list.len();
+        let mut border_cells = vec![0.0f32; count * count];
+        for (cell, &plate) in self.owner.iter().enumerate() {
+            for side in self.owner.grid().sides(cell) {
+                border_cells[usize::from(plate) * count + usize::from(self.owner[side])] += 1.0;
+            }
+        }
+        let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let mut pairs: Vec<_> = pairs
+            .map(|(a, b)| (border_cells[a * count + b].min(60.0) * dice.between(0.5, 1.0), a, b))
+            .collect();
+        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut groups = self.list.iter().filter(|plate| plate.group.is_some()).count();
+        let goal = continents.min(groups - groups / 4);
+        for (_, a, b) in pairs {
+            if let (Some(kept), Some(lost)) = (self.list[a].group, self.list[b].group)
+                && kept != lost
+                && groups > goal
+            {
+                let members = self.list.iter_mut().filter(|plate| plate.group == Some(lost));
+                members.for_each(|plate| plate.group = Some(kept));
+                groups -= 1;
+            }
+        }
+    }
+
+    /// Plates of a group drift together and press toward their common centre.
+    fn set_in_motion(&mut self, dice: &mut Dice) {
+        let drifts: Vec<Vec3> = (self.list.iter())
+            .map(|plate| {
+                dice.heading(plate.centre) * dice.between(0.5, 1.0)
+                    + plate.centre * dice.between(-0.4, 0.4)
+            })
+            .collect();
+        for index in 0..self.list.len() {
+            let (centre, group) = (self.list[index].centre, self.list[index].group);
+            let fellows =
+                || self.list.iter().filter(|other| group.is_some() && other.group == group);
+            self.list[index].spin = match group {
+                Some(group) if fellows().count() > 1 => {
+                    let middle: Vec3 = fellows().map(|plate| plate.centre).sum();
+                    drifts[group] * 0.6
+                        + drifts[index] * 0.35
+                        + centre.cross(heading_at(centre, middle)) * 0.45
+                }
+                _ => drifts[index],
+            };
+        }
+    }
+}
+
+/// Plates race out from their seeds, each at its own pace and fastest along its own grain, over
+/// ground that is easier in some places than in others.
+fn grow(
+    count: usize,
+    seed: Seed,
+    grid: &Grid,
+    inland_km: Option<&Field<f32>>,
+    dice: &mut Dice,
+) -> Field<u8> {
+    let mut seeds: Vec<Vec3> = Vec::new();
+    for _ in 0..count {
+        let room = |place: &Vec3| seeds.iter().map(|s| s.distance(*place)).fold(2.0, f32::min);
+        let candidates = [(); 4].map(|()| dice.place());
+        seeds.extend(candidates.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))));
+    }
+    let habits: Vec<(f32, Vec3)> =
+        seeds.iter().map(|&s| (dice.size(0.75, 1.4), dice.heading(s))).collect();
+    let toughness = Fractal::new(seed.child("toughness"), 4200.0, 500.0, 0.7).field(grid);
+    let cost = Field::from_fn(grid, |cell| {
+        let is_margin = inland_km.is_some_and(|km| (-260.0..-60.0).contains(&km[cell]));
+        libm::expf(0.75 * toughness[cell]) * if is_margin { 9.0 } else { 1.0 }
+    });
+    let places = places(grid);
+    let starts = seeds.iter().map(|seed| (grid.cell_at(seed.as_dvec3()), 0.0));
+    let arrival = spread(grid, starts, |plate, time, from, to| {
+        let (slowness, cross_grain) = habits[plate];
+        let across_km = (places[to] - places[from]).dot(cross_grain) * RADIUS_KM;
+        let km = chord_km(places[from], places[to]);
+        time + slowness * cost[to] * (km * km + 1.5 * across_km * across_km).sqrt()
+    });
+    Field::from_fn(grid, |cell| arrival.source[cell] as u8)
+}

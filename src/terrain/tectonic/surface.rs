@@ -1,0 +1,215 @@
+//! Turns the regions and the strokes into heights.
+
+use super::landforms::Landforms;
+use super::regions::Regions;
+use crate::Recipe;
+use crate::hash::Seed;
+use crate::math::{lerp, ramp, smoothstep};
+use crate::sphere::Field;
+use crate::terrain::tools::fractal::{Fractal, Warp};
+use crate::terrain::tools::patch::{Patch, Points};
+use crate::terrain::tools::strokes::OUTLINE_REACH_KM;
+
+const SHELF_EDGE_M: f32 = -150.0;
+const FINEST_KM: f32 = 6.0;
+
+pub(super) struct Surface {
+    pub forms: Landforms,
+    pub regions: Regions,
+    /// How far every coast is moved out to sea, to meet the land share.
+    pub advance_km: f32,
+    /// The user's own coasts, as kilometres inland. Nothing may move them.
+    pub fixed_coast_km: Option<Field<f32>>,
+    mountain_height: f32,
+    roughness: f32,
+    warp: Warp,
+    margins: Fractal,
+    shores: Fractal,
+    shallows: Fractal,
+    uplands: Fractal,
+    hills: Fractal,
+    crags: Fractal,
+    deeps: Fractal,
+}
+
+/// Kilometres inside the shoreline and inside the shelf's edge, for each point.
+struct Coast {
+    shore_km: Vec<f32>,
+    shelf_km: Vec<f32>,
+}
+
+impl Surface {
+    pub fn new(recipe: &Recipe, seed: Seed, forms: Landforms, regions: Regions) -> Self {
+        let fractal = |name, largest_km, smallest_km, gain| {
+            Fractal::new(seed.child(name), largest_km, smallest_km, gain)
+        };
+        Self {
+            forms,
+            regions,
+            advance_km: 0.0,
+            fixed_coast_km: None,
+            mountain_height: recipe.mountain_height as f32,
+            roughness: recipe.roughness as f32,
+            warp: Warp::new(seed.child("warp"), 420.0, 50.0, 0.58),
+            margins: fractal("margins", 900.0, 100.0, 0.55),
+            shores: fractal("shores", 420.0, FINEST_KM, 0.68),
+            shallows: fractal("shallows", 1900.0, 200.0, 0.55),
+            uplands: fractal("uplands", 1700.0, 50.0, 0.58),
+            hills: fractal("hills", 260.0, FINEST_KM, 0.68),
+            crags: fractal("crags", 200.0, FINEST_KM, 0.7),
+            deeps: fractal("deeps", 1500.0, FINEST_KM * 3.0, 0.7),
+        }
+    }
+
+    /// The points that strokes are read at, so that no stroke has a drawn look.
+    pub fn warped(&self, points: &Points) -> Points {
+        self.warp.apply(points, 21.0)
+    }
+
+    /// Heights before erosion.
+    pub fn elevation_m(&self, patch: &Patch, points: &Points, warped: &Points) -> Vec<f32> {
+        let (stand, wildness) =
+            (patch.read(&self.regions.stand), patch.read(&self.regions.wildness));
+        let coast = self.coast(patch, points, warped, &stand, &wildness);
+        let hills = self.hills.over(points);
+        let volcanoes = self.forms.volcanoes.over(warped);
+        let mut heights = self.seabed_m(patch, warped, &coast, &hills);
+        if coast.shelf_km.iter().any(|&km| km > -100.0) {
+            let (plains, mountains) = (
+                self.plains_m(points, &coast, &stand, &wildness, &hills),
+                self.mountains_m(warped, &coast, &hills),
+            );
+            (0..heights.len()).for_each(|i| heights[i] += plains[i] + mountains[i]);
+        }
+        for (i, height) in heights.iter_mut().enumerate() {
+            // The sea bears some of a volcano's weight, so it grows taller there.
+            let scale = lerp(1.0, 0.5 * self.mountain_height, ramp(-2500.0, 0.0, *height));
+            *height += volcanoes[i] * scale * (1.0 + 0.12 * hills[i]);
+        }
+        heights
+    }
+
+    fn coast(
+        &self,
+        patch: &Patch,
+        points: &Points,
+        warped: &Points,
+        stand: &[f32],
+        wildness: &[f32],
+    ) -> Coast {
+        let width_km = patch.read(&self.regions.shelf_km);
+        let margins = self.margins.over(points);
+        let count = points.count();
+        if let Some(fixed) = &self.fixed_coast_km {
+            let shore_km = patch.read(fixed);
+            let shelf_km = (0..count)
+                .map(|i| shore_km[i] + width_km[i] * (0.8 + 0.25 * margins[i]).max(0.2))
+                .collect();
+            return Coast { shore_km, shelf_km };
+        }
+        let (inland_km, activity) =
+            (patch.read(&self.forms.inland_km), patch.read(&self.regions.activity));
+        let (slivers, gulfs) = (self.forms.slivers.over(warped), self.forms.gulfs.over(warped));
+        let (shores, shallows) = (self.shores.over(warped), self.shallows.over(warped));
+        let (mut shore_km, mut shelf_km) = (vec![0.0; count], vec![0.0; count]);
+        for i in 0..count {
+            let crust_km = inland_km[i] + self.advance_km + 42.0 * margins[i];
+            // The sea floods the lowest platforms, as it does Hudson Bay and the Baltic.
+            let dry_km = 290.0
+                + 1500.0 * stand[i]
+                + 270.0 * shallows[i]
+                + 300.0 * activity[i]
+                + 2.0 * self.advance_km.max(0.0);
+            let sliver_km = slivers[i] + 14.0 * margins[i] + self.advance_km.min(0.0) * 0.3;
+            let open_km = 18.0 * margins[i] - gulfs[i] + (self.advance_km - 300.0).max(0.0);
+            let fray_km = self.roughness
+                * lerp(13.0, 78.0, wildness[i])
+                * lerp(1.0, 0.6, activity[i])
+                * shores[i];
+            shore_km[i] =
+                crust_km.min(dry_km).max(sliver_km).min(open_km).min(OUTLINE_REACH_KM) + fray_km;
+            let edge_km = (crust_km + width_km[i])
+                .max(sliver_km + 0.4 * width_km[i])
+                .min(open_km + 0.6 * width_km[i]);
+            shelf_km[i] = (edge_km + 0.25 * fray_km).max(shore_km[i] + 14.0);
+        }
+        Coast { shore_km, shelf_km }
+    }
+
+    /// The shelf, the slope and the deep floor; 0 on land.
+    fn seabed_m(&self, patch: &Patch, warped: &Points, coast: &Coast, hills: &[f32]) -> Vec<f32> {
+        if coast.shore_km.iter().all(|&km| km >= 0.0) {
+            return vec![0.0; hills.len()];
+        }
+        let (floor_m, activity) =
+            (patch.read(&self.regions.ocean_floor_m), patch.read(&self.regions.activity));
+        let (rises, trenches) = (self.forms.rises.over(warped), self.forms.trenches.over(warped));
+        let deeps = self.deeps.over(warped);
+        let depth = |i: usize| {
+            let (offshore_km, shelf_km) = ((-coast.shore_km[i]).max(0.0), coast.shelf_km[i]);
+            let across_shelf = offshore_km / (offshore_km + shelf_km.clamp(0.0, 250.0)).max(1e-3);
+            let shelf_m = SHELF_EDGE_M * across_shelf;
+            // Sediment buries the floor's own relief near a quiet continent.
+            let slope = ramp(0.0, -lerp(380.0, 190.0, activity[i]), shelf_km);
+            let left = (1.0 - slope) * (1.0 - slope);
+            let descent = (1.0 - left * (1.0 - 0.5 * slope)) * smoothstep(-0.1, 0.15, slope);
+            let youth = ramp(-5400.0, -3200.0, floor_m[i]);
+            let relief_m = 230.0 * deeps[i] + lerp(35.0, 130.0, youth) * hills[i];
+            let deep_m =
+                floor_m[i] + rises[i] * (1.0 + 0.15 * deeps[i]) + relief_m * lerp(0.5, 1.0, slope);
+            lerp(shelf_m, deep_m.min(-600.0), descent) - trenches[i] * smoothstep(0.0, 0.4, slope)
+        };
+        (0..hills.len()).map(depth).collect()
+    }
+
+    /// Lowlands, and tablelands that end in escarpments.
+    fn plains_m(
+        &self,
+        points: &Points,
+        coast: &Coast,
+        stand: &[f32],
+        wildness: &[f32],
+        hills: &[f32],
+    ) -> Vec<f32> {
+        let uplands = self.uplands.over(points);
+        let height = |i: usize| {
+            let inland_km = coast.shore_km[i].max(0.0);
+            let level = stand[i] + 0.2 * uplands[i] + 0.025 * hills[i];
+            let tables_m =
+                190.0 * smoothstep(0.56, 0.66, level) + 330.0 * smoothstep(0.92, 1.02, level);
+            let level_m = 70.0 + 370.0 * smoothstep(-0.2, 1.2, level) + tables_m;
+            let hilliness = smoothstep(-0.3, 1.6, uplands[i] + 1.2 * wildness[i] - 0.4);
+            let hills_m = self.roughness
+                * lerp(9.0, 120.0, hilliness)
+                * (hills[i] + 1.0).max(0.3 * (hills[i] + 1.0));
+            let coastal_plain_km = lerp(260.0, 45.0, stand[i].max(wildness[i]));
+            (level_m + hills_m).max(15.0) * inland_km / (inland_km + coastal_plain_km)
+        };
+        (0..hills.len()).map(height).collect()
+    }
+
+    fn mountains_m(&self, warped: &Points, coast: &Coast, hills: &[f32]) -> Vec<f32> {
+        let forms = &self.forms;
+        let [swells, plateaus, ridges, basins, rifts] =
+            [&forms.swells, &forms.plateaus, &forms.ridges, &forms.basins, &forms.rifts]
+                .map(|layer| layer.over(warped));
+        let crags = self.crags.ridged_over(warped);
+        let height = |i: usize| {
+            let shore_km = coast.shore_km[i];
+            let base_m = (swells[i] + plateaus[i])
+                * (1.0 - 0.8 * basins[i])
+                * smoothstep(-15.0, 190.0, shore_km);
+            let cragginess = self.roughness * (0.2 * crags[i] + 0.1 * hills[i]);
+            let crests_m = ridges[i]
+                * (1.0 + cragginess).max(0.1)
+                * lerp(1.0, 0.6, ramp(500.0, 3500.0, plateaus[i]));
+            let knolls_m = cragginess.max(-0.15)
+                * (0.9 * swells[i] + 0.1 * plateaus[i]).min(900.0)
+                * ramp(0.0, 60.0, shore_km);
+            let floor = smoothstep(0.5, 0.0, basins[i]) * (1.0 - rifts[i]);
+            let peaks_m = (crests_m + knolls_m) * floor * smoothstep(-70.0, 70.0, shore_km);
+            self.mountain_height * (base_m * (1.0 - 0.45 * rifts[i]) + peaks_m)
+        };
+        (0..hills.len()).map(height).collect()
+    }
+}
