@@ -64,3 +64,26 @@ pub(crate) fn unit(hash: u32) -> f32 {
 pub(crate) fn signed(hash: u32) -> f32 {
     hash as i32 as f32 / 2_147_483_648.0
 }
+
+/// Three independent smooth noises from -1 to 1, with one bump for each unit of `position`.
+#[inline]
+pub(crate) fn smooth_noise(key: u32, position: glam::DVec3) -> glam::Vec3 {
+    // Turned, so that the lattice lines up with neither the cube nor the compass.
+    const TURN: glam::DMat3 =
+        glam::DMat3::from_cols_array(&[0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6]);
+    // Truncation is far cheaper than `floor`, and equal to it for positive numbers.
+    let position = TURN * position + 1e8;
+    let low = position.as_ivec3();
+    let share = (position - low.as_dvec3()).as_vec3();
+    let eased = share * share * (3.0 - 2.0 * share);
+    let corner = |row: u32, dx: i32| {
+        let hash = hash1(row, (low.x + dx) as u32);
+        glam::Vec3::new(signed(hash), signed(hash << 10), signed(hash << 20))
+    };
+    let row = |dy: i32, dz: i32| {
+        let row = hash2(key, low.y + dy, low.z + dz);
+        corner(row, 0).lerp(corner(row, 1), eased.x)
+    };
+    let plane = |dz: i32| row(0, dz).lerp(row(1, dz), eased.y);
+    plane(0).lerp(plane(1), eased.z)
+}

@@ -18,3 +18,15 @@ pub(crate) fn smoothstep(zero_at: f32, one_at: f32, value: f32) -> f32 {
     let t = ramp(zero_at, one_at, value);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// `f32::max` without its care for NaN, so that it is one vector instruction.
+#[inline(always)]
+pub(crate) fn at_least(value: f32, least: f32) -> f32 {
+    if value > least { value } else { least }
+}
+
+/// `f32::min` without its care for NaN, so that it is one vector instruction.
+#[inline(always)]
+pub(crate) fn at_most(value: f32, most: f32) -> f32 {
+    if value < most { value } else { most }
+}

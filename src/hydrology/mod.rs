@@ -1,29 +1,183 @@
-//! The third stage: where the rain goes.
+//! The third stage: where the rain goes. It never changes the terrain's heights.
 
+mod discharge;
+mod hollows;
+mod junctions;
+mod lake;
+mod network;
+mod profile;
+mod routing;
+mod runoff;
+#[cfg(test)]
+mod tests;
+mod valley_lakes;
 mod water;
 
+use discharge::{Budget, SEASON_STEPS, SEASONS_KEPT_FROM_M3S};
+pub(crate) use junctions::{Junctions, cell_relief_factor, relief_m};
+pub(crate) use lake::{Lake, Lakes};
+use network::{Link, Network};
+pub(crate) use runoff::{annual_runoff_m3s_per_km2, seasons as runoff_seasons};
+use valley_lakes::Flooding;
 pub use water::Water;
 
-use crate::climate::Climate;
-use crate::sphere::Field;
+use crate::climate::{Climate, LocalClimate, Months};
+use crate::math::smoothstep;
+use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 use crate::world::{LayerSink, LayerSource, Stored};
 use crate::{Progress, Recipe, Result};
 
 pub(crate) struct Hydrology {
-    /// Cells that drain to the same mouth share an id; the sea is 0.
+    pub junctions: Junctions,
+    pub network: Network,
+    /// The annual mean flow out of each cell.
+    pub discharge_m3s: Field<f32>,
+    /// The water's surface at each junction or, if negative, the bed of a fjord or estuary.
+    pub river_height_m: Field<f32>,
+    pub lakes: Lakes,
+    /// The area that drains through each cell.
+    pub basin_km2: Field<f32>,
+    /// Cells that drain to the same mouth or sink share an id; the sea is 0.
     pub basin: Field<u32>,
+    /// The cells that keep monthly figures, in order, and twelve bytes for each.
+    seasonal_cells: Vec<u32>,
+    seasons: Vec<u8>,
+}
+
+/// What the steps of this stage share.
+struct Land<'a> {
+    recipe: &'a Recipe,
+    terrain: &'a Terrain,
+    climate: &'a Climate,
+    junctions: Junctions,
+    network: Network,
+    /// The ground's height at each junction.
+    ground_m: Field<f32>,
+    relief_factor: f32,
+}
+
+impl Land<'_> {
+    fn grid(&self) -> &Grid {
+        self.ground_m.grid()
+    }
+
+    fn relief_m(&self, cell: usize) -> f32 {
+        relief_m(self.terrain.roughness[cell]) * self.relief_factor
+    }
+
+    fn glaciation(&self, cell: usize) -> f32 {
+        glaciation(self.recipe, self.climate.mean_temperature_c[cell])
+    }
+
+    fn climate_at(&self, cell: usize) -> LocalClimate {
+        let height_m = self.terrain.elevation_m[cell].max(0.0);
+        let column = self.climate.column(self.grid().direction(cell));
+        column.at(height_m, height_m, self.climate.rain_factor[cell])
+    }
+}
+
+/// 1 where ice once covered the land, and 0 where it is too warm for that.
+pub(crate) fn glaciation(recipe: &Recipe, mean_temperature_c: f32) -> f32 {
+    let limit_c = recipe.glaciated_below as f32;
+    smoothstep(limit_c, limit_c - 2.5, mean_temperature_c)
 }
 
 impl Hydrology {
-    /// PLACEHOLDER
-    pub fn drain(recipe: &Recipe, _: &Terrain, _: &Climate, _: &Progress) -> Result<Self> {
-        Ok(Self { basin: Field::filled(&recipe.grid(), 0) })
+    pub fn drain(
+        recipe: &Recipe,
+        terrain: &Terrain,
+        climate: &Climate,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let junctions = Junctions::new(recipe);
+        let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
+        let relief_factor = cell_relief_factor(ground_m.grid());
+        let mut land =
+            Land { recipe, terrain, climate, junctions, network, ground_m, relief_factor };
+        progress.advance(0.55)?;
+
+        let budget = Budget::new(&land);
+        let mut lakes = hollows::fill(&mut land, &budget);
+        progress.advance(0.75)?;
+        let order = land.network.upstream_first();
+        let discharge_m3s = budget.gather(&order, &lakes);
+        let basin_km2 = land.network.basin_areas_km2(&order);
+        let mut river_height_m = profile::river_heights_m(&land, &order, &basin_km2, &lakes);
+        profile::drown_mouths(&land, &order, &discharge_m3s, &lakes, &mut river_height_m);
+        let flooding = Flooding {
+            land: &land,
+            discharge_m3s: &discharge_m3s,
+            runoff_mm: &budget.runoff_mm,
+            height_m: &mut river_height_m,
+            lakes: &mut lakes,
+        };
+        flooding.run(&order);
+        progress.advance(0.9)?;
+
+        Ok(Self {
+            seasons: budget.gather_seasons(&land, &order, &discharge_m3s),
+            seasonal_cells: seasonal_cells(&discharge_m3s),
+            basin: basin_ids(land.grid(), &order),
+            junctions: land.junctions,
+            network: land.network,
+            discharge_m3s,
+            river_height_m,
+            lakes,
+            basin_km2,
+        })
     }
 
-    pub fn store<'a>(&'a self, _sink: &mut LayerSink<'a>) {}
-
-    pub fn restore(recipe: &Recipe, _: &Terrain, _: &mut LayerSource) -> Stored<Self> {
-        Ok(Self { basin: Field::filled(&recipe.grid(), 0) })
+    /// Each month's flow over the annual mean, if the cell's river is large enough to keep it.
+    pub fn seasons(&self, cell: usize) -> Option<Months> {
+        let slot = self.seasonal_cells.binary_search(&(cell as u32)).ok()?;
+        Some(std::array::from_fn(|month| f32::from(self.seasons[12 * slot + month]) / SEASON_STEPS))
     }
+
+    pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        sink.put("flow_step", &self.network.step);
+        sink.put("discharge_m3s", &self.discharge_m3s);
+        sink.put("river_height_m", &self.river_height_m);
+        sink.put("river_seasons", &self.seasons);
+        self.lakes.store(sink);
+    }
+
+    pub fn restore(recipe: &Recipe, source: &mut LayerSource) -> Stored<Self> {
+        let grid = recipe.grid();
+        let network = Network { step: source.take_field("flow_step", &grid)? };
+        let discharge_m3s: Field<f32> = source.take_field("discharge_m3s", &grid)?;
+        let seasons: Vec<u8> = source.take("river_seasons")?;
+        let (order, seasonal_cells) = (network.upstream_first(), seasonal_cells(&discharge_m3s));
+        if order.len() != (0..grid.cell_count()).filter(|&cell| !network.is_sea(cell)).count() {
+            return Err("the layer flow_step leads water round in a loop".to_owned());
+        }
+        if seasons.len() != 12 * seasonal_cells.len() || discharge_m3s.iter().any(|&q| q < 0.0) {
+            return Err("the layers river_seasons and discharge_m3s do not agree".to_owned());
+        }
+        Ok(Self {
+            junctions: Junctions::new(recipe),
+            river_height_m: source.take_field("river_height_m", &grid)?,
+            lakes: Lakes::restore(&grid, source)?,
+            basin_km2: network.basin_areas_km2(&order),
+            basin: basin_ids(&grid, &order),
+            network,
+            discharge_m3s,
+            seasonal_cells,
+            seasons,
+        })
+    }
+}
+
+fn seasonal_cells(discharge_m3s: &[f32]) -> Vec<u32> {
+    let cells = (0..).zip(discharge_m3s);
+    cells.filter(|&(_, &flow)| flow >= SEASONS_KEPT_FROM_M3S).map(|(cell, _)| cell).collect()
+}
+
+fn basin_ids(grid: &Grid, order: &[Link]) -> Field<u32> {
+    let (mut basin, mut count) = (Field::filled(grid, 0), 0);
+    for link in order.iter().rev() {
+        count += u32::from(link.next().is_none());
+        basin[link.cell()] = link.next().map_or(count, |next| basin[next]);
+    }
+    basin
 }

@@ -49,7 +49,9 @@ impl Face {
     /// Where a chart coordinate lies on the flat face of a cube that spans -1..1.
     #[inline]
     pub fn tangent(chart: f64) -> f64 {
-        libm::tan((chart - 0.5) * FRAC_PI_2)
+        // Exact on the edges, so that two faces give the same bits for a place that they share.
+        let from_centre = chart - 0.5;
+        if from_centre.abs() == 0.5 { 2.0 * from_centre } else { libm::tan(from_centre * FRAC_PI_2) }
     }
 
     #[inline]
@@ -77,6 +79,17 @@ impl Face {
     pub fn locate(direction: DVec3) -> (Self, DVec2) {
         let face = Self::containing(direction);
         (face, face.chart(direction).clamp(DVec2::ZERO, DVec2::ONE))
+    }
+
+    /// How a step in the chart near a place maps to the ground, relative to the face's middle:
+    /// `[xx, xy, yy]`, where the step (x, y) is as long as (xx·x + xy·y, yy·y).
+    #[inline]
+    pub fn shear(self, direction: DVec3) -> [f32; 3] {
+        let [depth, x, y] = self.axes().map(|axis| direction.dot(axis) as f32);
+        let (x, y) = ((x / depth).clamp(-1.5, 1.5), (y / depth).clamp(-1.5, 1.5));
+        let (wide, tall, range2) = (1.0 + x * x, 1.0 + y * y, 1.0 + x * x + y * y);
+        let root = tall.sqrt();
+        [wide * root / range2, -x * y * root / range2, root / range2.sqrt()]
     }
 
     /// Folds a lattice point over the edge that lies in the direction `side` (one step along x or

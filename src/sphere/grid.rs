@@ -106,6 +106,25 @@ impl Grid {
         face.direction_from_tangents(tangents[x as usize], tangents[y as usize])
     }
 
+    /// The place that is `offset` cells from a cell's centre, for offsets within the cell.
+    #[inline]
+    pub fn direction_within(&self, cell: usize, offset: [f32; 2]) -> DVec3 {
+        let (face, x, y) = self.position(cell);
+        let cell_angle = FRAC_PI_2 / f64::from(self.edge_cells());
+        let moved = |i: i32, cells: f32| {
+            let tangent = self.centre_tangents[i as usize];
+            tangent + f64::from(cells) * cell_angle * (1.0 + tangent * tangent)
+        };
+        face.direction_from_tangents(moved(x, offset[0]), moved(y, offset[1]))
+    }
+
+    /// The neighbour that one of [`Self::STEPS`] leads to.
+    #[inline]
+    pub fn step(&self, cell: usize, step: usize) -> Option<usize> {
+        let ((face, x, y), (dx, dy)) = (self.position(cell), Self::STEPS.get(step)?);
+        self.wrapped_cell(face, x + dx, y + dy)
+    }
+
     #[inline]
     pub fn cell_at(&self, direction: DVec3) -> usize {
         let (face, chart) = Face::locate(direction);

@@ -5,10 +5,12 @@ mod face;
 mod field;
 mod grid;
 mod lat_lon;
+mod place;
 mod tile_id;
 
 pub(crate) use face::Face;
 pub(crate) use field::Field;
 pub(crate) use grid::Grid;
 pub use lat_lon::LatLon;
+pub(crate) use place::Place;
 pub(crate) use tile_id::{TILE_INTERVALS, TileId};

@@ -1,0 +1,81 @@
+//! The forms of dry land: dunes, and the benches and cliffs of bare strata. They are laid on the
+//! finished tile and not handed down, so their edges are as sharp as each level allows.
+
+use glam::{DVec3, IVec2};
+
+use super::finish::positions;
+use super::raster::Raster;
+use super::refine::Scale;
+use super::sheet::Patch;
+use super::tile::Tile;
+use crate::hash::smooth_noise;
+use crate::math::{ramp, smoothstep};
+
+/// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
+const DUNES: [(f64, f32, DVec3); 3] = [
+    (5200.0, 110.0, DVec3::new(0.36, 0.0, 0.933)),
+    (900.0, 32.0, DVec3::new(0.6, 0.64, 0.48)),
+    (190.0, 6.0, DVec3::new(-0.48, 0.64, 0.6)),
+];
+/// The thickness of beds of rock, and the sample spacing under which each shows in full.
+const STRATA: [(f32, f32); 2] = [(310.0, 1300.0), (83.0, 110.0)];
+
+pub(super) struct Desert<'a> {
+    pub aridity: Raster,
+    pub sand: Raster,
+    pub plain: Raster,
+    pub lake_room: &'a Raster,
+}
+
+impl Desert<'_> {
+    pub fn dress(&self, scale: &Scale, frame: &Patch, tile: &mut Tile) {
+        if self.aridity.is_uniform() && self.aridity.get(IVec2::ZERO) <= 0.0 {
+            return;
+        }
+        let direction = frame.directions();
+        let key = scale.world.recipe.seed_for("dunes").key();
+        let showing = STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
+        for (index, at) in positions(frame).enumerate() {
+            let (aridity, ground_m) = (self.aridity.get(at), &mut tile.ground_m[index]);
+            if aridity <= 0.0 || *ground_m <= 0.0 {
+                continue;
+            }
+            let open = ramp(0.0, -1.5, self.plain.get(at)) * ramp(-0.7, -2.0, self.lake_room.get(at));
+            let sand = smoothstep(-0.3, 0.7, self.sand.get(at)) * open;
+            for ((thickness_m, _), showing) in STRATA.into_iter().zip(showing) {
+                *ground_m += bench_m(*ground_m, thickness_m) * showing * aridity * open * (1.0 - sand);
+            }
+            if sand > 0.0 {
+                let place_m = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
+                *ground_m += dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, *ground_m);
+                tile.cover[index].sand = (255.0 * sand) as u8;
+            }
+        }
+    }
+}
+
+/// What turns an even slope into a bench, a cliff and a bench. It never reverses a slope.
+fn bench_m(height_m: f32, thickness_m: f32) -> f32 {
+    let beds = height_m / thickness_m;
+    let within = beds - (beds as i32) as f32;
+    0.6 * thickness_m * (smoothstep(0.32, 0.68, within) - within)
+}
+
+fn dunes_m(key: u32, place_m: DVec3, spacing_m: f32) -> f32 {
+    let mut height_m = 0.0;
+    for (wavelength_m, tallest_m, facing) in DUNES {
+        let resolved = ramp(2.2, 4.0, wavelength_m as f32 / spacing_m);
+        if resolved == 0.0 {
+            break;
+        }
+        let place = place_m / wavelength_m;
+        let (drift, wriggle) = (smooth_noise(key, place * 0.21), smooth_noise(key, place * 0.83));
+        let phase = place.dot(facing) + f64::from(1.3 * drift.x + 0.27 * wriggle.x) + 1e7;
+        let phase = (phase - (phase as i64) as f64) as f32;
+        // A long windward back, and a short slip face.
+        let rise = (phase / 0.68).min((1.0 - phase) / 0.32);
+        let vigour = (0.65 + 0.35 * drift.y + 0.4 * wriggle.y).max(0.0);
+        height_m += resolved * tallest_m * vigour * rise * (0.35 + 0.65 * rise);
+    }
+    height_m
+}

@@ -1,0 +1,160 @@
+//! Turns a window into a tile: sets its water, traces its rivers and dresses its deserts.
+
+use glam::IVec2;
+use multiversion::multiversion;
+
+use super::desert::Desert;
+use super::raster::Raster;
+use super::refine::{Scale, Window, each_in_room};
+use super::sheet::{OUTSIDE, Patch};
+use super::stamp::{Segment, each_lane};
+use super::tile::{Cover, NearestRiver, RIVER_RANGE, Tile};
+use crate::math::{at_least, at_most, lerp, ramp};
+use crate::{Water, World};
+
+pub(super) fn finish(world: &World, window: &Window) -> Tile {
+    let (id, sheet) = (window.id, &window.sheets[0]);
+    let scale = Scale::new(world, id.level);
+    let min = id.origin() - 1;
+    let frame = Patch { min, max: min + id.intervals() as i32 + 2, ..sheet.patch };
+    let crop = |raster: &Raster| raster.crop(min - sheet.patch.min, frame.size());
+    let (ground, plain, aridity) = (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
+    let ground_m = flatten(&ground);
+    let mut tile = Tile {
+        id,
+        surface_m: Vec::new(),
+        depth_m: Vec::new(),
+        water: vec![Water::Sea; ground_m.len()],
+        river: trace_rivers(&scale, window, &frame),
+        cover: cover(&ground, &plain, &aridity, &crop(&sheet.exposure), &crop(&sheet.ruggedness)),
+        ground_m,
+    };
+    let (room, channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
+    let desert = Desert { aridity, sand: crop(&sheet.sand), plain, lake_room: &room };
+    desert.dress(&scale, &frame, &mut tile);
+    tile.surface_m = tile.ground_m.iter().map(|&ground_m| at_least(ground_m, 0.0)).collect();
+    tile.depth_m = tile.ground_m.iter().map(|&ground_m| -ground_m).collect();
+
+    // Labels cannot be continued past a face's edge as slopes are, so the border repeats the edge.
+    let labels = |raster: &Raster| {
+        let mut labels = Raster::uniform(frame.size(), raster.get(IVec2::ZERO));
+        for at in positions(&frame).filter(|_| !raster.is_uniform()) {
+            let inside = (at + min).clamp(sheet.patch.min, sheet.patch.max);
+            labels.set(at, raster.get(inside - sheet.patch.min));
+        }
+        labels
+    };
+    set_lakes(&scale, &room, &labels(&sheet.lake_id), &mut tile);
+    if !channel.is_uniform() || channel.get(IVec2::ZERO) > OUTSIDE {
+        set_channels(&frame, &channel, &labels(&sheet.channel_m3s), &mut tile);
+    }
+    tile
+}
+
+/// A patch's positions, in the order of a tile's samples.
+pub(super) fn positions(frame: &Patch) -> impl Iterator<Item = IVec2> + use<> {
+    let size = frame.size();
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+}
+
+fn flatten(raster: &Raster) -> Vec<f32> {
+    (0..raster.size().y as usize).map(|y| raster.row(y)).collect::<Vec<_>>().concat()
+}
+
+fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
+    each_in_room(scale, room, id, -0.7, |at, room, lake| {
+        let index = tile.index(at.x - 1, at.y - 1);
+        let ground_m = &mut tile.ground_m[index];
+        let above_m = *ground_m - lake.level_m;
+        if lake.pan_m > lake.level_m && above_m > 0.0 {
+            let up_the_pan = above_m / (lake.pan_m - lake.level_m);
+            let salt = ramp(1.0, 0.8, up_the_pan) * ramp(0.0, 0.4, room);
+            tile.cover[index].salt = (255.0 * salt) as u8;
+        }
+        let depth_m = if room > 0.0 { -above_m } else { at_most(-above_m, room) };
+        if depth_m > tile.depth_m[index] || room > 0.0 {
+            tile.depth_m[index] = depth_m;
+            tile.surface_m[index] = if depth_m > 0.0 { lake.level_m } else { *ground_m };
+            tile.water[index] = lake.kind();
+        }
+    });
+}
+
+fn set_channels(frame: &Patch, channel: &Raster, channel_m3s: &Raster, tile: &mut Tile) {
+    for (index, at) in positions(frame).enumerate() {
+        let (inside, discharge_m3s) = (channel.get(at), channel_m3s.get(at));
+        if inside <= -2.0 || discharge_m3s <= 0.0 || tile.depth_m[index] > 0.0 {
+            continue;
+        }
+        let depth_m = inside * (0.4 + 0.9 * discharge_m3s.sqrt().sqrt());
+        if depth_m > tile.depth_m[index] {
+            tile.depth_m[index] = depth_m;
+            tile.ground_m[index] -= depth_m.max(0.0);
+            tile.water[index] = Water::River;
+        }
+        if inside > 0.0 {
+            tile.river[index].discharge_m3s = discharge_m3s;
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+fn cover(ground_m: &Raster, plain: &Raster, aridity: &Raster, exposure: &Raster, ruggedness: &Raster) -> Vec<Cover> {
+    let (width, height) = (ground_m.size().x as usize, ground_m.size().y as usize);
+    let mut cover = vec![Cover::default(); width * height];
+    for (y, cover) in cover.chunks_exact_mut(width).enumerate() {
+        let [ground_m, plain, aridity, exposure, ruggedness] =
+            [ground_m, plain, aridity, exposure, ruggedness].map(|raster| &raster.row(y)[..width]);
+        for x in 0..width {
+            // The flattest floodplains of humid land, and all that lie by the sea, drain badly.
+            let soggy = ramp(0.012, 0.006, ruggedness[x]) * ramp(0.4, 0.0, aridity[x]);
+            let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x])) * ramp(0.1, 0.6, plain[x]);
+            let watered = lerp(0.68 * ramp(-0.8, 0.4, plain[x]), 1.0, marsh);
+            cover[x].watered = (255.0 * watered) as u8;
+            cover[x].exposure = (128.0 + 127.0 * exposure[x]) as u8;
+        }
+    }
+    cover
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiver> {
+    let uniform = |value: f32| Raster::uniform(frame.size(), value);
+    let (mut offset_x, mut offset_y, mut flow) = (uniform(0.0), uniform(0.0), uniform(0.0));
+    let (mut distance, mut claim) = (uniform(RIVER_RANGE), uniform(f32::MAX));
+    let least_m3s = scale.least_drawn_m3s();
+    for reach in window.reaches.iter().filter(|reach| reach.discharge_m3s >= least_m3s) {
+        if Segment::new(frame, &reach.from.place, &reach.to.place).is_none() {
+            continue;
+        }
+        // A great river keeps its whole width where a small one joins it.
+        let precedence = at_most(0.16 * libm::logf(reach.discharge_m3s / least_m3s), 1.2);
+        // Halved once more, so that bends stay round when the tile is magnified.
+        for half in reach.halves(scale.world.grid.radius_m()) {
+            let Some(segment) = Segment::new(frame, &half.from.place, &half.to.place) else { continue };
+            segment.unsheared().stamp(RIVER_RANGE, #[inline(always)] |run| {
+                let before = claim.lanes(run.x, run.y);
+                let own = each_lane(|i| if run.distance[i] < RIVER_RANGE { run.distance[i] - precedence } else { f32::MAX });
+                let discharge = [reach.discharge_m3s; super::raster::LANES];
+                for (raster, new) in [
+                    (&mut offset_x, &run.offset_x),
+                    (&mut offset_y, &run.offset_y),
+                    (&mut distance, &run.distance),
+                    (&mut flow, &discharge),
+                    (&mut claim, &own),
+                ] {
+                    let old = raster.lanes(run.x, run.y);
+                    raster.set_lanes(run.x, run.y, each_lane(|i| if own[i] < before[i] { new[i] } else { old[i] }));
+                }
+            });
+        }
+    }
+    let mut rivers = Vec::with_capacity(frame.size().element_product() as usize);
+    for y in 0..frame.size().y as usize {
+        let offsets = offset_x.row(y).iter().zip(offset_y.row(y));
+        rivers.extend(offsets.zip(distance.row(y).iter().zip(flow.row(y))).map(
+            |((&x, &y), (&distance, &discharge_m3s))| NearestRiver { offset: [x, y], distance, discharge_m3s },
+        ));
+    }
+    rivers
+}

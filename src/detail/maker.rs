@@ -1,0 +1,43 @@
+//! Makes tiles from their ancestors.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::finish::finish;
+use super::memo::Memo;
+use super::refine::Window;
+use super::tile::Tile;
+use crate::World;
+use crate::sphere::TileId;
+
+/// A window on land is about 5 MB.
+const WINDOWS_KEPT: usize = 24;
+
+/// Makes one world's tiles, on any number of threads at once. It keeps a bounded cache of recent
+/// ancestors, which saves time and never changes a result.
+pub(crate) struct TileMaker<W = Arc<World>> {
+    world: W,
+    windows: Memo<Window>,
+}
+
+impl<W: Deref<Target = World>> TileMaker<W> {
+    pub fn new(world: W) -> Self {
+        Self { world, windows: Memo::new(WINDOWS_KEPT) }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The level is from the world's own to [`World::finest_level`].
+    pub fn tile(&self, id: TileId) -> Tile {
+        finish(&self.world, &self.window(id))
+    }
+
+    pub(super) fn window(&self, id: TileId) -> Arc<Window> {
+        self.windows.get(id, || {
+            let parent = (id.level > self.world.grid.level()).then(|| self.window(id.parent()));
+            Window::new(&self.world, id, parent.as_deref())
+        })
+    }
+}

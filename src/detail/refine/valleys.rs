@@ -1,0 +1,140 @@
+//! Cuts each reach's valley into the ground, and lays its floodplain and channel.
+
+use multiversion::multiversion;
+
+use super::{FIRST_CARVED, Scale, Window};
+use crate::detail::channel_half_width_m;
+use crate::detail::raster::Raster;
+use crate::detail::rivers::Reach;
+use crate::detail::sheet::{OUTSIDE, Sheet};
+use crate::detail::stamp::{Segment, each_lane, shape};
+use crate::hash::unit;
+use crate::math::{at_least, at_most, lerp, ramp, smoothstep};
+
+/// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
+const WIDEST_SHAPE: f32 = 2.5;
+const VALLEY_SIDE: f32 = 2.7;
+const DELTA_HALF_WIDTH: f32 = 1.7;
+
+/// The cut across a valley is `(1 - x)(1 + a·x + b·x²)` of its depth, for x from floor to rim.
+fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
+    const V_SHAPED: (f32, f32) = (0.25, 0.0);
+    const ROLLING: (f32, f32) = (-0.35, -0.5);
+    const U_SHAPED: (f32, f32) = (1.0, -1.3);
+    let mix = |a: (f32, f32), b: (f32, f32), t: f32| (lerp(a.0, b.0, t), lerp(a.1, b.1, t));
+    let rolling = smoothstep(450.0, 120.0, reach.country.relief_m);
+    let glacial = reach.country.glaciation * smoothstep(150.0, 500.0, scale.spacing_m);
+    mix(mix(V_SHAPED, ROLLING, rolling), U_SHAPED, glacial * (1.0 - rolling))
+}
+
+/// Where valleys overlap the deepest cut wins, which leaves a sharp ridge between them.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+pub(super) fn carve(scale: &Scale, sheet: &mut Sheet, lift_m: &Raster, parent: &Window, reaches: &[Reach]) {
+    let uncut_m = sheet.ground_m.clone();
+    for reach in reaches {
+        let (from, to) = (&reach.from, &reach.to);
+        let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
+        let [from_cut_m, to_cut_m] = [from, to].map(|vertex| {
+            parent.ground_m(&vertex.place).map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
+        });
+        let plain = reach.plain_half_width_m() / scale.spacing_m;
+        let is_new_plain = plain <= WIDEST_SHAPE || scale.depth == FIRST_CARVED;
+        let floor = if is_new_plain { 0.8 * plain.min(WIDEST_SHAPE) } else { 0.0 };
+        let side = VALLEY_SIDE * (0.85 + 0.3 * unit(from.place.hash()));
+        let (a, b) = section(scale, reach);
+        let (per_side, per_toe) = (1.0 / side, 1.0 / (1.0 + 0.7 * floor));
+        let (from_m, to_m) = (from.floor_m, to.floor_m);
+        segment.stamp(floor + side.max(1.0 + 0.7 * floor), #[inline(always)] |run| {
+            let (uncut_m, lift_m) = (uncut_m.lanes(run.x, run.y), lift_m.lanes(run.x, run.y));
+            let before_m = sheet.ground_m.lanes(run.x, run.y);
+            let cut_m = each_lane(|i| {
+                let (along, beyond) = (run.along[i], at_least(run.distance[i] - floor, 0.0));
+                let x = at_most(beyond * per_side, 1.0);
+                let floor_m = lerp(from_m, to_m, along);
+                let depth_m = lift_m[i] + lerp(from_cut_m, to_cut_m, along);
+                let notched_m = uncut_m[i] - depth_m * (1.0 - x) * (1.0 + x * (a + b * x));
+                let side_m = at_least(notched_m, floor_m + 0.45 * depth_m * x);
+                let toe_m = side_m - (side_m - floor_m) * at_least(1.0 - beyond * per_toe, 0.0) * (1.0 - x);
+                if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
+            });
+            sheet.ground_m.set_lanes(run.x, run.y, cut_m);
+        });
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
+    let is_first = scale.depth == FIRST_CARVED;
+    let due = |half_width_m: f32| {
+        let half_width = half_width_m / scale.spacing_m;
+        let is_due = half_width > 0.5 * WIDEST_SHAPE && (half_width <= WIDEST_SHAPE || is_first);
+        is_due.then_some(half_width.min(WIDEST_SHAPE))
+    };
+    for reach in reaches.iter().filter(|reach| reach.lake == 0) {
+        let is_new_delta = reach.in_delta && is_first;
+        let plain = if is_new_delta { Some(DELTA_HALF_WIDTH) } else { due(reach.plain_half_width_m()) };
+        let channel = due(channel_half_width_m(reach.discharge_m3s));
+        let segment = plain.or(channel).and_then(|_| Segment::new(&sheet.patch, &reach.from.place, &reach.to.place));
+        let Some(segment) = segment else { continue };
+        if let Some(half_width) = plain {
+            segment.stamp(2.0 * half_width, #[inline(always)] |run| {
+                let inside = each_lane(|i| shape(run.distance[i], half_width));
+                let before = sheet.plain.lanes(run.x, run.y);
+                sheet.plain.set_lanes(run.x, run.y, each_lane(|i| at_least(before[i], inside[i])));
+                if is_new_delta {
+                    let before_m = sheet.ground_m.lanes(run.x, run.y);
+                    let built_m = |i: usize| at_most(1.5, 2.5 * inside[i] - 0.4) - 400.0 * ramp(-1.0, OUTSIDE, inside[i]);
+                    let raised = |i: usize| if inside[i] > OUTSIDE { at_least(before_m[i], built_m(i)) } else { before_m[i] };
+                    sheet.ground_m.set_lanes(run.x, run.y, each_lane(raised));
+                }
+            });
+        }
+        if let Some(half_width) = channel {
+            segment.stamp(2.0 * half_width, #[inline(always)] |run| {
+                let inside = each_lane(|i| shape(run.distance[i], half_width));
+                let (before, flow) = (sheet.channel.lanes(run.x, run.y), sheet.channel_m3s.lanes(run.x, run.y));
+                let claimed = each_lane(|i| if inside[i] > before[i] { reach.discharge_m3s } else { flow[i] });
+                sheet.channel_m3s.set_lanes(run.x, run.y, claimed);
+                sheet.channel.set_lanes(run.x, run.y, each_lane(|i| at_least(before[i], inside[i])));
+            });
+        }
+    }
+}
+
+/// Brings the ground along each drawn river to the river's own height, from above or below, so that
+/// no river climbs over a neighbouring valley's spoil or falls into its cut.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
+    const BANK: f32 = 1.1;
+    let size = sheet.patch.size();
+    let (mut nearest, mut river_m) = (Raster::uniform(size, BANK), Raster::uniform(size, 0.0));
+    let least_m3s = scale.least_drawn_m3s();
+    let is_seated = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
+    for reach in reaches.iter().filter(is_seated) {
+        let (from, to) = (&reach.from, &reach.to);
+        let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
+        let half_width = channel_half_width_m(reach.discharge_m3s) / scale.spacing_m;
+        let bed = if half_width <= WIDEST_SHAPE { 0.3 + half_width } else { 0.0 };
+        segment.stamp(bed + BANK, #[inline(always)] |run| {
+            let (before, before_m) = (nearest.lanes(run.x, run.y), river_m.lanes(run.x, run.y));
+            let distance = each_lane(|i| run.distance[i] - bed);
+            let floor_m = |i: usize| lerp(from.floor_m, to.floor_m, run.along[i]);
+            let claimed = each_lane(|i| if distance[i] < before[i] { floor_m(i) } else { before_m[i] });
+            river_m.set_lanes(run.x, run.y, claimed);
+            nearest.set_lanes(run.x, run.y, each_lane(|i| at_most(before[i], distance[i])));
+        });
+    }
+    let shore_m = super::lakes::levels_m(scale, sheet);
+    for y in (0..size.y as usize).filter(|_| !nearest.is_uniform()) {
+        let rivers = nearest.row(y).iter().zip(river_m.row(y));
+        let land = shore_m.row(y).iter().zip(sheet.plain.row(y));
+        for (ground_m, ((&distance, &river_m), (&shore_m, &plain))) in
+            sheet.ground_m.row_mut(y).iter_mut().zip(rivers.zip(land))
+        {
+            // No causeway is built through standing water, or over another river's floodplain.
+            let may_rise = if *ground_m > shore_m { ramp(0.0, -1.0, plain) } else { 0.0 };
+            let share = ramp(BANK, 0.0, distance) * if river_m > *ground_m { may_rise } else { 1.0 };
+            *ground_m = lerp(*ground_m, river_m, share);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Where a great river meets a shallow sea, it fans out over land of its own making.
+
+use glam::{DQuat, DVec3};
+
+use super::reach::{Reach, Vertex};
+use crate::World;
+use crate::hash::{hash1, signed, unit};
+use crate::sphere::Place;
+
+const LEAST_DISCHARGE_M3S: f32 = 900.0;
+const HIGHEST_APEX_M: f32 = 30.0;
+const DEEPEST_SEA_M: f32 = 350.0;
+/// Tiles look for deltas this far beyond their edges.
+const LONGEST_CELLS: f64 = 3.5;
+const ARMS: u32 = 3;
+const ARM_SPREAD_RADIANS: f64 = 0.78;
+
+/// The arms that replace a river's last reach, if it has a delta. Each forks once.
+pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Option<Vec<Reach>> {
+    let (grid, apex) = (&world.grid, mouth.from);
+    let is_placid = (0.0..HIGHEST_APEX_M).contains(&apex.floor_m) && apex.lake_half_width_m == 0.0;
+    if mouth.discharge_m3s < LEAST_DISCHARGE_M3S || !is_placid {
+        return None;
+    }
+    let origin = apex.place.direction;
+    let at_sea = grid.neighbours(cell).filter(|&other| world.hydrology.network.is_sea(other));
+    let seaward = at_sea.map(|other| grid.direction(other) - origin).sum::<DVec3>();
+    let seaward = seaward.reject_from_normalized(origin).try_normalize()?;
+    let length_m = 9000.0 * f64::from(mouth.discharge_m3s).sqrt().sqrt() * 0.6 + 8000.0;
+    let length = length_m.min(LONGEST_CELLS * grid.spacing_m()) / grid.radius_m();
+
+    let draw = |purpose: u32| hash1(apex.place.hash(), purpose);
+    let point = |angle: f64, share: f32, floor_m: f32| {
+        let heading = DQuat::from_axis_angle(origin, angle) * seaward;
+        let place = Place::new((origin + heading * (length * f64::from(share))).normalize());
+        Vertex::new(place, heading.as_vec3(), floor_m)
+    };
+    let is_shallow_sea = |tip: &Vertex| {
+        (-DEEPEST_SEA_M..0.0).contains(&world.terrain.elevation_m.sample(tip.place.direction))
+    };
+    // Each piece with the number of mouths that it feeds.
+    let mut pieces: Vec<(Vertex, Vertex, usize)> = Vec::new();
+    let mut mouths = 0;
+    for arm in 0..ARMS {
+        let angle = (f64::from(arm) - 1.0 + 0.25 * f64::from(signed(draw(arm)))) * ARM_SPREAD_RADIANS;
+        let fork = point(angle, 0.3 + 0.25 * unit(draw(10 + arm)), apex.floor_m.min(1.0));
+        let tip = |side: u32| {
+            let angle = angle + (f64::from(side) - 0.5) * 0.5 * ARM_SPREAD_RADIANS;
+            point(angle, 0.75 + 0.25 * unit(draw(20 + 2 * arm + side)), -0.2)
+        };
+        let tips: Vec<Vertex> = (0..2).map(tip).filter(is_shallow_sea).collect();
+        mouths += tips.len();
+        pieces.extend((!tips.is_empty()).then_some((apex, fork, tips.len())));
+        pieces.extend(tips.into_iter().map(|tip| (fork, tip, 1)));
+    }
+    let reach = |(from, to, fed): (Vertex, Vertex, usize)| {
+        let discharge_m3s = mouth.discharge_m3s * fed as f32 / mouths as f32;
+        Reach { from, to, discharge_m3s, in_delta: true, ..*mouth }
+    };
+    (mouths >= 3).then(|| pieces.into_iter().map(reach).collect())
+}

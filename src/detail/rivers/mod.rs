@@ -1,0 +1,13 @@
+//! The river network of a tile, as curves on the sphere. Each level splits its parent's reaches and
+//! grows new tributaries on them; nothing here knows about faces.
+
+mod delta;
+mod lines;
+mod reach;
+mod tributaries;
+mod world_reaches;
+
+pub(crate) use lines::{RiverEnd, RiverLine, river_lines};
+pub(super) use reach::{Reach, least_drawn_m3s};
+pub(super) use tributaries::grow;
+pub(super) use world_reaches::{cells_near, world_reaches};

@@ -1,0 +1,163 @@
+//! A short curve of river or dry gully, and how it is split for a finer level.
+
+use glam::{DVec3, Vec3};
+
+use super::RiverEnd;
+use crate::detail::channel_half_width_m;
+use crate::hash::{hash1, signed, smooth_noise, unit};
+use crate::math::{lerp, smoothstep};
+use crate::sphere::Place;
+
+/// A reach becomes one whole bend to and fro once it is shorter than this many half-widths.
+const MEANDER_HALF_WIDTHS: f32 = 44.0;
+/// Land of this relief halves the swing of meanders and the width of floodplains.
+const CONFINING_RELIEF_M: f32 = 420.0;
+/// How far a midpoint may stray to either side, as a share of the reach's length.
+const WANDER: f32 = 0.15;
+
+/// The least discharge that counts as a river on samples so far apart.
+pub(in crate::detail) fn least_drawn_m3s(spacing_m: f32) -> f32 {
+    (0.28e-6 * spacing_m * spacing_m).clamp(0.012, 100.0)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::detail) struct Vertex {
+    pub place: Place,
+    /// The unit direction of flow.
+    pub heading: Vec3,
+    /// The valley's floor. It is also the water's surface, unless it lies under a lake or the sea.
+    pub floor_m: f32,
+    pub lake_half_width_m: f32,
+}
+
+impl Vertex {
+    pub fn new(place: Place, heading: Vec3, floor_m: f32) -> Self {
+        Self { place, heading, floor_m, lake_half_width_m: 0.0 }
+    }
+
+    fn turned(self, radians: f32) -> Self {
+        let (sin, cos) = libm::sincosf(radians);
+        let left = self.place.direction.as_vec3().cross(self.heading);
+        Self { heading: self.heading * cos + left * sin, ..self }
+    }
+}
+
+/// The country that a reach runs through. Tributaries inherit it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::detail) struct Country {
+    pub relief_m: f32,
+    pub glaciation: f32,
+    pub runoff_m3s_per_km2: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::detail) struct Reach {
+    pub from: Vertex,
+    pub to: Vertex,
+    pub discharge_m3s: f32,
+    pub basin_km2: f32,
+    /// The level of the lake or sea that it runs into; its water stands no lower.
+    pub base_level_m: f32,
+    /// The lake that it runs through, or 0.
+    pub lake: u32,
+    pub country: Country,
+    /// What lies at its lower end, if no other reach starts there.
+    pub ends: RiverEnd,
+    pub in_delta: bool,
+    pub has_meandered: bool,
+}
+
+impl Reach {
+    pub fn new(from: Vertex, to: Vertex, country: Country) -> Self {
+        Self {
+            from,
+            to,
+            discharge_m3s: 0.0,
+            basin_km2: 0.0,
+            base_level_m: 0.0,
+            lake: 0,
+            country,
+            ends: RiverEnd::Sink,
+            in_delta: false,
+            has_meandered: false,
+        }
+    }
+
+    pub fn surface_m(&self, vertex: &Vertex) -> f32 {
+        vertex.floor_m.max(self.base_level_m)
+    }
+
+    fn openness(&self) -> f32 {
+        1.0 / (1.0 + (self.country.relief_m / CONFINING_RELIEF_M).powi(2))
+    }
+
+    pub fn plain_half_width_m(&self) -> f32 {
+        let root = self.discharge_m3s.sqrt();
+        let by_river = 330.0 * root / (1.0 + 0.55 * root.sqrt()) * (0.1 + 0.9 * self.openness());
+        // Ice leaves a flat floor, far wider than the stream that now runs on it.
+        let by_ice = 420.0 * self.country.glaciation * smoothstep(20.0, 900.0, self.basin_km2);
+        by_river.max(by_ice)
+    }
+
+    fn chord(&self) -> DVec3 {
+        self.to.place.direction - self.from.place.direction
+    }
+
+    /// Splits it until no piece is longer than `longest` radians. How a reach is halved depends on
+    /// the reach alone, so every level draws the same river.
+    pub fn split_into(&self, pieces: &mut Vec<Self>, longest: f64, radius_m: f64) {
+        if self.chord().length_squared() <= longest * longest {
+            pieces.push(*self);
+        } else {
+            for half in self.halves(radius_m) {
+                half.split_into(pieces, longest, radius_m);
+            }
+        }
+    }
+
+    pub fn halves(&self, radius_m: f64) -> [Self; 2] {
+        let hash = hash1(self.from.place.hash(), self.to.place.hash());
+        let length_m = (self.chord().length() * radius_m) as f32;
+        let half_widths = length_m / channel_half_width_m(self.discharge_m3s).max(1.0);
+        let wander = if self.has_meandered { 0.25 * WANDER } else { WANDER };
+        let wander = wander * smoothstep(4.0, 16.0, half_widths) * signed(hash);
+        let [mut upper, mut lower] = self.cut(0.5, wander);
+        // Rivers are steepest near their sources.
+        let fallen = 0.56 + 0.08 * signed(hash << 12);
+        upper.to.floor_m = lerp(self.from.floor_m, self.to.floor_m, fallen);
+
+        if !self.has_meandered && half_widths < MEANDER_HALF_WIDTHS && self.lake == 0 {
+            // Calm and wild stretches alternate, and no two bends are alike.
+            let stretch_m = 130.0 * f64::from(channel_half_width_m(self.discharge_m3s));
+            let mood = smooth_noise(0, upper.to.place.direction * (radius_m / stretch_m)).x;
+            let strength = self.openness() * (0.95 + 0.75 * mood) * smoothstep(3.0, 14.0, half_widths);
+            let swing = |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.65);
+            upper.from = upper.from.turned(swing(&upper.from));
+            upper.to = upper.to.turned(-swing(&upper.to));
+            lower.to = lower.to.turned(swing(&lower.to));
+            (upper.has_meandered, lower.has_meandered) = (true, true);
+        }
+        lower.from = upper.to;
+        [upper, lower]
+    }
+
+    /// Cuts the Hermite curve at `t`, and moves the cut aside by a share of the length.
+    pub fn cut(&self, t: f32, aside: f32) -> [Self; 2] {
+        let (from, to) = (&self.from, &self.to);
+        let chord = self.chord().as_vec3();
+        let length = chord.length().max(1e-12);
+        // The pull that makes a bend an arc of a circle.
+        let pull = |heading: Vec3| heading * (2.0 * length / (1.0 + (heading.dot(chord) / length).max(0.0)));
+        let (leaving, arriving, s) = (pull(from.heading), pull(to.heading), 1.0 - t);
+        let left = from.place.direction.as_vec3().cross(chord);
+        let step = chord * (t * t * (3.0 - 2.0 * t)) + (leaving * s - arriving * t) * (t * s) + left * aside;
+        let velocity = chord * (6.0 * t * s) + leaving * (s * (1.0 - 3.0 * t)) + arriving * (t * (3.0 * t - 2.0));
+        let middle = Vertex {
+            place: Place::new((from.place.direction + step.as_dvec3()).normalize()),
+            heading: (velocity / length).try_normalize().unwrap_or(from.heading),
+            floor_m: lerp(from.floor_m, to.floor_m, t),
+            lake_half_width_m: lerp(from.lake_half_width_m, to.lake_half_width_m, t),
+        };
+        [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
+    }
+}

@@ -1,0 +1,136 @@
+//! The world's network as reaches: one from each land cell's junction to its receiver's.
+
+use glam::{DVec3, IVec2};
+
+use super::reach::{Country, Reach, Vertex};
+use super::{RiverEnd, delta};
+use crate::World;
+use crate::detail::sheet::Patch;
+use crate::hash::{hash1, unit};
+use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
+use crate::sphere::Place;
+
+/// A lake covers this share of each reach that enters or leaves it.
+const LAKE_SHARE: f32 = 0.38;
+
+/// The land cells under some patches, and `margin` cells around them, in the grid's order.
+pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i32) -> Vec<usize> {
+    let grid = &world.grid;
+    let mut cells = Vec::new();
+    for patch in patches {
+        let shift = i32::from(patch.level - grid.level());
+        let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);
+        let high = ((patch.max >> shift) + margin).min(IVec2::splat(grid.edge_cells() - 1));
+        for y in low.y..=high.y {
+            let row = (low.x..=high.x).map(|x| grid.cell(patch.face, x, y));
+            cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
+        }
+    }
+    cells.sort_unstable();
+    cells
+}
+
+pub(in crate::detail) fn world_reaches(
+    world: &World,
+    cells: impl Iterator<Item = usize>,
+    with_deltas: bool,
+) -> Vec<Reach> {
+    let water = &world.hydrology;
+    let mut reaches = Vec::new();
+    for cell in cells {
+        let from = junction(world, cell);
+        let receiver = water.network.receiver(cell);
+        let rain_mm = world.climate.annual_rain_mm[cell];
+        let mean_c = world.climate.mean_temperature_c[cell];
+        let country = Country {
+            relief_m: relief_m(world.terrain.roughness[cell]),
+            glaciation: glaciation(&world.recipe, mean_c),
+            runoff_m3s_per_km2: annual_runoff_m3s_per_km2(rain_mm, mean_c),
+        };
+        let reach = Reach {
+            discharge_m3s: water.discharge_m3s[cell],
+            basin_km2: water.basin_km2[cell],
+            ..Reach::new(from, receiver.map_or(from, |next| junction(world, next)), country)
+        };
+        match receiver {
+            Some(next) if water.network.is_sea(next) => {
+                let mouth = into_sea(world, reach, next);
+                match with_deltas.then(|| delta::distributaries(world, &mouth, cell)).flatten() {
+                    Some(distributaries) => reaches.extend(distributaries),
+                    None => reaches.extend(through_lakes(world, mouth, cell, next)),
+                }
+            }
+            _ => reaches.extend(through_lakes(world, reach, cell, receiver.unwrap_or(cell))),
+        }
+    }
+    reaches
+}
+
+/// The main stream passes through a junction without a kink.
+fn junction(world: &World, cell: usize) -> Vertex {
+    let water = &world.hydrology;
+    let here = water.junctions.place(cell);
+    let toward = |other: usize| (water.junctions.place(other) - here).normalize_or_zero();
+    let by_area = |&a: &usize, &b: &usize| water.basin_km2[a].total_cmp(&water.basin_km2[b]);
+    let leaving = water.network.receiver(cell).map_or(DVec3::ZERO, toward);
+    let arriving = -water.network.donors(cell).max_by(by_area).map_or(DVec3::ZERO, toward);
+    let heading = (leaving * 1.05 + arriving).normalize_or_zero().as_vec3();
+    let mut vertex = Vertex::new(Place::new(here), heading, water.river_height_m[cell]);
+    if let Some(lake) = water.lakes.at(cell) {
+        let chance = unit(hash1(water.junctions.hash(cell), 2));
+        let pinch = if lake.scoop_m > 0.0 { 0.6 + 0.4 * chance } else { 1.0 };
+        vertex.lake_half_width_m = lake.half_width_m * pinch;
+        vertex.floor_m = lake.level_m - 0.3 * lake.scoop_m.min(150.0);
+    }
+    vertex
+}
+
+/// The floor reaches sea level about where the coast is.
+fn into_sea(world: &World, mut reach: Reach, sea_cell: usize) -> Reach {
+    let elevation_m = &world.terrain.elevation_m;
+    let land_m = elevation_m.sample(reach.from.place.direction).max(1.0);
+    let sea_m = elevation_m[sea_cell].min(-1.0);
+    let floor_m = reach.from.floor_m;
+    reach.to.floor_m = if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m };
+    Reach { ends: RiverEnd::Sea, ..reach }
+}
+
+/// Cuts a reach where it leaves or enters a lake, so that the parts in a lake are level.
+fn through_lakes(
+    world: &World,
+    mut reach: Reach,
+    cell: usize,
+    next: usize,
+) -> impl Iterator<Item = Reach> {
+    let lakes = &world.hydrology.lakes;
+    let chord = (reach.to.place.direction - reach.from.place.direction).normalize_or_zero();
+    // A side stream meets the main one at an angle, instead of bending to run beside it.
+    let agreement = reach.to.heading.dot(chord.as_vec3());
+    if world.hydrology.basin_km2[next] > 2.2 * reach.basin_km2 || agreement < 0.3 {
+        reach.to.heading = (chord.as_vec3() + 0.4 * reach.to.heading).normalize_or_zero();
+    }
+    let within = |piece: Reach, cell: usize| {
+        let base_level_m = lakes.at(cell).map_or(0.0, |lake| lake.level_m);
+        Reach { lake: lakes.id[cell], base_level_m, ..piece }
+    };
+    let shore = |vertex: Vertex, level_m: f32| Vertex::new(vertex.place, vertex.heading, level_m);
+    let (mut leaving, mut entering) = (None, None);
+    if lakes.id[cell] == lakes.id[next] {
+        reach = within(reach, cell);
+    } else {
+        let mut share_left = 1.0;
+        if let Some(lake) = lakes.at(cell) {
+            let [inside, outside] = reach.cut(LAKE_SHARE, 0.0);
+            let sill = shore(inside.to, lake.level_m);
+            leaving = Some(within(Reach { to: sill, ..inside }, cell));
+            (reach, share_left) = (Reach { from: sill, ..outside }, 1.0 - LAKE_SHARE);
+        }
+        if let Some(lake) = lakes.at(next) {
+            let [outside, inside] = reach.cut(1.0 - LAKE_SHARE / share_left, 0.0);
+            let inlet = shore(inside.from, lake.level_m);
+            entering = Some(within(Reach { from: inlet, ..inside }, next));
+            reach = Reach { to: inlet, ends: RiverEnd::Lake, ..outside };
+        }
+    }
+    [leaving, Some(reach), entering].into_iter().flatten()
+}

@@ -1,0 +1,121 @@
+//! Visits the samples near a line segment, many at a time.
+
+use glam::{IVec2, Vec2};
+
+use super::raster::LANES;
+use super::sheet::Patch;
+use crate::sphere::{Face, Place};
+
+/// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
+/// tile gets the same distances.
+pub(super) struct Segment {
+    origin: IVec2,
+    size: IVec2,
+    start: Vec2,
+    run: Vec2,
+    /// Turns a step in the lattice into one on the ground: x gains from x and y, then y from y.
+    shear: [f32; 3],
+}
+
+/// A run of samples in one row, as seen from a segment.
+pub(super) struct Run {
+    pub x: usize,
+    pub y: usize,
+    /// Where on the segment each sample's nearest point is, from 0 to 1.
+    pub along: [f32; LANES],
+    /// In samples as they are spaced at a face's middle.
+    pub distance: [f32; LANES],
+    /// From each sample to its nearest point, in the lattice.
+    pub offset_x: [f32; LANES],
+    pub offset_y: [f32; LANES],
+}
+
+impl Segment {
+    /// Segments farther than this from a patch are not worth projecting onto its face.
+    const REACH_SAMPLES: i32 = 24;
+
+    /// `None` if the segment is far from the patch.
+    #[inline]
+    pub fn new(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
+        if from.face != patch.face {
+            let [normal, ..] = patch.face.axes();
+            let below_edge = from.direction.abs().max_element() - from.direction.dot(normal);
+            let limit = f64::from(2 * Self::REACH_SAMPLES) / f64::from(patch.face_intervals());
+            if below_edge > limit.min(0.45) {
+                return None;
+            }
+        }
+        let start = patch.lattice(from.chart_on(patch.face));
+        let own = start.as_ivec2();
+        let origin = own - patch.min;
+        let is_near = origin.cmpge(IVec2::splat(-Self::REACH_SAMPLES)).all()
+            && origin.cmple(patch.size() + Self::REACH_SAMPLES).all();
+        is_near.then(|| Self {
+            origin,
+            size: patch.size(),
+            start: (start - own.as_dvec2()).as_vec2(),
+            run: (patch.lattice(to.chart_on(patch.face)) - start).as_vec2(),
+            shear: Face::shear(patch.face, from.direction),
+        })
+    }
+
+    /// Measures distances in the lattice instead of on the ground.
+    pub fn unsheared(self) -> Self {
+        Self { shear: [1.0, 0.0, 1.0], ..self }
+    }
+
+    /// Runs may hold samples beyond `radius`, and `visit` must leave those as they are.
+    #[inline(always)]
+    pub fn stamp(&self, radius: f32, mut visit: impl FnMut(&Run)) {
+        let [xx, xy, yy] = self.shear;
+        let extent = Vec2::new((xy * xy + yy * yy).sqrt() / (xx * yy), 1.0 / yy) * radius;
+        // The offset of 64 makes truncation round down.
+        let cell = |point: Vec2| (point + 64.0).as_ivec2() - 64 + self.origin;
+        let low = (cell(self.start + self.run.min(Vec2::ZERO) - extent) + 1).max(IVec2::ZERO);
+        let high = cell(self.start + self.run.max(Vec2::ZERO) + extent).min(self.size - 1);
+        let run = Vec2::new(xx * self.run.x + xy * self.run.y, yy * self.run.y);
+        let projector = run / (run.length_squared() + 1e-12);
+
+        let mut x = low.x;
+        while x <= high.x {
+            let mut dx = [0.0; LANES];
+            for (i, dx) in dx.iter_mut().enumerate() {
+                *dx = (x - self.origin.x + i as i32) as f32 - self.start.x;
+            }
+            for y in low.y..high.y + 1 {
+                let dy = (y - self.origin.y) as f32 - self.start.y;
+                let zeros = [0.0; LANES];
+                let (mut along, mut distance, mut offset_x, mut offset_y) =
+                    (zeros, zeros, zeros, zeros);
+                for i in 0..LANES {
+                    let (east, north) = (xx * dx[i] + xy * dy, yy * dy);
+                    let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
+                    let (away_x, away_y) = (east - t * run.x, north - t * run.y);
+                    along[i] = t;
+                    distance[i] = (away_x * away_x + away_y * away_y).sqrt();
+                    offset_x[i] = t * self.run.x - dx[i];
+                    offset_y[i] = t * self.run.y - dy;
+                }
+                visit(&Run { x: x as usize, y: y as usize, along, distance, offset_x, offset_y });
+            }
+            x += LANES as i32;
+        }
+    }
+}
+
+/// Builds the lanes of a run, in a form that compiles to vector instructions.
+#[inline(always)]
+pub(super) fn each_lane(value_of: impl Fn(usize) -> f32) -> [f32; LANES] {
+    let mut lanes = [0.0; LANES];
+    for (i, lane) in lanes.iter_mut().enumerate() {
+        *lane = value_of(i);
+    }
+    lanes
+}
+
+/// 1 on a centre line and 0 at `half_width` from it. It is a parabola, which interpolation keeps.
+#[inline(always)]
+pub(super) fn shape(distance: f32, half_width: f32) -> f32 {
+    let share = distance / half_width;
+    1.0 - share * share
+}

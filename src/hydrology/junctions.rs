@@ -1,0 +1,48 @@
+//! Where in each cell its rivers meet, and how far the land there rises above them.
+
+use glam::DVec3;
+
+use crate::Recipe;
+use crate::hash::{hash1, signed, smooth_noise};
+use crate::sphere::Grid;
+
+const JITTER_CELLS: f32 = 0.36;
+const DRIFT_CELLS: f64 = 0.4;
+const DRIFT_WAVELENGTH_CELLS: f64 = 2.6;
+
+/// Junctions are scattered about the cells' centres, so that rivers favour no direction of the grid.
+#[derive(Clone)]
+pub(crate) struct Junctions {
+    grid: Grid,
+    key: u32,
+}
+
+impl Junctions {
+    pub fn new(recipe: &Recipe) -> Self {
+        Self { grid: recipe.grid(), key: recipe.seed_for("junctions").key() }
+    }
+
+    pub fn place(&self, cell: usize) -> DVec3 {
+        let hash = self.hash(cell);
+        let jitter = [signed(hash), signed(hash << 16)].map(|share| share * JITTER_CELLS);
+        let jittered = self.grid.direction_within(cell, jitter);
+        let cell_angle = self.grid.spacing_m() / self.grid.radius_m();
+        let drift = smooth_noise(self.key, jittered / (cell_angle * DRIFT_WAVELENGTH_CELLS));
+        (jittered + drift.as_dvec3() * (cell_angle * DRIFT_CELLS)).normalize()
+    }
+
+    pub fn hash(&self, cell: usize) -> u32 {
+        hash1(self.key, cell as u32)
+    }
+}
+
+/// The height from valley floor to ridge across 20 km of land of a given roughness.
+#[inline(always)]
+pub(crate) fn relief_m(roughness: f32) -> f32 {
+    22.0 + roughness * (420.0 + 2000.0 * roughness)
+}
+
+/// How relief across a cell compares with relief across 20 km.
+pub(crate) fn cell_relief_factor(grid: &Grid) -> f32 {
+    libm::powf(grid.spacing_m() as f32 / 20_000.0, 0.5).min(1.3)
+}

@@ -1,0 +1,75 @@
+//! The height of each river at each junction. It never rises downstream.
+
+use super::Land;
+use super::lake::Lakes;
+use super::network::Link;
+use crate::hash::{hash1, unit};
+use crate::math::smoothstep;
+use crate::sphere::Field;
+
+/// Fjords and estuaries grow shallower inland over this distance.
+const DROWNING_FADES_M: f32 = 55_000.0;
+const ESTUARY_FROM_M3S: f32 = 150.0;
+
+/// Valleys are cut deeper the greater their river, and right through any sill that holds no lake.
+pub(super) fn river_heights_m(
+    land: &Land,
+    order: &[Link],
+    area_km2: &[f32],
+    lakes: &Lakes,
+) -> Field<f32> {
+    let mut height_m = Field::from_fn(land.grid(), |cell| {
+        if land.network.is_sea(cell) {
+            return 0.0;
+        }
+        let size = libm::logf(area_km2[cell] / 300.0).clamp(0.0, 4.0);
+        let ground_m = land.ground_m[cell];
+        (ground_m - land.relief_m(cell) * (0.22 + 0.15 * size)).max(0.3 * ground_m)
+    });
+    for link in order {
+        if let Some(lake) = lakes.at(link.cell()) {
+            height_m[link.cell()] = lake.level_m;
+        }
+        if let Some(next) = link.next() {
+            height_m[next] = height_m[next].min(height_m[link.cell()] * 0.999);
+        }
+    }
+    // Below a lake, the river is held up to its level; above one, nothing lies under it.
+    let mut floor_m = vec![0.0f32; height_m.len()];
+    for link in order.iter().rev() {
+        let cell = link.cell();
+        let below_m = link.next().map_or(0.0, |next| floor_m[next]);
+        floor_m[cell] = lakes.at(cell).map_or(below_m, |lake| lake.level_m);
+        height_m[cell] = height_m[cell].max(floor_m[cell]);
+    }
+    height_m
+}
+
+/// Sinks valleys near the coast under the sea: deeply where ice cut fjords, slightly at estuaries.
+/// A negative height is then the bed, and the water's surface is at sea level.
+pub(super) fn drown_mouths(
+    land: &Land,
+    order: &[Link],
+    discharge_m3s: &[f32],
+    lakes: &Lakes,
+    height_m: &mut Field<f32>,
+) {
+    let kept_each_cell = libm::expf(-land.grid().spacing_m() as f32 / DROWNING_FADES_M);
+    let mut sunk_m = vec![0.0f32; height_m.len()];
+    for link in order.iter().rev().filter(|link| lakes.id[link.cell()] == 0) {
+        let cell = link.cell();
+        sunk_m[cell] = match link.next() {
+            Some(next) => (sunk_m[next] * kept_each_cell - 0.5).max(0.0),
+            None if land.network.receiver(cell).is_some() => {
+                let chance = unit(hash1(land.junctions.hash(cell), 1));
+                let steep = smoothstep(0.12, 0.4, land.terrain.roughness[cell]);
+                let fjord_m = land.glaciation(cell) * steep * (150.0 + 0.7 * land.relief_m(cell));
+                let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
+                let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
+                estuary_m.max(fjord_m * (0.4 + 0.9 * chance))
+            }
+            None => 0.0,
+        };
+        height_m[cell] -= sunk_m[cell];
+    }
+}

@@ -1,0 +1,53 @@
+//! How much of a place's rain and snow reaches a stream, and when.
+
+use crate::climate::{LocalClimate, Months};
+
+const SECONDS_A_YEAR: f32 = 31_557_600.0;
+const EVAPORATION_MM_PER_K_MONTH: f32 = 4.6;
+const EVAPORATION_STARTS_C: f32 = -3.0;
+const MELT_MM_PER_K_MONTH: f32 = 60.0;
+/// The share of the water in soil and ground that drains each month.
+const DRAINED_A_MONTH: f32 = 0.5;
+
+/// A year's water over some area, as a steady flow.
+pub(super) fn flow_m3s(mm_a_year: f32, area_m2: f32) -> f32 {
+    mm_a_year * 1e-3 * area_m2 / SECONDS_A_YEAR
+}
+
+fn month_evaporation_mm(temperature_c: f32) -> f32 {
+    EVAPORATION_MM_PER_K_MONTH * (temperature_c - EVAPORATION_STARTS_C).max(0.0)
+}
+
+/// What open water would lose in a year.
+pub(super) fn evaporation_mm(climate: &LocalClimate) -> f32 {
+    climate.temperature_c.iter().map(|&celsius| month_evaporation_mm(celsius)).sum::<f32>() + 20.0
+}
+
+/// Rain less evaporation, which follows the Turc-Pike curve: nearly all the rain in a desert, and
+/// nearly all that the warmth allows in a rainforest.
+pub(super) fn annual_runoff_mm(rain_mm: f32, evaporation_mm: f32) -> f32 {
+    rain_mm * (1.0 - evaporation_mm / (rain_mm * rain_mm + evaporation_mm * evaporation_mm).sqrt())
+}
+
+/// The same from annual figures alone, for streams that drain less than a cell.
+pub(crate) fn annual_runoff_m3s_per_km2(rain_mm: f32, mean_temperature_c: f32) -> f32 {
+    let evaporation_mm = (12.0 * month_evaporation_mm(mean_temperature_c)).max(250.0);
+    flow_m3s(annual_runoff_mm(rain_mm, evaporation_mm), 1e6)
+}
+
+/// Each month's runoff over the year's mean. Snow waits for the thaw, and the ground drains slowly.
+pub(crate) fn seasons(climate: &LocalClimate) -> Months {
+    let (mut snow_mm, mut ground_mm, mut drained_mm) = (0.0f32, 0.0f32, [0.0; 12]);
+    for month in (0..12).chain(0..12) {
+        let celsius = climate.temperature_c[month];
+        snow_mm += climate.rainfall_mm[month];
+        let rain_mm = if celsius > 0.0 { climate.rainfall_mm[month] } else { 0.0 };
+        let freed_mm = snow_mm.min(rain_mm + MELT_MM_PER_K_MONTH * (celsius + 2.0).max(0.0));
+        snow_mm -= freed_mm;
+        ground_mm += (freed_mm - month_evaporation_mm(celsius)).max(0.1 * freed_mm);
+        drained_mm[month] = DRAINED_A_MONTH * ground_mm + 1e-3;
+        ground_mm *= 1.0 - DRAINED_A_MONTH;
+    }
+    let mean_mm = drained_mm.iter().sum::<f32>() / 12.0;
+    drained_mm.map(|mm| mm / mean_mm)
+}
