@@ -34,20 +34,24 @@ impl Desert<'_> {
         }
         let direction = frame.directions();
         let key = scale.world.recipe.seed_for("dunes").key();
-        let showing = STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
+        let showing =
+            STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
         for (index, at) in positions(frame).enumerate() {
             let (aridity, ground_m) = (self.aridity.get(at), &mut tile.ground_m[index]);
             if aridity <= 0.0 || *ground_m <= 0.0 {
                 continue;
             }
-            let open = ramp(0.0, -1.5, self.plain.get(at)) * ramp(-0.7, -2.0, self.lake_room.get(at));
+            let open =
+                ramp(0.0, -1.5, self.plain.get(at)) * ramp(-0.7, -2.0, self.lake_room.get(at));
             let sand = smoothstep(-0.3, 0.7, self.sand.get(at)) * open;
             for ((thickness_m, _), showing) in STRATA.into_iter().zip(showing) {
-                *ground_m += bench_m(*ground_m, thickness_m) * showing * aridity * open * (1.0 - sand);
+                *ground_m +=
+                    bench_m(*ground_m, thickness_m) * showing * aridity * open * (1.0 - sand);
             }
             if sand > 0.0 {
                 let place_m = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
-                *ground_m += dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, *ground_m);
+                *ground_m +=
+                    dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, *ground_m);
                 tile.cover[index].sand = (255.0 * sand) as u8;
             }
         }

@@ -18,7 +18,8 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
     let min = id.origin() - 1;
     let frame = Patch { min, max: min + id.intervals() as i32 + 2, ..sheet.patch };
     let crop = |raster: &Raster| raster.crop(min - sheet.patch.min, frame.size());
-    let (ground, plain, aridity) = (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
+    let (ground, plain, aridity) =
+        (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
     let ground_m = flatten(&ground);
     let mut tile = Tile {
         id,
@@ -99,7 +100,13 @@ fn set_channels(frame: &Patch, channel: &Raster, channel_m3s: &Raster, tile: &mu
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-fn cover(ground_m: &Raster, plain: &Raster, aridity: &Raster, exposure: &Raster, ruggedness: &Raster) -> Vec<Cover> {
+fn cover(
+    ground_m: &Raster,
+    plain: &Raster,
+    aridity: &Raster,
+    exposure: &Raster,
+    ruggedness: &Raster,
+) -> Vec<Cover> {
     let (width, height) = (ground_m.size().x as usize, ground_m.size().y as usize);
     let mut cover = vec![Cover::default(); width * height];
     for (y, cover) in cover.chunks_exact_mut(width).enumerate() {
@@ -131,29 +138,49 @@ fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiv
         let precedence = at_most(0.16 * libm::logf(reach.discharge_m3s / least_m3s), 1.2);
         // Halved once more, so that bends stay round when the tile is magnified.
         for half in reach.halves(scale.world.grid.radius_m()) {
-            let Some(segment) = Segment::new(frame, &half.from.place, &half.to.place) else { continue };
-            segment.unsheared().stamp(RIVER_RANGE, #[inline(always)] |run| {
-                let before = claim.lanes(run.x, run.y);
-                let own = each_lane(|i| if run.distance[i] < RIVER_RANGE { run.distance[i] - precedence } else { f32::MAX });
-                let discharge = [reach.discharge_m3s; super::raster::LANES];
-                for (raster, new) in [
-                    (&mut offset_x, &run.offset_x),
-                    (&mut offset_y, &run.offset_y),
-                    (&mut distance, &run.distance),
-                    (&mut flow, &discharge),
-                    (&mut claim, &own),
-                ] {
-                    let old = raster.lanes(run.x, run.y);
-                    raster.set_lanes(run.x, run.y, each_lane(|i| if own[i] < before[i] { new[i] } else { old[i] }));
-                }
-            });
+            let Some(segment) = Segment::new(frame, &half.from.place, &half.to.place) else {
+                continue;
+            };
+            segment.unsheared().stamp(
+                RIVER_RANGE,
+                #[inline(always)]
+                |run| {
+                    let before = claim.lanes(run.x, run.y);
+                    let own = each_lane(|i| {
+                        if run.distance[i] < RIVER_RANGE {
+                            run.distance[i] - precedence
+                        } else {
+                            f32::MAX
+                        }
+                    });
+                    let discharge = [reach.discharge_m3s; super::raster::LANES];
+                    for (raster, new) in [
+                        (&mut offset_x, &run.offset_x),
+                        (&mut offset_y, &run.offset_y),
+                        (&mut distance, &run.distance),
+                        (&mut flow, &discharge),
+                        (&mut claim, &own),
+                    ] {
+                        let old = raster.lanes(run.x, run.y);
+                        raster.set_lanes(
+                            run.x,
+                            run.y,
+                            each_lane(|i| if own[i] < before[i] { new[i] } else { old[i] }),
+                        );
+                    }
+                },
+            );
         }
     }
     let mut rivers = Vec::with_capacity(frame.size().element_product() as usize);
     for y in 0..frame.size().y as usize {
         let offsets = offset_x.row(y).iter().zip(offset_y.row(y));
         rivers.extend(offsets.zip(distance.row(y).iter().zip(flow.row(y))).map(
-            |((&x, &y), (&distance, &discharge_m3s))| NearestRiver { offset: [x, y], distance, discharge_m3s },
+            |((&x, &y), (&distance, &discharge_m3s))| NearestRiver {
+                offset: [x, y],
+                distance,
+                discharge_m3s,
+            },
         ));
     }
     rivers

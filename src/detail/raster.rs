@@ -89,9 +89,8 @@ impl Raster {
         let low = (at.as_ivec2() - origin).clamp(IVec2::ZERO, self.size() - 2);
         let share = (at - (low + origin).as_dvec2()).as_vec2();
         let (x, y) = (share.x.clamp(0.0, 1.0), share.y.clamp(0.0, 1.0));
-        let row = |dy: i32| {
-            lerp(self.get(low + IVec2::new(0, dy)), self.get(low + IVec2::new(1, dy)), x)
-        };
+        let row =
+            |dy: i32| lerp(self.get(low + IVec2::new(0, dy)), self.get(low + IVec2::new(1, dy)), x);
         lerp(row(0), row(1), y)
     }
 
@@ -141,7 +140,8 @@ impl Raster {
         for y in (0..child.height).filter(|_| !labels.is_uniform()) {
             let rows = [y / 2, y.div_ceil(2)].map(|y| (claim.row(y), labels.row(y)));
             let stronger = |a: (f32, f32), b: (f32, f32)| if b.0 > a.0 { b } else { a };
-            let column = |x: usize| stronger((rows[0].0[x], rows[0].1[x]), (rows[1].0[x], rows[1].1[x]));
+            let column =
+                |x: usize| stronger((rows[0].0[x], rows[0].1[x]), (rows[1].0[x], rows[1].1[x]));
             for (x, label) in child.row_mut(y).iter_mut().enumerate() {
                 *label = stronger(column(x / 2), column(x.div_ceil(2))).1;
             }

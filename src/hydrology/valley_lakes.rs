@@ -51,7 +51,8 @@ impl Flooding<'_> {
     }
 
     fn main_donor(&self, cell: usize) -> Option<usize> {
-        let by_flow = |&a: &usize, &b: &usize| self.discharge_m3s[a].total_cmp(&self.discharge_m3s[b]);
+        let by_flow =
+            |&a: &usize, &b: &usize| self.discharge_m3s[a].total_cmp(&self.discharge_m3s[b]);
         self.free_donors(cell).max_by(by_flow)
     }
 
@@ -87,7 +88,8 @@ impl Flooding<'_> {
             None
         } else if chance < (expected * GLACIAL_PER_1000_KM2).min(0.6) * glaciation {
             let scoop_m = lerp(45.0, 300.0, self.draw(outlet, 6) * size);
-            let half_width_m = lerp(1500.0, 3600.0, self.draw(outlet, 7)).min(0.2 * self.spacing_m());
+            let half_width_m =
+                lerp(1500.0, 3600.0, self.draw(outlet, 7)).min(0.2 * self.spacing_m());
             let lake = Lake::new(Water::GlacialLake, level_m, scoop_m, half_width_m);
             Some((lake, self.flooded_valleys(outlet, lerp(10_000.0, 110_000.0, size * size))))
         } else if chance < (expected * SMALL_PER_1000_KM2).min(0.2) * (1.0 - glaciation) {

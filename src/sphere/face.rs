@@ -51,7 +51,11 @@ impl Face {
     pub fn tangent(chart: f64) -> f64 {
         // Exact on the edges, so that two faces give the same bits for a place that they share.
         let from_centre = chart - 0.5;
-        if from_centre.abs() == 0.5 { 2.0 * from_centre } else { libm::tan(from_centre * FRAC_PI_2) }
+        if from_centre.abs() == 0.5 {
+            2.0 * from_centre
+        } else {
+            libm::tan(from_centre * FRAC_PI_2)
+        }
     }
 
     #[inline]

@@ -41,7 +41,8 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
                 * smoothstep(0.0, 8.0, mean_c);
             if sandy > 0.0 {
                 let place = direction(at.x as usize, y as usize) * sand_seas_a_radian;
-                let noise = smooth_noise(scale.key, place).x + 0.4 * smooth_noise(scale.key, place * 3.3).y;
+                let noise =
+                    smooth_noise(scale.key, place).x + 0.4 * smooth_noise(scale.key, place * 3.3).y;
                 sheet.sand.set(at, OUTSIDE + sandy * (2.9 + 3.0 * noise).max(0.0));
             }
         }

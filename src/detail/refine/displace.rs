@@ -21,7 +21,12 @@ const GREATEST_RUGGEDNESS: f32 = 0.5;
 
 /// `lift` is 1 where the land is lifted in full. Returns the lift in metres.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-pub(super) fn displace(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster, lift: &Raster) -> Raster {
+pub(super) fn displace(
+    scale: &Scale,
+    sheet: &mut Sheet,
+    smooth_m: &Raster,
+    lift: &Raster,
+) -> Raster {
     let patch = sheet.patch;
     let (width, height) = (patch.size().x as usize, patch.size().y as usize);
     let padded_m = smooth_m.crop(glam::IVec2::NEG_ONE, patch.size() + 2);
@@ -32,7 +37,8 @@ pub(super) fn displace(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster, lift
     for y in 0..height {
         let row_key = hash1(face_key, (patch.min.y + y as i32) as u32);
         let row = |dy: usize, dx: usize| &padded_m.row(y + dy)[dx..][..width];
-        let (south, west, here, east, north) = (row(0, 1), row(1, 0), row(1, 1), row(1, 2), row(2, 1));
+        let (south, west, here, east, north) =
+            (row(0, 1), row(1, 0), row(1, 1), row(1, 2), row(2, 1));
         let (plain, sand) = (&sheet.plain.row(y)[..width], &sheet.sand.row(y)[..width]);
         let (channel, lift) = (&sheet.channel.row(y)[..width], &lift.row(y)[..width]);
         let shore_m = &shore_m.row(y)[..width];
@@ -45,13 +51,16 @@ pub(super) fn displace(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster, lift
             let by_slope = at_most(SLOPE_SHARE * rise_m / scale.spacing_m, GREATEST_RUGGEDNESS);
             ruggedness[x] = lerp(ruggedness[x], by_slope, feedback);
 
-            let standing = ramp(0.25, -0.5, at_least(plain[x], channel[x] + 1.0)) * ramp(0.6, -0.3, sand[x]);
+            let standing =
+                ramp(0.25, -0.5, at_least(plain[x], channel[x] + 1.0)) * ramp(0.6, -0.3, sand[x]);
             let unit_m = scale.unit_m(ruggedness[x]) * standing;
             let above_m = here[x] - shore_m[x];
             lifted_m[x] = at_most(LIFT * unit_m * lift[x], 0.8 * at_least(above_m, 0.0));
-            let crest_m = at_least(2.0 * here[x] - west[x] - east[x], 2.0 * here[x] - south[x] - north[x]);
+            let crest_m =
+                at_least(2.0 * here[x] - west[x] - east[x], 2.0 * here[x] - south[x] - north[x]);
             let sharpened_m = SHARPENING * at_most(at_least(crest_m, 0.0), 2.0 * unit_m);
-            let offset_m = OFFSET * unit_m * signed(hash1(row_key, (patch.min.x + x as i32) as u32));
+            let offset_m =
+                OFFSET * unit_m * signed(hash1(row_key, (patch.min.x + x as i32) as u32));
             // A shore may move by part of a sample, but a flat plain is not pocked with ponds.
             let room_m = 0.6 * above_m.abs() + 0.6 * rise_m;
             let change_m = at_most(at_least(offset_m + sharpened_m, -room_m), room_m);
@@ -66,8 +75,11 @@ pub(super) fn displace(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster, lift
 pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster) {
     for y in 0..sheet.patch.size().y as usize {
         let inputs = sheet.ground_m.row(y).iter().zip(smooth_m.row(y)).zip(sheet.ruggedness.row(y));
-        for (exposure, ((ground_m, smooth_m), &ruggedness)) in sheet.exposure.row_mut(y).iter_mut().zip(inputs) {
-            let raised = (ground_m - smooth_m) / (scale.unit_m(ruggedness) + 0.004 * scale.spacing_m);
+        for (exposure, ((ground_m, smooth_m), &ruggedness)) in
+            sheet.exposure.row_mut(y).iter_mut().zip(inputs)
+        {
+            let raised =
+                (ground_m - smooth_m) / (scale.unit_m(ruggedness) + 0.004 * scale.spacing_m);
             *exposure = 0.8 * *exposure + 0.3 * raised.clamp(-1.0, 1.0);
         }
     }

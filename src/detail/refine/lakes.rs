@@ -23,7 +23,9 @@ const WIDEST_ROOM: f32 = 7.0;
 /// The level of the lake, or else the sea, whose shore each sample would be.
 pub(in crate::detail) fn levels_m(scale: &Scale, sheet: &Sheet) -> Raster {
     let mut level_m = Raster::uniform(sheet.patch.size(), 0.0);
-    each_in_room(scale, &sheet.lake_room, &sheet.lake_id, 0.0, |at, _, lake| level_m.set(at, lake.level_m));
+    each_in_room(scale, &sheet.lake_room, &sheet.lake_id, 0.0, |at, _, lake| {
+        level_m.set(at, lake.level_m)
+    });
     level_m
 }
 
@@ -37,7 +39,8 @@ pub(in crate::detail) fn each_in_room(
 ) {
     let is_empty = room.is_uniform() && room.get(IVec2::ZERO) <= least;
     for y in (0..room.size().y).filter(|_| !is_empty) {
-        for (x, &room) in room.row(y as usize).iter().enumerate().filter(|(_, room)| **room > least) {
+        for (x, &room) in room.row(y as usize).iter().enumerate().filter(|(_, room)| **room > least)
+        {
             let at = IVec2::new(x as i32, y);
             if let Some(lake) = scale.world.hydrology.lakes.get(id.get(at) as u32) {
                 visit(at, room, lake);
@@ -106,7 +109,9 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
                 let own = id.get(at) as u32;
                 let Some(lake) = lakes.get(own).filter(|_| own != reach.lake) else { continue };
                 let gap = if reach.lake == 0 { 0.0 } else { 1.0 };
-                if reach.lake != 0 || (surface_m < lake.level_m && reach.base_level_m < lake.level_m) {
+                if reach.lake != 0
+                    || (surface_m < lake.level_m && reach.base_level_m < lake.level_m)
+                {
                     let halfway = 0.5 * (run.distance[i] - from_river.get(at) - gap);
                     room.set(at, room.get(at).min(halfway.max(OUTSIDE)));
                 }
@@ -124,10 +129,12 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
         if lake.scoop_m > 0.0 {
             let place = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
             let noise = smooth_noise(1, place / f64::from(1.5 * lake.half_width_m)).x;
-            let (ground_m, unit_m) = (sheet.ground_m.get(at), scale.unit_m(sheet.ruggedness.get(at)));
+            let (ground_m, unit_m) =
+                (sheet.ground_m.get(at), scale.unit_m(sheet.ruggedness.get(at)));
             // High ground holds out as headlands and islands.
             let firmness = ((ground_m - lake.level_m) / (5.0 * unit_m)).clamp(0.0, 1.0);
-            let sunk = (basin.get(at) * (1.0 + 0.3 * noise) + 0.35 * noise + 0.2 - 0.55 * firmness).min(0.8 * room);
+            let sunk = (basin.get(at) * (1.0 + 0.3 * noise) + 0.35 * noise + 0.2 - 0.55 * firmness)
+                .min(0.8 * room);
             let dug_m = match sunk > 0.0 {
                 true => lake.level_m - lake.scoop_m * (sunk * (0.5 + 1.2 * sunk)).min(1.0),
                 false => lerp(ground_m, lake.level_m, ramp(-1.0, 0.0, sunk)),

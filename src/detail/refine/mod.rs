@@ -80,7 +80,9 @@ impl Window {
             let above = parent.and_then(|parent| Some((parent, parent.sheet(patch.face)?)));
             let mut sheet = match above {
                 None => base::from_cells(&scale, patch),
-                Some((parent, above)) => shape_ground(&scale, above.refined(patch), parent, &reaches),
+                Some((parent, above)) => {
+                    shape_ground(&scale, above.refined(patch), parent, &reaches)
+                }
             };
             lakes::fill(&scale, &mut sheet, &reaches);
             if scale.depth >= FIRST_CARVED {
@@ -129,7 +131,10 @@ fn reaches(scale: &Scale, patches: &[Patch], parent: Option<&Window>) -> Vec<Rea
     // Levels above the first carved one need only what is drawn, and what holds lakes in.
     let water = &world.hydrology;
     let touches_lake = |cell: usize| {
-        world.grid.neighbours(cell).any(|other| water.lakes.at(other).is_some_and(|lake| !lake.is_regional()))
+        world
+            .grid
+            .neighbours(cell)
+            .any(|other| water.lakes.at(other).is_some_and(|lake| !lake.is_regional()))
     };
     let is_needed = |&cell: &usize| {
         scale.depth == FIRST_CARVED

@@ -24,14 +24,18 @@ pub(super) fn draw(scale: &Scale, patch: &Patch) -> Raster {
     let mut lift = Raster::uniform(patch.size(), PLAIN_LIFT);
     for [(from, from_lift), (to, to_lift)] in divides(scale, patch) {
         let Some(segment) = Segment::new(patch, &from, &to) else { continue };
-        segment.stamp(FOOT_SAMPLES, #[inline(always)] |run| {
-            let before = lift.lanes(run.x, run.y);
-            let raised = each_lane(|i| {
-                let crest = lerp(from_lift, to_lift, run.along[i]);
-                at_least(before[i], crest * (1.0 - run.distance[i] / FOOT_SAMPLES))
-            });
-            lift.set_lanes(run.x, run.y, raised);
-        });
+        segment.stamp(
+            FOOT_SAMPLES,
+            #[inline(always)]
+            |run| {
+                let before = lift.lanes(run.x, run.y);
+                let raised = each_lane(|i| {
+                    let crest = lerp(from_lift, to_lift, run.along[i]);
+                    at_least(before[i], crest * (1.0 - run.distance[i] / FOOT_SAMPLES))
+                });
+                lift.set_lanes(run.x, run.y, raised);
+            },
+        );
     }
     lift
 }
@@ -40,7 +44,8 @@ pub(super) fn draw(scale: &Scale, patch: &Patch) -> Raster {
 fn divides(scale: &Scale, patch: &Patch) -> Vec<[(Place, f32); 2]> {
     let (world, grid) = (scale.world, &scale.world.grid);
     let (network, roughness) = (&world.hydrology.network, &world.terrain.roughness);
-    let joined = |a: usize, b: usize| network.receiver(a) == Some(b) || network.receiver(b) == Some(a);
+    let joined =
+        |a: usize, b: usize| network.receiver(a) == Some(b) || network.receiver(b) == Some(a);
     // The summit at the corner between a cell's sides `side` and `side + 1`.
     let summit = |cell: usize, side: usize| {
         let sides = grid.sides(cell);
@@ -54,11 +59,13 @@ fn divides(scale: &Scale, patch: &Patch) -> Vec<[(Place, f32); 2]> {
         let place = Place::new((mean / 4.0 + jitter * scale.spacing_radians).normalize());
         let is_crossed = joined(cell, far) || joined(left, right);
         let rugged = smoothstep(RUGGED_FROM, 0.55, roughness[around[0]]);
-        let lift = if is_crossed { 0.0 } else { SUMMIT_LIFT * rugged * (0.6 + 0.4 * unit(hash << 5)) };
+        let lift =
+            if is_crossed { 0.0 } else { SUMMIT_LIFT * rugged * (0.6 + 0.4 * unit(hash << 5)) };
         (place, lift)
     };
     let mut ridges = Vec::new();
-    for cell in cells_near(world, &[*patch], 2).into_iter().filter(|&c| roughness[c] > RUGGED_FROM) {
+    for cell in cells_near(world, &[*patch], 2).into_iter().filter(|&c| roughness[c] > RUGGED_FROM)
+    {
         for (side, other) in grid.sides(cell).into_iter().enumerate() {
             let on_other_face = grid.position(other).0 != patch.face;
             if (other > cell || on_other_face) && !joined(cell, other) {

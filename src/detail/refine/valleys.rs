@@ -29,13 +29,21 @@ fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
 
 /// Where valleys overlap the deepest cut wins, which leaves a sharp ridge between them.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-pub(super) fn carve(scale: &Scale, sheet: &mut Sheet, lift_m: &Raster, parent: &Window, reaches: &[Reach]) {
+pub(super) fn carve(
+    scale: &Scale,
+    sheet: &mut Sheet,
+    lift_m: &Raster,
+    parent: &Window,
+    reaches: &[Reach],
+) {
     let uncut_m = sheet.ground_m.clone();
     for reach in reaches {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
         let [from_cut_m, to_cut_m] = [from, to].map(|vertex| {
-            parent.ground_m(&vertex.place).map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
+            parent
+                .ground_m(&vertex.place)
+                .map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
         });
         let plain = reach.plain_half_width_m() / scale.spacing_m;
         let is_new_plain = plain <= WIDEST_SHAPE || scale.depth == FIRST_CARVED;
@@ -44,21 +52,26 @@ pub(super) fn carve(scale: &Scale, sheet: &mut Sheet, lift_m: &Raster, parent: &
         let (a, b) = section(scale, reach);
         let (per_side, per_toe) = (1.0 / side, 1.0 / (1.0 + 0.7 * floor));
         let (from_m, to_m) = (from.floor_m, to.floor_m);
-        segment.stamp(floor + side.max(1.0 + 0.7 * floor), #[inline(always)] |run| {
-            let (uncut_m, lift_m) = (uncut_m.lanes(run.x, run.y), lift_m.lanes(run.x, run.y));
-            let before_m = sheet.ground_m.lanes(run.x, run.y);
-            let cut_m = each_lane(|i| {
-                let (along, beyond) = (run.along[i], at_least(run.distance[i] - floor, 0.0));
-                let x = at_most(beyond * per_side, 1.0);
-                let floor_m = lerp(from_m, to_m, along);
-                let depth_m = lift_m[i] + lerp(from_cut_m, to_cut_m, along);
-                let notched_m = uncut_m[i] - depth_m * (1.0 - x) * (1.0 + x * (a + b * x));
-                let side_m = at_least(notched_m, floor_m + 0.45 * depth_m * x);
-                let toe_m = side_m - (side_m - floor_m) * at_least(1.0 - beyond * per_toe, 0.0) * (1.0 - x);
-                if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
-            });
-            sheet.ground_m.set_lanes(run.x, run.y, cut_m);
-        });
+        segment.stamp(
+            floor + side.max(1.0 + 0.7 * floor),
+            #[inline(always)]
+            |run| {
+                let (uncut_m, lift_m) = (uncut_m.lanes(run.x, run.y), lift_m.lanes(run.x, run.y));
+                let before_m = sheet.ground_m.lanes(run.x, run.y);
+                let cut_m = each_lane(|i| {
+                    let (along, beyond) = (run.along[i], at_least(run.distance[i] - floor, 0.0));
+                    let x = at_most(beyond * per_side, 1.0);
+                    let floor_m = lerp(from_m, to_m, along);
+                    let depth_m = lift_m[i] + lerp(from_cut_m, to_cut_m, along);
+                    let notched_m = uncut_m[i] - depth_m * (1.0 - x) * (1.0 + x * (a + b * x));
+                    let side_m = at_least(notched_m, floor_m + 0.45 * depth_m * x);
+                    let toe_m = side_m
+                        - (side_m - floor_m) * at_least(1.0 - beyond * per_toe, 0.0) * (1.0 - x);
+                    if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
+                });
+                sheet.ground_m.set_lanes(run.x, run.y, cut_m);
+            },
+        );
     }
 }
 
@@ -72,31 +85,62 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
     };
     for reach in reaches.iter().filter(|reach| reach.lake == 0) {
         let is_new_delta = reach.in_delta && is_first;
-        let plain = if is_new_delta { Some(DELTA_HALF_WIDTH) } else { due(reach.plain_half_width_m()) };
+        let plain =
+            if is_new_delta { Some(DELTA_HALF_WIDTH) } else { due(reach.plain_half_width_m()) };
         let channel = due(channel_half_width_m(reach.discharge_m3s));
-        let segment = plain.or(channel).and_then(|_| Segment::new(&sheet.patch, &reach.from.place, &reach.to.place));
+        let segment = plain
+            .or(channel)
+            .and_then(|_| Segment::new(&sheet.patch, &reach.from.place, &reach.to.place));
         let Some(segment) = segment else { continue };
         if let Some(half_width) = plain {
-            segment.stamp(2.0 * half_width, #[inline(always)] |run| {
-                let inside = each_lane(|i| shape(run.distance[i], half_width));
-                let before = sheet.plain.lanes(run.x, run.y);
-                sheet.plain.set_lanes(run.x, run.y, each_lane(|i| at_least(before[i], inside[i])));
-                if is_new_delta {
-                    let before_m = sheet.ground_m.lanes(run.x, run.y);
-                    let built_m = |i: usize| at_most(1.5, 2.5 * inside[i] - 0.4) - 400.0 * ramp(-1.0, OUTSIDE, inside[i]);
-                    let raised = |i: usize| if inside[i] > OUTSIDE { at_least(before_m[i], built_m(i)) } else { before_m[i] };
-                    sheet.ground_m.set_lanes(run.x, run.y, each_lane(raised));
-                }
-            });
+            segment.stamp(
+                2.0 * half_width,
+                #[inline(always)]
+                |run| {
+                    let inside = each_lane(|i| shape(run.distance[i], half_width));
+                    let before = sheet.plain.lanes(run.x, run.y);
+                    sheet.plain.set_lanes(
+                        run.x,
+                        run.y,
+                        each_lane(|i| at_least(before[i], inside[i])),
+                    );
+                    if is_new_delta {
+                        let before_m = sheet.ground_m.lanes(run.x, run.y);
+                        let built_m = |i: usize| {
+                            at_most(1.5, 2.5 * inside[i] - 0.4)
+                                - 400.0 * ramp(-1.0, OUTSIDE, inside[i])
+                        };
+                        let raised = |i: usize| {
+                            if inside[i] > OUTSIDE {
+                                at_least(before_m[i], built_m(i))
+                            } else {
+                                before_m[i]
+                            }
+                        };
+                        sheet.ground_m.set_lanes(run.x, run.y, each_lane(raised));
+                    }
+                },
+            );
         }
         if let Some(half_width) = channel {
-            segment.stamp(2.0 * half_width, #[inline(always)] |run| {
-                let inside = each_lane(|i| shape(run.distance[i], half_width));
-                let (before, flow) = (sheet.channel.lanes(run.x, run.y), sheet.channel_m3s.lanes(run.x, run.y));
-                let claimed = each_lane(|i| if inside[i] > before[i] { reach.discharge_m3s } else { flow[i] });
-                sheet.channel_m3s.set_lanes(run.x, run.y, claimed);
-                sheet.channel.set_lanes(run.x, run.y, each_lane(|i| at_least(before[i], inside[i])));
-            });
+            segment.stamp(
+                2.0 * half_width,
+                #[inline(always)]
+                |run| {
+                    let inside = each_lane(|i| shape(run.distance[i], half_width));
+                    let (before, flow) =
+                        (sheet.channel.lanes(run.x, run.y), sheet.channel_m3s.lanes(run.x, run.y));
+                    let claimed = each_lane(|i| {
+                        if inside[i] > before[i] { reach.discharge_m3s } else { flow[i] }
+                    });
+                    sheet.channel_m3s.set_lanes(run.x, run.y, claimed);
+                    sheet.channel.set_lanes(
+                        run.x,
+                        run.y,
+                        each_lane(|i| at_least(before[i], inside[i])),
+                    );
+                },
+            );
         }
     }
 }
@@ -115,14 +159,19 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
         let half_width = channel_half_width_m(reach.discharge_m3s) / scale.spacing_m;
         let bed = if half_width <= WIDEST_SHAPE { 0.3 + half_width } else { 0.0 };
-        segment.stamp(bed + BANK, #[inline(always)] |run| {
-            let (before, before_m) = (nearest.lanes(run.x, run.y), river_m.lanes(run.x, run.y));
-            let distance = each_lane(|i| run.distance[i] - bed);
-            let floor_m = |i: usize| lerp(from.floor_m, to.floor_m, run.along[i]);
-            let claimed = each_lane(|i| if distance[i] < before[i] { floor_m(i) } else { before_m[i] });
-            river_m.set_lanes(run.x, run.y, claimed);
-            nearest.set_lanes(run.x, run.y, each_lane(|i| at_most(before[i], distance[i])));
-        });
+        segment.stamp(
+            bed + BANK,
+            #[inline(always)]
+            |run| {
+                let (before, before_m) = (nearest.lanes(run.x, run.y), river_m.lanes(run.x, run.y));
+                let distance = each_lane(|i| run.distance[i] - bed);
+                let floor_m = |i: usize| lerp(from.floor_m, to.floor_m, run.along[i]);
+                let claimed =
+                    each_lane(|i| if distance[i] < before[i] { floor_m(i) } else { before_m[i] });
+                river_m.set_lanes(run.x, run.y, claimed);
+                nearest.set_lanes(run.x, run.y, each_lane(|i| at_most(before[i], distance[i])));
+            },
+        );
     }
     let shore_m = super::lakes::levels_m(scale, sheet);
     for y in (0..size.y as usize).filter(|_| !nearest.is_uniform()) {
@@ -133,7 +182,8 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
         {
             // No causeway is built through standing water, or over another river's floodplain.
             let may_rise = if *ground_m > shore_m { ramp(0.0, -1.0, plain) } else { 0.0 };
-            let share = ramp(BANK, 0.0, distance) * if river_m > *ground_m { may_rise } else { 1.0 };
+            let share =
+                ramp(BANK, 0.0, distance) * if river_m > *ground_m { may_rise } else { 1.0 };
             *ground_m = lerp(*ground_m, river_m, share);
         }
     }

@@ -42,7 +42,8 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
     let mut pieces: Vec<(Vertex, Vertex, usize)> = Vec::new();
     let mut mouths = 0;
     for arm in 0..ARMS {
-        let angle = (f64::from(arm) - 1.0 + 0.25 * f64::from(signed(draw(arm)))) * ARM_SPREAD_RADIANS;
+        let angle =
+            (f64::from(arm) - 1.0 + 0.25 * f64::from(signed(draw(arm)))) * ARM_SPREAD_RADIANS;
         let fork = point(angle, 0.3 + 0.25 * unit(draw(10 + arm)), apex.floor_m.min(1.0));
         let tip = |side: u32| {
             let angle = angle + (f64::from(side) - 0.5) * 0.5 * ARM_SPREAD_RADIANS;

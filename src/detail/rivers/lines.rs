@@ -66,8 +66,9 @@ pub(crate) fn river_lines(
 
     let is_regional = level >= world.level_of(crate::Detail::Regional);
     let lakes = &world.hydrology.lakes;
-    let in_lake =
-        |reach: &Reach| lakes.get(reach.lake).is_some_and(|lake| is_regional || !lake.is_regional());
+    let in_lake = |reach: &Reach| {
+        lakes.get(reach.lake).is_some_and(|lake| is_regional || !lake.is_regional())
+    };
     let (still, flowing): (Vec<Reach>, Vec<Reach>) = reaches.into_iter().partition(in_lake);
     let lake_starts: HashSet<_> = still.iter().map(|reach| reach.from.place.bits()).collect();
     Ok(join(&flowing, |last| match &last.to.place {

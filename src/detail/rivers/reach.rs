@@ -130,8 +130,10 @@ impl Reach {
             // Calm and wild stretches alternate, and no two bends are alike.
             let stretch_m = 130.0 * f64::from(channel_half_width_m(self.discharge_m3s));
             let mood = smooth_noise(0, upper.to.place.direction * (radius_m / stretch_m)).x;
-            let strength = self.openness() * (0.95 + 0.75 * mood) * smoothstep(3.0, 14.0, half_widths);
-            let swing = |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.65);
+            let strength =
+                self.openness() * (0.95 + 0.75 * mood) * smoothstep(3.0, 14.0, half_widths);
+            let swing =
+                |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.65);
             upper.from = upper.from.turned(swing(&upper.from));
             upper.to = upper.to.turned(-swing(&upper.to));
             lower.to = lower.to.turned(swing(&lower.to));
@@ -147,11 +149,17 @@ impl Reach {
         let chord = self.chord().as_vec3();
         let length = chord.length().max(1e-12);
         // The pull that makes a bend an arc of a circle.
-        let pull = |heading: Vec3| heading * (2.0 * length / (1.0 + (heading.dot(chord) / length).max(0.0)));
+        let pull = |heading: Vec3| {
+            heading * (2.0 * length / (1.0 + (heading.dot(chord) / length).max(0.0)))
+        };
         let (leaving, arriving, s) = (pull(from.heading), pull(to.heading), 1.0 - t);
         let left = from.place.direction.as_vec3().cross(chord);
-        let step = chord * (t * t * (3.0 - 2.0 * t)) + (leaving * s - arriving * t) * (t * s) + left * aside;
-        let velocity = chord * (6.0 * t * s) + leaving * (s * (1.0 - 3.0 * t)) + arriving * (t * (3.0 * t - 2.0));
+        let step = chord * (t * t * (3.0 - 2.0 * t))
+            + (leaving * s - arriving * t) * (t * s)
+            + left * aside;
+        let velocity = chord * (6.0 * t * s)
+            + leaving * (s * (1.0 - 3.0 * t))
+            + arriving * (t * (3.0 * t - 2.0));
         let middle = Vertex {
             place: Place::new((from.place.direction + step.as_dvec3()).normalize()),
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),

@@ -68,7 +68,8 @@ pub(in crate::detail) fn grow(
         let is_crowded = found.iter().any(|&(index, distance)| {
             let outlet = &outlets[index];
             let lake = outlet.vertex.lake_half_width_m / scale.spacing_m;
-            outlet.reach.is_some() && distance < CLEARANCE + if scale.has_all_lakes { 0.0 } else { lake }
+            outlet.reach.is_some()
+                && distance < CLEARANCE + if scale.has_all_lakes { 0.0 } else { lake }
         });
         if !is_crowded {
             let height_m = |i: usize| outlets[i].vertex.floor_m.max(outlets[i].base_level_m);
@@ -80,7 +81,9 @@ pub(in crate::detail) fn grow(
     let maker = Maker { scale, older };
     let trunks: Vec<Option<Reach>> = (springs.iter().zip(&ways))
         .map(|(spring, way)| way.filter(|way| way.distance < TRUNK_LINK).map(|way| (spring, way)))
-        .map(|trunk| trunk.map(|(spring, way)| maker.to_outlet(spring, &outlets[way.to], TRUNK_CUT)))
+        .map(|trunk| {
+            trunk.map(|(spring, way)| maker.to_outlet(spring, &outlets[way.to], TRUNK_CUT))
+        })
         .collect();
     let near_springs = nearby(&mut springs.iter().map(|spring| spring.place.direction));
     let mut reaches = Vec::with_capacity(springs.len());
@@ -117,12 +120,14 @@ fn sow(scale: &Scale, parent: &Window, patches: &[Patch]) -> (Vec<Spring>, Vec<O
     for patch in by_face.iter().map(|patch| patch.grown(MARGIN)) {
         let Some(sheet) = parent.sheet(patch.face) else { continue };
         let key = hash1(scale.key, 100 + u32::from(patch.face.0));
-        let [low, high] = [patch.min, patch.max].map(|at| (at.as_dvec2() / SPRING_SPACING).as_ivec2());
+        let [low, high] =
+            [patch.min, patch.max].map(|at| (at.as_dvec2() / SPRING_SPACING).as_ivec2());
         for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
             let hash = hash2(key, cell.x, cell.y);
             let jitter = DVec2::new(unit(hash).into(), unit(hash << 16).into());
             let at = (cell.as_dvec2() + 0.08 + 0.84 * jitter) * SPRING_SPACING;
-            let read = |raster: &crate::detail::raster::Raster| raster.sample(sheet.patch.min, at / 2.0);
+            let read =
+                |raster: &crate::detail::raster::Raster| raster.sample(sheet.patch.min, at / 2.0);
             let ground_m = read(&sheet.ground_m);
             let unit_m = scale.unit_m(read(&sheet.ruggedness));
             let is_far_at_sea = ground_m < -6.0 * unit_m - 0.02 * scale.spacing_m;
@@ -130,7 +135,8 @@ fn sow(scale: &Scale, parent: &Window, patches: &[Patch]) -> (Vec<Spring>, Vec<O
                 continue;
             }
             let place = Place::on(patch.face, at / f64::from(patch.face_intervals()));
-            let lake = (read(&sheet.lake_room) > -0.5).then(|| sheet.lake_id.get(at.as_ivec2() / 2 - sheet.patch.min));
+            let lake = (read(&sheet.lake_room) > -0.5)
+                .then(|| sheet.lake_id.get(at.as_ivec2() / 2 - sheet.patch.min));
             let lake = lake.and_then(|id| scale.world.hydrology.lakes.get(id as u32));
             let level_m = lake.map_or(0.0, |lake| lake.level_m);
             let outlet = |floor_m: f32, ends: RiverEnd| {
@@ -195,13 +201,21 @@ impl Maker<'_> {
     }
 
     fn to_reach(&self, spring: &Spring, receiver: &Reach, cut: f32) -> Reach {
-        let mut reach = self.link(spring, receiver.from, receiver.base_level_m, cut, receiver.country);
+        let mut reach =
+            self.link(spring, receiver.from, receiver.base_level_m, cut, receiver.country);
         reach.discharge_m3s = reach.discharge_m3s.min(0.6 * receiver.discharge_m3s);
         reach.basin_km2 = reach.basin_km2.min(0.6 * receiver.basin_km2);
         reach
     }
 
-    fn link(&self, spring: &Spring, to: Vertex, base_level_m: f32, cut: f32, country: Country) -> Reach {
+    fn link(
+        &self,
+        spring: &Spring,
+        to: Vertex,
+        base_level_m: f32,
+        cut: f32,
+        country: Country,
+    ) -> Reach {
         let hash = spring.place.hash();
         let vigour = cut * (0.55 + 0.9 * unit(hash));
         let outlet_m = to.floor_m.max(base_level_m);
@@ -265,10 +279,14 @@ impl Nearby {
     fn within_link(&self, place: DVec3, found: &mut Vec<(usize, f32)>) {
         found.clear();
         let at = DVec2::new(place.dot(self.axes[0]), place.dot(self.axes[1])) - self.corner;
-        let span = |at: f64| ((at - 1.0) as usize).min(self.columns)..((at + 2.0) as usize).min(self.columns);
+        let span = |at: f64| {
+            ((at - 1.0) as usize).min(self.columns)..((at + 2.0) as usize).min(self.columns)
+        };
         let (across, limit) = (span(at.x), f64::from(LONGEST_LINK) / self.samples_per_radian);
         for row in span(at.y).map(|y| &self.starts[y * self.columns..]) {
-            for &(point, index) in &self.points[row[across.start] as usize..row[across.end] as usize] {
+            for &(point, index) in
+                &self.points[row[across.start] as usize..row[across.end] as usize]
+            {
                 let apart2 = point.distance_squared(place);
                 if apart2 < limit * limit {
                     found.push((index, (apart2 as f32).sqrt() * self.samples_per_radian as f32));

@@ -91,7 +91,8 @@ fn into_sea(world: &World, mut reach: Reach, sea_cell: usize) -> Reach {
     let land_m = elevation_m.sample(reach.from.place.direction).max(1.0);
     let sea_m = elevation_m[sea_cell].min(-1.0);
     let floor_m = reach.from.floor_m;
-    reach.to.floor_m = if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m };
+    reach.to.floor_m =
+        if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m };
     Reach { ends: RiverEnd::Sea, ..reach }
 }
 
