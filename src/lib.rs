@@ -37,7 +37,7 @@ mod world;
 
 pub use detail::Detail;
 pub use error::{Error, Result};
-pub use formats::export::{Bounds, Export, Feature, Overlays, Projection};
+pub use formats::export::{Bounds, Export, Exported, Feature, Overlays, Projection};
 pub use hydrology::Water;
 pub use layer::Layer;
 pub use probe::Probe;

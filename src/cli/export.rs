@@ -9,7 +9,7 @@ use super::level::LevelArgs;
 use super::source::SourceArgs;
 use super::terminal;
 use crate::formats::draft::Draft;
-use crate::{Export, Result};
+use crate::{Export, Exported, Result};
 
 #[derive(Args)]
 pub(super) struct ExportCommand {
@@ -37,9 +37,10 @@ impl ExportCommand {
         export.overlays.markers |=
             !self.added.marker.is_empty() && export.can_draw_on(&self.output);
         annotations.markers.extend(self.added.marker);
-        let files = terminal::with_progress(|progress| {
+        let Exported { files, notes } = terminal::with_progress(|progress| {
             world.export(&self.output, &export, &annotations.markers, progress)
         })?;
+        notes.iter().for_each(|note| terminal::say(&format!("note: {note}")));
         // The names of several files are a result; the one that was asked for is no news.
         match files.len() {
             1 => Ok(()),

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use glam::DVec3;
+
 use crate::{Error, LatLon, Result, typed};
 
 /// A window in degrees. It crosses 180° where `west` is greater than `east`.
@@ -30,9 +32,37 @@ impl Bounds {
         LatLon::new(self.south + self.height() * northward, self.west + self.width() * eastward)
     }
 
-    pub(crate) fn contains(self, place: LatLon) -> bool {
-        (self.south..=self.north).contains(&place.lat)
-            && (place.lon - self.west).rem_euclid(360.0) <= self.width()
+    /// The least window that holds all within `arc` radians of a place.
+    pub(crate) fn around(centre: DVec3, arc: f64) -> Self {
+        let LatLon { lat, lon } = LatLon::of(centre);
+        let (south, north) = (lat - arc.to_degrees(), lat + arc.to_degrees());
+        if south <= -90.0 || north >= 90.0 {
+            return Self { south: south.max(-90.0), north: north.min(90.0), ..Self::WORLD };
+        }
+        let half = libm::asin((libm::sin(arc) / libm::cos(lat.to_radians())).min(1.0)).to_degrees();
+        Self { west: lon - half, south, east: lon + half, north }
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let starts_in = |a: Self, b: Self| (a.west - b.west).rem_euclid(360.0) <= b.width();
+        (self.south <= other.north && other.south <= self.north)
+            && (starts_in(self, other) || starts_in(other, self))
+    }
+
+    /// The same ground as one window within ±180°, or as two if it crosses that line.
+    pub(crate) fn split_at_180(self) -> Vec<Self> {
+        let east = if self.west > self.east { self.east + 360.0 } else { self.east };
+        let part = |turn: f64| Self {
+            west: (self.west + turn).max(-180.0),
+            east: (east + turn).min(180.0),
+            ..self
+        };
+        match self.width() < 360.0 {
+            true => {
+                [-360.0, 0.0, 360.0].map(part).into_iter().filter(|p| p.west < p.east).collect()
+            }
+            false => vec![Self { west: -180.0, east: 180.0, ..self }],
+        }
     }
 
     /// The area on a sphere of radius 1.

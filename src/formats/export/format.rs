@@ -56,7 +56,7 @@ impl Export {
             "tif" | "tiff" => Format::GeoTiff,
             "raw" | "r16" => Format::Heights(Depth::Raw16),
             "exr" => Format::Heights(Depth::Exr),
-            "geojson" | "json" => Format::GeoJson,
+            "geojson" => Format::GeoJson,
             "glb" | "gltf" => Format::Globe { is_binary: extension == "glb" },
             _ => {
                 return Err(Error::Invalid(format!(

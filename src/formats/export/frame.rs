@@ -111,7 +111,10 @@ impl Frame {
             Chart::Map(projection) => projection.inverse(point),
             Chart::CubeFace => (DVec3::new(1.0, point.x, point.y).normalize(), true),
         };
-        (self.turn * place, is_on_map)
+        let wraps = self.degrees.is_some() || self.is_cube_face();
+        let is_within = |map: Projection| point.abs().cmple(map.reach() + self.step.abs()).all();
+        let is_within = wraps || matches!(self.chart, Chart::Map(map) if is_within(map));
+        (self.turn * place, is_on_map && is_within)
     }
 
     /// Where a place is drawn, which may be outside the frame; `None` if it is hidden.
@@ -153,9 +156,31 @@ impl Frame {
             .any(|corner| !self.place_at(corner * self.size.as_dvec2()).1)
     }
 
+    /// A place, and an arc around it within which the whole frame lies.
+    pub fn cap(&self) -> (DVec3, f64) {
+        let centre = self.place_at(self.middle()).0;
+        let spot =
+            |i: i32| DVec2::new((i % 17).into(), (i / 17).into()) / 16.0 * self.size.as_dvec2();
+        let arcs = (0..17 * 17).map(|i| arc_between(self.place_at(spot(i)).0, centre));
+        (centre, (arcs.fold(0.0, f64::max) * 1.1).min(PI))
+    }
+
+    pub fn holds(&self, position: DVec2) -> bool {
+        position.cmpge(DVec2::ZERO).all() && position.cmple(self.size.as_dvec2()).all()
+    }
+
+    pub fn is_cube_face(&self) -> bool {
+        self.chart == Chart::CubeFace
+    }
+
     pub fn is_orthographic(&self) -> bool {
         self.chart == Chart::Map(Projection::Orthographic)
     }
+}
+
+/// In radians, and exact for places that are very close.
+pub(super) fn arc_between(a: DVec3, b: DVec3) -> f64 {
+    libm::atan2(a.cross(b).length(), a.dot(b))
 }
 
 fn turn_to(centre: LatLon) -> DMat3 {

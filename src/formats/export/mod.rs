@@ -2,14 +2,20 @@
 //! a writer for each format streams the bands to a draft, which becomes the file only when whole.
 
 mod bounds;
+mod cubemap;
 mod format;
 mod frame;
+mod geotiff;
+mod globe;
+mod heights;
 mod npy;
+mod overlay;
 mod painter;
 mod picture;
 mod projection;
 mod raster;
 mod request;
+mod vector;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,29 +28,46 @@ pub use projection::Projection;
 use raster::Raster;
 pub use request::{Export, Feature, Overlays};
 
-use super::draft::Draft;
+use super::draft::{Draft, Finished};
 use crate::{Marker, Progress, Result, World};
 
+/// What an export made.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    pub files: Vec<PathBuf>,
+    /// What the user should be told, such as a name that no installed font could draw.
+    pub notes: Vec<String>,
+}
+
 impl World {
-    /// Writes a map, a data grid, a heightmap, vectors or a globe, and returns the files it made.
-    /// If it fails or is cancelled it leaves none, and any old ones whole.
+    /// Writes a map, a data grid, a heightmap, vectors or a globe. If it fails or is cancelled it
+    /// leaves no new file, and any old ones whole.
     pub fn export(
         &self,
         path: impl AsRef<Path>,
         export: &Export,
         markers: &[Marker],
         progress: &Progress,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<Exported> {
         let job = Job { world: self, path: path.as_ref(), export, markers, progress };
         let format = export.format(job.path)?;
+        markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
         progress.begin("Exporting", 0.0..1.0)?;
-        let drafts = match format {
-            Format::Picture(coding) => vec![job.picture(job.path, job.frame()?, coding)?],
-            Format::Npy => vec![job.grid()?],
-            _ => return Err(crate::Error::Invalid("not yet".into())),
+        let mut notes = Vec::new();
+        let finished = match format {
+            Format::Picture(coding) => {
+                vec![job.picture(job.path, job.frame()?, coding, &mut notes)?]
+            }
+            Format::Cubemap(coding) => cubemap::write(&job, coding)?,
+            Format::Npy | Format::GeoTiff => vec![job.grid(format)?],
+            Format::Heights(depth) => heights::write(&job, depth)?,
+            Format::GeoJson => vec![vector::write(&job)?],
+            Format::Globe { is_binary } => globe::write(&job, is_binary)?,
         };
-        progress.check()?;
-        drafts.into_iter().map(Draft::commit).collect()
+        progress.begin("Exporting", 1.0..1.0)?;
+        let files = finished.into_iter().map(Finished::commit).collect::<Result<_>>()?;
+        Ok(Exported { files, notes })
     }
 }
 
@@ -67,24 +90,39 @@ impl<'a> Job<'a> {
         Raster::new(self.world, frame, self.export.detail, self.progress)
     }
 
-    fn picture(&self, path: &Path, frame: Frame, coding: Coding) -> Result<Draft> {
-        let raster = self.raster(frame)?;
-        let picture = Picture::new(&raster, self.export, self.markers)?;
-        let mut draft = Draft::create(path)?;
-        draft.write(|out| match coding {
-            Coding::Png => picture.write_png(out),
-            Coding::Jpeg => picture.write_jpeg(out),
-        })?;
-        Ok(draft)
+    /// The path with `suffix` added to its stem.
+    fn sibling(&self, suffix: &str) -> PathBuf {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.extend([suffix.as_ref(), ".".as_ref(), self.path.extension().unwrap_or_default()]);
+        self.path.with_file_name(name)
     }
 
-    fn grid(&self) -> Result<Draft> {
+    fn picture(
+        &self,
+        path: &Path,
+        frame: Frame,
+        coding: Coding,
+        notes: &mut Vec<String>,
+    ) -> Result<Finished> {
+        let raster = self.raster(frame)?;
+        let picture = Picture::new(&raster, self.export, self.markers)?;
+        let finished = Draft::create(path)?.fill(|out| match coding {
+            Coding::Png => picture.write_png(out),
+            Coding::Jpeg => picture.write_jpeg(out),
+        });
+        notes.extend(picture.into_notes());
+        finished
+    }
+
+    fn grid(&self, format: Format) -> Result<Finished> {
         let raster = self.raster(self.frame()?)?;
         let (layer, month) = (self.export.layer, self.export.month_index());
         let value = |place, ground: &_| raster.reader.value(layer, month, place, ground);
         let bands = raster.bands().map(|rows| raster.values(rows, value).map_err(io::Error::other));
-        let mut draft = Draft::create(self.path)?;
-        draft.write(|out| npy::write(out, raster.frame.size, bands))?;
-        Ok(draft)
+        let Frame { size, degrees, .. } = raster.frame;
+        Draft::create(self.path)?.fill(|out| match degrees.filter(|_| format == Format::GeoTiff) {
+            Some(bounds) => geotiff::write(out, size, bounds, raster.radius_m(), bands),
+            None => npy::write(out, size, bands),
+        })
     }
 }

@@ -8,6 +8,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{GenericImageView, Rgb};
 
 use super::Export;
+use super::overlay::Overlay;
 use super::painter::{APRON, Painter};
 use super::raster::{BAND_ROWS, Raster};
 use crate::paint::mix;
@@ -18,11 +19,17 @@ const JPEG_QUALITY: u8 = 92;
 pub(super) struct Picture<'a> {
     raster: &'a Raster<'a>,
     painter: Painter,
+    overlay: Overlay,
 }
 
 impl<'a> Picture<'a> {
-    pub fn new(raster: &'a Raster, export: &Export, _markers: &[Marker]) -> Result<Self> {
-        Ok(Self { raster, painter: Painter::new(export, raster) })
+    pub fn new(raster: &'a Raster, export: &Export, markers: &[Marker]) -> Result<Self> {
+        let overlay = Overlay::lay_out(raster, export, markers)?;
+        Ok(Self { raster, painter: Painter::new(export, raster), overlay })
+    }
+
+    pub fn into_notes(self) -> Vec<String> {
+        self.overlay.notes
     }
 
     /// Off the map it is transparent.
@@ -60,7 +67,9 @@ impl<'a> Picture<'a> {
     }
 
     fn band(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
-        self.raster.band(rows, APRON, [0; 4], |block| self.painter.paint(block))
+        let mut band = self.raster.band(rows.clone(), APRON, [0; 4], |b| self.painter.paint(b))?;
+        self.overlay.draw(&mut band, rows);
+        Ok(band)
     }
 }
 

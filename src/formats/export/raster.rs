@@ -11,7 +11,7 @@ use super::frame::Frame;
 use crate::detail::Ground;
 use crate::probe::Reader;
 use crate::sphere::{TILE_INTERVALS, TileId};
-use crate::{Detail, Error, Progress, Result, World, memory};
+use crate::{Detail, Error, LatLon, Progress, Result, World, memory};
 
 pub(super) const BAND_ROWS: u32 = 1024;
 const BLOCK_SIDE: u32 = 512;
@@ -150,14 +150,24 @@ impl Block<'_> {
         ]
     }
 
-    /// The surface's rise over run, to the right and downward.
+    /// The surface's rise over run, to the right and downward. On a cube's faces, which must be
+    /// lit alike to join, it is to the east and the south.
     pub fn gradient(&self, index: usize) -> Vec2 {
         let [left, right, above, below] = self.sides(index);
         let slope = |from: usize, to: usize| {
             let run_m = self.places[from].distance(self.places[to]) * self.raster.radius_m();
             (self.grounds[to].surface_m - self.grounds[from].surface_m) / (run_m as f32).max(1e-3)
         };
-        Vec2::new(slope(left, right), slope(above, below))
+        let on_page = Vec2::new(slope(left, right), slope(above, below));
+        if !self.raster.frame.is_cube_face() {
+            return on_page;
+        }
+        let along =
+            |from: usize, to: usize| (self.places[to] - self.places[from]).normalize_or_zero();
+        let uphill =
+            along(left, right) * f64::from(on_page.x) + along(above, below) * f64::from(on_page.y);
+        let (east, north) = LatLon::of(self.places[index]).east_north();
+        DVec2::new(uphill.dot(east), -uphill.dot(north)).as_vec2()
     }
 
     /// The share of a pixel that is on the map.

@@ -39,9 +39,8 @@ impl World {
             annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
-        let mut draft = Draft::create(path.as_ref())?;
-        draft.write(|out| write(out, &header, &sink.layers, progress))?;
-        draft.commit().map(drop)
+        let draft = Draft::create(path.as_ref())?;
+        draft.fill(|out| write(out, &header, &sink.layers, progress))?.commit().map(drop)
     }
 }
 

@@ -1,0 +1,151 @@
+//! Heightmaps for game engines. The whole area is sampled once, into a scratch file, to learn its
+//! range of heights; tiles are then cut from that, so their shared edges are the same samples.
+
+mod encode;
+mod masks;
+mod sidecar;
+mod spool;
+
+use std::io;
+
+use glam::UVec2;
+use masks::MASK_NAMES;
+use spool::{Sample, Spool};
+
+use super::Job;
+use super::format::Depth;
+use super::frame::{Frame, MAX_SIDE};
+use super::raster::Block;
+use crate::formats::draft::{Draft, Finished};
+use crate::{Error, Layer, Result};
+
+/// A size that Unity takes.
+const DEFAULT_SQUARE_SAMPLES: u32 = 2049;
+
+/// How 16-bit levels stand for metres. Sea level falls between two levels, so no coast moves.
+#[derive(Clone, Copy, Debug)]
+struct Levels {
+    black_m: f64,
+    step_m: f64,
+}
+
+impl Levels {
+    fn spanning(lowest_m: f32, highest_m: f32) -> Self {
+        // In whole 4096ths of a metre, which every decimal in the sidecar then gives exactly.
+        let step_m = (f64::from(highest_m - lowest_m) / 65_533.0 * 4096.0).ceil().max(1.0) / 4096.0;
+        Self { black_m: ((f64::from(lowest_m) / step_m).ceil() - 1.5) * step_m, step_m }
+    }
+
+    fn level(self, height_m: f32) -> u16 {
+        ((f64::from(height_m) / self.step_m).ceil() - 0.5 - self.black_m / self.step_m) as u16
+    }
+
+    fn metres(self, level: f64) -> f64 {
+        self.black_m + level * self.step_m
+    }
+
+    fn white_m(self) -> f64 {
+        self.metres(u16::MAX.into())
+    }
+}
+
+/// How the area is cut up.
+#[derive(Clone, Copy)]
+struct Layout {
+    frame: Frame,
+    tiles: u32,
+    tile_size: UVec2,
+}
+
+impl Layout {
+    fn of(job: &Job) -> Result<Self> {
+        let (frame, tiles) = (job.frame()?, job.export.tiles.unwrap_or(1));
+        if job.export.square_km.is_none() {
+            return Ok(Self { frame, tiles, tile_size: frame.size });
+        }
+        let samples = job.export.width.unwrap_or(DEFAULT_SQUARE_SAMPLES);
+        let in_all = tiles * (samples - 1) + 1;
+        Error::unless_within("the samples across all the tiles", Some(in_all), 2..=MAX_SIDE + 1)?;
+        Ok(Self {
+            frame: frame.with_corner_samples(in_all),
+            tiles,
+            tile_size: UVec2::splat(samples),
+        })
+    }
+}
+
+pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
+    let layout = Layout::of(job)?;
+    job.progress.begin("Reading the heights", 0.0..0.8)?;
+    let spool = sample(job, layout.frame)?;
+    let levels = Levels::spanning(spool.lowest_m, spool.highest_m);
+
+    job.progress.begin("Writing the heightmap", 0.8..1.0)?;
+    let masks = if job.export.masks { &MASK_NAMES[..] } else { &[] };
+    let file_count = layout.tiles.pow(2) as usize * (1 + masks.len());
+    let (mut files, size) = (Vec::new(), layout.tile_size);
+    for (x, y) in (0..layout.tiles).flat_map(|y| (0..layout.tiles).map(move |x| (x, y))) {
+        let tile = if layout.tiles > 1 { format!("_x{x}_y{y}") } else { String::new() };
+        let rows = |files_done: usize| {
+            (0..).zip(spool.rows(UVec2::new(x, y) * (size - 1), size)).map(move |(done, row)| {
+                let share = (files_done as f32 + done as f32 / size.y as f32) / file_count as f32;
+                job.progress.advance(share).map_err(io::Error::other).and(row)
+            })
+        };
+        let heights = rows(files.len());
+        files.push(Draft::create(&job.sibling(&tile))?.fill(|out| match depth {
+            Depth::Png16 => encode::png16(out, size, levels, heights),
+            Depth::Raw16 => encode::raw16(out, levels, heights),
+            Depth::Exr => encode::exr(out, size, heights),
+        })?);
+        for (mask, name) in masks.iter().enumerate() {
+            let path = job.sibling(&format!("_{name}{tile}")).with_extension("png");
+            let rows = rows(files.len());
+            files.push(Draft::create(&path)?.fill(|out| encode::mask(out, size, mask, rows))?);
+        }
+    }
+    let sidecar = sidecar::describe(job, layout, depth, levels);
+    let draft = Draft::create(&job.path.with_extension("json"))?;
+    files.push(draft.fill(|out| Ok(serde_json::to_writer_pretty(out, &sidecar)?))?);
+    Ok(files)
+}
+
+fn sample(job: &Job, frame: Frame) -> Result<Spool> {
+    let raster = job.raster(frame)?;
+    let failed = |error| Error::io(job.path, error);
+    let mut spool = Spool::beside(job.path, frame.size.x).map_err(failed)?;
+    let (has_masks, month) = (job.export.masks, job.export.month_index());
+    let read = |block: &Block, index: usize| Sample {
+        height_m: match job.export.layer {
+            Layer::Surface => block.grounds[index].surface_m,
+            _ => block.grounds[index].elevation_m,
+        },
+        masks: if has_masks { masks::at(block, index, month) } else { [0; 4] },
+    };
+    for rows in raster.bands() {
+        let shade = |block: &Block| block.map(|index| read(block, index));
+        let band = raster.band(rows, has_masks.into(), Sample::default(), shade)?;
+        spool.append(&band).map_err(failed)?;
+    }
+    Ok(spool)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_keep_every_height_to_half_a_step_and_on_its_side_of_the_coast() {
+        for (lowest_m, highest_m) in
+            [(-10_912.3, 8848.9), (0.0, 0.0), (-0.001, 3.0), (512.0, 900.0)]
+        {
+            let levels = Levels::spanning(lowest_m, highest_m);
+            let heights = [lowest_m, -1e-6, 0.0, 1e-6, highest_m];
+            for height_m in heights.into_iter().filter(|h| (lowest_m..=highest_m).contains(h)) {
+                let back_m = levels.metres(levels.level(height_m).into());
+                assert!((back_m - f64::from(height_m)).abs() <= levels.step_m / 2.0, "{height_m}");
+                assert_eq!(back_m > 0.0, height_m > 0.0);
+            }
+        }
+    }
+}

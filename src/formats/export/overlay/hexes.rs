@@ -1,0 +1,153 @@
+//! One grid of hexes for the whole planet, so that any two maps with the same size of hex line up.
+//!
+//! The hexes' centres are a triangular lattice on each face of an icosahedron; its twelve corners
+//! become pentagons. A hex's corners are the middles of the lattice's triangles.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3, IVec2};
+
+use super::canvas::{Canvas, INK, Ink, PAPER};
+use super::trace::trace;
+use crate::formats::export::frame::arc_between;
+use crate::{Error, LatLon, Result};
+
+/// The arc between two corners of an icosahedron.
+const EDGE_ARC: f64 = 1.107_148_717_794_090_4;
+const LEAST_HEX_PX: f64 = 6.0;
+const MOST_HEXES: f64 = 500_000.0;
+/// Squares of the lattice up to this size are drawn as one path.
+const BATCH: i32 = 16;
+
+pub(super) fn draw(canvas: &mut Canvas, hex_km: f64, radius_km: f64) -> Result<()> {
+    let (frame, hex_arc) = (canvas.frame, hex_km / radius_km);
+    let hex_steradians = 0.75f64.sqrt() * hex_arc * hex_arc;
+    let hex_px = hex_arc / frame.pixel_arc();
+    if hex_px < LEAST_HEX_PX || frame.steradians / hex_steradians > MOST_HEXES {
+        return Err(Error::Invalid(format!(
+            "hexes of {hex_km} km are too small for this map, where they would be {hex_px:.1} pixels \
+             wide: the least is {LEAST_HEX_PX}, and a map holds {MOST_HEXES} at most"
+        )));
+    }
+    let width = (hex_px / 45.0).clamp(0.4, 0.9 * canvas.unit);
+    let batches = batches_near(frame.cap(), steps_for(hex_steradians));
+    for (face, corner) in batches {
+        let mut runs: Vec<Vec<DVec2>> = Vec::new();
+        for [from, to] in face.sides_in(corner) {
+            trace(&frame, 1, |t| from.lerp(to, t).normalize(), &mut runs);
+        }
+        canvas.line(&runs, 2.6 * width, Ink::on_map(PAPER, 0.16));
+        canvas.line(&runs, width, Ink::on_map(INK, 0.5));
+    }
+    Ok(())
+}
+
+/// With `n` steps along each edge there are `10 n² + 2` cells.
+fn steps_for(hex_steradians: f64) -> i32 {
+    (4.0 * PI / 10.0 / hex_steradians).sqrt().round().max(1.0) as i32
+}
+
+#[derive(Clone, Copy)]
+struct Face {
+    corners: [DVec3; 3],
+    steps: i32,
+}
+
+impl Face {
+    fn all(steps: i32) -> impl Iterator<Item = Self> {
+        let lat = 90.0 - EDGE_ARC.to_degrees();
+        let belt = move |i: i32| {
+            LatLon::new(if i % 2 == 0 { lat } else { -lat }, 36.0 * f64::from(i)).direction()
+        };
+        (0..10).flat_map(move |i| {
+            let pole = if i % 2 == 0 { DVec3::Z } else { DVec3::NEG_Z };
+            [pole, belt(i + 1)].map(|apex| Self { corners: [apex, belt(i), belt(i + 2)], steps })
+        })
+    }
+
+    /// Weighting by sines keeps every hex within 9% of the mean width.
+    fn place(&self, lattice: DVec2) -> DVec3 {
+        let DVec2 { x, y } = lattice / f64::from(self.steps);
+        let weighted = |(share, corner): (f64, DVec3)| corner * libm::sin(share * EDGE_ARC);
+        [1.0 - x - y, x, y].into_iter().zip(self.corners).map(weighted).sum::<DVec3>().normalize()
+    }
+
+    /// The hexes' sides in a batch: three from the middle of each triangle that points the face's way.
+    fn sides_in(&self, corner: IVec2) -> impl Iterator<Item = [DVec3; 2]> {
+        let cells = (0..BATCH * BATCH).map(move |i| corner + IVec2::new(i % BATCH, i / BATCH));
+        cells.filter(|cell| cell.x + cell.y < self.steps).flat_map(move |cell| {
+            let middle = cell.as_dvec2() + 1.0 / 3.0;
+            let from = self.place(middle);
+            let ways = [
+                (DVec2::new(1.0, 1.0), cell.x + cell.y + 1 == self.steps, [1, 2]),
+                (DVec2::new(-2.0, 1.0), cell.x == 0, [0, 2]),
+                (DVec2::new(1.0, -2.0), cell.y == 0, [0, 1]),
+            ];
+            ways.map(|(way, leaves_face, [a, b])| match leaves_face {
+                // The next face is this one's mirror image, and draws the other half.
+                true => {
+                    [from, from.reject_from(self.corners[a].cross(self.corners[b])).normalize()]
+                }
+                false => [from, self.place(middle + way / 3.0)],
+            })
+        })
+    }
+}
+
+/// The first corners of the batches that may lie within `reach` of `centre`.
+fn batches_near((centre, reach): (DVec3, f64), steps: i32) -> Vec<(Face, IVec2)> {
+    let whole = (steps.max(BATCH) as u32).next_power_of_two() as i32;
+    let mut squares: Vec<_> = Face::all(steps).map(|face| (face, IVec2::ZERO, whole)).collect();
+    let mut batches = Vec::new();
+    while let Some((face, corner, side)) = squares.pop() {
+        // The part of the square that is on the face is within this of its first corner.
+        let extent = 2.2 * EDGE_ARC * f64::from(side + 1) / f64::from(steps);
+        if corner.x + corner.y >= steps
+            || arc_between(face.place(corner.as_dvec2()), centre) > reach + extent
+        {
+            continue;
+        }
+        match side {
+            BATCH => batches.push((face, corner)),
+            _ => squares.extend(
+                (0..4).map(|i| (face, corner + IVec2::new(i % 2, i / 2) * side / 2, side / 2)),
+            ),
+        }
+    }
+    batches
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sides(cap: (DVec3, f64), steps: i32) -> Vec<[DVec3; 2]> {
+        batches_near(cap, steps).iter().flat_map(|(face, corner)| face.sides_in(*corner)).collect()
+    }
+
+    #[test]
+    fn the_sides_join_up_over_the_whole_planet() {
+        let ends: Vec<DVec3> = sides((DVec3::Z, PI), 5).into_iter().flatten().collect();
+        for end in &ends {
+            // Three meet at a hex's corner, and two halves at a face's edge.
+            let meeting = ends.iter().filter(|other| other.distance(*end) < 1e-9).count();
+            assert!(meeting == 2 || meeting == 3);
+        }
+    }
+
+    #[test]
+    fn hexes_are_the_size_that_was_asked_for_at_any_latitude() {
+        let hex_arc = 10.0 / 6371.0;
+        let steps = steps_for(0.75f64.sqrt() * hex_arc * hex_arc);
+        for lat in [0.0, 20.0, 45.0, 60.0, 80.0] {
+            let centre = LatLon::new(lat, 17.0).direction();
+            let sides = sides((centre, hex_arc * 3.0), steps);
+            let near: Vec<_> =
+                sides.iter().filter(|[from, _]| from.distance(centre) < hex_arc * 3.0).collect();
+            let mean =
+                near.iter().map(|[from, to]| from.distance(*to)).sum::<f64>() / near.len() as f64;
+            assert!((mean * 3f64.sqrt() / hex_arc - 1.0).abs() < 0.09, "{lat}");
+            assert!((85..115).contains(&near.len()), "{lat}: {}", near.len());
+        }
+    }
+}

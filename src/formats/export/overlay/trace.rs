@@ -1,0 +1,72 @@
+//! Carries a curve on the globe onto the map, bending it as the projection does and breaking it at
+//! the map's edges and seams.
+
+use glam::{DVec2, DVec3};
+
+use crate::formats::export::frame::Frame;
+
+const TOLERANCE_PX: f64 = 0.2;
+const MAX_HALVINGS: u32 = 14;
+
+/// Adds the curve, whose parameter runs from 0 to 1, to `runs`. It is first cut into `parts`, which
+/// must be small enough that no part is hidden at both ends and seen between.
+pub(super) fn trace(
+    frame: &Frame,
+    parts: u32,
+    curve: impl Fn(f64) -> DVec3,
+    runs: &mut Vec<Vec<DVec2>>,
+) {
+    let at = |t: f64| (t, frame.position_of(curve(t)));
+    let mut start = at(0.0);
+    for part in 1..=parts {
+        let end = at(f64::from(part) / f64::from(parts));
+        halve(frame, &at, [start, end], 0, runs);
+        start = end;
+    }
+}
+
+type Point = (f64, Option<DVec2>);
+
+fn halve(
+    frame: &Frame,
+    at: &impl Fn(f64) -> Point,
+    ends: [Point; 2],
+    depth: u32,
+    runs: &mut Vec<Vec<DVec2>>,
+) {
+    let middle = at(ends[0].0.midpoint(ends[1].0));
+    match (ends[0].1, middle.1, ends[1].1) {
+        (None, None, None) => {}
+        (Some(a), Some(m), Some(b)) if m.distance(a.midpoint(b)) < TOLERANCE_PX => {
+            let margin = DVec2::splat(2.0);
+            if (a.max(b).cmplt(-margin) | a.min(b).cmpgt(frame.size.as_dvec2() + margin)).any() {
+                return;
+            }
+            match runs.last_mut().filter(|run| run.last() == Some(&a)) {
+                Some(run) => run.push(b),
+                None => runs.push(vec![a, b]),
+            }
+        }
+        _ if depth < MAX_HALVINGS => {
+            halve(frame, at, [ends[0], middle], depth + 1, runs);
+            halve(frame, at, [middle, ends[1]], depth + 1, runs);
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Export, LatLon, Projection};
+
+    #[test]
+    fn a_curve_breaks_at_the_seam_and_reaches_both_edges() {
+        let export = Export { projection: Some(Projection::Mollweide), ..Export::default() };
+        let mut runs = Vec::new();
+        let over_180 = |t: f64| LatLon::new(0.0, 170.0 + 21.0 * t).direction();
+        trace(&Frame::of(&export, 1.0).unwrap(), 1, over_180, &mut runs);
+        assert_eq!(runs.len(), 2);
+        assert!(runs[0].last().unwrap().x > 2047.9 && runs[1][0].x < 0.1);
+    }
+}

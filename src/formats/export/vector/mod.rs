@@ -1,0 +1,92 @@
+//! GeoJSON (RFC 7946): rivers, lakes, coasts and markers, cut at the bounds and at 180°.
+
+mod contour;
+mod rivers;
+mod shores;
+
+use std::io::{self, Write};
+
+use glam::DVec2;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Bounds, Feature, Job};
+use crate::formats::draft::{Draft, Finished};
+use crate::{Detail, Layer, Result};
+
+pub(super) fn write(job: &Job) -> Result<Finished> {
+    let implied = match job.export.layer {
+        _ if !job.export.features.is_empty() => &job.export.features[..],
+        Layer::Rivers => &[Feature::Rivers],
+        _ => &[Feature::Lakes, Feature::Coasts],
+    };
+    let bounds = job.export.bounds.unwrap_or(Bounds::WORLD);
+    let usual = if job.export.bounds.is_some() { Detail::Regional } else { Detail::World };
+    let level = job.world.checked_level(job.export.detail.unwrap_or(usual))?;
+    let kinds =
+        <Feature as clap::ValueEnum>::value_variants().iter().filter(|k| implied.contains(k));
+
+    Draft::create(job.path)?.fill(|out| {
+        out.write_all(br#"{"type":"FeatureCollection","features":["#)?;
+        let mut collection = Collection { out, separator: "\n" };
+        for (index, kind) in kinds.enumerate() {
+            let span = |done: usize| done as f32 / implied.len() as f32;
+            job.progress
+                .begin("Tracing", span(index)..span(index + 1))
+                .map_err(io::Error::other)?;
+            match kind {
+                Feature::Rivers => rivers::write(job, bounds, level, &mut collection)?,
+                Feature::Lakes => shores::write_lakes(job, bounds, level, &mut collection)?,
+                Feature::Coasts => shores::write_coasts(job, bounds, level, &mut collection)?,
+                Feature::Markers => write_markers(job, bounds, &mut collection)?,
+            }
+        }
+        collection.out.write_all(b"\n]}\n")
+    })
+}
+
+/// Writes features as they come, one to a line.
+struct Collection<'a> {
+    out: &'a mut dyn Write,
+    separator: &'static str,
+}
+
+impl Collection<'_> {
+    fn add(
+        &mut self,
+        shape: &str,
+        coordinates: impl Serialize,
+        properties: Value,
+    ) -> io::Result<()> {
+        let separator = std::mem::replace(&mut self.separator, ",\n");
+        let coordinates = serde_json::to_string(&coordinates)?;
+        let geometry = format!(r#"{{"type":"{shape}","coordinates":{coordinates}}}"#);
+        write!(
+            self.out,
+            r#"{separator}{{"type":"Feature","properties":{properties},"geometry":{geometry}}}"#
+        )
+    }
+}
+
+fn write_markers(job: &Job, bounds: Bounds, collection: &mut Collection) -> io::Result<()> {
+    for marker in job.markers {
+        let place = marker.place.checked().map_err(io::Error::other)?;
+        let point = Bounds { west: place.lon, south: place.lat, east: place.lon, north: place.lat };
+        if bounds.overlaps(point) {
+            let properties = json!({ "kind": "marker", "name": marker.name, "note": marker.note });
+            collection.add("Point", [place.lon, place.lat], properties)?;
+        }
+    }
+    Ok(())
+}
+
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    // Adding zero turns a negative zero into a plain one.
+    (value * scale).round() / scale + 0.0
+}
+
+/// Longitude and latitude, to about a centimetre.
+fn rounded_degrees(point: DVec2) -> DVec2 {
+    point.map(|degrees| rounded(degrees, 7))
+}

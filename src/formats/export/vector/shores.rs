@@ -1,0 +1,160 @@
+//! Coasts as lines and lakes as polygons, traced where the water's depth passes through zero.
+
+use std::io;
+
+use glam::{DVec2, UVec2};
+use serde_json::json;
+
+use super::contour::{Contour, Tracer};
+use super::{Collection, rounded, rounded_degrees};
+use crate::formats::export::frame::{Frame, MAX_SIDE};
+use crate::formats::export::raster::{Block, Raster};
+use crate::formats::export::{Bounds, Job};
+use crate::{Detail, Error, Result, Water};
+
+/// The kind of water beside a shore, and the height of its surface.
+type Shore = Contour<(Water, f32)>;
+
+pub(super) fn write_coasts(
+    job: &Job,
+    bounds: Bounds,
+    level: u8,
+    out: &mut Collection,
+) -> io::Result<()> {
+    for window in bounds.split_at_180() {
+        let is_land = |water| water != Water::Sea;
+        for coast in trace(job, window, level, is_land, false).map_err(io::Error::other)? {
+            out.add("LineString", coast.points, json!({ "kind": "coast" }))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_lakes(
+    job: &Job,
+    bounds: Bounds,
+    level: u8,
+    out: &mut Collection,
+) -> io::Result<()> {
+    for window in bounds.split_at_180() {
+        let rings = trace(job, window, level, Water::is_lake, true).map_err(io::Error::other)?;
+        let (mut lakes, islands): (Vec<Ring>, Vec<Ring>) =
+            rings.into_iter().map(Ring::new).partition(|ring| ring.steradians > 0.0);
+        // An island belongs to the smallest lake around it.
+        lakes.sort_by(|a, b| a.steradians.total_cmp(&b.steradians));
+        let mut holes = vec![Vec::new(); lakes.len()];
+        for island in &islands {
+            let smaller = lakes.partition_point(|lake| lake.steradians < -island.steradians);
+            if let Some(lake) = (smaller..lakes.len()).find(|&lake| lakes[lake].surrounds(island)) {
+                holes[lake].push(island);
+            }
+        }
+        for (lake, islands) in lakes.iter().zip(holes).rev() {
+            let rings = || [lake].into_iter().chain(islands.iter().copied());
+            let steradians: f64 = rings().map(|ring| ring.steradians).sum();
+            let (water, surface_m) = lake.shore.inside;
+            let properties = json!({
+                "kind": water.name(),
+                "surface_m": rounded(surface_m.into(), 2),
+                "area_km2": rounded(steradians * job.world.recipe.radius_km.powi(2), 3),
+            });
+            out.add(
+                "Polygon",
+                rings().map(|ring| &ring.shore.points).collect::<Vec<_>>(),
+                properties,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// Lines in degrees. With `closed`, the window's edge closes those that reach it.
+fn trace(
+    job: &Job,
+    window: Bounds,
+    level: u8,
+    is_inside: fn(Water) -> bool,
+    closed: bool,
+) -> Result<Vec<Shore>> {
+    let spacing_m = job.world.grid.level_spacing_m(level);
+    let extent = DVec2::new(window.width(), window.height());
+    let intervals = (extent / (spacing_m / job.world.grid.radius_m()).to_degrees()).ceil();
+    if intervals.max_element() > f64::from(MAX_SIDE + 1) {
+        return Err(Error::TooLarge(format!(
+            "at {spacing_m:.0} m a sample these bounds are over {MAX_SIDE} samples across; choose \
+             smaller bounds or coarser detail"
+        )));
+    }
+    // Half a step wider all round, so that the outer samples lie on the window's edges.
+    let step = extent / intervals;
+    let (west, east) = (window.west - step.x / 2.0, window.east + step.x / 2.0);
+    let (south, north) = (window.south - step.y / 2.0, window.north + step.y / 2.0);
+    let frame =
+        Frame::equirectangular(Bounds { west, south, east, north }, intervals.as_uvec2() + 1);
+    let raster = Raster::new(job.world, frame, Some(Detail::SpacingM(spacing_m)), job.progress)?;
+
+    let signed_depth = |block: &Block, index: usize| {
+        let ground = &block.grounds[index];
+        let sign = if is_inside(ground.water) { 1.0 } else { -1.0 };
+        (sign * ground.depth_m.abs().max(1e-3), (ground.water, ground.surface_m))
+    };
+    let outside = (-1.0, (Water::Dry, 0.0));
+    let border = &[outside][..closed.into()];
+    let border_row = || vec![outside; (frame.size.x as usize + 2) * border.len()];
+    let mut tracer = Tracer::default();
+    tracer.add_row(border_row());
+    for rows in raster.bands() {
+        let band = raster.band(rows, 0, outside, |block| block.map(|i| signed_depth(block, i)))?;
+        band.chunks(frame.size.x as usize)
+            .for_each(|row| tracer.add_row([border, row, border].concat()));
+    }
+    tracer.add_row(border_row());
+
+    let first = UVec2::new(closed.into(), 1).as_dvec2();
+    let in_degrees = |point: DVec2| {
+        let offset = (point - first).clamp(DVec2::ZERO, intervals) * step;
+        rounded_degrees(DVec2::new(window.west + offset.x, window.north - offset.y))
+    };
+    let mut shores = tracer.finish();
+    for shore in &mut shores {
+        shore.points.iter_mut().for_each(|point| *point = in_degrees(*point));
+        shore.points.dedup();
+    }
+    shores.retain(|shore| shore.points.len() >= if closed { 4 } else { 2 });
+    Ok(shores)
+}
+
+struct Ring {
+    shore: Shore,
+    /// Positive if it runs anticlockwise, round water.
+    steradians: f64,
+    least: DVec2,
+    most: DVec2,
+}
+
+impl Ring {
+    fn new(shore: Shore) -> Self {
+        let height = |point: DVec2| libm::sin(point.y.to_radians());
+        let base = height(shore.points[0]);
+        let strip = |&[a, b]: &[DVec2; 2]| {
+            (a.x - b.x).to_radians() * (height(a).midpoint(height(b)) - base)
+        };
+        Self {
+            steradians: shore.points.array_windows().map(strip).sum(),
+            least: shore.points.iter().copied().fold(DVec2::MAX, DVec2::min),
+            most: shore.points.iter().copied().fold(DVec2::MIN, DVec2::max),
+            shore,
+        }
+    }
+
+    /// Rings never cross, so one point decides.
+    fn surrounds(&self, other: &Self) -> bool {
+        let point = other.shore.points[0];
+        let passes_east = |&&[a, b]: &&[DVec2; 2]| {
+            (a.y > point.y) != (b.y > point.y)
+                && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+        };
+        (self.least.cmple(point) & self.most.cmpge(point)).all()
+            && self.shore.points.array_windows().filter(passes_east).count() % 2 == 1
+    }
+}
