@@ -2,11 +2,13 @@
 
 mod keys;
 mod kind;
+mod presets;
 mod settings;
 mod size;
 mod text;
 
 pub(crate) use kind::Kind;
+pub(crate) use presets::{PRESETS, Preset};
 pub use settings::{HeightmapSea, Recipe, TerrainMethod};
 pub(crate) use settings::{SETTINGS, Setting};
 pub use size::Size;

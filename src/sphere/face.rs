@@ -96,6 +96,14 @@ impl Face {
         [wide * root / range2, -x * y * root / range2, root / range2.sqrt()]
     }
 
+    /// Where a point of a lattice that runs from 0 to `size` lies on a cube that spans
+    /// `-size..=size`. Faces agree on the points that they share.
+    #[inline]
+    pub fn on_cube(self, point: IVec2, size: i32) -> IVec3 {
+        let [normal, x_axis, y_axis] = AXES[self.index()];
+        normal * size + x_axis * (2 * point.x - size) + y_axis * (2 * point.y - size)
+    }
+
     /// Folds a lattice point over the edge that lies in the direction `side` (one step along x or
     /// y), onto the face there. The lattice runs from 0 to `size` on every face.
     pub fn fold(self, side: IVec2, point: IVec2, size: i32) -> (Self, IVec2) {

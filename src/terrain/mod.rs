@@ -1,14 +1,18 @@
 //! The first stage: the shape of the land and the seabed.
 
+mod classic;
+mod craters;
 mod erosion;
+mod imported;
 mod roughness;
 mod shaping;
 mod tectonic;
 mod tools;
 
+use crate::formats::heightmap::Heightmap;
 use crate::sphere::{Field, Grid};
 use crate::world::{LayerSink, LayerSource, Stored};
-use crate::{Progress, Recipe, Result};
+use crate::{Progress, Recipe, Result, TerrainMethod};
 
 pub(crate) struct Terrain {
     /// Metres above sea level; the seabed is negative.
@@ -38,35 +42,52 @@ impl Draft {
         Self { elevation_m, hollow_m: None, wildness: None, plate: blank.clone(), rift: blank }
     }
 
-    fn finish(self, recipe: &Recipe) -> Terrain {
-        let Self { mut elevation_m, hollow_m, wildness, plate, rift } = self;
-        if let Some(hollow_m) = hollow_m {
-            shaping::sink_hollows(&mut elevation_m, &hollow_m);
+    fn generate(recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        let mut draft = match recipe.terrain {
+            TerrainMethod::Tectonic => tectonic::draft(recipe, None, progress)?,
+            TerrainMethod::Midpoint => Self::bare(classic::midpoint::elevation_m(recipe)),
+            TerrainMethod::Faults => Self::bare(classic::faults::elevation_m(recipe)),
+            TerrainMethod::Hills => Self::bare(classic::hills::elevation_m(recipe, progress)),
+        };
+        progress.advance(0.4)?;
+        // Rivers need somewhere to end, even on a world with no sea.
+        shaping::set_sea_level(&mut draft.elevation_m, recipe.land.min(0.98));
+        if recipe.terrain != TerrainMethod::Tectonic {
+            shaping::scale_land(&mut draft.elevation_m, recipe.mountain_height as f32);
         }
-        let roughness =
-            roughness::measure(&elevation_m, wildness.as_ref(), recipe.roughness as f32);
-        Terrain { elevation_m, roughness, plate, rift }
+        draft.wear(recipe, progress)?;
+        Ok(draft)
+    }
+
+    fn wear(&mut self, recipe: &Recipe, progress: &Progress) -> Result<()> {
+        let seed = recipe.seed_for("erosion");
+        erosion::erode(&mut self.elevation_m, recipe.erosion as f32, seed, progress)?;
+        if let Some(hollow_m) = self.hollow_m.take() {
+            shaping::sink_hollows(&mut self.elevation_m, &hollow_m);
+        }
+        Ok(())
     }
 }
 
 impl Terrain {
+    /// `notes` gets what the user should be told.
     pub fn generate(recipe: &Recipe, progress: &Progress, notes: &mut Vec<String>) -> Result<Self> {
-        use crate::formats::heightmap::Heightmap;
-        if let Some(path) = &recipe.heightmap
-            && let Heightmap::Metres { elevation_m, .. } =
-                Heightmap::read(path, recipe, progress, notes)?
-        {
-            return Ok(Draft::bare(elevation_m).finish(recipe));
+        let Draft { mut elevation_m, wildness, plate, rift, .. } = match &recipe.heightmap {
+            Some(path) => {
+                imported::draft(Heightmap::read(path, recipe, progress, notes)?, recipe, progress)?
+            }
+            None => Draft::generate(recipe, progress)?,
+        };
+        craters::bombard(&mut elevation_m, recipe.craters, recipe.seed_for("craters"));
+        shaping::smooth(&mut elevation_m, recipe);
+        if recipe.heightmap.is_none() {
+            shaping::set_sea_level(&mut elevation_m, recipe.land);
         }
-        let mut draft = tectonic::draft(recipe, None, progress)?;
-        shaping::set_sea_level(&mut draft.elevation_m, recipe.land);
-        erosion::erode(
-            &mut draft.elevation_m,
-            recipe.erosion as f32,
-            recipe.seed_for("erosion"),
-            progress,
-        )?;
-        Ok(draft.finish(recipe))
+        shaping::scale_to_range(&mut elevation_m, recipe.deepest_m as f32, recipe.highest_m as f32);
+        let roughness =
+            roughness::measure(&elevation_m, wildness.as_ref(), recipe.roughness as f32);
+        progress.advance(1.0)?;
+        Ok(Self { elevation_m, roughness, plate, rift })
     }
 
     pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {

@@ -22,6 +22,11 @@ pub(super) fn set_sea_level(elevation_m: &mut Field<f32>, land: f64) {
     update(elevation_m, |_, metres| metres - sea_m);
 }
 
+/// Even at a factor of 0, land stays above the sea.
+pub(super) fn scale_land(elevation_m: &mut Field<f32>, factor: f32) {
+    update(elevation_m, |_, metres| if metres > 0.0 { metres * factor.max(0.05) } else { metres });
+}
+
 /// Scales land and seabed apart, so that no coast moves. A limit of 0 leaves its side alone.
 pub(super) fn scale_to_range(elevation_m: &mut Field<f32>, deepest_m: f32, highest_m: f32) {
     let (low_m, high_m) = extremes(elevation_m);

@@ -8,7 +8,7 @@
 mod rivers;
 
 use self::rivers::Reach;
-use super::tools::filters::{halve, mean_of_sides, resize, update};
+use super::tools::filters::{halve, resize, update};
 use super::tools::geometry::cell_km;
 use crate::hash::Seed;
 use crate::math::{lerp, ramp};
@@ -16,10 +16,10 @@ use crate::sphere::Field;
 use crate::{Progress, Result};
 
 /// Rivers cut to a sea that stood lower, so their mouths are now drowned.
-const BASE_LEVEL_M: f32 = 0.0;
+const BASE_LEVEL_M: f32 = -20.0;
 const COARSEST_CELLS: i32 = 128;
 /// In one step, a river cuts down over this many times the square root of its basin's area.
-const CUTTING: f32 = 0.16;
+const CUTTING: f32 = 0.2;
 /// The share of what has been worn away that uplift restores in one step.
 const UPLIFT: f32 = 0.22;
 /// The share of a hollow's depth that sediment fills; the river cuts the rest through the sill.
@@ -112,7 +112,7 @@ impl Erosion<'_> {
             }
             let around_m =
                 grid.sides(cell).iter().map(|&s| surface_m[s].max(BASE_LEVEL_M)).sum::<f32>() / 4.0;
-            let creep = lerp(0.3, 0.08, ramp(200.0, 1500.0, here_m)) * self.strength.min(1.5);
+            let creep = lerp(0.16, 0.02, ramp(200.0, 1500.0, here_m)) * self.strength.min(1.5);
             let lift = if first_m[cell] > here_m { UPLIFT } else { 0.0 };
             here_m + creep * (around_m - here_m) + lift * (first_m[cell] - here_m)
         })

@@ -15,6 +15,8 @@ pub(super) struct Section {
     pub setback_km: f32,
     /// From the first range to the last.
     pub width_km: f32,
+    /// From the last range to the end of the broken uplands behind it.
+    pub hinterland_km: f32,
     /// Of the main crests.
     pub height_m: f32,
 }
@@ -23,6 +25,7 @@ pub(super) struct Section {
 pub(super) struct Belt {
     front: Vec<Vec3>,
     back: Vec<Vec3>,
+    far: Vec<Vec3>,
     sections: Vec<Section>,
 }
 
@@ -38,6 +41,7 @@ impl Belt {
         Self {
             front: offset(4, |s| s.setback_km),
             back: offset(18, |s| s.setback_km + s.width_km),
+            far: offset(30, |s| s.setback_km + s.width_km + s.hinterland_km),
             sections,
         }
     }
@@ -47,28 +51,27 @@ impl Belt {
         self.raise_crest(0.0, 1.0, forms, dice);
         self.raise_crest(1.0, 0.8, forms, dice);
         for (at, section) in self.sections.iter().enumerate().filter(|(_, s)| s.height_m > 150.0) {
-            if dice.chance(section.width_km / 1100.0) {
-                let across = dice.between(0.1, 0.95);
-                self.raise_ridge(
-                    at,
-                    dice.size(6.0, 22.0),
-                    across,
-                    dice.between(0.35, 0.9),
-                    forms,
-                    dice,
-                );
+            if dice.chance(section.width_km / 800.0) {
+                let (across, scale) = (dice.between(0.1, 0.95), dice.size(0.22, 0.8));
+                self.raise_ridge(at, dice.size(6.0, 20.0), across, scale, forms, dice);
             }
-            if dice.chance(0.35) {
-                let beyond = dice.size(60.0, 230.0) / section.width_km;
-                let across = if dice.chance(0.3) { -0.6 * beyond } else { 1.0 + beyond };
+            if dice.chance(0.15) {
+                let across = -dice.size(40.0, 130.0) / section.width_km;
                 self.raise_ridge(
                     at,
                     dice.size(6.0, 18.0),
                     across,
-                    dice.between(0.12, 0.38),
+                    dice.between(0.12, 0.3),
                     forms,
                     dice,
                 );
+            }
+            for _ in 0..2 {
+                if dice.chance(section.hinterland_km / 1300.0) {
+                    let out = dice.between(0.05, 1.0);
+                    let scale = dice.size(0.18, 0.7) * lerp(1.0, 0.55, out);
+                    self.raise_ridge(at, dice.size(5.0, 18.0), 1.0 + out, scale, forms, dice);
+                }
             }
             if dice.chance(0.02 + section.width_km / 14_000.0) {
                 self.raise_splay(at, forms, dice);
@@ -79,9 +82,13 @@ impl Belt {
         }
     }
 
-    /// `across` runs from 0 at the first range to 1 at the last.
+    /// `across` runs from 0 at the first range, through 1 at the last, to 2 at the hinterland's end.
     fn place(&self, at: usize, across: f32) -> Vec3 {
-        self.front[at].lerp(self.back[at], across).normalize_or(self.front[at])
+        let place = match across <= 1.0 {
+            true => self.front[at].lerp(self.back[at], across),
+            false => self.back[at].lerp(self.far[at], across - 1.0),
+        };
+        place.normalize_or(self.front[at])
     }
 
     fn around(&self, at: usize, steps: f32) -> std::ops::Range<usize> {
@@ -95,6 +102,11 @@ impl Belt {
             place: self.place(at, 0.7),
             radius_km: 0.75 * s.width_km + 330.0 + 0.08 * s.height_m,
             height: 0.22 * s.height_m,
+        }));
+        forms.swells.add(sections().map(|(at, s)| Node {
+            place: self.place(at, 1.3),
+            radius_km: s.hinterland_km + 300.0,
+            height: 0.3 * s.height_m * smoothstep(100.0, 900.0, s.hinterland_km),
         }));
         forms.plateaus.add(sections().map(|(at, s)| Node {
             place: self.place(at, 0.48),
@@ -128,15 +140,17 @@ impl Belt {
         dice: &mut Dice,
     ) {
         let range = self.around(at, steps);
-        let (slant_km, sway) = (dice.between(-7.0, 7.0) * steps, dice.wobble(450.0));
+        let (slant_km, sway) =
+            (dice.between(-12.0, 12.0) * steps * across.clamp(0.5, 2.0), dice.wobble(450.0));
         let girth = dice.between(0.75, 1.3);
         forms.ridges.add(range.clone().step_by(2).map(|i| {
             let along = (i - range.start) as f32 / (range.len() - 1).max(1) as f32;
             let section = self.sections[i];
             let aside_km = slant_km * (along - 0.5) + 45.0 * sway.at(i as f32 * STEP_KM);
             let height = 0.68 * scale * section.height_m * spindle(along);
-            let place = self.place(i, across + aside_km / section.width_km);
-            Node { place, radius_km: girth * (55.0 + 0.032 * height), height }
+            let place = self.place(i, across);
+            let place = travel(place, heading_at(place, self.far[i] - self.front[i]), aside_km);
+            Node { place, radius_km: girth * (52.0 + 0.036 * height), height }
         }));
     }
 
@@ -183,13 +197,14 @@ pub(super) fn raise_old_ranges(count: usize, forms: &mut Landforms, dice: &mut D
             true => middle.cross(forms.inward_at(middle)),
             false => dice.heading(middle),
         };
-        let km = dice.size(1100.0, 3800.0);
-        let path = dice.wander(travel(middle, heading, -km / 2.0), heading, km, STEP_KM, 0.7);
+        let km = dice.size(900.0, 3200.0);
+        let path = dice.wander(travel(middle, heading, -km / 2.0), heading, km, STEP_KM, 1.0);
         let (height_m, width, beat) =
-            (dice.size(650.0, 2300.0), dice.wobble(1200.0), dice.wobble(800.0));
+            (dice.size(800.0, 2600.0), dice.wobble(1200.0), dice.wobble(800.0));
         let section = |i: usize| Section {
             setback_km: -100.0,
-            width_km: width.between(90.0, 420.0, i as f32 * STEP_KM),
+            hinterland_km: 160.0,
+            width_km: width.between(70.0, 330.0, i as f32 * STEP_KM),
             height_m: height_m
                 * spindle(i as f32 / (path.len() - 1) as f32)
                 * beat.between(0.5, 1.0, i as f32 * STEP_KM),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, IVec2, Vec3};
 
 use super::plates::Plates;
 use crate::sphere::{Face, Field, Grid};
@@ -89,10 +89,7 @@ fn trace(owner: &Field<u8>) -> Vec<([usize; 2], Vec<Vec3>)> {
     let size = grid.edge_cells();
     for cell in 0..grid.cell_count() {
         let (face, x, y) = grid.position(cell);
-        let corner = |(dx, dy): (i32, i32)| -> Corner {
-            let [normal, right, up] = face.axes().map(|axis| axis.as_ivec3());
-            (normal * size + right * (2 * (x + dx) - size) + up * (2 * (y + dy) - size)).to_array()
-        };
+        let corner = |(dx, dy)| face.on_cube(IVec2::new(x + dx, y + dy), size).to_array();
         for (side, other) in grid.sides(cell).into_iter().enumerate() {
             if owner[cell] < owner[other] {
                 edges.insert((

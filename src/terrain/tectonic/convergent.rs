@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::belts::{Belt, Section};
 use super::boundaries::{Boundary, STEP_KM, lefts};
+use super::divergent::raise_island;
 use super::landforms::Landforms;
 use crate::math::{lerp, smoothstep};
 use crate::terrain::tools::geometry::{Dice, relax, travel};
@@ -63,14 +64,14 @@ fn inland_beside(path: &[Vec3], left_km: f32, forms: &Landforms) -> Vec<f32> {
 /// A sinking slab bends like a dent in a ball, so the boundary is a string of arcs that bulge
 /// toward it, most freely where no continent is in the way.
 fn bow_into_arcs(path: &mut [Vec3], forms: &Landforms, dice: &mut Dice) {
-    relax(path, 40);
+    relax(path, 160);
     path.iter_mut().for_each(|place| *place = place.normalize());
     let (lefts, behind) = (lefts(path, 12), inland_beside(path, 400.0, forms));
     let mut start = 0;
     while start < path.len() {
         let (left_over, steps) = (path.len() - start, dice.size(28.0, 70.0) as usize);
         let steps = if left_over < steps + 18 { left_over } else { steps };
-        let bulge_km = steps as f32 * STEP_KM * dice.between(0.1, 0.2);
+        let bulge_km = steps as f32 * STEP_KM * dice.between(0.13, 0.24);
         for i in start..start + steps {
             let freedom = lerp(1.0, 0.3, smoothstep(-300.0, 100.0, behind[i]));
             let bow = libm::sinf(PI * (i - start) as f32 / (steps - 1).max(1) as f32);
@@ -98,7 +99,7 @@ fn alongside(
 fn dig_trench(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
     let depth = dice.wobble(1500.0);
     forms.trenches.add(alongside(path, meetings, |m| {
-        [0.0, 125.0, depth.between(2200.0, 4600.0, m.km) * m.vigour * (1.0 - m.collision)]
+        [0.0, 90.0, depth.between(1400.0, 3800.0, m.km) * m.vigour * (1.0 - m.collision)]
     }));
     forms.gulfs.add(alongside(path, meetings, |m| {
         let openness = smoothstep(0.1, 0.5, m.vigour) * smoothstep(0.6, 0.0, m.collision);
@@ -111,7 +112,7 @@ fn dig_trench(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: 
 fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
     let (age, beads) = (dice.wobble(2600.0), dice.wobble(330.0));
     let radius_km = |m: &Meeting| {
-        let islands_km = age.between(-65.0, 60.0, m.km) + 50.0 * beads.at(m.km);
+        let islands_km = age.between(-50.0, 85.0, m.km) + 70.0 * beads.at(m.km);
         lerp(islands_km, 130.0, m.continent) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
     };
     forms
@@ -123,6 +124,18 @@ fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &
     forms.rises.add(alongside(path, meetings, |m| {
         [300.0, 420.0, 2000.0 * m.vigour * (1.0 - m.continent)]
     }));
+    // Behind an old arc lie the scraps of earlier ones.
+    for (i, (meeting, left)) in meetings.iter().zip(lefts(path, 4)).enumerate() {
+        if dice.chance(
+            0.16 * meeting.vigour * (1.0 - meeting.collision) * age.between(-0.5, 1.0, meeting.km),
+        ) {
+            let from = travel(path[i], left, dice.between(350.0, 1100.0));
+            let heading = dice.heading(from);
+            if forms.inland_at(from) < 0.0 {
+                raise_island(from, heading, dice.size(250.0, 1000.0), forms, dice);
+            }
+        }
+    }
     let line = alongside(path, meetings, |m| {
         [lerp(215.0, 330.0, m.continent), 0.0, m.vigour * (1.0 - m.collision)]
     });
@@ -139,16 +152,23 @@ fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &
 }
 
 fn raise_mountains(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
-    let (width, height) = (dice.wobble(2000.0), dice.wobble(1500.0));
+    let (width, height, hinterland) =
+        (dice.wobble(1900.0), dice.wobble(1500.0), dice.wobble(3200.0));
     let section = |m: &Meeting| {
         let wide = width.between(0.0, 1.0, m.km);
-        let width_km =
-            lerp(lerp(110.0, 720.0, wide * wide), lerp(240.0, 1350.0, wide * wide), m.collision);
+        let width_km = lerp(
+            lerp(110.0, 600.0, wide * wide),
+            lerp(220.0, 1150.0, wide * wide * wide),
+            m.collision,
+        );
         let tall = 0.5 * wide + height.between(0.0, 0.5, m.km);
-        let height_m = lerp(lerp(2300.0, 5600.0, tall), lerp(3200.0, 6800.0, tall), m.collision);
+        let height_m = lerp(lerp(2200.0, 5200.0, tall), lerp(2800.0, 6200.0, tall), m.collision);
         Section {
             setback_km: lerp(250.0, 40.0, m.collision),
             width_km: width_km * lerp(0.5, 1.0, m.vigour),
+            hinterland_km: hinterland
+                .between(-500.0, lerp(1100.0, 1700.0, m.collision), m.km)
+                .max(130.0),
             height_m: height_m * m.vigour * m.continent,
         }
     };

@@ -102,8 +102,9 @@ fn resistance(
         for (i, (&place, &closing)) in boundary.path.iter().zip(&boundary.closing).enumerate() {
             fronts.push(place);
             let km = i as f32 * STEP_KM;
-            pressures
-                .push(smoothstep(0.05, 0.5, closing) * grip.between(-0.3, 1.2, km).clamp(0.0, 1.0));
+            pressures.push(
+                smoothstep(0.0, 0.35, closing) * grip.between(-0.35, 2.2, km).clamp(0.0, 1.0),
+            );
         }
     }
     let front = nearest(grid, &fronts);
@@ -111,7 +112,7 @@ fn resistance(
     Field::from_fn(grid, |cell| {
         let pressure = pressures.get(front.source[cell] as usize).copied().unwrap_or(0.0);
         let craton = libm::expf(0.8 * cratons.nearest(warped[cell].as_dvec3()).clamp(-2.0, 1.5));
-        craton + 6.0 * pressure * smoothstep(650.0, 150.0, front.time[cell])
+        craton + 9.0 * pressure * smoothstep(900.0, 200.0, front.time[cell])
     })
 }
 

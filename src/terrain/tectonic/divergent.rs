@@ -32,7 +32,7 @@ pub(super) fn build(
             cut_fracture_zone(segment[0], pole, forms, dice);
             square_to_motion(segment, pole, dice);
             let ends = [segment[0], segment[segment.len() - 1]];
-            forms.rises.add_path(&ends, |_| (260.0, 650.0 * vigour));
+            forms.rises.add_path(&ends, |_| (300.0, 900.0 * vigour));
             forms.trenches.add_path(&ends, |_| (28.0, 550.0));
             axis.extend(segment.iter().filter(|_| vigour > 0.15));
         }
@@ -57,7 +57,7 @@ fn cut_fracture_zone(from: Vec3, pole: Vec3, forms: &mut Landforms, dice: &mut D
     let reach = dice.size(350.0, 2000.0) / RADIUS_KM;
     let turned = |step: i32| revolve(from, pole, reach * step as f32 / 8.0);
     let path: Vec<Vec3> = (-8..=8).map(turned).collect();
-    let (depth_m, beat) = (dice.size(250.0, 800.0), dice.wobble(0.15));
+    let (depth_m, beat) = (dice.size(400.0, 1200.0), dice.wobble(0.15));
     forms
         .trenches
         .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.4, 1.0, along)));
@@ -120,12 +120,22 @@ pub(super) fn strand_fragments(count: usize, forms: &mut Landforms, dice: &mut D
         let is_offshore = |place| (-1000.0..-300.0).contains(&forms.inland_at(place));
         let Some(from) = dice.place_where(is_offshore) else { return };
         let heading = turn(from, forms.inward_at(from), dice.sign() * dice.between(1.0, 2.0));
-        let km = dice.size(350.0, 1700.0);
-        let path = dice.wander(from, heading, km, 100.0, 0.8);
-        let (radius_km, beat) = (km * dice.between(0.08, 0.2), dice.wobble(0.3));
-        let girth = |along: f32| spindle(along) * beat.between(0.35, 1.1, along);
-        forms.slivers.add_path(&path, |along| (radius_km * girth(along), 0.0));
-        let height_m = dice.size(500.0, 1800.0);
-        forms.ridges.add_path(&path, |along| (60.0 + 0.5 * radius_km, height_m * girth(along)));
+        raise_island(from, heading, dice.size(350.0, 1700.0), forms, dice);
     }
+}
+
+/// A long island with a mountainous spine.
+pub(super) fn raise_island(
+    from: Vec3,
+    heading: Vec3,
+    km: f32,
+    forms: &mut Landforms,
+    dice: &mut Dice,
+) {
+    let path = dice.wander(from, heading, km, 60.0, 1.0);
+    let (radius_km, beat) = (km * dice.between(0.07, 0.2), dice.wobble(0.3));
+    let girth = |along: f32| spindle(along) * beat.between(0.25, 1.1, along);
+    forms.slivers.add_path(&path, |along| (radius_km * girth(along), 0.0));
+    let height_m = dice.size(500.0, 1800.0);
+    forms.ridges.add_path(&path, |along| (60.0 + 0.5 * radius_km, height_m * girth(along)));
 }

@@ -25,6 +25,13 @@ impl Plate {
     }
 }
 
+struct Border {
+    plates: [usize; 2],
+    cells: f32,
+    /// Of its cells' places.
+    sum: Vec3,
+}
+
 pub(super) struct Plates {
     pub list: Vec<Plate>,
     pub owner: Field<u8>,
@@ -45,8 +52,9 @@ impl Plates {
         list.iter_mut().for_each(|plate| plate.centre = plate.centre.normalize_or(Vec3::X));
         let mut plates = Self { list, owner };
         plates.choose_continental(recipe, &mut dice);
-        plates.weld(recipe.continents as usize, &mut dice);
-        plates.set_in_motion(&mut dice);
+        let borders = plates.borders();
+        plates.weld(recipe.continents as usize, &borders, &mut dice);
+        plates.set_in_motion(&borders, &mut dice);
         plates
     }
 
@@ -79,24 +87,38 @@ impl Plates {
         }
     }
 
-    /// Joins neighbouring continental plates until few enough groups are left. There is always a
-    /// weld or two, since collisions raise the greatest ranges.
-    fn weld(&mut self, continents: usize, dice: &mut Dice) {
-        let count = self.list.len();
-        let mut border_cells = vec![0.0f32; count * count];
+    /// Every pair of plates that touch, both ways round.
+    fn borders(&self) -> Vec<Border> {
+        let (grid, count) = (self.owner.grid(), self.list.len());
+        let blank = |pair: usize| Border {
+            plates: [pair / count, pair % count],
+            cells: 0.0,
+            sum: Vec3::ZERO,
+        };
+        let mut borders: Vec<Border> = (0..count * count).map(blank).collect();
         for (cell, &plate) in self.owner.iter().enumerate() {
-            for side in self.owner.grid().sides(cell) {
-                border_cells[usize::from(plate) * count + usize::from(self.owner[side])] += 1.0;
+            for side in grid.sides(cell).into_iter().filter(|&side| self.owner[side] != plate) {
+                let border =
+                    &mut borders[usize::from(plate) * count + usize::from(self.owner[side])];
+                border.cells += 1.0;
+                border.sum += grid.direction(cell).as_vec3();
             }
         }
-        let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let mut pairs: Vec<_> = pairs
-            .map(|(a, b)| (border_cells[a * count + b].min(60.0) * dice.between(0.5, 1.0), a, b))
+        borders.retain(|border| border.cells > 0.0);
+        borders
+    }
+
+    /// Joins neighbouring continental plates until few enough groups are left. There is always a
+    /// weld or two, since collisions raise the greatest ranges.
+    fn weld(&mut self, continents: usize, borders: &[Border], dice: &mut Dice) {
+        let mut pairs: Vec<_> = borders
+            .iter()
+            .map(|b| (b.cells.min(90.0) * dice.between(0.5, 1.0), b.plates))
             .collect();
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut groups = self.list.iter().filter(|plate| plate.group.is_some()).count();
         let goal = continents.min(groups - groups / 4);
-        for (_, a, b) in pairs {
+        for (_, [a, b]) in pairs {
             if let (Some(kept), Some(lost)) = (self.list[a].group, self.list[b].group)
                 && kept != lost
                 && groups > goal
@@ -108,27 +130,23 @@ impl Plates {
         }
     }
 
-    /// Plates of a group drift together and press toward their common centre.
-    fn set_in_motion(&mut self, dice: &mut Dice) {
-        let drifts: Vec<Vec3> = (self.list.iter())
-            .map(|plate| {
-                dice.heading(plate.centre) * dice.between(0.5, 1.0)
-                    + plate.centre * dice.between(-0.4, 0.4)
-            })
-            .collect();
+    /// A plate is pulled toward a trench on its longest border between ocean and continent. Plates
+    /// of one group also press together.
+    fn set_in_motion(&mut self, borders: &[Border], dice: &mut Dice) {
         for index in 0..self.list.len() {
             let (centre, group) = (self.list[index].centre, self.list[index].group);
-            let fellows =
-                || self.list.iter().filter(|other| group.is_some() && other.group == group);
-            self.list[index].spin = match group {
-                Some(group) if fellows().count() > 1 => {
-                    let middle: Vec3 = fellows().map(|plate| plate.centre).sum();
-                    drifts[group] * 0.6
-                        + drifts[index] * 0.35
-                        + centre.cross(heading_at(centre, middle)) * 0.45
-                }
-                _ => drifts[index],
+            let pull_to = |is_wanted: &dyn Fn(Option<usize>) -> bool| {
+                let own = borders
+                    .iter()
+                    .filter(|b| b.plates[0] == index && is_wanted(self.list[b.plates[1]].group));
+                let longest = own.max_by(|a, b| a.cells.total_cmp(&b.cells));
+                longest.map_or(Vec3::ZERO, |border| centre.cross(heading_at(centre, border.sum)))
             };
+            let to_trench = pull_to(&|other| other.is_some() != group.is_some());
+            let to_fellow = pull_to(&|other| other.is_some() && other == group);
+            let drift =
+                dice.heading(centre) * dice.between(0.25, 0.6) + centre * dice.between(-0.3, 0.3);
+            self.list[index].spin = drift + to_trench * 0.5 + to_fellow * 0.42;
         }
     }
 }

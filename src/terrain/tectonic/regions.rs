@@ -49,7 +49,7 @@ impl Regions {
         let wildness = Field::from_fn(grid, |cell| {
             // Ice has scoured the high latitudes.
             let scoured = smoothstep(0.65, 0.88, grid.direction(cell).z.abs() as f32);
-            smoothstep(-1.0, 2.2, wild[cell] + 1.3 * scoured + 0.3 * activity[cell])
+            smoothstep(-1.0, 2.0, wild[cell] + 1.4 * scoured)
         });
         let shelf_km = Field::from_fn(grid, |cell| {
             let quiet_km =

@@ -30,6 +30,8 @@ pub(super) struct Surface {
     hills: Fractal,
     crags: Fractal,
     deeps: Fractal,
+    sounds: Fractal,
+    fjords: Fractal,
 }
 
 /// Kilometres inside the shoreline and inside the shelf's edge, for each point.
@@ -52,11 +54,13 @@ impl Surface {
             roughness: recipe.roughness as f32,
             warp: Warp::new(seed.child("warp"), 420.0, 50.0, 0.58),
             margins: fractal("margins", 900.0, 100.0, 0.55),
-            shores: fractal("shores", 420.0, FINEST_KM, 0.68),
+            shores: fractal("shores", 380.0, FINEST_KM, 0.74),
+            sounds: fractal("sounds", 800.0, 90.0, 0.45),
+            fjords: fractal("fjords", 210.0, 40.0, 0.45),
             shallows: fractal("shallows", 1900.0, 200.0, 0.55),
             uplands: fractal("uplands", 1700.0, 50.0, 0.58),
-            hills: fractal("hills", 260.0, FINEST_KM, 0.68),
-            crags: fractal("crags", 200.0, FINEST_KM, 0.7),
+            hills: fractal("hills", 230.0, FINEST_KM, 0.75),
+            crags: fractal("crags", 210.0, FINEST_KM, 0.85),
             deeps: fractal("deeps", 1500.0, FINEST_KM * 3.0, 0.7),
         }
     }
@@ -70,14 +74,15 @@ impl Surface {
     pub fn elevation_m(&self, patch: &Patch, points: &Points, warped: &Points) -> Vec<f32> {
         let (stand, wildness) =
             (patch.read(&self.regions.stand), patch.read(&self.regions.wildness));
-        let coast = self.coast(patch, points, warped, &stand, &wildness);
+        let ridges = self.forms.ridges.over(warped);
+        let coast = self.coast(patch, points, warped, [&stand, &wildness, &ridges]);
         let hills = self.hills.over(points);
         let volcanoes = self.forms.volcanoes.over(warped);
-        let mut heights = self.seabed_m(patch, warped, &coast, &hills);
+        let mut heights = self.seabed_m(patch, points, warped, &coast, &hills);
         if coast.shelf_km.iter().any(|&km| km > -100.0) {
             let (plains, mountains) = (
                 self.plains_m(points, &coast, &stand, &wildness, &hills),
-                self.mountains_m(warped, &coast, &hills),
+                self.mountains_m(warped, &coast, &ridges, &hills),
             );
             (0..heights.len()).for_each(|i| heights[i] += plains[i] + mountains[i]);
         }
@@ -94,8 +99,7 @@ impl Surface {
         patch: &Patch,
         points: &Points,
         warped: &Points,
-        stand: &[f32],
-        wildness: &[f32],
+        [stand, wildness, ridges]: [&[f32]; 3],
     ) -> Coast {
         let width_km = patch.read(&self.regions.shelf_km);
         let margins = self.margins.over(points);
@@ -111,6 +115,7 @@ impl Surface {
             (patch.read(&self.forms.inland_km), patch.read(&self.regions.activity));
         let (slivers, gulfs) = (self.forms.slivers.over(warped), self.forms.gulfs.over(warped));
         let (shores, shallows) = (self.shores.over(warped), self.shallows.over(warped));
+        let (sounds, fjords) = (self.sounds.over(warped), self.fjords.over(warped));
         let (mut shore_km, mut shelf_km) = (vec![0.0; count], vec![0.0; count]);
         for i in 0..count {
             let crust_km = inland_km[i] + self.advance_km + 42.0 * margins[i];
@@ -122,39 +127,56 @@ impl Surface {
                 + 2.0 * self.advance_km.max(0.0);
             let sliver_km = slivers[i] + 14.0 * margins[i] + self.advance_km.min(0.0) * 0.3;
             let open_km = 18.0 * margins[i] - gulfs[i] + (self.advance_km - 300.0).max(0.0);
-            let fray_km = self.roughness
-                * lerp(13.0, 78.0, wildness[i])
-                * lerp(1.0, 0.6, activity[i])
-                * shores[i];
-            shore_km[i] =
-                crust_km.min(dry_km).max(sliver_km).min(open_km).min(OUTLINE_REACH_KM) + fray_km;
+            let wild = self.roughness * wildness[i];
+            let fray_km =
+                (11.0 * self.roughness + 85.0 * wild) * lerp(1.0, 0.55, activity[i]) * shores[i];
+            // Ranges run out to sea as capes and chains of islands.
+            let capes_km = (ridges[i] * 0.07).min(110.0);
+            let whole_km =
+                (crust_km.min(dry_km) + capes_km).max(sliver_km).min(open_km).min(OUTLINE_REACH_KM)
+                    + fray_km;
+            // On broken coasts the sea runs far up the faults, and cuts off islands.
+            let sound_km = 150.0 * sounds[i].abs() + 0.12 * whole_km + 0.2 * fray_km + 45.0
+                - 125.0 * wild.min(1.0);
+            let fjord_km = 45.0 * fjords[i].abs() + 0.14 * whole_km + 12.0 - 38.0 * wild.min(1.0);
+            let cut_km = sound_km.min(fjord_km);
+            shore_km[i] = whole_km.min(cut_km + 9.0 * (cut_km - 8.0).max(0.0));
             let edge_km = (crust_km + width_km[i])
                 .max(sliver_km + 0.4 * width_km[i])
                 .min(open_km + 0.6 * width_km[i]);
-            shelf_km[i] = (edge_km + 0.25 * fray_km).max(shore_km[i] + 14.0);
+            shelf_km[i] = (edge_km + 0.25 * fray_km).max(whole_km + 14.0);
         }
         Coast { shore_km, shelf_km }
     }
 
     /// The shelf, the slope and the deep floor; 0 on land.
-    fn seabed_m(&self, patch: &Patch, warped: &Points, coast: &Coast, hills: &[f32]) -> Vec<f32> {
+    fn seabed_m(
+        &self,
+        patch: &Patch,
+        points: &Points,
+        warped: &Points,
+        coast: &Coast,
+        hills: &[f32],
+    ) -> Vec<f32> {
         if coast.shore_km.iter().all(|&km| km >= 0.0) {
             return vec![0.0; hills.len()];
         }
         let (floor_m, activity) =
             (patch.read(&self.regions.ocean_floor_m), patch.read(&self.regions.activity));
-        let (rises, trenches) = (self.forms.rises.over(warped), self.forms.trenches.over(warped));
+        let (rises, trenches) = (self.forms.rises.over(warped), self.forms.trenches.over(points));
         let deeps = self.deeps.over(warped);
         let depth = |i: usize| {
             let (offshore_km, shelf_km) = ((-coast.shore_km[i]).max(0.0), coast.shelf_km[i]);
             let across_shelf = offshore_km / (offshore_km + shelf_km.clamp(0.0, 250.0)).max(1e-3);
             let shelf_m = SHELF_EDGE_M * across_shelf;
             // Sediment buries the floor's own relief near a quiet continent.
-            let slope = ramp(0.0, -lerp(380.0, 190.0, activity[i]), shelf_km);
+            let slope = ramp(0.0, -lerp(330.0, 170.0, activity[i]), shelf_km);
             let left = (1.0 - slope) * (1.0 - slope);
-            let descent = (1.0 - left * (1.0 - 0.5 * slope)) * smoothstep(-0.1, 0.15, slope);
+            let descent = 1.0 - left * lerp(1.0, left, 0.6);
             let youth = ramp(-5400.0, -3200.0, floor_m[i]);
-            let relief_m = 230.0 * deeps[i] + lerp(35.0, 130.0, youth) * hills[i];
+            let relief_m = 170.0 * deeps[i]
+                + lerp(25.0, 170.0, youth) * hills[i]
+                + 500.0 * smoothstep(1.3, 2.0, deeps[i]);
             let deep_m =
                 floor_m[i] + rises[i] * (1.0 + 0.15 * deeps[i]) + relief_m * lerp(0.5, 1.0, slope);
             lerp(shelf_m, deep_m.min(-600.0), descent) - trenches[i] * smoothstep(0.0, 0.4, slope)
@@ -188,10 +210,16 @@ impl Surface {
         (0..hills.len()).map(height).collect()
     }
 
-    fn mountains_m(&self, warped: &Points, coast: &Coast, hills: &[f32]) -> Vec<f32> {
+    fn mountains_m(
+        &self,
+        warped: &Points,
+        coast: &Coast,
+        ridges: &[f32],
+        hills: &[f32],
+    ) -> Vec<f32> {
         let forms = &self.forms;
-        let [swells, plateaus, ridges, basins, rifts] =
-            [&forms.swells, &forms.plateaus, &forms.ridges, &forms.basins, &forms.rifts]
+        let [swells, plateaus, basins, rifts] =
+            [&forms.swells, &forms.plateaus, &forms.basins, &forms.rifts]
                 .map(|layer| layer.over(warped));
         let crags = self.crags.ridged_over(warped);
         let height = |i: usize| {
@@ -199,15 +227,15 @@ impl Surface {
             let base_m = (swells[i] + plateaus[i])
                 * (1.0 - 0.8 * basins[i])
                 * smoothstep(-15.0, 190.0, shore_km);
-            let cragginess = self.roughness * (0.2 * crags[i] + 0.1 * hills[i]);
+            let cragginess = self.roughness * (0.27 * crags[i] + 0.1 * hills[i]);
             let crests_m = ridges[i]
                 * (1.0 + cragginess).max(0.1)
-                * lerp(1.0, 0.6, ramp(500.0, 3500.0, plateaus[i]));
+                * lerp(1.0, 0.45, ramp(500.0, 3200.0, plateaus[i]));
             let knolls_m = cragginess.max(-0.15)
                 * (0.9 * swells[i] + 0.1 * plateaus[i]).min(900.0)
                 * ramp(0.0, 60.0, shore_km);
             let floor = smoothstep(0.5, 0.0, basins[i]) * (1.0 - rifts[i]);
-            let peaks_m = (crests_m + knolls_m) * floor * smoothstep(-70.0, 70.0, shore_km);
+            let peaks_m = (crests_m + knolls_m) * floor * smoothstep(-25.0, 60.0, shore_km);
             self.mountain_height * (base_m * (1.0 - 0.45 * rifts[i]) + peaks_m)
         };
         (0..hills.len()).map(height).collect()

@@ -6,7 +6,8 @@ use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
 
 use super::geometry::{Dice, RADIUS_KM};
 use super::patch::{Points, field_by_patch};
-use crate::hash::Seed;
+use crate::hash::{Seed, signed};
+use crate::math::lerp;
 use crate::sphere::{Field, Grid};
 
 /// Brings one octave to a standard deviation of about 1.
@@ -101,9 +102,8 @@ impl Warp {
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
 fn evaluate(octave: &Octave, points: &Points, values: &mut [f32]) {
-    let places = points.x.iter().zip(&points.y).zip(&points.z);
     let rows = octave.to_lattice.transpose().to_cols_array_2d();
-    for (value, ((&x, &y), &z)) in values.iter_mut().zip(places) {
+    for (value, (x, y, z)) in values.iter_mut().zip(points.coordinates()) {
         let along = |row: [f32; 3]| row[0] * x + row[1] * y + row[2] * z;
         *value = gradient_noise(octave.key, along(rows[0]), along(rows[1]), along(rows[2]));
     }
@@ -122,8 +122,6 @@ fn lattice_axis(position: f32, prime: u32) -> (u32, u32, f32, f32) {
 
 #[inline(always)]
 fn gradient_noise(key: u32, x: f32, y: f32, z: f32) -> f32 {
-    use crate::hash::signed;
-    use crate::math::lerp;
     let (x0, x1, x, ease_x) = lattice_axis(x, 0x8da6_b343);
     let (y0, y1, y, ease_y) = lattice_axis(y, 0xd816_3841);
     let (z0, z1, z, ease_z) = lattice_axis(z, 0xcb1a_b31f);

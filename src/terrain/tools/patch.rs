@@ -35,6 +35,11 @@ impl Points {
         Vec3::new(self.x[index], self.y[index], self.z[index])
     }
 
+    #[inline(always)]
+    pub fn coordinates(&self) -> impl Iterator<Item = (f32, f32, f32)> + '_ {
+        self.x.iter().zip(&self.y).zip(&self.z).map(|((&x, &y), &z)| (x, y, z))
+    }
+
     /// The centre and radius of a ball that holds them all.
     pub fn bounds(&self) -> (Vec3, f32) {
         let centre = self.get(0).midpoint(self.get(self.count() - 1));

@@ -103,39 +103,47 @@ impl Strokes {
     }
 }
 
+/// `clamp` would do, but is not always inlined, and then the loop around it is not vectorised.
+#[inline(always)]
+fn within_unit(value: f32) -> f32 {
+    let value = if value > 0.0 { value } else { 0.0 };
+    if value < 1.0 { value } else { 1.0 }
+}
+
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn draw(profile: Profile, from: Node, to: Node, points: &Points, values: &mut [f32]) {
     let span = to.place - from.place;
     let along = span / span.length_squared().max(1e-12);
     macro_rules! draw_with {
         (|$km:ident, $radius:ident, $height:ident| $value:expr) => {
-            let places = points.x.iter().zip(&points.y).zip(&points.z);
-            for (value, ((&x, &y), &z)) in values.iter_mut().zip(places) {
-                let offset = Vec3::new(x, y, z) - from.place;
-                let t = offset.dot(along).clamp(0.0, 1.0);
-                let $km = (offset - span * t).length() * RADIUS_KM;
+            for (value, (x, y, z)) in values.iter_mut().zip(points.coordinates()) {
+                let (x, y, z) = (x - from.place.x, y - from.place.y, z - from.place.z);
+                let t = within_unit(x * along.x + y * along.y + z * along.z);
+                let (x, y, z) = (x - span.x * t, y - span.y * t, z - span.z * t);
+                let $km = (x * x + y * y + z * z).sqrt() * RADIUS_KM;
                 let $radius = from.radius_km + (to.radius_km - from.radius_km) * t;
                 let $height = from.height + (to.height - from.height) * t;
-                *value = value.max($value);
+                let drawn = $value;
+                *value = if drawn > *value { drawn } else { *value };
             }
         };
     }
     match profile {
         Profile::Peak => {
             draw_with!(|km, radius, height| {
-                let inside = (1.0 - km / radius).max(0.0);
+                let inside = within_unit(1.0 - km / radius);
                 height * inside * inside * (1.6 - 0.6 * inside)
             });
         }
         Profile::Dome => {
             draw_with!(|km, radius, height| {
-                let inside = (1.0 - km / radius).max(0.0);
+                let inside = within_unit(1.0 - km / radius);
                 height * inside * inside * (3.0 - 2.0 * inside)
             });
         }
         Profile::Table => {
             draw_with!(|km, radius, height| {
-                let inside = (2.2 * (1.0 - km / radius)).clamp(0.0, 1.0);
+                let inside = within_unit(2.2 * (1.0 - km / radius));
                 height * inside * inside * (3.0 - 2.0 * inside)
             });
         }
