@@ -47,3 +47,11 @@ pub use sphere::LatLon;
 pub use units::Units;
 pub use view::{Annotations, Marker, View};
 pub use world::World;
+
+/// Constants with their names, for the shaders to share.
+#[cfg(feature = "viewer")]
+macro_rules! named {
+    ($($name:ident),*) => { [$((stringify!($name), $name)),*] };
+}
+#[cfg(feature = "viewer")]
+use named;

@@ -32,6 +32,28 @@ pub struct View {
     pub clouds: Option<f64>,
 }
 
+/// How much work goes into each picture of the globe.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+    Ultra,
+}
+
 /// A named place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 pub(crate) use source::Source;
-pub(crate) use window::{Launch, ViewArgs};
+pub(crate) use window::{Launch, LookArgs, ViewArgs};
 
 use crate::{Error, Result};
 

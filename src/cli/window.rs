@@ -47,9 +47,60 @@ pub(crate) struct ViewArgs {
     /// Pixels down
     #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=16384))]
     pub height: Option<u32>,
+    #[command(flatten)]
+    pub looks: LookArgs,
+}
+
+/// How the globe is drawn; a save holds none of this.
+#[derive(Clone, Copy, Debug, Args)]
+pub(crate) struct LookArgs {
+    /// Solar time at the point looked at, 0 to 24 [default: the light follows the view]
+    #[arg(long, value_name = "H", value_parser = typed::number)]
+    pub hour: Option<f64>,
+    /// A factor on heights, 1 to 10
+    #[arg(long, value_name = "X", value_parser = typed::number)]
+    pub exaggeration: Option<f64>,
+    /// How much of the layer shows over the relief, 0 to 1
+    #[arg(long, value_name = "X", value_parser = typed::number)]
+    pub opacity: Option<f64>,
+    /// Draw rivers as map lines
+    #[arg(long)]
+    pub rivers: bool,
+    /// Draw contours
+    #[arg(long)]
+    pub contours: bool,
+    /// Draw lines of latitude and longitude
+    #[arg(long)]
+    pub graticule: bool,
+    /// Tint the ground by its level of detail
+    #[arg(long)]
+    pub debug_tiles: bool,
+    /// [default: high for render, else to suit the graphics adapter]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub quality: Option<crate::view::Quality>,
+}
+
+impl LookArgs {
+    fn validate(&self) -> Result<()> {
+        Error::unless_within("hour", self.hour, 0.0..=24.0)?;
+        Error::unless_within("exaggeration", self.exaggeration, 1.0..=10.0)?;
+        Error::unless_within("opacity", self.opacity, 0.0..=1.0)
+    }
 }
 
 impl ViewArgs {
+    /// A side that was not given keeps the default's shape.
+    #[cfg(feature = "viewer")]
+    pub fn size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
+        let scaled = |given: Option<u32>, from: u32, to: u32| {
+            given.map_or(to, |given| (given * to / from).clamp(1, 16384))
+        };
+        [
+            self.width.unwrap_or(scaled(self.height, height, width)),
+            self.height.unwrap_or(scaled(self.width, width, height)),
+        ]
+    }
+
     pub fn over(&self, saved: View) -> View {
         View {
             at: self.at.or(saved.at),
@@ -88,6 +139,7 @@ impl Open {
 
     pub fn launch(self) -> Result<Launch> {
         self.view.over(View::default()).validate()?;
+        self.view.looks.validate()?;
         let source = self.source.resolve()?;
         if let Source::Saved(path) = &source {
             std::fs::File::open(path).map_err(|error| Error::io(path, error))?;

@@ -29,6 +29,14 @@ const DEEP_LAKE_LAG_K: f32 = 3.0;
 const GLACIER_SNOW_MM_PER_K: f32 = 500.0;
 const GLACIER_SUMMER_LIMIT_C: f32 = 4.0;
 
+#[cfg(feature = "viewer")]
+#[rustfmt::skip]
+pub(crate) const SHADER_NUMBERS: &[(&str, f32)] = &crate::named![
+    RAIN_DOUBLING_M, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE, SEA_FREEZES_C, SHALLOWS_LEAD_K,
+    SHALLOWS_DEPTH_M, THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, THICK_PACK_LEAD_K, DEEP_LAKE_LAG_K,
+    GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C
+];
+
 /// The coarse grid's smooth fields at one place.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {

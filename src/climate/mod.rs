@@ -14,6 +14,8 @@ mod tests;
 use atlas::{Atlas, Place};
 use glam::{DVec3, Vec2};
 pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
+#[cfg(feature = "viewer")]
+pub(crate) use local::SHADER_NUMBERS;
 pub(crate) use local::{Column, Ice, LocalClimate, Months};
 use model::{Planet, Relief, TUNED};
 pub(crate) use score::Reference;

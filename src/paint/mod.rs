@@ -8,5 +8,5 @@ mod srgb;
 
 pub(crate) use legend::{Key, Legend, Tick};
 pub(crate) use palette::{Axis, Curve, Palette, Ramp};
-pub(crate) use palettes::{PLAIN_LAND, PLAIN_SEA};
+pub(crate) use palettes::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK};
 pub(crate) use srgb::{Rgb, mix, rgb, to_linear, to_srgb};

@@ -23,6 +23,20 @@ pub(crate) const SHALLOW_WATER: Vec3 = albedo(58, 122, 138);
 pub(crate) const SHELF_WATER: Vec3 = albedo(34, 80, 122);
 pub(crate) const DEEP_WATER: Vec3 = albedo(18, 46, 92);
 
+/// The depths at which water is half way from shallow to shelf, and from shelf to deep.
+const SHALLOWS_M: f32 = 18.0;
+const SHELF_M: f32 = 700.0;
+/// The rain that a year could evaporate: this much in frost, and this much more for each kelvin.
+const COLD_DEMAND_MM: f32 = 260.0;
+const DEMAND_MM_PER_K: f32 = 50.0;
+
+#[cfg(feature = "viewer")]
+pub(crate) const SHADER_NUMBERS: &[(&str, f32)] =
+    &crate::named![SHALLOWS_M, SHELF_M, COLD_DEMAND_MM, DEMAND_MM_PER_K];
+#[cfg(feature = "viewer")]
+pub(crate) const SHADER_COLOURS: &[(&str, Vec3)] =
+    &crate::named![SNOW, ICE, ROCK, SAND, SALT, WETLAND, SHALLOW_WATER, SHELF_WATER, DEEP_WATER];
+
 /// The mean of the months' temperatures, counting frost as 0 °C: what plants have to grow with.
 pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
     climate.temperature_c.iter().map(|celsius| celsius.max(0.0)).sum::<f32>() / 12.0
@@ -30,7 +44,7 @@ pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
 
 /// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
 pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
-    annual_rain_mm / (260.0 + 50.0 * growing_warmth_c)
+    annual_rain_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * growing_warmth_c)
 }
 
 /// 1 when plants are in full leaf; 0 when cold or drought has browned them.
@@ -40,9 +54,19 @@ pub(crate) fn greenness(month_c: f32, month_rain_mm: f32, moisture: f32) -> f32 
 }
 
 /// Soil and plants.
-pub(crate) fn land_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
-    let hot = smoothstep(9.0, 23.0, growing_warmth_c);
-    let mild = smoothstep(4.5, 10.0, growing_warmth_c);
+fn land_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
+    let (forest, trees) =
+        (forest_colour(growing_warmth_c, greenness), tree_share(growing_warmth_c, moisture));
+    open_colour(growing_warmth_c, moisture, greenness).lerp(forest, trees)
+}
+
+fn heat(growing_warmth_c: f32) -> f32 {
+    smoothstep(9.0, 23.0, growing_warmth_c)
+}
+
+/// Soil and low plants.
+pub(crate) fn open_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
+    let hot = heat(growing_warmth_c);
     let parched = smoothstep(0.22, 0.03, moisture);
     let hot_soil = albedo(184, 146, 104).lerp(albedo(212, 180, 134), parched);
     let soil = albedo(158, 142, 116).lerp(hot_soil, hot);
@@ -52,20 +76,25 @@ pub(crate) fn land_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) 
     let tundra = albedo(116, 104, 84).lerp(albedo(104, 112, 76), greenness);
     let low_plants = tundra.lerp(grass, smoothstep(2.0, 5.5, growing_warmth_c));
 
+    let cover = smoothstep(0.1, 0.5, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
+    ROCK.lerp(soil, smoothstep(0.0, 3.0, growing_warmth_c)).lerp(low_plants, cover)
+}
+
+pub(crate) fn forest_colour(growing_warmth_c: f32, greenness: f32) -> Vec3 {
     let broadleaf = albedo(92, 88, 60).lerp(albedo(58, 96, 46), greenness);
     let jungle = albedo(78, 94, 50).lerp(albedo(38, 82, 40), greenness);
-    let forest = albedo(46, 74, 50).lerp(broadleaf.lerp(jungle, hot), mild);
+    let mild = smoothstep(4.5, 10.0, growing_warmth_c);
+    albedo(46, 74, 50).lerp(broadleaf.lerp(jungle, heat(growing_warmth_c)), mild)
+}
 
-    let cover = smoothstep(0.1, 0.5, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
-    let trees = smoothstep(0.5, 1.25, moisture) * smoothstep(2.4, 4.4, growing_warmth_c);
-    ROCK.lerp(soil, smoothstep(0.0, 3.0, growing_warmth_c))
-        .lerp(low_plants, cover)
-        .lerp(forest, trees)
+/// The share of the ground under trees.
+pub(crate) fn tree_share(growing_warmth_c: f32, moisture: f32) -> f32 {
+    smoothstep(0.5, 1.25, moisture) * smoothstep(2.4, 4.4, growing_warmth_c)
 }
 
 pub(crate) fn water_colour(depth_m: f32) -> Vec3 {
     let past = |half_way_m: f32| depth_m.max(0.0) / (depth_m.max(0.0) + half_way_m);
-    SHALLOW_WATER.lerp(SHELF_WATER, past(18.0)).lerp(DEEP_WATER, past(700.0))
+    SHALLOW_WATER.lerp(SHELF_WATER, past(SHALLOWS_M)).lerp(DEEP_WATER, past(SHELF_M))
 }
 
 /// The colour of a place in a month or, with none, at the best of its year and under only the ice

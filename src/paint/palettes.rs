@@ -28,6 +28,10 @@ impl Layer {
 /// Land and sea where a layer has nothing to say of them.
 pub(crate) const PLAIN_LAND: u32 = 0xece6d6;
 pub(crate) const PLAIN_SEA: u32 = 0xc4d8e4;
+/// Water that is not frozen, in the ice layer.
+pub(crate) const OPEN_WATER: u32 = 0x2f5277;
+pub(crate) const RIVER_INK: u32 = 0x3b78b5;
+pub(crate) const COAST_INK: u32 = 0x16222e;
 
 static HEIGHT: Ramp = Ramp {
     quantity: Quantity::HeightM,

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Layer;
+use crate::cli::LookArgs;
+pub(crate) use crate::view::Quality;
 
 /// The settings that the panels edit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +64,28 @@ impl Display {
     pub fn nearest_month(&self) -> usize {
         self.month.round() as usize % 12
     }
+
+    /// Metres between contours at a scale; every fifth is heavier.
+    pub fn contour_step_m(&self, metres_per_point: f64) -> f64 {
+        let steps = [10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
+        steps.into_iter().find(|step| *step > 5.0 * metres_per_point.sqrt()).unwrap_or(1000.0)
+    }
+}
+
+impl LookArgs {
+    /// All but the hour, which waits for the place.
+    pub(super) fn over(&self, display: Display) -> Display {
+        Display {
+            rivers: display.rivers || self.rivers,
+            contours: display.contours || self.contours,
+            graticule: display.graticule || self.graticule,
+            debug: display.debug || self.debug_tiles,
+            exaggeration: self.exaggeration.map_or(display.exaggeration, |x| x as f32),
+            layer_opacity: self.opacity.map_or(display.layer_opacity, |x| x as f32),
+            quality: self.quality.or(display.quality),
+            ..display
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,21 +97,22 @@ pub(crate) enum Sun {
     TimeOfDay,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Quality {
-    Low,
-    Medium,
-    High,
-    Ultra,
-}
-
 impl Quality {
     pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Ultra];
 
     /// Pixels drawn for each pixel shown, along one side.
     pub fn render_scale(self) -> f64 {
         [0.75, 1.0, 1.0, 2.0][self as usize]
+    }
+
+    /// Samples in each pixel that is drawn.
+    pub fn samples(self) -> u32 {
+        [1, 1, 4, 1][self as usize]
+    }
+
+    /// Texels along a side of the cube map of clouds.
+    pub fn weather_texels(self) -> u32 {
+        [192, 384, 512, 512][self as usize]
     }
 
     /// Quads along a patch's side.

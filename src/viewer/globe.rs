@@ -7,9 +7,11 @@ use glam::{DVec2, DVec3};
 use image::RgbImage;
 
 use super::camera::{Camera, Controls, Input, Outlook};
-use super::display::{Display, Quality};
+use super::display::{Display, Quality, Sun};
 use super::generator::Generator;
+use super::gpu::Scenery;
 use super::planet::Planet;
+use crate::cli::ViewArgs;
 use crate::streaming::{Counts, Streamer, Waker};
 use crate::{LatLon, Recipe, Result, View, World};
 
@@ -55,7 +57,7 @@ pub(crate) struct Means {
 
 /// The world on screen.
 pub(super) struct Shown {
-    pub world: Arc<World>,
+    pub scenery: Arc<Scenery>,
     pub is_preview: bool,
     pub streamer: Streamer,
 }
@@ -75,6 +77,7 @@ pub(crate) struct Globe {
     pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
     /// Waits for the world that is being made.
     pending_view: Option<View>,
+    pending_hour: Option<f64>,
 }
 
 impl Globe {
@@ -95,12 +98,13 @@ impl Globe {
             shown: None,
             screenshot: None,
             pending_view: None,
+            pending_hour: None,
         }
     }
 
     /// The world on screen; none until the first is made.
     pub fn world(&self) -> Option<&Arc<World>> {
-        self.shown.as_ref().map(|shown| &shown.world)
+        self.shown.as_ref().map(|shown| &shown.scenery.world)
     }
 
     /// Whether the world on screen is only a coarse stand-in for the first.
@@ -138,11 +142,11 @@ impl Globe {
     }
 
     fn apply_pending_view(&mut self) {
-        let (Some(shown), Some(view)) = (&self.shown, self.pending_view) else { return };
+        let (Some(world), Some(view)) = (self.world().cloned(), self.pending_view) else { return };
         self.pending_view = None;
-        let overview_m = OVERVIEW_RADII * shown.world.grid.radius_m();
+        let overview_m = OVERVIEW_RADII * world.grid.radius_m();
         self.camera.jump_to(Outlook {
-            at: view.at.unwrap_or_else(|| super::planet::best_side(&shown.world)),
+            at: view.at.unwrap_or_else(|| super::planet::best_side(&world)),
             altitude_m: view.altitude_km.map_or(overview_m, |km| km * 1000.0),
             pitch_deg: view.pitch,
             heading_deg: view.heading,
@@ -152,6 +156,28 @@ impl Globe {
         display.annual = view.month.is_none();
         display.month = view.month.map_or(display.month, |month| f32::from(month - 1));
         display.clouds = view.clouds.map_or(display.clouds, |clouds| clouds as f32);
+        if let Some(hour) = self.pending_hour.take() {
+            self.set_local_hour(hour);
+        }
+    }
+
+    /// Sets the sun by the solar time at the place in view, once any view that waits is in place.
+    pub fn set_local_hour(&mut self, hour: f64) {
+        let Some(world) = self.world().filter(|_| self.pending_view.is_none()) else {
+            self.pending_hour = Some(hour);
+            return;
+        };
+        let hour = super::sun::hour_at_meridian(hour, self.camera.outlook().at, world.recipe());
+        (self.display.sun, self.display.hour) = (Sun::TimeOfDay, hour);
+    }
+
+    /// Shows what the command line asked for, over the view that a save holds.
+    pub(super) fn follow_flags(&mut self, flags: &ViewArgs, saved: View) {
+        self.display = flags.looks.over(self.display);
+        self.set_view(flags.over(saved));
+        if let Some(hour) = flags.looks.hour {
+            self.set_local_hour(hour);
+        }
     }
 
     /// The place under a point of the window.
@@ -189,15 +215,8 @@ impl Globe {
     }
 
     pub(super) fn show(&mut self, planet: Planet) {
-        let (world, is_preview) = (planet.world.clone(), planet.is_preview);
-        let Means { tile_budget_bytes, worker_threads, .. } = self.means;
-        let mut streamer =
-            planet.into_streamer(tile_budget_bytes, worker_threads, self.waker.clone());
-        if is_preview {
-            streamer.skip_backlog();
-        }
-        self.camera.set_radius(world.grid.radius_m());
-        self.shown = Some(Shown { world, is_preview, streamer });
+        self.camera.set_radius(planet.world.grid.radius_m());
+        self.shown = Some(planet.into_shown(self.means, self.waker.clone()));
         self.apply_pending_view();
     }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::globe::{Means, Shown};
+use super::gpu::{Maps, Scenery};
 use crate::detail::{PackedTile, TileMaker};
 use crate::sphere::{Grid, TileId};
 use crate::streaming::{Quadtree, Streamer, Waker};
@@ -14,6 +16,7 @@ pub(crate) struct Planet {
     pub world: Arc<World>,
     pub maker: Arc<TileMaker>,
     pub roots: Vec<PackedTile>,
+    pub maps: Maps,
     /// A coarse stand-in for a world that is still being made.
     pub is_preview: bool,
 }
@@ -23,18 +26,24 @@ impl Planet {
         let maker = Arc::new(TileMaker::new(world.clone()));
         let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
-        Self { world, maker, roots, is_preview: false }
+        Self { maps: Maps::new(&world), world, maker, roots, is_preview: false }
     }
 
-    pub fn into_streamer(self, budget_bytes: usize, threads: usize, waker: Waker) -> Streamer {
-        let Self { world, maker, roots, .. } = self;
+    pub(super) fn into_shown(self, means: Means, waker: Waker) -> Shown {
+        let Self { world, maker, roots, maps, is_preview } = self;
         let tree = Quadtree {
             radius_m: world.grid.radius_m(),
             simple_levels: world.simple_levels(),
             finest_level: world.finest_level(),
         };
         let make = Arc::new(move |id| maker.packed(id));
-        Streamer::new(tree, roots, budget_bytes, threads, make, waker)
+        let mut streamer =
+            Streamer::new(tree, roots, means.tile_budget_bytes, means.worker_threads, make, waker);
+        if is_preview {
+            streamer.skip_backlog();
+        }
+        let scenery = Arc::new(Scenery { world, maps, slot_count: streamer.slot_count() });
+        Shown { scenery, is_preview, streamer }
     }
 }
 

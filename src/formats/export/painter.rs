@@ -7,14 +7,14 @@ use super::Export;
 use super::raster::{Block, Raster};
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
 use crate::math::{lerp, ramp, smoothstep};
-use crate::paint::{PLAIN_LAND, PLAIN_SEA, Palette, natural, rgb, to_linear, to_srgb};
+use crate::paint::{
+    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, RIVER_INK, natural, rgb, to_linear,
+    to_srgb,
+};
 use crate::{Layer, Water};
 
 /// A pixel takes colour from its neighbours, and their colour depends on their own neighbours.
 pub(super) const APRON: u32 = 2;
-
-const RIVER: u32 = 0x3b78b5;
-const COAST_INK: u32 = 0x16222e;
 
 pub(super) struct Painter {
     layer: Layer,
@@ -100,7 +100,7 @@ impl Painter {
             Layer::Rivers | Layer::Basins if is_wet => rgb(PLAIN_SEA),
             Layer::Rivers => rgb(PLAIN_LAND),
             Layer::Currents if ground.water != Water::Sea => rgb(PLAIN_LAND),
-            Layer::Ice if value == 0.0 && is_wet => rgb(0x2f5277),
+            Layer::Ice if value == 0.0 && is_wet => rgb(OPEN_WATER),
             // Lakes are blue at any height, and dry land is not blue even below the sea.
             Layer::Elevation if is_wet => palette.colour(-ground.depth_m.max(0.01)),
             Layer::Elevation => palette.colour(value.max(0.0)),
@@ -132,7 +132,7 @@ impl Painter {
             Some(palette) if self.layer == Layer::Rivers => {
                 to_linear(palette.colour(ground.river_discharge_m3s)).into()
             }
-            Some(_) => to_linear(rgb(RIVER)).into(),
+            Some(_) => to_linear(rgb(RIVER_INK)).into(),
             None => {
                 // The colour of a lake here, so that a river freezes when a lake would.
                 let lake = Ground { water: Water::SmallLake, depth_m: 12.0, ..*ground };

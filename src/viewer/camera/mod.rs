@@ -114,6 +114,11 @@ impl Camera {
         self.flight = Some(Flight::new(self.orbit, destination, self.radius_m));
     }
 
+    /// The place at the centre of the picture.
+    pub fn target(&self) -> DVec3 {
+        self.orbit.zenith()
+    }
+
     pub fn is_flying(&self) -> bool {
         self.flight.is_some()
     }

@@ -1,7 +1,10 @@
 //! The Bevy app. It sleeps until there is input, or until background work wakes it.
 
+mod draw;
 mod input;
+mod status;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,12 +16,12 @@ use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEve
 use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui};
 
 use super::Globe;
-use super::display::Quality;
-use super::globe::Means;
+use super::gpu::Adapter;
 use crate::cli::{Launch, Source};
 use crate::streaming::Waker;
 use crate::{Annotations, Error, Result};
 
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 /// The longest step that motion takes, however long a frame was.
 const LONGEST_STEP_S: f64 = 0.25;
 /// The step of the first frame after a sleep.
@@ -37,14 +40,18 @@ pub(crate) struct Opened {
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn open(launch: Launch) -> Result<()> {
-    let means = Means { quality: Quality::Low, tile_budget_bytes: 160 << 20, worker_threads: 1 };
-    let window = Window { title: "Terrella".to_owned(), ..default() };
+    require_display()?;
+    let means = Adapter::find()?.means();
+    let [width, height] = launch.view.size(DEFAULT_SIZE);
+    let resolution = (width, height).into();
+    let window = Window { title: "Terrella".to_owned(), resolution, ..default() };
     let mut app = App::new();
-    app.add_plugins(
-        DefaultPlugins
-            .set(WindowPlugin { primary_window: Some(window), ..default() })
-            .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() }),
-    );
+    let engine = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() });
+    // Bevy panics if the display that is named does not answer, or its libraries are missing.
+    catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id()))
+        .map_err(|_| no_display("the window system could not be reached"))?;
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     let waker = Waker::new(move || {
@@ -57,7 +64,13 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         .insert_resource(opened)
         .insert_resource(ClearColor(Color::BLACK))
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
-        .add_plugins((EguiPlugin::default(), input::plugin, super::ui::plugin))
+        .add_plugins((
+            EguiPlugin::default(),
+            input::plugin,
+            draw::plugin,
+            status::plugin,
+            super::ui::plugin,
+        ))
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn((Camera2d, Msaa::Off));
         })
@@ -75,6 +88,23 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
     }
 }
 
+fn require_display() -> Result<()> {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let needs_server = cfg!(all(unix, not(target_vendor = "apple")));
+    if needs_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+        return Err(no_display("neither DISPLAY nor WAYLAND_DISPLAY is set"));
+    }
+    Ok(())
+}
+
+fn no_display(cause: &str) -> Error {
+    Error::Graphics(format!(
+        "there is no display to open a window on: {cause}. Run this from a desktop, or under \
+         xvfb-run (on Debian or Ubuntu, `apt install xvfb libxkbcommon-x11-0 libxcursor1 libxi6`); \
+         render, generate, export, probe, info and bench work without one"
+    ))
+}
+
 fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
     let opened = match launch.source {
         Source::Recipe(recipe) => {
@@ -88,7 +118,7 @@ fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
             Opened { path: Some(path), recipe, annotations }
         }
     };
-    globe.set_view(launch.view.over(opened.annotations.view));
+    globe.follow_flags(&launch.view, opened.annotations.view);
     Ok(opened)
 }
 

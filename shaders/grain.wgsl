@@ -1,0 +1,45 @@
+// Texture finer than the tiles: one walk over the octaves that a pixel can resolve, summed with
+// different weights for each material.
+
+struct Grain {
+    // Alike at every scale.
+    tone: f32,
+    // Strongest from a hundred metres to a few kilometres, like woods and clearings.
+    mosaic: f32,
+    // From 0 to 1, as the mosaic becomes too fine to see.
+    blur: f32,
+    // The crowns of trees, and their slope.
+    crowns: f32,
+    crown_slope: vec3f,
+    // Slopes that the tiles are too coarse for: rolling, and broken.
+    swell: vec3f,
+    crags: vec3f,
+    // Near 1 along thin winding lines.
+    cracks: f32,
+}
+
+fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
+    let finest = max(log2(pixel_m) + 0.8, 0.0);
+    let coarsest = max(finest + GRAIN_OCTAVES, 12.0);
+    let unsampled = log2(spacing_m) + 1.5;
+    let stride = f32(GRAIN_STRIDE);
+    var grain: Grain;
+    for (var octave = i32(finest / stride) * GRAIN_STRIDE; f32(octave) < coarsest; octave += GRAIN_STRIDE) {
+        let size = f32(octave);
+        let noise = noise_at(position, octave);
+        let share = saturate((size - finest) / stride + 1.0) * saturate((coarsest - size) / stride) * sqrt(stride);
+        let fine = share * saturate(unsampled - size);
+        let crown = share * saturate(1.5 - 0.75 * abs(size - 3.4));
+        grain.tone += share * noise.value;
+        grain.mosaic += share * noise.other * (0.25 + 0.75 * ramp(4.0, 8.0, size) - 0.6 * ramp(10.0, 14.0, size));
+        grain.crowns += crown * noise.value;
+        grain.crown_slope += crown * noise.gradient;
+        grain.swell += fine * noise.gradient;
+        grain.crags -= fine * noise.gradient * clamp(4.0 * noise.value, -1.0, 1.0);
+        grain.cracks = max(grain.cracks, share * saturate(1.0 - abs(noise.value) * 9.0) * saturate(noise.other));
+    }
+    grain.tone *= 0.4;
+    grain.mosaic *= 0.45;
+    grain.blur = ramp(3.0, 12.0, finest);
+    return grain;
+}

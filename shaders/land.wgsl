@@ -1,0 +1,85 @@
+// What dry ground looks like: plants by the climate, then rock, sand and snow.
+
+// `src/paint/natural.rs` by the roots of warmth and moisture. In pairs of slices, out of leaf and
+// in leaf: open ground, then forest. Alpha is the share of trees.
+@group(0) @binding(8) var natural: texture_3d<f32>;
+
+struct Material {
+    albedo: vec3f,
+    // Added to the ground's own slope.
+    bump: vec3f,
+}
+
+fn mix_material(under: Material, over: Material, share: f32) -> Material {
+    return Material(mix(under.albedo, over.albedo, share), mix(under.bump, over.bump, share));
+}
+
+// The mean of the year's temperatures with frost counted as 0 °C, taking the year for a sine wave.
+fn growing_warmth_c(climate: Climate) -> f32 {
+    let swing = max(climate.warmest_c - climate.mean_c, 0.1);
+    return max(climate.mean_c, swing * pow(clamp(0.5 * climate.warmest_c / swing, 1e-6, 1.0), 1.65));
+}
+
+fn moisture_of(annual_mm: f32, warmth_c: f32) -> f32 {
+    return annual_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * warmth_c);
+}
+
+fn natural_colour(warmth_c: f32, moisture: f32, greenness: f32, pair: f32) -> vec4f {
+    let size = vec3f(textureDimensions(natural));
+    let roots = sqrt(saturate(vec2f(warmth_c / WARMEST_C, moisture / WETTEST)));
+    let at = vec3f(roots * (size.xy - 1.0), 2.0 * pair + greenness) + 0.5;
+    let texel = textureSampleLevel(natural, smooth_sampler, at / size, 0.0);
+    return vec4f(texel.rgb * texel.rgb, texel.a);
+}
+
+// `steepness` is rise over run as it would be at the finest level, and `shadiness` how much the
+// slope faces the pole.
+fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
+    let ridge = 2.0 * ground.exposure - 1.0;
+    let warmth_c = max(growing_warmth_c(climate) * (1.0 + 0.05 * grain.mosaic - 0.1 * ridge), 0.0);
+    let rain_fed = moisture_of(climate.annual_mm, warmth_c) * (1.0 - 0.35 * ridge) * exp2(0.13 * grain.tone + 0.5 * shadiness);
+    let moisture = max(rain_fed, (1.2 + 0.16 * grain.mosaic) * max(ground.watered, 0.8 * ground.riverside));
+    let month_moisture = moisture_of(12.0 * climate.month_mm, max(climate.month_c, 0.0));
+    let greenness = ease(1.0, 12.0, climate.month_c) * ease(0.15, 0.8, 0.5 * (month_moisture + moisture));
+
+    let open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.05), 0.0);
+    let mottle = exp2(grain.tone * vec3f(0.13, 0.11, 0.09) + grain.mosaic * vec3f(0.03, 0.0, -0.04));
+    var land = Material(open.rgb * mottle, grain.swell * (0.004 + 0.02 * min(steepness, 0.7)));
+
+    let sand = Material(SAND * exp2(grain.tone * vec3f(0.03, 0.045, 0.07)), 0.004 * grain.crags);
+    let minerals = saturate(abs(ground.mineral) * (1.1 + 0.25 * grain.mosaic));
+    let salt = Material(SALT * (1.0 + 0.04 * grain.tone - 0.15 * grain.cracks), vec3f(0.0));
+
+    // Beds of rock lie level, and waver.
+    let bed = ground.height_m / 23.0 + 0.5 * grain.mosaic;
+    let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
+    let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
+    let rock_colour = mix(ROCK, ROCK * vec3f(1.45, 1.08, 0.8), arid) * exp2(0.22 * grain.tone + (0.08 + 0.14 * arid) * beds);
+    let rock = Material(rock_colour * (1.0 - 0.35 * grain.cracks), 0.05 * grain.crags);
+    // Roots hold soil on steeper ground.
+    let holding = 0.5 + 0.5 * open.a;
+    let bare = ease(-0.1, 0.12 + 0.3 * grain.blur, steepness * (1.0 + 0.2 * grain.tone + 0.25 * ridge) - holding);
+
+    let edge = 0.07 + 0.6 * grain.blur;
+    let marsh = ease(0.75, 1.0, ground.watered);
+    let standing = 1.25 * (open.a - 0.5) + 0.3 * grain.mosaic + 0.1 * grain.crowns - 0.3 * marsh;
+    let trees = ease(-edge, edge, standing) * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
+    let leaves = natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb;
+    let canopy = exp2(0.3 * grain.crowns + grain.tone * vec3f(0.16, 0.12, 0.05) - 0.25 * (1.0 - grain.blur));
+    let forest = Material(leaves * canopy, 0.075 * grain.crown_slope + land.bump);
+
+    land.albedo = mix(land.albedo, WETLAND * mottle, 0.7 * marsh);
+    land = mix_material(land, sand, minerals * f32(ground.mineral > 0.0));
+    land = mix_material(land, salt, minerals * f32(ground.mineral < 0.0));
+    land = mix_material(land, rock, bare * (1.0 - minerals));
+    land = mix_material(land, forest, trees);
+
+    // Snow lingers in gullies and on shaded slopes, and slides off cliffs.
+    let glacier_k = glacier_margin_k(climate);
+    let margin_k = max(-climate.month_c, glacier_k) + 0.55 * grain.tone + 0.4 * grain.mosaic - 1.6 * ridge + 3.0 * shadiness;
+    let thaw_k = 0.2 + 1.6 * grain.blur;
+    let cliff = ease(0.0, 0.15 + 0.7 * grain.blur, steepness * (1.0 + 0.25 * grain.tone + 0.4 * ridge) - 0.62 - 0.3 * ramp(0.0, 15.0, margin_k));
+    let under_trees = trees * saturate(0.8 + 0.25 * grain.crowns - 0.012 * margin_k);
+    let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (1.0 + 0.012 * grain.tone), 0.3 * land.bump * (1.0 - trees));
+    return mix_material(land, snow, ease(-thaw_k, thaw_k, margin_k) * (1.0 - 0.92 * cliff) * (1.0 - under_trees));
+}

@@ -1,0 +1,72 @@
+// Noise that is fixed to the planet and exact at any zoom: the lattice is counted in integers from
+// the eye's own cell, so no float ever holds a large coordinate.
+
+fn hash(value: u32) -> u32 {
+    let once = (value ^ (value >> 16u)) * 0x7feb352du;
+    let twice = (once ^ (once >> 15u)) * 0x846ca68bu;
+    return twice ^ (twice >> 16u);
+}
+
+// Four numbers from -1 to 1.
+fn signed_bytes(bits: u32) -> vec4f {
+    return vec4f(vec4i(vec4u(bits, bits << 8u, bits << 16u, bits << 24u))) * (1.0 / 2147483648.0);
+}
+
+// `value` and `other` are independent, and each has a standard deviation near 1.
+struct Noise {
+    value: f32,
+    // Of `value`, per cell.
+    gradient: vec3f,
+    other: f32,
+}
+
+const LATTICE_PRIMES = vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+
+fn add_corner(sum: Noise, key: u32, offset: vec3f) -> Noise {
+    let mixed = (key ^ (key >> 15u)) * 0x7feb352du;
+    let random = signed_bytes(mixed ^ (mixed >> 16u));
+    let near = max(0.5 - dot(offset, offset), 0.0);
+    let weight = near * near * near;
+    let along = dot(random.xyz, offset);
+    return Noise(
+        sum.value + weight * along,
+        sum.gradient + weight * random.xyz - 6.0 * near * near * along * offset,
+        sum.other + weight * (dot(random.zxy, offset) + 0.25 * random.w),
+    );
+}
+
+fn skewed(position: vec3f) -> vec3f {
+    return position + (position.x + position.y + position.z) / 3.0;
+}
+
+// Simplex noise at `cell + within`, in skewed coordinates.
+fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
+    let whole = floor(within);
+    let part = within - whole;
+    let first = part - (part.x + part.y + part.z) / 6.0;
+    let greater = vec3<bool>(part.x >= part.y, part.y >= part.z, part.z > part.x);
+    let one = greater & !greater.zxy;
+    let two = greater | !greater.zxy;
+    let key = dot(vec3u(cell + vec3i(whole)), LATTICE_PRIMES) + salt;
+    let none = vec3u(0u);
+    var sum = add_corner(Noise(), key, first);
+    sum = add_corner(sum, key + dot(select(none, LATTICE_PRIMES, one), vec3u(1u)), first - vec3f(one) + 1.0 / 6.0);
+    sum = add_corner(sum, key + dot(select(none, LATTICE_PRIMES, two), vec3u(1u)), first - vec3f(two) + 1.0 / 3.0);
+    sum = add_corner(sum, key + LATTICE_PRIMES.x + LATTICE_PRIMES.y + LATTICE_PRIMES.z, first - 0.5);
+    return Noise(sum.value * 125.0, sum.gradient * 125.0, sum.other * 90.0);
+}
+
+// Noise with cells of 2^octave metres, at a position relative to the eye. The octave is 0 or more.
+fn noise_at(position: vec3f, octave: i32) -> Noise {
+    let shift = vec3u(u32(octave));
+    let cell = view.noise_cell >> shift;
+    let rest = vec3f(view.noise_cell - (cell << shift)) + view.noise_fraction;
+    let per_cell = bitcast<f32>((127 - octave) << 23u);
+    let stagger = f32(octave) * vec3f(0.37, 0.61, 0.83);
+    return simplex(cell, (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
+}
+
+// Noise at a point of no great size.
+fn noise_near_origin(point: vec3f, salt: u32) -> Noise {
+    return simplex(vec3i(0), skewed(point), view.seed + salt * 0x632be5abu);
+}

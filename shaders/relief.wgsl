@@ -1,0 +1,77 @@
+// The planet in its natural colours: land, water and cloud, lit and seen through the air.
+
+// What is known of a pixel of ground before it is coloured.
+struct Pixel {
+    position: vec3f,
+    ray: vec3f,
+    up: vec3f,
+    spot: Spot,
+    ground: Ground,
+    // Rise over run, along the planet's axes.
+    slope: vec3f,
+    // The share of the pixel that is under the sea or a lake, and how far it is from their shore.
+    wet: f32,
+    shore_px: f32,
+    size_m: f32,
+    spacing_m: f32,
+}
+
+// Slopes flatten as samples grow apart. This is what undoes that, for shading.
+fn steepening(spacing_m: f32) -> f32 {
+    return pow(max(spacing_m / 30.0, 1.0), 0.3);
+}
+
+fn tilted(up: vec3f, slope: vec3f) -> vec3f {
+    return normalize(up - (slope - up * dot(slope, up)));
+}
+
+fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> vec3f {
+    let ground = pixel.ground;
+    let up = pixel.up;
+    let climate = local_climate(column, pixel.spot, ground.height_m);
+    let grain = grain_at(pixel.position, pixel.size_m, pixel.spacing_m);
+    let gain = steepening(pixel.spacing_m);
+    let typical_slope = pixel.slope * pow(gain, 0.8);
+    let shadiness = -typical_slope.z * clamp(3.0 * up.z, -1.0, 1.0) * inverseSqrt(1.0 + dot(typical_slope, typical_slope));
+    var land = land_material(ground, climate, grain, length(typical_slope), shadiness, pixel.size_m);
+
+    let is_sea = ground.water == SEA;
+    let open_sea = f32(is_sea) * pixel.wet;
+    let shore_m = pixel.shore_px * pixel.size_m;
+    let beach = f32(is_sea) * ramp(30.0 + 14.0 * grain.mosaic, 8.0, shore_m) * ramp(0.3, 0.1, length(pixel.slope)) * ramp(80.0, 20.0, pixel.size_m);
+    land.albedo = mix(land.albedo, max(land.albedo, SAND * 0.7), beach * ramp(6.0, 2.0, ground.height_m));
+
+    let on_river = ground.river * (1.0 - pixel.wet);
+    let watery = pixel.wet + on_river;
+    let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
+    let frozen = ice_cover(margin_k, grain, open_sea);
+    let surf = open_sea * ramp(0.0, 0.6, ramp(28.0, 0.0, shore_m) + 0.25 * grain.tone - 0.55) * ramp(40.0, 10.0, pixel.size_m);
+    let water = Material(mix(water_albedo(ground, climate, grain, f32(on_river > pixel.wet)), vec3f(0.7), surf), vec3f(0.0));
+    let surface = mix_material(land, mix_material(water, ice_material(margin_k, grain), frozen), watery);
+
+    let sun_cosine = dot(up, view.sun);
+    var sun = sunlight(ground.height_m, sun_cosine) * terrain_sun;
+    let drawn_height_m = ground.height_m * view.exaggeration;
+    if CLOUDS {
+        sun *= cloud_shade(pixel.position, up, drawn_height_m, pixel.size_m);
+    }
+    let sky = skylight(sun_cosine);
+    let normal = tilted(up, pixel.slope * max(gain, view.exaggeration) * (1.0 - pixel.wet) + surface.bump);
+    let level = dot(normal, up);
+    let openness = (0.5 + 0.5 * level) * mix(0.6 + 0.8 * ground.exposure, 1.0, pixel.wet);
+    // Slopes also get the light that the ground before them throws back.
+    let bounce = (1.0 - level) * saturate(sun_cosine) * (0.05 + 0.5 * surface.albedo);
+    let direct = saturate(dot(normal, view.sun)) * ramp(-0.03, 0.02, sun_cosine);
+    var light = surface.albedo * (sun * direct + sky * openness + bounce);
+
+    let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, sky);
+    light += watery * (1.0 - frozen) * (sheen.rgb - light * sheen.a);
+
+    var seen = light * air.transmittance + air.glow;
+    if CLOUDS {
+        // Cloud tops stand above the thickest air.
+        let cloud = cloud_over(pixel.position, up, drawn_height_m, pixel.ray, pixel.size_m);
+        seen = mix(seen, cloud.rgb * sqrt(air.transmittance) + air.glow / (1.0 + sqrt(air.transmittance)), cloud.a);
+    }
+    return develop(seen);
+}

@@ -1,0 +1,49 @@
+// What water looks like: colour by depth, the sky and the sun in it, and ice.
+
+const SEA = 1u;
+const RIVER = 2u;
+const SALT_LAKE = 5u;
+const RIVER_WATER = vec3f(0.035, 0.075, 0.085);
+
+fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
+    let depth_m = max(ground.depth_m, 0.0) * exp2(0.2 * grain.tone);
+    let sea = mix(mix(SHALLOW_WATER, SHELF_WATER, depth_m / (depth_m + SHALLOWS_M)), DEEP_WATER, depth_m / (depth_m + SHELF_M));
+    // Cold seas and fresh water hold more life and silt, and hide their beds.
+    let fresh = f32(ground.water != SEA && ground.water != SALT_LAKE);
+    let murk = max(0.75 * fresh, 0.6 * ease(22.0, 6.0, climate.mean_c)) * exp2(-depth_m / 400.0);
+    let bed = 0.3 * exp2(-depth_m * vec3f(1.6, 0.6, 0.55)) * SAND * (1.0 - murk);
+    let open = mix(sea, vec3f(0.012, 0.036, 0.05), murk) + bed;
+    return mix(open, RIVER_WATER, max(on_river, f32(ground.water == RIVER)));
+}
+
+// The sky's and the sun's reflection. Waves too small to see spread the sun instead.
+fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32, sun: vec3f, sky: vec3f) -> vec4f {
+    let waves = grain.crown_slope * (0.002 + 0.005 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
+    let normal = normalize(up - (waves - up * dot(waves, up)));
+    let facing = saturate(-dot(ray, normal));
+    let grazing = (1.0 - facing) * (1.0 - facing);
+    let mirror = 0.02 + 0.66 * grazing * grazing * (1.0 - facing);
+    let reflected_sky = sky * mix(vec3f(0.55, 0.8, 1.2), vec3f(2.3, 2.15, 1.85), grazing * grazing) * ramp(4e5, 2e4, view.altitude_m);
+
+    let half_way = normalize(view.sun - ray);
+    let aligned = max(dot(half_way, normal), 0.05);
+    let spread = mix(0.012, 0.034, open_sea) * exp2(0.2 * grain.tone) * (0.6 + 0.4 * ramp(2.0, 20.0, pixel_m));
+    let facets = exp((1.0 - 1.0 / (aligned * aligned)) / spread) / spread;
+    let slant = 1.0 - saturate(dot(half_way, view.sun));
+    let fresnel = 0.02 + 0.98 * (slant * slant) * (slant * slant) * slant;
+    let glint = sun * facets * fresnel * 0.22 / (facing + 0.12) * ramp(0.0, 0.05, dot(up, view.sun));
+    return vec4f(reflected_sky * mirror + glint, mirror);
+}
+
+// The share of the water that is frozen: floes at the pack's edge, and leads within it.
+fn ice_cover(margin_k: f32, grain: Grain, open_sea: f32) -> f32 {
+    let edge_k = 0.06 + 0.7 * grain.blur;
+    let floes = ease(-edge_k, edge_k, margin_k + (0.15 + 0.6 * open_sea) * (grain.tone + 0.6 * grain.mosaic));
+    return floes * (1.0 - open_sea * grain.cracks * mix(0.9, 0.35, ramp(0.0, 14.0, margin_k)));
+}
+
+// Young ice is grey, and old ice lies under snow.
+fn ice_material(margin_k: f32, grain: Grain) -> Material {
+    let age = ease(-1.0, 9.0, margin_k + 1.6 * grain.mosaic + grain.tone);
+    return Material(mix(ICE * vec3f(0.66, 0.73, 0.78), mix(ICE, SNOW, 0.55), age), 0.004 * grain.crags);
+}

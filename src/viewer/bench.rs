@@ -1,0 +1,131 @@
+//! `terrella bench --flight`: a scripted route through the streamer and the renderer, in real time.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::{ProcessTime, ThreadTime};
+use serde::Serialize;
+
+use super::camera::Outlook;
+use super::display::Quality;
+use super::gpu::{Adapter, Frame};
+use super::headless::Headless;
+use crate::cli::Launch;
+use crate::{LatLon, Result};
+
+/// A frame lasts at least this long, as under a display of 60 Hz.
+const REFRESH: Duration = Duration::from_micros(16_667);
+/// A slow frame moves the camera no more than this, so that every machine sees the whole route.
+const LONGEST_STEP_S: f64 = 0.1;
+const ORBIT_FRAMES: usize = 30;
+/// Where three faces of the cube meet.
+const CORNER: LatLon = LatLon { lat: 35.264_389_7, lon: 45.0 };
+
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    adapter: String,
+    quality: Quality,
+    frames: usize,
+    /// While the planet turns in the first view, by the clock and in CPU time on all threads.
+    orbit_frame_ms_p50: f64,
+    orbit_frame_cpu_ms_p50: f64,
+    frame_ms_p50: f64,
+    frame_ms_p99: f64,
+    /// CPU time of the camera, the streamer and gathering the frame.
+    main_thread_ms_p99: f64,
+    tiles_made: usize,
+    tiles_cancelled: usize,
+    tiles_evicted: usize,
+    tile_bytes_peak: usize,
+    tile_bytes_budget: usize,
+}
+
+/// Milliseconds, frame by frame.
+#[derive(Default)]
+struct Times {
+    frame: Vec<f64>,
+    frame_cpu: Vec<f64>,
+    main_thread: Vec<f64>,
+}
+
+impl Times {
+    fn frame(&mut self, headless: &mut Headless) -> Result<()> {
+        let last_s = self.frame.last().map_or(0.0, |ms| ms / 1000.0);
+        let (clock, process, thread) = (Instant::now(), ProcessTime::now(), ThreadTime::now());
+        headless.globe.advance(last_s.clamp(REFRESH.as_secs_f64(), LONGEST_STEP_S));
+        let frame = Frame::take(&mut headless.globe);
+        self.main_thread.push(thread.elapsed().as_secs_f64() * 1000.0);
+        headless.draw(frame)?;
+        self.frame.push(clock.elapsed().as_secs_f64() * 1000.0);
+        self.frame_cpu.push(process.elapsed().as_secs_f64() * 1000.0);
+        std::thread::sleep(REFRESH.saturating_sub(clock.elapsed()));
+        Ok(())
+    }
+}
+
+fn percentile(times: &mut [f64], percent: usize) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times.get(times.len() * percent / 100).copied().unwrap_or(0.0)
+}
+
+/// From orbit to the ground, along it, over a corner of the cube and a pole, and back.
+fn route(start: Outlook) -> [Outlook; 7] {
+    let low = |at: LatLon, north_deg: f64, altitude_m: f64| {
+        let at = LatLon::new((at.lat + north_deg).clamp(-90.0, 90.0), at.lon);
+        Outlook { at, altitude_m, pitch_deg: 72.0, heading_deg: 0.0 }
+    };
+    [
+        low(start.at, 0.0, 400.0),
+        low(start.at, 0.01, 400.0),
+        low(start.at, 0.1, 3000.0),
+        low(CORNER, -0.1, 5000.0),
+        low(CORNER, 0.1, 5000.0),
+        low(LatLon::new(90.0, 0.0), 0.0, 20_000.0),
+        start,
+    ]
+}
+
+pub(crate) fn fly(launch: Launch) -> Result<Figures> {
+    let adapter = Adapter::find()?;
+    let mut headless = Headless::launch(launch, &adapter, adapter.means())?;
+    // The simple world is made, and the shaders compiled, before anything is timed.
+    let is_loaded = |headless: &Headless| {
+        let counts = headless.globe.counts();
+        counts.simple_resident + counts.failed >= counts.simple_total
+    };
+    while !is_loaded(&headless) {
+        headless.settle()?;
+        headless.globe.shown.iter().for_each(|shown| shown.streamer.wait_for_tile());
+    }
+    headless.picture()?;
+
+    let (start, mut orbit, mut flight) =
+        (headless.globe.camera.outlook(), Times::default(), Times::default());
+    for step in 1..=ORBIT_FRAMES {
+        let at = LatLon { lon: start.at.lon + 0.5 * step as f64, ..start.at };
+        headless.globe.camera.jump_to(Outlook { at, ..start });
+        orbit.frame(&mut headless)?;
+    }
+    for stop in route(start) {
+        headless.globe.camera.fly_to(stop);
+        while headless.globe.camera.is_flying() {
+            flight.frame(&mut headless)?;
+        }
+    }
+
+    let counts = headless.globe.counts();
+    Ok(Figures {
+        adapter: adapter.name(),
+        quality: headless.globe.quality(),
+        frames: flight.frame.len(),
+        orbit_frame_ms_p50: percentile(&mut orbit.frame, 50),
+        orbit_frame_cpu_ms_p50: percentile(&mut orbit.frame_cpu, 50),
+        frame_ms_p50: percentile(&mut flight.frame, 50),
+        frame_ms_p99: percentile(&mut flight.frame, 99),
+        main_thread_ms_p99: percentile(&mut flight.main_thread, 99),
+        tiles_made: counts.made,
+        tiles_cancelled: counts.cancelled,
+        tiles_evicted: counts.evicted,
+        tile_bytes_peak: counts.bytes_peak,
+        tile_bytes_budget: counts.bytes_budget,
+    })
+}

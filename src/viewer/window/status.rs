@@ -1,0 +1,29 @@
+//! With `TERRELLA_STATUS=FILE`, rewrites that file after each frame with what the window shows, as
+//! JSON, for scripts and tests that drive it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+
+use super::GlobeState;
+
+pub(super) fn plugin(app: &mut App) {
+    let Some(path) = std::env::var_os("TERRELLA_STATUS").map(PathBuf::from) else { return };
+    app.add_systems(Last, move |globe: Res<GlobeState>, mut frames: Local<u64>| {
+        *frames += 1;
+        let status = serde_json::json!({
+            "frames": *frames,
+            "view": globe.view(),
+            "display": globe.display,
+            "counts": globe.counts(),
+            "has_world": globe.world().is_some(),
+            "is_preview": globe.is_preview(),
+            "generating": globe.generator.progress().is_some(),
+            "settled": globe.shown.as_ref().is_some_and(|shown| shown.streamer.is_settled()),
+        });
+        // A reader never sees half a file; one that cannot be written is no reason to stop.
+        let partial = path.with_extension("partial");
+        let _ = std::fs::write(&partial, status.to_string())
+            .and_then(|()| std::fs::rename(&partial, &path));
+    });
+}
