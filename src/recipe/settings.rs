@@ -126,15 +126,17 @@ settings! {
     }
     "Hills" {
         /// Number of hills
-        hills: u32 = 6000, 1..=50000;
+        hills: u32 = 30000, 1..=50000;
         /// Radius of the smallest hill, in degrees of arc
-        hill_min_radius: f64 = 1.0, 0.1..=90.0;
+        hill_min_radius: f64 = 0.6, 0.1..=90.0;
         /// Radius of the largest hill, in degrees of arc
-        hill_max_radius: f64 = 25.0, 0.1..=90.0;
+        hill_max_radius: f64 = 35.0, 0.1..=90.0;
         /// The power that heights are raised to; more flattens the valleys
         hill_flattening: f64 = 2.0, 1.0..=6.0;
     }
     "Shaping" {
+        /// How far the low land of a classic method is flattened into plains
+        plains: f64 = 0.7, 0.0..=1.0;
         /// Smooth the land over this many kilometres
         smoothing_km: f64 = 0.0, 0.0..=2000.0;
         /// Scale the land so that its highest point is this many metres; 0 leaves it

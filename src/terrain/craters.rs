@@ -65,7 +65,7 @@ pub(super) fn bombard(elevation_m: &mut Field<f32>, count: u32, seed: Seed) {
                 SMALLEST_RADIUS_KM * libm::powf(dice.between(rarest, 1.0), -1.0 / SIZE_EXPONENT);
             let (centre, freshness) = (dice.place(), dice.between(0.0, 1.0));
             let depth_m =
-                420.0 * libm::powf(radius_km, 0.36) * lerp(0.25, 1.0, freshness * freshness);
+                330.0 * libm::powf(radius_km, 0.36) * lerp(0.25, 1.0, freshness * freshness);
             // The great basins date from the first bombardment.
             let time = freshness / (1.0 + radius_km / 150.0);
             (

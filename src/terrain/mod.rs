@@ -7,6 +7,8 @@ mod imported;
 mod roughness;
 mod shaping;
 mod tectonic;
+#[cfg(test)]
+mod tests;
 mod tools;
 
 use crate::formats::heightmap::Heightmap;
@@ -53,7 +55,11 @@ impl Draft {
         // Rivers need somewhere to end, even on a world with no sea.
         shaping::set_sea_level(&mut draft.elevation_m, recipe.land.min(0.98));
         if recipe.terrain != TerrainMethod::Tectonic {
-            shaping::scale_land(&mut draft.elevation_m, recipe.mountain_height as f32);
+            shaping::shape_land(
+                &mut draft.elevation_m,
+                recipe.plains as f32,
+                recipe.mountain_height as f32,
+            );
         }
         draft.wear(recipe, progress)?;
         Ok(draft)

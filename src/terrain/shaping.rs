@@ -3,6 +3,7 @@
 use super::tools::filters::{blur, extremes, level_above, update};
 use super::tools::geometry::RADIUS_KM;
 use crate::Recipe;
+use crate::math::lerp;
 use crate::sphere::Field;
 
 pub(super) fn smooth(elevation_m: &mut Field<f32>, recipe: &Recipe) {
@@ -14,17 +15,34 @@ pub(super) fn smooth(elevation_m: &mut Field<f32>, recipe: &Recipe) {
 
 /// Moves the sea so that the given share of the surface is above it.
 pub(super) fn set_sea_level(elevation_m: &mut Field<f32>, land: f64) {
+    if land >= 1.0 {
+        return lift_clear(elevation_m);
+    }
     let sea_m = match land {
         ..=0.0 => extremes(elevation_m).1 + 1.0,
-        1.0.. => extremes(elevation_m).0 - 1.0,
         _ => level_above(elevation_m, 0..elevation_m.len(), land),
     };
     update(elevation_m, |_, metres| metres - sea_m);
 }
 
-/// Even at a factor of 0, land stays above the sea.
-pub(super) fn scale_land(elevation_m: &mut Field<f32>, factor: f32) {
-    update(elevation_m, |_, metres| if metres > 0.0 { metres * factor.max(0.05) } else { metres });
+/// Puts everything above 0 m. The deepest pits are made shallower, as if by sediment, or one of them
+/// would lift the whole world by kilometres.
+fn lift_clear(elevation_m: &mut Field<f32>) {
+    let [floor_m, median_m] =
+        [0.95, 0.5].map(|share| level_above(elevation_m, 0..elevation_m.len(), share));
+    let knee_m = 0.5 * (median_m - floor_m);
+    update(elevation_m, |_, metres| {
+        1.0 + (metres - floor_m + libm::hypotf(metres - floor_m, knee_m)) / 2.0
+    });
+}
+
+/// Presses low land down into plains and leaves the peaks, then scales it all. Land stays dry.
+pub(super) fn shape_land(elevation_m: &mut Field<f32>, plains: f32, factor: f32) {
+    let highest_m = extremes(elevation_m).1;
+    update(elevation_m, |_, metres| match metres > 0.0 {
+        true => metres * lerp(1.0, 0.05 + 0.95 * metres / highest_m, plains) * factor.max(0.05),
+        false => metres,
+    });
 }
 
 /// Scales land and seabed apart, so that no coast moves. A limit of 0 leaves its side alone.

@@ -10,7 +10,7 @@ use crate::terrain::tools::patch::{Points, field_by_patch};
 use crate::{Progress, Recipe};
 
 /// From the lowest point to the highest.
-const RELIEF_M: f32 = 9000.0;
+const RELIEF_M: f32 = 10_000.0;
 
 struct Hill {
     centre: Vec3,
@@ -48,10 +48,12 @@ pub(crate) fn elevation_m(recipe: &Recipe, progress: &Progress) -> Field<f32> {
 #[multiversion(targets("x86_64+avx2"))]
 fn heap(hill: &Hill, points: &Points, sums: &mut [f32]) {
     let narrowness = 1.0 / (hill.radius * hill.radius);
+    // Small hills are the steeper.
+    let height = (hill.radius * hill.radius.sqrt()).sqrt();
     for (sum, (x, y, z)) in sums.iter_mut().zip(points.coordinates()) {
         let (x, y, z) = (x - hill.centre.x, y - hill.centre.y, z - hill.centre.z);
         // Squared, so that a hill's foot leaves no ring.
         let inside = (1.0 - (x * x + y * y + z * z) * narrowness).max(0.0);
-        *sum += hill.radius * inside * inside;
+        *sum += height * inside * inside;
     }
 }

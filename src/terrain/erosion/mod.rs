@@ -55,7 +55,7 @@ impl Erosion<'_> {
         let is_sea: Vec<bool> = first_m.iter().map(|&metres| metres <= BASE_LEVEL_M).collect();
         let is_shore =
             |&cell: &usize| !is_sea[cell] && grid.neighbours(cell).any(|other| is_sea[other]);
-        let mut shore: Vec<u32> =
+        let shore: Vec<u32> =
             (0..grid.cell_count()).filter(is_shore).map(|cell| cell as u32).collect();
         let mut surface_m = self.start_from_coarser(first_m)?;
         if shore.is_empty() {

@@ -52,7 +52,7 @@ impl Belt {
         self.raise_crest(1.0, 0.8, forms, dice);
         for (at, section) in self.sections.iter().enumerate().filter(|(_, s)| s.height_m > 150.0) {
             if dice.chance(section.width_km / 800.0) {
-                let (across, scale) = (dice.between(0.1, 0.95), dice.size(0.22, 0.8));
+                let (across, scale) = (dice.between(0.1, 0.95), dice.size(0.15, 0.7));
                 self.raise_ridge(at, dice.size(6.0, 20.0), across, scale, forms, dice);
             }
             if dice.chance(0.15) {
@@ -69,14 +69,14 @@ impl Belt {
             for _ in 0..2 {
                 if dice.chance(section.hinterland_km / 1300.0) {
                     let out = dice.between(0.05, 1.0);
-                    let scale = dice.size(0.18, 0.7) * lerp(1.0, 0.55, out);
+                    let scale = dice.size(0.13, 0.6) * lerp(1.0, 0.55, out);
                     self.raise_ridge(at, dice.size(5.0, 18.0), 1.0 + out, scale, forms, dice);
                 }
             }
             if dice.chance(0.02 + section.width_km / 14_000.0) {
                 self.raise_splay(at, forms, dice);
             }
-            if section.width_km > 550.0 && dice.chance(0.035) {
+            if section.width_km + section.hinterland_km > 1100.0 && dice.chance(0.025) {
                 self.sink_basin(at, forms, dice);
             }
         }
@@ -101,21 +101,21 @@ impl Belt {
         forms.swells.add(sections().map(|(at, s)| Node {
             place: self.place(at, 0.7),
             radius_km: 0.75 * s.width_km + 330.0 + 0.08 * s.height_m,
-            height: 0.22 * s.height_m,
+            height: 0.18 * s.height_m,
         }));
         forms.swells.add(sections().map(|(at, s)| Node {
             place: self.place(at, 1.3),
             radius_km: s.hinterland_km + 300.0,
-            height: 0.3 * s.height_m * smoothstep(100.0, 900.0, s.hinterland_km),
+            height: 0.22 * s.height_m * smoothstep(100.0, 900.0, s.hinterland_km),
         }));
         forms.plateaus.add(sections().map(|(at, s)| Node {
             place: self.place(at, 0.48),
             radius_km: 0.6 * s.width_km + 80.0,
             height: s.height_m
                 * lerp(
-                    0.12,
-                    0.55,
-                    smoothstep(150.0, 700.0, s.width_km) * smoothstep(1500.0, 5000.0, s.height_m),
+                    0.14,
+                    0.62,
+                    smoothstep(130.0, 560.0, s.width_km) * smoothstep(2500.0, 5200.0, s.height_m),
                 ),
         }));
     }
@@ -147,7 +147,7 @@ impl Belt {
             let along = (i - range.start) as f32 / (range.len() - 1).max(1) as f32;
             let section = self.sections[i];
             let aside_km = slant_km * (along - 0.5) + 45.0 * sway.at(i as f32 * STEP_KM);
-            let height = 0.68 * scale * section.height_m * spindle(along);
+            let height = 0.8 * scale * section.height_m * spindle(along);
             let place = self.place(i, across);
             let place = travel(place, heading_at(place, self.far[i] - self.front[i]), aside_km);
             Node { place, radius_km: girth * (52.0 + 0.036 * height), height }
@@ -179,13 +179,15 @@ impl Belt {
 
     /// A rigid block that the mountains have wrapped around, as in the Tarim.
     fn sink_basin(&self, at: usize, forms: &mut Landforms, dice: &mut Dice) {
-        let across = dice.between(0.45, 0.9);
+        let across = dice.between(0.6, 1.35);
         let path: Vec<Vec3> =
-            self.around(at, dice.size(8.0, 20.0)).map(|i| self.place(i, across)).collect();
-        let radius_km = self.sections[at].width_km * dice.between(0.16, 0.3);
-        let depth = dice.between(0.5, 0.9);
-        forms.basins.add_path(&path, |along| (radius_km * (0.4 + 0.6 * spindle(along)), depth));
-        forms.hollows.add_path(&path, |along| (radius_km * 0.7, 160.0 * spindle(along)));
+            self.around(at, dice.size(14.0, 30.0)).map(|i| self.place(i, across)).collect();
+        let radius_km = dice.size(130.0, 330.0);
+        let (depth, girth) = (dice.between(0.6, 0.95), dice.wobble(0.3));
+        forms.basins.add_path(&path, |along| {
+            (radius_km * (0.1 + spindle(along).powi(2) * girth.between(0.6, 1.0, along)), depth)
+        });
+        forms.hollows.add_path(&path, |along| (radius_km * 0.6, 160.0 * spindle(along)));
     }
 }
 

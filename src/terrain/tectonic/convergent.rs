@@ -39,10 +39,10 @@ pub(super) fn build(boundary: &mut Boundary, forms: &mut Landforms, dice: &mut D
     let meetings: Vec<Meeting> = (0..path.len())
         .map(|i| {
             let from_end_km = i.min(path.len() - 1 - i) as f32 * STEP_KM;
-            let continent = smoothstep(-220.0, 60.0, behind[i]);
+            let continent = smoothstep(-330.0, 0.0, behind[i]);
             Meeting {
                 km: i as f32 * STEP_KM,
-                vigour: smoothstep(-0.15, 0.6, boundary.closing[i])
+                vigour: smoothstep(-0.2, 0.5, boundary.closing[i])
                     * smoothstep(-250.0, 450.0, from_end_km),
                 continent,
                 collision: continent * smoothstep(-120.0, 200.0, ahead[i]),
@@ -113,11 +113,11 @@ fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &
     let (age, beads) = (dice.wobble(2600.0), dice.wobble(330.0));
     let radius_km = |m: &Meeting| {
         let islands_km = age.between(-50.0, 85.0, m.km) + 70.0 * beads.at(m.km);
-        lerp(islands_km, 130.0, m.continent) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
+        lerp(islands_km, 230.0, m.continent) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
     };
     forms
         .slivers
-        .add(alongside(path, meetings, |m| [lerp(215.0, 260.0, m.continent), radius_km(m), 0.0]));
+        .add(alongside(path, meetings, |m| [lerp(215.0, 350.0, m.continent), radius_km(m), 0.0]));
     forms.ridges.add(alongside(path, meetings, |m| {
         [215.0, 95.0, (1.0 - m.continent) * 1700.0 * smoothstep(-10.0, 90.0, radius_km(m))]
     }));
@@ -156,18 +156,15 @@ fn raise_mountains(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, d
         (dice.wobble(1900.0), dice.wobble(1500.0), dice.wobble(3200.0));
     let section = |m: &Meeting| {
         let wide = width.between(0.0, 1.0, m.km);
-        let width_km = lerp(
-            lerp(110.0, 600.0, wide * wide),
-            lerp(220.0, 1150.0, wide * wide * wide),
-            m.collision,
-        );
+        let width_km =
+            lerp(lerp(110.0, 600.0, wide * wide), lerp(220.0, 1150.0, wide * wide), m.collision);
         let tall = 0.5 * wide + height.between(0.0, 0.5, m.km);
-        let height_m = lerp(lerp(2200.0, 5200.0, tall), lerp(2800.0, 6200.0, tall), m.collision);
+        let height_m = lerp(lerp(2400.0, 5900.0, tall), lerp(2500.0, 6600.0, tall), m.collision);
         Section {
-            setback_km: lerp(250.0, 40.0, m.collision),
+            setback_km: lerp(290.0, 40.0, m.collision),
             width_km: width_km * lerp(0.5, 1.0, m.vigour),
             hinterland_km: hinterland
-                .between(-500.0, lerp(1100.0, 1700.0, m.collision), m.km)
+                .between(-900.0, lerp(1100.0, 1700.0, m.collision), m.km)
                 .max(130.0),
             height_m: height_m * m.vigour * m.continent,
         }

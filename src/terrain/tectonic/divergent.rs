@@ -29,11 +29,12 @@ pub(super) fn build(
         let segment = &mut boundary.path[start..=end];
         if forms.inland_at(segment[0]) < -100.0 {
             let vigour = smoothstep(0.0, -0.35, boundary.closing[start]);
-            cut_fracture_zone(segment[0], pole, forms, dice);
+            let owns = |place: &Vec3| boundary.plates.contains(&plates.index_at(*place));
+            cut_fracture_zone(segment[0], pole, owns, forms, dice);
             square_to_motion(segment, pole, dice);
             let ends = [segment[0], segment[segment.len() - 1]];
             forms.rises.add_path(&ends, |_| (300.0, 900.0 * vigour));
-            forms.trenches.add_path(&ends, |_| (28.0, 550.0));
+            forms.trenches.add_path(&ends, |_| (28.0, 400.0));
             axis.extend(segment.iter().filter(|_| vigour > 0.15));
         }
         start = end + 1;
@@ -53,14 +54,24 @@ fn square_to_motion(segment: &mut [Vec3], pole: Vec3, dice: &mut Dice) {
 }
 
 /// The scar of an offset, which follows a small circle about the plates' relative Euler pole.
-fn cut_fracture_zone(from: Vec3, pole: Vec3, forms: &mut Landforms, dice: &mut Dice) {
-    let reach = dice.size(350.0, 2000.0) / RADIUS_KM;
-    let turned = |step: i32| revolve(from, pole, reach * step as f32 / 8.0);
-    let path: Vec<Vec3> = (-8..=8).map(turned).collect();
-    let (depth_m, beat) = (dice.size(400.0, 1200.0), dice.wobble(0.15));
+fn cut_fracture_zone(
+    from: Vec3,
+    pole: Vec3,
+    is_on_plates: impl Fn(&Vec3) -> bool,
+    forms: &mut Landforms,
+    dice: &mut Dice,
+) {
+    let step = dice.size(350.0, 2200.0) / RADIUS_KM / 8.0;
+    let arm = |way: f32| {
+        (1..=8).map(move |i| revolve(from, pole, way * step * i as f32)).take_while(&is_on_plates)
+    };
+    let mut path: Vec<Vec3> = arm(-1.0).collect();
+    path.reverse();
+    path.extend(arm(1.0));
+    let (depth_m, beat) = (dice.size(250.0, 1100.0), dice.wobble(0.1));
     forms
         .trenches
-        .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.4, 1.0, along)));
+        .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.2, 1.0, along)));
 }
 
 /// A string of offset troughs between raised shoulders, on a broad dome.
@@ -69,25 +80,46 @@ fn open_rift(path: &[Vec3], forms: &mut Landforms, dice: &mut Dice) {
     forms
         .swells
         .add_path(path, |along| (620.0, dome.between(250.0, 1200.0, along) * spindle(along)));
-    let mut start = 0;
+    let (mut start, spread) = (0, dice.wobble(1500.0));
     while start + 4 < path.len() {
-        let end = (start + dice.size(7.0, 16.0) as usize).min(path.len());
-        let (aside_km, slant_km) = (dice.between(-60.0, 60.0), dice.between(-110.0, 110.0));
-        let line = |left_km: f32| -> Vec<Vec3> {
-            let slant = |i: usize| slant_km * ((i - start) as f32 / (end - start) as f32 - 0.5);
-            (start..end).map(|i| travel(path[i], lefts[i], aside_km + slant(i) + left_km)).collect()
-        };
-        let radius_km = dice.between(42.0, 62.0);
-        forms.rifts.add_path(&line(0.0), |along| {
-            (radius_km * lerp(0.5, 1.0, spindle(along)), spindle(along).sqrt())
-        });
-        for side in [-1.0, 1.0] {
-            let height_m = dice.size(350.0, 1400.0);
-            forms.ridges.add_path(&line(side * (radius_km + 25.0)), |along| {
-                (100.0, height_m * spindle(along))
-            });
+        let end = (start + dice.size(6.0, 17.0) as usize).min(path.len());
+        // Where the crust is strong, the rift parts and goes round it on both sides.
+        let spread_km = spread.between(-150.0, 280.0, start as f32 * STEP_KM).max(0.0);
+        let branches: &[f32] = if spread_km > 110.0 { &[-1.0, 1.0] } else { &[0.0] };
+        for branch in branches {
+            if dice.chance(0.85 - 0.2 * branch.abs()) {
+                let aside_km = branch * spread_km + dice.between(-85.0, 85.0);
+                drop_graben(&path[start..end], &lefts[start..end], aside_km, forms, dice);
+            }
         }
         start = end - 1;
+    }
+}
+
+/// One trough, which hangs from a fault on one side and so has one high shoulder.
+fn drop_graben(
+    path: &[Vec3],
+    lefts: &[Vec3],
+    aside_km: f32,
+    forms: &mut Landforms,
+    dice: &mut Dice,
+) {
+    let (slant_km, bow_km) = (dice.between(-170.0, 170.0), dice.between(-50.0, 50.0));
+    let line = |left_km: f32| -> Vec<Vec3> {
+        let bend_km = |along: f32| slant_km * (along - 0.5) + bow_km * 4.0 * along * (1.0 - along);
+        let place = |i: usize| {
+            travel(path[i], lefts[i], aside_km + left_km + bend_km(i as f32 / path.len() as f32))
+        };
+        (0..path.len()).map(place).collect()
+    };
+    let (radius_km, side) = (dice.size(36.0, 72.0), dice.sign());
+    forms.rifts.add_path(&line(0.0), |along| {
+        (radius_km * lerp(0.4, 1.0, spindle(along)), spindle(along).sqrt())
+    });
+    for (side, height_m) in [(side, dice.size(500.0, 1500.0)), (-side, dice.size(150.0, 600.0))] {
+        forms
+            .ridges
+            .add_path(&line(side * (radius_km + 35.0)), |along| (130.0, height_m * spindle(along)));
     }
 }
 

@@ -1,5 +1,7 @@
 //! What happens far from any boundary: hotspots, seamounts, sagging basins and the scoops of ice.
 
+use glam::Vec3;
+
 use super::landforms::{Landforms, spindle};
 use super::plates::Plates;
 use crate::math::lerp;
@@ -19,13 +21,14 @@ pub(super) fn raise_hotspots(count: u32, plates: &Plates, forms: &mut Landforms,
         let dome = |radius_km, height| [Node { place: spot, radius_km, height }];
         forms.swells.add(dome(dice.between(450.0, 850.0), dice.between(400.0, 1100.0)));
         let (mut km, mut track) = (0.0, Vec::new());
-        while km < length_km {
+        let scatter_km = if is_on_land { 170.0 } else { 55.0 };
+        while km < length_km && (is_on_land || forms.inland_at(spot) < -200.0) {
             let youth = 1.0 - km / length_km;
-            let height = summit_m * lerp(0.4, 1.0, youth * youth) * dice.between(0.7, 1.05);
-            let place = travel(spot, dice.heading(spot), dice.between(0.0, 55.0));
+            let height = summit_m * lerp(0.4, 1.0, youth * youth) * dice.between(0.6, 1.05);
+            let place = travel(spot, dice.heading(spot), dice.between(0.0, scatter_km));
             forms.volcanoes.add([Node { place, radius_km: 35.0 + 0.013 * height, height }]);
             track.push(spot);
-            let step_km = dice.size(60.0, 230.0);
+            let step_km = dice.size(40.0, 260.0);
             km += step_km;
             spot = revolve(spot, pole, step_km / RADIUS_KM);
             // Now and then a plate changes course, and the chain has a bend.
@@ -33,7 +36,7 @@ pub(super) fn raise_hotspots(count: u32, plates: &Plates, forms: &mut Landforms,
                 pole = (pole + dice.place() * 0.7).normalize_or(pole);
             }
         }
-        forms.rises.add_path(&track, |along| (520.0, lerp(1300.0, 300.0, along)));
+        forms.rises.add_path(&track, |along| (330.0, lerp(1500.0, 600.0, along)));
     }
 }
 
@@ -58,7 +61,7 @@ pub(super) fn scatter_seamounts(forms: &mut Landforms, dice: &mut Dice) {
 pub(super) fn sink_hollows(land_share: f32, forms: &mut Landforms, dice: &mut Dice) {
     let mut sink = |count: f32, polar: f32, sizes_km: [f32; 2], length: f32, depths_m: [f32; 2]| {
         for _ in 0..(count * land_share) as usize {
-            let fits = |place: glam::Vec3| place.z.abs() >= polar && forms.inland_at(place) > 350.0;
+            let fits = |place: Vec3| place.z.abs() >= polar && forms.inland_at(place) > 350.0;
             let Some(from) = dice.place_where(fits) else { return };
             let (radius_km, heading) = (dice.size(sizes_km[0], sizes_km[1]), dice.heading(from));
             let path = dice.wander(from, heading, radius_km * length, radius_km / 2.0, 1.0);

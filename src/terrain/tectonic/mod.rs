@@ -6,6 +6,7 @@ mod boundaries;
 mod convergent;
 mod crust;
 mod divergent;
+mod fit;
 mod interiors;
 mod landforms;
 mod plates;
@@ -19,8 +20,8 @@ use self::surface::Surface;
 use super::Draft;
 use super::tools::filters::resize;
 use super::tools::geometry::{Dice, regrid};
-use super::tools::patch::{field_by_patch, fields_by_patch};
-use crate::sphere::{Field, Grid};
+use super::tools::patch::fields_by_patch;
+use crate::sphere::Field;
 use crate::{Progress, Recipe, Result};
 
 const LAYOUT_CELLS: i32 = 128;
@@ -70,16 +71,14 @@ pub(super) fn draft(
     let regions = Regions::new(seed, &forms.inland_km, &boundaries, &ridge_axes);
     let mut surface = Surface::new(recipe, seed, forms, regions);
     surface.fixed_coast_km = coast_km;
-    if surface.fixed_coast_km.is_none() {
-        advance_coasts(&mut surface, &regrid(&grid, 64), recipe.land);
-    }
+    fit::to_recipe(&mut surface, recipe);
     progress.advance(0.2)?;
 
     let [elevation_m, hollow_m, rift] = fields_by_patch(&grid, |patch| {
-        let points = patch.points();
         if progress.check().is_err() {
             return [(); 3].map(|()| Vec::new());
         }
+        let points = patch.points();
         let warped = surface.warped(&points);
         let (mut hollow_m, rift) =
             (surface.forms.hollows.over(&warped), surface.forms.rifts.over(&warped));
@@ -96,31 +95,4 @@ pub(super) fn draft(
         wildness: Some(surface.regions.wildness),
         elevation_m,
     })
-}
-
-/// Moves the coasts in or out until the land share is right. Moving the sea up or down instead
-/// would drown the plains or lay the shelves bare.
-fn advance_coasts(surface: &mut Surface, grid: &Grid, land: f64) {
-    let (mut tried, mut slope) = (None, 1.0 / 5000.0);
-    for _ in 0..5 {
-        let heights = field_by_patch(grid, |patch| {
-            let points = patch.points();
-            surface.elevation_m(patch, &points, &surface.warped(&points))
-        });
-        let area = |is_dry: bool| {
-            (0..heights.len())
-                .filter(|&c| (heights[c] > 0.0) == is_dry)
-                .map(|c| grid.area_m2(c))
-                .sum::<f64>()
-        };
-        let excess = (area(true) / (area(true) + area(false)) - land) as f32;
-        if excess.abs() < 0.001 {
-            return;
-        }
-        let km = surface.advance_km;
-        if let Some((last_km, last_excess)) = tried.replace((km, excess)) {
-            slope = f32::max((excess - last_excess) / (km - last_km), 2e-5);
-        }
-        surface.advance_km = (km - excess / slope).clamp(-3000.0, 6000.0);
-    }
 }

@@ -62,8 +62,12 @@ impl Plates {
         &self.list[usize::from(self.owner[cell])]
     }
 
+    pub fn index_at(&self, place: Vec3) -> usize {
+        usize::from(self.owner.nearest(place.as_dvec3()))
+    }
+
     pub fn at(&self, place: Vec3) -> &Plate {
-        self.of_cell(self.owner.grid().cell_at(place.as_dvec3()))
+        &self.list[self.index_at(place)]
     }
 
     /// The fewer the continents, the more their plates huddle on one side of the planet.

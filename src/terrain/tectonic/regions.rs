@@ -6,7 +6,7 @@ use super::boundaries::Boundary;
 use crate::hash::Seed;
 use crate::math::{lerp, ramp, smoothstep};
 use crate::sphere::{Field, Grid};
-use crate::terrain::tools::filters::{blur, level_above};
+use crate::terrain::tools::filters::{blur, level_above, resize, update};
 use crate::terrain::tools::fractal::broad_field;
 use crate::terrain::tools::geometry::regrid;
 use crate::terrain::tools::spread::nearest;
@@ -29,7 +29,8 @@ impl Regions {
         boundaries: &[Boundary],
         ridge_axes: &[Vec3],
     ) -> Self {
-        let grid = &regrid(inland_km.grid(), 64);
+        let layout = inland_km.grid();
+        let grid = &regrid(layout, 64);
         let converging = boundaries.iter().flat_map(|b| b.path.iter().zip(&b.closing));
         let fronts: Vec<Vec3> =
             converging.filter(|&(_, &closing)| closing > 0.15).map(|(&p, _)| p).collect();
@@ -38,19 +39,14 @@ impl Regions {
 
         let [wild, stand, shelf] = [("wild", 3600.0), ("stand", 4200.0), ("shelf", 2600.0)]
             .map(|(name, km)| broad_field(seed.child(name), grid, km));
-        // Every world gets its share of lowland and of tableland, whatever the noise gave its land.
-        let land =
-            (0..grid.cell_count()).filter(|&cell| inland_km.nearest(grid.direction(cell)) > 0.0);
-        let [low, high] = match land.clone().next() {
-            Some(_) => [0.93, 0.07].map(|share| level_above(&stand, land.clone(), share)),
-            None => [-1.5, 1.5],
-        };
-        let stand = Field::from_fn(grid, |cell| ramp(low, high + 0.01, stand[cell]));
-        let wildness = Field::from_fn(grid, |cell| {
-            // Ice has scoured the high latitudes.
-            let scoured = smoothstep(0.65, 0.88, grid.direction(cell).z.abs() as f32);
-            smoothstep(-1.0, 2.0, wild[cell] + 1.4 * scoured)
-        });
+        let inland_km = resize(inland_km, grid);
+        let stand = spread_evenly(&stand, |cell| inland_km[cell] > 0.0);
+        // Ice has scoured the high latitudes.
+        let scoured = |cell| smoothstep(0.65, 0.88, grid.direction(cell).z.abs() as f32);
+        let wild =
+            Field::from_fn(grid, |cell| wild[cell] + 1.2 * scoured(cell) - 0.5 * activity[cell]);
+        let mut wildness = spread_evenly(&wild, |cell| inland_km[cell].abs() < 200.0);
+        update(&mut wildness, |_, share| smoothstep(0.0, 1.05, share));
         let shelf_km = Field::from_fn(grid, |cell| {
             let quiet_km =
                 95.0 * libm::expf(0.6 * shelf[cell].min(1.8) + 1.3 * (0.5 - stand[cell]));
@@ -61,21 +57,33 @@ impl Regions {
             stand,
             shelf_km,
             activity,
-            ocean_floor_m: ocean_floor_m(seed, inland_km.grid(), ridge_axes),
+            ocean_floor_m: ocean_floor_m(seed, layout, ridge_axes),
         }
     }
 }
 
+/// Stretches a field to run from 0 to 1 over the cells that matter, so that every world gets its
+/// share of both extremes whatever the noise gave it.
+fn spread_evenly(field: &Field<f32>, matters: impl Fn(usize) -> bool) -> Field<f32> {
+    let cells = (0..field.len()).filter(|&cell| matters(cell));
+    let level = |share: f64| cells.clone().next().map(|_| level_above(field, cells.clone(), share));
+    let [low, middle, high] =
+        [(0.93, -1.5), (0.5, 0.0), (0.07, 1.5)].map(|(share, usual)| level(share).unwrap_or(usual));
+    Field::from_fn(field.grid(), |cell| {
+        (ramp(low - 0.01, middle, field[cell]) + ramp(middle, high + 0.01, field[cell])) / 2.0
+    })
+}
+
 /// The floor cools and sinks with the square root of its age, until it levels off.
 fn ocean_floor_m(seed: Seed, grid: &Grid, ridge_axes: &[Vec3]) -> Field<f32> {
-    const CREST_M: f32 = -2900.0;
-    const OLDEST_M: f32 = -5750.0;
+    const CREST_M: f32 = -2700.0;
+    const OLDEST_M: f32 = -5600.0;
     let ridge_km = nearest(grid, ridge_axes).time;
     let pace = broad_field(seed.child("spreading"), &regrid(grid, 32), 6000.0);
     let depth = Field::from_fn(grid, |cell| {
         let pace = pace.sample(grid.direction(cell));
         let age = ridge_km[cell] / (1500.0 * libm::expf(0.3 * pace));
-        lerp(CREST_M, OLDEST_M, (1.0 - libm::expf(-age)).sqrt() * smoothstep(-0.5, 0.5, age))
+        lerp(CREST_M, OLDEST_M, (1.0 - libm::expf(-age)).sqrt() * smoothstep(-0.5, 0.4, age))
             + 150.0 * pace
     });
     blur(&depth, 90.0)

@@ -20,13 +20,16 @@ pub(super) struct Surface {
     pub advance_km: f32,
     /// The user's own coasts, as kilometres inland. Nothing may move them.
     pub fixed_coast_km: Option<Field<f32>>,
-    mountain_height: f32,
+    /// Factors on the heights of mountains and of plains.
+    pub mountain_height: f32,
+    pub plain_height: f32,
     roughness: f32,
     warp: Warp,
     margins: Fractal,
     shores: Fractal,
     shallows: Fractal,
     uplands: Fractal,
+    massifs: Fractal,
     hills: Fractal,
     crags: Fractal,
     deeps: Fractal,
@@ -50,7 +53,8 @@ impl Surface {
             regions,
             advance_km: 0.0,
             fixed_coast_km: None,
-            mountain_height: recipe.mountain_height as f32,
+            mountain_height: 1.0,
+            plain_height: 1.0,
             roughness: recipe.roughness as f32,
             warp: Warp::new(seed.child("warp"), 420.0, 50.0, 0.58),
             margins: fractal("margins", 900.0, 100.0, 0.55),
@@ -59,6 +63,7 @@ impl Surface {
             fjords: fractal("fjords", 210.0, 40.0, 0.45),
             shallows: fractal("shallows", 1900.0, 200.0, 0.55),
             uplands: fractal("uplands", 1700.0, 50.0, 0.58),
+            massifs: fractal("massifs", 620.0, 70.0, 0.6),
             hills: fractal("hills", 230.0, FINEST_KM, 0.75),
             crags: fractal("crags", 210.0, FINEST_KM, 0.85),
             deeps: fractal("deeps", 1500.0, FINEST_KM * 3.0, 0.7),
@@ -80,15 +85,14 @@ impl Surface {
         let volcanoes = self.forms.volcanoes.over(warped);
         let mut heights = self.seabed_m(patch, points, warped, &coast, &hills);
         if coast.shelf_km.iter().any(|&km| km > -100.0) {
-            let (plains, mountains) = (
-                self.plains_m(points, &coast, &stand, &wildness, &hills),
-                self.mountains_m(warped, &coast, &ridges, &hills),
-            );
+            let [uplands, massifs] = [&self.uplands, &self.massifs].map(|noise| noise.over(warped));
+            let plains = self.plains_m(&coast, [&stand, &wildness, &uplands, &massifs, &hills]);
+            let mountains = self.mountains_m(warped, &coast, [&ridges, &massifs, &hills]);
             (0..heights.len()).for_each(|i| heights[i] += plains[i] + mountains[i]);
         }
         for (i, height) in heights.iter_mut().enumerate() {
             // The sea bears some of a volcano's weight, so it grows taller there.
-            let scale = lerp(1.0, 0.5 * self.mountain_height, ramp(-2500.0, 0.0, *height));
+            let scale = lerp(1.0, 0.45 * self.mountain_height, ramp(-2500.0, 0.0, *height));
             *height += volcanoes[i] * scale * (1.0 + 0.12 * hills[i]);
         }
         heights
@@ -120,8 +124,8 @@ impl Surface {
         for i in 0..count {
             let crust_km = inland_km[i] + self.advance_km + 42.0 * margins[i];
             // The sea floods the lowest platforms, as it does Hudson Bay and the Baltic.
-            let dry_km = 290.0
-                + 1500.0 * stand[i]
+            let dry_km = 330.0
+                + 1700.0 * stand[i]
                 + 270.0 * shallows[i]
                 + 300.0 * activity[i]
                 + 2.0 * self.advance_km.max(0.0);
@@ -136,9 +140,9 @@ impl Surface {
                 (crust_km.min(dry_km) + capes_km).max(sliver_km).min(open_km).min(OUTLINE_REACH_KM)
                     + fray_km;
             // On broken coasts the sea runs far up the faults, and cuts off islands.
-            let sound_km = 150.0 * sounds[i].abs() + 0.12 * whole_km + 0.2 * fray_km + 45.0
+            let sound_km = 150.0 * sounds[i].abs() + 0.15 * whole_km + 0.2 * fray_km + 45.0
                 - 125.0 * wild.min(1.0);
-            let fjord_km = 45.0 * fjords[i].abs() + 0.14 * whole_km + 12.0 - 38.0 * wild.min(1.0);
+            let fjord_km = 45.0 * fjords[i].abs() + 0.2 * whole_km + 12.0 - 38.0 * wild.min(1.0);
             let cut_km = sound_km.min(fjord_km);
             shore_km[i] = whole_km.min(cut_km + 9.0 * (cut_km - 8.0).max(0.0));
             let edge_km = (crust_km + width_km[i])
@@ -187,25 +191,29 @@ impl Surface {
     /// Lowlands, and tablelands that end in escarpments.
     fn plains_m(
         &self,
-        points: &Points,
         coast: &Coast,
-        stand: &[f32],
-        wildness: &[f32],
-        hills: &[f32],
+        [stand, wildness, uplands, massifs, hills]: [&[f32]; 5],
     ) -> Vec<f32> {
-        let uplands = self.uplands.over(points);
         let height = |i: usize| {
             let inland_km = coast.shore_km[i].max(0.0);
+            let rising = |over_km: f32| inland_km / (inland_km + over_km);
             let level = stand[i] + 0.2 * uplands[i] + 0.025 * hills[i];
             let tables_m =
-                190.0 * smoothstep(0.56, 0.66, level) + 330.0 * smoothstep(0.92, 1.02, level);
-            let level_m = 70.0 + 370.0 * smoothstep(-0.2, 1.2, level) + tables_m;
-            let hilliness = smoothstep(-0.3, 1.6, uplands[i] + 1.2 * wildness[i] - 0.4);
+                170.0 * smoothstep(0.58, 0.65, level) + 300.0 * smoothstep(0.94, 1.01, level);
+            let level_m = 90.0 + 380.0 * smoothstep(-0.2, 1.2, level) + tables_m;
+            // The edge of a high continent stays raised long after the rift that made it.
+            let rim_m = 800.0
+                * smoothstep(0.4, 1.5, level + 0.6 * wildness[i] + 0.15 * massifs[i])
+                * smoothstep(750.0, 60.0, inland_km);
+            let hilliness =
+                smoothstep(0.0, 2.2, 0.7 * (uplands[i] + massifs[i]) + wildness[i] + rim_m / 400.0);
             let hills_m = self.roughness
-                * lerp(9.0, 120.0, hilliness)
+                * lerp(10.0, 170.0, hilliness)
                 * (hills[i] + 1.0).max(0.3 * (hills[i] + 1.0));
-            let coastal_plain_km = lerp(260.0, 45.0, stand[i].max(wildness[i]));
-            (level_m + hills_m).max(15.0) * inland_km / (inland_km + coastal_plain_km)
+            let coastal_plain_km = lerp(300.0, 60.0, stand[i].max(wildness[i]));
+            let height_m =
+                level_m * rising(coastal_plain_km) + rim_m * rising(90.0) + hills_m * rising(20.0);
+            self.plain_height * height_m.max(15.0 * rising(20.0))
         };
         (0..hills.len()).map(height).collect()
     }
@@ -214,8 +222,7 @@ impl Surface {
         &self,
         warped: &Points,
         coast: &Coast,
-        ridges: &[f32],
-        hills: &[f32],
+        [ridges, massifs, hills]: [&[f32]; 3],
     ) -> Vec<f32> {
         let forms = &self.forms;
         let [swells, plateaus, basins, rifts] =
@@ -224,19 +231,20 @@ impl Surface {
         let crags = self.crags.ridged_over(warped);
         let height = |i: usize| {
             let shore_km = coast.shore_km[i];
-            let base_m = (swells[i] + plateaus[i])
-                * (1.0 - 0.8 * basins[i])
-                * smoothstep(-15.0, 190.0, shore_km);
+            let basin = smoothstep(0.1, 1.1, basins[i] * (1.0 - 0.2 * massifs[i] - 0.1 * hills[i]));
+            let base_m =
+                (swells[i] * (1.0 + 0.12 * massifs[i]) + plateaus[i]) * (1.0 - 0.7 * basin);
             let cragginess = self.roughness * (0.27 * crags[i] + 0.1 * hills[i]);
+            // Sediment drowns the ridges of a high plateau, and parts the massifs of a swell.
             let crests_m = ridges[i]
                 * (1.0 + cragginess).max(0.1)
-                * lerp(1.0, 0.45, ramp(500.0, 3200.0, plateaus[i]));
-            let knolls_m = cragginess.max(-0.15)
-                * (0.9 * swells[i] + 0.1 * plateaus[i]).min(900.0)
-                * ramp(0.0, 60.0, shore_km);
-            let floor = smoothstep(0.5, 0.0, basins[i]) * (1.0 - rifts[i]);
-            let peaks_m = (crests_m + knolls_m) * floor * smoothstep(-25.0, 60.0, shore_km);
-            self.mountain_height * (base_m * (1.0 - 0.45 * rifts[i]) + peaks_m)
+                * lerp(1.0, 0.42, ramp(700.0, 3200.0, plateaus[i]));
+            let knolls_m = (0.3 + cragginess).max(0.0)
+                * smoothstep(-0.4, 1.3, massifs[i])
+                * swells[i].min(1100.0);
+            let peaks_m = (crests_m + knolls_m) * smoothstep(0.5, 0.0, basin) * (1.0 - rifts[i]);
+            let raised_m = base_m * (1.0 - 0.4 * rifts[i]) * smoothstep(-20.0, 160.0, shore_km);
+            self.mountain_height * (raised_m + peaks_m * smoothstep(-25.0, 60.0, shore_km))
         };
         (0..hills.len()).map(height).collect()
     }

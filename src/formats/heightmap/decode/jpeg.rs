@@ -1,25 +1,34 @@
 //! JPEG, with the ripples that it leaves in a black sea taken out.
 
-use std::io::{BufRead, Seek};
+use std::io::{Cursor, Read};
 
 use image::ImageDecoder;
 use image::codecs::jpeg::JpegDecoder;
 
 use super::{Job, MAX_BUFFER_BYTES};
-use crate::Result;
 use crate::formats::heightmap::raster::{Pixel, Raster};
+use crate::{Error, Result};
 
+const START_OF_SCAN: u8 = 0xda;
+const END_OF_IMAGE: u8 = 0xd9;
 const BLOCK: usize = 8;
 /// A block takes at least one bit.
 const MOST_PIXELS_A_BYTE: u64 = (8 * BLOCK * BLOCK) as u64;
 
-pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> Result<Raster> {
+pub(super) fn decode(job: &Job, mut file: impl Read, file_bytes: u64) -> Result<Raster> {
     let too_large =
         || job.too_large("a JPEG is decoded whole, and this one needs over 1 GiB; save it as PNG");
     if file_bytes > MAX_BUFFER_BYTES as u64 {
         return Err(too_large());
     }
-    let decoder = JpegDecoder::new(file).map_err(|error| job.damaged(error))?;
+    let mut encoded = Vec::new();
+    file.read_to_end(&mut encoded).map_err(|error| Error::io(job.path, error))?;
+    // The decoder would fill what is missing with grey, which would become land.
+    let last = |marker: u8| encoded.windows(2).rposition(|pair| pair == [0xff, marker]);
+    if last(END_OF_IMAGE) <= last(START_OF_SCAN) {
+        return Err(job.damaged("its end is missing"));
+    }
+    let decoder = JpegDecoder::new(Cursor::new(encoded)).map_err(|error| job.damaged(error))?;
     let (width, height) = decoder.dimensions();
     let mut raster = job.raster(width, height, file_bytes * MOST_PIXELS_A_BYTE)?;
     if decoder.total_bytes() > MAX_BUFFER_BYTES as u64 {
