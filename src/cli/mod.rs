@@ -7,6 +7,7 @@ mod generate;
 mod info;
 mod level;
 mod probe;
+mod score;
 mod source;
 mod terminal;
 mod window;
@@ -44,6 +45,8 @@ enum Command {
     Probe(probe::ProbeCommand),
     /// Print a world's recipe and statistics
     Info(info::Info),
+    /// Score a world's climate against a folder of observed grids
+    Score(score::Score),
     /// Time each stage of making a world
     Bench(bench::Bench),
     /// Print a script that completes commands and flags in a shell
@@ -98,6 +101,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Probe(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),
+        Some(Command::Score(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Completions(command)) => command.run(),
     }

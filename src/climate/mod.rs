@@ -18,7 +18,7 @@ pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 pub(crate) use local::SHADER_NUMBERS;
 pub(crate) use local::{Column, Ice, LocalClimate, Months};
 use model::{Planet, Relief, TUNED};
-pub(crate) use score::Reference;
+pub(crate) use score::{Reference, Scores};
 
 use crate::sphere::Field;
 use crate::terrain::Terrain;
@@ -40,11 +40,14 @@ pub(crate) struct Climate {
 
 impl Climate {
     pub fn simulate(recipe: &Recipe, terrain: &Terrain, progress: &Progress) -> Result<Self> {
-        let elevation_m = &terrain.elevation_m;
+        Self::over(&terrain.elevation_m, recipe, progress)
+    }
+
+    fn over(elevation_m: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Result<Self> {
         let (planet, relief) = (planet_of(recipe), relief_of(elevation_m));
         let report = |share: f32| progress.advance(share * MODEL_SHARE);
         let solution = model::solve(&TUNED, &planet, &relief, report)?;
-        let factors = relief.rain_factors(&TUNED, planet.radius_km, &solution);
+        let factors = relief.rain_factors(planet.radius_km, &solution);
         report(1.0)?;
 
         let raster: Vec<_> =

@@ -163,3 +163,63 @@ fn read_grid(path: &Path) -> Result<(usize, Vec<u16>)> {
         _ => Err(Error::bad_file(path, "it must be plain greyscale, of 8 or 16 bits")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use image::{GrayImage, ImageBuffer, Luma, RgbImage};
+
+    use super::super::LocalClimate;
+    use super::super::tests::EARTH;
+    use super::*;
+
+    /// Writes a grid of the model's own Earth, with 0 at sea.
+    fn write(folder: &Path, name: &str, value: impl Fn(&LocalClimate) -> f32) {
+        let pixel = |x: u32, y: u32| {
+            let at = LatLon::new(89.0 - 2.0 * f64::from(y), 2.0 * f64::from(x) - 179.0).direction();
+            let height_m = EARTH.elevation_m.sample(at);
+            let local = EARTH.climate.at(at, height_m, height_m);
+            Luma([if height_m > 0.0 { value(&local).round() as u16 } else { 0 }])
+        };
+        ImageBuffer::from_fn(180, 90, pixel).save(folder.join(name)).unwrap();
+    }
+
+    #[test]
+    fn known_errors_are_measured() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        // Every ice cap is called tundra: the right group, but the wrong class.
+        write(folder, "koppen.png", |local| koppen_class(local).min(29).into());
+        write(folder, "temperature_oct.png", |local| (local.temperature_c[9] + 102.0) * 100.0);
+        write(folder, "rain_annual.png", |local| 2.0 * local.annual_rain_mm());
+        let scores = Reference::read(folder).unwrap().score(&EARTH.climate, &EARTH.elevation_m);
+
+        assert!(scores.land_matched_percent > 99.99 && scores.main_group_percent > 99.99);
+        assert!((87.0..93.0).contains(&scores.exact_class_percent), "{scores:?}");
+        let [october] = &scores.temperature[..] else { panic!("{scores:?}") };
+        assert!((october.rms_error_k - 2.0).abs() < 0.01 && (october.bias_k + 2.0).abs() < 0.01);
+        let rain = scores.rain.unwrap();
+        assert!(rain.log_correlation > 0.99);
+        assert!((rain.reference_mean_mm / rain.mean_mm - 2.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn unusable_grids_are_refused_with_the_reason() {
+        let folder = tempfile::tempdir().unwrap();
+        let refusal = || Reference::read(folder.path()).err().unwrap().to_string();
+        let classes = folder.path().join("koppen.png");
+        let grey = |width, height, value| GrayImage::from_pixel(width, height, Luma([value]));
+        assert!(refusal().contains("koppen.png"));
+        for (image, reason) in [
+            (DynamicImage::from(grey(8, 8, 1)), "twice as wide"),
+            (grey(8, 4, 31).into(), "0 (sea) to 30"),
+            (grey(8, 4, 0).into(), "no land"),
+            (RgbImage::new(8, 4).into(), "greyscale"),
+        ] {
+            image.save(&classes).unwrap();
+            assert!(refusal().contains(reason), "{}", refusal());
+        }
+        grey(8, 4, 1).save(&classes).unwrap();
+        grey(16, 8, 1).save(folder.path().join("rain_annual.png")).unwrap();
+        assert!(refusal().contains("16 pixels wide"));
+    }
+}

@@ -1,7 +1,11 @@
 //! The tuned constants, fitted to Earth's climate as docs/climate.md describes. None of them knows
 //! a longitude or a hemisphere. Mm is a megametre: 1,000 km.
 
-#[repr(C)]
+/// The fall of temperature with height, near the ground.
+pub(super) const LAPSE_K_KM: f32 = 5.5;
+/// The temperature at which ice covers half the sea.
+pub(super) const ICE_COVER_C: f32 = -4.0;
+
 pub(crate) struct Constants {
     /// Share of sunlight that air, cloud and bare ground reflect at the equator.
     pub albedo_equator: f32,
@@ -17,289 +21,178 @@ pub(crate) struct Constants {
     pub land_sea_exchange_w_m2_k: f32,
     /// Heat diffusivity between latitudes, in W/m²/K × Mm².
     pub poleward_mixing: f32,
-    /// Share that latent heat adds to it at 25 °C.
-    pub latent_transport: f32,
-    /// Heat capacity of land and its air, in W/m² × months per K.
-    pub land_capacity: f32,
-    /// The same for the sea's mixed layer.
+    /// Heat capacity of the sea's mixed layer, in W/m² × months per K.
     pub sea_capacity: f32,
-    /// Share of that capacity which ice shuts off.
-    pub ice_insulation: f32,
+    /// Annual mean under which the sea stays iced through the summer.
+    pub pack_ice_c: f32,
     /// Temperature at which snow gives half its brightening.
     pub snow_cover_c: f32,
-    /// The same for sea ice.
-    pub ice_cover_c: f32,
-    /// Fall of temperature with height.
-    pub lapse_k_km: f32,
-    /// How much less it is in very cold air.
+    /// Share of sunlight that local snow reflects.
+    pub snow_albedo: f32,
+    /// How much more slowly very cold air cools with height.
     pub cold_lapse_cut_k_km: f32,
     /// Cooling under the inversion of a dark continental winter.
     pub inversion_k: f32,
     /// Heat carried by the wind, in W/m²/K × Mm per m/s.
     pub heat_carrying: f32,
-    /// Share of the wind's shear that carries heat.
-    pub heat_shear_share: f32,
     /// Local heat diffusivity, in W/m²/K × Mm².
     pub heat_mixing: f32,
-    /// How fast crests cut off that heat.
-    pub heat_blocking_per_km: f32,
     /// Share of the air's yearly anomaly that the sea takes on.
     pub sea_follows_air: f32,
     /// The same for its seasonal anomaly.
     pub sea_follows_season: f32,
-    /// Share of its hold on the air that a landlocked sea loses.
-    pub enclosed_sea: f32,
-    /// Share of sunlight that local snow reflects.
-    pub snow_albedo: f32,
-    /// Share of sunlight lost to cloud and evaporation, from desert to rainforest.
-    pub cloud_albedo: f32,
-    /// Extra heating of land.
-    pub land_heating_w_m2: f32,
     /// Heat kept in by cloud and vapour, from desert to rainforest.
     pub cloud_blanket_w_m2: f32,
     /// Extra heating of high ground.
     pub plateau_heating_w_m2_km: f32,
-    /// Heat traded with the air aloft.
-    pub air_mass_exchange_w_m2_k: f32,
     /// Heating under the clear, sinking air of the dry belts.
     pub subsidence_w_m2: f32,
     /// Heat capacity of the ground, in W/m² × months per K.
     pub ground_capacity: f32,
+    /// Heat that land loses beyond the mean of its latitude.
+    pub land_cooling_w_m2: f32,
     /// Width of a tropical cell.
     pub cell_width_deg: f32,
-    /// Share of the thermal equator's swing that the trades and westerlies follow.
-    pub belt_swing: f32,
     /// Peak speed of the westerlies.
     pub westerlies_m_s: f32,
     /// Peak easterly speed of the trades.
     pub trades_m_s: f32,
-    /// Poleward drift of the westerlies.
-    pub ferrel_m_s: f32,
-    /// Inflow toward the rain belt.
+    /// Inflow toward the monsoon trough.
     pub hadley_m_s: f32,
     /// How far the spin turns that inflow, per unit of Coriolis parameter.
     pub inflow_turning: f32,
+    /// The trough's swing, over that of the thermal equator.
+    pub trough_swing: f32,
     /// Half-width of the tropical rain belt.
     pub rain_belt_deg: f32,
-    /// Share of the thermal equator's swing that it follows.
-    pub rain_belt_swing: f32,
-    /// How strongly regional warmth draws it.
-    pub rain_belt_pull_per_k: f32,
-    /// Distance of the dry belts from the equator.
-    pub dry_belt_deg: f32,
-    /// Their half-width.
+    /// Half-width of the dry belts.
     pub dry_belt_width_deg: f32,
-    /// Share of the rain belt's swing that they follow.
-    pub dry_belt_swing: f32,
     /// Drag on the wind, as a share of the Coriolis parameter at Earth's pole.
     pub wind_drag: f32,
     /// Fall of pressure under warm air, in m/s × Mm per K.
     pub thermal_low: f32,
-    /// East-west distance over which warmth is felt as pressure.
-    pub thermal_reach_mm: f32,
-    /// The same from north to south.
-    pub thermal_reach_north_mm: f32,
-    /// Fall of pressure under rain, in m/s × Mm per mm/day.
+    /// Share of the seasons' warmth that is too shallow to change the pressure.
+    pub shallow_season: f32,
+    /// Fall of pressure around rain, in m/s × Mm per mm/day.
     pub latent_low: f32,
-    /// Fall of pressure over sunlit high ground, in m/s × Mm per km × W/m².
-    pub plateau_low: f32,
-    /// Rise of pressure where mountains dam the wind, in Mm².
-    pub mountain_high: f32,
+    /// Rise of pressure in the cooled air right under it, in the same unit.
+    pub downdraught_high: f32,
+    /// Rise of pressure where mountains dam the wind.
+    pub mountain_high_mm2: f32,
     /// How far those changes spread.
     pub pressure_spread_mm2: f32,
+    /// How far the wind carries highs and lows, in Mm per m/s.
+    pub pressure_drift_mm_s_m: f32,
     /// How fast crests cut off the low wind.
     pub wind_blocking_per_km: f32,
     /// Height of crests above a cell's mean, in standard deviations.
     pub crest_deviations: f32,
-    /// Weight of regional temperature gradients in the storm tracks.
-    pub local_fronts: f32,
     /// Warming by a current that crosses the isotherms, in Mm per m/s.
     pub current_warming_mm_s_m: f32,
-    /// How far a current carries its warmth, in Mm per m/s.
-    pub current_memory_mm_s_m: f32,
     /// Spreading of that warmth by eddies.
     pub sea_mixing_mm2: f32,
-    /// Cooling by upwelling, per K of thermocline and per m/s per Mm.
-    pub upwelling_cooling: f32,
-    /// Warming where a basin's poleward flow sinks.
-    pub overturning_k: f32,
-    /// Latitude of that sinking.
+    /// Latitude at which a basin's poleward flow sinks.
     pub overturning_deg: f32,
-    /// Share of the surface wind that carries vapour east or west.
-    pub vapour_wind_share: f32,
-    /// The same, north or south.
+    /// Share of the wind around highs and lows that carries vapour north or south.
     pub vapour_north_share: f32,
-    /// Share of the wind's shear that carries vapour.
-    pub vapour_shear_share: f32,
-    /// Diffusivity of vapour in calm air.
-    pub vapour_mixing_mm2_day: f32,
-    /// What a storm track adds to it, east and west.
+    /// The same for the belts' wind.
+    pub vapour_belt_share: f32,
+    /// Diffusivity of vapour in a storm track, east and west.
     pub storm_mixing_east_mm2_day: f32,
     /// The same, north and south.
     pub storm_mixing_north_mm2_day: f32,
-    /// How fast crests cut off vapour.
+    /// How fast crests cut off the wind's vapour.
     pub vapour_blocking_per_km: f32,
-    /// Cooling with height, as felt by the column's capacity for vapour.
-    pub capacity_lapse_k_km: f32,
-    /// Share of the fall in temperature toward the poles that this capacity feels.
-    pub column_share: f32,
-    /// Share of local warmth that it feels.
-    pub local_capacity_share: f32,
-    /// Growth of the logarithm of rain with humidity.
-    pub rain_steepness: f32,
-    /// Logarithm of the share of vapour that falls in a day, at 70% humidity.
-    pub rain_base: f32,
-    /// What the rain belt adds to that logarithm.
-    pub rain_belt_lift: f32,
-    /// What the dry belts take from it.
-    pub dry_belt_sink: f32,
-    /// What a storm track adds.
-    pub storm_lift: f32,
-    /// What converging wind adds, per m/s per Mm.
-    pub convergence_lift: f32,
-    /// What poleward wind adds, per m/s.
-    pub poleward_lift: f32,
-    /// What upslope wind adds, per mm/s of ascent.
-    pub upslope_lift: f32,
-    /// What a warm current adds, per K.
-    pub current_lift: f32,
-    /// How far inland a current is felt.
-    pub inversion_reach_mm: f32,
-    /// What summer sun on land adds, per W/m².
-    pub summer_lift: f32,
-    /// What land adds.
-    pub land_lift: f32,
-    /// What a continent's interior adds.
-    pub interior_lift: f32,
-    /// What high pressure adds, per m/s × Mm.
-    pub low_lift: f32,
+    /// The same for the storms' vapour.
+    pub eddy_blocking_per_km: f32,
     /// How fast the sea brings the air toward saturation.
     pub sea_evaporation_per_day: f32,
-    /// Vapour in a column saturated by a sea of 25 °C.
+    /// Vapour toward which a sea of 25 °C brings the air.
     pub sea_vapour_mm: f32,
-    /// Evaporation from wet ground, in mm/day per K × W/m².
-    pub land_evaporation: f32,
-    /// Share of the rain's seasonal swing that the soil evens out.
-    pub soil_memory: f32,
-    /// Growth of the logarithm of rain with the ground's rise along the wind.
-    pub windward_per_km: f32,
-    /// Its fall with the height of a range upwind.
-    pub shadow_per_km: f32,
-    /// Distance at which that shadow is halved.
-    pub shadow_length_km: f32,
-    /// Share of own height.
-    pub shadow_floor: f32,
-    /// Height beyond which both effects level off.
-    pub slope_saturation_km: f32,
-    /// Growth of the logarithm of rain with height itself.
-    pub highland_per_km: f32,
-    /// Land over sea.
-    pub coast_wetting: f32,
-    /// Wind speed at which rain comes mostly from one side.
-    pub steady_wind_m_s: f32,
-    /// Reach.
-    pub shadow_balance_px: f32,
+    /// Logarithm of the share of vapour that falls in a day, at 70% humidity.
+    pub rain_base: f32,
+    /// What the dry belts take from that logarithm.
+    pub dry_belt_sink: f32,
+    /// What high pressure takes, per m/s × Mm.
+    pub high_pressure_sink: f32,
+    /// What land takes.
+    pub land_sink: f32,
+    /// What poleward wind adds, per m/s.
+    pub poleward_lift: f32,
+    /// What westerly wind in the tropics adds, per m/s.
+    pub monsoon_lift: f32,
+    /// What a warm current adds.
+    pub current_lift_per_k: f32,
+    /// What a sea warmer than the rest of its latitude adds.
+    pub warm_sea_lift_per_k: f32,
+    /// What summer sun on land adds, per W/m².
+    pub summer_lift: f32,
+    /// What crests above the mean height add.
+    pub rugged_lift_per_km: f32,
 }
 
 pub(crate) const TUNED: Constants = Constants {
-    albedo_equator: 0.318,
-    albedo_polar_rise: 0.118,
-    zonal_ice_albedo: 0.45,
-    radiation_at_freezing_w_m2: 153.0,
-    radiation_w_m2_k: 3.6,
-    land_sea_exchange_w_m2_k: 12.3,
-    poleward_mixing: 15.3,
-    latent_transport: 0.119,
-    land_capacity: 1.0,
-    sea_capacity: 62.3,
-    ice_insulation: 0.486,
-    snow_cover_c: -12.2,
-    ice_cover_c: -3.15,
-    lapse_k_km: 5.33,
-    cold_lapse_cut_k_km: 3.13,
-    inversion_k: 11.6,
-    heat_carrying: 1.95,
-    heat_shear_share: 0.222,
-    heat_mixing: 2.19,
-    heat_blocking_per_km: 0.411,
-    sea_follows_air: 0.635,
-    sea_follows_season: 0.352,
-    enclosed_sea: 1.0,
-    snow_albedo: 0.45,
-    cloud_albedo: 0.391,
-    land_heating_w_m2: -16.7,
-    cloud_blanket_w_m2: 60.4,
-    plateau_heating_w_m2_km: 10.4,
-    air_mass_exchange_w_m2_k: 5.4,
-    subsidence_w_m2: 20.8,
-    ground_capacity: 5.84,
-    cell_width_deg: 31.9,
-    belt_swing: 0.676,
-    westerlies_m_s: 4.0,
-    trades_m_s: 3.27,
-    ferrel_m_s: 1.11,
-    hadley_m_s: 2.13,
-    inflow_turning: 6.92,
-    rain_belt_deg: 8.63,
-    rain_belt_swing: 0.815,
-    rain_belt_pull_per_k: 0.08,
-    dry_belt_deg: 23.4,
-    dry_belt_width_deg: 13.7,
-    dry_belt_swing: 0.958,
-    wind_drag: 0.348,
-    thermal_low: 0.753,
-    thermal_reach_mm: 1.15,
-    thermal_reach_north_mm: 0.685,
-    latent_low: 0.681,
-    plateau_low: 0.00391,
-    mountain_high: 0.762,
-    pressure_spread_mm2: 1.23,
-    wind_blocking_per_km: 0.556,
-    crest_deviations: 3.02,
-    local_fronts: 0.00017,
-    current_warming_mm_s_m: 14.1,
-    current_memory_mm_s_m: 2.71,
-    sea_mixing_mm2: 0.275,
-    upwelling_cooling: 0.00259,
-    overturning_k: 24.9,
-    overturning_deg: 69.5,
-    vapour_wind_share: 0.715,
-    vapour_north_share: 0.315,
-    vapour_shear_share: 0.0,
-    vapour_mixing_mm2_day: 0.101,
-    storm_mixing_east_mm2_day: 0.617,
-    storm_mixing_north_mm2_day: 0.237,
-    vapour_blocking_per_km: 0.235,
-    capacity_lapse_k_km: 0.108,
-    column_share: 1.09,
-    local_capacity_share: 0.42,
-    rain_steepness: 6.31,
-    rain_base: -1.34,
-    rain_belt_lift: 0.96,
-    dry_belt_sink: 1.78,
-    storm_lift: 0.601,
-    convergence_lift: 0.128,
-    poleward_lift: 0.368,
-    upslope_lift: 0.0535,
-    current_lift: 1.24,
-    inversion_reach_mm: 1.05,
-    summer_lift: 0.0013,
-    land_lift: -0.203,
-    interior_lift: -0.209,
-    low_lift: -0.239,
-    sea_evaporation_per_day: 0.142,
-    sea_vapour_mm: 65.2,
-    land_evaporation: 0.00029,
-    soil_memory: 0.00413,
-    windward_per_km: 0.721,
-    shadow_per_km: 0.746,
-    shadow_length_km: 289.0,
-    shadow_floor: 0.54,
-    slope_saturation_km: 0.813,
-    highland_per_km: 0.0664,
-    coast_wetting: 0.171,
-    steady_wind_m_s: 2.96,
-    shadow_balance_px: 5.16,
+    albedo_equator: 0.308,
+    albedo_polar_rise: 0.0714,
+    zonal_ice_albedo: 0.527,
+    radiation_at_freezing_w_m2: 162.0,
+    radiation_w_m2_k: 3.52,
+    land_sea_exchange_w_m2_k: 15.8,
+    poleward_mixing: 17.7,
+    sea_capacity: 71.6,
+    pack_ice_c: -2.17,
+    snow_cover_c: -13.5,
+    snow_albedo: 0.494,
+    cold_lapse_cut_k_km: 2.93,
+    inversion_k: 9.75,
+    heat_carrying: 2.17,
+    heat_mixing: 2.06,
+    sea_follows_air: 0.689,
+    sea_follows_season: 0.549,
+    cloud_blanket_w_m2: 26.2,
+    plateau_heating_w_m2_km: 11.0,
+    subsidence_w_m2: 40.5,
+    ground_capacity: 5.75,
+    land_cooling_w_m2: 30.7,
+    cell_width_deg: 32.1,
+    westerlies_m_s: 6.46,
+    trades_m_s: 1.74,
+    hadley_m_s: 3.78,
+    inflow_turning: 15.4,
+    trough_swing: 2.2,
+    rain_belt_deg: 19.9,
+    dry_belt_width_deg: 18.1,
+    wind_drag: 0.212,
+    thermal_low: 0.399,
+    shallow_season: 0.398,
+    latent_low: 4.67,
+    downdraught_high: 0.319,
+    mountain_high_mm2: 1.15,
+    pressure_spread_mm2: 2.38,
+    pressure_drift_mm_s_m: 0.14,
+    wind_blocking_per_km: 0.569,
+    crest_deviations: 3.66,
+    current_warming_mm_s_m: 5.21,
+    sea_mixing_mm2: 0.403,
+    overturning_deg: 72.3,
+    vapour_north_share: 0.373,
+    vapour_belt_share: 0.122,
+    storm_mixing_east_mm2_day: 1.5,
+    storm_mixing_north_mm2_day: 0.404,
+    vapour_blocking_per_km: 0.338,
+    eddy_blocking_per_km: 0.176,
+    sea_evaporation_per_day: 0.0688,
+    sea_vapour_mm: 89.6,
+    rain_base: -0.807,
+    dry_belt_sink: 1.13,
+    high_pressure_sink: 0.55,
+    land_sink: 0.49,
+    poleward_lift: 0.211,
+    monsoon_lift: 0.228,
+    current_lift_per_k: 0.391,
+    warm_sea_lift_per_k: 0.094,
+    summer_lift: 0.00484,
+    rugged_lift_per_km: 0.118,
 };
 
 impl Constants {

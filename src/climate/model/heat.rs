@@ -1,5 +1,6 @@
 //! The temperature of the air at sea level: sunlight and the sea, carried inland by the wind.
 
+use super::constants::{ICE_COVER_C, LAPSE_K_KM};
 use super::lanes::Lanes;
 use super::map::{Cell, Flow, Map};
 use super::transport::{Carried, Local, transport};
@@ -8,59 +9,72 @@ use super::zonal::Zonal;
 use super::{Setup, State};
 
 /// Snow and ice are refreshed between rounds.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 const SWEEPS: usize = 4;
 const SEA_FREEZES_C: f32 = -2.0;
 const SEA_COUPLING_W_M2_K: f32 = 40.0;
+/// Heat traded with the air aloft, which is much the same all round a circle of latitude.
+const ALOFT_COUPLING_W_M2_K: f32 = 6.0;
+/// How fast crests cut off the heat that wind and eddies bring.
+const BLOCKING_PER_KM: f32 = 0.4;
+/// The share of sunlight lost to cloud and evaporation, from desert to rainforest.
+const CLOUD_ALBEDO: f32 = 0.3;
+/// The rain that makes ground half as damp as it can be.
+const HALF_DAMP_MM_DAY: f32 = 3.0;
 
 vectorised! {
-    pub(super) fn warm(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
-        let Setup { mesh, k, land, .. } = setup;
-        let flow = Flow::from_fn(|cell| {
-            let east = winds.surface.east[cell] + k.heat_shear_share * winds.shear[cell.row];
-            (k.heat_carrying * east, k.heat_carrying * winds.surface.north[cell])
-        });
-        let openness = setup.openness(k.heat_blocking_per_km);
-        let mixing = Map::filled(k.heat_mixing);
-        let transport = transport(mesh, &flow, [&mixing; 2], &openness, Carried::Level);
-
-        // Air that has come off the land for months leaves its mark on the water.
+    /// Air that has come off the land for months leaves its mark on the water.
+    pub(super) fn warm_sea(setup: &Setup, zonal: &Zonal, state: &mut State, air_is_known: bool) {
+        let k = setup.k;
         state.sea_c = Map::from_fn(|cell| {
-            let contrast_k = state.air_c[cell] - zonal.air_c[cell.row] * state.from_zonal
-                - zonal.sea_c[cell.row] * (1.0 - state.from_zonal);
-            zonal.sea_c[cell.row]
+            let zonal_c = zonal.sea_c[cell.row];
+            let contrast_k = if air_is_known { state.air_c[cell] - zonal_c } else { Lanes::ZERO };
+            let sea_c = zonal_c
                 + state.current_warmth_k[cell].limited(12.0)
                 + k.sea_follows_air * contrast_k.annual_mean()
-                + k.sea_follows_season * contrast_k.seasonal().lagged()
+                + k.sea_follows_season * contrast_k.seasonal().lagged();
+            // Under thick pack ice, the summer's heat goes into melting.
+            let pack = Lanes::all(0.5 * (k.pack_ice_c - sea_c.annual_mean())).logistic();
+            sea_c - pack * sea_c.seasonal()
         });
-        state.from_zonal = 0.0;
+    }
 
+    pub(super) fn warm_air(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
+        let Setup { mesh, k, land, height_km, .. } = setup;
+        let openness = setup.openness(BLOCKING_PER_KM);
+        let flow = Flow::from_fn(|cell| {
+            let east = winds.surface.east[cell] + winds.shear[cell.row];
+            let carrying = k.heat_carrying * openness[cell];
+            (carrying * east, carrying * winds.surface.north[cell])
+        });
+        let mixing = Map::filled(k.heat_mixing);
+        let transport = transport(mesh, &flow, [&mixing; 2], Some(&openness), Carried::Level);
+
+        let mut loss = Map::filled(0.0);
         for _ in 0..ROUNDS {
-            let mut loss = Map::filled(0.0);
             let gain = Map::from_fn(|cell| {
                 let (air_c, sea_c, row) = (state.air_c[cell], state.sea_c[cell], cell.row);
-                let recent_c = air_c.lagged();
-                let ice = (0.4 * (k.ice_cover_c - 0.5 * (recent_c + sea_c))).logistic();
+                let ice = (0.4 * (ICE_COVER_C - 0.5 * (air_c.lagged() + sea_c))).logistic();
                 state.sea_ice[cell] = ice;
                 // Ice shuts the sea off from cold air, but holds warm air near freezing as it melts.
                 let shut = ice * (-0.4 * (air_c - SEA_FREEZES_C)).logistic();
-                let enclosed = k.enclosed_sea * setup.continental[cell].squared();
-                let marine = (1.0 - land[cell]) * (1.0 - enclosed) * (1.0 - shut);
+                let open_sea = 1.0 - setup.continental[cell].squared();
+                let marine = (1.0 - land[cell]) * open_sea * (1.0 - shut);
 
-                let ground_c = air_c - k.lapse_k_km * setup.height_km[cell];
-                let snow = (0.25 * (k.snow_cover_c - ground_c)).logistic();
+                let snow =
+                    (0.25 * (k.snow_cover_c - air_c + LAPSE_K_KM * height_km[cell])).logistic();
                 let rain = state.rain_mm_day[cell].lagged();
-                let damp = rain / (rain + 2.0) - 0.4;
-                let absorbed = 1.0 - k.albedo(mesh.sin[row]) - k.snow_albedo * snow - k.cloud_albedo * damp;
-                let heating = zonal.sunlight_w_m2[row] * absorbed - k.radiation_at_freezing_w_m2
-                    + zonal.forcing_w_m2
-                    + k.land_heating_w_m2
+                let damp = rain / (rain + HALF_DAMP_MM_DAY) - 0.4;
+                let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + CLOUD_ALBEDO * damp;
+                let heating = zonal.sunlight_w_m2[row] * (1.0 - albedo) + zonal.forcing_w_m2
+                    - k.radiation_at_freezing_w_m2
+                    - k.land_cooling_w_m2
                     + k.cloud_blanket_w_m2 * damp
-                    + k.plateau_heating_w_m2_km * setup.height_km[cell]
-                    + k.air_mass_exchange_w_m2_k * zonal.air_c[row]
-                    + k.subsidence_w_m2 * winds.dry_belt[cell]
+                    + k.plateau_heating_w_m2_km * height_km[cell]
+                    + k.subsidence_w_m2 * winds.dry_belt[row]
+                    + ALOFT_COUPLING_W_M2_K * zonal.air_c[row]
                     + k.ground_capacity * air_c.month_before();
-                let cooling = k.radiation_w_m2_k + k.air_mass_exchange_w_m2_k + k.ground_capacity;
+                let cooling = k.radiation_w_m2_k + ALOFT_COUPLING_W_M2_K + k.ground_capacity;
                 loss[cell] = marine * SEA_COUPLING_W_M2_K + (1.0 - marine) * cooling;
                 marine * SEA_COUPLING_W_M2_K * sea_c.max(SEA_FREEZES_C) + (1.0 - marine) * heating
             });
@@ -76,11 +90,11 @@ vectorised! {
         let sea_level_c = Map::from_fn(|cell| {
             let dark = (1.0 - zonal.sunlight_w_m2[cell.row] / 300.0).max(0.0);
             let chill = ((zonal.air_c[cell.row] - state.air_c[cell]).max(0.0) / 10.0).squared();
-            state.air_c[cell] - k.inversion_k * dark * chill / (1.0 + chill / 4.0)
+            let still = 0.5 + 0.5 * setup.continental[cell];
+            state.air_c[cell] - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
         });
         let lapse_k_km = Map::from_fn(|cell| {
-            let cold = (-0.1 * (state.air_c[cell] + 5.0)).logistic();
-            k.lapse_k_km - k.cold_lapse_cut_k_km * cold
+            LAPSE_K_KM - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()
         });
         (sea_level_c, lapse_k_km)
     }

@@ -106,10 +106,6 @@ impl Map {
 }
 
 impl Flow {
-    pub fn still() -> Self {
-        Self { east: Map::filled(0.0), north: Map::filled(0.0) }
-    }
-
     #[inline(always)]
     pub fn from_fn(components_of: impl Fn(Cell) -> (Lanes, Lanes)) -> Self {
         let mut north = Vec::with_capacity(ROWS * COLUMNS);
@@ -186,12 +182,8 @@ impl Mesh {
     }
 
     /// The mean over the sphere and the year.
-    pub fn mean(&self, map: &Map) -> f32 {
-        self.mean_of_rows(&map.zonal_means().map(Lanes::annual_mean))
-    }
-
-    pub fn mean_of_rows(&self, rows: &[f32; ROWS]) -> f32 {
-        let total: f32 = rows.iter().zip(&self.cos).map(|(value, cos)| value * cos).sum();
+    pub fn annual_mean(&self, rows: &[Lanes; ROWS]) -> f32 {
+        let total: f32 = rows.iter().zip(&self.cos).map(|(row, cos)| row.annual_mean() * cos).sum();
         total / self.cos.iter().sum::<f32>()
     }
 }

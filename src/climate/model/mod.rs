@@ -28,8 +28,11 @@ pub(super) use map::{COLUMNS, Cell, Flow, Map, Mesh, ROWS};
 pub(super) use relief::Relief;
 pub(super) use spline::Taps;
 
-/// The first pass has no rain yet to cool the land or to drive the wind.
+/// The first pass is dry. The count is part of the model: rain and wind strengthen each other with
+/// each pass, and the constants are fitted to this many.
 const PASSES: usize = 3;
+/// The share of the wind that rough ground takes.
+const LAND_DRAG: f32 = 0.4;
 const EARTH_RADIUS_KM: f32 = 6371.0;
 
 pub(crate) struct Planet {
@@ -46,10 +49,11 @@ pub(crate) struct Solution {
     pub sea_level_c: Map,
     pub lapse_k_km: Map,
     pub rain_mm_day: Map,
+    #[cfg_attr(not(test), expect(dead_code, reason = "kept to test that water is conserved"))]
     pub evaporation_mm_day: Map,
     pub wind_m_s: Flow,
-    /// The wind at the height of the vapour, in m/s.
-    pub carrier_m_s: Flow,
+    /// The wind that brings rain over the mountains.
+    pub crest_wind_m_s: Flow,
     pub current_m_s: Flow,
 }
 
@@ -68,7 +72,6 @@ struct Setup<'a> {
     height_km: Map,
     /// The height of the crests that air must cross.
     barrier_km: Map,
-    everywhere: Map,
 }
 
 /// What each pass hands to the next.
@@ -82,7 +85,6 @@ struct State {
     vapour_mm: Option<Map>,
     rain_mm_day: Map,
     evaporation_mm_day: Map,
-    from_zonal: f32,
 }
 
 impl<'a> Setup<'a> {
@@ -106,7 +108,7 @@ impl<'a> Setup<'a> {
             belt_scale: (slowness / size.sqrt()).clamp(0.5, 1.6),
             eddy_strength: slowness.clamp(0.5, 3.0),
             continental: map::smoothed(&mesh, &land, 0.5, 0.5),
-            everywhere: Map::filled(1.0),
+
             mesh,
             land,
             height_km,
@@ -153,29 +155,39 @@ pub(super) fn solve<E>(
         vapour_mm: None,
         rain_mm_day: Map::filled(1.3),
         evaporation_mm_day: Map::filled(0.0),
-        from_zonal: 1.0,
     };
-    let mut winds = wind::blow(&setup, &zonal, &mut state);
-    let mut current_m_s = ocean::circulate(&setup, &zonal, &winds.surface, &mut state);
-    heat::warm(&setup, &zonal, &winds, &mut state);
-    let mut carrier_m_s = Flow::still();
-    for pass in 1..PASSES {
+    let mut pass = 0;
+    let (winds, current_m_s) = loop {
+        let winds = wind::blow(&setup, &zonal, &mut state);
+        let current_m_s = ocean::circulate(&setup, &zonal, &winds.surface, &mut state);
+        heat::warm_sea(&setup, &zonal, &mut state, pass > 0);
+        heat::warm_air(&setup, &zonal, &winds, &mut state);
+        if pass > 0 {
+            vapour::rain(&setup, &zonal, &winds, &mut state);
+        }
+        pass += 1;
         report(pass as f32 / PASSES as f32)?;
-        winds = wind::blow(&setup, &zonal, &mut state);
-        current_m_s = ocean::circulate(&setup, &zonal, &winds.surface, &mut state);
-        heat::warm(&setup, &zonal, &winds, &mut state);
-        carrier_m_s = vapour::rain(&setup, &zonal, &winds, &mut state);
-    }
-    heat::warm(&setup, &zonal, &winds, &mut state);
+        if pass == PASSES {
+            break (winds, current_m_s);
+        }
+    };
+    heat::warm_sea(&setup, &zonal, &mut state, true);
+    heat::warm_air(&setup, &zonal, &winds, &mut state);
+
     let (sea_level_c, lapse_k_km) = heat::near_ground(&setup, &zonal, &state);
-    let dragged = |wind: &Map| Map::from_fn(|cell| wind[cell] * (1.0 - 0.4 * setup.land[cell]));
+    let Flow { east, north } = &winds.surface;
+    let dragged =
+        |wind: &Map| Map::from_fn(|cell| wind[cell] * (1.0 - LAND_DRAG * setup.land[cell]));
+    // Storms cross the ranges that the surface wind goes around.
+    let broad = |wind: &Map| map::smoothed(&setup.mesh, wind, 0.6, 0.5);
+    let crest_east = Map::from_fn(|cell| east[cell] + winds.shear[cell.row]);
     Ok(Solution {
         sea_level_c,
         lapse_k_km,
         rain_mm_day: state.rain_mm_day,
         evaporation_mm_day: state.evaporation_mm_day,
-        wind_m_s: Flow { east: dragged(&winds.surface.east), north: dragged(&winds.surface.north) },
-        carrier_m_s,
+        wind_m_s: Flow { east: dragged(east), north: dragged(north) },
+        crest_wind_m_s: Flow { east: broad(&crest_east), north: broad(north) },
         current_m_s,
     })
 }

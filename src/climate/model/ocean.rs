@@ -6,22 +6,27 @@ use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
 
-const GYRE_SWEEPS: usize = 12;
-const WARMTH_SWEEPS: usize = 10;
+const GYRE_SWEEPS: usize = 8;
+const WARMTH_SWEEPS: usize = 6;
 /// The width of a western boundary current.
 const BOUNDARY_MM: f32 = 0.15;
 /// From the wind's curl to a current, such that boundary currents run at about half a metre a second.
-const GYRE_SPEED: f32 = 0.005;
+const GYRE_SPEED: f32 = 0.012;
 /// Surface water drifts at this share of the wind's speed.
 const DRIFT: f32 = 0.015;
 /// The share of the wind's seasonal swing that the deep gyres follow.
 const SEASONAL_SHARE: f32 = 0.3;
+/// How far a current carries its warmth, in Mm per m/s.
+const MEMORY_MM_S_M: f32 = 1.5;
+const OVERTURNING_K: f32 = 22.0;
+/// The share of the sea's warmth that upwelling removes, per m/s of wind.
+const UPWELLING_S_M: f32 = 0.04;
 
 vectorised! {
     /// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
     pub(super) fn circulate(setup: &Setup, zonal: &Zonal, wind: &Flow, state: &mut State) -> Flow {
         let Setup { mesh, k, land, .. } = setup;
-        let steady = |wind: Lanes| wind.annual_mean() + SEASONAL_SHARE * wind.seasonal();
+
         // Turned a quarter, so that its divergence is the wind's curl.
         let turned = Flow::from_fn(|cell| (steady(wind.north[cell]), -steady(wind.east[cell])));
 
@@ -31,7 +36,7 @@ vectorised! {
         });
         let curl = Map::from_fn(|cell| mesh.divergence(&turned, cell) * (1.0 - land[cell]));
         let friction = Map::filled(BOUNDARY_MM);
-        transport(mesh, &westward, [&friction; 2], &setup.everywhere, Carried::Level).relax(
+        transport(mesh, &westward, [&friction; 2], None, Carried::Level).relax(
             &mut state.gyres,
             GYRE_SWEEPS,
             |cell, _| Local { gain: -curl[cell], loss: 0.06 + 60.0 * land[cell].squared() },
@@ -41,26 +46,18 @@ vectorised! {
             (east, GYRE_SPEED * mesh.slope_east(&state.gyres, cell))
         });
 
-        // Ekman's drift, to the right of the wind in the north. Where it leaves a coast, water wells up.
-        let ekman = Flow::from_fn(|cell| {
-            let f = setup.coriolis(cell.row);
-            let sideways = (1.0 - land[cell]) * (f / (f * f + 0.04));
-            (sideways * turned.east[cell], sideways * turned.north[cell])
-        });
         let sea = Map::from_fn(|cell| 1.02 - land[cell]);
-        let sinking = overturning(setup);
+        let shores_k = shore_effects(setup, zonal, wind);
         let heating = Map::from_fn(|cell| {
-            let [south, here, north] =
-                [cell.south(), cell, cell.north()].map(|c| zonal.sea_c[c.row].annual_mean().max(-2.0));
-            let carried = -gyres.north[cell] * ((north - south) * 0.5 / mesh.step_mm);
-            let upwelling = mesh.divergence(&ekman, cell).max(0.0) * (here + 2.0).min(30.0);
-            sea[cell]
-                * (k.current_warming_mm_s_m * carried - k.upwelling_cooling * upwelling + sinking[cell])
+            let [south, north] = [cell.south(), cell.north()].map(|c| open_water_c(zonal, c.row));
+            let carried = gyres.north[cell] * ((south - north) * 0.5 / mesh.step_mm);
+            sea[cell] * (k.current_warming_mm_s_m * carried + shores_k[cell])
         });
         let reach = Flow::from_fn(|cell| {
-            (gyres.east[cell] * k.current_memory_mm_s_m, gyres.north[cell] * k.current_memory_mm_s_m)
+            (gyres.east[cell] * MEMORY_MM_S_M, gyres.north[cell] * MEMORY_MM_S_M)
         });
-        transport(mesh, &reach, [&Map::filled(k.sea_mixing_mm2); 2], &sea, Carried::Level).relax(
+        let mixing = Map::filled(k.sea_mixing_mm2);
+        transport(mesh, &reach, [&mixing; 2], Some(&sea), Carried::Level).relax(
             &mut state.current_warmth_k,
             WARMTH_SWEEPS,
             |cell, _| Local { gain: heating[cell], loss: sea[cell] },
@@ -77,17 +74,32 @@ vectorised! {
         })
     }
 
-    /// The warming, in kelvin, where a basin's poleward flow ends against its downwind shore and sinks.
-    fn overturning(setup: &Setup) -> Map {
+    /// What happens on a basin's eastern side (western, with the spin reversed), in kelvin. Near the
+    /// pole, warm water is drawn in to sink; where wind blows toward the equator, cold water wells up.
+    fn shore_effects(setup: &Setup, zonal: &Zonal, wind: &Flow) -> Map {
         let Setup { mesh, k, land, .. } = setup;
         let behind = gathered(mesh, land, 0.8, setup.spin > 0.0);
         let ahead = gathered(mesh, land, 0.8, setup.spin < 0.0);
         let zonal_land = land.zonal_means();
         let warming = Map::from_fn(|cell| {
-            let subpolar = Lanes::all((mesh.latitude_deg[cell.row].abs() - k.overturning_deg) / 12.0);
-            let walled = (2.0 * zonal_land[cell.row]).min(1.0);
-            k.overturning_k * ahead[cell].sqrt() * (1.0 - behind[cell]) * walled * subpolar.bell()
+            let row = cell.row;
+            let subpolar =
+                Lanes::all((mesh.latitude_deg[row].abs() - k.overturning_deg) / 12.0).bell();
+            let sinking = OVERTURNING_K * subpolar * (2.0 * zonal_land[row]).min(1.0);
+            let equatorward = (-mesh.sin[row].signum() * steady(wind.north[cell])).max(0.0);
+            let upwelling = UPWELLING_S_M * equatorward * open_water_c(zonal, row).clamp(0.0, 30.0);
+            (sinking * ahead[cell].sqrt() - upwelling * ahead[cell]) * (1.0 - behind[cell])
         });
         smoothed(mesh, &warming, 0.15, 0.15)
     }
+}
+
+#[inline(always)]
+fn steady(wind: Lanes) -> Lanes {
+    wind.annual_mean() + SEASONAL_SHARE * wind.seasonal()
+}
+
+#[inline(always)]
+fn open_water_c(zonal: &Zonal, row: usize) -> f32 {
+    zonal.sea_c[row].annual_mean().max(-2.0)
 }

@@ -8,17 +8,35 @@ use rayon::prelude::*;
 use super::lanes::{Lanes, exp};
 use super::map::{COLUMNS, Cell, Flow, Map};
 use super::spline::Taps;
-use super::{Constants, Solution};
+use super::{EARTH_RADIUS_KM, Solution};
+use crate::math::lerp;
 
 const WIDTH: usize = 720;
 const HEIGHT: usize = WIDTH / 2;
 const BLOCK: usize = WIDTH / COLUMNS;
 /// Higher ground is no more of a wall than this.
 const HIGHEST_KM: f32 = 8.0;
-/// Looks upwind at distances that grow by a constant ratio.
-const UPWIND_STEPS: usize = 7;
-const UPWIND_RATIO: f32 = 1.5;
+/// The ground is sampled upwind at distances that grow by a constant ratio, to about 750 km.
+const UPWIND_STEPS: usize = 9;
+const UPWIND_RATIO: f32 = 1.385;
 const FIRST_STEP_KM: f32 = 55.0;
+/// Farther steps read blurred heights, as storms come from a spread of directions.
+const SHARP_STEPS: usize = 3;
+
+// What each adds to the logarithm of the rain: a rise along the wind, a range upwind, height itself,
+// and being the first high ground that sea air meets.
+const WINDWARD_PER_KM: f32 = 1.0;
+const SHADOW_PER_KM: f32 = -1.5;
+const HIGHLAND_PER_KM: f32 = 0.15;
+const FIRST_RANGE: f32 = 1.6;
+/// The distance at which a shadow is halved.
+const SHADOW_LENGTH_KM: f32 = 300.0;
+/// The distance inland over which air stops being sea air.
+const FETCH_KM: f32 = 200.0;
+/// The wind at which rain comes mostly from one side.
+const STEADY_WIND_M_S: f32 = 2.5;
+/// The reach over which the factors average 1.
+const BALANCE_PX: f32 = 5.0;
 
 /// Row by row from the south-west.
 pub(crate) struct Relief {
@@ -68,68 +86,77 @@ impl Relief {
     }
 
     /// The factor on each pixel's rain. It averages 1 over any wide area, so it makes no water.
-    pub fn rain_factors(&self, k: &Constants, radius_km: f32, solution: &Solution) -> Vec<f32> {
-        let headings = rain_headings(k, &solution.carrier_m_s, &solution.rain_mm_day);
-        // On a small planet the same range fills more of the sky, and so does its shadow.
-        let pixel_km = PI * (radius_km * 6371.0).sqrt() / HEIGHT as f32;
+    pub fn rain_factors(&self, radius_km: f32, solution: &Solution) -> Vec<f32> {
+        let headings = rain_headings(&solution.crest_wind_m_s, &solution.rain_mm_day);
+        let far_km = blurred(self.height_km.clone(), 0.8);
+        // A small planet's ranges are narrow, and their shadows shrink with them, by half as much.
+        let pixel_km = PI * (radius_km * EARTH_RADIUS_KM).sqrt() / HEIGHT as f32;
         let mut factors = vec![0.0; WIDTH * HEIGHT];
         factors.par_chunks_mut(WIDTH).enumerate().for_each(|(y, row)| {
-            let north = (y as f32 + 0.5) / HEIGHT as f32;
-            let cos = libm::sinf(north * PI);
+            let north_share = (y as f32 + 0.5) / HEIGHT as f32;
+            let cos = libm::sinf(north_share * PI);
             for (x, factor) in row.iter_mut().enumerate() {
-                let taps = Taps::new((x as f32 + 0.5) / WIDTH as f32, north, COLUMNS);
+                let taps = Taps::new((x as f32 + 0.5) / WIDTH as f32, north_share, COLUMNS);
                 let [east, north] = taps.blend(&headings);
                 let steadiness = (east * east + north * north).sqrt().max(1e-6);
                 let step = [east / cos.max(0.05), north].map(|part| part / (steadiness * pixel_km));
-                let upwind_km = |distance_km: f32| {
-                    self.height_at(
-                        x as f32 - step[0] * distance_km,
-                        y as f32 - step[1] * distance_km,
-                    )
-                };
                 let here_km = self.height_km[y * WIDTH + x];
-                let rise_km =
-                    0.5 * (upwind_km(-FIRST_STEP_KM) + here_km) - upwind_km(FIRST_STEP_KM);
-                let (mut barrier_km, mut distance_km) = (0.0f32, FIRST_STEP_KM);
-                for _ in 0..UPWIND_STEPS {
-                    let fading = k.shadow_length_km / (k.shadow_length_km + distance_km);
-                    barrier_km = barrier_km
-                        .max((upwind_km(distance_km) - k.shadow_floor * here_km) * fading);
-                    distance_km *= UPWIND_RATIO;
-                }
-                let saturating = |km: f32| km / (1.0 + km.abs() / k.slope_saturation_km);
-                let slopes = k.windward_per_km * saturating(rise_km)
-                    - k.shadow_per_km * saturating(barrier_km);
-                let coast = k.coast_wetting * self.land_share[y * WIDTH + x];
-                *factor = exp(steadiness * (cos * 8.0).min(1.0) * slopes
-                    + k.highland_per_km * here_km.min(3.0)
-                    + coast);
+                let slopes = slope_effect(here_km, |distance_km, sharp| {
+                    let raster = if sharp { &self.height_km } else { &far_km };
+                    read(raster, x as f32 - step[0] * distance_km, y as f32 - step[1] * distance_km)
+                });
+                let polar_calm = (8.0 * cos).min(1.0);
+                *factor =
+                    exp(steadiness * polar_calm * slopes + HIGHLAND_PER_KM * here_km.min(3.0));
             }
         });
         let factors = blurred(factors, 0.5);
-        let wide_mean = blurred(factors.clone(), k.shadow_balance_px);
+        let wide_mean = blurred(factors.clone(), BALANCE_PX);
         factors.iter().zip(wide_mean).map(|(factor, mean)| factor / mean).collect()
-    }
-
-    #[inline]
-    fn height_at(&self, x: f32, y: f32) -> f32 {
-        let (x, y) = (x + (8 * WIDTH) as f32, y.clamp(0.0, HEIGHT as f32 - 1.001));
-        let (column, row) = (x as usize, y as usize);
-        let along = |row: usize| {
-            let [west, east] =
-                [column, column + 1].map(|c| self.height_km[row * WIDTH + c % WIDTH]);
-            west + (east - west) * (x - column as f32)
-        };
-        let south = along(row);
-        south + (along(row + 1) - south) * (y - row as f32)
     }
 }
 
+/// The logarithm of what the ground along a steady wind does to the rain. `upwind_km` gives the height
+/// at a distance, sharp or blurred.
+#[inline]
+fn slope_effect(here_km: f32, upwind_km: impl Fn(f32, bool) -> f32) -> f32 {
+    let (mut barrier_km, mut sea, mut weights) = (0.0f32, 0.0, 0.0);
+    let mut distance_km = FIRST_STEP_KM;
+    for step in 0..UPWIND_STEPS {
+        let height_km = upwind_km(distance_km, step < SHARP_STEPS);
+        let fading = SHADOW_LENGTH_KM / (SHADOW_LENGTH_KM + distance_km);
+        barrier_km = barrier_km.max((height_km - 0.8 * here_km) * fading);
+        let weight = exp(-distance_km / FETCH_KM);
+        sea += weight * 0.03 / (0.03 + height_km);
+        weights += weight;
+        distance_km *= UPWIND_RATIO;
+    }
+    // Air starts to rise before it reaches a slope.
+    let ahead_km = upwind_km(-FIRST_STEP_KM, true);
+    let rise_km = 0.5 * (ahead_km + here_km) - upwind_km(FIRST_STEP_KM, true);
+    let wall_km = ahead_km.max(here_km);
+    let saturating = |km: f32| km / (1.0 + km.abs());
+    WINDWARD_PER_KM * saturating(rise_km)
+        + SHADOW_PER_KM * saturating(barrier_km)
+        + FIRST_RANGE * sea / weights * wall_km / (wall_km + 0.4)
+}
+
+/// Bilinear, with whole numbers at the pixels' centres.
+#[inline]
+fn read(raster: &[f32], x: f32, y: f32) -> f32 {
+    let (x, y) = (x + (8 * WIDTH) as f32, y.clamp(0.0, HEIGHT as f32 - 1.001));
+    let (column, row) = (x as u32, y as u32);
+    let [west, east] = [column, column + 1].map(|column| column as usize % WIDTH);
+    let along = |start: usize| lerp(raster[start + west], raster[start + east], x - column as f32);
+    let start = row as usize * WIDTH;
+    lerp(along(start), along(start + WIDTH), y - row as f32)
+}
+
 /// Where each coarse cell's rain is blown to: a unit vector if always one way, shorter if fickle.
-fn rain_headings(k: &Constants, carrier: &Flow, rain: &Map) -> Vec<[f32; 2]> {
+fn rain_headings(wind: &Flow, rain: &Map) -> Vec<[f32; 2]> {
     let heading = |cell: Cell| {
-        let (east, north, rain) = (carrier.east[cell], carrier.north[cell], rain[cell] + 1e-3);
-        let weight = rain / (east.hypot(north).hypot(k.steady_wind_m_s) * rain.annual_mean());
+        let (east, north, rain) = (wind.east[cell], wind.north[cell], rain[cell] + 1e-3);
+        let weight = rain / (east.hypot(north).hypot(STEADY_WIND_M_S) * rain.annual_mean());
         [(east * weight).annual_mean(), (north * weight).annual_mean()]
     };
     Cell::all().map(heading).collect()

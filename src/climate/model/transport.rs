@@ -31,21 +31,21 @@ pub(super) struct Local {
 }
 
 vectorised! {
-    /// `mixing` holds the diffusivity along each axis. `openness` scales all that passes between two
-    /// cells by the lesser of their values.
+    /// `mixing` holds the diffusivity along each axis. `openness` scales it, between two cells, by
+    /// the lesser of their values.
     pub(super) fn transport(
         mesh: &Mesh,
         flow: &Flow,
         mixing: [&Map; 2],
-        openness: &Map,
+        openness: Option<&Map>,
         carried: Carried,
     ) -> Transport {
         // Central differences where mixing dominates and upwind ones where the flow does.
         let exchange = |flow: &Map, mixing: &Map, from: Cell, to: Cell, apart_mm: f32| {
-            let open = openness[from].min(openness[to]);
+            let open = openness.map_or(Lanes::all(1.0), |map| map[from].min(map[to]));
             let half_flow = (flow[from] + flow[to]) * 0.25;
-            let both_ways = half_flow.hypot((mixing[from] + mixing[to]) * (0.5 / apart_mm));
-            (open * (both_ways + half_flow), open * (both_ways - half_flow))
+            let both_ways = half_flow.hypot((mixing[from] + mixing[to]) * (0.5 / apart_mm) * open);
+            (both_ways + half_flow, both_ways - half_flow)
         };
         let [mut west, mut east, mut south, mut north, mut centre] =
             std::array::from_fn(|_| Map::filled(0.0));
@@ -59,14 +59,16 @@ vectorised! {
                 let (out, back) = exchange(&flow.east, mixing[0], cell, cell.east(), width_mm);
                 let (out, back) = (out * (1.0 / width_mm), back * (1.0 / width_mm));
                 (west[cell.east()], east[cell]) = (out, back);
-                let (here, there) = if carried == Carried::Amount { (out, back) } else { (back, out) };
+                let (here, there) =
+                    if carried == Carried::Amount { (out, back) } else { (back, out) };
                 centre[cell] = centre[cell] + here;
                 centre[cell.east()] = centre[cell.east()] + there;
 
                 if row + 1 < ROWS {
                     let next = cell.north();
                     let (out, back) = exchange(&flow.north, mixing[1], cell, next, mesh.step_mm);
-                    (south[next], north[cell]) = (out * edge_share(row + 1), back * edge_share(row));
+                    (south[next], north[cell]) =
+                        (out * edge_share(row + 1), back * edge_share(row));
                     let (here, there) =
                         if carried == Carried::Amount { (out, back) } else { (back, out) };
                     centre[cell] = centre[cell] + here * edge_share(row);
@@ -81,9 +83,14 @@ vectorised! {
     fn solve_ring(transport: &Transport, value: &mut Map, row: usize, ring: &mut [RingCell]) {
         const LAST: usize = COLUMNS - 1;
         let ring = &mut ring[..COLUMNS];
-        let [west, east, south, north, centre] =
-            [&transport.west, &transport.east, &transport.south, &transport.north, &transport.centre]
-                .map(|map| map.row(row));
+        let [west, east, south, north, centre] = [
+            &transport.west,
+            &transport.east,
+            &transport.south,
+            &transport.north,
+            &transport.centre,
+        ]
+        .map(|map| map.row(row));
         let (below, above) = (value.row(row.saturating_sub(1)), value.row((row + 1).min(ROWS - 1)));
         for i in columns() {
             ring[i].fixed = ring[i].fixed + south[i] * below[i] + north[i] * above[i];
@@ -108,11 +115,14 @@ vectorised! {
         }
         let (first, before) = (ring[0], ring[LAST - 1]);
         let last = (ring[LAST].fixed + west[LAST] * before.fixed + east[LAST] * first.fixed)
-            / (ring[LAST].of_next + centre[LAST] - west[LAST] * before.of_last - east[LAST] * first.of_last);
+            / (ring[LAST].of_next + centre[LAST]
+                - west[LAST] * before.of_last
+                - east[LAST] * first.of_last);
         (ring[LAST].fixed, ring[LAST].of_last) = (last, Lanes::ZERO);
         let value = value.row_mut(row);
         for i in columns() {
-            value[i] = value[i] + OVER_RELAXATION * (ring[i].fixed + ring[i].of_last * last - value[i]);
+            value[i] =
+                value[i] + OVER_RELAXATION * (ring[i].fixed + ring[i].of_last * last - value[i]);
         }
     }
 }

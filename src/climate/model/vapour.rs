@@ -1,6 +1,7 @@
 //! Water vapour and rain, in millimetres and days. Vapour moves only between cells, so all that
 //! evaporates falls again.
 
+use super::constants::LAPSE_K_KM;
 use super::lanes::Lanes;
 use super::map::{Cell, Flow, Map, smoothed};
 use super::transport::{Carried, Local, transport};
@@ -8,16 +9,28 @@ use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
 
-/// The soil's store of earlier rain is refreshed between rounds.
-const ROUNDS: usize = 5;
+/// Evaporation from land is refreshed between rounds.
+const ROUNDS: usize = 4;
 const SWEEPS: usize = 4;
 const MM_DAY_PER_M_S: f32 = 0.0864;
+/// The diffusivity of vapour away from the storm tracks.
+const CALM_MIXING_MM2_DAY: f32 = 0.09;
+/// The vapour in a saturated column at 25 °C.
+const CAPACITY_MM: f32 = 55.0;
 /// Clausius and Clapeyron: how fast saturation rises with temperature.
 const SATURATION_PER_K: f32 = 0.065;
 /// Sunlight, not saturation, limits a whole planet's rain, which follows only this share of its warmth.
 const WARMTH_SHARE: f32 = 0.4;
-/// Beyond this humidity, rain grows only in step with the vapour.
+/// The growth of the logarithm of rain with humidity, up to the humidity at which it stops.
+const RAIN_STEEPNESS: f32 = 6.0;
 const SOAKED: f32 = 1.5;
+/// What is added to that logarithm by the rain belt, by converging wind (per m/s per Mm), and by
+/// wind that blows uphill (per mm/s of ascent).
+const RAIN_BELT_LIFT: f32 = 0.8;
+const CONVERGENCE_LIFT: f32 = 0.1;
+const UPSLOPE_LIFT: f32 = 0.03;
+/// Evaporation from wet ground, in mm/day per K × W/m².
+const LAND_EVAPORATION: f32 = 0.00033;
 
 /// What decides each cell's rain and evaporation, besides the vapour itself.
 struct Sky {
@@ -31,47 +44,50 @@ struct Sky {
     thirst_mm_day: Map,
 }
 
-vectorised! {
-    /// Updates the vapour, the rain and the evaporation, and returns the wind that carries the vapour.
-    pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) -> Flow {
-        let Setup { mesh, k, land, .. } = setup;
-        let wetness = setup.planet.wetness.max(1e-6);
-        let carrier = Flow::from_fn(|cell| {
-            let east = k.vapour_wind_share * winds.surface.east[cell];
-            let north = k.vapour_north_share * winds.surface.north[cell];
-            (east + k.vapour_shear_share * winds.shear[cell.row], north)
-        });
-        let sky = sky(setup, zonal, winds, &carrier, state);
-        let flow = Flow::from_fn(|cell| {
-            (carrier.east[cell] * MM_DAY_PER_M_S, carrier.north[cell] * MM_DAY_PER_M_S)
-        });
-        let mixing = [k.storm_mixing_east_mm2_day, k.storm_mixing_north_mm2_day].map(|storm_mixing| {
-            Map::from_fn(|cell| k.vapour_mixing_mm2_day + storm_mixing * winds.storms[cell])
-        });
-        let openness = setup.openness(k.vapour_blocking_per_km);
-        let transport = transport(mesh, &flow, [&mixing[0], &mixing[1]], &openness, Carried::Amount);
+impl Sky {
+    /// The rain at a wetness of 1, and its growth with the vapour.
+    #[inline(always)]
+    fn rain(&self, cell: Cell, vapour_mm: Lanes) -> (Lanes, Lanes) {
+        let humidity = (vapour_mm / self.capacity_mm[cell]).max(0.0).min(SOAKED);
+        let rate = (RAIN_STEEPNESS * (humidity - 0.7) + self.lift[cell]).exp();
+        (vapour_mm.max(0.0) * rate, rate * (1.0 + RAIN_STEEPNESS * humidity))
+    }
+}
 
-        // The rain, and its growth with the vapour. Both are for a wetness of 1.
-        let rain = |cell: Cell, vapour_mm: Lanes| {
-            let humidity = (vapour_mm / sky.capacity_mm[cell]).max(0.0).min(SOAKED);
-            let rate = (k.rain_steepness * (humidity - 0.7) + sky.lift[cell]).exp();
-            (vapour_mm.max(0.0) * rate, rate * (1.0 + k.rain_steepness * humidity))
-        };
-        if state.vapour_mm.is_none() {
-            let humidity = |cell: Cell| (0.5 - sky.lift[cell] / k.rain_steepness).max(0.1).min(1.0);
-            state.vapour_mm = Some(Map::from_fn(|cell| sky.capacity_mm[cell] * humidity(cell)));
-        }
-        let Some(vapour_mm) = &mut state.vapour_mm else { return carrier };
+vectorised! {
+    /// Updates the vapour, the rain and the evaporation.
+    pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
+        let Setup { mesh, k, land, planet, .. } = setup;
+        let sky = sky(setup, zonal, winds, state);
+        let openness = setup.openness(k.vapour_blocking_per_km);
+        // North and south, the wind higher up returns most of what the surface wind brings.
+        let flow = Flow::from_fn(|cell| {
+            let north = k.vapour_belt_share * winds.belts.north[cell]
+                + k.vapour_north_share * (winds.surface.north[cell] - winds.belts.north[cell]);
+            let scale = MM_DAY_PER_M_S * openness[cell];
+            (scale * winds.surface.east[cell], scale * north)
+        });
+        let [east, north] =
+            [k.storm_mixing_east_mm2_day, k.storm_mixing_north_mm2_day].map(|stormy| {
+                Map::from_fn(|cell| CALM_MIXING_MM2_DAY + stormy * winds.storms[cell.row])
+            });
+        let openness = setup.openness(k.eddy_blocking_per_km);
+        let transport = transport(mesh, &flow, [&east, &north], Some(&openness), Carried::Amount);
+
+        let vapour_mm = state.vapour_mm.get_or_insert_with(|| {
+            let humidity = |cell: Cell| (0.5 - sky.lift[cell] / RAIN_STEEPNESS).max(0.1).min(1.0);
+            Map::from_fn(|cell| sky.capacity_mm[cell] * humidity(cell))
+        });
         let mut recycled = Map::filled(0.0);
         for _ in 0..ROUNDS {
+            // Budyko's curve: dry ground gives back all its rain, wet ground all that the sun can lift.
             recycled = Map::from_fn(|cell| {
-                let rain = rain(cell, vapour_mm[cell]).0;
-                let soil = rain.lagged() - k.soil_memory * rain.lagged().seasonal();
-                let thirst = sky.thirst_mm_day[cell] / wetness;
+                let soil = sky.rain(cell, vapour_mm[cell]).0.lagged();
+                let thirst = sky.thirst_mm_day[cell] / planet.wetness.max(1e-6);
                 land[cell] * soil * thirst / soil.hypot(thirst)
             });
             transport.relax(vapour_mm, SWEEPS, |cell, vapour_mm| {
-                let (rain, growth) = rain(cell, vapour_mm);
+                let (rain, growth) = sky.rain(cell, vapour_mm);
                 let from_sea = sky.sea_exchange[cell] * sky.sea_saturation_mm[cell];
                 Local {
                     gain: from_sea + recycled[cell] + growth * vapour_mm.max(0.0) - rain,
@@ -79,60 +95,66 @@ vectorised! {
                 }
             });
         }
-        state.rain_mm_day = Map::from_fn(|cell| rain(cell, vapour_mm[cell]).0 * setup.planet.wetness);
+        state.rain_mm_day = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
         state.evaporation_mm_day = Map::from_fn(|cell| {
             let from_sea = sky.sea_exchange[cell] * (sky.sea_saturation_mm[cell] - vapour_mm[cell]);
-            (from_sea + recycled[cell]) * setup.planet.wetness
+            (from_sea + recycled[cell]) * planet.wetness
         });
-        carrier
     }
 
-    fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, carrier: &Flow, state: &State) -> Sky {
-        let Setup { mesh, k, land, height_km, .. } = setup;
-        let saturation = |celsius: Lanes| {
-            let felt_c = celsius - (1.0 - WARMTH_SHARE) * setup.planet.warmth_k;
-            (SATURATION_PER_K * (felt_c - 25.0).min(15.0).max(-70.0)).exp()
+    fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
+        let Setup { k, land, .. } = setup;
+        let saturation = |celsius: &Map, at_25_c: f32| {
+            let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warmth_k;
+            Map::from_fn(|cell| {
+                at_25_c * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).exp()
+            })
         };
-        let zonal_c = state.air_c.zonal_means();
+        Sky {
+            capacity_mm: saturation(&state.air_c, CAPACITY_MM),
+            lift: lift(setup, zonal, winds, state),
+            sea_exchange: Map::from_fn(|cell| {
+                let open = (1.0 - land[cell]) * (1.0 - 0.95 * state.sea_ice[cell]);
+                k.sea_evaporation_per_day * open
+            }),
+            sea_saturation_mm: saturation(&state.sea_c, k.sea_vapour_mm),
+            thirst_mm_day: Map::from_fn(|cell| {
+                let ground_c = state.air_c[cell] - LAPSE_K_KM * setup.height_km[cell];
+                LAND_EVAPORATION * (ground_c + 5.0).max(0.0) * zonal.sunlight_w_m2[cell.row] + 0.02
+            }),
+        }
+    }
+
+    /// All that makes air rise or sink.
+    fn lift(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Map {
+        let Setup { mesh, k, land, height_km, .. } = setup;
         let convergence = Map::from_fn(|cell| -mesh.divergence(&winds.surface, cell));
         let convergence = smoothed(mesh, &convergence, 0.3, 0.2);
         let current_k = Map::from_fn(|cell| state.current_warmth_k[cell] * (1.0 - land[cell]));
-        let current_k = smoothed(mesh, &current_k, k.inversion_reach_mm, 0.3);
-
-        let lift = Map::from_fn(|cell| {
-            let row = cell.row;
-            let upslope = carrier.east[cell] * mesh.slope_east(height_km, cell)
-                + carrier.north[cell] * mesh.slope_north(height_km, cell);
-            // Air that moves poleward must stretch and rise to keep its spin.
-            let poleward = Lanes::all(mesh.sin[row] * 4.0).limited(1.0) * winds.surface.north[cell];
-            let summer = land[cell] * zonal.sunlight_w_m2[row].seasonal().limited(300.0);
+        let current_k = smoothed(mesh, &current_k, 0.6, 0.3);
+        let warm_sea_k = state.sea_c.zonal_anomaly();
+        Map::from_fn(|cell| {
+            let (row, east, north) =
+                (cell.row, winds.surface.east[cell], winds.surface.north[cell]);
             let tropical = mesh.cos[row] * mesh.cos[row];
-            k.rain_base + k.rain_belt_lift * winds.rain_belt[cell] - k.dry_belt_sink * winds.dry_belt[cell]
-                + k.storm_lift * winds.storms[cell]
-                + k.convergence_lift * convergence[cell].limited(4.0)
+            let belts =
+                RAIN_BELT_LIFT * winds.rain_belt[row] - k.dry_belt_sink * winds.dry_belt[row];
+            // Air that moves poleward must stretch and rise to keep its spin, and the trades carry a
+            // lid that the monsoon's westerlies lack.
+            let poleward = Lanes::all(4.0 * mesh.sin[row]).limited(1.0) * north;
+            let weather = CONVERGENCE_LIFT * convergence[cell].limited(4.0)
                 + k.poleward_lift * poleward.limited(5.0)
-                + k.upslope_lift * upslope.limited(10.0)
-                + k.current_lift * tropical * current_k[cell].limited(3.0)
-                + k.summer_lift * summer
-                + k.land_lift * land[cell]
-                + k.interior_lift * setup.continental[cell]
-                + k.low_lift * winds.pressure[cell].limited(10.0)
-        });
-        Sky {
-            capacity_mm: Map::from_fn(|cell| {
-                let anomaly_k = state.air_c[cell] - zonal_c[cell.row];
-                let column_c = 25.0 + k.column_share * (zonal_c[cell.row] - 25.0) + k.local_capacity_share * anomaly_k;
-                55.0 * saturation(column_c - k.capacity_lapse_k_km * height_km[cell])
-            }),
-            lift,
-            sea_exchange: Map::from_fn(|cell| {
-                k.sea_evaporation_per_day * (1.0 - land[cell]) * (1.0 - 0.95 * state.sea_ice[cell])
-            }),
-            sea_saturation_mm: Map::from_fn(|cell| k.sea_vapour_mm * saturation(state.sea_c[cell])),
-            thirst_mm_day: Map::from_fn(|cell| {
-                let ground_c = state.air_c[cell] - k.lapse_k_km * height_km[cell];
-                k.land_evaporation * (ground_c + 5.0).max(0.0) * zonal.sunlight_w_m2[cell.row] + 0.02
-            }),
-        }
+                + k.monsoon_lift * setup.spin.signum() * tropical * tropical * east
+                - k.high_pressure_sink * winds.pressure[cell].limited(10.0);
+            let sea = k.current_lift_per_k * tropical * current_k[cell].limited(3.0)
+                + k.warm_sea_lift_per_k * warm_sea_k[cell].limited(4.0);
+            let upslope = (east + winds.shear[row]) * mesh.slope_east(height_km, cell)
+                + north * mesh.slope_north(height_km, cell);
+            let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
+            let ground = UPSLOPE_LIFT * upslope.limited(10.0)
+                + k.rugged_lift_per_km * (setup.barrier_km[cell] - height_km[cell]).limited(2.0)
+                + land[cell] * (k.summer_lift * summer_w_m2 - k.land_sink);
+            k.rain_base + belts + weather + sea + ground
+        })
     }
 }

@@ -6,54 +6,58 @@ use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
 
-const SWEEPS: usize = 16;
+const SWEEPS: usize = 12;
+/// The share of the thermal equator's swing that the westerlies follow, and that the dry belts do.
+const WESTERLY_SWING: f32 = 0.5;
+const DRY_BELT_SWING: f32 = 0.8;
+const DRY_BELT_DEG: f32 = 24.0;
+const POLEWARD_DRIFT_M_S: f32 = 1.0;
+const POLAR_EASTERLIES_M_S: f32 = 1.5;
+/// How much stronger the inflow from the winter side is than the mean.
+const WINTER_CELL: f32 = 0.3;
+/// How strongly sunlit land draws the monsoon trough, per W/m².
+const TROUGH_PULL: f32 = 0.004;
+/// The fall of pressure over sunlit high ground, in m/s × Mm per km × W/m².
+const PLATEAU_LOW: f32 = 0.003;
+/// The wind gained from the ground to the crests, in m/s per K/Mm of poleward cooling.
+const SHEAR: f32 = 0.4;
+/// Rain heavier than this heats the air little more.
+const HEATING_LIMIT_MM_DAY: f32 = 12.0;
 
 pub(super) struct Winds {
     /// In m/s, just above the drag of the ground.
     pub surface: Flow,
-    /// What the westerlies gain with height, in m/s.
+    /// The belts' part of that.
+    pub belts: Flow,
+    /// What the westerlies gain by the height of mountain crests, in m/s.
     pub shear: [Lanes; ROWS],
     /// 1 in the rising branch of the tropical cells.
-    pub rain_belt: Map,
+    pub rain_belt: [Lanes; ROWS],
     /// 1 in their sinking branches.
-    pub dry_belt: Map,
+    pub dry_belt: [Lanes; ROWS],
     /// The strength of the storm track: about 1 in a mid-latitude winter.
-    pub storms: Map,
-    /// The departure from the zonal mean, in m/s × Mm: a geostrophic stream function at the pole.
+    pub storms: [Lanes; ROWS],
+    /// The departure from the zonal mean, in m/s × Mm: a slope of 1 drives 1 m/s at Earth's pole.
     pub pressure: Map,
 }
 
 vectorised! {
     pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
         let Setup { mesh, k, .. } = setup;
-        let anomaly_k = state.air_c.zonal_anomaly();
-        let broad_k = smoothed(mesh, &anomaly_k, k.thermal_reach_mm, k.thermal_reach_north_mm);
-        let (zonal_equator_deg, equator_deg) = thermal_equator(setup, zonal, &broad_k);
-
-        let width_deg = k.cell_width_deg * setup.belt_scale;
-        let outer_deg = |row: usize| (mesh.latitude_deg[row] - k.belt_swing * zonal_equator_deg).abs();
-        let inner_deg = |cell: Cell| mesh.latitude_deg[cell.row] - equator_deg[cell.column];
-        let mut zonal_belts = [(Lanes::ZERO, Lanes::ZERO); ROWS];
-        for (row, belts) in zonal_belts.iter_mut().enumerate() {
-            let band = |centre: f32, width: f32| ((outer_deg(row) / width_deg - centre) / width).bell();
-            let (westerlies, trades) = (band(1.55, 0.45), band(0.45, 0.45));
-            let east = (k.westerlies_m_s * westerlies - k.trades_m_s * trades) * setup.spin.signum();
-            *belts = (east, k.ferrel_m_s * westerlies * mesh.sin[row]);
-        }
-        let belts = Flow::from_fn(|cell| {
-            let from_equator = inner_deg(cell);
-            let inflow = -k.hadley_m_s
-                * (from_equator / k.rain_belt_deg).limited(1.0)
-                * (from_equator / (0.8 * width_deg)).bell();
-            // Inflow that has crossed the equator turns the other way: the monsoon's westerlies.
-            let turned = k.inflow_turning * Lanes::all(setup.coriolis(cell.row)).limited(0.2) * inflow;
-            let (east, north) = zonal_belts[cell.row];
-            let polar_calm = (3.0 * mesh.cos[cell.row]).min(1.0);
-            ((east + turned) * polar_calm, (north + inflow) * polar_calm)
-        });
+        let (equator_deg, trough_deg) = thermal_equator(setup, zonal);
+        let belts = belts(setup, equator_deg, &trough_deg);
 
         settle_pressure(setup, zonal, &belts, state);
-        let pressure = Map::from_fn(|cell| state.pressure[cell] - k.thermal_low * broad_k[cell]);
+        let warmth_k = Map::from_fn(|cell| {
+            state.air_c[cell] - k.shallow_season * state.air_c[cell].seasonal()
+        });
+        let warmth_k = smoothed(mesh, &warmth_k, 0.7, 0.5);
+        let rain = Map::from_fn(|cell| state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY));
+        let rain = smoothed(mesh, &rain, 0.4, 0.35);
+        let pressure = Map::from_fn(|cell| {
+            state.pressure[cell] - k.thermal_low * warmth_k[cell] + k.downdraught_high * rain[cell]
+        })
+        .zonal_anomaly();
         let surface = Flow::from_fn(|cell| {
             let (down, along) = setup.wind_response(cell.row);
             let slope_east = mesh.slope_east(&pressure, cell);
@@ -64,35 +68,23 @@ vectorised! {
             )
         });
 
-        let mut cooling_north_k_mm = [Lanes::ZERO; ROWS];
-        let mut shear = [Lanes::ZERO; ROWS];
+        let [mut shear, mut storms, mut rain_belt, mut dry_belt] = [[Lanes::ZERO; ROWS]; 4];
         for row in 0..ROWS {
             let (south, north) = (row.saturating_sub(2), (row + 2).min(ROWS - 1));
-            let cooling = (zonal.air_c[south] - zonal.air_c[north]) / (4.0 * mesh.step_mm);
-            let f = setup.coriolis(row);
-            cooling_north_k_mm[row] = cooling;
-            shear[row] = cooling.limited(20.0) * (mesh.cos[row] * f / (f * f + 0.15));
+            let cooling_k_mm = (zonal.air_c[south] - zonal.air_c[north]) / (4.0 * mesh.step_mm);
+            let (f, latitude_deg) = (setup.coriolis(row), mesh.latitude_deg[row]);
+            shear[row] = cooling_k_mm.limited(20.0) * (SHEAR * mesh.cos[row] * f / (f * f + 0.15));
+            storms[row] = (0.14 * cooling_k_mm).abs().limited(4.0);
+            rain_belt[row] = ((latitude_deg - equator_deg) / k.rain_belt_deg).bell();
+            let outward_deg =
+                (latitude_deg - DRY_BELT_SWING * equator_deg).abs() / setup.belt_scale;
+            dry_belt[row] = ((outward_deg - DRY_BELT_DEG) / k.dry_belt_width_deg).bell();
         }
-        let storms = Map::from_fn(|cell| {
-            let local = k.local_fronts * mesh.slope_north(&broad_k, cell);
-            (0.2 * mesh.sin[cell.row] * (cooling_north_k_mm[cell.row] - local)).abs().limited(4.0)
-        });
-        Winds {
-            surface,
-            shear,
-            rain_belt: Map::from_fn(|cell| (inner_deg(cell) / k.rain_belt_deg).bell()),
-            dry_belt: Map::from_fn(|cell| {
-                let follows = k.dry_belt_swing * equator_deg[cell.column];
-                let from_equator = (mesh.latitude_deg[cell.row] - follows).abs();
-                ((from_equator / setup.belt_scale - k.dry_belt_deg) / k.dry_belt_width_deg).bell()
-            }),
-            storms,
-            pressure,
-        }
+        Winds { surface, belts, shear, rain_belt, dry_belt, storms, pressure }
     }
 
-    /// The latitude of the warmest air: on the whole, and in each column.
-    fn thermal_equator(setup: &Setup, zonal: &Zonal, anomaly_k: &Map) -> (Lanes, Vec<Lanes>) {
+    /// The latitude of the warmest air, and for each column that of the trough where the trades meet.
+    fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
         let Setup { mesh, k, .. } = setup;
         let equator_c = 0.5 * (zonal.air_c[ROWS / 2 - 1] + zonal.air_c[ROWS / 2]);
         let mut sums = vec![(Lanes::ZERO, Lanes::ZERO); COLUMNS];
@@ -102,14 +94,47 @@ vectorised! {
             let tropical = mesh.cos[row] * Lanes::all(latitude_deg / 35.0).bell();
             let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).exp();
             zonal_sum = (zonal_sum.0 + weight * latitude_deg, zonal_sum.1 + weight);
+            let pull = TROUGH_PULL * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
             for column in columns() {
-                let (sum, anomaly_k) = (&mut sums[column], anomaly_k[Cell { row, column }]);
-                let weight = weight * (k.rain_belt_pull_per_k * anomaly_k.limited(8.0)).exp();
-                *sum = (sum.0 + weight * latitude_deg, sum.1 + weight);
+                let weight = weight * (pull * setup.continental[Cell { row, column }]).exp();
+                sums[column] = (sums[column].0 + weight * latitude_deg, sums[column].1 + weight);
             }
         }
-        let mean = |(total, weight): (Lanes, Lanes)| (total / weight).limited(40.0);
-        (mean(zonal_sum), sums.into_iter().map(|sum| k.rain_belt_swing * mean(sum)).collect())
+        let trough_deg =
+            |(total, weight): (Lanes, Lanes)| (k.trough_swing * total / weight).limited(50.0);
+        ((zonal_sum.0 / zonal_sum.1).limited(40.0), sums.into_iter().map(trough_deg).collect())
+    }
+
+    /// Trades, westerlies and polar easterlies.
+    fn belts(setup: &Setup, equator_deg: Lanes, trough_deg: &[Lanes]) -> Flow {
+        let Setup { mesh, k, .. } = setup;
+        let width_deg = k.cell_width_deg * setup.belt_scale;
+        let zonal_land = setup.continental.zonal_means();
+        let mut zonal = [(Lanes::ZERO, Lanes::ZERO); ROWS];
+        for (row, wind) in zonal.iter_mut().enumerate() {
+            let outward = (mesh.latitude_deg[row] - WESTERLY_SWING * equator_deg).abs() / width_deg;
+            let band = |centre: f32, width: f32| ((outward - centre) / width).bell();
+            // Land drags on the westerlies.
+            let westerlies = band(1.55, 0.45) * (1.0 - 0.9 * zonal_land[row]);
+            let east = k.westerlies_m_s * westerlies
+                - k.trades_m_s * band(0.45, 0.45)
+                - POLAR_EASTERLIES_M_S * band(2.5, 0.3);
+            *wind = (east * setup.spin.signum(), POLEWARD_DRIFT_M_S * westerlies * mesh.sin[row]);
+        }
+        Flow::from_fn(|cell| {
+            let outward_deg = mesh.latitude_deg[cell.row] - trough_deg[cell.column];
+            let winter = -(outward_deg * trough_deg[cell.column] / 50.0).limited(1.0);
+            let inflow = -k.hadley_m_s
+                * (1.0 + WINTER_CELL * winter)
+                * (outward_deg / k.rain_belt_deg).limited(1.0)
+                * (outward_deg / (0.8 * width_deg)).bell();
+            // Inflow that has crossed the equator turns the other way: the monsoon's westerlies.
+            let turned =
+                k.inflow_turning * Lanes::all(setup.coriolis(cell.row)).limited(0.2) * inflow;
+            let (east, north) = zonal[cell.row];
+            let polar_calm = (3.0 * mesh.cos[cell.row]).min(1.0);
+            ((east + turned) * polar_calm, (north + inflow) * polar_calm)
+        })
     }
 
     /// Gill's damped shallow atmosphere. Air leaves aloft where rain or high ground heats it and piles
@@ -123,16 +148,19 @@ vectorised! {
         });
         let forcing = Map::from_fn(|cell| {
             let plateau = setup.height_km[cell] * zonal.sunlight_w_m2[cell.row].seasonal();
-            -k.latent_low * state.rain_mm_day[cell].limited(12.0)
-                - k.plateau_low * plateau
-                - k.mountain_high * mesh.divergence(&blocked, cell)
+            -k.latent_low * state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY)
+                - PLATEAU_LOW * plateau
+                - k.mountain_high_mm2 * mesh.divergence(&blocked, cell)
         });
         let forcing = smoothed(mesh, &forcing, 0.3, 0.25).zonal_anomaly();
         let spread = k.pressure_spread_mm2;
         let turning = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).1));
-        let waves = Flow::from_fn(|c| (mesh.slope_north(&turning, c), -mesh.slope_east(&turning, c)));
+        let waves = Flow::from_fn(|cell| {
+            let drift = k.pressure_drift_mm_s_m * belts.east[cell];
+            (mesh.slope_north(&turning, cell) + drift, -mesh.slope_east(&turning, cell))
+        });
         let mixing = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).0));
-        transport(mesh, &waves, [&mixing; 2], &setup.everywhere, Carried::Level).relax(
+        transport(mesh, &waves, [&mixing; 2], None, Carried::Level).relax(
             &mut state.pressure,
             SWEEPS,
             |cell, _| Local { gain: forcing[cell], loss: Lanes::all(1.0) },

@@ -1,6 +1,7 @@
 //! The year of each circle of latitude, stepped through time: one column of land and one of sea,
 //! which trade heat with each other and with the circles beside them.
 
+use super::constants::{ICE_COVER_C, LAPSE_K_KM};
 use super::lanes::{Lanes, MONTHS, exp};
 use super::map::ROWS;
 use super::{Setup, sunlight};
@@ -9,6 +10,9 @@ const STEPS_A_MONTH: usize = 4;
 const STEPS: usize = MONTHS * STEPS_A_MONTH;
 const SPIN_UP_YEARS: usize = 14;
 const WARMING_YEARS: usize = 8;
+
+/// In W/m² × months per K.
+const LAND_CAPACITY: f32 = 1.0;
 
 type Rows = [f32; ROWS];
 
@@ -48,7 +52,7 @@ pub(super) fn run(setup: &Setup) -> Zonal {
         sea_c: start_c,
         forcing_w_m2: 0.0,
     };
-    let mean_c = |year: &Zonal| mesh.mean_of_rows(&year.air_c.map(Lanes::annual_mean));
+    let mean_c = |year: &Zonal| mesh.annual_mean(&year.air_c);
     let mut year = run_year(&mut columns);
     for _ in 1..SPIN_UP_YEARS {
         year = run_year(&mut columns);
@@ -79,7 +83,9 @@ vectorised! {
             }
         }
         let [sunlight_w_m2, air_c, sea_c] = sums.map(|sum| {
-            std::array::from_fn(|row| Lanes::from_fn(|month| sum[month][row] / STEPS_A_MONTH as f32))
+            std::array::from_fn(|row| {
+                Lanes::from_fn(|month| sum[month][row] / STEPS_A_MONTH as f32)
+            })
         });
         Zonal { sunlight_w_m2, air_c, sea_c, forcing_w_m2: columns.forcing_w_m2 }
     }
@@ -101,7 +107,7 @@ impl Columns<'_> {
         let Setup { mesh, k, .. } = self.setup;
         let air_c = self.air_c();
         let [mut land, mut sea, mut land_response, mut sea_response] = [[0.0; ROWS]; 4];
-        let [mut alone, mut response, mut diffusivity] = [[0.0; ROWS]; 3];
+        let [mut alone, mut response] = [[0.0; ROWS]; 2];
         for row in 0..ROWS {
             let column = |celsius: f32, capacity: f32, white: f32| {
                 let absorbed = 1.0 - k.albedo(mesh.sin[row]) - k.zonal_ice_albedo * white;
@@ -109,28 +115,22 @@ impl Columns<'_> {
                 let heating = self.sunlight_w_m2[step][row] * absorbed
                     - k.radiation_at_freezing_w_m2
                     + self.forcing_w_m2
-                    + k.land_sea_exchange_w_m2_k * (air_c[row] - celsius);
-                let response = 1.0 / (inertia + k.radiation_w_m2_k);
+                    + k.land_sea_exchange_w_m2_k * air_c[row];
+                let response = 1.0 / (inertia + k.radiation_w_m2_k + k.land_sea_exchange_w_m2_k);
                 ((inertia * celsius + heating) * response, response)
             };
-            let ground_c = self.land_c[row] - k.lapse_k_km * self.land_height_km[row];
+            let ground_c = self.land_c[row] - LAPSE_K_KM * self.land_height_km[row];
             let snow = 1.0 / (1.0 + exp((ground_c - k.snow_cover_c) / 4.0));
-            let ice = 1.0 / (1.0 + exp((self.sea_c[row] - k.ice_cover_c) / 3.0));
-            (land[row], land_response[row]) = column(self.land_c[row], k.land_capacity, snow);
-            (sea[row], sea_response[row]) =
-                column(self.sea_c[row], k.sea_capacity * (1.0 - k.ice_insulation * ice), ice);
+            let ice = 1.0 / (1.0 + exp((self.sea_c[row] - ICE_COVER_C) / 3.0));
+            (land[row], land_response[row]) = column(self.land_c[row], LAND_CAPACITY, snow);
+            (sea[row], sea_response[row]) = column(self.sea_c[row], k.sea_capacity, ice);
             let share = self.land_share[row];
             alone[row] = sea[row] + share * (land[row] - sea[row]);
             response[row] = sea_response[row] + share * (land_response[row] - sea_response[row]);
-            // Warm air carries latent heat too.
-            let latent = k.latent_transport * exp(0.06 * (air_c[row].min(35.0) - 25.0));
-            diffusivity[row] = k.poleward_mixing * self.setup.eddy_strength * (1.0 + latent);
         }
 
-        let conductance: [f32; ROWS + 1] = std::array::from_fn(|edge| {
-            let both = diffusivity[edge.saturating_sub(1)] + diffusivity[edge.min(ROWS - 1)];
-            0.5 * both * mesh.edge_cos[edge] / (mesh.step_mm * mesh.step_mm)
-        });
+        let mixing = k.poleward_mixing * self.setup.eddy_strength / (mesh.step_mm * mesh.step_mm);
+        let conductance = mesh.edge_cos.map(|cos| mixing * cos);
         let [mut fixed, mut of_next] = [[0.0; ROWS]; 2];
         let mut before = (0.0, 0.0);
         for row in 0..ROWS {
