@@ -4,9 +4,9 @@
 // Optical depths straight up from sea level.
 const AIR_DEPTH = vec3f(0.040, 0.094, 0.230);
 const OZONE_DEPTH = vec3f(0.014, 0.024, 0.001);
-const HAZE_DEPTH = 0.022;
+const HAZE_DEPTH = 0.03;
 // Haze lies this many times nearer the ground than air does.
-const HAZE_LOWNESS = 4.0;
+const HAZE_LOWNESS = 3.0;
 // In scale heights.
 const AIR_TOP = 9.0;
 
@@ -25,7 +25,7 @@ fn air_mass(sun_cosine: f32, scale: f32) -> f32 {
 
 // The optical depth to the sun from where air has the given density.
 fn depth_to_sun(density: f32, sun_cosine: f32) -> vec3f {
-    let haze = (density * density) * (density * density);
+    let haze = density * density * density;
     return air_mass(sun_cosine, scale_height()) * ((AIR_DEPTH + OZONE_DEPTH) * density + HAZE_DEPTH * haze);
 }
 
@@ -74,7 +74,7 @@ fn scatter(origin: vec3f, ray: vec3f, near: f32, far: f32, segments: i32, thickn
         let end_height = max(length(origin + ray * end) - 1.0, 0.0) / scale;
         let end_density = exp(-end_height);
         let densities = vec2f(start_density, end_density);
-        let hazes = (densities * densities) * (densities * densities);
+        let hazes = densities * densities * densities;
         let span = thickness * (end - start) / scale;
         let density = mean_density(start_density, end_density, end_height - start_height);
         let haze = HAZE_DEPTH * HAZE_LOWNESS * span * mean_density(hazes.x, hazes.y, HAZE_LOWNESS * (end_height - start_height));
@@ -84,7 +84,7 @@ fn scatter(origin: vec3f, ray: vec3f, near: f32, far: f32, segments: i32, thickn
         let sun_cosine = dot(normalize(origin + ray * 0.5 * (start + end)), view.sun);
         let direct = exp(-depth_to_sun(density, sun_cosine));
         // Light that has been scattered before comes from the whole sky.
-        let diffuse = skylight(sun_cosine) * vec3f(0.62, 0.56, 0.47);
+        let diffuse = skylight(sun_cosine) * vec3f(1.0, 1.02, 0.95);
         let source = direct * (molecules * air_phase + haze * haze_phase) + diffuse * (molecules + haze);
         let passed = exp(-depth);
         air = Air(air.glow + air.transmittance * source * (1.0 - passed) / depth, air.transmittance * passed);
@@ -102,7 +102,7 @@ fn air_before(up: vec3f, height_m: f32, ray: vec3f, distance_m: f32) -> Air {
     let along = radius * dot(up, ray);
     let to_space = along + sqrt(along * along + (top - radius) * (top + radius));
     // Seen from above the air is thinned, as it is in any published photograph.
-    let thickness = mix(0.72, 0.36, ease(0.05, 0.6, -dot(up, ray)));
+    let thickness = mix(0.8, 0.25, ease(0.05, 0.6, -dot(up, ray)));
     return scatter(up * radius, ray, -min(distance_m / view.radius_m, to_space), 0.0, GROUND_SEGMENTS, thickness);
 }
 

@@ -58,19 +58,19 @@ fn cloud_cover(in: CubeVertex) -> @location(0) vec4f {
 
     // Weather is longer east to west than north to south.
     let eddies = noise_near_origin(air.xyz * 3.5, 1u);
-    var point = (air.xyz + 0.006 * cross(place, eddies.gradient)) * vec3f(2.6, 2.6, 4.2);
+    var point = (air.xyz + 0.0035 * cross(place, eddies.gradient)) * vec3f(2.6, 2.6, 4.2);
     var pattern = 0.0;
     var amplitude = 0.62;
-    for (var octave = 0u; octave < 4u; octave++) {
+    for (var octave = 0u; octave < 5u; octave++) {
         let noise = noise_near_origin(point, 2u + octave);
         pattern += amplitude * noise.value;
-        point = 2.15 * point + 0.035 * cross(place, noise.gradient);
+        point = 2.15 * point + 0.02 * cross(place, noise.gradient);
         amplitude *= 0.68;
     }
 
     // Cold air clouds over on little rain.
     let wetness = column.z / (14.0 + 3.6 * max(column.x, 0.0));
     let excess = 0.8 * pattern + air.w + 0.85 * clamp(log2(wetness + 0.05), -3.0, 0.7);
-    let broken = 0.35 + 0.5 * ease(8.0, 26.0, column.x) + 0.25 * eddies.other - 0.3 * air.w;
+    let broken = 0.5 + 0.35 * ease(8.0, 26.0, column.x) + 0.2 * eddies.other - 0.3 * air.w - 0.15 * pattern;
     return vec4f(excess / 8.0 + 0.5, broken, 0.0, 0.0);
 }

@@ -16,10 +16,12 @@ struct Grain {
     crags: vec3f,
     // Near 1 along thin winding lines.
     cracks: f32,
+    // Two patterns of provinces, tens to hundreds of kilometres wide, that no zoom changes.
+    geology: vec2f,
 }
 
 fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
-    let finest = max(log2(pixel_m) + 0.8, 0.0);
+    let finest = max(log2(pixel_m) + 1.5, 0.0);
     let coarsest = max(finest + GRAIN_OCTAVES, 12.0);
     let unsampled = log2(spacing_m) + 1.5;
     let stride = f32(GRAIN_STRIDE);
@@ -37,6 +39,10 @@ fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
         grain.swell += fine * noise.gradient;
         grain.crags -= fine * noise.gradient * clamp(4.0 * noise.value, -1.0, 1.0);
         grain.cracks = max(grain.cracks, share * saturate(1.0 - abs(noise.value) * 9.0) * saturate(noise.other));
+    }
+    for (var octave = 19; octave >= 15; octave -= GRAIN_STRIDE + 1) {
+        let noise = noise_at(position, octave);
+        grain.geology += vec2f(noise.other, noise.value) * exp2(0.2 * f32(octave - 22)) * saturate(f32(octave) - finest);
     }
     grain.tone *= 0.4;
     grain.mosaic *= 0.45;

@@ -32,6 +32,13 @@ fn natural_colour(warmth_c: f32, moisture: f32, greenness: f32, pair: f32) -> ve
     return vec4f(texel.rgb * texel.rgb, texel.a);
 }
 
+// A map's greens are a leaf's. Plants also shade one another, so from the air they are darker and
+// more olive.
+fn as_photographed(albedo: vec3f) -> vec3f {
+    let leafiness = ease(0.7, 1.9, albedo.g / albedo.r);
+    return albedo * mix(vec3f(0.9, 0.88, 0.86), vec3f(0.95, 0.56, 0.6), leafiness);
+}
+
 // `steepness` is rise over run as it would be at the finest level, and `shadiness` how much the
 // slope faces the pole.
 fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
@@ -42,11 +49,17 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let month_moisture = moisture_of(12.0 * climate.month_mm, max(climate.month_c, 0.0));
     let greenness = ease(1.0, 12.0, climate.month_c) * ease(0.15, 0.8, 0.5 * (month_moisture + moisture));
 
-    let open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.05), 0.0);
-    let mottle = exp2(grain.tone * vec3f(0.13, 0.11, 0.09) + grain.mosaic * vec3f(0.03, 0.0, -0.04));
+    var open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.05), 0.0);
+    open = vec4f(as_photographed(open.rgb), open.a);
+    // Where plants are few the ground's own colours show: red or grey by province, dark where it is
+    // stony, and pale in the washes.
+    let barren = ease(0.6, 0.12, moisture);
+    let stony = ease(-0.2, 1.3, grain.geology.x + 0.45 * grain.tone + 2.2 * ridge + 3.5 * min(steepness, 0.3) - 0.35);
+    let soil = (grain.geology.y + 0.3 * grain.mosaic) * vec3f(0.02, -0.12, -0.26) - stony * vec3f(0.95, 0.95, 0.75);
+    let mottle = exp2(grain.tone * vec3f(0.13, 0.11, 0.09) + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
     var land = Material(open.rgb * mottle, grain.swell * (0.004 + 0.02 * min(steepness, 0.7)));
 
-    let sand = Material(SAND * exp2(grain.tone * vec3f(0.03, 0.045, 0.07)), 0.004 * grain.crags);
+    let sand = Material(0.85 * SAND * exp2((grain.tone - 2.0 * grain.geology.y) * vec3f(0.03, 0.06, 0.11)), 0.004 * grain.crags);
     let minerals = saturate(abs(ground.mineral) * (1.1 + 0.25 * grain.mosaic));
     let salt = Material(SALT * (1.0 + 0.04 * grain.tone - 0.15 * grain.cracks), vec3f(0.0));
 
@@ -54,7 +67,7 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let bed = ground.height_m / 23.0 + 0.5 * grain.mosaic;
     let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
     let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
-    let rock_colour = mix(ROCK, ROCK * vec3f(1.45, 1.08, 0.8), arid) * exp2(0.22 * grain.tone + (0.08 + 0.14 * arid) * beds);
+    let rock_colour = ROCK * mix(vec3f(0.72, 0.8, 0.86), vec3f(1.2, 0.92, 0.7), arid) * exp2(0.22 * grain.tone + (0.08 + 0.14 * arid) * beds);
     let rock = Material(rock_colour * (1.0 - 0.35 * grain.cracks), 0.05 * grain.crags);
     // Roots hold soil on steeper ground.
     let holding = 0.5 + 0.5 * open.a;
@@ -64,11 +77,11 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let marsh = ease(0.75, 1.0, ground.watered);
     let standing = 1.25 * (open.a - 0.5) + 0.3 * grain.mosaic + 0.1 * grain.crowns - 0.3 * marsh;
     let trees = ease(-edge, edge, standing) * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
-    let leaves = natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb;
+    let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
     let canopy = exp2(0.3 * grain.crowns + grain.tone * vec3f(0.16, 0.12, 0.05) - 0.25 * (1.0 - grain.blur));
     let forest = Material(leaves * canopy, 0.075 * grain.crown_slope + land.bump);
 
-    land.albedo = mix(land.albedo, WETLAND * mottle, 0.7 * marsh);
+    land.albedo = mix(land.albedo, as_photographed(WETLAND) * mottle, 0.7 * marsh);
     land = mix_material(land, sand, minerals * f32(ground.mineral > 0.0));
     land = mix_material(land, salt, minerals * f32(ground.mineral < 0.0));
     land = mix_material(land, rock, bare * (1.0 - minerals));

@@ -26,6 +26,20 @@ pub(crate) fn reserve(bytes: u64, what: &str) -> Result<()> {
     }
 }
 
+/// Hands freed memory back to the system. glibc's allocator keeps it otherwise, in each thread's
+/// own heap, where the next stage's threads cannot use it.
+#[cfg(feature = "viewer")]
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the call is thread-safe with any argument.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 /// The least of what the machine, a container and `ulimit -v` allow; `None` if none will say.
 fn available_bytes() -> Option<u64> {
     let mut system = System::new();

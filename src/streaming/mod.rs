@@ -207,7 +207,7 @@ impl Streamer {
         let spare = self.backlog.iter().filter(|id| !wanted.contains(id));
         let spare: Vec<TileId> = spare.take(QUEUE_LENGTH - wanted.len()).copied().collect();
         wanted.extend(spare);
-        let dropped = self.workers.replace_queue(wanted);
+        let dropped = self.workers.replace_queue(wanted, self.counts.queued > 0);
         self.counts.cancelled += dropped.iter().filter(|id| !simple.contains(&id.level)).count();
     }
 

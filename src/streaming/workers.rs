@@ -41,6 +41,8 @@ struct Requests {
     queue: VecDeque<TileId>,
     /// Taken by a worker and not yet collected.
     started: BTreeSet<TileId>,
+    /// Whether the view waits for any of them.
+    urgent: bool,
     closed: bool,
 }
 
@@ -84,8 +86,9 @@ impl Workers {
     }
 
     /// Puts `wanted` in place of the queue, and returns the requests that this cancels.
-    pub fn replace_queue(&self, wanted: Vec<TileId>) -> Vec<TileId> {
+    pub fn replace_queue(&self, wanted: Vec<TileId>, urgent: bool) -> Vec<TileId> {
         let mut requests = self.shared.lock();
+        requests.urgent = urgent;
         let dropped = requests.queue.iter().filter(|id| !wanted.contains(id)).copied().collect();
         requests.queue = wanted.into_iter().filter(|id| !requests.started.contains(id)).collect();
         if !requests.queue.is_empty() {
@@ -122,6 +125,10 @@ fn work(shared: &Shared, make: &MakeTile, outcomes: &Sender<Outcome>, waker: &Wa
         if outcomes.send(made.map_or(Outcome::Panicked(id), Outcome::Made)).is_err() {
             return;
         }
-        waker.wake();
+        // Tiles that are out of sight go in batches, since each frame costs a software adapter dear.
+        let requests = shared.lock();
+        if requests.urgent || requests.queue.is_empty() || outcomes.len() >= UNCOLLECTED / 2 {
+            waker.wake();
+        }
     }
 }

@@ -117,7 +117,7 @@ impl Quality {
 
     /// Quads along a patch's side.
     pub fn mesh_quads(self) -> u32 {
-        [16, 32, 64, 64][self as usize]
+        [16, 32, 32, 64][self as usize]
     }
 
     /// How far each level is drawn, in its own sample spacings, given the focal length in pixels.

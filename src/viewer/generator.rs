@@ -41,7 +41,9 @@ impl Generator {
 
     /// Starts a world in place of any that is being made. The one on screen stays until it is done.
     pub fn generate(&mut self, recipe: Recipe) {
-        let preview = !self.has_delivered && recipe.cells > 2 * PREVIEW_CELLS;
+        // Reading a heightmap is most of its world's work, and would be done twice.
+        let is_slow = recipe.cells > 2 * PREVIEW_CELLS && recipe.heightmap.is_none();
+        let preview = is_slow && !self.has_delivered;
         self.start(Order::Generate { recipe: Box::new(recipe), preview });
     }
 

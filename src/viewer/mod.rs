@@ -12,6 +12,8 @@ mod gpu;
 mod headless;
 mod planet;
 mod sun;
+#[cfg(test)]
+mod tests;
 mod ui;
 mod window;
 

@@ -1,6 +1,7 @@
 //! A world made ready to draw.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -10,6 +11,8 @@ use crate::detail::{PackedTile, TileMaker};
 use crate::sphere::{Grid, TileId};
 use crate::streaming::{Quadtree, Streamer, Waker};
 use crate::{LatLon, World};
+
+const TILES_BETWEEN_RELEASES: u32 = 40;
 
 /// All that the first frame of a world needs, made off the main thread.
 pub(crate) struct Planet {
@@ -26,7 +29,9 @@ impl Planet {
         let maker = Arc::new(TileMaker::new(world.clone()));
         let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
-        Self { maps: Maps::new(&world), world, maker, roots, is_preview: false }
+        let maps = Maps::new(&world);
+        crate::memory::release_freed();
+        Self { maps, world, maker, roots, is_preview: false }
     }
 
     pub(super) fn into_shown(self, means: Means, waker: Waker) -> Shown {
@@ -36,12 +41,19 @@ impl Planet {
             simple_levels: world.simple_levels(),
             finest_level: world.finest_level(),
         };
-        let make = Arc::new(move |id| maker.packed(id));
+        let made = AtomicU32::new(0);
+        let make = Arc::new(move |id| {
+            if made.fetch_add(1, Ordering::Relaxed).is_multiple_of(TILES_BETWEEN_RELEASES) {
+                crate::memory::release_freed();
+            }
+            maker.packed(id)
+        });
         let mut streamer =
             Streamer::new(tree, roots, means.tile_budget_bytes, means.worker_threads, make, waker);
         if is_preview {
             streamer.skip_backlog();
         }
+        let maps = Mutex::new(Some(maps));
         let scenery = Arc::new(Scenery { world, maps, slot_count: streamer.slot_count() });
         Shown { scenery, is_preview, streamer }
     }

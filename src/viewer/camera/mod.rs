@@ -100,7 +100,7 @@ impl Camera {
             at,
             altitude_m: eye_m - self.radius_m,
             pitch_deg: pitch.to_degrees(),
-            heading_deg: ahead.dot(east).atan2(ahead.dot(north)).to_degrees().rem_euclid(360.0),
+            heading_deg: compass_deg(ahead.dot(east).atan2(ahead.dot(north)).to_degrees()),
         }
     }
 
@@ -229,4 +229,9 @@ impl Camera {
         }
         self.flight = None;
     }
+}
+
+/// From 0 up to 360, with a hair west of north still 0.
+fn compass_deg(degrees: f64) -> f64 {
+    if degrees < -1e-9 { degrees + 360.0 } else { degrees.max(0.0) }
 }

@@ -42,9 +42,9 @@ impl Adapter {
     /// What a window can afford.
     pub fn means(&self) -> Means {
         let (quality, tiles) = match self.0.get_info().device_type {
-            DeviceType::DiscreteGpu => (Quality::High, 640),
-            DeviceType::Cpu => (Quality::Low, 200),
-            _ => (Quality::Medium, 320),
+            DeviceType::DiscreteGpu => (Quality::High, 448),
+            DeviceType::Cpu => (Quality::Low, 128),
+            _ => (Quality::Medium, 256),
         };
         Means {
             quality,
@@ -60,8 +60,11 @@ impl Adapter {
 
     /// A device of its own, and where its first error will be put.
     pub fn open(&self) -> Result<(Gpu, Arc<OnceLock<String>>)> {
-        let wanted =
-            wgpu::DeviceDescriptor { required_limits: self.0.limits(), ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_limits: self.0.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = block_on(self.0.request_device(&wanted)).map_err(|error| {
             Error::Graphics(format!("{} would not start: {error}", self.name()))
         })?;

@@ -9,7 +9,7 @@ use wgpu::{
 };
 
 use super::frame::Uniforms;
-use super::maps::Map;
+use super::maps::{Map, Maps};
 use super::patches::{PAGE_COUNT, Page};
 use super::{Frame, Gpu, Scenery};
 use crate::Layer;
@@ -150,6 +150,8 @@ struct Resources {
 impl Resources {
     fn new(gpu: &Gpu, scenery: &Scenery) -> Self {
         use TextureViewDimension::{D2Array, D3};
+        let maps = scenery.maps.lock().ok().and_then(|mut maps| maps.take());
+        let maps = maps.unwrap_or_else(|| Maps::new(&scenery.world));
         let slots = UVec3::new(SLOT_SAMPLES as u32, SLOT_SAMPLES as u32, scenery.slot_count);
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         let atlas = || gpu.texture(slots, TextureFormat::R32Uint, usage, D2Array, 1);
@@ -160,9 +162,9 @@ impl Resources {
             sampler: gpu.smooth_sampler(),
             shapes: atlas(),
             covers: atlas(),
-            columns: gpu.map(&scenery.maps.columns, D2Array),
-            slopes: gpu.map(&scenery.maps.slopes, D2Array),
-            winds: gpu.map(&scenery.maps.winds, D2Array),
+            columns: gpu.map(&maps.columns, D2Array),
+            slopes: gpu.map(&maps.slopes, D2Array),
+            winds: gpu.map(&maps.winds, D2Array),
             natural: gpu.map(&Map::natural(), D3),
         }
     }

@@ -1,6 +1,6 @@
 //! Everything that one picture depends on, gathered on the main thread.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec3, UVec2, Vec3};
@@ -24,7 +24,8 @@ const YEAR: i32 = 12;
 /// What the renderer needs of a world, besides its tiles.
 pub(crate) struct Scenery {
     pub world: Arc<World>,
-    pub maps: Maps,
+    /// Until the renderer takes them.
+    pub maps: Mutex<Option<Maps>>,
     pub slot_count: u32,
 }
 

@@ -6,13 +6,17 @@ mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::WgpuSettings;
 use bevy::window::RequestRedraw;
-use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy::winit::{
+    EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
+};
 use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui};
 
 use super::Globe;
@@ -41,24 +45,30 @@ pub(crate) struct Opened {
 /// Opens the window, and returns when it is closed.
 pub(crate) fn open(launch: Launch) -> Result<()> {
     require_display()?;
-    let means = Adapter::find()?.means();
+    // The world is started first, to be made while the engine starts.
+    let event_loop = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());
+    let waker = Waker::new({
+        let event_loop = event_loop.clone();
+        move || {
+            let _ = event_loop.get().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp));
+        }
+    });
+    let mut globe = Globe::new(Adapter::find()?.means(), waker);
     let [width, height] = launch.view.size(DEFAULT_SIZE);
+    let opened = start(&mut globe, launch)?;
     let resolution = (width, height).into();
     let window = Window { title: "Terrella".to_owned(), resolution, ..default() };
     let mut app = App::new();
+    let graphics = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let engine = DefaultPlugins
+        .set(RenderPlugin { render_creation: graphics.into(), ..default() })
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() });
     // Bevy panics if the display that is named does not answer, or its libraries are missing.
     catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id()))
         .map_err(|_| no_display("the window system could not be reached"))?;
 
-    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    let waker = Waker::new(move || {
-        let _ = proxy.send_event(WinitUserEvent::WakeUp);
-    });
-    let mut globe = Globe::new(means, waker);
-    let opened = start(&mut globe, launch)?;
+    let _ = event_loop.set((**app.world().resource::<EventLoopProxyWrapper>()).clone());
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(GlobeState(globe))
         .insert_resource(opened)
