@@ -66,7 +66,7 @@ pub(crate) fn signed(hash: u32) -> f32 {
 }
 
 /// Three independent smooth noises from -1 to 1, with one bump for each unit of `position`.
-#[inline]
+#[inline(always)]
 pub(crate) fn smooth_noise(key: u32, position: glam::DVec3) -> glam::Vec3 {
     // Turned, so that the lattice lines up with neither the cube nor the compass.
     const TURN: glam::DMat3 =
@@ -76,14 +76,24 @@ pub(crate) fn smooth_noise(key: u32, position: glam::DVec3) -> glam::Vec3 {
     let low = position.as_ivec3();
     let share = (position - low.as_dvec3()).as_vec3();
     let eased = share * share * (3.0 - 2.0 * share);
-    let corner = |row: u32, dx: i32| {
-        let hash = hash1(row, (low.x + dx) as u32);
-        glam::Vec3::new(signed(hash), signed(hash << 10), signed(hash << 20))
-    };
-    let row = |dy: i32, dz: i32| {
-        let row = hash2(key, low.y + dy, low.z + dz);
-        corner(row, 0).lerp(corner(row, 1), eased.x)
-    };
-    let plane = |dz: i32| row(0, dz).lerp(row(1, dz), eased.y);
-    plane(0).lerp(plane(1), eased.z)
+    let steps = [0x9e37_79b1u32, 0x85eb_ca77, 0xc2b2_ae3d];
+    let first =
+        (0..3).fold(0u32, |sum, axis| sum.wrapping_add(steps[axis].wrapping_mul(low[axis] as u32)));
+    let (mut hashes, mut weights) = ([0; 8], [1.0; 8]);
+    for corner in 0..8 {
+        let mut point = first;
+        for axis in 0..3 {
+            let is_far = corner >> axis & 1 == 1;
+            point = point.wrapping_add(if is_far { steps[axis] } else { 0 });
+            weights[corner] *= if is_far { eased[axis] } else { 1.0 - eased[axis] };
+        }
+        hashes[corner] = hash1(key, point);
+    }
+    let mut sums = [0.0; 3];
+    for (hash, weight) in hashes.into_iter().zip(weights) {
+        for (sum, shift) in sums.iter_mut().zip([0, 10, 20]) {
+            *sum += weight * signed(hash << shift);
+        }
+    }
+    sums.into()
 }

@@ -5,10 +5,10 @@ use multiversion::multiversion;
 
 use super::desert::Desert;
 use super::raster::Raster;
-use super::refine::{Scale, Window, each_in_room};
+use super::refine::{PAN_SLOPE_KEPT, Scale, Window, each_in_room};
+use super::river_trace::trace_rivers;
 use super::sheet::{OUTSIDE, Patch};
-use super::stamp::{Segment, each_lane};
-use super::tile::{Cover, NearestRiver, RIVER_RANGE, Tile};
+use super::tile::{Cover, Tile};
 use crate::math::{at_least, at_most, lerp, ramp};
 use crate::{Water, World};
 
@@ -68,8 +68,8 @@ fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
         let ground_m = &mut tile.ground_m[index];
         let above_m = *ground_m - lake.level_m;
         if lake.pan_m > lake.level_m && above_m > 0.0 {
-            let up_the_pan = above_m / (lake.pan_m - lake.level_m);
-            let salt = ramp(1.0, 0.8, up_the_pan) * ramp(0.0, 0.4, room);
+            let up_the_pan = above_m / (2.5 * PAN_SLOPE_KEPT * (lake.pan_m - lake.level_m) + 2.0);
+            let salt = ramp(1.0, 0.5, up_the_pan) * ramp(0.0, 0.4, room);
             tile.cover[index].salt = (255.0 * salt) as u8;
         }
         let depth_m = if room > 0.0 { -above_m } else { at_most(-above_m, room) };
@@ -114,74 +114,12 @@ fn cover(
             [ground_m, plain, aridity, exposure, ruggedness].map(|raster| &raster.row(y)[..width]);
         for x in 0..width {
             // The flattest floodplains of humid land, and all that lie by the sea, drain badly.
-            let soggy = ramp(0.012, 0.006, ruggedness[x]) * ramp(0.4, 0.0, aridity[x]);
+            let soggy = ramp(0.005, 0.002, ruggedness[x]) * ramp(0.4, 0.0, aridity[x]);
             let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x])) * ramp(0.1, 0.6, plain[x]);
-            let watered = lerp(0.68 * ramp(-0.8, 0.4, plain[x]), 1.0, marsh);
+            let watered = lerp(0.62 * ramp(-0.8, 0.4, plain[x]), 1.0, marsh);
             cover[x].watered = (255.0 * watered) as u8;
             cover[x].exposure = (128.0 + 127.0 * exposure[x]) as u8;
         }
     }
     cover
-}
-
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiver> {
-    let uniform = |value: f32| Raster::uniform(frame.size(), value);
-    let (mut offset_x, mut offset_y, mut flow) = (uniform(0.0), uniform(0.0), uniform(0.0));
-    let (mut distance, mut claim) = (uniform(RIVER_RANGE), uniform(f32::MAX));
-    let least_m3s = scale.least_drawn_m3s();
-    for reach in window.reaches.iter().filter(|reach| reach.discharge_m3s >= least_m3s) {
-        if Segment::new(frame, &reach.from.place, &reach.to.place).is_none() {
-            continue;
-        }
-        // A great river keeps its whole width where a small one joins it.
-        let precedence = at_most(0.16 * libm::logf(reach.discharge_m3s / least_m3s), 1.2);
-        // Halved once more, so that bends stay round when the tile is magnified.
-        for half in reach.halves(scale.world.grid.radius_m()) {
-            let Some(segment) = Segment::new(frame, &half.from.place, &half.to.place) else {
-                continue;
-            };
-            segment.unsheared().stamp(
-                RIVER_RANGE,
-                #[inline(always)]
-                |run| {
-                    let before = claim.lanes(run.x, run.y);
-                    let own = each_lane(|i| {
-                        if run.distance[i] < RIVER_RANGE {
-                            run.distance[i] - precedence
-                        } else {
-                            f32::MAX
-                        }
-                    });
-                    let discharge = [reach.discharge_m3s; super::raster::LANES];
-                    for (raster, new) in [
-                        (&mut offset_x, &run.offset_x),
-                        (&mut offset_y, &run.offset_y),
-                        (&mut distance, &run.distance),
-                        (&mut flow, &discharge),
-                        (&mut claim, &own),
-                    ] {
-                        let old = raster.lanes(run.x, run.y);
-                        raster.set_lanes(
-                            run.x,
-                            run.y,
-                            each_lane(|i| if own[i] < before[i] { new[i] } else { old[i] }),
-                        );
-                    }
-                },
-            );
-        }
-    }
-    let mut rivers = Vec::with_capacity(frame.size().element_product() as usize);
-    for y in 0..frame.size().y as usize {
-        let offsets = offset_x.row(y).iter().zip(offset_y.row(y));
-        rivers.extend(offsets.zip(distance.row(y).iter().zip(flow.row(y))).map(
-            |((&x, &y), (&distance, &discharge_m3s))| NearestRiver {
-                offset: [x, y],
-                distance,
-                discharge_m3s,
-            },
-        ));
-    }
-    rivers
 }

@@ -11,7 +11,7 @@ use crate::World;
 use crate::sphere::TileId;
 
 /// A window on land is about 5 MB.
-const WINDOWS_KEPT: usize = 24;
+const WINDOWS_KEPT: usize = 14;
 
 /// Makes one world's tiles, on any number of threads at once. It keeps a bounded cache of recent
 /// ancestors, which saves time and never changes a result.
@@ -36,7 +36,7 @@ impl<W: Deref<Target = World>> TileMaker<W> {
 
     pub(super) fn window(&self, id: TileId) -> Arc<Window> {
         self.windows.get(id, || {
-            let parent = (id.level > self.world.grid.level()).then(|| self.window(id.parent()));
+            let parent = Window::needs_parent(&self.world, id).then(|| self.window(id.parent()));
             Window::new(&self.world, id, parent.as_deref())
         })
     }

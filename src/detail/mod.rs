@@ -12,6 +12,7 @@ mod memo;
 mod packed;
 mod raster;
 mod refine;
+mod river_trace;
 mod rivers;
 mod sampler;
 mod sheet;

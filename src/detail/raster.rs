@@ -42,9 +42,15 @@ impl Raster {
     #[inline(always)]
     fn make_dense(&mut self) {
         if self.is_uniform() {
-            self.stride = self.values.len();
-            self.values = self.values.repeat(self.height);
+            self.repeat_row();
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn repeat_row(&mut self) {
+        self.stride = self.values.len();
+        self.values = vec![self.values[0]; self.stride * self.height];
     }
 
     #[inline(always)]
@@ -60,14 +66,25 @@ impl Raster {
 
     #[inline(always)]
     pub fn lanes(&self, x: usize, y: usize) -> [f32; LANES] {
-        let lanes = &self.values[y * self.stride + x..][..LANES];
-        std::array::from_fn(|i| lanes[i])
+        let mut lanes = [0.0; LANES];
+        lanes.copy_from_slice(&self.values[y * self.stride + x..][..LANES]);
+        lanes
     }
 
     #[inline(always)]
     pub fn set_lanes(&mut self, x: usize, y: usize, lanes: [f32; LANES]) {
         self.make_dense();
         self.values[y * self.stride + x..][..LANES].copy_from_slice(&lanes);
+    }
+
+    /// Replaces the lanes whose `wins` is positive.
+    #[inline(always)]
+    pub fn replace_lanes(&mut self, x: usize, y: usize, wins: [f32; LANES], new: [f32; LANES]) {
+        let mut lanes = self.lanes(x, y);
+        for i in 0..LANES {
+            lanes[i] = if wins[i] > 0.0 { new[i] } else { lanes[i] };
+        }
+        self.set_lanes(x, y, lanes);
     }
 
     #[inline(always)]
@@ -84,7 +101,7 @@ impl Raster {
 
     /// Bilinear. `at` is in the face's lattice, where this raster starts at `origin`; it is split
     /// there so that the result does not depend on which tile asks.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, origin: IVec2, at: DVec2) -> f32 {
         let low = (at.as_ivec2() - origin).clamp(IVec2::ZERO, self.size() - 2);
         let share = (at - (low + origin).as_dvec2()).as_vec2();

@@ -57,6 +57,13 @@ impl Patch {
         Self { min, max: (self.max + samples).min(IVec2::splat(self.face_intervals())), ..*self }
     }
 
+    /// What this patch is refined from, with room for reaches that end outside it. Its corners are
+    /// even, as every patch's are.
+    pub fn coarser(&self) -> Self {
+        let (min, max) = (self.min / 4 * 2, (self.max + 3) / 4 * 2);
+        Self { level: self.level - 1, min, max, ..*self }.grown(6)
+    }
+
     #[inline]
     pub fn lattice(&self, chart: DVec2) -> DVec2 {
         chart * f64::from(self.face_intervals())

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::raster::LANES;
 use super::sheet::Patch;
-use crate::sphere::{Face, Place};
+use crate::sphere::Place;
 
 /// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
 /// tile gets the same distances.
@@ -25,22 +25,26 @@ pub(super) struct Run {
     pub along: [f32; LANES],
     /// In samples as they are spaced at a face's middle.
     pub distance: [f32; LANES],
-    /// From each sample to its nearest point, in the lattice.
-    pub offset_x: [f32; LANES],
-    pub offset_y: [f32; LANES],
 }
 
 impl Segment {
     /// Segments farther than this from a patch are not worth projecting onto its face.
-    const REACH_SAMPLES: i32 = 24;
+    const REACH_SAMPLES: i32 = 16;
 
     /// `None` if the segment is far from the patch.
     #[inline]
     pub fn new(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
+        Self::flat(patch, from, to)
+            .map(|flat| Self { shear: patch.face.shear(from.direction), ..flat })
+    }
+
+    /// Like [`Self::new`], but distances are measured in the lattice instead of on the ground.
+    #[inline]
+    pub fn flat(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
         if from.face != patch.face {
             let [normal, ..] = patch.face.axes();
             let below_edge = from.direction.abs().max_element() - from.direction.dot(normal);
-            let limit = f64::from(2 * Self::REACH_SAMPLES) / f64::from(patch.face_intervals());
+            let limit = f64::from(3 * Self::REACH_SAMPLES) / f64::from(patch.face_intervals());
             if below_edge > limit.min(0.45) {
                 return None;
             }
@@ -55,13 +59,21 @@ impl Segment {
             size: patch.size(),
             start: (start - own.as_dvec2()).as_vec2(),
             run: (patch.lattice(to.chart_on(patch.face)) - start).as_vec2(),
-            shear: Face::shear(patch.face, from.direction),
+            shear: [1.0, 0.0, 1.0],
         })
     }
 
-    /// Measures distances in the lattice instead of on the ground.
-    pub fn unsheared(self) -> Self {
-        Self { shear: [1.0, 0.0, 1.0], ..self }
+    /// From a sample to its nearest point on the segment, in the lattice.
+    #[inline(always)]
+    pub fn offset_from(&self, at: IVec2) -> Vec2 {
+        let from_start = (at - self.origin).as_vec2() - self.start;
+        let along = from_start.dot(self.run) / (self.run.length_squared() + 1e-12);
+        self.run * along.clamp(0.0, 1.0) - from_start
+    }
+
+    /// The sample nearest to its middle, which may lie outside the patch.
+    pub fn middle(&self) -> IVec2 {
+        self.origin + (self.start + 0.5 * self.run).as_ivec2()
     }
 
     /// Runs may hold samples beyond `radius`, and `visit` must leave those as they are.
@@ -84,19 +96,15 @@ impl Segment {
             }
             for y in low.y..high.y + 1 {
                 let dy = (y - self.origin.y) as f32 - self.start.y;
-                let zeros = [0.0; LANES];
-                let (mut along, mut distance, mut offset_x, mut offset_y) =
-                    (zeros, zeros, zeros, zeros);
+                let (mut along, mut distance) = ([0.0; LANES], [0.0; LANES]);
                 for i in 0..LANES {
                     let (east, north) = (xx * dx[i] + xy * dy, yy * dy);
                     let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
                     let (away_x, away_y) = (east - t * run.x, north - t * run.y);
                     along[i] = t;
                     distance[i] = (away_x * away_x + away_y * away_y).sqrt();
-                    offset_x[i] = t * self.run.x - dx[i];
-                    offset_y[i] = t * self.run.y - dy;
                 }
-                visit(&Run { x: x as usize, y: y as usize, along, distance, offset_x, offset_y });
+                visit(&Run { x: x as usize, y: y as usize, along, distance });
             }
             x += LANES as i32;
         }

@@ -65,7 +65,7 @@ fn ponds(land: &Land, order: &[Link], discharge_m3s: &[f32]) -> Vec<Pond> {
     for link in order.iter().rev() {
         let cell = link.cell();
         let power = smoothstep(1.0, 4.4, libm::log10f(discharge_m3s[cell] + 1.0));
-        let gorge_m = land.relief_m(cell) * (0.15 + 1.1 * power) + GREAT_GORGE_M * power * power;
+        let gorge_m = land.relief_m[cell] * (0.15 + 1.1 * power) + GREAT_GORGE_M * power * power;
         let sill_m = (land.ground_m[cell] - gorge_m).max(0.5);
         let below_m = link.next().map_or(0.0, |next| level_m[next]);
         level_m[cell] = sill_m.max(below_m);

@@ -4,8 +4,10 @@ use glam::DVec3;
 
 use crate::Recipe;
 use crate::hash::{hash1, signed, smooth_noise};
+use crate::math::{lerp, smoothstep};
 use crate::sphere::Grid;
 
+const DISSECTION_WAVELENGTH_M: f64 = 170_000.0;
 const JITTER_CELLS: f32 = 0.36;
 const DRIFT_CELLS: f64 = 0.4;
 const DRIFT_WAVELENGTH_CELLS: f64 = 2.6;
@@ -29,6 +31,14 @@ impl Junctions {
         let cell_angle = self.grid.spacing_m() / self.grid.radius_m();
         let drift = smooth_noise(self.key, jittered / (cell_angle * DRIFT_WAVELENGTH_CELLS));
         (jittered + drift.as_dvec3() * (cell_angle * DRIFT_CELLS)).normalize()
+    }
+
+    /// A factor on relief, so that flat tablelands lie among dissected ones. Mountains keep theirs.
+    pub fn dissection(&self, direction: DVec3, roughness: f32) -> f32 {
+        let noise =
+            smooth_noise(!self.key, direction * (self.grid.radius_m() / DISSECTION_WAVELENGTH_M));
+        let varied = lerp(0.22, 1.3, smoothstep(-0.5, 0.55, noise.x));
+        lerp(varied, 1.0, smoothstep(0.15, 0.5, roughness))
     }
 
     pub fn hash(&self, cell: usize) -> u32 {

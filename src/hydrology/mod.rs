@@ -54,16 +54,13 @@ struct Land<'a> {
     network: Network,
     /// The ground's height at each junction.
     ground_m: Field<f32>,
-    relief_factor: f32,
+    /// From valley floor to ridge, within each cell.
+    relief_m: Field<f32>,
 }
 
 impl Land<'_> {
     fn grid(&self) -> &Grid {
         self.ground_m.grid()
-    }
-
-    fn relief_m(&self, cell: usize) -> f32 {
-        relief_m(self.terrain.roughness[cell]) * self.relief_factor
     }
 
     fn glaciation(&self, cell: usize) -> f32 {
@@ -92,9 +89,18 @@ impl Hydrology {
     ) -> Result<Self> {
         let junctions = Junctions::new(recipe);
         let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
-        let relief_factor = cell_relief_factor(ground_m.grid());
-        let mut land =
-            Land { recipe, terrain, climate, junctions, network, ground_m, relief_factor };
+        let grid = ground_m.grid();
+        let factor = cell_relief_factor(grid);
+        let relief_m =
+            Field::from_fn(grid, |cell| match (network.is_sea(cell), terrain.roughness[cell]) {
+                (true, _) => 0.0,
+                (false, roughness) => {
+                    factor
+                        * relief_m(roughness)
+                        * junctions.dissection(grid.direction(cell), roughness)
+                }
+            });
+        let mut land = Land { recipe, terrain, climate, junctions, network, ground_m, relief_m };
         progress.advance(0.55)?;
 
         let budget = Budget::new(&land);

@@ -32,8 +32,20 @@ impl Network {
         self.receiver(cell).filter(|&next| !self.is_sea(next))
     }
 
+    #[inline]
     pub fn donors(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
-        self.grid().neighbours(cell).filter(move |&other| self.receiver(other) == Some(cell))
+        let (grid, (face, x, y)) = (self.grid(), self.grid().position(cell));
+        let is_inner = x.min(y) > 0 && x.max(y) < grid.edge_cells() - 1;
+        Grid::STEPS.iter().zip(0u8..).filter_map(move |((dx, dy), step)| {
+            let other = grid.wrapped_cell(face, x + dx, y + dy)?;
+            // Within a face, the step back is the one two places along.
+            let drains_here = if is_inner {
+                self.step[other] == step ^ 2
+            } else {
+                self.receiver(other) == Some(cell)
+            };
+            drains_here.then_some(other)
+        })
     }
 
     pub(super) fn point(&mut self, cell: usize, receiver: usize) {

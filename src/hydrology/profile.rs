@@ -1,14 +1,17 @@
 //! The height of each river at each junction. It never rises downstream.
 
-use super::Land;
 use super::lake::Lakes;
 use super::network::Link;
+use super::{Land, glaciation};
 use crate::hash::{hash1, unit};
 use crate::math::smoothstep;
 use crate::sphere::Field;
 
 /// Fjords and estuaries grow shallower inland over this distance.
-const DROWNING_FADES_M: f32 = 55_000.0;
+const DROWNING_FADES_M: f32 = 80_000.0;
+const HIGHLANDS_COLDER_K: f32 = 6.0;
+const CANYON_SHARE: f32 = 0.45;
+const DEEPEST_CANYON_M: f32 = 700.0;
 const ESTUARY_FROM_M3S: f32 = 150.0;
 
 /// Valleys are cut deeper the greater their river, and right through any sill that holds no lake.
@@ -24,7 +27,12 @@ pub(super) fn river_heights_m(
         }
         let size = libm::logf(area_km2[cell] / 300.0).clamp(0.0, 4.0);
         let ground_m = land.ground_m[cell];
-        (ground_m - land.relief_m(cell) * (0.22 + 0.15 * size)).max(0.3 * ground_m)
+        // In dry highlands a great river cuts down faster than its valley's sides can wear back.
+        let dry = smoothstep(700.0, 250.0, land.climate.annual_rain_mm[cell]);
+        let canyon_m = (CANYON_SHARE * (ground_m - 500.0)).clamp(0.0, DEEPEST_CANYON_M)
+            * dry
+            * smoothstep(2.2, 4.0, size);
+        (ground_m - canyon_m - land.relief_m[cell] * (0.25 + 0.22 * size)).max(0.3 * ground_m)
     });
     for link in order {
         if let Some(lake) = lakes.at(link.cell()) {
@@ -62,11 +70,16 @@ pub(super) fn drown_mouths(
             Some(next) => (sunk_m[next] * kept_each_cell - 0.5).max(0.0),
             None if land.network.receiver(cell).is_some() => {
                 let chance = unit(hash1(land.junctions.hash(cell), 1));
-                let steep = smoothstep(0.12, 0.4, land.terrain.roughness[cell]);
-                let fjord_m = land.glaciation(cell) * steep * (150.0 + 0.7 * land.relief_m(cell));
+                let steep = smoothstep(0.15, 0.45, land.terrain.roughness[cell]);
+                // Glaciers came down to the sea from highlands colder than the coast.
+                let glaciation = glaciation(
+                    land.recipe,
+                    land.climate.mean_temperature_c[cell] - HIGHLANDS_COLDER_K,
+                );
+                let fjord_m = glaciation * steep * (220.0 + 0.9 * land.relief_m[cell]);
                 let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
-                estuary_m.max(fjord_m * (0.4 + 0.9 * chance))
+                estuary_m.max(fjord_m * (0.15 + 1.3 * chance * chance))
             }
             None => 0.0,
         };

@@ -87,11 +87,15 @@ impl Flooding<'_> {
         if self.discharge_m3s[outlet] > GREATEST_INFLOW_M3S {
             None
         } else if chance < (expected * GLACIAL_PER_1000_KM2).min(0.6) * glaciation {
+            let open = lerp(1.0, 0.55, smoothstep(0.15, 0.6, land.terrain.roughness[outlet]));
             let scoop_m = lerp(45.0, 300.0, self.draw(outlet, 6) * size);
             let half_width_m =
-                lerp(1500.0, 3600.0, self.draw(outlet, 7)).min(0.2 * self.spacing_m());
+                lerp(1300.0, 3400.0, self.draw(outlet, 7)) * open.min(0.2 * self.spacing_m());
             let lake = Lake::new(Water::GlacialLake, level_m, scoop_m, half_width_m);
-            Some((lake, self.flooded_valleys(outlet, lerp(10_000.0, 110_000.0, size * size))))
+            let cells = self.flooded_valleys(outlet, lerp(15_000.0, 130_000.0, size * size));
+            // A mountain stream has no room for a lake near its source.
+            (self.main_donor(outlet).is_some() || self.draw(outlet, 9) < 0.6 * open * open)
+                .then_some((lake, cells))
         } else if chance < (expected * SMALL_PER_1000_KM2).min(0.2) * (1.0 - glaciation) {
             let half_width_m = lerp(1700.0, 6000.0, size * size).min(0.3 * self.spacing_m());
             let scoop_m = lerp(6.0, 30.0, self.draw(outlet, 6));
@@ -103,7 +107,7 @@ impl Flooding<'_> {
 
     /// The main valley above an outlet, and some of its branches, as far as they stay low.
     fn flooded_valleys(&self, outlet: usize, length_m: f32) -> Vec<usize> {
-        let highest_m = self.height_m[outlet] + 45.0 + 0.3 * self.land.relief_m(outlet);
+        let highest_m = self.height_m[outlet] + 60.0 + 0.35 * self.land.relief_m[outlet];
         let (mut cells, mut heads) = (Vec::new(), vec![(outlet, length_m)]);
         while let Some((cell, left_m)) = heads.pop() {
             cells.push(cell);

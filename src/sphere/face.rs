@@ -104,6 +104,19 @@ impl Face {
         normal * size + x_axis * (2 * point.x - size) + y_axis * (2 * point.y - size)
     }
 
+    /// A field's gradient on the ground, from its rise for each step along the chart's x and y.
+    #[inline]
+    pub fn gradient(self, direction: DVec3, rise: glam::Vec2) -> glam::Vec3 {
+        let ([normal, x_axis, y_axis], up) =
+            (self.axes().map(|axis| axis.as_vec3()), direction.as_vec3());
+        let depth = up.dot(normal);
+        let across = |axis: glam::Vec3| {
+            let side = up.dot(axis);
+            (axis * depth - normal * side) / (depth * depth + side * side)
+        };
+        across(x_axis) * rise.x + across(y_axis) * rise.y
+    }
+
     /// Folds a lattice point over the edge that lies in the direction `side` (one step along x or
     /// y), onto the face there. The lattice runs from 0 to `size` on every face.
     pub fn fold(self, side: IVec2, point: IVec2, size: i32) -> (Self, IVec2) {

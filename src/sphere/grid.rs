@@ -128,6 +128,11 @@ impl Grid {
     #[inline]
     pub fn cell_at(&self, direction: DVec3) -> usize {
         let (face, chart) = Face::locate(direction);
+        self.cell_holding(face, chart)
+    }
+
+    #[inline]
+    pub fn cell_holding(&self, face: Face, chart: glam::DVec2) -> usize {
         let at = (chart * f64::from(self.edge_cells())).as_ivec2();
         let at = at.min(IVec2::splat(self.edge_cells() - 1));
         self.cell(face, at.x, at.y)

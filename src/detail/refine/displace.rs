@@ -1,23 +1,29 @@
 //! Roughens the interpolated ground, and lifts it by what the valleys will take away.
 
+use glam::IVec2;
 use multiversion::multiversion;
 
 use super::Scale;
 use crate::detail::raster::Raster;
-use crate::detail::sheet::Sheet;
-use crate::hash::{hash1, signed};
+use crate::detail::sheet::{Patch, Sheet};
+use crate::hash::{hash1, hash2, signed};
 use crate::math::{at_least, at_most, lerp, ramp};
 
 /// In units of the level's detail.
-const LIFT: f32 = 1.3;
-const OFFSET: f32 = 0.2;
+const LIFT: f32 = 2.0;
+const OFFSET: f32 = 0.07;
+/// The levels below lift a little more than they cut, so the first one sinks the land to match.
+const SINKING: f32 = 0.3;
 /// The share of a crest's curvature that is added back, so that interpolation does not blunt it.
-const SHARPENING: f32 = 0.45;
+const SHARPENING: f32 = 0.6;
 /// Each level, ruggedness moves this far toward a share of the real slope: steep ground gets
-/// crags and gullies, and flat ground stays smooth.
-const FEEDBACK: f32 = 0.16;
-const SLOPE_SHARE: f32 = 0.55;
-const GREATEST_RUGGEDNESS: f32 = 0.5;
+/// crags and gullies, and flat ground stays smooth. Much more of either buries the large forms.
+const FEEDBACK: f32 = 0.15;
+const SLOPE_SHARE: f32 = 0.35;
+const GREATEST_RUGGEDNESS: f32 = 0.3;
+/// Crests are pushed aside by noise with bumps this many samples apart, or they would follow the
+/// lattice on which they were born.
+const DRIFT_SAMPLES: i32 = 4;
 
 /// `lift` is 1 where the land is lifted in full. Returns the lift in metres.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
@@ -29,45 +35,108 @@ pub(super) fn displace(
 ) -> Raster {
     let patch = sheet.patch;
     let (width, height) = (patch.size().x as usize, patch.size().y as usize);
-    let padded_m = smooth_m.crop(glam::IVec2::NEG_ONE, patch.size() + 2);
+    let padded_m = smooth_m.crop(IVec2::NEG_ONE, patch.size() + 2);
     let shore_m = super::lakes::levels_m(scale, sheet);
     let face_key = hash1(scale.key, u32::from(patch.face.0));
+    let drift = [1, 2].map(|axis| Drift::new(hash1(face_key, axis), &patch));
     let feedback = if scale.depth > 3 { FEEDBACK } else { 0.0 };
-    let mut lifted_m = Raster::dense(patch.size(), 0.0);
+    let sink = if scale.depth == 1 { SINKING } else { 0.0 };
+    let (mut lifted_m, mut ground_m) = (Raster::dense(patch.size(), 0.0), vec![0.0; width]);
+    let (mut ruggedness, mut drift_x, mut drift_y) =
+        (ground_m.clone(), ground_m.clone(), ground_m.clone());
     for y in 0..height {
         let row_key = hash1(face_key, (patch.min.y + y as i32) as u32);
-        let row = |dy: usize, dx: usize| &padded_m.row(y + dy)[dx..][..width];
+        drift[0].row(y, &mut drift_x);
+        drift[1].row(y, &mut drift_y);
+        let near = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
         let (south, west, here, east, north) =
-            (row(0, 1), row(1, 0), row(1, 1), row(1, 2), row(2, 1));
+            (near(1, 0), near(0, 1), near(1, 1), near(2, 1), near(1, 2));
+        let (south_west, south_east, north_west, north_east) =
+            (near(0, 0), near(2, 0), near(0, 2), near(2, 2));
         let (plain, sand) = (&sheet.plain.row(y)[..width], &sheet.sand.row(y)[..width]);
         let (channel, lift) = (&sheet.channel.row(y)[..width], &lift.row(y)[..width]);
-        let shore_m = &shore_m.row(y)[..width];
-        let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
-        let ground_m = &mut sheet.ground_m.row_mut(y)[..width];
+        let (shore_m, exposure) = (&shore_m.row(y)[..width], &sheet.exposure.row(y)[..width]);
+        let inherited = &sheet.ruggedness.row(y)[..width];
         let lifted_m = &mut lifted_m.row_mut(y)[..width];
         for x in 0..width {
-            let (rise_x, rise_y) = (0.5 * (east[x] - west[x]), 0.5 * (north[x] - south[x]));
-            let rise_m = (rise_x * rise_x + rise_y * rise_y).sqrt();
+            let (here, west, east, south, north) = (here[x], west[x], east[x], south[x], north[x]);
+            let rise_m =
+                0.5 * ((east - west) * (east - west) + (north - south) * (north - south)).sqrt();
             let by_slope = at_most(SLOPE_SHARE * rise_m / scale.spacing_m, GREATEST_RUGGEDNESS);
-            ruggedness[x] = lerp(ruggedness[x], by_slope, feedback);
+            ruggedness[x] = lerp(inherited[x], by_slope, feedback);
 
             let standing =
                 ramp(0.25, -0.5, at_least(plain[x], channel[x] + 1.0)) * ramp(0.6, -0.3, sand[x]);
             let unit_m = scale.unit_m(ruggedness[x]) * standing;
-            let above_m = here[x] - shore_m[x];
-            lifted_m[x] = at_most(LIFT * unit_m * lift[x], 0.8 * at_least(above_m, 0.0));
-            let crest_m =
-                at_least(2.0 * here[x] - west[x] - east[x], 2.0 * here[x] - south[x] - north[x]);
-            let sharpened_m = SHARPENING * at_most(at_least(crest_m, 0.0), 2.0 * unit_m);
-            let offset_m =
-                OFFSET * unit_m * signed(hash1(row_key, (patch.min.x + x as i32) as u32));
-            // A shore may move by part of a sample, but a flat plain is not pocked with ponds.
-            let room_m = 0.6 * above_m.abs() + 0.6 * rise_m;
-            let change_m = at_most(at_least(offset_m + sharpened_m, -room_m), room_m);
-            ground_m[x] = here[x] + lifted_m[x] + change_m;
+            let above_m = here - shore_m[x];
+            let dry_m = at_least(above_m, 0.0);
+            lifted_m[x] = at_most(LIFT * unit_m * lift[x], 1.2 * dry_m);
+
+            let straight_m = 2.0 * here - at_most(west + east, south + north);
+            let slanted_m =
+                2.0 * here - at_most(south_west[x] + north_east[x], south_east[x] + north_west[x]);
+            let crest_m = at_most(
+                at_least(at_least(straight_m, 0.62 * slanted_m), 0.0),
+                at_most(2.0 * unit_m, dry_m),
+            );
+            let toward = |drift: f32, before: f32, after: f32| {
+                drift.abs() * (if drift > 0.0 { after } else { before } - here)
+            };
+            let at_shore = ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
+                * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited[x]), at_most(shore_m[x], 1.0));
+            let drifted_m = (toward(drift_x[x], west, east) + toward(drift_y[x], south, north))
+                * at_least(ramp(-0.05, 0.25, exposure[x]) * standing, 1.5 * at_shore);
+
+            // A shore moves by part of a sample, but a flat plain is not pocked with ponds.
+            let offset_m = at_most(OFFSET * unit_m, 0.6 * above_m.abs()) + 0.7 * at_shore * rise_m;
+            let offset_m = offset_m * signed(hash1(row_key, (patch.min.x + x as i32) as u32));
+            let sunk_m = at_most(sink * unit_m, 0.3 * dry_m);
+            ground_m[x] = here + lifted_m[x] + SHARPENING * crest_m + drifted_m + offset_m - sunk_m;
         }
+        sheet.ground_m.row_mut(y).copy_from_slice(&ground_m);
+        sheet.ruggedness.row_mut(y).copy_from_slice(&ruggedness);
     }
     lifted_m
+}
+
+/// Smooth noise from -1 to 1 over a patch, kept as every few rows.
+struct Drift {
+    rows: Vec<Vec<f32>>,
+    first_y: i32,
+}
+
+impl Drift {
+    #[inline(always)]
+    fn new(key: u32, patch: &Patch) -> Self {
+        let row = |knot_y: i32| {
+            let value = |x: i32| {
+                let knot = |step: i32| signed(hash2(key, x / DRIFT_SAMPLES + step, knot_y));
+                lerp(knot(0), knot(1), (x % DRIFT_SAMPLES) as f32 / DRIFT_SAMPLES as f32)
+            };
+            let mut row = vec![0.0; patch.size().x as usize];
+            row.iter_mut()
+                .enumerate()
+                .for_each(|(i, drift)| *drift = value(patch.min.x + i as i32));
+            row
+        };
+        let mut rows = Vec::new();
+        for knot_y in patch.min.y / DRIFT_SAMPLES..=patch.max.y / DRIFT_SAMPLES + 1 {
+            rows.push(row(knot_y));
+        }
+        Self { rows, first_y: patch.min.y % DRIFT_SAMPLES }
+    }
+
+    #[inline(always)]
+    fn row(&self, y: usize, out: &mut [f32]) {
+        let y = self.first_y + y as i32;
+        let (knot, share) =
+            ((y / DRIFT_SAMPLES) as usize, (y % DRIFT_SAMPLES) as f32 / DRIFT_SAMPLES as f32);
+        for (out, (&below, &above)) in
+            out.iter_mut().zip(self.rows[knot].iter().zip(&self.rows[knot + 1]))
+        {
+            *out = lerp(below, above, share);
+        }
+    }
 }
 
 /// Adds how far this level raised or cut the ground to what the levels above did.
@@ -80,7 +149,7 @@ pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster)
         {
             let raised =
                 (ground_m - smooth_m) / (scale.unit_m(ruggedness) + 0.004 * scale.spacing_m);
-            *exposure = 0.8 * *exposure + 0.3 * raised.clamp(-1.0, 1.0);
+            *exposure = 0.75 * *exposure + 0.25 * (raised - 0.3).clamp(-1.2, 1.2);
         }
     }
 }

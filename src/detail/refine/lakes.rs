@@ -5,15 +5,16 @@
 //! raised to hold it in.
 
 use glam::IVec2;
+use multiversion::multiversion;
 
 use super::{FIRST_CARVED, Scale};
 use crate::detail::raster::{LANES, Raster};
 use crate::detail::rivers::Reach;
-use crate::detail::sheet::{OUTSIDE, Sheet};
-use crate::detail::stamp::{Run, Segment};
+use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
+use crate::detail::stamp::{Segment, each_lane};
 use crate::hash::smooth_noise;
 use crate::hydrology::Lake;
-use crate::math::{lerp, ramp};
+use crate::math::{at_least, at_most, lerp, ramp};
 
 const REGIONAL_DEPTH: u8 = 4;
 /// A lake's room reaches this many of its half-widths from its rivers, and at most so many samples.
@@ -62,63 +63,129 @@ pub(super) fn fill(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     }
 }
 
-/// The positions of a run's samples that lie in the sheet and within `radius`, with their lanes.
-fn within(run: &Run, size: IVec2, radius: f32) -> impl Iterator<Item = (IVec2, usize)> {
-    let count = LANES.min(size.x as usize - run.x);
-    let near = (0..count).filter(move |&i| run.distance[i] < radius);
-    near.map(|i| (IVec2::new((run.x + i) as i32, run.y as i32), i))
+/// What the rivers of some lakes claim of a sheet.
+struct Claims {
+    room: Raster,
+    id: Raster,
+
+    /// 1 on a lake's rivers, and 0 at its half-width from them.
+    basin: Raster,
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Claims {
+    let uniform = |value: f32| Raster::uniform(patch.size(), value);
+    let (mut room, mut id, mut level_m) = (uniform(OUTSIDE), uniform(0.0), uniform(0.0));
+    let (mut from_river, mut basin) = (uniform(0.0), uniform(OUTSIDE));
+    let mut blocks = Blocks::new(patch);
+    for reach in reaches.iter().filter(|reach| reach.lake != 0) {
+        let lake = scale
+            .world
+            .hydrology
+            .lakes
+            .get(reach.lake)
+            .filter(|lake| lake.is_regional() == regional);
+        let Some(lake) = lake else { continue };
+        let Some(segment) = Segment::new(patch, &reach.from.place, &reach.to.place) else {
+            continue;
+        };
+        blocks.mark_around(segment.middle());
+        let [from, to] = [reach.from.spread_m, reach.to.spread_m].map(|m| m / scale.spacing_m);
+        let room_of = |half_width: f32| at_most(ROOM_HALF_WIDTHS * half_width + 0.8, WIDEST_ROOM);
+        segment.stamp(
+            room_of(from.max(to)) - OUTSIDE,
+            #[inline(always)]
+            |run| {
+                let half_width = each_lane(|i| lerp(from, to, run.along[i]));
+                let own = each_lane(|i| room_of(half_width[i]) - run.distance[i]);
+                let (before, basin_before) = (room.lanes(run.x, run.y), basin.lanes(run.x, run.y));
+                let wins = each_lane(|i| own[i] - before[i]);
+                room.replace_lanes(run.x, run.y, wins, own);
+                id.replace_lanes(run.x, run.y, wins, [reach.lake as f32; LANES]);
+                level_m.replace_lanes(run.x, run.y, wins, [lake.level_m; LANES]);
+                from_river.replace_lanes(run.x, run.y, wins, run.distance);
+                let deeper = each_lane(|i| {
+                    at_least(basin_before[i], 1.0 - run.distance[i] / (half_width[i] + 0.35))
+                });
+                basin.replace_lanes(run.x, run.y, each_lane(|i| own[i] - OUTSIDE), deeper);
+            },
+        );
+    }
+
+    for reach in reaches.iter().filter(|_| !id.is_uniform()) {
+        let Some(segment) = Segment::new(patch, &reach.from.place, &reach.to.place) else {
+            continue;
+        };
+        let surface_m = 0.5 * (reach.surface_m(&reach.from) + reach.surface_m(&reach.to));
+        // Another lake is kept at a distance whatever its level.
+        let (surface_m, gap) = if reach.lake == 0 { (surface_m, 0.0) } else { (f32::MIN, 1.0) };
+        if blocks.is_marked(segment.middle()) {
+            segment.stamp(
+                WIDEST_ROOM,
+                #[inline(always)]
+                |run| {
+                    let (id, level_m) = (id.lanes(run.x, run.y), level_m.lanes(run.x, run.y));
+                    let (before, from_river) =
+                        (room.lanes(run.x, run.y), from_river.lanes(run.x, run.y));
+                    let trimmed = each_lane(|i| {
+                        let drains = (id[i] != reach.lake as f32)
+                            & (surface_m < level_m[i])
+                            & (run.distance[i] < WIDEST_ROOM);
+                        let halfway =
+                            at_least(0.5 * (run.distance[i] - from_river[i] - gap), OUTSIDE);
+                        if drains { at_most(before[i], halfway) } else { before[i] }
+                    });
+                    room.set_lanes(run.x, run.y, trimmed);
+                },
+            );
+        }
+    }
+    Claims { room, id, basin }
+}
+
+/// Marks the parts of a patch that are near a lake, so that reaches elsewhere can be passed over.
+struct Blocks {
+    marked: Vec<bool>,
+    columns: i32,
+}
+
+impl Blocks {
+    const SIDE: i32 = 8;
+    /// Blocks; enough for a room, its outskirts and a stream's own range, where samples are closest.
+    const RANGE: i32 = 3;
+    const BORDER: i32 = 7;
+
+    fn new(patch: &Patch) -> Self {
+        let columns = patch.size().max_element() / Self::SIDE + 2 * Self::BORDER + 1;
+        Self { marked: vec![false; (columns * columns) as usize], columns }
+    }
+
+    fn index(&self, at: IVec2) -> i32 {
+        let block = (at / Self::SIDE + Self::BORDER)
+            .clamp(IVec2::splat(Self::RANGE), IVec2::splat(self.columns - 1 - Self::RANGE));
+        block.y * self.columns + block.x
+    }
+
+    fn mark_around(&mut self, at: IVec2) {
+        for row in -Self::RANGE..=Self::RANGE {
+            let middle = self.index(at) + row * self.columns;
+            self.marked[(middle - Self::RANGE) as usize..=(middle + Self::RANGE) as usize]
+                .fill(true);
+        }
+    }
+
+    fn is_marked(&self, at: IVec2) -> bool {
+        self.marked[self.index(at) as usize]
+    }
 }
 
 /// Draws the regional lakes, or else the large ones.
 fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
-    let (lakes, patch, size) = (&scale.world.hydrology.lakes, sheet.patch, sheet.patch.size());
-    let segment = |reach: &Reach| Segment::new(&patch, &reach.from.place, &reach.to.place);
-    let uniform = |value: f32| Raster::uniform(size, value);
-    let (mut room, mut id) = (uniform(OUTSIDE), uniform(0.0));
-    let (mut from_river, mut basin) = (uniform(0.0), uniform(OUTSIDE));
-    for reach in reaches {
-        let lake = lakes.get(reach.lake).filter(|lake| lake.is_regional() == regional);
-        let Some(segment) = lake.and_then(|_| segment(reach)) else { continue };
-        let [from, to] = [reach.from, reach.to].map(|end| end.lake_half_width_m / scale.spacing_m);
-        let room_of = |half_width: f32| (ROOM_HALF_WIDTHS * half_width + 0.8).min(WIDEST_ROOM);
-        let radius = room_of(from.max(to)) - OUTSIDE;
-        segment.stamp(radius, |run| {
-            for (at, i) in within(run, size, radius) {
-                let (half_width, distance) = (lerp(from, to, run.along[i]), run.distance[i]);
-                if room_of(half_width) - distance > room.get(at) {
-                    room.set(at, room_of(half_width) - distance);
-                    id.set(at, reach.lake as f32);
-                    from_river.set(at, distance);
-                }
-                basin.set(at, basin.get(at).max(1.0 - distance / (half_width + 0.35)));
-            }
-        });
-    }
+    let patch = sheet.patch;
+    let Claims { room, id, basin } = claim(scale, &patch, reaches, regional);
     if id.is_uniform() {
         return;
     }
-
-    for reach in reaches.iter().filter(|reach| reach.country.relief_m > 0.0) {
-        let Some(segment) = segment(reach) else { continue };
-        let surface_m = 0.5 * (reach.surface_m(&reach.from) + reach.surface_m(&reach.to));
-        segment.stamp(WIDEST_ROOM, |run| {
-            if id.lanes(run.x, run.y) == [0.0; LANES] {
-                return;
-            }
-            for (at, i) in within(run, size, WIDEST_ROOM) {
-                let own = id.get(at) as u32;
-                let Some(lake) = lakes.get(own).filter(|_| own != reach.lake) else { continue };
-                let gap = if reach.lake == 0 { 0.0 } else { 1.0 };
-                if reach.lake != 0
-                    || (surface_m < lake.level_m && reach.base_level_m < lake.level_m)
-                {
-                    let halfway = 0.5 * (run.distance[i] - from_river.get(at) - gap);
-                    room.set(at, room.get(at).min(halfway.max(OUTSIDE)));
-                }
-            }
-        });
-    }
-
     let direction = patch.directions();
     each_in_room(scale, &room, &id, OUTSIDE, |at, room, lake| {
         if room <= sheet.lake_room.get(at) {
@@ -126,9 +193,10 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
         }
         sheet.lake_room.set(at, room);
         sheet.lake_id.set(at, id.get(at));
-        if lake.scoop_m > 0.0 {
+        if lake.scoop_m > 0.0 && room > -1.25 {
             let place = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
-            let noise = smooth_noise(1, place / f64::from(1.5 * lake.half_width_m)).x;
+            let bays = |size: f32| smooth_noise(1, place / f64::from(size * lake.half_width_m)).x;
+            let noise = bays(1.9) + 0.7 * bays(0.8);
             let (ground_m, unit_m) =
                 (sheet.ground_m.get(at), scale.unit_m(sheet.ruggedness.get(at)));
             // High ground holds out as headlands and islands.

@@ -6,6 +6,7 @@ mod lakes;
 mod ridges;
 mod valleys;
 
+pub(super) use base::PAN_SLOPE_KEPT;
 pub(super) use lakes::each_in_room;
 
 use super::raster::Raster;
@@ -19,6 +20,10 @@ use crate::{Detail, World};
 const LONGEST_REACH: f64 = 3.4;
 /// Reaches this far beyond the apron still shape it, or take tributaries that do.
 const REACH_MARGIN: i32 = 24;
+
+/// Slopes add up level by level, so forms much broader or finer than these are gentler.
+const BROADEST_STEEP_M: f64 = 8000.0;
+const FINEST_STEEP_M: f64 = 150.0;
 
 /// A tile with its surroundings: all that its children are made from.
 pub(super) struct Window {
@@ -45,7 +50,7 @@ impl<'w> Scale<'w> {
     pub fn new(world: &'w World, level: u8) -> Self {
         let spacing_m = world.grid.level_spacing_m(level);
         // Slopes add up level by level, so both the broadest and the finest forms are gentler.
-        let fine = 1.0 + libm::pow(110.0 / spacing_m, 0.6);
+        let fine = 1.0 + libm::pow(FINEST_STEEP_M / spacing_m, 0.6);
         Self {
             world,
             depth: level - world.grid.level(),
@@ -53,7 +58,7 @@ impl<'w> Scale<'w> {
             spacing_radians: spacing_m / world.grid.radius_m(),
             key: hash1(world.recipe.seed_for("detail").key(), u32::from(level)),
             has_all_lakes: level > world.level_of(Detail::Regional),
-            gain: (1.3 / (fine * (1.0 + spacing_m / 11_000.0))) as f32,
+            gain: (1.7 / (fine * (1.0 + spacing_m / BROADEST_STEEP_M))) as f32,
         }
     }
 
@@ -72,27 +77,20 @@ impl<'w> Scale<'w> {
 const FIRST_CARVED: u8 = 2;
 
 impl Window {
-    /// `parent` is `None` at the world's own level.
+    /// Windows down to the simple world's are made straight from the cells under them.
+    pub fn needs_parent(world: &World, id: TileId) -> bool {
+        id.level > world.grid.level() + FIRST_CARVED
+    }
+
     pub fn new(world: &World, id: TileId, parent: Option<&Self>) -> Self {
         let (scale, patches) = (Scale::new(world, id.level), Patch::around(id));
-        let mut reaches = reaches(&scale, &patches, parent);
-        let make = |&patch: &Patch| {
-            let above = parent.and_then(|parent| Some((parent, parent.sheet(patch.face)?)));
-            let mut sheet = match above {
-                None => base::from_cells(&scale, patch),
-                Some((parent, above)) => {
-                    shape_ground(&scale, above.refined(patch), parent, &reaches)
-                }
-            };
-            lakes::fill(&scale, &mut sheet, &reaches);
-            if scale.depth >= FIRST_CARVED {
-                valleys::seat_rivers(&scale, &mut sheet, &reaches);
-            }
-            sheet
+        let mut reaches = match parent {
+            Some(parent) => inherited_reaches(&scale, &patches, parent),
+            None => own_reaches(&scale, &patches),
         };
-        let mut sheets: Vec<Sheet> = patches.iter().map(make).collect();
-        stitch(&mut sheets);
+        let sheets = sheets(&scale, id, &patches, parent, &reaches);
         reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
+
         reaches.shrink_to_fit();
         Self { id, sheets, reaches }
     }
@@ -102,7 +100,7 @@ impl Window {
     }
 
     /// The ground's height at a place, read on the face that holds it.
-    fn ground_m(&self, place: &Place) -> Option<f32> {
+    pub fn ground_m(&self, place: &Place) -> Option<f32> {
         let sheet = self.sheet(place.face)?;
         Some(sheet.ground_m.sample(sheet.patch.min, sheet.patch.lattice(place.chart)))
     }
@@ -113,39 +111,70 @@ fn is_near(patches: &[Patch], place: &Place, margin: i32) -> bool {
     patches.iter().any(|patch| patch.face == place.face && holds(patch))
 }
 
-fn reaches(scale: &Scale, patches: &[Patch], parent: Option<&Window>) -> Vec<Reach> {
-    let world = scale.world;
-    let longest = LONGEST_REACH * scale.spacing_radians;
-    let mut reaches = Vec::new();
-    let split_into = |reaches: &mut Vec<Reach>, reach: &Reach| {
-        reach.split_into(reaches, longest, world.grid.radius_m());
-    };
-    if let Some(parent) = parent.filter(|_| scale.depth > FIRST_CARVED) {
-        let is_wanted = |reach: &&Reach| is_near(patches, &reach.from.place, REACH_MARGIN);
-        parent.reaches.iter().filter(is_wanted).for_each(|reach| split_into(&mut reaches, reach));
-        for tributary in rivers::grow(scale, parent, patches, &reaches) {
-            split_into(&mut reaches, &tributary);
-        }
-        return reaches;
-    }
-    // Levels above the first carved one need only what is drawn, and what holds lakes in.
-    let water = &world.hydrology;
-    let touches_lake = |cell: usize| {
-        world
-            .grid
-            .neighbours(cell)
-            .any(|other| water.lakes.at(other).is_some_and(|lake| !lake.is_regional()))
-    };
-    let is_needed = |&cell: &usize| {
-        scale.depth == FIRST_CARVED
-            || water.discharge_m3s[cell] >= scale.least_drawn_m3s()
-            || touches_lake(cell)
-    };
-    let cells = rivers::cells_near(world, patches, 6).into_iter().filter(is_needed);
-    for reach in rivers::world_reaches(world, cells, scale.depth == FIRST_CARVED) {
-        split_into(&mut reaches, &reach);
-    }
+fn split<'a>(scale: &Scale, reaches: impl Iterator<Item = &'a Reach>, pieces: &mut Vec<Reach>) {
+    let (longest, radius_m) = (LONGEST_REACH * scale.spacing_radians, scale.world.grid.radius_m());
+    reaches.for_each(|reach| reach.split_into(pieces, longest, radius_m));
+}
+
+fn inherited_reaches(scale: &Scale, patches: &[Patch], parent: &Window) -> Vec<Reach> {
+    let mut reaches = Vec::with_capacity(2 * parent.reaches.len());
+    let is_wanted = |reach: &&Reach| is_near(patches, &reach.from.place, REACH_MARGIN);
+    split(scale, parent.reaches.iter().filter(is_wanted), &mut reaches);
+    let tributaries = rivers::grow(scale, parent, patches, &reaches);
+    split(scale, tributaries.iter(), &mut reaches);
     reaches
+}
+
+/// Levels above the first carved one need only what is drawn, and what holds lakes in.
+fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
+    let (world, water) = (scale.world, &scale.world.hydrology);
+    let mut cells = rivers::cells_near(world, patches, 6);
+    if scale.depth < FIRST_CARVED {
+        let in_lake =
+            |&&cell: &&usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
+        let lakes = cells
+            .iter()
+            .filter(in_lake)
+            .flat_map(|&cell| world.grid.neighbours(cell).chain([cell]));
+        let shores: Vec<usize> = lakes.filter(|&cell| !water.network.is_sea(cell)).collect();
+        cells.retain(|&cell| water.discharge_m3s[cell] >= scale.least_drawn_m3s());
+        cells.extend(shores);
+        cells.sort_unstable();
+        cells.dedup();
+    }
+    let whole = rivers::world_reaches(world, cells.into_iter(), scale.depth == FIRST_CARVED);
+    let mut reaches = Vec::with_capacity(2 * whole.len());
+    split(scale, whole.iter(), &mut reaches);
+    reaches
+}
+
+fn sheets(
+    scale: &Scale,
+    id: TileId,
+    patches: &[Patch],
+    parent: Option<&Window>,
+    reaches: &[Reach],
+) -> Vec<Sheet> {
+    let stand_in = (parent.is_none() && scale.depth > 0).then(|| {
+        let coarser: Vec<Patch> = patches.iter().map(Patch::coarser).collect();
+        let scale = Scale::new(scale.world, coarser[0].level);
+        Window { id, sheets: sheets(&scale, id, &coarser, None, &[]), reaches: Vec::new() }
+    });
+    let parent = parent.or(stand_in.as_ref());
+    let make = |&patch: &Patch| {
+        let mut sheet = match parent.and_then(|parent| Some((parent, parent.sheet(patch.face)?))) {
+            None => base::from_cells(scale, patch),
+            Some((parent, above)) => shape_ground(scale, above.refined(patch), parent, reaches),
+        };
+        lakes::fill(scale, &mut sheet, reaches);
+        if scale.depth >= FIRST_CARVED && !reaches.is_empty() {
+            valleys::seat_rivers(scale, &mut sheet, reaches);
+        }
+        sheet
+    };
+    let mut sheets: Vec<Sheet> = patches.iter().map(make).collect();
+    stitch(&mut sheets);
+    sheets
 }
 
 fn shape_ground(scale: &Scale, mut sheet: Sheet, parent: &Window, reaches: &[Reach]) -> Sheet {
@@ -155,10 +184,11 @@ fn shape_ground(scale: &Scale, mut sheet: Sheet, parent: &Window, reaches: &[Rea
     };
     let smooth_m = sheet.ground_m.clone();
     let lift_m = displace::displace(scale, &mut sheet, &smooth_m, &lift);
-    if scale.depth >= FIRST_CARVED && !reaches.is_empty() {
+    if scale.depth >= FIRST_CARVED {
         valleys::carve(scale, &mut sheet, &lift_m, parent, reaches);
         valleys::draw_plains_and_channels(scale, &mut sheet, reaches);
+        displace::note_exposure(scale, &mut sheet, &smooth_m);
     }
-    displace::note_exposure(scale, &mut sheet, &smooth_m);
+
     sheet
 }

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::Scale;
 use crate::detail::raster::Raster;
-use crate::detail::rivers::cells_near;
+use crate::detail::rivers::{RecentCells, cells_near};
 use crate::detail::sheet::Patch;
 use crate::detail::stamp::{Segment, each_lane};
 use crate::hash::{hash1, signed, unit};
@@ -14,8 +14,8 @@ use crate::sphere::Place;
 
 const FOOT_SAMPLES: f32 = 2.6;
 /// Lifts, where 1 is what finer levels give all their land.
-const PLAIN_LIFT: f32 = 0.55;
-const SUMMIT_LIFT: f32 = 1.9;
+const PLAIN_LIFT: f32 = 0.35;
+const SUMMIT_LIFT: f32 = 1.1;
 const RUGGED_FROM: f32 = 0.25;
 
 /// How far each sample is to be lifted.
@@ -44,6 +44,7 @@ pub(super) fn draw(scale: &Scale, patch: &Patch) -> Raster {
 fn divides(scale: &Scale, patch: &Patch) -> Vec<[(Place, f32); 2]> {
     let (world, grid) = (scale.world, &scale.world.grid);
     let (network, roughness) = (&world.hydrology.network, &world.terrain.roughness);
+    let places = RecentCells::new(world);
     let joined =
         |a: usize, b: usize| network.receiver(a) == Some(b) || network.receiver(b) == Some(a);
     // The summit at the corner between a cell's sides `side` and `side + 1`.
@@ -55,13 +56,26 @@ fn divides(scale: &Scale, patch: &Patch) -> Vec<[(Place, f32); 2]> {
         around.sort_unstable();
         let hash = hash1(scale.key, around.iter().sum::<usize>() as u32);
         let jitter = DVec3::from([0, 10, 20].map(|shift| f64::from(signed(hash << shift))));
-        let mean: DVec3 = around.iter().map(|&cell| world.hydrology.junctions.place(cell)).sum();
+        let mean: DVec3 = around.iter().map(|&cell| places.junction(cell)).sum();
         let place = Place::new((mean / 4.0 + jitter * scale.spacing_radians).normalize());
         let is_crossed = joined(cell, far) || joined(left, right);
         let rugged = smoothstep(RUGGED_FROM, 0.55, roughness[around[0]]);
         let lift =
             if is_crossed { 0.0 } else { SUMMIT_LIFT * rugged * (0.6 + 0.4 * unit(hash << 5)) };
         (place, lift)
+    };
+    // Each cell keeps the summit at its first corner, which is another corner of three neighbours.
+    let summits = RecentCells::new(world);
+    let summit = |cell: usize, side: usize| {
+        let (face, x, y) = grid.position(cell);
+        let (dx, dy) = [(0, 0), (1, 0), (1, 1), (0, 1)][side];
+        match x >= dx && y >= dy {
+            true => {
+                let keeper = grid.cell(face, x - dx, y - dy);
+                summits.get(keeper, || summit(keeper, 0))
+            }
+            false => summit(cell, side),
+        }
     };
     let mut ridges = Vec::new();
     for cell in cells_near(world, &[*patch], 2).into_iter().filter(|&c| roughness[c] > RUGGED_FROM)

@@ -13,8 +13,8 @@ use crate::math::{at_least, at_most, lerp, ramp, smoothstep};
 
 /// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
 const WIDEST_SHAPE: f32 = 2.5;
-const VALLEY_SIDE: f32 = 2.7;
-const DELTA_HALF_WIDTH: f32 = 1.7;
+const VALLEY_SIDE: f32 = 3.2;
+const DELTA_HALF_WIDTH: f32 = 3.2;
 
 /// The cut across a valley is `(1 - x)(1 + a·x + b·x²)` of its depth, for x from floor to rim.
 fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
@@ -49,6 +49,8 @@ pub(super) fn carve(
         let is_new_plain = plain <= WIDEST_SHAPE || scale.depth == FIRST_CARVED;
         let floor = if is_new_plain { 0.8 * plain.min(WIDEST_SHAPE) } else { 0.0 };
         let side = VALLEY_SIDE * (0.85 + 0.3 * unit(from.place.hash()));
+
+        let toe = at_most(floor * 2.0 + 0.5, 1.0);
         let (a, b) = section(scale, reach);
         let (per_side, per_toe) = (1.0 / side, 1.0 / (1.0 + 0.7 * floor));
         let (from_m, to_m) = (from.floor_m, to.floor_m);
@@ -66,7 +68,11 @@ pub(super) fn carve(
                     let notched_m = uncut_m[i] - depth_m * (1.0 - x) * (1.0 + x * (a + b * x));
                     let side_m = at_least(notched_m, floor_m + 0.45 * depth_m * x);
                     let toe_m = side_m
-                        - (side_m - floor_m) * at_least(1.0 - beyond * per_toe, 0.0) * (1.0 - x);
+                        - (side_m - floor_m)
+                            * at_least(1.0 - beyond * per_toe, 0.0)
+                            * (1.0 - x)
+                            * toe;
+
                     if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
                 });
                 sheet.ground_m.set_lanes(run.x, run.y, cut_m);
@@ -97,7 +103,13 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
                 2.0 * half_width,
                 #[inline(always)]
                 |run| {
-                    let inside = each_lane(|i| shape(run.distance[i], half_width));
+                    let spread = |i: usize| {
+                        lerp(reach.from.spread_m, reach.to.spread_m, run.along[i]) / scale.spacing_m
+                    };
+                    let width = |i: usize| {
+                        if is_new_delta { at_most(0.6 + spread(i), half_width) } else { half_width }
+                    };
+                    let inside = each_lane(|i| shape(run.distance[i], width(i)));
                     let before = sheet.plain.lanes(run.x, run.y);
                     sheet.plain.set_lanes(
                         run.x,
@@ -107,7 +119,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
                     if is_new_delta {
                         let before_m = sheet.ground_m.lanes(run.x, run.y);
                         let built_m = |i: usize| {
-                            at_most(1.5, 2.5 * inside[i] - 0.4)
+                            at_most(1.5, 2.5 * inside[i] - 0.6)
                                 - 400.0 * ramp(-1.0, OUTSIDE, inside[i])
                         };
                         let raised = |i: usize| {
@@ -145,46 +157,34 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
     }
 }
 
-/// Brings the ground along each drawn river to the river's own height, from above or below, so that
-/// no river climbs over a neighbouring valley's spoil or falls into its cut.
+/// Cuts the ground along each drawn river right down to the river, however its valley was blurred
+/// by interpolation or dammed by a lake's rim.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     const BANK: f32 = 1.1;
-    let size = sheet.patch.size();
-    let (mut nearest, mut river_m) = (Raster::uniform(size, BANK), Raster::uniform(size, 0.0));
-    let least_m3s = scale.least_drawn_m3s();
-    let is_seated = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
-    for reach in reaches.iter().filter(is_seated) {
+    let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());
+    for reach in reaches.iter().filter(|reach| reach.discharge_m3s >= least_m3s && reach.lake == 0)
+    {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
         let half_width = channel_half_width_m(reach.discharge_m3s) / scale.spacing_m;
         let bed = if half_width <= WIDEST_SHAPE { 0.3 + half_width } else { 0.0 };
+        let (from_m, to_m) = (from.floor_m, to.floor_m);
         segment.stamp(
             bed + BANK,
             #[inline(always)]
             |run| {
-                let (before, before_m) = (nearest.lanes(run.x, run.y), river_m.lanes(run.x, run.y));
-                let distance = each_lane(|i| run.distance[i] - bed);
-                let floor_m = |i: usize| lerp(from.floor_m, to.floor_m, run.along[i]);
-                let claimed =
-                    each_lane(|i| if distance[i] < before[i] { floor_m(i) } else { before_m[i] });
-                river_m.set_lanes(run.x, run.y, claimed);
-                nearest.set_lanes(run.x, run.y, each_lane(|i| at_most(before[i], distance[i])));
+                let (unseated_m, before_m) =
+                    (unseated_m.lanes(run.x, run.y), sheet.ground_m.lanes(run.x, run.y));
+                let seated_m = each_lane(|i| {
+                    let above_m = unseated_m[i] - lerp(from_m, to_m, run.along[i]);
+                    at_most(
+                        before_m[i],
+                        unseated_m[i] - above_m * ramp(BANK, 0.0, run.distance[i] - bed),
+                    )
+                });
+                sheet.ground_m.set_lanes(run.x, run.y, seated_m);
             },
         );
-    }
-    let shore_m = super::lakes::levels_m(scale, sheet);
-    for y in (0..size.y as usize).filter(|_| !nearest.is_uniform()) {
-        let rivers = nearest.row(y).iter().zip(river_m.row(y));
-        let land = shore_m.row(y).iter().zip(sheet.plain.row(y));
-        for (ground_m, ((&distance, &river_m), (&shore_m, &plain))) in
-            sheet.ground_m.row_mut(y).iter_mut().zip(rivers.zip(land))
-        {
-            // No causeway is built through standing water, or over another river's floodplain.
-            let may_rise = if *ground_m > shore_m { ramp(0.0, -1.0, plain) } else { 0.0 };
-            let share =
-                ramp(BANK, 0.0, distance) * if river_m > *ground_m { may_rise } else { 1.0 };
-            *ground_m = lerp(*ground_m, river_m, share);
-        }
     }
 }

@@ -18,7 +18,7 @@ const ARM_SPREAD_RADIANS: f64 = 0.78;
 /// The arms that replace a river's last reach, if it has a delta. Each forks once.
 pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Option<Vec<Reach>> {
     let (grid, apex) = (&world.grid, mouth.from);
-    let is_placid = (0.0..HIGHEST_APEX_M).contains(&apex.floor_m) && apex.lake_half_width_m == 0.0;
+    let is_placid = (0.01..HIGHEST_APEX_M).contains(&apex.floor_m) && apex.spread_m == 0.0;
     if mouth.discharge_m3s < LEAST_DISCHARGE_M3S || !is_placid {
         return None;
     }
@@ -26,14 +26,16 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
     let at_sea = grid.neighbours(cell).filter(|&other| world.hydrology.network.is_sea(other));
     let seaward = at_sea.map(|other| grid.direction(other) - origin).sum::<DVec3>();
     let seaward = seaward.reject_from_normalized(origin).try_normalize()?;
-    let length_m = 9000.0 * f64::from(mouth.discharge_m3s).sqrt().sqrt() * 0.6 + 8000.0;
+    let length_m = 6000.0 * f64::from(mouth.discharge_m3s).sqrt().sqrt() + 10_000.0;
     let length = length_m.min(LONGEST_CELLS * grid.spacing_m()) / grid.radius_m();
 
     let draw = |purpose: u32| hash1(apex.place.hash(), purpose);
     let point = |angle: f64, share: f32, floor_m: f32| {
         let heading = DQuat::from_axis_angle(origin, angle) * seaward;
         let place = Place::new((origin + heading * (length * f64::from(share))).normalize());
-        Vertex::new(place, heading.as_vec3(), floor_m)
+        // The land is broad where the arms fork, and narrows to nothing at their mouths.
+        let spread_m = if floor_m > 0.0 { (0.2 * length * grid.radius_m()) as f32 } else { 0.0 };
+        Vertex { spread_m, ..Vertex::new(place, heading.as_vec3(), floor_m) }
     };
     let is_shallow_sea = |tip: &Vertex| {
         (-DEEPEST_SEA_M..0.0).contains(&world.terrain.elevation_m.sample(tip.place.direction))
@@ -47,11 +49,12 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
         let fork = point(angle, 0.3 + 0.25 * unit(draw(10 + arm)), apex.floor_m.min(1.0));
         let tip = |side: u32| {
             let angle = angle + (f64::from(side) - 0.5) * 0.5 * ARM_SPREAD_RADIANS;
-            point(angle, 0.75 + 0.25 * unit(draw(20 + 2 * arm + side)), -0.2)
+            point(angle, 0.62 + 0.38 * unit(draw(20 + 2 * arm + side)), 0.0)
         };
         let tips: Vec<Vertex> = (0..2).map(tip).filter(is_shallow_sea).collect();
         mouths += tips.len();
-        pieces.extend((!tips.is_empty()).then_some((apex, fork, tips.len())));
+        let root = Vertex { spread_m: fork.spread_m, ..apex };
+        pieces.extend((!tips.is_empty()).then_some((root, fork, tips.len())));
         pieces.extend(tips.into_iter().map(|tip| (fork, tip, 1)));
     }
     let reach = |(from, to, fed): (Vertex, Vertex, usize)| {

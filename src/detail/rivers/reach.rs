@@ -3,8 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use super::RiverEnd;
+use crate::World;
 use crate::detail::channel_half_width_m;
 use crate::hash::{hash1, signed, smooth_noise, unit};
+use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
 use crate::math::{lerp, smoothstep};
 use crate::sphere::Place;
 
@@ -12,6 +14,8 @@ use crate::sphere::Place;
 const MEANDER_HALF_WIDTHS: f32 = 44.0;
 /// Land of this relief halves the swing of meanders and the width of floodplains.
 const CONFINING_RELIEF_M: f32 = 420.0;
+/// Rivers are steepest near their sources: the upper half of a reach has this share of its fall.
+const UPPER_FALL: f32 = 0.6;
 /// How far a midpoint may stray to either side, as a share of the reach's length.
 const WANDER: f32 = 0.15;
 
@@ -27,12 +31,13 @@ pub(in crate::detail) struct Vertex {
     pub heading: Vec3,
     /// The valley's floor. It is also the water's surface, unless it lies under a lake or the sea.
     pub floor_m: f32,
-    pub lake_half_width_m: f32,
+    /// Half the width of the lake or the delta's land here.
+    pub spread_m: f32,
 }
 
 impl Vertex {
     pub fn new(place: Place, heading: Vec3, floor_m: f32) -> Self {
-        Self { place, heading, floor_m, lake_half_width_m: 0.0 }
+        Self { place, heading, floor_m, spread_m: 0.0 }
     }
 
     fn turned(self, radians: f32) -> Self {
@@ -43,11 +48,23 @@ impl Vertex {
 }
 
 /// The country that a reach runs through. Tributaries inherit it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(in crate::detail) struct Country {
     pub relief_m: f32,
     pub glaciation: f32,
     pub runoff_m3s_per_km2: f32,
+}
+
+impl Country {
+    pub fn of(world: &World, cell: usize) -> Self {
+        let (rain_mm, mean_c) =
+            (world.climate.annual_rain_mm[cell], world.climate.mean_temperature_c[cell]);
+        Self {
+            relief_m: relief_m(world.terrain.roughness[cell]),
+            glaciation: glaciation(&world.recipe, mean_c),
+            runoff_m3s_per_km2: annual_runoff_m3s_per_km2(rain_mm, mean_c),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,15 +132,22 @@ impl Reach {
         }
     }
 
-    pub fn halves(&self, radius_m: f64) -> [Self; 2] {
+    /// The middle of the curve, without the wandering that the next level adds.
+    pub fn middle(&self) -> Place {
+        let bulge =
+            (self.from.heading - self.to.heading).as_dvec3() * (0.14 * self.chord().length());
+        Place::new((self.from.place.direction + 0.5 * self.chord() + bulge).normalize())
+    }
+
+    fn halves(&self, radius_m: f64) -> [Self; 2] {
         let hash = hash1(self.from.place.hash(), self.to.place.hash());
         let length_m = (self.chord().length() * radius_m) as f32;
         let half_widths = length_m / channel_half_width_m(self.discharge_m3s).max(1.0);
-        let wander = if self.has_meandered { 0.25 * WANDER } else { WANDER };
+        let wander = if self.has_meandered { 0.45 * WANDER } else { WANDER };
         let wander = wander * smoothstep(4.0, 16.0, half_widths) * signed(hash);
         let [mut upper, mut lower] = self.cut(0.5, wander);
-        // Rivers are steepest near their sources.
-        let fallen = 0.56 + 0.08 * signed(hash << 12);
+
+        let fallen = UPPER_FALL + 0.08 * signed(hash << 12);
         upper.to.floor_m = lerp(self.from.floor_m, self.to.floor_m, fallen);
 
         if !self.has_meandered && half_widths < MEANDER_HALF_WIDTHS && self.lake == 0 {
@@ -131,9 +155,9 @@ impl Reach {
             let stretch_m = 130.0 * f64::from(channel_half_width_m(self.discharge_m3s));
             let mood = smooth_noise(0, upper.to.place.direction * (radius_m / stretch_m)).x;
             let strength =
-                self.openness() * (0.95 + 0.75 * mood) * smoothstep(3.0, 14.0, half_widths);
+                self.openness() * (1.1 + 1.1 * mood).max(0.1) * smoothstep(3.0, 14.0, half_widths);
             let swing =
-                |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.65);
+                |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.9);
             upper.from = upper.from.turned(swing(&upper.from));
             upper.to = upper.to.turned(-swing(&upper.to));
             lower.to = lower.to.turned(swing(&lower.to));
@@ -164,7 +188,7 @@ impl Reach {
             place: Place::new((from.place.direction + step.as_dvec3()).normalize()),
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),
             floor_m: lerp(from.floor_m, to.floor_m, t),
-            lake_half_width_m: lerp(from.lake_half_width_m, to.lake_half_width_m, t),
+            spread_m: lerp(from.spread_m, to.spread_m, t),
         };
         [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
     }

@@ -1,34 +1,18 @@
 //! The world's network as reaches: one from each land cell's junction to its receiver's.
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 
+use super::cells::RecentCells;
 use super::reach::{Country, Reach, Vertex};
 use super::{RiverEnd, delta};
 use crate::World;
-use crate::detail::sheet::Patch;
+
 use crate::hash::{hash1, unit};
-use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
+
 use crate::sphere::Place;
 
 /// A lake covers this share of each reach that enters or leaves it.
 const LAKE_SHARE: f32 = 0.38;
-
-/// The land cells under some patches, and `margin` cells around them, in the grid's order.
-pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i32) -> Vec<usize> {
-    let grid = &world.grid;
-    let mut cells = Vec::new();
-    for patch in patches {
-        let shift = i32::from(patch.level - grid.level());
-        let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);
-        let high = ((patch.max >> shift) + margin).min(IVec2::splat(grid.edge_cells() - 1));
-        for y in low.y..=high.y {
-            let row = (low.x..=high.x).map(|x| grid.cell(patch.face, x, y));
-            cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
-        }
-    }
-    cells.sort_unstable();
-    cells
-}
 
 pub(in crate::detail) fn world_reaches(
     world: &World,
@@ -37,20 +21,16 @@ pub(in crate::detail) fn world_reaches(
 ) -> Vec<Reach> {
     let water = &world.hydrology;
     let mut reaches = Vec::new();
+    let (places, vertices) = (RecentCells::new(world), RecentCells::new(world));
+    let junction = |cell: usize| vertices.get(cell, || junction(world, &places, cell));
     for cell in cells {
-        let from = junction(world, cell);
+        let from = junction(cell);
         let receiver = water.network.receiver(cell);
-        let rain_mm = world.climate.annual_rain_mm[cell];
-        let mean_c = world.climate.mean_temperature_c[cell];
-        let country = Country {
-            relief_m: relief_m(world.terrain.roughness[cell]),
-            glaciation: glaciation(&world.recipe, mean_c),
-            runoff_m3s_per_km2: annual_runoff_m3s_per_km2(rain_mm, mean_c),
-        };
+        let country = Country::of(world, cell);
         let reach = Reach {
             discharge_m3s: water.discharge_m3s[cell],
             basin_km2: water.basin_km2[cell],
-            ..Reach::new(from, receiver.map_or(from, |next| junction(world, next)), country)
+            ..Reach::new(from, receiver.map_or(from, junction), country)
         };
         match receiver {
             Some(next) if water.network.is_sea(next) => {
@@ -67,10 +47,10 @@ pub(in crate::detail) fn world_reaches(
 }
 
 /// The main stream passes through a junction without a kink.
-fn junction(world: &World, cell: usize) -> Vertex {
+fn junction(world: &World, places: &RecentCells<DVec3>, cell: usize) -> Vertex {
     let water = &world.hydrology;
-    let here = water.junctions.place(cell);
-    let toward = |other: usize| (water.junctions.place(other) - here).normalize_or_zero();
+    let here = places.junction(cell);
+    let toward = |other: usize| (places.junction(other) - here).normalize_or_zero();
     let by_area = |&a: &usize, &b: &usize| water.basin_km2[a].total_cmp(&water.basin_km2[b]);
     let leaving = water.network.receiver(cell).map_or(DVec3::ZERO, toward);
     let arriving = -water.network.donors(cell).max_by(by_area).map_or(DVec3::ZERO, toward);
@@ -79,7 +59,7 @@ fn junction(world: &World, cell: usize) -> Vertex {
     if let Some(lake) = water.lakes.at(cell) {
         let chance = unit(hash1(water.junctions.hash(cell), 2));
         let pinch = if lake.scoop_m > 0.0 { 0.6 + 0.4 * chance } else { 1.0 };
-        vertex.lake_half_width_m = lake.half_width_m * pinch;
+        vertex.spread_m = lake.half_width_m * pinch;
         vertex.floor_m = lake.level_m - 0.3 * lake.scoop_m.min(150.0);
     }
     vertex

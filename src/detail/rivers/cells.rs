@@ -1,0 +1,55 @@
+//! The world's cells around a tile, and their junctions.
+
+use std::cell::Cell;
+
+use glam::{DVec3, IVec2};
+
+use crate::World;
+use crate::detail::sheet::Patch;
+
+/// The land cells under some patches, and `margin` cells around them, in the grid's order.
+pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i32) -> Vec<usize> {
+    let grid = &world.grid;
+    let mut cells = Vec::new();
+    for patch in patches {
+        let shift = i32::from(patch.level - grid.level());
+        let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);
+        let high = ((patch.max >> shift) + margin).min(IVec2::splat(grid.edge_cells() - 1));
+        for y in low.y..=high.y {
+            let row = (low.x..=high.x).map(|x| grid.cell(patch.face, x, y));
+            cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
+        }
+    }
+    cells.sort_unstable();
+    cells
+}
+
+/// Remembers a value for each of the last few rows of cells, since neighbours ask for the same ones.
+pub(in crate::detail) struct RecentCells<'w, T> {
+    world: &'w World,
+    slots: Vec<Cell<Option<(usize, T)>>>,
+}
+
+impl<'w, T: Copy> RecentCells<'w, T> {
+    const COLUMNS: i32 = 128;
+    const ROWS: i32 = 8;
+
+    pub fn new(world: &'w World) -> Self {
+        Self { world, slots: vec![Cell::new(None); (Self::COLUMNS * Self::ROWS) as usize] }
+    }
+
+    #[inline]
+    pub fn get(&self, cell: usize, make: impl FnOnce() -> T) -> T {
+        let (_, x, y) = self.world.grid.position(cell);
+        let slot = &self.slots[(y % Self::ROWS * Self::COLUMNS + x % Self::COLUMNS) as usize];
+        let value = slot.get().filter(|held| held.0 == cell).map_or_else(make, |held| held.1);
+        slot.set(Some((cell, value)));
+        value
+    }
+}
+
+impl RecentCells<'_, DVec3> {
+    pub fn junction(&self, cell: usize) -> DVec3 {
+        self.get(cell, || self.world.hydrology.junctions.place(cell))
+    }
+}
