@@ -58,7 +58,29 @@ struct Land<'a> {
     relief_m: Field<f32>,
 }
 
-impl Land<'_> {
+impl<'a> Land<'a> {
+    fn route(
+        recipe: &'a Recipe,
+        terrain: &'a Terrain,
+        climate: &'a Climate,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let junctions = Junctions::new(recipe);
+        let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
+        let grid = ground_m.grid();
+        let factor = cell_relief_factor(grid);
+        let relief_m =
+            Field::from_fn(grid, |cell| match (network.is_sea(cell), terrain.roughness[cell]) {
+                (true, _) => 0.0,
+                (false, roughness) => {
+                    factor
+                        * relief_m(roughness)
+                        * junctions.dissection(grid.direction(cell), roughness)
+                }
+            });
+        Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m })
+    }
+
     fn grid(&self) -> &Grid {
         self.ground_m.grid()
     }
@@ -87,20 +109,7 @@ impl Hydrology {
         climate: &Climate,
         progress: &Progress,
     ) -> Result<Self> {
-        let junctions = Junctions::new(recipe);
-        let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
-        let grid = ground_m.grid();
-        let factor = cell_relief_factor(grid);
-        let relief_m =
-            Field::from_fn(grid, |cell| match (network.is_sea(cell), terrain.roughness[cell]) {
-                (true, _) => 0.0,
-                (false, roughness) => {
-                    factor
-                        * relief_m(roughness)
-                        * junctions.dissection(grid.direction(cell), roughness)
-                }
-            });
-        let mut land = Land { recipe, terrain, climate, junctions, network, ground_m, relief_m };
+        let mut land = Land::route(recipe, terrain, climate, progress)?;
         progress.advance(0.55)?;
 
         let budget = Budget::new(&land);

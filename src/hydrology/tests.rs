@@ -1,1 +1,131 @@
+use std::sync::LazyLock;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::World;
+use crate::world::samples::{cold_world, make, mild_world, small_recipe};
+
+fn drained(world: &World, recipe: &Recipe, terrain: &Terrain) -> Hydrology {
+    Hydrology::drain(recipe, terrain, &world.climate, &Progress::default()).unwrap()
+}
+
+/// The sample world's land with other heights and roughness, under its own climate.
+fn reshaped(
+    world: &World,
+    height_m: impl Fn(usize) -> f32 + Send + Sync,
+    roughness: f32,
+) -> Terrain {
+    Terrain {
+        elevation_m: Field::from_fn(&world.grid, height_m),
+        roughness: Field::filled(&world.grid, roughness),
+        plate: Field::filled(&world.grid, 0),
+        rift: Field::filled(&world.grid, 0),
+    }
+}
+
+fn land_cells(water: &Hydrology) -> impl Iterator<Item = usize> + '_ {
+    (0..water.basin.len()).filter(|&cell| !water.network.is_sea(cell))
+}
+
+fn count(water: &Hydrology, kind: Water) -> usize {
+    water.lakes.list.iter().filter(|lake| lake.kind() == kind).count()
+}
+
+static DRY_WORLD: LazyLock<World> =
+    LazyLock::new(|| make(Recipe { wetness: 0.25, ..small_recipe() }));
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn water_runs_downhill_and_lakes_are_level_with_one_outlet(
+        seed: u32, is_dry: bool, bumps_m in 0.0f32..900.0, rise_m in -500.0f32..6000.0, roughness in 0.0f32..1.0,
+    ) {
+        let world = if is_dry { &*DRY_WORLD } else { cold_world() };
+        let bump = |cell| crate::hash::smooth_noise(seed, world.grid.direction(cell) * 9.0).x;
+        let terrain = reshaped(world, |cell| world.terrain.elevation_m[cell] + rise_m + bumps_m * bump(cell), roughness);
+        let water = drained(world, &Recipe { seed: seed.to_string(), ..world.recipe.clone() }, &terrain);
+
+        prop_assert_eq!(water.network.upstream_first().len(), land_cells(&water).count(), "a loop");
+        let mut outlets = vec![0; water.lakes.list.len() + 1];
+        for cell in land_cells(&water) {
+            let (next, surface_m) = (water.network.receiver(cell), water.river_height_m[cell].max(0.0));
+            prop_assert!(next.is_none_or(|next| water.river_height_m[next] <= surface_m));
+            prop_assert!(water.lakes.at(cell).is_none_or(|lake| lake.level_m == surface_m));
+            let lake = water.lakes.id[cell];
+            outlets[lake as usize] += usize::from(next.is_none_or(|next| water.lakes.id[next] != lake));
+        }
+        prop_assert!(outlets[1..].iter().all(|&ways_out| ways_out == 1));
+    }
+}
+
+#[test]
+fn runoff_is_all_accounted_for() {
+    for world in [mild_world(), &*DRY_WORLD] {
+        let water = &world.hydrology;
+        let land = Land::route(&world.recipe, &world.terrain, &world.climate, &Progress::default())
+            .unwrap();
+        let budget = Budget::new(&land);
+        let (mut rained, mut lost, mut delivered) = (0.0, 0.0, 0.0);
+        for cell in land_cells(water) {
+            let inflow_m3s: f32 =
+                water.network.donors(cell).map(|donor| water.discharge_m3s[donor]).sum();
+            assert!(budget.runoff_mm[cell] <= world.climate.annual_rain_mm[cell]);
+            rained += budget.runoff_m3s(cell);
+            lost += match water.lakes.at(cell).filter(|lake| lake.scoop_m == 0.0) {
+                Some(_) => inflow_m3s + budget.runoff_m3s(cell) - water.discharge_m3s[cell],
+                None => budget.river_loss_m3s(cell, inflow_m3s).min(inflow_m3s),
+            };
+            if water.network.land_receiver(cell).is_none() {
+                delivered += water.discharge_m3s[cell];
+            }
+        }
+        assert!(delivered > 0.0 && lost > 0.0);
+        assert!(((lost + delivered) / rained - 1.0).abs() < 1e-3, "{rained} {lost} {delivered}");
+    }
+}
+
+#[test]
+fn lakes_grow_likelier_with_roughness_and_cold_and_rarer_with_drought() {
+    let world = mild_world();
+    let small_lakes = |roughness| {
+        let terrain = reshaped(world, |cell| world.terrain.elevation_m[cell], roughness);
+        count(&drained(world, &world.recipe, &terrain), Water::SmallLake)
+    };
+    assert!(small_lakes(0.6) * 2 > small_lakes(0.05) * 3);
+    let mild = count(&world.hydrology, Water::SmallLake);
+    assert_eq!(count(&world.hydrology, Water::GlacialLake), 0);
+    assert!(count(&cold_world().hydrology, Water::GlacialLake) > 2 * mild);
+    assert!(count(&DRY_WORLD.hydrology, Water::SmallLake) * 2 < mild);
+}
+
+/// A round basin 500 m deep in a plateau that covers the northern half of the planet.
+fn basin_kinds(world: &World, rain_mm: f32) -> Option<Water> {
+    let centre = crate::LatLon::new(30.0, 10.0).direction();
+    let height_m = |cell| {
+        let place = world.grid.direction(cell);
+        let bowl_m = 500.0 * smoothstep(0.22, 0.0, place.distance(centre) as f32);
+        if place.z > 0.0 { 900.0 - bowl_m } else { -3000.0 }
+    };
+    let mut climate =
+        Climate::simulate(&world.recipe, &world.terrain, &Progress::default()).unwrap();
+    climate.annual_rain_mm.fill(rain_mm);
+    let terrain = reshaped(world, height_m, 0.05);
+    let water = Hydrology::drain(&world.recipe, &terrain, &climate, &Progress::default()).unwrap();
+    water.lakes.at(world.grid.cell_at(centre)).map(Lake::kind)
+}
+
+#[test]
+fn a_hollow_holds_a_lake_that_is_salt_where_the_climate_is_dry() {
+    assert_eq!(basin_kinds(mild_world(), 2000.0), Some(Water::LargeLake));
+    assert_eq!(basin_kinds(mild_world(), 150.0), Some(Water::SaltLake));
+}
+
+#[test]
+fn snow_waits_for_the_thaw() {
+    let temperature_c = [-20.0, -18.0, -10.0, -3.0, 6.0, 13.0, 16.0, 13.0, 6.0, -3.0, -12.0, -18.0];
+    let shares = runoff_seasons(&LocalClimate { temperature_c, rainfall_mm: [50.0; 12] });
+    assert!(shares[4] > 3.0 && shares[1] < 0.2, "{shares:?}");
+}

@@ -1,5 +1,7 @@
 //! The world level: everything that is simulated, and all that a save stores.
 
+#[cfg(test)]
+pub(crate) mod samples;
 mod stored;
 
 use cpu_time::ProcessTime;
