@@ -28,6 +28,7 @@ mod sphere;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 mod streaming;
 mod terrain;
+mod tiles;
 mod typed;
 mod units;
 mod view;
@@ -44,6 +45,7 @@ pub use probe::Probe;
 pub use progress::Progress;
 pub use recipe::{HeightmapSea, Recipe, Size, TerrainMethod};
 pub use sphere::LatLon;
+pub use tiles::{Tile, TileAddress, Tiles};
 pub use units::Units;
 pub use view::{Annotations, Marker, View};
 pub use world::World;

@@ -7,7 +7,8 @@ use clap::Args;
 use super::source::SourceArgs;
 use super::terminal;
 use crate::formats::draft::Draft;
-use crate::{Error, Marker, Result};
+use crate::formats::save::EXTENSION;
+use crate::{Error, Export, Marker, Result};
 
 #[derive(Args)]
 pub(super) struct Generate {
@@ -35,6 +36,12 @@ fn marker(text: &str) -> Result<Marker> {
 
 impl Generate {
     pub fn run(self) -> Result<()> {
+        if Export::knows_extension(&self.output) {
+            return Err(Error::Invalid(format!(
+                "generate saves a world, as .{EXTENSION}; to write {}, use export",
+                self.output.display()
+            )));
+        }
         let source = self.source.resolve()?;
         // Learn of a folder that cannot be written before the wait, not after it.
         drop(Draft::create(&self.output)?);

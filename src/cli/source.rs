@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
 
 use super::terminal;
-use crate::recipe::{Kind, SETTINGS, Setting};
+use crate::recipe::{Kind, PRESETS, Preset, SETTINGS, Setting};
 use crate::{Annotations, Error, Progress, Recipe, Result, Size, World, typed};
 
 /// Where a world comes from.
@@ -44,6 +44,10 @@ pub(super) struct SourceArgs {
     /// A recipe file; flags override its settings
     #[arg(long, value_name = "FILE")]
     recipe: Option<PathBuf>,
+    /// A ready-made kind of world; flags override its settings
+    #[arg(long, value_name = "NAME", value_parser = preset_names(), ignore_case = true)]
+    #[arg(conflicts_with_all = ["recipe", "world"])]
+    preset: Option<String>,
     /// Sets --cells and --radius-km together [default: large]
     #[arg(long, value_enum, ignore_case = true)]
     size: Option<Size>,
@@ -64,8 +68,11 @@ impl SourceArgs {
         let is_toml =
             |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml"));
         let changes_recipe = self.size.is_some() || !self.settings.0.is_empty();
+        let preset = PRESETS
+            .iter()
+            .find(|p| Some(typed::word(p.name)) == self.preset.as_deref().map(typed::word));
         let mut recipe = match (self.world, self.recipe) {
-            (None, None) => Recipe::default(),
+            (None, None) => preset.map_or_else(Recipe::default, |p| p.recipe(&Recipe::default())),
             (None, Some(file)) => Recipe::read(file)?,
             (Some(file), None) if is_toml(&file) => Recipe::read(file)?,
             (Some(saved), None) if !changes_recipe => return Ok(Source::Saved(saved)),
@@ -87,6 +94,12 @@ impl SourceArgs {
     pub fn world_path(&self) -> Option<&Path> {
         self.world.as_deref()
     }
+}
+
+fn preset_names() -> PossibleValuesParser {
+    let choice =
+        |preset: &Preset| PossibleValue::new(&*typed::word(preset.name).leak()).help(preset.help);
+    PRESETS.iter().map(choice).into()
 }
 
 /// A flag for each setting of the recipe: the keys that were given, and their values as typed.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 
 use crate::{Error, Progress, Result};
 
@@ -22,8 +23,40 @@ pub(super) fn print(text: &str) -> Result<()> {
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(value);
-    print(&json.map_err(|error| Error::io(Path::new("standard output"), error.into()))?)
+    let mut json = Vec::new();
+    (value.serialize(&mut Serializer::with_formatter(&mut json, ArraysInLine::default())))
+        .map_err(|error| Error::io(Path::new("standard output"), error.into()))?;
+    print(&String::from_utf8_lossy(&json))
+}
+
+/// A line for each field, so that twelve months read as one row.
+#[derive(Default)]
+struct ArraysInLine(PrettyFormatter<'static>);
+
+impl Formatter for ArraysInLine {
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b", " })
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.begin_object(out)
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.end_object(out)
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.0.begin_object_key(out, first)
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.begin_object_value(out)
+    }
+
+    fn end_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.end_object_value(out)
+    }
 }
 
 /// There is nowhere left to report a message that cannot be written.

@@ -24,7 +24,7 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "LAT,LON")]
     at: Option<LatLon>,
     /// The camera's altitude
-    #[arg(long, value_name = "KM", value_parser = typed::number)]
+    #[arg(long, value_name = "KM", value_parser = typed::distance_km)]
     altitude_km: Option<f64>,
     /// 0 looks straight down, 90 at the horizon
     #[arg(long, value_name = "DEG", value_parser = typed::number)]

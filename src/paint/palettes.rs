@@ -30,8 +30,8 @@ pub(crate) const PLAIN_LAND: u32 = 0xece6d6;
 pub(crate) const PLAIN_SEA: u32 = 0xc4d8e4;
 /// Water that is not frozen, in the ice layer.
 pub(crate) const OPEN_WATER: u32 = 0x2f5277;
-pub(crate) const RIVER_INK: u32 = 0x3b78b5;
-pub(crate) const COAST_INK: u32 = 0x16222e;
+pub(crate) const RIVER_INK: u32 = 0x3680d0;
+pub(crate) const COAST_INK: u32 = 0x101a24;
 
 static HEIGHT: Ramp = Ramp {
     quantity: Quantity::HeightM,
@@ -131,16 +131,16 @@ static ROUGHNESS: Ramp = Ramp {
 
 static WIND: Ramp = Ramp {
     quantity: Quantity::SpeedMS,
-    axis: Axis { low: 0.0, high: 15.0, curve: Curve::Linear },
+    axis: Axis { low: 0.0, high: 12.0, curve: Curve::Linear },
     stops: &[
-        (0.0, 0x27336b),
-        (3.0, 0x2b6a9b),
-        (6.0, 0x2f9c95),
-        (9.0, 0x84b65a),
-        (12.0, 0xdba53c),
-        (15.0, 0xcc4f3d),
+        (0.0, 0x3b4a8c),
+        (2.5, 0x3679ab),
+        (5.0, 0x35a39b),
+        (7.5, 0x84b65a),
+        (10.0, 0xdba53c),
+        (12.0, 0xcc4f3d),
     ],
-    ticks: [&[0.0, 5.0, 10.0, 15.0], &[0.0, 10.0, 20.0, 30.0]],
+    ticks: [&[0.0, 3.0, 6.0, 9.0, 12.0], &[0.0, 5.0, 10.0, 15.0, 20.0, 25.0]],
 };
 
 static CURRENTS: Ramp = Ramp {

@@ -33,7 +33,7 @@ impl Setting {
             Kind::Switch => typed::switch(text)?.into(),
             Kind::Integer => typed::integer(text)?.into(),
             Kind::Number => typed::number(text)?.into(),
-            Kind::Range => typed::numbers::<2>(text)?.to_vec().into(),
+            Kind::Range => typed::numbers::<2>(text, |_, end| typed::number(end))?.to_vec().into(),
             Kind::Choice(choices) => typed::one_of(text, &choices())?.into(),
         })
     }

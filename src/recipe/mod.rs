@@ -3,6 +3,8 @@
 mod keys;
 mod kind;
 mod presets;
+#[cfg(test)]
+mod random_tests;
 mod settings;
 mod size;
 mod text;

@@ -1,12 +1,17 @@
 //! Reads what people type: numbers, words and coordinates, in the forms they really take. What
 //! could mean two things is refused, with the fix.
 
+#[cfg(test)]
+mod fuzz;
 mod place;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::{Error, Result};
+pub(crate) use place::{centre, degrees};
+
+use crate::units::Quantity;
+use crate::{Error, Result, Units};
 
 /// Text in UTF-8 or UTF-16, with or without a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
@@ -92,6 +97,15 @@ pub(crate) fn number(text: &str) -> Result<f64> {
     Err(Error::Invalid(format!("{:?} {problem}", text.trim())))
 }
 
+/// Kilometres, from a number that may end in `km` or `mi`.
+pub(crate) fn distance_km(text: &str) -> Result<f64> {
+    let text = text.to_lowercase();
+    match text.split_once("mi").filter(|(_, rest)| ["", "le", "les"].contains(&rest.trim())) {
+        Some((miles, _)) => Ok(Units::Imperial.of(Quantity::DistanceKm).held(number(miles)?)),
+        None => number(text.trim().trim_end_matches("km")),
+    }
+}
+
 pub(crate) fn integer(text: &str) -> Result<i64> {
     let number = number(text)?;
     match number.fract() == 0.0 {
@@ -109,8 +123,13 @@ fn list(text: &str) -> Vec<&str> {
     }
 }
 
-pub(crate) fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {
-    let numbers: Vec<f64> = list(text).into_iter().map(number).collect::<Result<_>>()?;
+/// A list of exactly `N` numbers, each read by `read` from its position and its text.
+pub(crate) fn numbers<const N: usize>(
+    text: &str,
+    read: impl Fn(usize, &str) -> Result<f64>,
+) -> Result<[f64; N]> {
+    let items = list(text).into_iter().enumerate();
+    let numbers: Vec<f64> = items.map(|(index, item)| read(index, item)).collect::<Result<_>>()?;
     let wrong_count =
         |_| Error::Invalid(format!("{text:?} is not {N} numbers with commas between"));
     numbers.try_into().map_err(wrong_count)
@@ -161,7 +180,9 @@ mod tests {
     fn numbers_and_months_are_read_as_typed() {
         assert_eq!(number(" −12.5° ").unwrap(), -12.5);
         assert_eq!(number("29%").unwrap(), 0.29);
-        assert_eq!(numbers("[-1, 2]").unwrap(), [-1.0, 2.0]);
+        assert_eq!(numbers("[-1, 2]", |_, item| number(item)).unwrap(), [-1.0, 2.0]);
+        assert_eq!(["10", "10 km"].map(|text| distance_km(text).unwrap()), [10.0; 2]);
+        assert!((distance_km("6 Miles").unwrap() - 9.656).abs() < 1e-3);
         assert_eq!([month("07").unwrap(), month("Sept").unwrap()], [7, 9]);
         assert!(["nan", "inf", "1e999", "0,5", ""].iter().all(|text| number(text).is_err()));
         assert!(["0", "13", "-1", "ju"].iter().all(|text| month(text).is_err()));

@@ -62,6 +62,22 @@ impl fmt::Display for LatLon {
     }
 }
 
+/// A latitude or else a longitude, on its own.
+pub(crate) fn degrees(text: &str, is_latitude: bool) -> Result<f64> {
+    let fits = |angle: &Angle| angle.is_latitude != Some(!is_latitude);
+    let angle = angle(&with_plain_minus(text).to_uppercase()).filter(fits);
+    let wanted = if is_latitude { "latitude" } else { "longitude" };
+    Ok(angle.ok_or_else(|| Error::Invalid(format!("{text:?} is not a {wanted}")))?.degrees)
+}
+
+/// A place, or a longitude on the equator.
+pub(crate) fn centre(text: &str) -> Result<LatLon> {
+    match degrees(text, false) {
+        Ok(lon) if text.split_whitespace().count() == 1 => LatLon::new(0.0, lon).checked(),
+        _ => text.parse(),
+    }
+}
+
 const COMPASS: [char; 4] = ['N', 'S', 'E', 'W'];
 
 fn halves(text: &str) -> Option<(&str, &str)> {

@@ -92,7 +92,8 @@ impl FromStr for Bounds {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let [west, south, east, north] = typed::numbers(text)?;
+        let [west, south, east, north] =
+            typed::numbers(text, |index, item| typed::degrees(item, index % 2 == 1))?;
         let bounds = Self { west, south, east, north };
         bounds.validate().map(|()| bounds)
     }

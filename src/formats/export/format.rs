@@ -45,10 +45,14 @@ impl Export {
         matches!(self.format(path), Ok(Format::Picture(_)))
     }
 
-    pub(super) fn format(&self, path: &Path) -> Result<Format> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    pub(crate) fn knows_extension(path: &Path) -> bool {
+        Self::default().format_by_extension(path).is_some()
+    }
+
+    fn format_by_extension(&self, path: &Path) -> Option<Format> {
+        let extension = path.extension()?.to_string_lossy().to_lowercase();
         let picture = if self.cubemap { Format::Cubemap } else { Format::Picture };
-        let format = match extension.as_str() {
+        Some(match extension.as_str() {
             "png" if self.heights => Format::Heights(Depth::Png16),
             "png" => picture(Coding::Png),
             "jpg" | "jpeg" => picture(Coding::Jpeg),
@@ -58,14 +62,18 @@ impl Export {
             "exr" => Format::Heights(Depth::Exr),
             "geojson" => Format::GeoJson,
             "glb" | "gltf" => Format::Globe { is_binary: extension == "glb" },
-            _ => {
-                return Err(Error::Invalid(format!(
-                    "{}: the extension picks the format, and must be .png, .jpg, .npy, .tif, .raw, \
-                     .exr, .geojson, .glb or .gltf",
-                    path.display()
-                )));
-            }
-        };
+            _ => return None,
+        })
+    }
+
+    pub(super) fn format(&self, path: &Path) -> Result<Format> {
+        let format = self.format_by_extension(path).ok_or_else(|| {
+            Error::Invalid(format!(
+                "{}: the extension picks the format, and must be .png, .jpg, .npy, .tif, .raw, .exr, \
+                 .geojson, .glb or .gltf",
+                path.display()
+            ))
+        })?;
         self.check_ranges()?;
         match self.misfits(format).into_iter().find(|&(is_so, _)| is_so) {
             Some((_, why)) => Err(Error::Invalid(why.to_owned())),

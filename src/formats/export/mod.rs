@@ -8,6 +8,7 @@ mod frame;
 mod geotiff;
 mod globe;
 mod heights;
+mod hillshade;
 mod npy;
 mod overlay;
 mod painter;

@@ -1,9 +1,10 @@
 //! Colours a block of ground: natural or by a layer's palette, with hill shading, smooth shores and
 //! rivers.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::Export;
+use super::hillshade::{self, Hillshade};
 use super::raster::{Block, Raster};
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
 use crate::math::{lerp, ramp, smoothstep};
@@ -13,8 +14,14 @@ use crate::paint::{
 };
 use crate::{Layer, Water};
 
-/// A pixel takes colour from its neighbours, and their colour depends on their own neighbours.
-pub(super) const APRON: u32 = 2;
+/// A pixel on a shore takes colour from its neighbour, whose shading looks farther still.
+pub(super) const APRON: u32 = hillshade::REACH + 1;
+
+/// Neighbours that differ by this much in lightness have an edge between them, such as a snow line.
+const EDGE_CONTRAST: f32 = 0.12;
+/// Offsets in a pixel, no two in one row or column.
+const SUBSAMPLES: [[f32; 2]; 6] =
+    [[-5.0, -1.0], [-3.0, 5.0], [-1.0, -5.0], [1.0, 3.0], [3.0, -3.0], [5.0, 1.0]];
 
 pub(super) struct Painter {
     layer: Layer,
@@ -22,8 +29,8 @@ pub(super) struct Painter {
     palette: Option<Palette>,
     /// How strongly hills are shaded, from 0 to 1.
     shading: f32,
-    /// Slopes flatten as pixels grow; this steepens them again.
-    exaggeration: f32,
+    /// The size of the finest thing that the picture shows.
+    grain_m: f32,
     /// The least discharge that is drawn; infinite for no rivers.
     least_river_m3s: f32,
     pixel_m: f32,
@@ -38,7 +45,7 @@ impl Painter {
         // Magnified samples keep their own slopes, and have no lesser rivers to show.
         let grain_m = pixel_m.max(spacing_m * 0.7);
         let has_rivers = export.overlays.rivers || matches!(layer, Layer::Relief | Layer::Rivers);
-        let scale = if layer == Layer::Rivers { 3.0 } else { 9.0 };
+        let scale = if layer == Layer::Rivers { 2.5 } else { 6.0 };
         let to_suit_scale = scale * libm::powf(grain_m / 1000.0, 1.7);
         let least_river_m3s = export.overlays.min_discharge.map_or(to_suit_scale, |m3s| m3s as f32);
         Self {
@@ -48,10 +55,10 @@ impl Painter {
             shading: match layer {
                 _ if export.unshaded => 0.0,
                 Layer::Relief => 1.0,
-                Layer::Elevation | Layer::Surface => 0.7,
-                _ => 0.3,
+                Layer::Elevation | Layer::Surface => 0.65,
+                _ => 0.28,
             },
-            exaggeration: libm::powf(grain_m / 25.0, 0.45).max(1.0),
+            grain_m,
             least_river_m3s: if has_rivers { least_river_m3s.max(1e-3) } else { f32::INFINITY },
             pixel_m,
             river_reach_px: (RIVER_RANGE - 1.0) * spacing_m / pixel_m,
@@ -60,12 +67,26 @@ impl Painter {
 
     /// sRGB with straight alpha, for each pixel of the block.
     pub fn paint(&self, block: &Block) -> Vec<[u8; 4]> {
-        let colours = block.map(|index| self.shaded(block, index));
+        let plain = block.map(|i| self.colour(block, i, block.places[i], &block.grounds[i]));
+        let hillshade = Hillshade::new(block, self.grain_m);
+        let colours = block.map(|index| {
+            let (ground, colour) = (&block.grounds[index], self.smoothed(block, &plain, index));
+            if is_open_water(ground) {
+                return colour;
+            }
+            let lit = colour * Vec3::ONE.lerp(hillshade.light(index), self.shading);
+            match self.river_coverage(ground) {
+                0.0 => lit,
+                share => blend(lit, self.river_colour(colour, ground), share),
+            }
+        });
+        let frame = &block.raster.frame;
+        let is_lit_ball = frame.is_orthographic() && self.layer == Layer::Relief;
+        let eye = frame.place_at(frame.middle()).0;
         block.map(|index| {
             let mut colour = self.across_shore(block, &colours, index);
-            if block.raster.frame.is_orthographic() && self.layer == Layer::Relief {
-                let frame = &block.raster.frame;
-                let facing = block.places[index].dot(frame.place_at(frame.middle()).0) as f32;
+            if is_lit_ball {
+                let facing = block.places[index].dot(eye) as f32;
                 colour *= lerp(0.55, 1.0, facing.max(0.0).sqrt());
             }
             let [red, green, blue] = to_srgb(colour.to_array());
@@ -73,28 +94,39 @@ impl Painter {
         })
     }
 
-    fn shaded(&self, block: &Block, index: usize) -> Vec3 {
-        let (ground, gradient) = (&block.grounds[index], block.gradient(index));
-        let colour = match self.palette {
-            Some(palette) => self.data_colour(palette, block, index),
-            None => {
-                let climate = block.raster.reader.sampler.climate(block.places[index], ground);
-                natural::colour(ground, &climate, self.month, gradient.length()).into()
-            }
+    /// Where a sharp edge passes through a pixel, the mean of several places in it.
+    fn smoothed(&self, block: &Block, plain: &[Vec3], index: usize) -> Vec3 {
+        let (here, sides) = (&block.grounds[index], block.sides(index));
+        let is_past_edge = |side: usize| {
+            let contrast = (plain[side].map(f32::sqrt) - plain[index].map(f32::sqrt)).abs();
+            contrast.max_element() > EDGE_CONTRAST && block.grounds[side].water == here.water
         };
-        if is_open_water(ground) {
-            return colour;
+        if !sides.into_iter().any(is_past_edge) {
+            return plain[index];
         }
-        let lit = colour * Vec3::ONE.lerp(light_on(gradient * self.exaggeration), self.shading);
-        match self.river_coverage(ground) {
-            0.0 => lit,
-            share => blend(lit, self.river_colour(block, index), share),
-        }
+        let subsample = |[x, y]: [f32; 2]| {
+            let (mut place, mut ground) = (block.places[index], *here);
+            for (twelfths, side) in
+                [(x, sides[usize::from(x > 0.0)]), (y, sides[2 + usize::from(y > 0.0)])]
+            {
+                let share = twelfths.abs() / 12.0;
+                place += (block.places[side] - block.places[index]) * f64::from(share);
+                ground.surface_m += (block.grounds[side].surface_m - here.surface_m) * share;
+            }
+            self.colour(block, index, place, &ground).map(f32::sqrt)
+        };
+        let mean = SUBSAMPLES.into_iter().map(subsample).sum::<Vec3>() / SUBSAMPLES.len() as f32;
+        mean * mean
     }
 
-    fn data_colour(&self, palette: Palette, block: &Block, index: usize) -> Vec3 {
-        let ground = &block.grounds[index];
-        let value = block.raster.reader.value(self.layer, self.month, block.places[index], ground);
+    fn colour(&self, block: &Block, index: usize, place: DVec3, ground: &Ground) -> Vec3 {
+        let reader = &block.raster.reader;
+        let Some(palette) = self.palette else {
+            let (climate, slope) =
+                (reader.sampler.climate(place, ground), block.gradient(index).length());
+            return for_paper(natural::colour(ground, &climate, self.month, slope).into(), ground);
+        };
+        let value = reader.value(self.layer, self.month, place, ground);
         let is_wet = is_open_water(ground);
         let colour = match self.layer {
             Layer::Rivers | Layer::Basins if is_wet => rgb(PLAIN_SEA),
@@ -117,28 +149,24 @@ impl Painter {
         if standing < 1.0 {
             return 0.0;
         }
-        let drawn_px = 0.2 * libm::powf(standing, 0.3);
+        let drawn_px = 0.24 * libm::powf(standing, 0.28);
         let true_px = channel_half_width_m(discharge_m3s) / self.pixel_m;
         let half_width_px = drawn_px.min(self.river_reach_px.max(1.0) - 0.5).max(true_px);
         let distance_px = ground.river_distance_m / self.pixel_m;
         let overlap =
             (half_width_px + 0.5 - distance_px).clamp(0.0, (2.0 * half_width_px).min(1.0));
-        overlap * lerp(0.35, 1.0, smoothstep(1.0, 4.0, standing))
+        overlap * lerp(0.4, 1.0, smoothstep(1.0, 5.0, standing))
     }
 
-    fn river_colour(&self, block: &Block, index: usize) -> Vec3 {
-        let ground = &block.grounds[index];
+    fn river_colour(&self, bank: Vec3, ground: &Ground) -> Vec3 {
+        let blue = to_linear(rgb(RIVER_INK)).into();
         match self.palette {
             Some(palette) if self.layer == Layer::Rivers => {
                 to_linear(palette.colour(ground.river_discharge_m3s)).into()
             }
-            Some(_) => to_linear(rgb(RIVER_INK)).into(),
-            None => {
-                // The colour of a lake here, so that a river freezes when a lake would.
-                let lake = Ground { water: Water::SmallLake, depth_m: 12.0, ..*ground };
-                let climate = block.raster.reader.sampler.climate(block.places[index], ground);
-                natural::colour(&lake, &climate, self.month, 0.0).into()
-            }
+            Some(_) => blue,
+            // Under snow, a river is only a pale trace.
+            None => blend(blue, bank, 0.7 * smoothstep(0.6, 0.8, bank.min_element())),
         }
     }
 
@@ -160,7 +188,7 @@ impl Painter {
         let ink = match self.layer {
             _ if !is_coast => 0.0,
             Layer::Relief => 0.0,
-            Layer::Temperature | Layer::Rainfall | Layer::Wind | Layer::Plates => 0.75,
+            Layer::Temperature | Layer::Rainfall | Layer::Wind | Layer::Plates => 0.95,
             _ => 0.4,
         };
         blend(colour, to_linear(rgb(COAST_INK)).into(), ink * (1.0 - distance_px))
@@ -177,12 +205,19 @@ fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
     mixed * mixed
 }
 
-/// The light on a slope over that on level ground: a warm sun from the top left and a cool sky.
-fn light_on(gradient: Vec2) -> Vec3 {
-    const TO_SUN: Vec3 = Vec3::new(-0.541, -0.541, 0.644);
-    const SKY: Vec3 = Vec3::new(0.2, 0.24, 0.32);
-    let normal = (-gradient).extend(1.0).normalize();
-    // Light wraps a little round the hill, so that shaded sides keep their form.
-    let sun = ((normal.dot(TO_SUN) + 0.15) / (TO_SUN.z + 0.15)).max(0.0);
-    SKY * (0.4 + 0.6 * normal.z) + (Vec3::ONE - SKY) * sun * sun.sqrt()
+/// True albedo prints dark, so this lifts it; and it lets the sea's floor show by its depth.
+fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
+    let brightness = albedo.dot(Vec3::new(0.3, 0.55, 0.15)).max(1e-4);
+    let lifted = albedo.lerp(Vec3::splat(brightness), 0.07) / brightness.sqrt().sqrt();
+    // Ice has no depth to show.
+    let openness = smoothstep(0.5, 0.3, brightness);
+    match ground.water {
+        Water::Sea => {
+            lifted * lerp(0.95, lerp(1.3, 0.62, ramp(500.0, 7500.0, ground.depth_m)), openness)
+        }
+        water if water.is_lake() => {
+            blend(lifted * 0.95, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness)
+        }
+        _ => lifted * 0.9,
+    }
 }

@@ -36,7 +36,8 @@ pub(super) struct Block<'a> {
     pub raster: &'a Raster<'a>,
     /// The frame's pixel that is first here.
     first: IVec2,
-    stride: usize,
+    /// Pixels in a row, with the apron.
+    pub stride: usize,
     pub places: Vec<DVec3>,
     pub is_on_map: Vec<bool>,
     pub grounds: Vec<Ground>,
@@ -150,13 +151,18 @@ impl Block<'_> {
         ]
     }
 
-    /// The surface's rise over run, to the right and downward. On a cube's faces, which must be
-    /// lit alike to join, it is to the east and the south.
+    /// The surface's rise over run.
     pub fn gradient(&self, index: usize) -> Vec2 {
+        self.gradient_of(index, |pixel| self.grounds[pixel].surface_m)
+    }
+
+    /// Rise over run, to the right and downward. On a cube's faces, which must be lit alike to join,
+    /// it is to the east and the south.
+    pub fn gradient_of(&self, index: usize, height_m: impl Fn(usize) -> f32) -> Vec2 {
         let [left, right, above, below] = self.sides(index);
         let slope = |from: usize, to: usize| {
             let run_m = self.places[from].distance(self.places[to]) * self.raster.radius_m();
-            (self.grounds[to].surface_m - self.grounds[from].surface_m) / (run_m as f32).max(1e-3)
+            (height_m(to) - height_m(from)) / (run_m as f32).max(1e-3)
         };
         let on_page = Vec2::new(slope(left, right), slope(above, below));
         if !self.raster.frame.is_cube_face() {

@@ -28,9 +28,10 @@ pub struct Export {
     pub bounds: Option<Bounds>,
     /// The place in the middle of the map; a latitude other than 0 tilts a world map
     #[arg(long, visible_alias = "at", alias = "center", value_name = "LAT,LON")]
+    #[arg(value_parser = typed::centre)]
     pub centre: Option<LatLon>,
     /// A square this many kilometres wide around the centre, in place of bounds
-    #[arg(long, value_name = "KM", value_parser = typed::number)]
+    #[arg(long, value_name = "KM", value_parser = typed::distance_km)]
     pub square_km: Option<f64>,
     /// How the globe is laid flat [default: equirectangular, or azimuthal for a square]
     #[arg(long, value_enum, ignore_case = true)]
@@ -81,7 +82,7 @@ pub struct Overlays {
     #[arg(long)]
     pub graticule: bool,
     /// Draw hexes this many kilometres from side to side, on one grid for the whole planet
-    #[arg(long, value_name = "KM", value_parser = typed::number)]
+    #[arg(long, value_name = "KM", value_parser = typed::distance_km)]
     pub hex_km: Option<f64>,
     /// Draw the markers and their names
     #[arg(long)]

@@ -1,1 +1,192 @@
+use std::sync::LazyLock;
 
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::hash::Seed;
+use crate::world::LayerSink;
+use crate::{Detail, Export, LatLon, Layer, Marker, Progress, Result, View, World};
+
+static WORLD: LazyLock<World> = LazyLock::new(|| {
+    let recipe = Recipe { cells: 32, radius_km: 900.0, land: 0.5, ..Recipe::default() };
+    World::generate(&recipe, &Progress::default()).unwrap()
+});
+
+static SAVED: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    WORLD.save(folder.path().join("world"), &annotations(), &Progress::default()).unwrap();
+    std::fs::read(folder.path().join("world")).unwrap()
+});
+
+fn annotations() -> Annotations {
+    let place = LatLon::new(-33.9, 0.1 + 0.2);
+    let marker = Marker { note: "\"two\"\nlines\0".into(), ..Marker::new("東京 🌍", place) };
+    let view = View { at: Some(place), layer: Layer::Ice, month: Some(7), ..View::default() };
+    Annotations { view, markers: vec![marker] }
+}
+
+fn open(bytes: &[u8]) -> Result<(World, Annotations)> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    World::load(&file, &Progress::default())
+}
+
+fn refusal(bytes: &[u8]) -> String {
+    open(bytes).err().expect("a refusal").to_string()
+}
+
+fn layers_of(world: &World) -> Vec<Vec<u8>> {
+    let mut sink = LayerSink::default();
+    world.store(&mut sink);
+    sink.layers.iter().map(|layer| layer.bytes.to_vec()).collect()
+}
+
+/// A save whose checksums are all right, however wrong `edit` makes its header and layers.
+fn forged(edit: impl FnOnce(&mut Value, &mut [Vec<u8>])) -> Vec<u8> {
+    let original: Value =
+        serde_json::from_slice(block::read(&mut &SAVED[PREAMBLE_BYTES..]).unwrap()).unwrap();
+    let (mut header, mut layers) = (original.clone(), layers_of(&WORLD));
+    edit(&mut header, &mut layers);
+    let mut body = Vec::new();
+    block::write(&mut body, header.to_string().as_bytes()).unwrap();
+    for (index, layer) in layers.iter().enumerate() {
+        let element_bytes = original["layers"][index]["element_bytes"].as_u64().unwrap() as usize;
+        for piece in layer.chunks(block::PIECE_BYTES) {
+            block::write(&mut body, &block::pack(piece, element_bytes).unwrap()).unwrap();
+        }
+    }
+    [preamble(FORMAT_VERSION, (PREAMBLE_BYTES + body.len()) as u64), body].concat()
+}
+
+#[test]
+fn a_world_comes_back_whole_with_the_same_detail() {
+    let (world, kept) = open(&SAVED).unwrap();
+    assert_eq!((world.recipe(), &kept, world.notes()), (WORLD.recipe(), &annotations(), &[][..]));
+    assert!(layers_of(&world) == layers_of(&WORLD));
+    let places: Vec<_> =
+        (0..20).map(|i| LatLon::new(f64::from(i) * 4.0, f64::from(i) * 3.0)).collect();
+    let probe = |world: &World| world.probe(&places, Detail::Regional).unwrap();
+    assert_eq!(probe(&world), probe(&WORLD));
+}
+
+#[test]
+fn a_file_cut_anywhere_is_called_truncated() {
+    for len in (0..40).chain((40..SAVED.len()).step_by(SAVED.len() / 30)).chain([SAVED.len() - 1]) {
+        assert!(refusal(&SAVED[..len]).contains("truncated"), "{len}");
+    }
+}
+
+#[test]
+fn a_bit_changed_anywhere_is_called_corrupt() {
+    let mut rng = Seed::from_text("bits").rng();
+    let anywhere: Vec<usize> =
+        (0..150).map(|_| rng.random_range(MAGIC.len()..SAVED.len())).collect();
+    for index in (MAGIC.len()..40).chain(anywhere) {
+        let mut bytes = SAVED.clone();
+        bytes[index] ^= 1 << rng.random_range(0..8);
+        assert!(refusal(&bytes).contains("corrupt"), "{index}");
+    }
+}
+
+#[test]
+fn newer_and_foreign_files_are_told_apart() {
+    let newer =
+        [&preamble(FORMAT_VERSION + 1, SAVED.len() as u64), &SAVED[PREAMBLE_BYTES..]].concat();
+    assert!(refusal(&newer).contains("newer Terrella"));
+    assert!(refusal(b"\x89PNG\r\n\x1a\n").contains("not a saved Terrella world"));
+}
+
+#[test]
+fn a_change_in_the_detail_code_is_noted() {
+    let (world, _) = open(&forged(|header, _| header["detail_version"] = json!(0))).unwrap();
+    assert!(world.notes()[0].contains("detail"));
+}
+
+#[test]
+fn a_small_file_cannot_claim_a_huge_size() {
+    for bytes in [1 << 32, u64::MAX] {
+        let greedy = forged(|header, _| header["layers"][0]["bytes"] = json!(bytes));
+        assert!(refusal(&greedy).contains("claims far more"));
+    }
+    assert!(
+        refusal(&forged(|header, _| header["recipe"]["cells"] = json!(2048))).contains("corrupt")
+    );
+    assert!(
+        refusal(&forged(|header, _| header["recipe"]["cells"] = json!(1 << 30))).contains("cells")
+    );
+}
+
+#[test]
+fn a_blank_layer_is_padded_to_stay_within_the_limit_on_expansion() {
+    let packed = block::pack(&[0; block::PIECE_BYTES], 4).unwrap();
+    assert!(packed.len() * block::MAX_EXPANSION >= block::PIECE_BYTES);
+    let mut piece = vec![1; block::PIECE_BYTES];
+    block::unpack(&packed, 4, &mut piece).unwrap();
+    assert!(piece.iter().all(|&byte| byte == 0));
+}
+
+/// Whatever opens must also be safe to use.
+fn open_and_use(bytes: &[u8]) -> bool {
+    let Ok((world, _)) = open(bytes) else { return false };
+    let places = [LatLon::new(35.0, 45.0), LatLon::new(-20.0, -100.0)];
+    world.probe(&places, Detail::Simple).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let rivers = Export { layer: Layer::Rivers, ..Export::default() };
+    world.export(folder.path().join("a.geojson"), &rivers, &[], &Progress::default()).unwrap();
+    true
+}
+
+fn fuzz_rounds() -> usize {
+    std::env::var("TERRELLA_FUZZ_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap())
+}
+
+#[test]
+fn fuzzed_headers_are_refused_or_safe() {
+    let odd = [
+        json!(null),
+        json!(0),
+        json!(-1),
+        json!(3),
+        json!(64),
+        json!(1e300),
+        json!("u8"),
+        json!([]),
+    ];
+    let mut rng = Seed::from_text("headers").rng();
+    let fuzz = |header: &mut Value, _: &mut [Vec<u8>], rng: &mut rand::rngs::Xoshiro256PlusPlus| {
+        let mut node = header;
+        while let Some(len @ 1..) =
+            node.as_object().map(|o| o.len()).or(node.as_array().map(Vec::len))
+        {
+            let child = rng.random_range(0..len);
+            node = match node {
+                Value::Object(fields) => fields.values_mut().nth(child).unwrap(),
+                items => &mut items[child],
+            };
+        }
+        *node = odd[rng.random_range(0..odd.len())].clone();
+    };
+    let opened =
+        (0..fuzz_rounds()).filter(|_| open_and_use(&forged(|h, l| fuzz(h, l, &mut rng)))).count();
+    assert!((1..fuzz_rounds()).contains(&opened));
+}
+
+#[test]
+fn fuzzed_layers_are_refused_or_safe() {
+    let mut rng = Seed::from_text("layers").rng();
+    let mut fuzz = |header: &mut Value, layers: &mut [Vec<u8>]| {
+        let index = rng.random_range(0..layers.len());
+        let (layer, len) =
+            (&mut layers[index], header["layers"][index]["bytes"].as_u64().unwrap() as usize);
+        match rng.random_range(0..5) {
+            0 => layer.resize(rng.random_range(0..=len / 2) * 4, 0),
+            1 => layer.fill([0, 1, 0x3f, 0x50, 0xc5, 0xff][rng.random_range(0..6)]),
+            2 => layer.rotate_left(rng.random_range(0..=len / 4) * 4),
+            _ => (0..len.min(12)).for_each(|_| layer[rng.random_range(0..len)] = rng.random()),
+        }
+        header["layers"][index]["bytes"] = json!(layer.len());
+    };
+    let opened = (0..fuzz_rounds()).filter(|_| open_and_use(&forged(&mut fuzz))).count();
+    assert!((1..fuzz_rounds()).contains(&opened));
+}

@@ -149,7 +149,7 @@ impl Canvas {
 
     /// Writes over the map, with a pale edge that sets the letters off from any ground.
     pub fn label(&mut self, text: &Text, corner: DVec2) {
-        self.add(text.path_at(corner), Some(text.emboldening * 7.5), Ink::label(PAPER, 0.85));
+        self.add(text.path_at(corner), Some(text.emboldening * 7.5), Ink::label(PAPER, 0.92));
         self.write(text, corner, Ink::label(INK, 1.0));
         self.take(Area { corner, size: text.size });
     }

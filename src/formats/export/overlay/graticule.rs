@@ -79,7 +79,7 @@ fn angle(degrees: f64, [positive, negative]: [&str; 2]) -> String {
 
 fn label(canvas: &mut Canvas, words: &str, spot: Option<DVec2>, inward: DVec2) {
     let Some(spot) = spot else { return };
-    let text = canvas.set(words, 11.0 * canvas.unit);
+    let text = canvas.set(words, 12.0 * canvas.unit);
     let area = Area::around(spot + inward * (text.size / 2.0 + 4.0 * canvas.unit), text.size);
     if canvas.is_free(area) {
         canvas.label(&text, area.corner);

@@ -1,0 +1,54 @@
+//! Hill shading that suits any scale: the fine slopes, the broad forms under them, and the shade of
+//! valleys.
+
+use glam::Vec3;
+
+use super::raster::Block;
+
+const BLUR_RADIUS: usize = 3;
+/// How many pixels away the ground can affect a pixel's light.
+pub(super) const REACH: u32 = 2 * BLUR_RADIUS as u32 + 1;
+
+/// From the top left, where the eye expects it.
+const TO_SUN: Vec3 = Vec3::new(-0.53, -0.53, 0.662);
+const SKY: Vec3 = Vec3::new(0.22, 0.26, 0.34);
+
+pub(super) struct Hillshade<'a> {
+    block: &'a Block<'a>,
+    /// The surface with its fine detail blurred away.
+    broad_m: Vec<f32>,
+    /// Slopes flatten as pixels grow; this steepens them again.
+    exaggeration: f32,
+}
+
+impl<'a> Hillshade<'a> {
+    /// `grain_m` is the size of the finest thing that the picture shows.
+    pub fn new(block: &'a Block, grain_m: f32) -> Self {
+        let surface_m: Vec<f32> = block.grounds.iter().map(|ground| ground.surface_m).collect();
+        // Where a window runs off a row's end it takes in the next, but only within the apron.
+        let blur = |heights: Vec<f32>, step: usize| {
+            block.map(|index| {
+                let at = |i: usize| (index + i * step).saturating_sub(BLUR_RADIUS * step);
+                let window = (0..=2 * BLUR_RADIUS).map(|i| heights[at(i).min(heights.len() - 1)]);
+                window.sum::<f32>() / (2 * BLUR_RADIUS + 1) as f32
+            })
+        };
+        let broad_m = [1, 1, block.stride, block.stride].into_iter().fold(surface_m, blur);
+        Self { block, broad_m, exaggeration: libm::powf(grain_m / 70.0 + 1.0, 0.6) }
+    }
+
+    /// The light on a pixel over that on level ground: a warm sun and a cool sky.
+    pub fn light(&self, index: usize) -> Vec3 {
+        let block = self.block;
+        let broad = block.gradient_of(index, |pixel| self.broad_m[pixel]);
+        let gradient = (block.gradient(index) * 0.6 + broad * 0.85) * self.exaggeration;
+        let normal = (-gradient).extend(1.0).normalize();
+        // Light wraps a little round the hill, so that shaded sides keep their form.
+        let sun = ((normal.dot(TO_SUN) + 0.25) / (TO_SUN.z + 0.25)).max(0.0);
+
+        let standing_m = block.grounds[index].surface_m - self.broad_m[index];
+        let openness = 0.2 * standing_m * self.exaggeration / block.raster.pixel_m();
+        let light = SKY * (0.5 + 0.5 * normal.z) + (Vec3::ONE - SKY) * sun * sun;
+        light * (1.0 + openness / (1.0 + 3.0 * openness.abs()))
+    }
+}

@@ -1,0 +1,164 @@
+//! The commands, their sources and their exit statuses.
+
+use crate::program::{Folder, RECIPE, number};
+
+#[test]
+fn a_save_has_the_same_bytes_on_any_number_of_threads() {
+    let folder = Folder::empty();
+    let saved = |threads: u32| {
+        assert_eq!(folder.run(&format!("generate {RECIPE} --threads {threads} -o w.terrella")), "");
+        folder.bytes("w.terrella")
+    };
+    assert!(saved(1) == saved(5));
+}
+
+#[test]
+fn info_prints_a_recipe_that_makes_the_same_world_and_flags_override_it() {
+    let folder = Folder::with_world();
+    let in_utf16 = format!("\u{feff}{}", folder.run("info w.terrella").replace('\n', "\r\n"));
+    folder.put("r.toml", in_utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let (saved, again) =
+        (folder.run_json("info w.terrella --json"), folder.run_json("info r.toml --json"));
+    assert_eq!((&saved["recipe"], &saved["statistics"]), (&again["recipe"], &again["statistics"]));
+    assert_eq!(saved["markers"][0]["name"], "Αθήνα");
+    assert!((number(&saved["statistics"]["land_share"]) - 0.5).abs() < 0.02);
+
+    let changed = folder
+        .run_json("info --recipe r.toml --cells 32 --size small --warmth -5 --retrograde --json");
+    let recipe = &changed["recipe"];
+    assert!(recipe["seed"] == "7" && recipe["retrograde"] == true);
+    assert_eq!(
+        ["cells", "radius_km", "warmth"].map(|key| number(&recipe[key])),
+        [32.0, 1593.0, -5.0]
+    );
+}
+
+#[test]
+fn probe_agrees_with_every_exported_layer() {
+    let folder = Folder::with_world();
+    let pixels: Vec<(usize, usize)> = (0..6).flat_map(|y| (0..12).map(move |x| (x, y))).collect();
+    let at =
+        |&(x, y): &(usize, usize)| format!(" --at {},{}", 75 - 30 * y as i32, 30 * x as i32 - 165);
+    let probes = folder.run_json(&format!(
+        "probe w.terrella --detail simple{}",
+        pixels.iter().map(at).collect::<String>()
+    ));
+    let grid = |layer: &str| {
+        folder.grid(&format!("w.terrella --width 12 --detail simple --month 7 --layer {layer}"))
+    };
+    for (layer, field) in [
+        ("elevation", "/elevation_m"),
+        ("surface", "/surface_m"),
+        ("rivers", "/discharge_m3s"),
+        ("temperature", "/temperature_c/6"),
+        ("rainfall", "/rainfall_mm/6"),
+        ("wind", "/wind_m_s/6"),
+    ] {
+        let grid = grid(layer);
+        for (index, &(x, y)) in pixels.iter().enumerate() {
+            let probed = number(probes[index].pointer(field).unwrap());
+            assert!((probed - f64::from(grid.at(x, y))).abs() < 0.01, "{layer} at {x},{y}");
+        }
+    }
+    let (water, climate) = (grid("water"), grid("climate"));
+    for (index, &(x, y)) in pixels.iter().enumerate() {
+        let probe = &probes[index];
+        let says_sea =
+            [probe["water"] == "sea", probe["climate"].is_null(), climate.at(x, y) == 0.0];
+        assert_eq!(says_sea, [water.at(x, y) == 1.0; 3]);
+    }
+}
+
+#[test]
+fn a_place_is_the_same_however_it_is_written() {
+    let probes = Folder::with_world()
+        .run_json("probe w.terrella --at -12.5,-40 --at=-12.5,320 --at 12.5s40W");
+    assert!(probes[0] == probes[1] && probes[0] == probes[2] && probes[0]["lon"] == -40.0);
+}
+
+#[test]
+fn a_wrong_call_exits_2_and_names_its_cause() {
+    let folder = Folder::with_world();
+    folder.put("typo.toml", "seed = 1\naxial_tlit = 3");
+    for (words, cause) in [
+        ("genrate", "did you mean generate"),
+        ("generate", "--output"),
+        ("generate -o map.png", "use export"),
+        ("generate --land 1.5 -o x", "land must be from 0 to 1"),
+        ("generate --warmth nan -o x", "warmth"),
+        ("generate --cells 100 -o x", "power of two"),
+        ("generate --threads 0 -o x", "--threads"),
+        (
+            "generate --recipe typo.toml -o x",
+            "line 2: there is no setting \"axial_tlit\"; did you mean axial_tilt",
+        ),
+        ("info w.terrella --seed 3", "takes no recipe"),
+        ("probe w.terrella --at 95,0", "latitude"),
+        ("probe w.terrella --at 0,0 --spacing-m -1", "spacing-m"),
+        ("render w.terrella --pitch 120 -o x.png", "pitch"),
+        ("export w.terrella -o x.bmp", "extension"),
+        ("export w.terrella -o x.npy", "relief is a picture"),
+        ("export w.terrella --layer heat -o x.png", "--layer"),
+        ("export w.terrella --month 13 -o x.png", "month"),
+        ("export w.terrella --width 0 -o x.png", "width"),
+        ("export w.terrella --width 32769 -o x.png", "32768"),
+        ("export w.terrella --bounds 0,10,10,0 -o x.png", "south must be less than north"),
+        ("export w.terrella --bounds 0,-80,0.01,80 --width 100 -o x.png", "neither side"),
+        ("export w.terrella --hex-km 0.1 -o x.png", "too small"),
+        ("export w.terrella --square-km 5 -o x.raw", "--centre"),
+    ] {
+        folder.refuses(words, 2, cause);
+    }
+}
+
+#[test]
+fn any_other_failure_exits_1_and_names_its_cause() {
+    let folder = Folder::with_world();
+    folder.put("cut.terrella", &folder.bytes("w.terrella")[..5000]);
+    folder.put("notes.txt", "not a world");
+    for (words, cause) in [
+        ("info missing.terrella", "missing.terrella"),
+        ("info cut.terrella", "truncated"),
+        ("info notes.txt", "not a saved Terrella world"),
+        ("info --recipe w.terrella", "not a recipe"),
+        ("generate -o nowhere/w.terrella", "folder does not exist"),
+        ("export w.terrella --spacing-m 20 -o x.png", "tiles"),
+        ("export w.terrella --spacing-m 20 --layer rivers -o x.geojson", "tiles"),
+    ] {
+        folder.refuses(words, 1, cause);
+    }
+}
+
+#[test]
+fn bench_reports_every_figure() {
+    let figures =
+        Folder::empty().run_json("bench --cells 32 --radius-km 400 --preset desert --json");
+    for name in ["world_cpu_s", "world_wall_s", "simple_world_cpu_s", "regional_map_cpu_ms"] {
+        assert!(number(&figures[name]) >= 0.0);
+    }
+    assert!(number(&figures["stages"]["climate"]) <= number(&figures["world_cpu_s"]));
+    assert!(number(&figures["regional_maps_timed"]) >= 20.0);
+}
+
+#[test]
+fn completions_know_the_settings_and_the_layers() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::empty().run(&format!("completions {shell}"));
+        assert!(script.contains("axial-tilt") && script.contains("rainfall"), "{shell}");
+    }
+}
+
+#[test]
+fn the_saved_world_of_every_format_version_still_opens() {
+    let folder = Folder::empty();
+    let fixtures =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
+    let paths = fixtures.map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|e| e == "terrella")) {
+        folder.put("old.terrella", std::fs::read(&path).unwrap());
+        let info = folder.run_json("info old.terrella --json");
+        assert!(info["recipe"]["seed"] == "fixture" && info["markers"][0]["name"] == "Harbour");
+        assert!((number(&info["statistics"]["land_share"]) - 0.29).abs() < 0.03, "{path:?}");
+        folder.run("probe old.terrella --at 12.5,-40");
+    }
+}

@@ -1,0 +1,159 @@
+//! Heightmaps, the glTF globe and cubemaps, each read back by another reader.
+
+use glam::{DVec3, Vec3};
+use image::{ImageBuffer, Luma};
+
+use crate::program::{Folder, number};
+
+fn png16(folder: &Folder, name: &str) -> ImageBuffer<Luma<u16>, Vec<u16>> {
+    image::open(folder.path(name)).unwrap().as_luma16().expect("16-bit grey").clone()
+}
+
+fn metres(folder: &Folder, sidecar: &str) -> impl Fn(u16) -> f64 {
+    let sidecar = folder.json(sidecar);
+    let (low, high) = (number(&sidecar["height_min_m"]), number(&sidecar["height_max_m"]));
+    move |level| low + (high - low) * f64::from(level) / 65535.0
+}
+
+#[test]
+fn tiles_share_their_edges_and_one_range_of_heights() {
+    let folder = Folder::with_world();
+    let square = "export w.terrella --centre 60,179 --square-km 256 --heights";
+    assert_eq!(
+        folder.run(&format!("{square} --width 33 --tiles 2 --masks -o t.png")).lines().count(),
+        21
+    );
+    folder.run(&format!("{square} --width 65 -o whole.png"));
+    let whole = png16(&folder, "whole.png");
+    for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+        let tile = png16(&folder, &format!("t_x{x}_y{y}.png"));
+        assert!(
+            tile.enumerate_pixels().all(|(i, j, level)| *level == whole[(32 * x + i, 32 * y + j)])
+        );
+    }
+
+    let (sidecar, metres) = (folder.json("t.json"), metres(&folder, "t.json"));
+    let probe = &folder.run_json("probe w.terrella --at 60,179 --spacing-m 2455")[0];
+    assert!((metres(whole[(32, 32)][0]) - number(&probe["elevation_m"])).abs() < 0.2);
+    assert_eq!(sidecar["metres_per_sample"], 4000.0);
+    assert_eq!(sidecar["unity"]["terrain_size"]["x"], 128_000.0);
+    let unreal = &sidecar["unreal"];
+    let white_in_unreal_cm =
+        number(&unreal["location_z"]) + 32767.0 / 128.0 * number(&unreal["scale"]["z"]);
+    assert!((white_in_unreal_cm / 100.0 - metres(65535)).abs() < 1e-6);
+}
+
+#[test]
+fn png_raw_and_exr_hold_the_same_heights_and_the_masks_fit_them() {
+    let folder = Folder::with_world();
+    for file in ["h.png --heights --masks", "h.raw", "h.exr"] {
+        folder.run(&format!("export w.terrella --width 90 -o {file}"));
+    }
+    let (levels, metres) = (png16(&folder, "h.png").into_raw(), metres(&folder, "h.json"));
+    assert!(
+        folder.bytes("h.raw")
+            == levels.iter().flat_map(|level| level.to_le_bytes()).collect::<Vec<_>>()
+    );
+    let exr = exr::prelude::read_first_flat_layer_from_file(folder.path("h.exr")).unwrap();
+    let floats: Vec<f32> =
+        exr.layer_data.channel_data.list[0].sample_data.values_as_f32().collect();
+    assert!(floats == folder.grid("w.terrella --layer elevation --width 90").values);
+    assert!(
+        levels.iter().zip(&floats).all(|(&level, &m)| (metres(level) - f64::from(m)).abs() < 0.2)
+    );
+
+    let mask =
+        |name| image::open(folder.path(&format!("h_{name}.png"))).unwrap().into_luma8().into_raw();
+    let masks = ["water", "snow", "rock", "vegetation"].map(mask);
+    for (index, kind) in
+        folder.grid("w.terrella --layer water --width 90").values.iter().enumerate()
+    {
+        assert_eq!(masks[0][index] == 255, *kind != 0.0);
+        assert!(masks.iter().map(|mask| u32::from(mask[index])).sum::<u32>() <= 255);
+    }
+    assert!([1, 3].iter().all(|&mask| masks[mask].iter().any(|&weight| weight > 100)));
+}
+
+#[test]
+fn a_world_heightmap_imports_back_with_no_flags() {
+    let folder = Folder::with_world();
+    folder.run("export w.terrella --heights --width 1024 --detail world -o h.png");
+    let grid = |source: &str| {
+        folder.grid(&format!("{source} --layer elevation --width 256 --detail world")).values
+    };
+    let (before, after) =
+        (grid("w.terrella"), grid("--heightmap h.png --cells 64 --radius-km 800"));
+    let mean = |of: fn(f32, f32) -> f32| {
+        before.iter().zip(&after).map(|(&a, &b)| of(a, b)).sum::<f32>() / before.len() as f32
+    };
+    let (moved_coast, error_m) =
+        (mean(|a, b| ((a > 0.0) != (b > 0.0)).into()), mean(|a, b| (a - b).abs()));
+    assert!(moved_coast < 0.015 && error_m < 40.0, "{moved_coast} {error_m}");
+}
+
+#[test]
+fn the_gltf_globe_is_valid_outward_and_unmirrored() {
+    let folder = Folder::with_world();
+    folder.run("export w.terrella --layer water --unshaded --width 360 --exaggeration 5 -o g.glb");
+    folder.run("export w.terrella --width 64 -o é#1.gltf");
+    let text = gltf::Gltf::open(folder.path("é#1.gltf")).unwrap();
+    let buffer = text.buffers().next().unwrap();
+    assert!(matches!(buffer.source(), gltf::buffer::Source::Uri("%C3%A9%231.bin")));
+    assert_eq!(buffer.length(), folder.bytes("é#1.bin").len());
+
+    let globe = gltf::Gltf::open(folder.path("g.glb")).unwrap();
+    let (blob, mesh) = (globe.blob.as_deref().unwrap(), globe.meshes().next().unwrap());
+    let primitive = mesh.primitives().next().unwrap();
+    let reader = primitive.reader(|_| Some(blob));
+    let positions: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
+    let indices: Vec<u32> = reader.read_indices().unwrap().into_u32().collect();
+    for triangle in indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        assert!((b - a).cross(c - a).dot(a) > 0.0);
+    }
+    assert!(
+        reader.read_normals().unwrap().zip(&positions).all(|(n, p)| Vec3::from(n).dot(*p) > 0.0)
+    );
+
+    // Seen from +Z with +Y up, east is to the right, along +X.
+    let surface = folder.grid("w.terrella --layer surface --width 1024 --detail world");
+    let mut error_m = 0.0;
+    for (position, [u, v]) in positions.iter().zip(reader.read_tex_coords(0).unwrap().into_f32()) {
+        let (lon, lat) = ((u - 0.5) * 360f32.to_radians(), (0.5 - v) * 180f32.to_radians());
+        let expected = Vec3::new(lon.sin() * lat.cos(), lat.sin(), lon.cos() * lat.cos());
+        assert!(position.normalize().distance(expected) < 1e-4);
+        let mapped_m = surface.at((u * 1023.9) as usize, (v * 511.9) as usize);
+        error_m +=
+            ((position.length() - 1.0) * 800_000.0 / 5.0 - mapped_m).abs() / positions.len() as f32;
+    }
+    assert!(error_m < 40.0, "{error_m}");
+
+    let texture =
+        primitive.material().pbr_metallic_roughness().base_color_texture().unwrap().texture();
+    let gltf::image::Source::View { view, .. } = texture.source().source() else {
+        panic!("not embedded")
+    };
+    let texture = image::load_from_memory(&blob[view.offset()..][..view.length()]).unwrap();
+    assert!(texture.into_rgba8() == folder.picture("--layer water --unshaded --width 360"));
+}
+
+#[test]
+fn a_cubemap_read_by_opengl_s_rule_shows_the_right_places() {
+    let folder = Folder::with_world();
+    folder.run("export w.terrella --cubemap --layer roughness --unshaded --detail world --width 256 -o c.png");
+    let map = folder.picture("--layer roughness --unshaded --detail world --width 1080");
+    let faces = ["px", "nx", "py", "ny", "pz", "nz"]
+        .map(|f| image::open(folder.path(&format!("c_{f}.png"))).unwrap().into_rgb8());
+    let mut mismatches = [0; 6];
+    for (column, row, expected) in map.enumerate_pixels().step_by(41) {
+        let lon = ((f64::from(column) + 0.5) / 3.0 - 180.0).to_radians();
+        let lat = (90.0 - (f64::from(row) + 0.5) / 3.0).to_radians();
+        let way = DVec3::new(lon.sin() * lat.cos(), lat.sin(), lon.cos() * lat.cos());
+        let (axis, DVec3 { x, y, z }) = (way.abs().max_position(), way / way.abs().max_element());
+        let face = 2 * axis + usize::from(way[axis] < 0.0);
+        let st = [[-z, -y], [z, -y], [x, z], [x, -z], [x, -y], [-x, -y]][face];
+        let [s, t] = st.map(|c| (((c + 1.0) * 128.0) as u32).min(255));
+        mismatches[face] += u32::from(faces[face][(s, t)][1].abs_diff(expected[1]) > 12);
+    }
+    assert!(mismatches.iter().all(|&count| count < 200), "{mismatches:?}");
+}

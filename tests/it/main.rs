@@ -1,0 +1,10 @@
+//! Tests of the built program and the public library, in one binary so that they link once.
+
+mod commands;
+mod engine_exports;
+mod gis_exports;
+mod library;
+mod maps;
+#[cfg(unix)]
+mod mishaps;
+mod program;
