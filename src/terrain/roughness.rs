@@ -27,8 +27,8 @@ pub(super) fn measure(
     let wildness = wildness.map(|field| resize(field, grid));
     update(&mut roughness, |cell, fall_m| {
         let fall = (fall_m * scale).max(0.0);
-        let of_slopes = 0.025 + 0.75 * fall.sqrt() + 0.35 * fall;
-        let of_region = wildness.as_ref().map_or(0.0, |field| 0.24 * field[cell] * field[cell]);
+        let of_slopes = 0.02 + 0.52 * fall.sqrt() + 0.58 * fall;
+        let of_region = wildness.as_ref().map_or(0.0, |field| 0.19 * field[cell] * field[cell]);
         (factor * (of_slopes * of_slopes + of_region * of_region).sqrt()).clamp(0.0, 1.0)
     });
     roughness

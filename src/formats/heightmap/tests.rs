@@ -164,8 +164,9 @@ fn files_that_state_their_metres_need_no_flags() {
     let built_in = try_import(&[], |r| r.heightmap = Some(EARTH_NAME.into())).unwrap();
     assert!(*built_in.elevation_m == *earth.elevation_m);
 
-    let floats = import(&tiff::<colortype::Gray32Float>(|place| 30.0 * place.lat as f32));
-    assert!((floats.at(PEAK) - 600.0).abs() < 1.0 && (floats.at(OCEAN) + 900.0).abs() < 1.0);
+    let metres = |place: LatLon| 2000.0 * (place.direction().y + place.direction().z / 3.0) as f32;
+    let floats = import(&tiff::<colortype::Gray32Float>(metres));
+    assert!([PEAK, OCEAN].iter().all(|&place| (floats.at(place) - metres(place)).abs() < 1.0));
 }
 
 #[test]

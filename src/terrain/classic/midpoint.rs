@@ -1,6 +1,6 @@
 //! Midpoint displacement (diamond-square) over the six faces of a cube at once.
 
-use glam::{DMat3, DVec3, IVec2, Vec2};
+use glam::{DVec3, IVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::Recipe;
@@ -27,10 +27,7 @@ pub(crate) fn elevation_m(recipe: &Recipe) -> Field<f32> {
         variability_m /= recipe.midpoint_roughness as f32;
     }
     // The method creases along its lattice, so that is turned at random and bent.
-    let mut dice = Dice::new(seed);
-    let x = dice.place();
-    let y = dice.heading(x);
-    let turn = DMat3::from_cols(x.as_dvec3(), y.as_dvec3(), x.cross(y).as_dvec3());
+    let turn = Dice::new(seed).rotation().as_dmat3();
     let warp = Warp::new(seed, 3000.0, 300.0, 0.5);
     field_by_patch(&recipe.grid(), |patch| {
         let points = warp.apply(&patch.points(), 130.0);

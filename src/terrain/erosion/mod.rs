@@ -24,9 +24,10 @@ const CUTTING: f32 = 0.2;
 const UPLIFT: f32 = 0.22;
 /// The share of a hollow's depth that sediment fills; the river cuts the rest through the sill.
 const FILLING: f32 = 0.65;
-/// Rivers drop their load where they fall less than this, in metres a kilometre, for each metre
-/// that a step has stripped from their basin.
-const GRADE_PER_LOAD: f32 = 0.004;
+/// A river drops its load where it falls less than this much a cell, for each metre that a step has
+/// stripped from its basin on average.
+const FALL_PER_LOAD: f32 = 0.08;
+/// In metres a kilometre.
 const LEAST_GRADE: f32 = 0.02;
 
 pub(super) fn erode(
@@ -129,7 +130,7 @@ impl Erosion<'_> {
             let (cell, receiver) = (reach.cell as usize, reach.receiver as usize);
             let [cells, stripped_m, breached_m] = basins[cell];
             let fall_m = (surface_m[cell] - surface_m[receiver].max(BASE_LEVEL_M)).max(0.0);
-            let cutting = self.cutting(cells, reach.length);
+            let cutting = self.cutting(cells, reach.length, surface_m[receiver]);
             basins[cell][1] = stripped_m + fall_m * cutting / (1.0 + cutting);
             let [below_cells, below_stripped_m, below_breached_m] = basins[receiver];
             basins[receiver] = [
@@ -143,17 +144,19 @@ impl Erosion<'_> {
             let [cells, stripped_m, breached_m] = basins[cell];
             let below_m = surface_m[receiver].max(BASE_LEVEL_M);
             let here_m = lerp(breached_m, surface_m[cell], FILLING);
-            let cutting = self.cutting(cells, reach.length);
+            let cutting = self.cutting(cells, reach.length, below_m);
             let cut_m = (here_m + cutting * below_m) / (1.0 + cutting);
-            let graded_m = below_m
-                + reach.length * (least_fall_m + GRADE_PER_LOAD * 20.0 * stripped_m / cells);
+            let graded_m =
+                below_m + reach.length * (least_fall_m + FALL_PER_LOAD * stripped_m / cells);
             let deposit_m = (graded_m - cut_m).min(stripped_m / cells).max(0.0);
             surface_m[cell] = (cut_m + deposit_m).max(below_m + 0.2 * least_fall_m);
         }
     }
 
+    /// Little rain reaches the inside of a high plateau, so it is cut from its edges.
     #[inline]
-    fn cutting(&self, basin_cells: f32, length_cells: f32) -> f32 {
-        self.strength * CUTTING * basin_cells.sqrt() / length_cells
+    fn cutting(&self, basin_cells: f32, length_cells: f32, below_m: f32) -> f32 {
+        let rain = lerp(1.0, 0.35, ramp(2000.0, 4200.0, below_m));
+        self.strength * CUTTING * rain * basin_cells.sqrt() / length_cells
     }
 }

@@ -73,7 +73,7 @@ impl Belt {
                     self.raise_ridge(at, dice.size(5.0, 18.0), 1.0 + out, scale, forms, dice);
                 }
             }
-            if dice.chance(0.02 + section.width_km / 14_000.0) {
+            if dice.chance(0.035 + section.width_km / 14_000.0) {
                 self.raise_splay(at, forms, dice);
             }
             if section.width_km + section.hinterland_km > 1100.0 && dice.chance(0.025) {

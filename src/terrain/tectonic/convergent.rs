@@ -18,7 +18,9 @@ struct Meeting {
     vigour: f32,
     /// The upper plate is continent.
     continent: f32,
-    /// Both plates are.
+    /// That continent is wide, and not a strip.
+    mainland: f32,
+    /// Both plates are continent.
     collision: f32,
 }
 
@@ -36,6 +38,7 @@ pub(super) fn build(boundary: &mut Boundary, forms: &mut Landforms, dice: &mut D
     bow_into_arcs(&mut boundary.path, forms, dice);
     let path = &boundary.path;
     let (behind, ahead) = (inland_beside(path, 400.0, forms), inland_beside(path, -350.0, forms));
+    let far_behind = inland_beside(path, 850.0, forms);
     let meetings: Vec<Meeting> = (0..path.len())
         .map(|i| {
             let from_end_km = i.min(path.len() - 1 - i) as f32 * STEP_KM;
@@ -43,8 +46,9 @@ pub(super) fn build(boundary: &mut Boundary, forms: &mut Landforms, dice: &mut D
             Meeting {
                 km: i as f32 * STEP_KM,
                 vigour: smoothstep(-0.2, 0.5, boundary.closing[i])
-                    * smoothstep(-250.0, 450.0, from_end_km),
+                    * smoothstep(-300.0, 650.0, from_end_km),
                 continent,
+                mainland: continent * smoothstep(-250.0, 150.0, far_behind[i]),
                 collision: continent * smoothstep(-120.0, 200.0, ahead[i]),
             }
         })
@@ -62,18 +66,22 @@ fn inland_beside(path: &[Vec3], left_km: f32, forms: &Landforms) -> Vec<f32> {
 }
 
 /// A sinking slab bends like a dent in a ball, so the boundary is a string of arcs that bulge
-/// toward it, most freely where no continent is in the way.
+/// toward it, least freely along a continent's edge.
 fn bow_into_arcs(path: &mut [Vec3], forms: &Landforms, dice: &mut Dice) {
     relax(path, 160);
     path.iter_mut().for_each(|place| *place = place.normalize());
     let (lefts, behind) = (lefts(path, 12), inland_beside(path, 400.0, forms));
-    let mut start = 0;
+    let (ahead, mut start) = (inland_beside(path, -350.0, forms), 0);
     while start < path.len() {
         let (left_over, steps) = (path.len() - start, dice.size(28.0, 70.0) as usize);
         let steps = if left_over < steps + 18 { left_over } else { steps };
         let bulge_km = steps as f32 * STEP_KM * dice.between(0.13, 0.24);
         for i in start..start + steps {
-            let freedom = lerp(1.0, 0.3, smoothstep(-300.0, 100.0, behind[i]));
+            let freedom = lerp(
+                1.0,
+                0.4,
+                smoothstep(-300.0, 100.0, behind[i]) * smoothstep(300.0, 0.0, ahead[i]),
+            );
             let bow = libm::sinf(PI * (i - start) as f32 / (steps - 1).max(1) as f32);
             path[i] = travel(path[i], lefts[i], -bulge_km * freedom * bow);
         }
@@ -110,16 +118,16 @@ fn dig_trench(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: 
 /// Volcanoes stand where the slab is deep enough to melt. At sea they make a chain of islands,
 /// which are large where the arc is old; on a continent the land is built out to the trench.
 fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
-    let (age, beads) = (dice.wobble(2600.0), dice.wobble(330.0));
+    let (age, beads) = (dice.wobble(2600.0), dice.wobble(420.0));
     let radius_km = |m: &Meeting| {
-        let islands_km = age.between(-50.0, 85.0, m.km) + 70.0 * beads.at(m.km);
-        lerp(islands_km, 230.0, m.continent) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
+        let islands_km = beads.between(-75.0, age.between(-5.0, 150.0, m.km), m.km);
+        lerp(islands_km, 230.0, m.mainland) - 420.0 * smoothstep(0.45, 0.0, m.vigour)
     };
-    forms
-        .slivers
-        .add(alongside(path, meetings, |m| [lerp(215.0, 350.0, m.continent), radius_km(m), 0.0]));
+    forms.slivers.add(alongside(path, meetings, |m| {
+        [lerp(215.0 + 0.7 * radius_km(m).max(0.0), 350.0, m.mainland), radius_km(m), 0.0]
+    }));
     forms.ridges.add(alongside(path, meetings, |m| {
-        [215.0, 95.0, (1.0 - m.continent) * 1700.0 * smoothstep(-10.0, 90.0, radius_km(m))]
+        [240.0, 95.0, (1.0 - m.continent) * 1700.0 * smoothstep(10.0, 120.0, radius_km(m))]
     }));
     forms.rises.add(alongside(path, meetings, |m| {
         [300.0, 420.0, 2000.0 * m.vigour * (1.0 - m.continent)]
@@ -154,19 +162,20 @@ fn raise_arc(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &
 fn raise_mountains(path: &[Vec3], meetings: &[Meeting], forms: &mut Landforms, dice: &mut Dice) {
     let (width, height, hinterland) =
         (dice.wobble(1900.0), dice.wobble(1500.0), dice.wobble(3200.0));
+    let pinch = dice.wobble(650.0);
     let section = |m: &Meeting| {
         let wide = width.between(0.0, 1.0, m.km);
         let width_km =
             lerp(lerp(110.0, 600.0, wide * wide), lerp(220.0, 1150.0, wide * wide), m.collision);
-        let tall = 0.5 * wide + height.between(0.0, 0.5, m.km);
+        let tall = 0.5 * wide + height.between(0.0, 0.5, m.km) + 0.2 * pinch.at(m.km);
         let height_m = lerp(lerp(2400.0, 5900.0, tall), lerp(2500.0, 6600.0, tall), m.collision);
         Section {
             setback_km: lerp(290.0, 40.0, m.collision),
-            width_km: width_km * lerp(0.5, 1.0, m.vigour),
+            width_km: width_km * lerp(0.4, 1.0, m.vigour) * pinch.between(0.55, 1.3, m.km),
             hinterland_km: hinterland
                 .between(-900.0, lerp(1100.0, 1700.0, m.collision), m.km)
-                .max(130.0),
-            height_m: height_m * m.vigour * m.continent,
+                .max(lerp(150.0, 380.0, m.collision)),
+            height_m: height_m * m.vigour * lerp(0.6, 1.0, m.mainland) * m.continent,
         }
     };
     Belt::new(path, meetings.iter().map(section).collect()).raise(forms, dice);

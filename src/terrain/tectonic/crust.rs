@@ -31,7 +31,9 @@ pub(super) fn inland_km(
     });
     let warped = Field::from_fn(grid, |cell| Vec3::new(x[cell], y[cell], z[cell]));
     let realm = realms(recipe.continents as usize, plates, &warped, &mut dice);
-    let resistance = resistance(seed, &warped, boundaries, &mut dice);
+    // Small islands are not pressed into strips along the trenches.
+    let grip = smoothstep(30.0, 10.0, recipe.continents as f32);
+    let resistance = resistance(seed, &warped, boundaries, grip, &mut dice);
 
     let places = places(grid);
     let is_source = |&cell: &usize| {
@@ -93,17 +95,18 @@ fn resistance(
     seed: Seed,
     warped: &Field<Vec3>,
     boundaries: &[Boundary],
+    grip: f32,
     dice: &mut Dice,
 ) -> Field<f32> {
     let grid = warped.grid();
     let (mut fronts, mut pressures) = (Vec::new(), Vec::new());
     for boundary in boundaries.iter().filter(|boundary| boundary.converges) {
-        let grip = dice.wobble(3000.0);
+        let hold = dice.wobble(3000.0);
         for (i, (&place, &closing)) in boundary.path.iter().zip(&boundary.closing).enumerate() {
             fronts.push(place);
             let km = i as f32 * STEP_KM;
             pressures.push(
-                smoothstep(0.0, 0.35, closing) * grip.between(-0.35, 2.2, km).clamp(0.0, 1.0),
+                smoothstep(0.0, 0.35, closing) * hold.between(-0.35, 2.2, km).clamp(0.0, 1.0),
             );
         }
     }
@@ -112,7 +115,7 @@ fn resistance(
     Field::from_fn(grid, |cell| {
         let pressure = pressures.get(front.source[cell] as usize).copied().unwrap_or(0.0);
         let craton = libm::expf(0.8 * cratons.nearest(warped[cell].as_dvec3()).clamp(-2.0, 1.5));
-        craton + 9.0 * pressure * smoothstep(900.0, 200.0, front.time[cell])
+        craton + 9.0 * grip * pressure * smoothstep(900.0, 200.0, front.time[cell])
     })
 }
 

@@ -7,6 +7,7 @@ mod convergent;
 mod crust;
 mod divergent;
 mod fit;
+mod framing;
 mod interiors;
 mod landforms;
 mod plates;
@@ -37,10 +38,12 @@ pub(super) fn draft(
     let (grid, seed) = (recipe.grid(), recipe.seed_for("tectonics"));
     let layout = regrid(&grid, LAYOUT_CELLS);
     let given_km = coast_km.as_ref().map(|km| resize(km, &layout));
-    let plates = Plates::new(recipe, seed.child("plates"), &layout, given_km.as_ref());
+    let mut plates = Plates::new(recipe, seed.child("plates"), &layout, given_km.as_ref());
     let mut boundaries = boundaries::find(&plates);
-    let inland_km = given_km
-        .unwrap_or_else(|| crust::inland_km(recipe, seed.child("crust"), &plates, &boundaries));
+    let inland_km = given_km.unwrap_or_else(|| {
+        let inland_km = crust::inland_km(recipe, seed.child("crust"), &plates, &boundaries);
+        framing::turn_to_suit_maps(&inland_km, &mut plates, &mut boundaries, seed.child("framing"))
+    });
     progress.advance(0.1)?;
 
     let land_share =

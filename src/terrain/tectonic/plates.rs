@@ -81,7 +81,7 @@ impl Plates {
         let mut order: Vec<(f32, usize)> =
             self.list.iter().map(|p| rank(p, dice)).zip(0..).collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let room = 1.7 + 0.12 * recipe.continents.min(10) as f32;
+        let room = 1.7 + 0.12 * recipe.continents.min(30) as f32;
         let mut wanted = (recipe.land as f32 * room).max(0.2);
         for (_, plate) in order {
             if wanted > 0.0 || recipe.land > 0.5 {

@@ -143,7 +143,7 @@ impl Surface {
             let sound_km = 150.0 * sounds[i].abs() + 0.15 * whole_km + 0.2 * fray_km + 45.0
                 - 125.0 * wild.min(1.0);
             let fjord_km = 45.0 * fjords[i].abs() + 0.2 * whole_km + 12.0 - 38.0 * wild.min(1.0);
-            let cut_km = sound_km.min(fjord_km);
+            let cut_km = sound_km.min(fjord_km) + 0.05 * (crust_km - 500.0).max(0.0);
             shore_km[i] = whole_km.min(cut_km + 9.0 * (cut_km - 8.0).max(0.0));
             let edge_km = (crust_km + width_km[i])
                 .max(sliver_km + 0.4 * width_km[i])
@@ -236,12 +236,14 @@ impl Surface {
                 (swells[i] * (1.0 + 0.12 * massifs[i]) + plateaus[i]) * (1.0 - 0.7 * basin);
             let cragginess = self.roughness * (0.27 * crags[i] + 0.1 * hills[i]);
             // Sediment drowns the ridges of a high plateau, and parts the massifs of a swell.
-            let crests_m = ridges[i]
-                * (1.0 + cragginess).max(0.1)
-                * lerp(1.0, 0.42, ramp(700.0, 3200.0, plateaus[i]));
+            let buried_m = ridges[i].min(2900.0) * 0.78 * ramp(900.0, 3200.0, plateaus[i]);
+            let standing_m =
+                (ridges[i] - buried_m) * lerp(1.0, 0.75, ramp(900.0, 3200.0, plateaus[i]));
+            let crests_m = standing_m * (1.0 + cragginess).max(0.1);
             let knolls_m = (0.3 + cragginess).max(0.0)
                 * smoothstep(-0.4, 1.3, massifs[i])
-                * swells[i].min(1100.0);
+                * swells[i].min(1100.0)
+                * ramp(3500.0, 500.0, plateaus[i]);
             let peaks_m = (crests_m + knolls_m) * smoothstep(0.5, 0.0, basin) * (1.0 - rifts[i]);
             let raised_m = base_m * (1.0 - 0.4 * rifts[i]) * smoothstep(-20.0, 160.0, shore_km);
             self.mountain_height * (raised_m + peaks_m * smoothstep(-25.0, 60.0, shore_km))

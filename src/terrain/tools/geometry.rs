@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -134,6 +134,12 @@ impl Dice {
 
     pub fn heading(&mut self, place: Vec3) -> Vec3 {
         heading_at(place, self.place())
+    }
+
+    pub fn rotation(&mut self) -> Mat3 {
+        let x = self.place();
+        let y = self.heading(x);
+        Mat3::from_cols(x, y, x.cross(y))
     }
 
     pub fn wobble(&mut self, length_km: f32) -> Wobble {

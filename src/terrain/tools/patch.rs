@@ -6,8 +6,6 @@ use rayon::prelude::*;
 use super::geometry::cell_km;
 use crate::sphere::{Face, Field, Grid};
 
-const PATCH_EDGE: i32 = 32;
-
 pub(crate) struct Patch<'a> {
     grid: &'a Grid,
     face: Face,
@@ -103,7 +101,8 @@ pub(crate) fn fields_by_patch<const N: usize>(
     grid: &Grid,
     make: impl Fn(&Patch) -> [Vec<f32>; N] + Sync,
 ) -> [Field<f32>; N] {
-    let edge = PATCH_EDGE.min(grid.edge_cells());
+    // Small patches meet fewer strokes; large ones spend less on finding them.
+    let edge = if grid.edge_cells() > 128 { 32 } else { 16.min(grid.edge_cells()) };
     let (width, band_cells) = (grid.edge_cells() as usize, (edge * grid.edge_cells()) as usize);
     let mut fields = std::array::from_fn(|_| Field::filled(grid, 0.0));
     let mut bands: Vec<Vec<&mut [f32]>> =
