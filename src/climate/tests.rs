@@ -165,11 +165,14 @@ fn wetness_scales_the_rain() {
 
 #[test]
 fn all_that_evaporates_falls_again() {
-    let (relief, mesh) = (relief_of(&EARTH.elevation_m), model::Mesh::new(1.0));
+    let relief = relief_of(&EARTH.elevation_m);
     let solution =
         model::solve(&TUNED, &planet_of(&recipe()), &relief, |_| Ok::<(), ()>(())).unwrap();
-    let [rain, evaporation] = [&solution.rain_mm_day, &solution.evaporation_mm_day]
-        .map(|map| 365.25 * mesh.annual_mean(&map.zonal_means()));
+    let [rain, evaporation] = [&solution.rain_mm_day, &solution.evaporation_mm_day].map(|map| {
+        let rows = map.zonal_means();
+        let row = |place: DVec3| (LatLon::of(place).lat / 180.0 + 0.5) * rows.len() as f64;
+        365.25 * mean(places().map(|place| rows[row(place) as usize].annual_mean()))
+    });
     assert!((rain / evaporation - 1.0).abs() < 0.02, "{rain} {evaporation}");
     let brought_down = mean(places().map(|place| EARTH.toward(place).annual_rain_mm()));
     assert!((brought_down / rain - 1.0).abs() < 0.02, "{brought_down} {rain}");
@@ -177,13 +180,14 @@ fn all_that_evaporates_falls_again() {
 
 #[test]
 fn extreme_planets_give_sensible_values() {
-    let changes: [fn(&mut Recipe); 14] = [
+    let changes: [fn(&mut Recipe); 15] = [
         |r| r.axial_tilt = 0.0,
         |r| r.axial_tilt = 45.0,
         |r| r.axial_tilt = 70.0,
         |r| r.axial_tilt = 90.0,
         |r| r.land = 0.0,
         |r| r.land = 1.0,
+        |r| (r.land, r.axial_tilt) = (1.0, 60.0),
         |r| r.radius_km = 200.0,
         |r| (r.radius_km, r.day_hours) = (30_000.0, 4.0),
         |r| r.day_hours = 1000.0,

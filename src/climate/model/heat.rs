@@ -19,6 +19,11 @@ const ALOFT_COUPLING_W_M2_K: f32 = 6.0;
 const BLOCKING_PER_KM: f32 = 0.4;
 /// The share of sunlight lost to cloud and evaporation, from desert to rainforest.
 const CLOUD_ALBEDO: f32 = 0.3;
+/// Ice sheets grow where the year's mean temperature and sunlight are under these (80° on Earth).
+const ICE_SHEET_C: f32 = -12.0;
+const POLAR_SUN_W_M2: f32 = 178.0;
+/// How much brighter they are than a winter's snow.
+const ICE_SHEET_BRIGHTNESS: f32 = 1.25;
 /// The rain that makes ground half as damp as it can be.
 const HALF_DAMP_MM_DAY: f32 = 3.0;
 
@@ -31,6 +36,7 @@ vectorised! {
             let contrast_k = if air_is_known { state.air_c[cell] - zonal_c } else { Lanes::ZERO };
             let sea_c = zonal_c
                 + state.current_warmth_k[cell].limited(12.0)
+                + state.meanders_k[cell]
                 + k.sea_follows_air * contrast_k.annual_mean()
                 + k.sea_follows_season * contrast_k.seasonal().lagged();
             // Under thick pack ice, the summer's heat goes into melting.
@@ -61,8 +67,13 @@ vectorised! {
                 let open_sea = 1.0 - setup.continental[cell].squared();
                 let marine = (1.0 - land[cell]) * open_sea * (1.0 - shut);
 
-                let snow =
-                    (0.25 * (k.snow_cover_c - air_c + LAPSE_K_KM * height_km[cell])).logistic();
+                let ground_c = air_c - LAPSE_K_KM * height_km[cell];
+                // An ice sheet needs a cold year and a sun that stays low.
+                let gloom = (POLAR_SUN_W_M2 - zonal.sunlight_w_m2[row].annual_mean()).min(10.0);
+                let lasting = 0.5 * (ICE_SHEET_C - ground_c.annual_mean()) + 0.4 * gloom;
+                let sheet = land[cell] * Lanes::all(lasting).logistic();
+                let snow = ICE_SHEET_BRIGHTNESS * sheet
+                    + (1.0 - sheet) * (0.25 * (k.snow_cover_c - ground_c)).logistic();
                 let rain = state.rain_mm_day[cell].lagged();
                 let damp = rain / (rain + HALF_DAMP_MM_DAY) - 0.4;
                 let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + CLOUD_ALBEDO * damp;

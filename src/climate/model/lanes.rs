@@ -1,5 +1,6 @@
 //! Twelve months as one vector, so that the whole year is solved at the cost of one month.
 
+use std::f32::consts::{LN_2, LOG2_E};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub(crate) const MONTHS: usize = 12;
@@ -130,9 +131,9 @@ impl Lanes {
 pub(crate) fn exp(x: f32) -> f32 {
     // Adding this leaves the nearest whole number in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
-    const SERIES: [f32; 5] = [0.001_333_356, 0.009_618_129, 0.055_504_11, 0.240_226_5, 0.693_147_2];
+    const SERIES: [f32; 5] = [0.001_333_356, 0.009_618_129, 0.055_504_11, 0.240_226_5, LN_2];
     let x = if x < 25.0 { x } else { 25.0 };
-    let power = if x > -25.0 { x } else { -25.0 } * std::f32::consts::LOG2_E;
+    let power = if x > -25.0 { x } else { -25.0 } * LOG2_E;
     let rounded = power + ROUNDER;
     let rest = power - (rounded - ROUNDER);
     let [a, b, c, d, e] = SERIES;

@@ -22,10 +22,12 @@ mod vapour;
 mod wind;
 mod zonal;
 
-pub(super) use constants::{Constants, TUNED};
-pub(super) use lanes::Lanes;
-pub(super) use map::{COLUMNS, Cell, Flow, Map, Mesh, ROWS};
+use constants::Constants;
+pub(super) use constants::TUNED;
+use map::Mesh;
+pub(super) use map::{COLUMNS, Cell, Flow, Map, ROWS};
 pub(super) use relief::Relief;
+use relief::coarse;
 pub(super) use spline::Taps;
 
 /// The first pass is dry. The count is part of the model: rain and wind strengthen each other with
@@ -49,7 +51,7 @@ pub(crate) struct Solution {
     pub sea_level_c: Map,
     pub lapse_k_km: Map,
     pub rain_mm_day: Map,
-    #[cfg_attr(not(test), expect(dead_code, reason = "kept to test that water is conserved"))]
+    #[cfg_attr(not(test), allow(dead_code, reason = "kept to test that water is conserved"))]
     pub evaporation_mm_day: Map,
     pub wind_m_s: Flow,
     /// The wind that brings rain over the mountains.
@@ -72,6 +74,7 @@ struct Setup<'a> {
     height_km: Map,
     /// The height of the crests that air must cross.
     barrier_km: Map,
+    basin_depth_km: Map,
 }
 
 /// What each pass hands to the next.
@@ -82,6 +85,7 @@ struct State {
     pressure: Map,
     gyres: Map,
     current_warmth_k: Map,
+    meanders_k: Map,
     vapour_mm: Option<Map>,
     rain_mm_day: Map,
     evaporation_mm_day: Map,
@@ -93,9 +97,9 @@ impl<'a> Setup<'a> {
         // keeps its tropics and its ice caps.
         let size = libm::powf(planet.radius_km / EARTH_RADIUS_KM, 0.1);
         let mesh = Mesh::new(size * EARTH_RADIUS_KM / 1000.0);
-        let land = relief.averaged(|_, land| land);
-        let height_km = relief.averaged(|km, _| km);
-        let mean_square = relief.averaged(|km, _| km * km);
+        let land = coarse(&relief.land_share, |share| share);
+        let height_km = coarse(&relief.height_km, |km| km);
+        let mean_square = coarse(&relief.height_km, |km| km * km);
         let barrier_km = Map::from_fn(|cell| {
             let spread_km = (mean_square[cell] - height_km[cell].squared()).max(0.0).sqrt();
             height_km[cell] + k.crest_deviations * spread_km
@@ -113,6 +117,7 @@ impl<'a> Setup<'a> {
             land,
             height_km,
             barrier_km,
+            basin_depth_km: coarse(&relief.basin_depth_km, |km| km),
         }
     }
 
@@ -152,6 +157,7 @@ pub(super) fn solve<E>(
         pressure: Map::filled(0.0),
         gyres: Map::filled(0.0),
         current_warmth_k: Map::filled(0.0),
+        meanders_k: ocean::meanders(&setup, &zonal),
         vapour_mm: None,
         rain_mm_day: Map::filled(1.3),
         evaporation_mm_day: Map::filled(0.0),

@@ -16,11 +16,15 @@ const GYRE_SPEED: f32 = 0.012;
 const DRIFT: f32 = 0.015;
 /// The share of the wind's seasonal swing that the deep gyres follow.
 const SEASONAL_SHARE: f32 = 0.3;
-/// How far a current carries its warmth, in Mm per m/s.
+/// How far a current shifts the isotherms that it crosses, and how far downstream it carries that
+/// warmth, in Mm per m/s.
+const WARMING_MM_S_M: f32 = 5.0;
 const MEMORY_MM_S_M: f32 = 1.5;
 const OVERTURNING_K: f32 = 22.0;
 /// The share of the sea's warmth that upwelling removes, per m/s of wind.
 const UPWELLING_S_M: f32 = 0.04;
+/// How far a rise in the seabed turns the flow over it toward the equator, in Mm per km.
+const STEERING_MM_KM: f32 = 0.4;
 
 vectorised! {
     /// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
@@ -39,7 +43,7 @@ vectorised! {
         transport(mesh, &westward, [&friction; 2], None, Carried::Level).relax(
             &mut state.gyres,
             GYRE_SWEEPS,
-            |cell, _| Local { gain: -curl[cell], loss: 0.06 + 60.0 * land[cell].squared() },
+            |cell, _| Local { gain: -curl[cell], loss: 0.04 + 60.0 * land[cell].squared() },
         );
         let gyres = Flow::from_fn(|cell| {
             let east = -GYRE_SPEED * mesh.slope_north(&state.gyres, cell);
@@ -51,7 +55,7 @@ vectorised! {
         let heating = Map::from_fn(|cell| {
             let [south, north] = [cell.south(), cell.north()].map(|c| open_water_c(zonal, c.row));
             let carried = gyres.north[cell] * ((south - north) * 0.5 / mesh.step_mm);
-            sea[cell] * (k.current_warming_mm_s_m * carried + shores_k[cell])
+            sea[cell] * (WARMING_MM_S_M * carried + shores_k[cell])
         });
         let reach = Flow::from_fn(|cell| {
             (gyres.east[cell] * MEMORY_MM_S_M, gyres.north[cell] * MEMORY_MM_S_M)
@@ -71,6 +75,28 @@ vectorised! {
                 gyres.east[cell] + drift * (east + veer * north),
                 gyres.north[cell] + drift * (north - veer * east),
             )
+        })
+    }
+
+    /// Deep currents keep their spin by swerving toward the equator over ridges and toward the pole
+    /// over basins, and the isotherms swerve with them. In kelvin.
+    pub(super) fn meanders(setup: &Setup, zonal: &Zonal) -> Map {
+        let mesh = &setup.mesh;
+        let sea = Map::from_fn(|cell| 1.001 - setup.land[cell]);
+        let depth_km = Map::from_fn(|cell| setup.basin_depth_km[cell] * sea[cell]);
+        let [near_km, wide_km] = [0.15, 1.2].map(|reach_mm| {
+            let [depth_km, sea] = [&depth_km, &sea].map(|map| smoothed(mesh, map, reach_mm, 0.25));
+            Map::from_fn(|cell| depth_km[cell] / sea[cell])
+        });
+        Map::from_fn(|cell| {
+            let [south, north] =
+                [cell.south(), cell.north()].map(|c| zonal.sea_c[c.row].annual_mean());
+            let cooling_k_mm =
+                ((south - north) * 0.5 / mesh.step_mm * mesh.sin[cell.row]).clamp(-8.0, 8.0);
+            STEERING_MM_KM
+                * cooling_k_mm
+                * (near_km[cell] - wide_km[cell])
+                * (1.0 - setup.continental[cell]).squared()
         })
     }
 

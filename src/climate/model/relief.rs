@@ -28,7 +28,7 @@ const SHARP_STEPS: usize = 3;
 const WINDWARD_PER_KM: f32 = 1.0;
 const SHADOW_PER_KM: f32 = -1.5;
 const HIGHLAND_PER_KM: f32 = 0.15;
-const FIRST_RANGE: f32 = 1.6;
+const FIRST_RANGE: f32 = 1.9;
 /// The distance at which a shadow is halved.
 const SHADOW_LENGTH_KM: f32 = 300.0;
 /// The distance inland over which air stops being sea air.
@@ -43,6 +43,8 @@ pub(crate) struct Relief {
     /// Zero at sea.
     pub height_km: Vec<f32>,
     pub land_share: Vec<f32>,
+    /// The depth of the open ocean; shelves and land count as its shallowest.
+    pub basin_depth_km: Vec<f32>,
 }
 
 impl Relief {
@@ -58,31 +60,20 @@ impl Relief {
         let (longitudes, latitudes) = (angles(WIDTH), angles(HEIGHT));
         let share = 1.0 / (samples * samples) as f32;
         let pixel = |at: usize| {
-            let (mut height_km, mut land_share) = (0.0, 0.0);
+            let (mut height_km, mut land_share, mut depth_km) = (0.0, 0.0, 0.0);
             for &(sin_lat, cos_lat) in &latitudes[at / WIDTH * samples..][..samples] {
                 for &(sin_lon, cos_lon) in &longitudes[at % WIDTH * samples..][..samples] {
                     let metres = elevation_m([cos_lat * cos_lon, cos_lat * sin_lon, sin_lat]);
                     height_km += share * (metres / 1000.0).clamp(0.0, HIGHEST_KM);
+                    depth_km += share * (-metres / 1000.0).clamp(2.5, 6.0);
                     land_share += if metres > 0.0 { share } else { 0.0 };
                 }
             }
-            (height_km, land_share)
+            (height_km, (land_share, depth_km))
         };
-        let (height_km, land_share) = (0..WIDTH * HEIGHT).into_par_iter().map(pixel).unzip();
-        Self { height_km, land_share }
-    }
-
-    /// The mean over each coarse cell of a function of height and land share.
-    pub(super) fn averaged(&self, value: impl Fn(f32, f32) -> f32) -> Map {
-        Map::from_fn(|cell| {
-            let mut total = 0.0;
-            for y in cell.row * BLOCK..(cell.row + 1) * BLOCK {
-                for at in (0..BLOCK).map(|x| y * WIDTH + cell.column * BLOCK + x) {
-                    total += value(self.height_km[at], self.land_share[at]);
-                }
-            }
-            Lanes::all(total / (BLOCK * BLOCK) as f32)
-        })
+        let (height_km, (land_share, basin_depth_km)): (_, (Vec<_>, Vec<_>)) =
+            (0..WIDTH * HEIGHT).into_par_iter().map(pixel).unzip();
+        Self { height_km, land_share, basin_depth_km }
     }
 
     /// The factor on each pixel's rain. It averages 1 over any wide area, so it makes no water.
@@ -114,6 +105,15 @@ impl Relief {
         let wide_mean = blurred(factors.clone(), BALANCE_PX);
         factors.iter().zip(wide_mean).map(|(factor, mean)| factor / mean).collect()
     }
+}
+
+/// The mean of a function of a raster over each coarse cell.
+pub(super) fn coarse(raster: &[f32], value: impl Fn(f32) -> f32) -> Map {
+    Map::from_fn(|cell| {
+        let rows = cell.row * BLOCK..(cell.row + 1) * BLOCK;
+        let pixels = rows.flat_map(|y| &raster[y * WIDTH + cell.column * BLOCK..][..BLOCK]);
+        Lanes::all(pixels.map(|&pixel| value(pixel)).sum::<f32>() / (BLOCK * BLOCK) as f32)
+    })
 }
 
 /// The logarithm of what the ground along a steady wind does to the rain. `upwind_km` gives the height

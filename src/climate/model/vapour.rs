@@ -24,9 +24,10 @@ const WARMTH_SHARE: f32 = 0.4;
 /// The growth of the logarithm of rain with humidity, up to the humidity at which it stops.
 const RAIN_STEEPNESS: f32 = 6.0;
 const SOAKED: f32 = 1.5;
-/// What is added to that logarithm by the rain belt, by converging wind (per m/s per Mm), and by
-/// wind that blows uphill (per mm/s of ascent).
+/// What is added to that logarithm by the rain belt (or taken by the dry belts), by converging wind
+/// (per m/s per Mm), and by wind that blows uphill (per mm/s of ascent).
 const RAIN_BELT_LIFT: f32 = 0.8;
+const DRY_BELT_SINK: f32 = 1.2;
 const CONVERGENCE_LIFT: f32 = 0.1;
 const UPSLOPE_LIFT: f32 = 0.03;
 /// Evaporation from wet ground, in mm/day per K × W/m².
@@ -132,13 +133,12 @@ vectorised! {
         let convergence = smoothed(mesh, &convergence, 0.3, 0.2);
         let current_k = Map::from_fn(|cell| state.current_warmth_k[cell] * (1.0 - land[cell]));
         let current_k = smoothed(mesh, &current_k, 0.6, 0.3);
-        let warm_sea_k = state.sea_c.zonal_anomaly();
+
         Map::from_fn(|cell| {
             let (row, east, north) =
                 (cell.row, winds.surface.east[cell], winds.surface.north[cell]);
             let tropical = mesh.cos[row] * mesh.cos[row];
-            let belts =
-                RAIN_BELT_LIFT * winds.rain_belt[row] - k.dry_belt_sink * winds.dry_belt[row];
+            let belts = RAIN_BELT_LIFT * winds.rain_belt[row] - DRY_BELT_SINK * winds.dry_belt[row];
             // Air that moves poleward must stretch and rise to keep its spin, and the trades carry a
             // lid that the monsoon's westerlies lack.
             let poleward = Lanes::all(4.0 * mesh.sin[row]).limited(1.0) * north;
@@ -146,11 +146,12 @@ vectorised! {
                 + k.poleward_lift * poleward.limited(5.0)
                 + k.monsoon_lift * setup.spin.signum() * tropical * tropical * east
                 - k.high_pressure_sink * winds.pressure[cell].limited(10.0);
+            let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
             let sea = k.current_lift_per_k * tropical * current_k[cell].limited(3.0)
-                + k.warm_sea_lift_per_k * warm_sea_k[cell].limited(4.0);
+                - k.marine_summer_sink * summer_w_m2 * (1.0 - setup.continental[cell]);
             let upslope = (east + winds.shear[row]) * mesh.slope_east(height_km, cell)
                 + north * mesh.slope_north(height_km, cell);
-            let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
+
             let ground = UPSLOPE_LIFT * upslope.limited(10.0)
                 + k.rugged_lift_per_km * (setup.barrier_km[cell] - height_km[cell]).limited(2.0)
                 + land[cell] * (k.summer_lift * summer_w_m2 - k.land_sink);

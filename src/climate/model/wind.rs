@@ -7,13 +7,14 @@ use super::zonal::Zonal;
 use super::{Setup, State};
 
 const SWEEPS: usize = 12;
-/// The share of the thermal equator's swing that the westerlies follow, and that the dry belts do.
+/// The share of the thermal equator's swing that the westerlies follow.
 const WESTERLY_SWING: f32 = 0.5;
-const DRY_BELT_SWING: f32 = 0.8;
+
 const DRY_BELT_DEG: f32 = 24.0;
 const POLEWARD_DRIFT_M_S: f32 = 1.0;
 const POLAR_EASTERLIES_M_S: f32 = 1.5;
-/// How much stronger the inflow from the winter side is than the mean.
+/// The tropical cells' inflow to the monsoon trough, and how much stronger it is from the winter side.
+const INFLOW_M_S: f32 = 4.0;
 const WINTER_CELL: f32 = 0.3;
 /// How strongly sunlit land draws the monsoon trough, per W/m².
 const TROUGH_PULL: f32 = 0.004;
@@ -77,7 +78,7 @@ vectorised! {
             storms[row] = (0.14 * cooling_k_mm).abs().limited(4.0);
             rain_belt[row] = ((latitude_deg - equator_deg) / k.rain_belt_deg).bell();
             let outward_deg =
-                (latitude_deg - DRY_BELT_SWING * equator_deg).abs() / setup.belt_scale;
+                (latitude_deg - k.dry_belt_swing * equator_deg).abs() / setup.belt_scale;
             dry_belt[row] = ((outward_deg - DRY_BELT_DEG) / k.dry_belt_width_deg).bell();
         }
         Winds { surface, belts, shear, rain_belt, dry_belt, storms, pressure }
@@ -124,7 +125,7 @@ vectorised! {
         Flow::from_fn(|cell| {
             let outward_deg = mesh.latitude_deg[cell.row] - trough_deg[cell.column];
             let winter = -(outward_deg * trough_deg[cell.column] / 50.0).limited(1.0);
-            let inflow = -k.hadley_m_s
+            let inflow = -INFLOW_M_S
                 * (1.0 + WINTER_CELL * winter)
                 * (outward_deg / k.rain_belt_deg).limited(1.0)
                 * (outward_deg / (0.8 * width_deg)).bell();

@@ -11,6 +11,9 @@ const STEPS: usize = MONTHS * STEPS_A_MONTH;
 const SPIN_UP_YEARS: usize = 14;
 const WARMING_YEARS: usize = 8;
 
+/// Over long ages, weathering holds a planet between these means, whatever its land and orbit.
+const COLDEST_MEAN_C: f32 = 10.0;
+const WARMEST_MEAN_C: f32 = 20.0;
 /// In W/m² × months per K.
 const LAND_CAPACITY: f32 = 1.0;
 
@@ -58,7 +61,7 @@ pub(super) fn run(setup: &Setup) -> Zonal {
         year = run_year(&mut columns);
     }
     // Steering to the mean, instead of fixing the heating, keeps ice from running away with it.
-    let wanted_c = mean_c(&year) + planet.warmth_k;
+    let wanted_c = mean_c(&year).clamp(COLDEST_MEAN_C, WARMEST_MEAN_C) + planet.warmth_k;
     for _ in 0..WARMING_YEARS {
         let short_k = wanted_c - mean_c(&year);
         columns.forcing_w_m2 += k.radiation_w_m2_k * short_k;
