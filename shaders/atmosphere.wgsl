@@ -2,9 +2,9 @@
 // integrated exactly for a density that falls exponentially, so a handful of them is enough.
 
 // Optical depths straight up from sea level.
-const AIR_DEPTH = vec3f(0.040, 0.094, 0.230);
-const OZONE_DEPTH = vec3f(0.014, 0.024, 0.001);
-const HAZE_DEPTH = 0.03;
+const AIR_DEPTH = vec3f(0.040, 0.098, 0.215);
+const OZONE_DEPTH = vec3f(0.017, 0.017, 0.001);
+const HAZE_DEPTH = vec3f(0.026, 0.031, 0.036);
 // Haze lies this many times nearer the ground than air does.
 const HAZE_LOWNESS = 3.0;
 // In scale heights.
@@ -34,7 +34,7 @@ fn air_density(height_m: f32) -> f32 {
 }
 
 fn sunlight(height_m: f32, sun_cosine: f32) -> vec3f {
-    return exp(-depth_to_sun(air_density(height_m), sun_cosine)) * vec3f(0.98, 1.0, 1.07);
+    return exp(-depth_to_sun(air_density(height_m), sun_cosine)) * vec3f(1.03, 1.01, 1.02);
 }
 
 // The light of the whole sky on level ground; at night, enough to find the coasts by.
@@ -61,7 +61,7 @@ fn scatter(origin: vec3f, ray: vec3f, near: f32, far: f32, segments: i32, thickn
     let toward_sun = dot(ray, view.sun);
     let air_phase = 0.1875 * (1.0 + toward_sun * toward_sun);
     let lobe = inverseSqrt(1.5625 - 1.5 * toward_sun);
-    let haze_phase = 0.085 * lobe * lobe * lobe + 0.09;
+    let haze_phase = 0.036 * lobe * lobe * lobe + 0.12;
     let roots = vec2f(-sqrt(-near), sqrt(far));
 
     var air = Air(vec3f(0.0), vec3f(1.0));
@@ -79,12 +79,13 @@ fn scatter(origin: vec3f, ray: vec3f, near: f32, far: f32, segments: i32, thickn
         let density = mean_density(start_density, end_density, end_height - start_height);
         let haze = HAZE_DEPTH * HAZE_LOWNESS * span * mean_density(hazes.x, hazes.y, HAZE_LOWNESS * (end_height - start_height));
         let molecules = AIR_DEPTH * density * span;
-        let depth = molecules + OZONE_DEPTH * density * span + haze + 1e-7;
+        let depth = molecules + haze + 1e-7;
 
         let sun_cosine = dot(normalize(origin + ray * 0.5 * (start + end)), view.sun);
-        let direct = exp(-depth_to_sun(density, sun_cosine));
+        // The longer path stands for the dust that makes a low sun golden.
+        let direct = exp(-depth_to_sun(density, sun_cosine) * mix(1.7, 1.0, ramp(0.1, 0.45, sun_cosine)));
         // Light that has been scattered before comes from the whole sky.
-        let diffuse = skylight(sun_cosine) * vec3f(1.0, 1.02, 0.95);
+        let diffuse = skylight(sun_cosine) * vec3f(1.0, 1.12, 1.08);
         let source = direct * (molecules * air_phase + haze * haze_phase) + diffuse * (molecules + haze);
         let passed = exp(-depth);
         air = Air(air.glow + air.transmittance * source * (1.0 - passed) / depth, air.transmittance * passed);

@@ -8,6 +8,8 @@ struct Grain {
     mosaic: f32,
     // From 0 to 1, as the mosaic becomes too fine to see.
     blur: f32,
+    // Only what is under fifty metres wide, like tussocks and boulders.
+    speckle: f32,
     // The crowns of trees, and their slope.
     crowns: f32,
     crown_slope: vec3f,
@@ -30,10 +32,12 @@ fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
         let size = f32(octave);
         let noise = noise_at(position, octave);
         let share = saturate((size - finest) / stride + 1.0) * saturate((coarsest - size) / stride) * sqrt(stride);
-        let fine = share * saturate(unsampled - size);
+        // A slope only a pixel or two wide reads as noise, so those come in slowly.
+        let fine = share * saturate(unsampled - size) * mix(0.3, 1.25, ramp(0.0, 3.5, size - finest));
         let crown = share * saturate(1.5 - 0.75 * abs(size - 3.4));
         grain.tone += share * noise.value;
         grain.mosaic += share * noise.other * (0.25 + 0.75 * ramp(4.0, 8.0, size) - 0.6 * ramp(10.0, 14.0, size));
+        grain.speckle += share * noise.other * saturate(6.0 - size);
         grain.crowns += crown * noise.value;
         grain.crown_slope += crown * noise.gradient;
         grain.swell += fine * noise.gradient;
@@ -46,6 +50,7 @@ fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
     }
     grain.tone *= 0.4;
     grain.mosaic *= 0.45;
+    grain.speckle *= 0.45;
     grain.blur = ramp(3.0, 12.0, finest);
     return grain;
 }

@@ -79,7 +79,9 @@ fn read_pixel(in: GroundVertex) -> Pixel {
     pixel.spacing_m = view.radius_m / mix(in.coarse.w, in.fine.w, share);
     let facing = -dot(pixel.ray, tilted(pixel.up, pixel.slope * view.exaggeration));
     pixel.size_m = length(pixel.position) * view.pixel_angle * inverseSqrt(max(facing, 0.08));
-    let offshore_px = pixel.ground.depth_m / max(change_per_pixel(pixel.ground.depth_m), 1e-9);
+    // A shelf's edge is as steep as a shore, but is none.
+    let deepening = change_per_pixel(pixel.ground.depth_m) * f32(pixel.ground.by_shore);
+    let offshore_px = pixel.ground.depth_m / max(deepening, 1e-9);
     pixel.wet = saturate(0.5 + offshore_px);
     pixel.shore_px = abs(offshore_px);
     return pixel;

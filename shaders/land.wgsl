@@ -54,10 +54,10 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     // Where plants are few the ground's own colours show: red or grey by province, dark where it is
     // stony, and pale in the washes.
     let barren = ease(0.6, 0.12, moisture);
-    let stony = ease(-0.2, 1.3, grain.geology.x + 0.45 * grain.tone + 2.2 * ridge + 3.5 * min(steepness, 0.3) - 0.35);
-    let soil = (grain.geology.y + 0.3 * grain.mosaic) * vec3f(0.02, -0.12, -0.26) - stony * vec3f(0.95, 0.95, 0.75);
-    let mottle = exp2(grain.tone * vec3f(0.13, 0.11, 0.09) + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
-    var land = Material(open.rgb * mottle, grain.swell * (0.004 + 0.02 * min(steepness, 0.7)));
+    let stony = ease(-0.8, 1.6, 0.8 * grain.geology.x + 0.45 * grain.tone + 2.2 * ridge + 3.5 * min(steepness, 0.3) - 0.35);
+    let soil = clamp(grain.geology.y + 0.12 * grain.mosaic, -0.5, 1.5) * vec3f(-0.04, -0.14, -0.26) - stony * vec3f(0.85, 0.9, 0.8);
+    let mottle = exp2(grain.tone * vec3f(0.14, 0.12, 0.1) + 0.1 * grain.speckle + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
+    var land = Material(open.rgb * mottle, grain.swell * (0.009 + 0.025 * min(steepness, 0.7)));
 
     let sand = Material(0.85 * SAND * exp2((grain.tone - 2.0 * grain.geology.y) * vec3f(0.03, 0.06, 0.11)), 0.004 * grain.crags);
     let minerals = saturate(abs(ground.mineral) * (1.1 + 0.25 * grain.mosaic));
@@ -67,19 +67,19 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let bed = ground.height_m / 23.0 + 0.5 * grain.mosaic;
     let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
     let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
-    let rock_colour = ROCK * mix(vec3f(0.72, 0.8, 0.86), vec3f(1.2, 0.92, 0.7), arid) * exp2(0.22 * grain.tone + (0.08 + 0.14 * arid) * beds);
-    let rock = Material(rock_colour * (1.0 - 0.35 * grain.cracks), 0.05 * grain.crags);
+    let rock_colour = ROCK * mix(vec3f(0.72, 0.8, 0.86), vec3f(1.2, 0.92, 0.7), arid) * exp2(0.22 * grain.tone + 0.15 * grain.speckle + (0.12 + 0.12 * arid) * beds + grain.mosaic * vec3f(0.06, 0.0, -0.06));
+    let rock = Material(rock_colour * (1.0 - 0.35 * grain.cracks), 0.042 * grain.crags);
     // Roots hold soil on steeper ground.
-    let holding = 0.5 + 0.5 * open.a;
-    let bare = ease(-0.1, 0.12 + 0.3 * grain.blur, steepness * (1.0 + 0.2 * grain.tone + 0.25 * ridge) - holding);
+    let holding = 0.56 + 0.55 * open.a;
+    let bare = ease(-1.0, 1.0, (steepness * (1.0 + 0.16 * grain.tone + 0.2 * grain.speckle + 0.25 * ridge) - holding) / (0.035 + 0.3 * grain.blur));
 
-    let edge = 0.07 + 0.6 * grain.blur;
+    let edge = 0.04 + 0.6 * grain.blur;
     let marsh = ease(0.75, 1.0, ground.watered);
-    let standing = 1.25 * (open.a - 0.5) + 0.3 * grain.mosaic + 0.1 * grain.crowns - 0.3 * marsh;
+    let standing = 1.3 * (open.a - 0.5) + 0.3 * grain.mosaic + 0.08 * grain.crowns + 0.12 * grain.geology.x + 1.2 * min(steepness, 0.2) - 0.12 - 0.3 * marsh;
     let trees = ease(-edge, edge, standing) * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
     let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
-    let canopy = exp2(0.3 * grain.crowns + grain.tone * vec3f(0.16, 0.12, 0.05) - 0.25 * (1.0 - grain.blur));
-    let forest = Material(leaves * canopy, 0.075 * grain.crown_slope + land.bump);
+    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (grain.tone + 0.6 * grain.speckle + ridge) * vec3f(0.22, 0.16, 0.06));
+    let forest = Material(leaves * canopy, 0.06 * grain.crown_slope + 1.5 * land.bump);
 
     land.albedo = mix(land.albedo, as_photographed(WETLAND) * mottle, 0.7 * marsh);
     land = mix_material(land, sand, minerals * f32(ground.mineral > 0.0));

@@ -53,17 +53,22 @@ struct Tints {
     wet: vec3f,
 }
 
+// The share of the pixel where a smooth value is positive.
+fn past_zero(value: f32) -> f32 {
+    return saturate(0.5 + value / (change_per_pixel(value) + 1e-9));
+}
+
 fn ice_tints(ground: Ground, lasting: Climate) -> Tints {
     var climate = lasting;
     if view.months.z == YEAR {
         climate.month_c = climate.warmest_c;
     }
     let is_sea = ground.water == SEA;
-    let is_glacier = glacier_margin_k(climate) > 0.0;
-    let is_frozen = water_ice_margin_k(climate, is_sea, ground.depth_m) > 0.0;
-    let wet = select(OPEN_WATER, class_colour(select(4, 2, is_sea)), is_frozen);
-    let dry = class_colour(select(i32(climate.month_c < 0.0), 3, is_glacier));
-    return Tints(dry, select(wet, dry, is_glacier && !is_sea));
+    let glacier = past_zero(glacier_margin_k(climate));
+    let frozen = past_zero(water_ice_margin_k(climate, is_sea, ground.depth_m));
+    let wet = mix(OPEN_WATER, class_colour(select(4, 2, is_sea)), frozen);
+    let dry = mix(mix(class_colour(0), class_colour(1), past_zero(-climate.month_c)), class_colour(3), glacier);
+    return Tints(dry, mix(wet, dry, glacier * f32(!is_sea)));
 }
 
 fn layer_tints(pixel: Pixel) -> Tints {
@@ -112,7 +117,7 @@ fn layer_colour(pixel: Pixel) -> vec3f {
     let is_height = LAYER == ELEVATION_LAYER || LAYER == SURFACE_LAYER;
     let dry = tints.dry * (1.0 + select(0.22, 0.45, is_height) * hills);
     let coast = f32(pixel.ground.water == SEA) * line_coverage(pixel.shore_px, 0.5 * view.pixels_per_point);
-    let inked = mix(mix(dry, tints.wet, pixel.wet), COAST_INK, 0.6 * coast);
+    let inked = mix(mix(dry, tints.wet, pixel.wet), select(COAST_INK, PLAIN_LAND, LAYER == WIND_LAYER), 0.6 * coast);
     // From afar the limb darkens a little, so that the globe stays round.
     let limb = ease(0.55, 0.0, -dot(pixel.ray, pixel.up)) * ramp(0.02, 0.5, view.altitude_m / view.radius_m);
     return inked * (1.0 - 0.35 * limb);

@@ -35,8 +35,8 @@ fn with_graticule(colour: vec3f, pixel: Pixel) -> vec3f {
     let steps = mat2x3f(dpdx(pixel.position), dpdy(pixel.position)) * (per_radian / view.radius_m);
     let parallels = isolines(atan2(up.z, from_axis) * per_radian, length(cross(up, east) * steps), 0.5);
     let meridians = isolines(atan2(up.y, up.x) * per_radian, length(east * steps) / from_axis, 0.5);
-    let is_light = dot(colour, vec3f(0.3, 0.6, 0.1)) > 0.6;
-    return mix(colour, vec3f(f32(!is_light)), 0.42 * max(parallels, meridians));
+    let is_dark = LAYER == RELIEF_LAYER || LAYER == WIND_LAYER || LAYER == CURRENTS_LAYER;
+    return mix(colour, vec3f(f32(is_dark)), 0.35 * max(parallels, meridians));
 }
 
 // Blue for the simple world, green for regional maps and orange for local tiles, with each face's
@@ -46,6 +46,6 @@ fn with_debug(colour: vec3f, pixel: Pixel, level: f32, in_tile: vec2f) -> vec3f 
     let tint = select(streamed, vec3f(0.25, 0.45, 1.0), level <= view.simple_level) * (1.0 - 0.25 * (level % 2.0));
     let cells = vec4f(pixel.spot.chart * 16.0, in_tile / 256.0);
     let lines = saturate(1.2 - abs(cells - round(cells)) / (fwidth(cells) + 1e-9));
-    let panelled = mix(colour, tint, 0.4) * (1.0 - 0.6 * max(lines.x, lines.y));
+    let panelled = mix(colour, tint, 0.55) * (1.0 - 0.6 * max(lines.x, lines.y));
     return mix(panelled, vec3f(1.0), 0.7 * max(lines.z, lines.w));
 }

@@ -45,7 +45,7 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let watery = pixel.wet + on_river;
     let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
     let frozen = ice_cover(margin_k, grain, open_sea);
-    let surf = open_sea * ramp(0.0, 0.6, ramp(28.0, 0.0, shore_m) + 0.25 * grain.tone - 0.55) * ramp(40.0, 10.0, pixel.size_m);
+    let surf = open_sea * ramp(0.3, 0.9, ramp(28.0, 0.0, shore_m) * (0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic))) * ramp(40.0, 10.0, pixel.size_m);
     let water = Material(mix(water_albedo(ground, climate, grain, f32(on_river > pixel.wet)), vec3f(0.7), surf), vec3f(0.0));
     let surface = mix_material(land, mix_material(water, ice_material(margin_k, grain), frozen), watery);
 
@@ -56,7 +56,9 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
         sun *= cloud_shade(pixel.position, up, drawn_height_m, pixel.size_m);
     }
     let sky = skylight(sun_cosine);
-    let normal = tilted(up, pixel.slope * max(gain, view.exaggeration) * (1.0 - pixel.wet) + surface.bump);
+    // Lowlands get the most help, or they would look ironed flat.
+    let lift = max(gain * (1.0 + 1.1 * exp(-6.0 * gain * length(pixel.slope))), view.exaggeration);
+    let normal = tilted(tilted(up, pixel.slope * lift * (1.0 - pixel.wet)), surface.bump);
     let level = dot(normal, up);
     let openness = (0.5 + 0.5 * level) * mix(0.6 + 0.8 * ground.exposure, 1.0, pixel.wet);
     // Slopes also get the light that the ground before them throws back.

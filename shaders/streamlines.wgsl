@@ -28,20 +28,20 @@ fn stream_vertex(in: Patch, @builtin(vertex_index) index: u32) -> StreamVertex {
     // The same point of the face gets the same numbers in patches of every size.
     let lattice = bitcast<vec2u>(window(in.in_chart, within));
     let random = signed_bytes(hash(hash(lattice.x + u32(in.x_axis_and_face.w)) + lattice.y));
-    var moved = sideways(foot.up) * random.xy * 11.0 * point_m;
+    var moved = sideways(foot.up) * random.xy * 7.0 * point_m;
     var heading = vec3f(0.0);
     var pace = 0.0;
     for (var step = 0u; step <= min(knot, STREAM_SEGMENTS); step++) {
-        moved += heading * point_m * (1.5 + 4.5 * pace) * select(1.0, 0.0, step == STREAM_SEGMENTS);
+        moved += heading * point_m * (1.2 + 3.2 * pace) * select(1.0, 0.0, step == STREAM_SEGMENTS);
         let up = normalize(foot.up + moved / view.radius_m);
         let flow = read_blended(field, spot_of(up), view.months.zw);
         pace = sqrt(saturate(length(flow) / view.axis.y));
         heading = normalize(flow - up * dot(flow, up) + 1e-9);
     }
     let is_tip = knot > STREAM_SEGMENTS;
-    moved += heading * point_m * 6.0 * f32(is_tip);
-    let shaft = 0.3 + 0.5 * f32(knot) / f32(STREAM_SEGMENTS);
-    let half_width = select(select(shaft, 2.4, knot == STREAM_SEGMENTS), 0.0, is_tip) * view.pixels_per_point;
+    moved += heading * point_m * 5.0 * f32(is_tip);
+    let shaft = 0.25 + 0.4 * f32(knot) / f32(STREAM_SEGMENTS);
+    let half_width = select(select(shaft, 2.0, knot == STREAM_SEGMENTS), 0.0, is_tip) * view.pixels_per_point;
     let aside = (f32(vertex & 1u) * 2.0 - 1.0) * (half_width + 0.7);
     let side = normalize(cross(heading, start));
     let drop = foot.up * dot(moved, moved) / (2.0 * view.radius_m);

@@ -50,6 +50,8 @@ struct Ground {
     // Metres for each radian along the face's two axes.
     rise: vec2f,
     depth_m: f32,
+    // Whether the samples around are both wet and dry.
+    by_shore: bool,
     water: u32,
     // The share of the pixel under the true river, and under the overlay's line.
     river: f32,
@@ -63,13 +65,14 @@ struct Ground {
     mineral: f32,
 }
 
-// A row of three samples: height, its slope along the row, and depth.
-fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> vec3f {
+// A row of three samples: height, its slope along the row, depth, and how many are dry.
+fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> vec4f {
     let words = vec3u(shape_at(tile, middle - vec2i(1, 0)), shape_at(tile, middle), shape_at(tile, middle + vec2i(1, 0)));
     let steps = vec3f(vec3i(words & vec3u(0xffffu)));
     let roots = vec3f(vec3i(words) >> vec3u(19u));
     let weights = spline(offset);
-    return vec3f(dot(steps, weights), dot(steps - steps.y, spline_slope(offset)), dot(roots * abs(roots), weights));
+    let dry = f32(i32(dot(words >> vec3u(31u), vec3u(1u))));
+    return vec4f(dot(steps, weights), dot(steps - steps.y, spline_slope(offset)), dot(roots * abs(roots), weights), dry);
 }
 
 struct CoverSum {
@@ -102,7 +105,7 @@ fn read_ground(tile: Tile, unclamped: vec2f, across: vec2f, down: vec2f) -> Grou
     let position = clamp(unclamped, vec2f(0.0), vec2f(255.9999));
     let middle = vec2i(position + 0.5);
     let offset = position - vec2f(middle);
-    let rows = mat3x3f(
+    let rows = mat3x4f(
         shape_row(tile, middle - vec2i(0, 1), offset.x),
         shape_row(tile, middle, offset.x),
         shape_row(tile, middle + vec2i(0, 1), offset.x),
@@ -121,6 +124,7 @@ fn read_ground(tile: Tile, unclamped: vec2f, across: vec2f, down: vec2f) -> Grou
     ground.height_m = tile.base_m + tile.step_m * shape.x;
     ground.rise = vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian;
     ground.depth_m = shape.z / 1024.0;
+    ground.by_shore = abs(rows[0].w + rows[1].w + rows[2].w - 4.5) < 4.0;
     ground.water = (shape_at(tile, middle) >> 16u) & 7u;
     ground.exposure = cover.ground.x / 30.0;
     ground.watered = cover.ground.y / 15.0;
@@ -160,6 +164,7 @@ fn mix_ground(coarse: Ground, fine: Ground, share: f32) -> Ground {
         mix(coarse.height_m, fine.height_m, share),
         mix(coarse.rise, fine.rise, share),
         mix(coarse.depth_m, fine.depth_m, share),
+        (coarse.by_shore && share < 1.0) || fine.by_shore,
         select(coarse.water, fine.water, share > 0.5),
         mix(coarse.river, fine.river, share),
         mix(coarse.map_river, fine.map_river, share),

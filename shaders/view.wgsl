@@ -58,7 +58,8 @@ fn line_coverage(distance: f32, half_width: f32) -> f32 {
 
 // Light to sRGB, rolling highlights off as film does.
 fn develop(light: vec3f) -> vec3f {
-    let exposed = max(light * view.exposure, vec3f(0.0));
+    let linear = max(light * view.exposure, vec3f(0.0));
+    let exposed = 1.3 * linear * (linear + 0.012) / (linear + 0.028);
     let squared = exposed * exposed;
     let rolled = exposed * inverseSqrt(sqrt(1.0 + squared * (0.45 + squared)));
     let root = sqrt(rolled);

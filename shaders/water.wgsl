@@ -20,11 +20,12 @@ fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -
 
 // The sky's and the sun's reflection. Waves too small to see spread the sun instead.
 fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32, sun: vec3f, sky: vec3f) -> vec4f {
-    let waves = grain.crown_slope * (0.002 + 0.005 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
+    let waves = (grain.crown_slope + 0.8 * grain.swell * ramp(12.0, 2.0, pixel_m)) * (0.0015 + 0.004 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
     let normal = normalize(up - (waves - up * dot(waves, up)));
     let facing = saturate(-dot(ray, normal));
     let grazing = (1.0 - facing) * (1.0 - facing);
-    let mirror = 0.02 + 0.66 * grazing * grazing * (1.0 - facing);
+    // Gusts roughen the water in patches, which then mirror less.
+    let mirror = (0.02 + 0.55 * grazing * grazing * (1.0 - facing)) * exp2(-0.13 * grain.mosaic - 0.08 * grain.tone);
     let reflected_sky = sky * mix(vec3f(0.55, 0.8, 1.2), vec3f(2.3, 2.15, 1.85), grazing * grazing) * ramp(4e5, 2e4, view.altitude_m);
 
     let half_way = normalize(view.sun - ray);
@@ -33,7 +34,8 @@ fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32,
     let facets = exp((1.0 - 1.0 / (aligned * aligned)) / spread) / spread;
     let slant = 1.0 - saturate(dot(half_way, view.sun));
     let fresnel = 0.02 + 0.98 * (slant * slant) * (slant * slant) * slant;
-    let glint = sun * facets * fresnel * 0.22 / (facing + 0.12) * ramp(0.0, 0.05, dot(up, view.sun));
+    let blaze = facets * fresnel * 0.22 / (facing + 0.12) * ramp(0.0, 0.05, dot(up, view.sun));
+    let glint = sun * blaze / (1.0 + blaze);
     return vec4f(reflected_sky * mirror + glint, mirror);
 }
 

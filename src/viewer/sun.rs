@@ -34,10 +34,11 @@ pub(super) fn hour_at_meridian(local_hour: f64, at: LatLon, recipe: &Recipe) -> 
     (local_hour - spin(recipe) * at.lon / 15.0).rem_euclid(24.0) as f32
 }
 
-/// Opens up as the sun sinks over the place in view, as a camera would.
+/// Opens up as the sun sinks over the place in view, and closes against its glare, as a camera would.
 pub(super) fn exposure(sun: DVec3, camera: &Camera) -> f32 {
     let local = (sun.dot(camera.target()) as f32).max(0.0);
-    1.25 / (0.27 + lerp(local, 0.8, remoteness(camera)))
+    let glare = 0.3 * smoothstep(0.3, 1.0, sun.dot(camera.pose().forward) as f32);
+    1.3 / (0.32 + lerp(local + glare, 0.85, remoteness(camera)))
 }
 
 /// 0 near the ground, and 1 where the whole planet is in view.

@@ -13,7 +13,7 @@ use crate::{Layer, climate};
 pub(super) const SKY_STRIPS: u32 = 20;
 pub(super) const SKY_SECTORS: u32 = 96;
 /// Streamlines along a patch's side, and vertices in each.
-pub(super) const STREAM_SEEDS: u32 = 4;
+pub(super) const STREAM_SEEDS: u32 = 8;
 pub(super) const STREAM_VERTICES: u32 = 26;
 
 macro_rules! shaders {
