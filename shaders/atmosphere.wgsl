@@ -41,7 +41,8 @@ fn sunlight(height_m: f32, sun_cosine: f32) -> vec3f {
 fn skylight(sun_cosine: f32) -> vec3f {
     let dusk = ease(-0.16, 0.14, sun_cosine);
     let day = dusk * dusk * (0.45 + 0.55 * sqrt(saturate(sun_cosine)));
-    return vec3f(0.115, 0.155, 0.235) * day + vec3f(0.0035, 0.005, 0.009);
+    let afterglow = ease(-0.07, 0.02, sun_cosine) * ease(0.2, 0.02, sun_cosine);
+    return vec3f(0.115, 0.155, 0.235) * day + vec3f(0.04, 0.011, -0.008) * afterglow + vec3f(0.0035, 0.005, 0.009);
 }
 
 struct Air {

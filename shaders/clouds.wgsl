@@ -12,8 +12,8 @@ fn cloud_height_m() -> f32 {
 // How much to take off the clouds: the slider, and the clearing below a descending eye.
 fn cloud_clearing() -> f32 {
     let decks_up = view.altitude_m / cloud_height_m();
-    let descent = ease(9.0, 4.5, log2(decks_up)) * f32(decks_up > 1.0);
-    return 2.6 * (1.0 - sqrt(view.clouds)) + 2.0 * ramp(0.15, 0.0, view.clouds) + 0.55 * descent;
+    let descent = ease(10.5, 5.5, log2(decks_up)) * f32(decks_up > 1.0);
+    return 2.6 * (1.0 - sqrt(view.clouds)) + 2.0 * ramp(0.15, 0.0, view.clouds) + 0.6 * descent;
 }
 
 struct Cloud {
@@ -23,11 +23,16 @@ struct Cloud {
     thickness: f32,
 }
 
-// `overcast` caps the weather, so that there are always gaps for an eye that is near.
+// `overcast` softly caps the weather, so that there are always gaps for an eye that is near.
+fn capped(texel: f32, overcast: f32) -> f32 {
+    let excess = 8.0 * texel - 4.0;
+    return excess / (1.0 + max(excess, 0.0) / overcast);
+}
+
 fn cloud_at(position: vec3f, up: vec3f, pixel_m: f32, clearing: f32, overcast: f32) -> Cloud {
     let cover = textureSampleLevel(weather, smooth_sampler, up, 0.0).xy;
     let finest = max(log2(pixel_m) + 1.7, 7.0);
-    let broad = min(8.0 * cover.x - 4.0, overcast) - clearing;
+    let broad = capped(cover.x, overcast) - clearing;
     let heaped = saturate(cover.y);
     var excess = broad;
     var slope = vec3f(0.0);
@@ -35,16 +40,16 @@ fn cloud_at(position: vec3f, up: vec3f, pixel_m: f32, clearing: f32, overcast: f
     for (var octave = LARGEST_CLOUD_OCTAVE; octave >= last; octave--) {
         let size = f32(octave);
         let noise = noise_at(position, octave);
-        let share = saturate(size + 1.0 - finest);
+        let share = saturate(size + 1.0 - finest) * mix(0.6, 1.0, ramp(0.0, 2.0, size - finest));
         // Sheets are smooth; heaps are a few kilometres wide, and billow.
         let sheet = 0.2 * exp2(0.42 * (size - 16.0));
-        let heap = 0.24 * exp2(0.55 * min(size - 12.5, 0.0));
+        let heap = 0.3 * exp2(0.55 * min(size - 12.5, 0.0) - 0.2 * max(size - 12.5, 0.0));
         let rounding = clamp(2.0 * noise.value, -1.0, 1.0);
         let billows = f32(octave < 12);
         excess += share * mix(sheet, heap, heaped) * mix(noise.value, 1.6 * (noise.value * rounding - 0.75), billows);
         slope += share * mix(0.25, 0.9 * exp2(-0.3 * abs(size - 12.0)), heaped) * noise.gradient * mix(1.0, rounding, billows);
     }
-    let softness = mix(0.75, 0.13, heaped) + 0.75 * heaped * ramp(8.0, 17.0, max(finest, f32(last)));
+    let softness = mix(0.75, 0.13, heaped) + 1.0 * heaped * ramp(11.5, 17.5, max(finest, f32(last)));
     let thickness = max(excess + 0.6 * softness, 0.0) / softness;
     let depth = 0.6 * thickness * thickness * inverseSqrt(1.0 + 0.2 * thickness * thickness);
     // Only where it is deep does a cloud hide all that is under it.
@@ -53,7 +58,7 @@ fn cloud_at(position: vec3f, up: vec3f, pixel_m: f32, clearing: f32, overcast: f
 }
 
 fn overcast_from_above() -> f32 {
-    return mix(0.35, 4.0, ease(5.5, 10.0, log2(view.altitude_m / cloud_height_m())));
+    return mix(0.6, 12.0, ease(7.0, 11.5, log2(view.altitude_m / cloud_height_m())));
 }
 
 // How far along a direction the deck is, from a point below it.
@@ -75,7 +80,7 @@ fn cloud_shade(position: vec3f, up: vec3f, height_m: f32, pixel_m: f32) -> f32 {
     if CLOUD_SHADOW_DETAIL {
         return 1.0 - 0.85 * cloud_at(position + toward, there, 1.5 * pixel_m, clearing, overcast_from_above()).opacity;
     }
-    return 1.0 - 0.6 * ease(0.0, 1.6, min(8.0 * textureSampleLevel(weather, smooth_sampler, there, 0.0).x - 4.0, overcast_from_above()) - clearing);
+    return 1.0 - 0.6 * ease(0.0, 1.6, capped(textureSampleLevel(weather, smooth_sampler, there, 0.0).x, overcast_from_above()) - clearing);
 }
 
 // The light and opacity of the cloud between the eye and the ground.
@@ -98,7 +103,7 @@ fn cloud_overhead(ray: vec3f) -> vec4f {
     let position = ray * distance_m;
     let there = normalize(view.zenith + position / view.radius_m);
     let pixel_m = distance_m * view.pixel_angle * inverseSqrt(max(dot(there, ray), 0.02));
-    let cloud = cloud_at(position, there, pixel_m, cloud_clearing(), 0.3);
+    let cloud = cloud_at(position, there, pixel_m, cloud_clearing() - 0.15, 0.4);
     let sun_cosine = dot(there, view.sun);
     let tilt = 0.012 * dot(cloud.slope, view.sun - ray);
     let through = saturate(0.4 + 0.5 * exp(-1.2 * cloud.thickness) - tilt) * ease(-0.06, 0.3, sun_cosine + 0.08);

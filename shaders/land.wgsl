@@ -61,21 +61,21 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
 
     let sand = Material(0.85 * SAND * exp2((grain.tone - 2.0 * grain.geology.y) * vec3f(0.03, 0.06, 0.11)), 0.004 * grain.crags);
     let minerals = saturate(abs(ground.mineral) * (1.1 + 0.25 * grain.mosaic));
-    let salt = Material(SALT * (1.0 + 0.04 * grain.tone - 0.15 * grain.cracks), vec3f(0.0));
+    let salt = Material(SALT * (1.0 + 0.04 * grain.tone), vec3f(0.0));
 
     // Beds of rock lie level, and waver.
     let bed = ground.height_m / 23.0 + 0.5 * grain.mosaic;
     let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
     let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
     let rock_colour = ROCK * mix(vec3f(0.72, 0.8, 0.86), vec3f(1.2, 0.92, 0.7), arid) * exp2(0.22 * grain.tone + 0.15 * grain.speckle + (0.12 + 0.12 * arid) * beds + grain.mosaic * vec3f(0.06, 0.0, -0.06));
-    let rock = Material(rock_colour * (1.0 - 0.35 * grain.cracks), 0.042 * grain.crags);
+    let rock = Material(rock_colour, 0.042 * grain.crags);
     // Roots hold soil on steeper ground.
     let holding = 0.56 + 0.55 * open.a;
     let bare = ease(-1.0, 1.0, (steepness * (1.0 + 0.16 * grain.tone + 0.2 * grain.speckle + 0.25 * ridge) - holding) / (0.035 + 0.3 * grain.blur));
 
     let edge = 0.04 + 0.6 * grain.blur;
     let marsh = ease(0.75, 1.0, ground.watered);
-    let standing = 1.3 * (open.a - 0.5) + 0.3 * grain.mosaic + 0.08 * grain.crowns + 0.12 * grain.geology.x + 1.2 * min(steepness, 0.2) - 0.12 - 0.3 * marsh;
+    let standing = 1.3 * (open.a - 0.5) + (0.3 - 0.14 * grain.blur * grain.blur) * grain.mosaic + 0.08 * grain.crowns + 0.12 * grain.geology.x + 1.2 * min(steepness, 0.2) - 0.12 - 0.3 * marsh;
     let trees = ease(-edge, edge, standing) * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
     let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
     let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (grain.tone + 0.6 * grain.speckle + ridge) * vec3f(0.22, 0.16, 0.06));
@@ -89,10 +89,10 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
 
     // Snow lingers in gullies and on shaded slopes, and slides off cliffs.
     let glacier_k = glacier_margin_k(climate);
-    let margin_k = max(-climate.month_c, glacier_k) + 0.55 * grain.tone + 0.4 * grain.mosaic - 1.6 * ridge + 3.0 * shadiness;
-    let thaw_k = 0.2 + 1.6 * grain.blur;
+    let margin_k = max(-climate.month_c, glacier_k) + (1.0 - 0.7 * grain.blur) * (0.35 * grain.tone + 0.3 * grain.mosaic) + 0.15 * grain.drift + 0.25 * grain.geology.y - 1.6 * ridge + 3.0 * shadiness;
+    let thaw_k = 0.12 + 1.2 * grain.blur;
     let cliff = ease(0.0, 0.15 + 0.7 * grain.blur, steepness * (1.0 + 0.25 * grain.tone + 0.4 * ridge) - 0.62 - 0.3 * ramp(0.0, 15.0, margin_k));
     let under_trees = trees * saturate(0.8 + 0.25 * grain.crowns - 0.012 * margin_k);
-    let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (1.0 + 0.012 * grain.tone), 0.3 * land.bump * (1.0 - trees));
+    let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (0.84 + 0.012 * grain.tone), 0.45 * land.bump * (1.0 - trees));
     return mix_material(land, snow, ease(-thaw_k, thaw_k, margin_k) * (1.0 - 0.92 * cliff) * (1.0 - under_trees));
 }

@@ -56,14 +56,54 @@ fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
     return Noise(sum.value * 125.0, sum.gradient * 125.0, sum.other * 90.0);
 }
 
-// Noise with cells of 2^octave metres, at a position relative to the eye. The octave is 0 or more.
-fn noise_at(position: vec3f, octave: i32) -> Noise {
+// A point in the skewed lattice of one octave.
+struct Latticed {
+    cell: vec3i,
+    within: vec3f,
+    salt: u32,
+}
+
+// Cells are 2^octave metres, the octave is 0 or more, and the position is relative to the eye.
+fn latticed(position: vec3f, octave: i32) -> Latticed {
     let shift = vec3u(u32(octave));
     let cell = view.noise_cell >> shift;
     let rest = vec3f(view.noise_cell - (cell << shift)) + view.noise_fraction;
     let per_cell = bitcast<f32>((127 - octave) << 23u);
     let stagger = f32(octave) * vec3f(0.37, 0.61, 0.83);
-    return simplex(cell, (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
+    return Latticed(cell, (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
+}
+
+fn noise_at(position: vec3f, octave: i32) -> Noise {
+    let point = latticed(position, octave);
+    return simplex(point.cell, point.within, point.salt);
+}
+
+// The nearest of a scatter of points. Lengths are in cells.
+struct Nearest {
+    // From it to here.
+    offset: vec3f,
+    // How much farther the next nearest is: 0 on the border between them.
+    lead: f32,
+    // Its own number, from -1 to 1.
+    random: f32,
+}
+
+fn nearest_point(position: vec3f, octave: i32) -> Nearest {
+    let point = latticed(position, octave);
+    let whole = floor(point.within);
+    let key = dot(vec3u(point.cell + vec3i(whole)), LATTICE_PRIMES) + point.salt;
+    var nearest = vec4f(0.0);
+    var squares = vec2f(9.0);
+    for (var index = 0u; index < 8u; index++) {
+        let corner = vec3u(index, index >> 1u, index >> 2u) & vec3u(1u);
+        let random = signed_bytes(hash(key + dot(corner, LATTICE_PRIMES)));
+        let part = point.within - whole - vec3f(corner) + 0.3 * random.xyz;
+        let offset = part - (part.x + part.y + part.z) / 6.0;
+        let square = dot(offset, offset);
+        nearest = select(nearest, vec4f(offset, random.w), square < squares.x);
+        squares = vec2f(min(square, squares.x), clamp(square, squares.x, squares.y));
+    }
+    return Nearest(nearest.xyz, sqrt(squares.y) - sqrt(squares.x), nearest.w);
 }
 
 // Noise at a point of no great size.

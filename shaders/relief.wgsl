@@ -44,10 +44,10 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let on_river = ground.river * (1.0 - pixel.wet);
     let watery = pixel.wet + on_river;
     let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
-    let frozen = ice_cover(margin_k, grain, open_sea);
+    let ice = ice_on_water(margin_k, pixel.position, grain, pixel.size_m, open_sea);
     let surf = open_sea * ramp(0.3, 0.9, ramp(28.0, 0.0, shore_m) * (0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic))) * ramp(40.0, 10.0, pixel.size_m);
     let water = Material(mix(water_albedo(ground, climate, grain, f32(on_river > pixel.wet)), vec3f(0.7), surf), vec3f(0.0));
-    let surface = mix_material(land, mix_material(water, ice_material(margin_k, grain), frozen), watery);
+    let surface = mix_material(land, mix_material(water, ice.material, ice.cover), watery);
 
     let sun_cosine = dot(up, view.sun);
     var sun = sunlight(ground.height_m, sun_cosine) * terrain_sun;
@@ -67,7 +67,7 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     var light = surface.albedo * (sun * direct + sky * openness + bounce);
 
     let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, sky);
-    light += watery * (1.0 - frozen) * (sheen.rgb - light * sheen.a);
+    light += watery * (1.0 - ice.cover) * (sheen.rgb - light * sheen.a);
 
     var seen = light * air.transmittance + air.glow;
     if CLOUDS {
@@ -75,5 +75,7 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
         let cloud = cloud_over(pixel.position, up, drawn_height_m, pixel.ray, pixel.size_m);
         seen = mix(seen, cloud.rgb * sqrt(air.transmittance) + air.glow / (1.0 + sqrt(air.transmittance)), cloud.a);
     }
-    return develop(seen);
+    // From orbit, the lands of morning and evening are brought up, as the eye would have them.
+    let evening = ramp(0.6, 0.0, sun_cosine) * ramp(0.05, 0.6, view.altitude_m / view.radius_m);
+    return develop(seen * (1.0 + 1.1 * evening * evening));
 }

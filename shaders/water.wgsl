@@ -6,7 +6,7 @@ const SALT_LAKE = 5u;
 const RIVER_WATER = vec3f(0.04, 0.07, 0.07);
 
 fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
-    let depth_m = max(ground.depth_m, 0.0) * exp2(0.2 * grain.tone);
+    let depth_m = max(ground.depth_m, 0.0) * exp2(0.08 * grain.tone + 0.2 * grain.drift);
     let sea = mix(mix(SHALLOW_WATER, SHELF_WATER, depth_m / (depth_m + SHALLOWS_M)), DEEP_WATER, depth_m / (depth_m + SHELF_M));
     // Cold seas and fresh water hold more life and silt, and hide their beds.
     let fresh = f32(ground.water != SEA && ground.water != SALT_LAKE);
@@ -20,7 +20,7 @@ fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -
 
 // The sky's and the sun's reflection. Waves too small to see spread the sun instead.
 fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32, sun: vec3f, sky: vec3f) -> vec4f {
-    let waves = (grain.crown_slope + 0.8 * grain.swell * ramp(12.0, 2.0, pixel_m)) * (0.0015 + 0.004 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
+    let waves = (grain.ripples + 0.8 * grain.swell * ramp(12.0, 2.0, pixel_m)) * (0.0015 + 0.004 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
     let normal = normalize(up - (waves - up * dot(waves, up)));
     let facing = saturate(-dot(ray, normal));
     let grazing = (1.0 - facing) * (1.0 - facing);
@@ -30,7 +30,7 @@ fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32,
 
     let half_way = normalize(view.sun - ray);
     let aligned = max(dot(half_way, normal), 0.05);
-    let spread = mix(0.012, 0.034, open_sea) * exp2(0.2 * grain.tone) * (0.6 + 0.4 * ramp(2.0, 20.0, pixel_m));
+    let spread = mix(0.012, 0.034, open_sea) * exp2(0.06 * grain.tone + 0.1 * grain.drift) * (0.6 + 0.4 * ramp(2.0, 20.0, pixel_m));
     let facets = exp((1.0 - 1.0 / (aligned * aligned)) / spread) / spread;
     let slant = 1.0 - saturate(dot(half_way, view.sun));
     let fresnel = 0.02 + 0.98 * (slant * slant) * (slant * slant) * slant;
@@ -39,15 +39,30 @@ fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32,
     return vec4f(reflected_sky * mirror + glint, mirror);
 }
 
-// The share of the water that is frozen: floes at the pack's edge, and leads within it.
-fn ice_cover(margin_k: f32, grain: Grain, open_sea: f32) -> f32 {
-    let edge_k = 0.06 + 0.7 * grain.blur;
-    let floes = ease(-edge_k, edge_k, margin_k + (0.15 + 0.6 * open_sea) * (grain.tone + 0.6 * grain.mosaic));
-    return floes * (1.0 - open_sea * grain.cracks * mix(0.9, 0.35, ramp(0.0, 14.0, margin_k)));
+struct Ice {
+    // The share of the water that it covers.
+    cover: f32,
+    material: Material,
 }
 
-// Young ice is grey, and old ice lies under snow.
-fn ice_material(margin_k: f32, grain: Grain) -> Material {
-    let age = ease(-1.0, 9.0, margin_k + 1.6 * grain.mosaic + grain.tone);
-    return Material(mix(ICE * vec3f(0.66, 0.73, 0.78), mix(ICE, SNOW, 0.55), age), 0.004 * grain.crags);
+// The pack is floes of every size, parted by leads. Toward its edge the leads widen, and whole
+// floes are missing.
+fn ice_on_water(margin_k: f32, position: vec3f, grain: Grain, pixel_m: f32, open_sea: f32) -> Ice {
+    let cold_k = margin_k + 0.3 * open_sea * grain.geology.y + mix(0.1, 0.02, open_sea) * grain.drift;
+    let looseness = open_sea * ramp(1.0, -0.1, cold_k);
+    var cover = ease(-0.03, 0.03, cold_k / (1.0 + 4.0 * grain.blur) + 0.06 * open_sea);
+    var age_k = min(cold_k, 5.0) + 0.6 * grain.tone + 1.6 * grain.geology.x;
+    for (var octave = 14; PER_PIXEL && octave >= 8; octave -= 3) {
+        let cell_m = exp2(f32(octave));
+        let floe = nearest_point(position + cell_m * 0.018 * vec3f(grain.tone, grain.mosaic, grain.drift), octave);
+        let pixel = pixel_m / cell_m;
+        let lead = 0.05 * looseness + 0.012 * saturate(grain.drift * sin(f32(octave)) + 0.3 * grain.mosaic) * ramp(25.0, 0.0, cold_k);
+        let whole = (1.0 - line_coverage(floe.lead / pixel * 0.5, lead / pixel * 0.5)) * f32(floe.random > 1.5 * looseness * looseness - 1.0);
+        let seen = ramp(0.3, 0.08, pixel);
+        cover *= mix(1.0, mix(1.0 - 0.8 * looseness * looseness, whole, seen), open_sea);
+        age_k += open_sea * seen * 1.6 * floe.random;
+    }
+    // Young ice is grey, and old ice lies under snow.
+    let albedo = mix(ICE * vec3f(0.56, 0.62, 0.66), 0.78 * mix(ICE, SNOW, 0.5), ease(-3.0, 8.0, age_k));
+    return Ice(cover, Material(albedo, 0.006 * grain.crags * open_sea));
 }

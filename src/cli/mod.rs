@@ -60,6 +60,11 @@ const INTERRUPTED: u8 = 130;
 static FAULT: OnceLock<String> = OnceLock::new();
 
 pub fn main() -> ExitCode {
+    // Outside a desktop session, Mesa's device selection prints errors about Wayland and goes on.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     if std::env::var_os("RUST_BACKTRACE").is_none_or(|wanted| wanted == "0") {
         panic::set_hook(Box::new(|fault| {
             let place = fault.location().map(ToString::to_string).unwrap_or_default();

@@ -84,6 +84,6 @@ pub(crate) struct Patch {
     pub mesh_range_m: f64,
     /// At this distance `fine` gives way to `coarse`.
     pub fine_range_m: f64,
-    /// From its lowest ground to its highest.
-    pub relief_m: f32,
+    /// How far below its edges a neighbour's may lie, before exaggeration.
+    pub gap_m: f32,
 }

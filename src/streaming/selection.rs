@@ -14,6 +14,8 @@ use crate::sphere::{Face, TileId};
 const EXTRA_SPLITS: u8 = 3;
 /// No surface lies deeper below sea level, so a sphere of this depth hides what is behind it.
 const LOWEST_SURFACE_M: f64 = -1000.0;
+/// How much all the levels of detail together may move the ground.
+const LARGEST_REFINEMENT_M: f32 = 1500.0;
 /// Any less, and a patch could touch one four times its size, which no morph would meet.
 const LEAST_REACH: f64 = 400.0;
 
@@ -118,6 +120,12 @@ impl Selection {
         }
         let Walk { mut drawn, urgency, .. } = walk;
         drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Ground drawn from coarse samples is wrong by no more than their spacing.
+        let lags = drawn.iter().map(|(_, patch)| patch.id.level() - patch.coarse.id.level);
+        let spacings = f64::from(4 + (1_u32 << lags.max().unwrap_or(0)));
+        for (_, patch) in &mut drawn {
+            patch.gap_m = patch.gap_m.min((spacings * tree.spacing_m(patch.id.level())) as f32);
+        }
         let mut lacking: Vec<(TileId, f64)> = urgency.into_iter().collect();
         lacking.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {
@@ -191,7 +199,7 @@ impl Walk<'_> {
             fade: sources.fade,
             mesh_range_m: if id.depth > 1 { viewpoint.range_m(tree, id.level()) } else { 1e30 },
             fine_range_m: viewpoint.range_m(tree, sources.fine.id.level),
-            relief_m: heights_m[1] - heights_m[0],
+            gap_m: heights_m[1] - heights_m[0] + LARGEST_REFINEMENT_M,
         };
         self.drawn.push((distance_m, patch));
     }

@@ -46,9 +46,9 @@ impl Instance {
         let tangents = id.chart(DVec2::splat(0.5)).map(Face::tangent);
         let middle = id.face.direction_from_tangents(tangents.x, tangents.y);
         let [normal, x_axis, _] = id.face.axes().map(|axis| axis.as_vec3());
-        // A neighbour may still be drawn from tiles as coarse as this one's parent.
+        // A coarser neighbour's chords also sag below the sphere.
         let side_m = (id.size() * FRAC_PI_2 * pose.radius_m) as f32;
-        let skirt_m = 0.05 * side_m + exaggeration * (patch.relief_m + 500.0);
+        let skirt_m = 0.01 * side_m + exaggeration * patch.gap_m;
         let window = |(corner, side): (DVec2, f64)| corner.extend(side).as_vec3();
         let tile = |Source { id, slot, heights }| {
             let samples_per_radian = f64::from(1u32 << id.level) / FRAC_PI_2;
