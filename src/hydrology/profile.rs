@@ -79,7 +79,7 @@ pub(super) fn drown_mouths(
                 let fjord_m = glaciation * steep * (220.0 + 0.9 * land.relief_m[cell]);
                 let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
-                estuary_m.max(fjord_m * (0.15 + 1.3 * chance * chance))
+                estuary_m.max(fjord_m * (0.3 + 1.5 * chance * chance) * (0.6 + 0.4 * smoothstep(10.0, 150.0, discharge_m3s[cell])))
             }
             None => 0.0,
         };

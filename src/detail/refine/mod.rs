@@ -121,7 +121,8 @@ fn inherited_reaches(scale: &Scale, patches: &[Patch], parent: &Window) -> Vec<R
     let is_wanted = |reach: &&Reach| is_near(patches, &reach.from.place, REACH_MARGIN);
     split(scale, parent.reaches.iter().filter(is_wanted), &mut reaches);
     let tributaries = rivers::grow(scale, parent, patches, &reaches);
-    split(scale, tributaries.iter(), &mut reaches);
+    reaches.iter_mut().for_each(|reach| reach.from.is_open = false);
+split(scale, tributaries.iter(), &mut reaches);
     reaches
 }
 

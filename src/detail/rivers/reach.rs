@@ -33,11 +33,13 @@ pub(in crate::detail) struct Vertex {
     pub floor_m: f32,
     /// Half the width of the lake or the delta's land here.
     pub spread_m: f32,
+/// Tributaries join a vertex at one level only, or they would gather on it like spokes.
+pub is_open: bool,
 }
 
 impl Vertex {
     pub fn new(place: Place, heading: Vec3, floor_m: f32) -> Self {
-        Self { place, heading, floor_m, spread_m: 0.0 }
+        Self { place, heading, floor_m, spread_m: 0.0, is_open: false }
     }
 
     fn turned(self, radians: f32) -> Self {
@@ -189,6 +191,7 @@ impl Reach {
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),
             floor_m: lerp(from.floor_m, to.floor_m, t),
             spread_m: lerp(from.spread_m, to.spread_m, t),
+is_open: true,
         };
         [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
     }
