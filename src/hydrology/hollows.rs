@@ -11,12 +11,14 @@ use crate::math::smoothstep;
 
 /// A smaller or shallower hollow is taken to be silted up.
 const LEAST_LAKE_KM2: f32 = 1200.0;
-const LEAST_MEAN_DEPTH_M: f32 = 22.0;
+const LEAST_MEAN_DEPTH_M: f32 = 15.0;
 /// However smooth its rim, the greatest river cuts this deep through it.
 const GREAT_GORGE_M: f32 = 190.0;
 /// A salt pan covers this many times the area of its lake, and at least this share of the hollow.
 const PAN_OVER_LAKE: f32 = 2.0;
 const PAN_SHARE: f32 = 0.12;
+/// Ground higher than this above the lake is never part of its pan.
+const PAN_RISE_M: f32 = 45.0;
 
 /// What is left under water behind one sill, once the river has cut as deep as it can.
 struct Pond {
@@ -65,8 +67,11 @@ fn ponds(land: &Land, order: &[Link], discharge_m3s: &[f32]) -> Vec<Pond> {
     for link in order.iter().rev() {
         let cell = link.cell();
         let power = smoothstep(1.0, 4.4, libm::log10f(discharge_m3s[cell] + 1.0));
-        let gorge_m = land.relief_m[cell] * (0.15 + 1.1 * power) + GREAT_GORGE_M * power * power;
-        let sill_m = (land.ground_m[cell] - gorge_m).max(0.5);
+        let gorge_m =
+            land.relief_m[cell] * (0.1 + 1.1 * power * power) + GREAT_GORGE_M * power * power;
+        // Where ice has lately been, rivers have had little time to cut.
+        let sill_m =
+            (land.ground_m[cell] - gorge_m * (1.0 - 0.7 * land.reached_by_ice(cell))).max(0.5);
         let below_m = link.next().map_or(0.0, |next| level_m[next]);
         level_m[cell] = sill_m.max(below_m);
         let joined = link.next().map(|next| pond_of[next]).filter(|&pond| pond != NONE);
@@ -133,6 +138,9 @@ fn close(
     let mut pan_cells = PAN_SHARE * pond.cells.len() as f32;
     while let Some(entry) = rim.pop().filter(|_| flooded.len() as f32 <= pan_cells) {
         let cell = entry.0 as u32 as usize;
+        if inflow_m3s <= 0.0 && height_m[cell] > lake.level_m + PAN_RISE_M {
+            break;
+        }
         flooded.push(cell);
         lake.pan_m = lake.pan_m.max(height_m[cell].min(pond.level_m));
         inflow_m3s -= budget.lake_loss_m3s(cell);

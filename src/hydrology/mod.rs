@@ -89,6 +89,12 @@ impl<'a> Land<'a> {
         glaciation(self.recipe, self.climate.mean_temperature_c[cell])
     }
 
+    /// Ice flowed from the cold land out into land this much milder.
+    fn reached_by_ice(&self, cell: usize) -> f32 {
+        const MILDER_K: f32 = 6.0;
+        glaciation(self.recipe, self.climate.mean_temperature_c[cell] - MILDER_K)
+    }
+
     fn climate_at(&self, cell: usize) -> LocalClimate {
         let height_m = self.terrain.elevation_m[cell].max(0.0);
         let column = self.climate.column(self.grid().direction(cell));

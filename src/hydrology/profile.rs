@@ -1,15 +1,15 @@
 //! The height of each river at each junction. It never rises downstream.
 
+use super::Land;
 use super::lake::Lakes;
 use super::network::Link;
-use super::{Land, glaciation};
 use crate::hash::{hash1, unit};
 use crate::math::smoothstep;
 use crate::sphere::Field;
 
 /// Fjords and estuaries grow shallower inland over this distance.
 const DROWNING_FADES_M: f32 = 80_000.0;
-const HIGHLANDS_COLDER_K: f32 = 6.0;
+
 const CANYON_SHARE: f32 = 0.45;
 const DEEPEST_CANYON_M: f32 = 700.0;
 const ESTUARY_FROM_M3S: f32 = 150.0;
@@ -71,15 +71,16 @@ pub(super) fn drown_mouths(
             None if land.network.receiver(cell).is_some() => {
                 let chance = unit(hash1(land.junctions.hash(cell), 1));
                 let steep = smoothstep(0.15, 0.45, land.terrain.roughness[cell]);
-                // Glaciers came down to the sea from highlands colder than the coast.
-                let glaciation = glaciation(
-                    land.recipe,
-                    land.climate.mean_temperature_c[cell] - HIGHLANDS_COLDER_K,
-                );
-                let fjord_m = glaciation * steep * (220.0 + 0.9 * land.relief_m[cell]);
+
+                let fjord_m =
+                    land.reached_by_ice(cell) * steep * (220.0 + 0.9 * land.relief_m[cell]);
                 let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
-                estuary_m.max(fjord_m * (0.3 + 1.5 * chance * chance) * (0.6 + 0.4 * smoothstep(10.0, 150.0, discharge_m3s[cell])))
+                estuary_m.max(
+                    fjord_m
+                        * (0.3 + 1.5 * chance * chance)
+                        * (0.6 + 0.4 * smoothstep(10.0, 150.0, discharge_m3s[cell])),
+                )
             }
             None => 0.0,
         };

@@ -67,7 +67,12 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
 fn at_corners(field: &Field<f32>, patch: &Patch) -> Raster {
     let mut corners = Raster::dense(patch.size(), 0.0);
     let cells_in_row = |y: i32| -> Vec<f32> {
-        (patch.min.x - 1..=patch.max.x).map(|x| field.wrapped(patch.face, x, y)).collect()
+        let (grid, one) = (field.grid(), |x: i32| field.wrapped(patch.face, x, y));
+        if !(0..grid.edge_cells()).contains(&y) {
+            return (patch.min.x - 1..=patch.max.x).map(one).collect();
+        }
+        let inner = grid.cell(patch.face, patch.min.x, y)..grid.cell(patch.face, patch.max.x, y);
+        [&[one(patch.min.x - 1)], &field[inner], &[one(patch.max.x)]].concat()
     };
     let mut below = cells_in_row(patch.min.y - 1);
     for (row, y) in (patch.min.y..=patch.max.y).enumerate() {

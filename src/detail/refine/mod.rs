@@ -122,7 +122,7 @@ fn inherited_reaches(scale: &Scale, patches: &[Patch], parent: &Window) -> Vec<R
     split(scale, parent.reaches.iter().filter(is_wanted), &mut reaches);
     let tributaries = rivers::grow(scale, parent, patches, &reaches);
     reaches.iter_mut().for_each(|reach| reach.from.is_open = false);
-split(scale, tributaries.iter(), &mut reaches);
+    split(scale, tributaries.iter(), &mut reaches);
     reaches
 }
 

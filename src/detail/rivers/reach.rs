@@ -33,8 +33,8 @@ pub(in crate::detail) struct Vertex {
     pub floor_m: f32,
     /// Half the width of the lake or the delta's land here.
     pub spread_m: f32,
-/// Tributaries join a vertex at one level only, or they would gather on it like spokes.
-pub is_open: bool,
+    /// Tributaries join a vertex at one level only, or they would gather on it like spokes.
+    pub is_open: bool,
 }
 
 impl Vertex {
@@ -191,7 +191,7 @@ impl Reach {
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),
             floor_m: lerp(from.floor_m, to.floor_m, t),
             spread_m: lerp(from.spread_m, to.spread_m, t),
-is_open: true,
+            is_open: true,
         };
         [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
     }

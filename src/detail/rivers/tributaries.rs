@@ -161,7 +161,7 @@ fn steepest<'a>(
     outlets: &'a [Outlet],
 ) -> Option<&'a Outlet> {
     let open = found.iter().filter(|way| outlets[way.0].vertex.is_open);
-let ways = open.filter_map(|&(index, distance)| {
+    let ways = open.filter_map(|&(index, distance)| {
         let outlet = &outlets[index];
         let height_m = outlet.vertex.floor_m.max(outlet.base_level_m);
         // Land is lifted before it is cut, so water may cross a slight rise.
@@ -220,7 +220,8 @@ fn link(scale: &Scale, spring: &Spring, to: Vertex, base_level_m: f32, country: 
     let left = spring.place.direction.as_vec3().cross(chord);
     let leaving = chord + 0.6 * spring.fall.normalize_or_zero() + left * (0.3 * signed(hash << 8));
     let arriving = chord + 0.3 * to.heading;
-    let from = Vertex { is_open: true, ..Vertex::new(spring.place, leaving.normalize_or_zero(), floor_m) };
+    let from =
+        Vertex { is_open: true, ..Vertex::new(spring.place, leaving.normalize_or_zero(), floor_m) };
     let side_km = 0.9e-3 * SPRING_SPACING as f32 * scale.spacing_m;
     let basin_km2 = side_km * side_km * vigour;
     Reach {
