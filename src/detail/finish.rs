@@ -20,17 +20,19 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
     let crop = |raster: &Raster| raster.crop(min - sheet.patch.min, frame.size());
     let (ground, plain, aridity) =
         (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
-    let ground_m = flatten(&ground);
+    let (exposure, ruggedness) = (crop(&sheet.exposure), crop(&sheet.ruggedness));
+    let (room, channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
+    let mut ground_m = flatten(&ground);
+    anticipate_lift(&scale, &mut ground_m, [&exposure, &ruggedness, &plain, &room]);
     let mut tile = Tile {
         id,
         surface_m: Vec::new(),
         depth_m: Vec::new(),
         water: vec![Water::Sea; ground_m.len()],
         river: trace_rivers(&scale, window, &frame),
-        cover: cover(&ground, &plain, &aridity, &crop(&sheet.exposure), &crop(&sheet.ruggedness)),
+        cover: cover(&ground, &plain, &aridity, &exposure, &ruggedness),
         ground_m,
     };
-    let (room, channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
     let desert = Desert { aridity, sand: crop(&sheet.sand), plain, lake_room: &room };
     desert.dress(&scale, &frame, &mut tile);
     tile.surface_m = tile.ground_m.iter().map(|&ground_m| at_least(ground_m, 0.0)).collect();
@@ -60,6 +62,28 @@ pub(super) fn positions(frame: &Patch) -> impl Iterator<Item = IVec2> + use<> {
 
 fn flatten(raster: &Raster) -> Vec<f32> {
     (0..raster.size().y as usize).map(|y| raster.row(y)).collect::<Vec<_>>().concat()
+}
+
+/// The levels down to the regional map raise ridges by more than they cut valleys. The tiles above
+/// it show that rise in advance, so that mountains do not grow as they come near.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+fn anticipate_lift(scale: &Scale, ground_m: &mut [f32], rasters: [&Raster; 4]) {
+    let units = match scale.depth {
+        2 => 1.0,
+        3 => 0.5,
+        _ => return,
+    };
+    let width = rasters[0].size().x as usize;
+    for (y, ground_m) in ground_m.chunks_exact_mut(width).enumerate() {
+        let [exposure, ruggedness, plain, room] = rasters.map(|raster| &raster.row(y)[..width]);
+        for x in 0..width {
+            let share = ramp(-0.3, 0.2, exposure[x]) * ramp(0.0, -1.0, at_least(plain[x], room[x]));
+            ground_m[x] += at_most(
+                units * share * scale.unit_m(ruggedness[x]),
+                at_least(0.6 * ground_m[x], 0.0),
+            );
+        }
+    }
 }
 
 fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {

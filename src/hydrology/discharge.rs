@@ -27,15 +27,15 @@ pub(super) struct Budget {
 impl Budget {
     pub fn new(land: &Land) -> Self {
         let grid = land.grid();
-        let rain_mm = &land.climate.annual_rain_mm;
-        let thirst_mm = Field::from_fn(grid, |cell| match land.network.is_sea(cell) {
-            true => 0.0,
-            false => evaporation_mm(&land.climate_at(cell)) - rain_mm[cell],
-        });
-        let runoff_mm = Field::from_fn(grid, |cell| match land.network.is_sea(cell) {
-            true => 0.0,
-            false => annual_runoff_mm(rain_mm[cell], thirst_mm[cell] + rain_mm[cell]),
-        });
+        let (mut runoff_mm, mut thirst_mm) = (Field::filled(grid, 0.0), Field::filled(grid, 0.0));
+        let cells = runoff_mm.par_iter_mut().zip(thirst_mm.par_iter_mut()).enumerate();
+        cells.filter(|(cell, _)| !land.network.is_sea(*cell)).for_each(
+            |(cell, (runoff_mm, thirst_mm))| {
+                let climate = land.climate_at(cell);
+                *runoff_mm = annual_runoff_mm(&climate);
+                *thirst_mm = evaporation_mm(&climate) - climate.annual_rain_mm();
+            },
+        );
         Self { runoff_mm, thirst_mm }
     }
 

@@ -67,11 +67,10 @@ fn ponds(land: &Land, order: &[Link], discharge_m3s: &[f32]) -> Vec<Pond> {
     for link in order.iter().rev() {
         let cell = link.cell();
         let power = smoothstep(1.0, 4.4, libm::log10f(discharge_m3s[cell] + 1.0));
-        let gorge_m =
-            land.relief_m[cell] * (0.1 + 1.1 * power * power) + GREAT_GORGE_M * power * power;
-        // Where ice has lately been, rivers have had little time to cut.
-        let sill_m =
-            (land.ground_m[cell] - gorge_m * (1.0 - 0.7 * land.reached_by_ice(cell))).max(0.5);
+        // Where ice has lately been, rivers have had little time to cut through plains.
+        let great_m = GREAT_GORGE_M * power * power * (1.0 - 0.75 * land.reached_by_ice(cell));
+        let gorge_m = land.relief_m[cell] * (0.15 + 1.1 * power) + great_m;
+        let sill_m = (land.ground_m[cell] - gorge_m).max(0.5);
         let below_m = link.next().map_or(0.0, |next| level_m[next]);
         level_m[cell] = sill_m.max(below_m);
         let joined = link.next().map(|next| pond_of[next]).filter(|&pond| pond != NONE);

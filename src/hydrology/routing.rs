@@ -17,6 +17,7 @@ use crate::{Progress, Result};
 const LEAST_SEA_SHARE: f64 = 1.5e-4;
 /// Rivers head for the nearest sea, not the deepest.
 const MOUTH_DEPTH_M: f32 = 20.0;
+const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
 
 /// The network, and the height of the ground at each cell's junction.
 pub(super) fn route(
@@ -41,7 +42,17 @@ pub(super) fn route(
 
     // A second pass over heights that the first pass's rivers have deepened makes parallel
     // streams capture one another.
-    let first = mesh.drain(&ground_m);
+    // Rugged land hides valleys lower than its mean height, and gorges are found through them.
+    let floor_m = Field::from_fn(grid, |cell| {
+        ground_m[cell]
+            - if sea[cell] {
+                0.0
+            } else {
+                (VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell]))
+                    .min(0.7 * ground_m[cell])
+            }
+    });
+    let first = mesh.drain(&floor_m);
     progress.advance(0.35)?;
     let area_km2 = first.basin_areas_km2(&first.upstream_first());
     let cell_km2 = (grid.spacing_m().powi(2) * 1e-6) as f32;
@@ -50,7 +61,7 @@ pub(super) fn route(
         false => {
             let size = libm::logf(area_km2[cell] / cell_km2).clamp(0.0, 4.0);
             let nudge = 0.04 * signed(junctions.hash(cell).rotate_left(8));
-            ground_m[cell] - relief_m(terrain.roughness[cell]) * (0.1 * size + nudge)
+            floor_m[cell] - relief_m(terrain.roughness[cell]) * (0.1 * size + nudge)
         }
     });
     Ok((mesh.drain(&deepened_m), ground_m))

@@ -1,10 +1,12 @@
 //! How much of a place's rain and snow reaches a stream, and when.
 
 use crate::climate::{LocalClimate, Months};
+use crate::math::ramp;
 
 const SECONDS_A_YEAR: f32 = 31_557_600.0;
 const EVAPORATION_MM_PER_K_MONTH: f32 = 4.6;
 const EVAPORATION_STARTS_C: f32 = -3.0;
+const SNOW_RUNNING_OFF: f32 = 0.8;
 const MELT_MM_PER_K_MONTH: f32 = 60.0;
 /// The share of the water in soil and ground that drains each month.
 const DRAINED_A_MONTH: f32 = 0.5;
@@ -25,14 +27,25 @@ pub(super) fn evaporation_mm(climate: &LocalClimate) -> f32 {
 
 /// Rain less evaporation, which follows the Turc-Pike curve: nearly all the rain in a desert, and
 /// nearly all that the warmth allows in a rainforest.
-pub(super) fn annual_runoff_mm(rain_mm: f32, evaporation_mm: f32) -> f32 {
+fn rain_runoff_mm(rain_mm: f32, evaporation_mm: f32) -> f32 {
     rain_mm * (1.0 - evaporation_mm / (rain_mm * rain_mm + evaporation_mm * evaporation_mm).sqrt())
+}
+
+/// Much of the snow runs off over frozen ground before it can evaporate. Where summer never comes,
+/// it leaves as ice instead, and there are no rivers.
+pub(super) fn annual_runoff_mm(climate: &LocalClimate) -> f32 {
+    let months = climate.temperature_c.iter().zip(climate.rainfall_mm);
+    let snow_mm: f32 = months.map(|(&celsius, mm)| mm * ramp(2.0, -2.0, celsius)).sum();
+    let warmest_c = climate.temperature_c.into_iter().fold(f32::MIN, f32::max);
+    let melted_mm = SNOW_RUNNING_OFF * snow_mm;
+    (melted_mm + rain_runoff_mm(climate.annual_rain_mm() - melted_mm, evaporation_mm(climate)))
+        * ramp(-2.0, 2.0, warmest_c)
 }
 
 /// The same from annual figures alone, for streams that drain less than a cell.
 pub(crate) fn annual_runoff_m3s_per_km2(rain_mm: f32, mean_temperature_c: f32) -> f32 {
     let evaporation_mm = (12.0 * month_evaporation_mm(mean_temperature_c)).max(250.0);
-    flow_m3s(annual_runoff_mm(rain_mm, evaporation_mm), 1e6)
+    flow_m3s(rain_runoff_mm(rain_mm, evaporation_mm), 1e6)
 }
 
 /// Each month's runoff over the year's mean. Snow waits for the thaw, and the ground drains slowly.
