@@ -139,8 +139,10 @@ fn cover(
         for x in 0..width {
             // The flattest floodplains of humid land, and all that lie by the sea, drain badly.
             let soggy = ramp(0.005, 0.002, ruggedness[x]) * ramp(0.4, 0.0, aridity[x]);
-            let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x])) * ramp(0.1, 0.6, plain[x]);
-            let watered = lerp(0.62 * ramp(-0.8, 0.4, plain[x]), 1.0, marsh);
+            let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x]))
+                * ramp(0.1, 0.6, plain[x])
+                * ramp(0.5, -0.3, exposure[x]);
+            let watered = lerp((0.6 - 0.2 * exposure[x]) * ramp(-0.6, 0.3, plain[x]), 1.0, marsh);
             cover[x].watered = (255.0 * watered) as u8;
             cover[x].exposure = (128.0 + 127.0 * exposure[x]) as u8;
         }

@@ -21,6 +21,12 @@ pub(super) fn river_heights_m(
     area_km2: &[f32],
     lakes: &Lakes,
 ) -> Field<f32> {
+    // The level of the lake or sea that each cell drains into. Nothing upstream lies under it.
+    let mut base_m = vec![0.0f32; area_km2.len()];
+    for link in order.iter().rev() {
+        let below_m = link.next().map_or(0.0, |next| base_m[next]);
+        base_m[link.cell()] = lakes.at(link.cell()).map_or(below_m, |lake| lake.level_m);
+    }
     let mut height_m = Field::from_fn(land.grid(), |cell| {
         if land.network.is_sea(cell) {
             return 0.0;
@@ -32,23 +38,17 @@ pub(super) fn river_heights_m(
         let canyon_m = (CANYON_SHARE * (ground_m - 500.0)).clamp(0.0, DEEPEST_CANYON_M)
             * dry
             * smoothstep(2.2, 4.0, size);
-        (ground_m - canyon_m - land.relief_m[cell] * (0.25 + 0.22 * size)).max(0.3 * ground_m)
+        (ground_m - canyon_m - land.relief_m[cell] * (0.25 + 0.22 * size))
+            .max(base_m[cell] + 0.3 * (ground_m - base_m[cell]).max(0.5))
     });
     for link in order {
         if let Some(lake) = lakes.at(link.cell()) {
             height_m[link.cell()] = lake.level_m;
         }
         if let Some(next) = link.next() {
-            height_m[next] = height_m[next].min(height_m[link.cell()] * 0.999);
+            let fallen_m = base_m[next] + 0.995 * (height_m[link.cell()] - base_m[next]);
+            height_m[next] = height_m[next].min(fallen_m.min(height_m[link.cell()]));
         }
-    }
-    // Below a lake, the river is held up to its level; above one, nothing lies under it.
-    let mut floor_m = vec![0.0f32; height_m.len()];
-    for link in order.iter().rev() {
-        let cell = link.cell();
-        let below_m = link.next().map_or(0.0, |next| floor_m[next]);
-        floor_m[cell] = lakes.at(cell).map_or(below_m, |lake| lake.level_m);
-        height_m[cell] = height_m[cell].max(floor_m[cell]);
     }
     height_m
 }

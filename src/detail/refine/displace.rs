@@ -39,6 +39,13 @@ pub(super) fn displace(
     let shore_m = super::lakes::levels_m(scale, sheet);
     let face_key = hash1(scale.key, u32::from(patch.face.0));
     let drift = [1, 2].map(|axis| Drift::new(hash1(face_key, axis), &patch));
+    for (shape, drift, samples) in [
+        (&mut sheet.plain, &drift[0], 1.5),
+        (&mut sheet.channel, &drift[1], 0.7),
+        (&mut sheet.lake_room, &drift[0], 1.3),
+    ] {
+        fray(shape, drift, samples);
+    }
     let feedback = if scale.depth > 3 { FEEDBACK } else { 0.0 };
     let sink = if scale.depth == 1 { SINKING } else { 0.0 };
     let (mut lifted_m, mut ground_m) = (Raster::dense(patch.size(), 0.0), vec![0.0; width]);
@@ -94,9 +101,37 @@ pub(super) fn displace(
             ground_m[x] = here + lifted_m[x] + SHARPENING * crest_m + drifted_m + offset_m - sunk_m;
         }
         sheet.ground_m.row_mut(y).copy_from_slice(&ground_m);
+        if !sheet.plain.is_uniform() || sheet.plain.get(IVec2::ZERO) > 0.0 {
+            // Too slight to count as height, a floodplain's levees and swales still show in its plants.
+            let swales = sheet.plain.row(y).iter().zip(&drift_y);
+            for (exposure, (&plain, drift)) in sheet.exposure.row_mut(y).iter_mut().zip(swales) {
+                *exposure += ramp(-0.3, 0.3, plain) * (0.1 + 0.3 * drift + 0.25 * *exposure);
+            }
+        }
         sheet.ruggedness.row_mut(y).copy_from_slice(&ruggedness);
     }
     lifted_m
+}
+
+/// Moves a shape's edge in and out by up to `samples`, so that it gains form at every level.
+#[inline(always)]
+fn fray(shape: &mut Raster, drift: &Drift, samples: f32) {
+    if shape.is_uniform() {
+        return;
+    }
+    let (size, width) = (shape.size(), shape.size().x as usize);
+    let (padded, mut noise) = (shape.crop(IVec2::NEG_ONE, size + 2), vec![0.0; width]);
+    for y in 0..size.y as usize {
+        drift.row(y, &mut noise);
+        let near = |dx: usize, dy: usize| &padded.row(y + dy)[dx..][..width];
+        let (south, west, east, north) = (near(1, 0), near(0, 1), near(2, 1), near(1, 2));
+        let row = &mut shape.row_mut(y)[..width];
+        for x in 0..width {
+            let (across, up) = (east[x] - west[x], north[x] - south[x]);
+            let on_edge = ramp(1.0, 0.5, row[x]) * ramp(-2.5, -1.0, row[x]);
+            row[x] += 0.5 * (across * across + up * up).sqrt() * samples * noise[x] * on_edge;
+        }
+    }
 }
 
 /// Smooth noise from -1 to 1 over a patch, kept as every few rows.
