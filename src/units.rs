@@ -55,6 +55,16 @@ impl Units {
     }
 }
 
+#[cfg(feature = "viewer")]
+impl Unit {
+    pub const PERCENT: Self = Self { symbol: "%", factor: 100.0, offset: 0.0 };
+
+    /// A unit that is the same in both systems.
+    pub const fn plain(symbol: &'static str) -> Self {
+        Self { symbol, factor: 1.0, offset: 0.0 }
+    }
+}
+
 impl Unit {
     /// From the program's unit into this one.
     pub fn shown(self, held: f64) -> f64 {

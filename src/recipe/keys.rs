@@ -6,7 +6,7 @@ use super::{Kind, Recipe, SETTINGS, Setting};
 use crate::{Error, Result, typed};
 
 /// The greatest height or depth that a range of heights may name.
-const HEIGHT_LIMIT_M: f64 = 100_000.0;
+pub(crate) const HEIGHT_LIMIT_M: f64 = 100_000.0;
 
 impl Setting {
     /// Finds a setting whatever the letter case, and with `-` or a space for `_`.

@@ -9,6 +9,8 @@ mod settings;
 mod size;
 mod text;
 
+#[cfg(feature = "viewer")]
+pub(crate) use keys::HEIGHT_LIMIT_M;
 pub(crate) use kind::Kind;
 pub(crate) use presets::{PRESETS, Preset};
 pub use settings::{HeightmapSea, Recipe, TerrainMethod};

@@ -65,6 +65,11 @@ impl Display {
         self.month.round() as usize % 12
     }
 
+    /// The month that a data layer shows; none for the whole year.
+    pub fn data_month(&self) -> Option<usize> {
+        (!self.annual).then(|| self.nearest_month())
+    }
+
     /// Metres between contours at a scale; every fifth is heavier.
     pub fn contour_step_m(&self, metres_per_point: f64) -> f64 {
         let steps = [10.0, 20.0, 50.0, 100.0, 200.0, 500.0];

@@ -2,12 +2,14 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use glam::DVec3;
 
 use crate::{Error, LatLon, Result, typed};
 
 /// A window in degrees. It crosses 180° where `west` is greater than `east`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub west: f64,
     pub south: f64,

@@ -9,6 +9,8 @@ mod geotiff;
 mod globe;
 mod heights;
 mod hillshade;
+#[cfg(feature = "viewer")]
+mod in_memory;
 mod npy;
 mod overlay;
 mod painter;
@@ -24,6 +26,8 @@ use std::path::{Path, PathBuf};
 pub use bounds::Bounds;
 use format::{Coding, Format};
 use frame::Frame;
+#[cfg(feature = "viewer")]
+pub(crate) use in_memory::Placement;
 use picture::Picture;
 pub use projection::Projection;
 use raster::Raster;

@@ -66,7 +66,7 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn band(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
+    pub fn band(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
         let mut band = self.raster.band(rows.clone(), APRON, [0; 4], |b| self.painter.paint(b))?;
         self.overlay.draw(&mut band, rows);
         Ok(band)

@@ -3,11 +3,13 @@
 use std::f64::consts::{FRAC_PI_2, PI, SQRT_2};
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::LatLon;
 
 /// How the globe is laid flat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Projection {
     /// Even steps of longitude and latitude; for textures and data

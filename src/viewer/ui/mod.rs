@@ -1,20 +1,75 @@
-//! The panels. PLACEHOLDER
+//! The panels: all that egui draws. [`Workbench`] holds their state and knows no engine; this file
+//! runs it under Bevy.
+//!
+//! `frame` is what surrounds the globe, and `kit` what everything is built from. Each other folder
+//! is one thing that a user does: `shape` a world, look at its `layers`, `question` it, `keep` it
+//! and `export` it.
+
+mod export;
+mod frame;
+mod keep;
+mod kit;
+mod layers;
+mod question;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod workbench;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use glam::DVec2;
+use bevy::window::{RequestRedraw, WindowCloseRequested};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use keep::{Intent, Store};
+use workbench::Workbench;
 
-use super::window::GlobeState;
+use super::window::{GlobeState, Opened};
+
+#[derive(Resource, Deref, DerefMut)]
+struct Panels(Workbench);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, panels);
+    app.add_systems(Startup, start)
+        .add_systems(EguiPrimaryContextPass, show)
+        .add_systems(Last, follow_window);
 }
 
-fn panels(mut contexts: EguiContexts, mut globe: ResMut<GlobeState>) -> Result {
-    let context = contexts.ctx_mut()?;
-    let free = context.viewport_rect();
-    globe.screen.min = DVec2::new(free.min.x.into(), free.min.y.into());
-    globe.screen.max = DVec2::new(free.max.x.into(), free.max.y.into());
-    globe.screen.pixels_per_point = context.pixels_per_point().into();
+fn start(mut commands: Commands, opened: Res<Opened>, mut globe: ResMut<GlobeState>) {
+    commands.insert_resource(Panels(Workbench::new(&opened, Store::of_user(), &mut globe)));
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    mut panels: ResMut<Panels>,
+    mut globe: ResMut<GlobeState>,
+) -> Result {
+    let ctx = contexts.ctx_mut()?;
+    let whole = egui::UiBuilder::new().max_rect(ctx.viewport_rect());
+    panels.show(&mut egui::Ui::new(ctx.clone(), "window".into(), whole), &mut globe);
     Ok(())
+}
+
+/// Apart from `show`, so that a window with nothing to draw still finishes its work and closes.
+fn follow_window(
+    mut closing: MessageReader<WindowCloseRequested>,
+    mut window: Single<&mut Window>,
+    mut panels: ResMut<Panels>,
+    mut globe: ResMut<GlobeState>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if closing.read().count() > 0 {
+        keep::request(&mut panels, &mut globe, Intent::Quit);
+        if panels.files.is_asking() {
+            window.set_minimized(false);
+        }
+        redraw.write(RequestRedraw);
+    }
+    panels.tend(&mut globe);
+    let title = format!("{} – Terrella", panels.document.title(&globe));
+    if window.title != title {
+        window.title = title;
+    }
+    if panels.may_quit() {
+        exit.write(AppExit::Success);
+    }
 }

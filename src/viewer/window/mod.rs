@@ -21,7 +21,7 @@ use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui
 
 use super::Globe;
 use super::gpu::Adapter;
-use crate::cli::{Launch, Source};
+use crate::cli::{Launch, LookArgs, Source};
 use crate::streaming::Waker;
 use crate::{Annotations, Error, Result};
 
@@ -40,6 +40,8 @@ pub(crate) struct Opened {
     pub path: Option<PathBuf>,
     pub recipe: crate::Recipe,
     pub annotations: Annotations,
+    /// These win over the remembered settings.
+    pub looks: Option<LookArgs>,
 }
 
 /// Opens the window, and returns when it is closed.
@@ -62,7 +64,11 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
     let graphics = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let engine = DefaultPlugins
         .set(RenderPlugin { render_creation: graphics.into(), ..default() })
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() });
     // Bevy panics if the display that is named does not answer, or its libraries are missing.
     catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id()))
@@ -116,16 +122,17 @@ fn no_display(cause: &str) -> Error {
 }
 
 fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
+    let looks = Some(launch.view.looks);
     let opened = match launch.source {
         Source::Recipe(recipe) => {
             globe.generator.generate((*recipe).clone());
-            Opened { path: None, recipe: *recipe, annotations: Annotations::default() }
+            Opened { path: None, recipe: *recipe, annotations: Annotations::default(), looks }
         }
         Source::Saved(path) => {
             let (world, annotations) = crate::World::load(&path, &crate::Progress::default())?;
             let recipe = world.recipe().clone();
             globe.generator.adopt(Arc::new(world));
-            Opened { path: Some(path), recipe, annotations }
+            Opened { path: Some(path), recipe, annotations, looks }
         }
     };
     globe.follow_flags(&launch.view, opened.annotations.view);

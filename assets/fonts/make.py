@@ -1,0 +1,26 @@
+#!/usr/bin/env python3
+"""Cuts the window's fonts down to what it uses. Needs `pip install fonttools`.
+
+    make.py Inter-Regular.otf Inter-SemiBold.otf lucide.ttf
+
+Inter is in Debian's fonts-inter, and lucide.ttf in npm's lucide-static.
+"""
+import re
+import sys
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+HERE = Path(__file__).parent
+# Latin, Greek, Cyrillic, punctuation, arrows and the minus sign.
+TEXT = "20-17f,218-21b,300-30c,370-45f,490-491,1ea0-1ef9,2010-203a,2190-2193,2212"
+ICONS = ",".join(re.findall(r"u\{(\w+)\}", (HERE / "../../src/viewer/ui/kit/icons.rs").read_text()))
+
+for source, characters in zip(map(Path, sys.argv[1:]), [TEXT, TEXT, ICONS], strict=True):
+    font = TTFont(source)
+    del font["GSUB"]  # Ligatures and alternates, which the window does not use.
+    cutter = subset.Subsetter()
+    cutter.populate(unicodes=subset.parse_unicodes(characters))
+    cutter.subset(font)
+    font.save(HERE / source.name)

@@ -1,0 +1,240 @@
+//! The part of the world to export: taken from the view, typed in, or stepped to a neighbour.
+
+use bevy_egui::egui::{Painter, Stroke, Ui};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Form;
+use crate::units::{Quantity, Unit, round_down};
+use crate::viewer::Globe;
+use crate::viewer::camera::Outlook;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::frame::Page;
+use crate::viewer::ui::kit::{Button, icons, segments, theme};
+use crate::viewer::ui::kit::{Number, rows};
+use crate::viewer::ui::question::{Projector, polyline};
+use crate::{Bounds, LatLon, Projection, Units};
+
+/// How much of the view an area takes, so that its outline shows.
+const SHARE_OF_VIEW: f64 = 0.7;
+/// Mercator shows no more.
+const HIGHEST_LAT: f64 = 85.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    World,
+    Region,
+    Square,
+}
+
+/// The bounds and the centre are taken from the view when they are first needed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Area {
+    pub shape: Shape,
+    pub bounds: Option<Bounds>,
+    pub centre: Option<LatLon>,
+    pub square_km: f64,
+}
+
+fn wrapped(lon: f64) -> f64 {
+    if lon.abs() > 180.0 { (lon + 180.0).rem_euclid(360.0) - 180.0 } else { lon }
+}
+
+/// Rid of the crumbs that sums leave.
+fn tidy(degrees: f64) -> f64 {
+    (degrees * 1e6).round() / 1e6
+}
+
+/// Round bounds around a place, given half their width and height in radians of arc.
+fn bounds_around(centre: LatLon, half: DVec2) -> Bounds {
+    let half_lat = half.y.to_degrees().min(45.0);
+    let half_lon = (half.x.to_degrees() / centre.lat.to_radians().cos().max(0.1)).min(70.0);
+    let step = round_down(half_lat.min(half_lon) / 5.0).max(1e-4);
+    let round = |degrees: f64| tidy((degrees / step).round() * step);
+    let lat = centre.lat.clamp(half_lat - 90.0, 90.0 - half_lat);
+    let [west, east] = [-half_lon, half_lon].map(|side| tidy(wrapped(round(centre.lon + side))));
+    let [south, north] = [-half_lat, half_lat].map(|side| round(lat + side).clamp(-90.0, 90.0));
+    Bounds { west, south, east, north }
+}
+
+/// The next page, which shares an edge. On Mercator it is also as tall on paper.
+fn neighbour(bounds: Bounds, way: DVec2, is_mercator: bool) -> Bounds {
+    let Bounds { west, south, east, north } = bounds;
+    let beyond = |edge: f64, other: f64| match is_mercator {
+        true => {
+            let y = |lat: f64| libm::asinh(libm::tan(lat.to_radians()));
+            tidy(libm::atan(libm::sinh(2.0 * y(edge) - y(other))).to_degrees())
+                .clamp(-HIGHEST_LAT, HIGHEST_LAT)
+        }
+        false => tidy(2.0 * edge - other).clamp(-90.0, 90.0),
+    };
+    let next = match way {
+        DVec2::X => Bounds { west: east, east: tidy(wrapped(east + bounds.width())), ..bounds },
+        DVec2::NEG_X => Bounds { east: west, west: tidy(wrapped(west - bounds.width())), ..bounds },
+        DVec2::Y => Bounds { south: north, north: beyond(north, south), ..bounds },
+        _ => Bounds { north: south, south: beyond(south, north), ..bounds },
+    };
+    if next.validate().is_ok() { next } else { bounds }
+}
+
+/// The place at an offset east and north, in radians of arc.
+fn offset(from: LatLon, arc: DVec2) -> LatLon {
+    let ((east, north), (way, length)) = (from.east_north(), arc.normalize_and_length());
+    let (sin, cos) = libm::sincos(length);
+    LatLon::of(from.direction() * cos + (east * way.x + north * way.y) * sin)
+}
+
+impl Area {
+    fn take_view(&mut self, shape: Shape, globe: &Globe, radius_m: f64) {
+        let at = globe.camera.outlook().at;
+        let size_m =
+            (globe.screen.max - globe.screen.min) * globe.camera.metres_per_point() * SHARE_OF_VIEW;
+        if shape == Shape::Region {
+            return self.bounds = Some(bounds_around(at, size_m / 2.0 / radius_m));
+        }
+        self.centre = Some(LatLon::new(tidy(at.lat), tidy(at.lon)));
+        self.square_km = round_down((size_m.min_element().min(radius_m) / 1000.0).max(0.1));
+    }
+}
+
+pub fn controls(ui: &mut Ui, form: &mut Form, units: Units, globe: &mut Globe) {
+    let Some(radius_m) = globe.world().map(|world| world.grid.radius_m()) else { return };
+    let mut shape = form.shape();
+    let mut shapes = vec![
+        (Shape::World, "Whole world", ""),
+        (
+            Shape::Region,
+            "Region",
+            "Between two parallels and two meridians; neighbours join exactly",
+        ),
+        (Shape::Square, "Square", "True square metres at any latitude"),
+    ];
+    shapes.retain(|(shape, ..)| form.product.shapes().contains(shape));
+    if shapes.len() > 1 && segments(ui, &mut shape, &shapes) {
+        form.area.shape = shape;
+    }
+    let (is_mercator, area) = (form.projection() == Some(Projection::Mercator), &mut form.area);
+    let (lat, lon) = (degrees(90.0), degrees(180.0));
+    match (shape, &mut area.bounds, &mut area.centre) {
+        (Shape::World, ..) => return,
+        (Shape::Region, Some(bounds), _) => {
+            pair(
+                ui,
+                "West, east",
+                [(&lon, &mut bounds.west, "West"), (&lon, &mut bounds.east, "East")],
+            );
+            pair(
+                ui,
+                "South, north",
+                [(&lat, &mut bounds.south, "South"), (&lat, &mut bounds.north, "North")],
+            );
+        }
+        (Shape::Square, _, Some(centre)) => {
+            centre_row(ui, centre);
+            let side = Number::new(
+                0.1..=(2.0 * radius_m / 1000.0).floor(),
+                units.of(Quantity::DistanceKm),
+                1,
+            );
+            side.row(ui, "Side", "", &mut area.square_km);
+        }
+        _ => {
+            ui.ctx().request_repaint();
+            return area.take_view(shape, globe, radius_m);
+        }
+    }
+    ui.horizontal(|ui| {
+        let width = ui.available_width() - 4.0 * (theme::ROW_HEIGHT + ui.spacing().item_spacing.x);
+        if Button::new("Use this view").icon(icons::SCAN).width(width).clicked(ui) {
+            area.take_view(shape, globe, radius_m);
+        }
+        for (icon, name, way) in [
+            (icons::ARROW_LEFT, "Next to the west", DVec2::NEG_X),
+            (icons::ARROW_UP, "Next to the north", DVec2::Y),
+            (icons::ARROW_DOWN, "Next to the south", DVec2::NEG_Y),
+            (icons::ARROW_RIGHT, "Next to the east", DVec2::X),
+        ] {
+            if !Button::symbol(icon, name).filled().clicked(ui) {
+                continue;
+            }
+            let at = if shape == Shape::Region {
+                area.bounds = area.bounds.map(|bounds| neighbour(bounds, way, is_mercator));
+                area.bounds.map(|bounds| bounds.at(0.5, 0.5))
+            } else {
+                area.centre =
+                    area.centre.map(|at| offset(at, way * area.square_km * 1000.0 / radius_m));
+                area.centre
+            };
+            at.into_iter()
+                .for_each(|at| globe.camera.fly_to(Outlook { at, ..globe.camera.outlook() }));
+        }
+    });
+}
+
+fn degrees(limit: f64) -> Number {
+    Number::new(-limit..=limit, Unit::plain("°"), 4)
+}
+
+pub fn centre_row(ui: &mut Ui, centre: &mut LatLon) {
+    let (lat, lon) = (degrees(90.0), degrees(180.0));
+    pair(ui, "Centre", [(&lat, &mut centre.lat, "Latitude"), (&lon, &mut centre.lon, "Longitude")]);
+}
+
+fn pair(ui: &mut Ui, name: &str, fields: [(&Number, &mut f64, &str); 2]) {
+    rows::row(ui, name, "North and east are positive", |ui, _| {
+        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        for (number, value, name) in fields {
+            rows::named(number.field(ui, width, value), name).on_hover_text(name);
+        }
+    });
+}
+
+/// Draws the area's edge, while the export page is open.
+pub fn outline(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
+    let (form, is_open) = (&bench.preferences.export, bench.preferences.page == Some(Page::Export));
+    let Some(world) = globe.world().filter(|_| is_open) else { return };
+    let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO];
+    let edge = corners
+        .windows(2)
+        .flat_map(|side| (0..=32).map(|step| side[0].lerp(side[1], f64::from(step) / 32.0)));
+    let (stroke, side) =
+        (Stroke::new(1.5, theme::ACCENT), form.area.square_km * 1000.0 / world.grid.radius_m());
+    match (form.shape(), form.area.bounds, form.area.centre) {
+        (Shape::Region, Some(bounds), _) => {
+            polyline(painter, project, edge.map(|at| bounds.at(at.x, at.y)), stroke)
+        }
+        (Shape::Square, _, Some(centre)) => {
+            polyline(painter, project, edge.map(|at| offset(centre, (at - 0.5) * side)), stroke);
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_share_an_edge_and_lead_back_also_across_180() {
+        let start = bounds_around(LatLon::new(50.0, 176.0), DVec2::new(0.04, 0.03));
+        for way in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+            let next = neighbour(start, way, true);
+            assert!((next.width() - start.width()).abs() < 1e-5 && next != start);
+            let back = neighbour(next, -way, true);
+            assert!(back.at(0.0, 0.0).direction().distance(start.at(0.0, 0.0).direction()) < 1e-6);
+            assert!(back.at(1.0, 1.0).direction().distance(start.at(1.0, 1.0).direction()) < 1e-6);
+        }
+    }
+
+    #[test]
+    fn every_view_gives_bounds_that_can_be_exported() {
+        for (lat, lon) in [(90.0, 0.0), (-90.0, 180.0), (0.0, -179.99), (63.0, 12.0)] {
+            for half in [1e-6, 1e-3, 0.3, 20.0] {
+                bounds_around(LatLon::new(lat, lon), DVec2::splat(half)).validate().unwrap();
+            }
+        }
+    }
+}

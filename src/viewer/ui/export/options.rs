@@ -1,0 +1,216 @@
+//! The rows that each kind of export has. The layer, the month and the overlays that the globe also
+//! has are the globe's own, so that what is seen is what is written.
+
+use bevy_egui::egui::Ui;
+use clap::ValueEnum;
+
+use super::area::{self, Shape};
+use super::form::{FEATURES, Form, Level, Product};
+use crate::typed::MONTH_NAMES;
+use crate::units::{Quantity, Unit};
+use crate::viewer::display::Display;
+use crate::viewer::ui::kit::segments;
+use crate::viewer::ui::kit::{Number, rows};
+use crate::{Layer, Projection, Units};
+
+const WIDTHS: [(u32, &str); 6] =
+    [(1024, ""), (2048, ""), (4096, ""), (8192, ""), (16_384, ""), (32_768, "")];
+const ENGINE_WIDTHS: [(u32, &str); 9] = [
+    (505, "Unreal"),
+    (1009, "Unreal"),
+    (2017, "Unreal"),
+    (4033, "Unreal"),
+    (8129, "Unreal"),
+    (513, "Unity"),
+    (1025, "Unity"),
+    (2049, "Unity"),
+    (4097, "Unity"),
+];
+
+pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
+    use Product::*;
+    ui.add_space(4.0);
+    if matches!(form.product, Map | Data | Globe | Cubemap) {
+        layer_and_month(ui, form.product, display);
+    }
+    if form.takes_projection() {
+        let is_world = form.shape() == Shape::World;
+        let projection =
+            if is_world { &mut form.world_projection } else { &mut form.region_projection };
+        rows::choice(
+            ui,
+            "Projection",
+            "",
+            projection,
+            &rows::described(Projection::value_variants()),
+        );
+        if is_world {
+            area::centre_row(ui, &mut form.world_centre);
+        }
+    }
+    match form.product {
+        Vectors => {}
+        Heightmap => size(ui, &mut form.heightmap_width, &ENGINE_WIDTHS),
+        _ => size(ui, &mut form.width, &WIDTHS),
+    }
+    let formats = form.product.formats().iter().enumerate();
+    let formats: Vec<_> = formats.map(|(index, &(_, name, hint))| (index, name, hint)).collect();
+    if formats.len() > 1 && (form.product, form.shape()) != (Data, Shape::Square) {
+        rows::row(ui, "Format", "", |ui, _| segments(ui, &mut form.format, &formats));
+    }
+    match form.product {
+        Map => overlays(ui, form, units, display),
+        Heightmap => heightmap(ui, form),
+        Vectors => {
+            for ((_, name, hint), is_in) in
+                rows::described(&FEATURES).iter().zip(&mut form.features)
+            {
+                rows::switch(ui, name, hint, is_in);
+            }
+        }
+        Globe => {
+            let factor = Number::new(0.0..=100.0, Unit::plain("×"), 0);
+            factor.slider(ui, "Exaggeration", "0 is a smooth ball", &mut form.exaggeration);
+        }
+        Data | Cubemap => {}
+    }
+    ui.add_space(4.0);
+    rows::section(ui, "Advanced", false, |ui| advanced(ui, form, units));
+}
+
+fn layer_and_month(ui: &mut Ui, product: Product, display: &mut Display) {
+    let mut layers = rows::described(Layer::value_variants());
+    layers.retain(|(layer, ..)| product != Product::Data || *layer != Layer::Relief);
+    let is_offered = layers.iter().any(|(layer, ..)| *layer == display.layer);
+    let mut layer = if is_offered { display.layer } else { Layer::Elevation };
+    if rows::choice(ui, "Layer", "", &mut layer, &layers) {
+        display.layer = layer;
+    }
+    let names = [(None, "Whole year")].into_iter().chain((0..12).map(Some).zip(MONTH_NAMES));
+    let months: Vec<_> =
+        names.map(|(month, name)| (month, name.to_owned(), String::new())).collect();
+    let mut month = display.data_month();
+    if layer.is_seasonal() && rows::choice(ui, "Month", "", &mut month, &months) {
+        (display.annual, display.playing) = (month.is_none(), false);
+        display.month = month.map_or(display.month, |month| month as f32);
+    }
+}
+
+fn pixels(ui: &mut Ui, width: f32, name: &str, pixels: &mut u32) {
+    let mut number = f64::from(*pixels);
+    rows::named(
+        Number::new(2.0..=32_768.0, Unit::plain("px"), 0).field(ui, width, &mut number),
+        name,
+    );
+    *pixels = number as u32;
+}
+
+fn size(ui: &mut Ui, width: &mut u32, usual: &[(u32, &str)]) {
+    use crate::viewer::ui::kit::Button;
+    rows::row(ui, "Width", "Drag it, type it, or pick a usual one", |ui, _| {
+        pixels(
+            ui,
+            (ui.available_width() - ui.spacing().item_spacing.x) / 2.0,
+            "Pixels across",
+            width,
+        );
+        let engine = usual.iter().find(|(size, name)| size == width && !name.is_empty());
+        rows::dropdown(ui, "Usual sizes", engine.map_or("Sizes", |(_, name)| name), |ui| {
+            for &(size, engine) in usual {
+                if Button::row(&size.to_string(), engine).selected(size == *width).clicked(ui) {
+                    *width = size;
+                }
+            }
+        });
+    });
+}
+
+fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
+    ui.add_space(4.0);
+    let is_data = display.layer != Layer::Relief;
+    let mut switches = vec![
+        ("Markers", "With their names", &mut form.has_markers),
+        ("Scale bar", "True at the middle of the map", &mut form.has_scale_bar),
+        ("Graticule", "Parallels and meridians", &mut display.graticule),
+        ("Hexes", "One grid for the whole planet, so that pages join", &mut form.has_hexes),
+    ];
+    if is_data {
+        switches.extend([
+            ("Legend", "", &mut form.has_legend),
+            ("River lines", "", &mut display.rivers),
+        ]);
+    }
+    for pair in switches.chunks_mut(2) {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.x = 28.0;
+            ui.columns(2, |columns| {
+                for (ui, (name, hint, is_on)) in columns.iter_mut().zip(pair) {
+                    rows::switch(ui, name, hint, is_on);
+                }
+            });
+        });
+    }
+    if form.has_hexes {
+        let size = Number::new(0.1..=2000.0, units.of(Quantity::DistanceKm), 1).logarithmic(true);
+        size.slider(ui, "Hex size", "From side to side", &mut form.hex_km);
+    }
+}
+
+fn heightmap(ui: &mut Ui, form: &mut Form) {
+    if form.shape() == Shape::Square {
+        let hint = "Splits the square into this many each way, with shared edges; each has the width above";
+        Number::new(1.0..=32.0, Unit::plain(""), 0).slider(
+            ui,
+            "Tiles a side",
+            hint,
+            &mut form.tiles,
+        );
+    }
+    rows::switch(ui, "Masks", "Water, snow, rock and vegetation", &mut form.has_masks);
+    let hint = "Takes the surface of seas and lakes, in place of their beds";
+    rows::switch(ui, "Level water", hint, &mut form.has_level_water);
+}
+
+fn advanced(ui: &mut Ui, form: &mut Form, units: Units) {
+    let levels = [
+        (Level::Automatic, "Automatic", "As fine as a pixel"),
+        (Level::World, "World", "The world's own cells"),
+        (Level::Simple, "Simple world", "Four samples a cell"),
+        (Level::Regional, "Regional", "Sixteen samples a cell"),
+        (Level::Spacing, "By spacing", "The level nearest to a given spacing"),
+    ];
+    let levels = levels.map(|(level, name, hint)| (level, name.to_owned(), hint.to_owned()));
+    rows::choice(
+        ui,
+        "Detail",
+        "At one level, a place is the same in every export",
+        &mut form.level,
+        &levels,
+    );
+    if form.level == Level::Spacing {
+        Number::new(1.0..=1e5, units.of(Quantity::HeightM), 0).row(
+            ui,
+            "Spacing",
+            "",
+            &mut form.spacing_m,
+        );
+    }
+    if form.takes_height() {
+        let mut is_fixed = form.height.is_some();
+        rows::switch(ui, "Fix the height", "Otherwise it follows from the shape", &mut is_fixed);
+        form.height = is_fixed.then(|| form.height.unwrap_or(form.width / 2));
+        if let Some(height) = &mut form.height {
+            rows::row(ui, "Height", "", |ui, _| {
+                pixels(ui, ui.available_width(), "Pixels down", height)
+            });
+        }
+    }
+    if matches!(form.product, Product::Map | Product::Cubemap) {
+        rows::switch(
+            ui,
+            "Hill shading",
+            "Leave it out of a texture that will be lit later",
+            &mut form.is_shaded,
+        );
+    }
+}

@@ -1,0 +1,133 @@
+//! The export page: what to make, a preview of it, and the button.
+
+use bevy_egui::egui::{Panel, Sense, Ui, vec2};
+
+use super::area::Shape;
+use super::form::Product;
+use super::{area, options};
+use crate::viewer::Globe;
+use crate::viewer::ui::keep::{Purpose, finished_world};
+use crate::viewer::ui::kit::{Button, Picture, icons, rows, theme};
+use crate::viewer::ui::{Workbench, frame};
+use crate::{Export, LatLon, typed};
+
+const PREVIEW_PX: u32 = 560;
+const PRODUCTS: [(Product, &str, &str); 6] = [
+    (Product::Map, "Map", "A picture of any layer, to print or share"),
+    (Product::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
+    (Product::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
+    (Product::Vectors, "Vectors", "Rivers, lakes, coasts and markers as GeoJSON"),
+    (Product::Globe, "3D globe", "A textured glTF globe, for Blender"),
+    (Product::Cubemap, "Cubemap", "Six square faces, for a planet in a game"),
+];
+
+pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    let footer = Panel::bottom("export").resizable(false).exact_size(56.0);
+    footer.frame(theme::panel(14, 12)).show(ui, |ui| export_row(ui, bench, globe));
+    frame::page(ui, |ui| {
+        let (form, units) = (&mut bench.preferences.export, bench.preferences.units);
+        let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+        for row in PRODUCTS.chunks(3) {
+            ui.horizontal(|ui| {
+                for &(product, name, hint) in row {
+                    let button =
+                        Button::new(name).hint(hint).width(width).selected(form.product == product);
+                    if button.clicked(ui) && form.product != product {
+                        (form.product, form.format) = (product, 0);
+                        if product == Product::Heightmap {
+                            form.area.shape = Shape::Square;
+                        }
+                    }
+                }
+            });
+        }
+        preview(ui, bench, globe);
+        let form = &mut bench.preferences.export;
+        area::controls(ui, form, units, globe);
+        options::show(ui, form, units, &mut globe.display);
+    });
+}
+
+fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+    let form = &bench.preferences.export;
+    let export = match form.product {
+        Product::Map => form.request(&globe.display, bench.preferences.units),
+        Product::Heightmap | Product::Vectors => form.place(),
+        _ => {
+            let Export { layer, month, .. } = form.request(&globe.display, bench.preferences.units);
+            Export { layer, month, ..form.place() }
+        }
+    };
+    // Any shape fits a square; one that is forced keeps its own.
+    let tall = export
+        .height
+        .zip(export.width)
+        .map(|(down, across)| f64::from(down) / f64::from(across.max(1)));
+    let scaled = |share: f64| ((f64::from(PREVIEW_PX) * share.min(1.0)) as u32).max(1);
+    let (width, height) = match (tall, export.bounds) {
+        (Some(tall), _) => (Some(scaled(1.0 / tall)), Some(scaled(tall))),
+        (None, Some(bounds)) if bounds.height() > bounds.width() => (None, Some(PREVIEW_PX)),
+        _ if export.square_km.is_some() => (Some(scaled(0.6)), None),
+        _ => (Some(PREVIEW_PX), None),
+    };
+    let export = Export { width, height, detail: None, ..export };
+
+    let (previews, ctx) = (&mut bench.exporter.preview, ui.ctx().clone());
+    if finished_world(globe).is_some() && !globe.display.playing {
+        previews.ask(
+            globe,
+            (export, bench.document.markers.clone()),
+            move |world, (export, markers), progress| {
+                Picture::paint(&ctx, world, &export, &markers, progress)
+            },
+        );
+    }
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 156.0), Sense::hover());
+    ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
+    match (previews.answer(), previews.error()) {
+        (Some(picture), _) => picture.draw(ui.painter(), rect.shrink(4.0), previews.is_behind()),
+        (_, Some(error)) => {
+            rows::error(
+                &mut ui.new_child(bevy_egui::egui::UiBuilder::new().max_rect(rect.shrink(10.0))),
+                error,
+            );
+        }
+        _ => {}
+    }
+}
+
+fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    ui.spacing_mut().interact_size.y = 32.0;
+    ui.add_enabled_ui(finished_world(globe).is_some(), |ui| {
+        ui.horizontal(|ui| {
+            if Button::symbol(icons::CAMERA, "Save a screenshot of the globe").clicked(ui) {
+                frame::Command::Screenshot.run(ui.ctx(), bench, globe);
+            }
+            let form = &bench.preferences.export;
+            if bench.exporter.is_busy()
+                || (form.product == Product::Vectors && form.features == [false; 4])
+            {
+                ui.disable();
+            }
+            let words = format!("Export .{}…", form.extension());
+            if Button::new(&words).icon(icons::DOWNLOAD).primary().wide().clicked(ui) {
+                let name = file_name(bench, globe);
+                bench.files.picker.write(Purpose::Export, &name, &bench.preferences);
+            }
+        });
+    });
+}
+
+/// It says what and where, so that one region's file does not replace its neighbour's.
+fn file_name(bench: &Workbench, globe: &Globe) -> String {
+    let form = &bench.preferences.export;
+    let export = form.request(&globe.display, bench.preferences.units);
+    let what = match form.product {
+        Product::Map | Product::Data => typed::name_of(&export.layer),
+        other => format!("{other:?}").to_lowercase(),
+    };
+    let middle = export.bounds.map(|bounds| bounds.at(0.5, 0.5)).or(export.centre);
+    let place = middle.and_then(|at: LatLon| at.checked().ok()).map(|at| format!("-{at}"));
+    let place = place.unwrap_or_default().replace('°', "").replace(' ', "-").replace('.', "_");
+    format!("{}-{what}{place}.{}", bench.document.stem(globe), form.extension())
+}

@@ -1,0 +1,52 @@
+//! The panel at the left, and its pages.
+
+use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use serde::{Deserialize, Serialize};
+
+use crate::viewer::Globe;
+use crate::viewer::ui::kit::{segments, theme};
+use crate::viewer::ui::{Workbench, export, layers, question, shape};
+
+const WIDTH: f32 = 308.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Page {
+    World,
+    Layers,
+    Places,
+    Export,
+}
+
+const TABS: [(Page, &str, &str); 4] = [
+    (Page::World, "World", "Shape a new world"),
+    (Page::Layers, "Layers", "Choose what the globe shows"),
+    (Page::Places, "Places", "Your markers"),
+    (Page::Export, "Export", "Maps, heightmaps, data and globes"),
+];
+
+pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    let gives_way = super::is_narrow(ui.ctx()) && bench.questions.has_card();
+    let Some(mut page) = bench.preferences.page.filter(|_| !gives_way) else { return };
+    let panel = Panel::left("sidebar").exact_size(WIDTH).resizable(false);
+    panel.frame(theme::panel(0, 0)).show(ui, |ui| {
+        let margin = Margin { left: 14, right: 14, top: 12, bottom: 4 };
+        Frame::new().inner_margin(margin).show(ui, |ui| segments(ui, &mut page, &TABS));
+        bench.preferences.page = Some(page);
+        ui.push_id(page, |ui| match page {
+            Page::World => shape::page(ui, bench, globe),
+            Page::Layers => self::page(ui, |ui| layers::page(ui, bench, globe)),
+            Page::Places => self::page(ui, |ui| question::places(ui, bench, globe)),
+            Page::Export => export::page(ui, bench, globe),
+        });
+    });
+}
+
+/// The part of a page that scrolls.
+pub fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        Frame::new()
+            .inner_margin(Margin { left: 14, right: 14, top: 2, bottom: 14 })
+            .show(ui, contents)
+    });
+}

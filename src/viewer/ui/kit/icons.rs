@@ -1,0 +1,34 @@
+//! The icons: characters of the Lucide font, which `assets/fonts/make.py` cuts down to this list.
+
+pub const ARROW_DOWN: &str = "\u{e042}";
+pub const ARROW_LEFT: &str = "\u{e048}";
+pub const ARROW_RIGHT: &str = "\u{e049}";
+pub const ARROW_UP: &str = "\u{e04a}";
+pub const CAMERA: &str = "\u{e064}";
+pub const CHECK: &str = "\u{e06c}";
+pub const CHEVRON_DOWN: &str = "\u{e06d}";
+pub const CHEVRON_RIGHT: &str = "\u{e06f}";
+pub const CIRCLE_ALERT: &str = "\u{e077}";
+pub const CIRCLE_QUESTION_MARK: &str = "\u{e082}";
+pub const CLIPBOARD_PASTE: &str = "\u{e3e8}";
+pub const COPY: &str = "\u{e09e}";
+pub const DICES: &str = "\u{e2c5}";
+pub const DOWNLOAD: &str = "\u{e0b2}";
+pub const EARTH: &str = "\u{e1f3}";
+pub const FOLDER_OPEN: &str = "\u{e247}";
+pub const INFO: &str = "\u{e0f9}";
+pub const MAP: &str = "\u{e110}";
+pub const MAP_PIN: &str = "\u{e111}";
+pub const MOUSE_POINTER: &str = "\u{e1c3}";
+pub const MOVE: &str = "\u{e121}";
+pub const PANEL_LEFT: &str = "\u{e12a}";
+pub const PAUSE: &str = "\u{e12e}";
+pub const PLAY: &str = "\u{e13c}";
+pub const RULER: &str = "\u{e14b}";
+pub const SAVE: &str = "\u{e14d}";
+pub const SCAN: &str = "\u{e257}";
+pub const SEARCH: &str = "\u{e151}";
+pub const SETTINGS: &str = "\u{e245}";
+pub const TRASH: &str = "\u{e18e}";
+pub const UNDO: &str = "\u{e2a1}";
+pub const X: &str = "\u{e1b2}";
