@@ -99,7 +99,11 @@ impl<'a> Button<'a> {
         let margins = if self.trailing.is_some() { 3.0 * PADDING } else { 4.0 };
         let room = width.unwrap_or(f32::INFINITY) - icon_width - trailing.size().x - margins;
         let words = if self.is_wordless { "" } else { self.label };
-        let mut job = LayoutJob::simple_singleline(words.to_owned(), font, Color32::PLACEHOLDER);
+        let mut job = LayoutJob::simple_singleline(
+            super::words::in_visual_order(words),
+            font,
+            Color32::PLACEHOLDER,
+        );
         job.wrap = TextWrapping::truncate_at_width(room.max(1.0));
         let words = ui.painter().layout_job(job);
 

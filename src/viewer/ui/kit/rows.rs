@@ -30,8 +30,14 @@ pub fn section(ui: &mut Ui, name: &str, starts_open: bool, contents: impl FnOnce
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::click());
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();
     ui.data_mut(|data| data.insert_temp(id, is_open));
-    response
-        .widget_info(|| WidgetInfo::selected(WidgetType::CollapsingHeader, true, is_open, name));
+    response.widget_info(|| {
+        WidgetInfo::selected(
+            WidgetType::CollapsingHeader,
+            true,
+            is_open,
+            format!("{name} settings"),
+        )
+    });
     let (painter, text) = (ui.painter(), rect.translate(vec2(0.0, 3.0)));
     painter.hline(rect.x_range(), rect.top(), theme::hairline());
     painter.text(text.left_center(), Align2::LEFT_CENTER, name, theme::strong(12.0), TEXT);

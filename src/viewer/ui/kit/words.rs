@@ -15,6 +15,17 @@ pub fn capitalised(text: &str) -> String {
     }
 }
 
+/// A line with its right-to-left words in the order that they are seen in. egui shapes each such
+/// word, but sets them from left to right.
+pub fn in_visual_order(line: &str) -> String {
+    let is_right_to_left = |word: &str| {
+        word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
+    };
+    let mut words: Vec<&str> = line.split(' ').collect();
+    words.chunk_by_mut(|a, b| is_right_to_left(a) && is_right_to_left(b)).for_each(<[_]>::reverse);
+    words.join(" ")
+}
+
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
@@ -75,6 +86,11 @@ mod tests {
         let metric = [850.0, 1500.0, 2e6].map(|metres| length(Units::Metric, metres));
         assert_eq!(metric, ["850 m", "1.5 km", "2,000 km"]);
         assert_eq!(length(Units::Imperial, 1500.0), "4,921 ft");
+    }
+
+    #[test]
+    fn only_right_to_left_words_change_places() {
+        assert_eq!(in_visual_order("Old \u{5d0} \u{5d1} mill"), "Old \u{5d1} \u{5d0} mill");
     }
 
     #[test]

@@ -92,7 +92,8 @@ pub fn polyline(
 
 /// Goes to the right of a point or else to its left, and is left out where it would cover another.
 fn label(painter: &Painter, pos: Pos2, text: &str, ink: Color32, taken: &mut Vec<Rect>) {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), theme::strong(12.0), ink);
+    let mut job =
+        LayoutJob::simple_singleline(words::in_visual_order(text), theme::strong(12.0), ink);
     job.wrap = TextWrapping::truncate_at_width(200.0);
     let galley = painter.layout_job(job);
     let (size, padding) = (galley.size(), vec2(5.0, 2.0));

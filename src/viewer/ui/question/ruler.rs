@@ -105,7 +105,7 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
         ([first, .., last], Some(bearing)) => {
             let name = |stop: &Marker| match stop.name.as_str() {
                 "" => stop.place.to_string(),
-                name => name.to_owned(),
+                name => words::in_visual_order(name),
             };
             ui.label(RichText::new(format!("{} → {}", name(first), name(last))).color(theme::TEXT));
             ui.label(theme::aside(format!(

@@ -9,6 +9,8 @@ use std::path::PathBuf;
 use bevy_egui::egui::{Panel, TextEdit, Ui};
 use clap::ValueEnum;
 use previews::Previews;
+#[cfg(test)]
+pub use settings::name_of;
 pub use text::{paste, show as recipe_text};
 
 use super::keep::{self, Intent};

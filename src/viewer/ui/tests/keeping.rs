@@ -1,0 +1,153 @@
+//! Nothing is lost: not to a new world, a closed window, a failed save or a bad file.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand};
+
+use super::user::User;
+use crate::{LatLon, Progress, Recipe, Units, World};
+
+fn with_a_marker() -> User {
+    let mut user = User::new();
+    user.mark("Home", LatLon::new(10.0, 20.0));
+    user
+}
+
+#[test]
+fn a_new_world_asks_about_unsaved_markers() {
+    let mut user = with_a_marker();
+    let old = user.world();
+    user.clicks(&["Generate", "Go back"]);
+    assert!(user.app().globe.generator.progress().is_none());
+    user.clicks(&["Generate", "Keep markers"]);
+    user.wait_for_world();
+    assert!(!Arc::ptr_eq(&old, &user.world()));
+    assert_eq!(user.marker_names(), ["Home"]);
+    user.clicks(&["Generate", "Discard"]);
+    user.wait_for_world();
+    assert!(user.marker_names().is_empty());
+}
+
+#[test]
+fn a_world_that_fails_or_is_cancelled_leaves_the_old_one_with_its_markers() {
+    let mut user = with_a_marker();
+    let old = user.world();
+    std::fs::write(user.path("broken.png"), "not a picture").unwrap();
+    user.drop_file("broken.png");
+    user.click("Discard");
+    user.wait_to_see("The world could not be made");
+    user.clicks(&["Dismiss", "Use no picture", "Large", "Generate", "Discard", "Cancel"]);
+    assert!(user.app().globe.generator.progress().is_none() && !user.sees("could not"));
+    assert!(Arc::ptr_eq(&old, &user.world()));
+    assert_eq!(user.marker_names(), ["Home"]);
+}
+
+#[test]
+fn generate_pressed_twenty_times_gives_the_last_world() {
+    let mut user = User::new();
+    for press in 0..20 {
+        user.app().bench.shaper.draft.seed = press.to_string();
+        user.click("Generate");
+    }
+    user.wait_for_world();
+    assert_eq!(user.world().recipe().seed, "19");
+    assert_eq!(user.app().bench.notices.count(), 0);
+}
+
+#[test]
+fn closing_waits_for_the_save_and_is_called_off_if_that_fails() {
+    let mut user = with_a_marker();
+    user.app().bench.document.path = Some(user.path("gone/w.terrella"));
+    user.press(Modifiers::COMMAND, Key::Q);
+    user.click("Save first");
+    user.wait_to_see("The world was not saved");
+    user.assert_sees("folder does not exist");
+    assert!(!user.app().bench.may_quit() && user.app().bench.document.has_unsaved_markers());
+
+    user.app().bench.document.path = None;
+    user.press(Modifiers::COMMAND, Key::Q);
+    user.clicks(&["Save first", "Cancel"]);
+    assert!(!user.app().bench.may_quit());
+    user.press(Modifiers::COMMAND, Key::Q);
+    user.click("Save first");
+    user.name_file("w");
+    user.wait("the window to close", |app| app.bench.may_quit());
+    let (_, annotations) = World::load(user.path("w.terrella"), &Progress::default()).unwrap();
+    assert_eq!(annotations.markers[0].name, "Home");
+}
+
+#[test]
+fn a_truncated_file_is_named_as_such_and_asks_nothing() {
+    let mut user = with_a_marker();
+    user.click("Save");
+    user.name_file("w.terrella");
+    let bytes = std::fs::read(user.path("w.terrella")).unwrap();
+    std::fs::write(user.path("half.terrella"), &bytes[..bytes.len() / 2]).unwrap();
+    user.mark("Away", LatLon::new(-10.0, 60.0));
+    user.drop_file("half.terrella");
+    user.assert_sees("truncated");
+    assert!(!user.app().bench.files.is_asking());
+    assert_eq!(user.marker_names(), ["Home", "Away"]);
+}
+
+#[test]
+fn a_cancelled_export_leaves_no_file() {
+    let mut user = User::new();
+    user.click("Export");
+    user.fill("Pixels across", "16384");
+    user.clicks(&["Export .png…", "Save file", "Cancel"]);
+    user.wait_for_world();
+    assert_eq!(user.files(), [""; 0]);
+}
+
+#[test]
+fn a_marker_is_moved_deleted_and_brought_back() {
+    let mut user = with_a_marker();
+    user.click("Notes");
+    user.window.event(Event::Text("A mill town".to_owned()));
+    user.click("Move the marker");
+    user.click_globe(LatLon::new(-5.0, 7.0));
+    user.click("Delete the marker");
+    assert!(user.marker_names().is_empty());
+    user.clicks(&["Places", "Bring back Home"]);
+    user.fill("Go to", "home");
+    user.wait_for_world();
+    let marker = user.app().bench.document.markers[0].clone();
+    assert_eq!((marker.note.as_str(), marker.place), ("A mill town", LatLon::new(-5.0, 7.0)));
+    assert!((user.app().globe.camera.outlook().at.lon - 7.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_recipe_goes_through_the_clipboard() {
+    let mut user = User::new();
+    user.clicks(&["Preset", "Ice age"]);
+    let draft = user.app().bench.shaper.draft.clone();
+    assert!(draft.warmth < 0.0);
+    user.control("Copy the recipe").click();
+    user.window.step();
+    let [OutputCommand::CopyText(text)] = &user.window.output().platform_output.commands[..] else {
+        panic!("nothing was copied")
+    };
+    let text = text.clone();
+    user.app().bench.shaper.draft = Recipe::default();
+    for pasted in [text, "axial_tlit = 3".to_owned()] {
+        user.window.event(Event::Paste(pasted));
+        user.settle();
+        assert_eq!(user.app().bench.shaper.draft, draft);
+    }
+    user.assert_sees("did you mean axial_tilt");
+}
+
+#[test]
+fn settings_persist_and_a_damaged_file_of_them_is_ignored() {
+    let mut user = User::new();
+    user.clicks(&["Settings", "Imperial", "High", "Settings", "Layers", "Contours"]);
+    user.fill("Exaggeration", "3");
+    let mut user = user.next_week();
+    let display = user.app().globe.display;
+    assert!(display.contours && display.exaggeration == 3.0 && display.quality.is_some());
+    assert_eq!(user.app().bench.preferences.units, Units::Imperial);
+
+    std::fs::write(user.path("config/settings.json"), "{\"units\": 7").unwrap();
+    assert_eq!(user.next_week().app().bench.preferences.units, Units::Metric);
+}
