@@ -8,3 +8,5 @@ mod maps;
 #[cfg(unix)]
 mod mishaps;
 mod program;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

@@ -201,7 +201,7 @@ pub fn outline(painter: &Painter, project: Projector, bench: &Workbench, globe: 
         .windows(2)
         .flat_map(|side| (0..=32).map(|step| side[0].lerp(side[1], f64::from(step) / 32.0)));
     let (stroke, side) =
-        (Stroke::new(1.5, theme::ACCENT), form.area.square_km * 1000.0 / world.grid.radius_m());
+        (Stroke::new(2.0, theme::TEXT), form.area.square_km * 1000.0 / world.grid.radius_m());
     match (form.shape(), form.area.bounds, form.area.centre) {
         (Shape::Region, Some(bounds), _) => {
             polyline(painter, project, edge.map(|at| bounds.at(at.x, at.y)), stroke)

@@ -1,6 +1,6 @@
 //! The export page: what to make, a preview of it, and the button.
 
-use bevy_egui::egui::{Panel, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Panel, Sense, Ui, UiBuilder, vec2};
 
 use super::area::Shape;
 use super::form::Product;
@@ -82,17 +82,17 @@ fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
             },
         );
     }
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 156.0), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::hover());
     ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
     match (previews.answer(), previews.error()) {
         (Some(picture), _) => picture.draw(ui.painter(), rect.shrink(4.0), previews.is_behind()),
         (_, Some(error)) => {
-            rows::error(
-                &mut ui.new_child(bevy_egui::egui::UiBuilder::new().max_rect(rect.shrink(10.0))),
-                error,
-            );
+            rows::error(&mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(10.0))), error);
         }
-        _ => {}
+        _ => {
+            let middle = Align2::CENTER_CENTER;
+            ui.painter().text(rect.center(), middle, "Drawing…", theme::body(), theme::WEAK);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
     kit::floating("compass", stage, Align2::RIGHT_BOTTOM).show(ctx, |ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "North up"));
-        let fill = if response.hovered() { theme::HOVERED } else { theme::card().fill };
+        let fill = if response.hovered() { theme::HOVERED } else { theme::PANEL };
         let centre = rect.center();
         ui.painter().circle(centre, RADIUS, fill, theme::hairline());
         let north = Vec2::angled(-(globe.camera.outlook().heading_deg as f32 + 90.0).to_radians());

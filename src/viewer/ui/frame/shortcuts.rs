@@ -69,7 +69,7 @@ impl Command {
                 preferences.page.get_or_insert(Page::Places);
             }
             Self::Sidebar => preferences.page = preferences.page.xor(Some(Page::World)),
-            Self::FlatMap => preferences.shows_flat_map ^= true,
+            Self::FlatMap => question::toggle_flat_map(&mut preferences.shows_flat_map, globe),
             Self::Play => layers::play_or_pause(&mut globe.display),
             Self::Use(tool) => bench.questions.tool = tool,
             Self::PutAway => bench.questions.put_away(),

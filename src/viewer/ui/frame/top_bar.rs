@@ -1,7 +1,8 @@
 //! The bar along the top: files, tools, the search box and the settings.
 
 use bevy_egui::egui::{
-    Align, Label, Layout, Panel, Popup, PopupCloseBehavior, Rect, RichText, Ui, UiBuilder,
+    Align, Label, Layout, Panel, Popup, PopupCloseBehavior, Rect, RichText, Separator, Ui,
+    UiBuilder,
 };
 use clap::ValueEnum;
 
@@ -46,7 +47,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                     Command::Save.run(ui.ctx(), bench, globe);
                 }
             });
-            left.add_space(6.0);
+            left.add(Separator::default().shrink(13.0));
+            left.add_space(4.0);
             let title = RichText::new(bench.document.title(globe)).font(theme::strong(13.0));
             let title = left.add(Label::new(title.color(theme::TEXT)).truncate());
             if bench.document.has_unsaved_markers() {
@@ -76,7 +78,7 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 }
             }
             if !bench.preferences.recent.is_empty() {
-                ui.add(bevy_egui::egui::Separator::default().spacing(12.0));
+                ui.add(Separator::default().spacing(12.0));
             }
             for path in bench.preferences.recent.clone() {
                 let (name, whole) = (words::file_name(&path), path.to_string_lossy().into_owned());

@@ -60,7 +60,8 @@ impl Document {
 
     pub fn title(&self, globe: &Globe) -> String {
         let name: String = self.name(globe).chars().filter(|c| !c.is_control()).take(80).collect();
-        name + if self.has_unsaved_markers() { " •" } else { "" }
+        let kind = if self.path.is_none() && globe.world().is_some() { "Seed " } else { "" };
+        format!("{kind}{name}{}", if self.has_unsaved_markers() { " •" } else { "" })
     }
 
     /// The name, fit to begin a file's.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{Align2, Context, Vec2, vec2};
+use bevy_egui::egui::{Align2, Context, Key, Vec2, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{PICTURES, Preferences, RECIPES};
@@ -42,7 +42,7 @@ impl Picker {
     /// The file will have the extension of the name that is offered.
     pub fn write(&mut self, purpose: Purpose, name: &str, preferences: &Preferences) {
         let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy();
-        let kind = format!(".{extension}");
+        let kind = extension.to_uppercase();
         let dialog = dialog(purpose, preferences).add_save_extension(&kind, &extension);
         let mut dialog = dialog.default_save_extension(&kind).default_file_name(name);
         dialog.save_file();
@@ -56,6 +56,10 @@ impl Picker {
         let config = dialog.config_mut();
         (config.max_size, config.min_size) = (Some(room), config.min_size.min(room));
         dialog.update(ctx);
+        // The dialog itself takes Escape only to leave a text box.
+        if ctx.input(|input| input.key_pressed(Key::Escape)) {
+            self.0 = None;
+        }
         let (purpose, mut dialog) = self.0.take_if(|(_, d)| *d.state() != DialogState::Open)?;
         Some((purpose, dialog.take_picked()?))
     }

@@ -44,7 +44,7 @@ pub fn scrolled<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R
 /// A dialog over everything else. Returns whether it was dismissed.
 pub fn dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let room = (ctx.content_rect().size() - Vec2::new(60.0, 100.0)).max(Vec2::splat(80.0));
-    let modal = Modal::new(Id::new(title)).frame(theme::card().fill(theme::PANEL).inner_margin(18));
+    let modal = Modal::new(Id::new(title)).frame(theme::card().inner_margin(18));
     let shown = modal.show(ctx, |ui| {
         ui.set_width(width.min(room.x));
         let closed = rows::title(ui, title, "Close");

@@ -55,8 +55,7 @@ pub fn hairline() -> Stroke {
 
 /// What floats over the globe.
 pub fn card() -> Frame {
-    let fill = Color32::from_rgba_unmultiplied(PANEL.r(), PANEL.g(), PANEL.b(), 246);
-    Frame::new().fill(fill).stroke(hairline()).corner_radius(10).inner_margin(12)
+    Frame::new().fill(PANEL).stroke(hairline()).corner_radius(10).inner_margin(12)
 }
 
 pub fn panel(across: i8, down: i8) -> Frame {

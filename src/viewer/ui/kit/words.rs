@@ -72,8 +72,7 @@ pub fn climate(probe: &Probe) -> Option<String> {
 
 /// The nearest of eight points of the compass.
 pub fn bearing(degrees: f64) -> &'static str {
-    const POINTS: [&str; 8] =
-        ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+    const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
     POINTS[(degrees.rem_euclid(360.0) / 45.0).round() as usize % 8]
 }
 

@@ -17,7 +17,18 @@ const PROJECTIONS: [Projection; 4] = [
 ];
 /// The picture is painted again only when its width passes a multiple of this.
 const WIDTH_STEP_PX: u32 = 256;
+const BACKING_OFF: f64 = 1.4;
 const LEAST_CARD_HEIGHT: f32 = 280.0;
+
+/// From orbit the camera also backs off or returns, so that the globe fits the room that it has.
+pub fn toggle(is_shown: &mut bool, globe: &mut Globe) {
+    *is_shown ^= true;
+    let now = globe.camera.outlook();
+    if globe.world().is_some_and(|world| now.altitude_m > 1.5 * world.grid.radius_m()) {
+        let factor = if *is_shown { BACKING_OFF } else { 1.0 / BACKING_OFF };
+        globe.camera.fly_to(Outlook { altitude_m: now.altitude_m * factor, ..now });
+    }
+}
 
 /// Returns the room that is left under the map, if a card fits there.
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Option<Rect> {

@@ -119,7 +119,7 @@ fn facts(ui: &mut Ui, probe: &Probe, month: usize, units: Units, with_position: 
             "Year",
             Some(format!("{mean_c}, {}", amount(Quantity::RainMm, probe.rainfall_mm.iter().sum()))),
         ),
-        ("Wind", Some(format!("{wind} from the {from} in {}", &MONTH_NAMES[month][..3]))),
+        ("Wind", Some(format!("{wind} from {from} in {}", &MONTH_NAMES[month][..3]))),
         ("Ice", Some(ice(&probe.ice))),
     ];
     ui.scope(|ui| {

@@ -11,7 +11,7 @@ use crate::viewer::Globe;
 use crate::viewer::ui::kit::{theme, words};
 use crate::viewer::ui::{Workbench, export};
 
-const SHADE: Color32 = Color32::from_black_alpha(150);
+const SHADE: Color32 = Color32::from_black_alpha(205);
 
 /// Where a place is on the screen, if it can be seen.
 pub type Projector<'a> = &'a dyn Fn(LatLon) -> Option<Pos2>;
@@ -40,7 +40,7 @@ pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Gl
 
 pub fn ring(painter: &Painter, pos: Pos2) {
     painter.circle_stroke(pos, 6.0, Stroke::new(4.0, SHADE));
-    painter.circle_stroke(pos, 7.0, Stroke::new(2.0, theme::ACCENT));
+    painter.circle_stroke(pos, 7.0, Stroke::new(2.0, Color32::WHITE));
 }
 
 fn ruler(
@@ -53,10 +53,10 @@ fn ruler(
     let ruler = &bench.questions.ruler;
     for leg in ruler.stops.windows(2) {
         let leg = Route::through(leg.iter().map(|stop| stop.place));
-        polyline(painter, project, leg.evenly(96), Stroke::new(2.0, theme::ACCENT));
+        polyline(painter, project, leg.evenly(96), Stroke::new(2.0, Color32::WHITE));
     }
     for pos in ruler.stops.iter().filter_map(|stop| project(stop.place)) {
-        painter.circle(pos, 4.0, theme::ACCENT, Stroke::new(1.5, SHADE));
+        painter.circle(pos, 4.0, Color32::WHITE, Stroke::new(1.5, SHADE));
     }
     ruler.picked.and_then(project).into_iter().for_each(|pos| ring(painter, pos));
     if let ([first], Some(under), Some(world)) =

@@ -10,7 +10,7 @@ mod readout;
 mod ruler;
 
 use bevy_egui::egui::{Align2, Context, CursorIcon, Order, Pos2, Rect, Ui};
-pub use flat_map::show as flat_map;
+pub use flat_map::{show as flat_map, toggle as toggle_flat_map};
 pub use go_to::{search_id, show as go_to};
 use inspector::{Inspector, Subject};
 pub use marks::{Projector, polyline};
@@ -171,17 +171,21 @@ pub fn card(ctx: &Context, room: Rect, is_docked: bool, bench: &mut Workbench, g
         return;
     }
     let (frame, width) = match is_docked {
-        true => (theme::panel(12, 12), (room.width() - 48.0).clamp(CARD_WIDTH, 420.0)),
+        true => (theme::panel(12, 0), (room.width() - 48.0).clamp(CARD_WIDTH, 420.0)),
         false => (theme::card(), CARD_WIDTH),
     };
     let corner = if is_docked { Align2::CENTER_TOP } else { Align2::RIGHT_TOP };
     kit::floating("card", room, corner).show(ctx, |ui| {
         frame.show(ui, |ui| {
             ui.set_width(width);
-            kit::scrolled(ui, room.height() - 50.0, |ui| match bench.questions.tool {
-                Tool::Measure => ruler::card(ui, bench, globe),
-                _ => inspector::card(ui, bench, globe),
-            });
+            kit::scrolled(
+                ui,
+                room.height() - 2.0 * kit::GAP - frame.total_margin().sum().y,
+                |ui| match bench.questions.tool {
+                    Tool::Measure => ruler::card(ui, bench, globe),
+                    _ => inspector::card(ui, bench, globe),
+                },
+            );
         });
     });
 }

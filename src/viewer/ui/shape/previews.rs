@@ -36,7 +36,8 @@ impl Previews {
     /// Makes the draft's picture and then the history's, one at a time, and never while a real
     /// world is being made.
     pub fn tend(&mut self, ctx: &Context, globe: &Globe, draft: &Recipe, history: &[Recipe]) {
-        let outcome = Task::finish(&mut self.task).filter(|o| !matches!(o, Err(Error::Cancelled)));
+        let outcome = Task::finish_drawable(&mut self.task, &globe.waker)
+            .filter(|o| !matches!(o, Err(Error::Cancelled)));
         self.made.extend(outcome.and_then(|outcome| Some((self.making.take()?, outcome))));
         self.made.retain(|(of, _)| of == draft || history.contains(of));
 
@@ -119,6 +120,16 @@ impl Previews {
                     );
                     if let Some(Ok(picture)) = self.of(recipe) {
                         picture.draw(ui.painter(), rect.shrink(2.0), false);
+                    } else {
+                        let (painter, middle) =
+                            (ui.painter_at(rect.shrink(2.0)), Align2::CENTER_CENTER);
+                        painter.text(
+                            rect.center(),
+                            middle,
+                            &recipe.seed,
+                            theme::small(),
+                            theme::WEAK,
+                        );
                     }
                     if response.on_hover_text(name).clicked() {
                         clicked = Some(recipe.clone());

@@ -1,0 +1,131 @@
+//! The real window, on an X server of its own, driven with xdotool. Each step waits for what the
+//! window reports in `TERRELLA_STATUS`, never for a length of time.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::program::{Folder, PROGRAM, number};
+
+/// Only a fault takes this long, on any machine.
+const PATIENCE: Duration = Duration::from_secs(600);
+const MISSING: &str =
+    "this test needs Xvfb and xdotool: apt install xvfb xdotool mesa-vulkan-drivers";
+
+// Places in a window of 900 × 500.
+const GLOBE: &str = "600 260";
+const LAYERS_TAB: &str = "119 69";
+const TEMPERATURE: &str = "200 146";
+
+/// Ends with the test, also if that fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Window {
+    program: Running,
+    _server: Running,
+    display: String,
+    folder: Folder,
+}
+
+impl Window {
+    fn open() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 900x500x24 -nolisten tcp -noreset".split(' '));
+        let mut server =
+            Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(MISSING));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let (display, folder) = (format!(":{}", number.trim()), Folder::with_world());
+
+        let mut program = folder
+            .command(PROGRAM, "w.terrella --width 900 --height 500 --at 0,0 --altitude-km 8000");
+        program
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        program
+            .env("XDG_CONFIG_HOME", folder.path("config"))
+            .env("TERRELLA_STATUS", folder.path("status.json"));
+        Self { program: Running(program.spawn().unwrap()), _server: server, display, folder }
+    }
+
+    fn xdotool(&self, words: &str) {
+        let status = self.folder.command("xdotool", words).env("DISPLAY", &self.display).status();
+        assert!(status.expect(MISSING).success(), "xdotool {words}");
+    }
+
+    fn wait(&mut self, what: &str, is_so: impl Fn(&Value) -> bool) -> Value {
+        let start = Instant::now();
+        loop {
+            let bytes = std::fs::read(self.folder.path("status.json")).unwrap_or_default();
+            let status = serde_json::from_slice(&bytes).unwrap_or(Value::Null);
+            if !status.is_null() && is_so(&status) {
+                return status;
+            }
+            assert_eq!(self.program.0.try_wait().unwrap(), None, "it ended before {what}");
+            assert!(start.elapsed() < PATIENCE, "still waiting for {what}: {status}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// One notch at a time, each seen to move the camera, until it is past an altitude.
+    fn zoom(&mut self, inward: bool, past_km: f64) {
+        let lower = |a: f64, b: f64| if inward { a < b } else { b < a };
+        let mut now_km = altitude_km(&self.wait("a frame", |_| true));
+        while !lower(now_km, past_km) {
+            self.xdotool(if inward { "click 4" } else { "click 5" });
+            let next_km = now_km * if inward { 0.95 } else { 1.05 };
+            now_km = altitude_km(&self.wait("a notch of zoom", |s| lower(altitude_km(s), next_km)));
+        }
+    }
+}
+
+fn altitude_km(status: &Value) -> f64 {
+    number(&status["view"]["altitude_km"])
+}
+
+fn count(status: &Value, name: &str) -> f64 {
+    number(&status["counts"][name])
+}
+
+#[test]
+fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
+    let mut window = Window::open();
+    let start = window
+        .wait("the globe", |status| status["settled"] == true && number(&status["frames"]) > 4.0);
+    assert_eq!(count(&start, "resident"), 0.0);
+
+    window.xdotool(&format!("mousemove {GLOBE} mousedown 1"));
+    window.xdotool("mousemove_relative 8 0 mousemove_relative 8 0");
+    window.wait("the ground to follow the drag east", |status| {
+        number(&status["view"]["at"]["lon"]) < -5.0
+    });
+    window.xdotool(&format!("mouseup 1 mousemove {GLOBE}"));
+
+    window.zoom(true, 400.0);
+    window.wait("regional maps", |status| {
+        count(status, "resident") > 0.0 && status["settled"] == true
+    });
+
+    window.xdotool(&format!("mousemove {LAYERS_TAB} click 1"));
+    let settings = window.folder.path("config/terrella/settings.json");
+    let is_on_layers = |text: String| text.contains("\"page\": \"layers\"");
+    window.wait("the Layers page", |_| std::fs::read_to_string(&settings).is_ok_and(is_on_layers));
+    window.xdotool(&format!("mousemove {TEMPERATURE} click 1"));
+    let near = window.wait("the overlay", |status| status["view"]["layer"] == "temperature");
+
+    window.xdotool(&format!("mousemove {GLOBE}"));
+    window.zoom(false, 8000.0);
+    let far = window.wait("the maps to be evicted", |status| count(status, "resident") == 0.0);
+    assert!(count(&far, "evicted") >= count(&near, "resident"));
+    assert_eq!(count(&far, "failed"), 0.0);
+}
