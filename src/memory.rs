@@ -7,7 +7,7 @@ use crate::{Error, Recipe, Result};
 const MIB: u64 = 1 << 20;
 
 /// The peak while a world is made and saved, as measured, with a margin.
-const WORLD_PEAK_BYTES_PER_CELL: u64 = 160;
+const WORLD_PEAK_BYTES_PER_CELL: u64 = 115;
 
 pub(crate) fn reserve_for_world(recipe: &Recipe) -> Result<()> {
     let bytes = 6 * u64::from(recipe.cells).pow(2) * WORLD_PEAK_BYTES_PER_CELL;

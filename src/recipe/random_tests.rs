@@ -48,8 +48,8 @@ fn check(recipe: &Recipe) -> Result<(), String> {
     let (progress, folder) = (Progress::default(), tempfile::tempdir().unwrap());
     let path = folder.path().join("world");
     let made = World::generate(recipe, &progress).map_err(|error| error.to_string())?;
-    made.save(&path, &Annotations::default(), &progress).unwrap();
-    // Opening it refuses any stored value that is not finite.
+    // Saving refuses any stored value that is not finite.
+    made.save(&path, &Annotations::default(), &progress).map_err(|error| error.to_string())?;
     let (world, _) = World::load(&path, &progress).map_err(|error| error.to_string())?;
 
     let heights = &world.terrain.elevation_m;

@@ -39,7 +39,7 @@ pub(crate) fn word(text: &str) -> String {
 /// The candidate that a mistyped word most likely stands for.
 pub(crate) fn closest<'a>(typed: &str, words: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |word: &str| match typed.len() >= 4 && word.contains(typed) {
-        true => 0.9,
+        true => strsim::jaro_winkler(typed, word).max(0.88),
         false => strsim::jaro_winkler(typed, word),
     };
     let scored = words.map(|word| (likeness(word), word)).filter(|(score, _)| *score > 0.8);

@@ -44,6 +44,8 @@ pub(crate) struct LayerView<'a> {
     pub element_type: &'static str,
     pub element_bytes: usize,
     pub bytes: &'a [u8],
+    /// Whether a save's reader would take these values.
+    pub is_valid: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +60,7 @@ impl<'a> LayerSink<'a> {
             element_type: T::TYPE,
             element_bytes: size_of::<T>(),
             bytes: bytemuck::cast_slice(values),
+            is_valid: values.iter().all(|value| value.is_valid()),
         });
     }
 }

@@ -171,7 +171,7 @@ impl Painter {
     }
 
     /// Where a shore passes through a pixel, mixes in the colour of its other side, and inks the
-    /// coast on layers whose colours do not show it.
+    /// coast: firmly on layers whose colours do not show it.
     fn across_shore(&self, block: &Block, colours: &[Vec3], index: usize) -> Vec3 {
         let (here, sides) = (&block.grounds[index], block.sides(index));
         let is_across = |&side: &usize| is_open_water(&block.grounds[side]) != is_open_water(here);
@@ -187,7 +187,7 @@ impl Painter {
         let is_coast = here.water == Water::Sea || block.grounds[other].water == Water::Sea;
         let ink = match self.layer {
             _ if !is_coast => 0.0,
-            Layer::Relief => 0.0,
+            Layer::Relief => 0.22,
             Layer::Temperature | Layer::Rainfall | Layer::Wind | Layer::Plates => 0.95,
             _ => 0.4,
         };
@@ -208,12 +208,12 @@ fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
 /// True albedo prints dark, so this lifts it; and it lets the sea's floor show by its depth.
 fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
     let brightness = albedo.dot(Vec3::new(0.3, 0.55, 0.15)).max(1e-4);
-    let lifted = albedo.lerp(Vec3::splat(brightness), 0.07) / brightness.sqrt().sqrt();
+    let lifted = albedo.lerp(Vec3::splat(brightness), 0.16) / brightness.sqrt().sqrt();
     // Ice has no depth to show.
     let openness = smoothstep(0.5, 0.3, brightness);
     match ground.water {
         Water::Sea => {
-            lifted * lerp(0.95, lerp(1.3, 0.62, ramp(500.0, 7500.0, ground.depth_m)), openness)
+            lifted * lerp(0.95, lerp(1.2, 0.62, ramp(500.0, 7500.0, ground.depth_m)), openness)
         }
         water if water.is_lake() => {
             blend(lifted * 0.95, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness)

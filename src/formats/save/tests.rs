@@ -71,6 +71,16 @@ fn a_world_comes_back_whole_with_the_same_detail() {
 }
 
 #[test]
+fn a_world_that_would_not_open_never_replaces_one_that_does() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &*SAVED).unwrap();
+    let (mut world, annotations) = open(&SAVED).unwrap();
+    world.terrain.roughness[5] = f32::NAN;
+    let error = world.save(&file, &annotations, &Progress::default()).unwrap_err();
+    assert!(error.to_string().contains("roughness") && std::fs::read(&file).unwrap() == *SAVED);
+}
+
+#[test]
 fn a_file_cut_anywhere_is_called_truncated() {
     for len in (0..40).chain((40..SAVED.len()).step_by(SAVED.len() / 30)).chain([SAVED.len() - 1]) {
         assert!(refusal(&SAVED[..len]).contains("truncated"), "{len}");

@@ -9,7 +9,7 @@ use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble}
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
 use crate::world::{LayerSink, LayerView};
-use crate::{Annotations, Progress, Result, World};
+use crate::{Annotations, Error, Progress, Result, World};
 
 /// Enough to keep the threads busy, and little enough to add nothing to the peak of memory.
 const PIECES_AT_ONCE: usize = 16;
@@ -26,6 +26,13 @@ impl World {
         progress.begin("Saving", 0.0..1.0)?;
         let mut sink = LayerSink::default();
         self.store(&mut sink);
+        if let Some(layer) = sink.layers.iter().find(|layer| !layer.is_valid) {
+            let why = format!(
+                "not saved, as it would not open: {} holds an impossible value",
+                layer.name
+            );
+            return Err(Error::bad_file(path.as_ref(), why));
+        }
         let entry = |layer: &LayerView| LayerEntry {
             name: layer.name.to_owned(),
             element_type: layer.element_type.to_owned(),
