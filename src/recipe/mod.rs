@@ -27,6 +27,7 @@ impl Recipe {
 
     /// The randomness of one stage, independent of every other stage's.
     pub(crate) fn seed_for(&self, purpose: &str) -> Seed {
-        Seed::from_text(self.seed.trim()).child(purpose)
+        // Text copied from a web page often has no-break spaces, which look the same.
+        Seed::from_text(&self.seed.trim().replace('\u{a0}', " ")).child(purpose)
     }
 }

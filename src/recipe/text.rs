@@ -48,6 +48,9 @@ impl FromStr for Recipe {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        if text.trim().is_empty() {
+            return Err(Error::Invalid("the recipe is empty".to_owned()));
+        }
         let mut entries = Vec::new();
         match DeTable::parse(&text) {
             Ok(table) => flatten(table.get_ref(), &text, &mut entries),
@@ -95,7 +98,8 @@ fn loose_entries(text: &str) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (line, content) in (1..).zip(text.lines().map(str::trim)) {
         let bare = without_comment(content);
-        if bare.is_empty() || (bare.starts_with('[') && bare.ends_with(']')) {
+        let is_heading = bare.starts_with('[') && bare.ends_with(']');
+        if bare.is_empty() || is_heading || bare.starts_with("```") {
             continue;
         }
         let wrong = |problem: &str| Error::Invalid(format!("line {line}: {problem}"));
@@ -168,8 +172,8 @@ mod tests {
              axial_tilt = 30\nretrograde = true",
             "\u{feff}[Planet]\r\nCELLS=64\r\nSize = Small\r\n seed = Old Earth # home\r\n\
              Terrain = HILLS\r\naxial-tilt = 30.\r\nretrograde = True\r\n",
-            "cells: 64\rradius km: 1_593\rseed: “Old Earth”\rterrain: hills\r\
-             Axial Tilt: 30°\rretrograde: yes",
+            "```toml\rcells: 64\rradius km: 1_593\rseed: “Old Earth”\rterrain: hills\r\
+             Axial Tilt: 30°\rretrograde: yes\r```",
         ] {
             assert_eq!(text.parse::<Recipe>().unwrap(), clean(), "{text}");
         }
@@ -193,6 +197,7 @@ mod tests {
             ("\n\nwarmth = nan", "line 3: warmth"),
             ("radius_km = 6,371", "comma"),
             ("seed = \"open", "quotes"),
+            (" \n", "empty"),
             ("hello", "line 1: expected a setting"),
         ] {
             let error = text.parse::<Recipe>().unwrap_err().to_string();

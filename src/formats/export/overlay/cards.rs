@@ -15,7 +15,8 @@ const TITLE: f64 = 13.5;
 const SMALL: f64 = 11.0;
 const BAR: DVec2 = DVec2::new(300.0, 12.0);
 const SWATCH_ROW: f64 = 15.0;
-const SWATCHES_IN_COLUMN: usize = 15;
+/// A list longer than this is laid out low and wide, where it hides the least of a map.
+const SHORT_LIST: usize = 7;
 const LONGEST_SCALE: f64 = 230.0;
 
 pub(super) fn legend(canvas: &mut Canvas, legend: &Legend) {
@@ -53,10 +54,11 @@ fn swatch_list(canvas: &mut Canvas, title: &Text, swatches: &[(Rgb, String)]) {
     let unit = canvas.unit;
     let names: Vec<Text> =
         swatches.iter().map(|(_, name)| canvas.set(name, SMALL * unit)).collect();
-    let rows = swatches.len().min(SWATCHES_IN_COLUMN);
     let widest = names.iter().map(|name| name.size.x).fold(0.0, f64::max);
     let cell = DVec2::new(widest + 32.0 * unit, SWATCH_ROW * unit);
-    let columns = swatches.len().div_ceil(SWATCHES_IN_COLUMN);
+    let fitting = (0.9 * f64::from(canvas.frame.size.x) / cell.x) as usize;
+    let rows = swatches.len().div_ceil(swatches.len().div_ceil(SHORT_LIST).min(fitting).max(1));
+    let columns = swatches.len().div_ceil(rows.max(1));
     let size = cell * DVec2::new(columns as f64, rows as f64) - DVec2::X * 10.0 * unit;
     let corner = titled_card(canvas, title, size);
     for (index, ((colour, _), name)) in swatches.iter().zip(&names).enumerate() {

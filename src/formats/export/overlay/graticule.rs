@@ -81,7 +81,7 @@ fn label(canvas: &mut Canvas, words: &str, spot: Option<DVec2>, inward: DVec2) {
     let Some(spot) = spot else { return };
     let text = canvas.set(words, 12.0 * canvas.unit);
     let area = Area::around(spot + inward * (text.size / 2.0 + 4.0 * canvas.unit), text.size);
-    if canvas.is_free(area) {
+    if canvas.is_free(area) && canvas.frame.place_at(area.corner + area.size / 2.0).1 {
         canvas.label(&text, area.corner);
     }
 }

@@ -36,8 +36,8 @@ pub(super) fn draw(canvas: &mut Canvas, hex_km: f64, radius_km: f64) -> Result<(
         for [from, to] in face.sides_in(corner) {
             trace(&frame, 1, |t| from.lerp(to, t).normalize(), &mut runs);
         }
-        canvas.line(&runs, 2.6 * width, Ink::on_map(PAPER, 0.16));
-        canvas.line(&runs, width, Ink::on_map(INK, 0.5));
+        canvas.line(&runs, 3.2 * width, Ink::on_map(PAPER, 0.24));
+        canvas.line(&runs, width, Ink::on_map(INK, 0.68));
     }
     Ok(())
 }
