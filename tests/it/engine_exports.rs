@@ -81,8 +81,9 @@ fn a_world_heightmap_imports_back_with_no_flags() {
     let grid = |source: &str| {
         folder.grid(&format!("{source} --layer elevation --width 256 --detail world")).values
     };
+    // Onto finer cells, since a cell takes the mean of its pixels and these cells are very rugged.
     let (before, after) =
-        (grid("w.terrella"), grid("--heightmap h.png --cells 64 --radius-km 800"));
+        (grid("w.terrella"), grid("--heightmap h.png --cells 256 --radius-km 800"));
     let mean = |of: fn(f32, f32) -> f32| {
         before.iter().zip(&after).map(|(&a, &b)| of(a, b)).sum::<f32>() / before.len() as f32
     };
