@@ -206,8 +206,9 @@ fn extreme_planets_give_sensible_values() {
         assert!((mean_c - warmth_k - 14.0).abs() < 15.0, "{mean_c} °C\n{recipe}");
         for (index, place) in places().enumerate().step_by(7) {
             let (local, month) = (trial.toward(place), index % 12);
+            // A pole that faces the sun at half the distance, all summer, would near 230 °C.
             let sensible =
-                local.temperature_c.iter().all(|c| (-130.0..160.0).contains(&(c - warmth_k)))
+                local.temperature_c.iter().all(|c| (-130.0..230.0).contains(&(c - warmth_k)))
                     && local
                         .rainfall_mm
                         .iter()

@@ -79,7 +79,7 @@ pub(crate) struct Constants {
     pub downdraught_high: f32,
     /// Rise of pressure where mountains dam the wind.
     pub mountain_high_mm2: f32,
-    /// How far those changes spread.
+    /// How far rain and mountains spread their highs and lows.
     pub pressure_spread_mm2: f32,
     /// How far the wind carries highs and lows, in Mm per m/s.
     pub pressure_drift_mm_s_m: f32,
@@ -87,7 +87,7 @@ pub(crate) struct Constants {
     pub wind_blocking_per_km: f32,
     /// Height of crests above a cell's mean, in standard deviations.
     pub crest_deviations: f32,
-    /// Spreading of that warmth by eddies.
+    /// Spreading of the currents' warmth by eddies.
     pub sea_mixing_mm2: f32,
     /// Latitude at which a basin's poleward flow sinks.
     pub overturning_deg: f32,
@@ -109,7 +109,7 @@ pub(crate) struct Constants {
     pub sea_vapour_mm: f32,
     /// Logarithm of the share of vapour that falls in a day, at 70% humidity.
     pub rain_base: f32,
-    /// What high pressure takes, per m/s × Mm.
+    /// What high pressure takes from that logarithm, per m/s × Mm.
     pub high_pressure_sink: f32,
     /// What land takes.
     pub land_sink: f32,
