@@ -8,11 +8,11 @@ use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::window::{Open, viewer};
-use super::{Launch, Source, terminal};
+use super::{Source, terminal};
 use crate::detail::TileMaker;
 use crate::hash::hash2;
 use crate::sphere::TileId;
-use crate::{Detail, Error, Progress, Result, World};
+use crate::{Detail, Progress, Result, World};
 
 const REGIONAL_MAPS: usize = 24;
 

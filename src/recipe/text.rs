@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Kind, Recipe, SETTINGS, Setting};
+use super::{Recipe, SETTINGS};
 use crate::{Error, Result, typed};
 
 const FILE_LIMIT_BYTES: u64 = 1 << 20;
