@@ -24,21 +24,21 @@ struct Grain {
 }
 
 fn grain_at(position: vec3f, pixel_m: f32, spacing_m: f32) -> Grain {
-    let finest = max(log2(pixel_m) + 1.5, 0.0);
+    let finest = max(log2(pixel_m) + 1.5, -3.0);
     let coarsest = max(finest + GRAIN_OCTAVES, 12.0);
     let unsampled = log2(spacing_m) + 1.5;
     let stride = f32(GRAIN_STRIDE);
     var grain: Grain;
-    for (var octave = i32(finest / stride) * GRAIN_STRIDE; f32(octave) < coarsest; octave += GRAIN_STRIDE) {
+    for (var octave = i32(floor(finest / stride)) * GRAIN_STRIDE; f32(octave) < coarsest; octave += GRAIN_STRIDE) {
         let size = f32(octave);
         let noise = noise_at(position, octave);
         let share = saturate((size - finest) / stride + 1.0) * saturate((coarsest - size) / stride) * sqrt(stride);
         // A slope only a pixel or two wide reads as noise, so those come in slowly.
-        let fine = share * saturate(unsampled - size) * mix(0.3, 1.25, ramp(0.0, 3.5, size - finest));
+        let fine = share * saturate(unsampled - size) * ramp(-8.0, 2.0, size) * mix(0.3, 1.25, ramp(0.0, 3.5, size - finest));
         let crown = share * saturate(1.5 - 0.75 * abs(size - 3.4));
-        grain.tone += share * noise.value;
-        grain.mosaic += share * mix(0.55, 1.0, ramp(0.0, 2.0, size - finest)) * noise.other * (0.25 + 0.75 * ramp(4.0, 8.0, size) - 0.6 * ramp(10.0, 14.0, size));
-        grain.speckle += share * noise.other * saturate(6.0 - size);
+        grain.tone += share * noise.value * ramp(-8.0, 2.0, size);
+        grain.mosaic += share * mix(0.55, 1.0, ramp(0.0, 2.0, size - finest)) * noise.other * (0.25 * ramp(-4.0, 4.0, size) + 0.75 * ramp(4.0, 8.0, size) - 0.6 * ramp(10.0, 14.0, size));
+        grain.speckle += share * noise.other * saturate(6.0 - size) * ramp(-8.0, 2.0, size);
         grain.crowns += crown * noise.value;
         grain.crown_slope += crown * noise.gradient;
         grain.swell += fine * noise.gradient;

@@ -55,7 +55,7 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     // stony, and pale in the washes.
     let barren = ease(0.6, 0.12, moisture);
     let stony = ease(-0.8, 1.6, 0.8 * grain.geology.x + 0.45 * grain.tone + 2.2 * ridge + 3.5 * min(steepness, 0.3) - 0.35);
-    let soil = clamp(grain.geology.y + 0.12 * grain.mosaic, -0.5, 1.5) * vec3f(-0.04, -0.14, -0.26) - stony * vec3f(0.85, 0.9, 0.8);
+    let soil = clamp(grain.geology.y + 0.12 * grain.mosaic, -0.5, 1.5) * vec3f(-0.04, -0.14, -0.26) - stony * vec3f(0.85, 0.85, 0.78);
     let mottle = exp2(grain.tone * vec3f(0.14, 0.12, 0.1) + 0.1 * grain.speckle + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
     var land = Material(open.rgb * mottle, grain.swell * (0.009 + 0.025 * min(steepness, 0.7)));
 
@@ -67,7 +67,7 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let bed = ground.height_m / 23.0 + 0.5 * grain.mosaic;
     let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
     let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
-    let rock_colour = ROCK * mix(vec3f(0.72, 0.8, 0.86), vec3f(1.2, 0.92, 0.7), arid) * exp2(0.22 * grain.tone + 0.15 * grain.speckle + (0.12 + 0.12 * arid) * beds + grain.mosaic * vec3f(0.06, 0.0, -0.06));
+    let rock_colour = ROCK * mix(vec3f(0.74, 0.85, 0.85), vec3f(1.2, 0.98, 0.7), arid) * exp2(0.22 * grain.tone + 0.15 * grain.speckle + (0.12 + 0.12 * arid) * beds + grain.mosaic * vec3f(0.06, 0.0, -0.06));
     let rock = Material(rock_colour, 0.042 * grain.crags);
     // Roots hold soil on steeper ground.
     let holding = 0.56 + 0.55 * open.a;

@@ -63,14 +63,14 @@ struct Latticed {
     salt: u32,
 }
 
-// Cells are 2^octave metres, the octave is 0 or more, and the position is relative to the eye.
+// Cells are 2^octave metres, and the position is relative to the eye.
 fn latticed(position: vec3f, octave: i32) -> Latticed {
-    let shift = vec3u(u32(octave));
+    let shift = vec3u(u32(max(octave, 0)));
     let cell = view.noise_cell >> shift;
     let rest = vec3f(view.noise_cell - (cell << shift)) + view.noise_fraction;
     let per_cell = bitcast<f32>((127 - octave) << 23u);
     let stagger = f32(octave) * vec3f(0.37, 0.61, 0.83);
-    return Latticed(cell, (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
+    return Latticed(cell << vec3u(u32(max(-octave, 0))), (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
 }
 
 fn noise_at(position: vec3f, octave: i32) -> Noise {

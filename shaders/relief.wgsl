@@ -18,7 +18,7 @@ struct Pixel {
 
 // Slopes flatten as samples grow apart. This is what undoes that, for shading.
 fn steepening(spacing_m: f32) -> f32 {
-    return pow(max(spacing_m / 30.0, 1.0), 0.3);
+    return pow(max(spacing_m / 30.0, 1.0), 0.3) * (1.0 + 0.7 * ramp(800.0, 6000.0, spacing_m));
 }
 
 fn tilted(up: vec3f, slope: vec3f) -> vec3f {
@@ -31,7 +31,7 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let climate = local_climate(column, pixel.spot, ground.height_m);
     let grain = grain_at(pixel.position, pixel.size_m, pixel.spacing_m);
     let gain = steepening(pixel.spacing_m);
-    let typical_slope = pixel.slope * pow(gain, 0.8);
+    let typical_slope = pixel.slope * min(pow(gain, 0.8), 3.0);
     let shadiness = -typical_slope.z * clamp(3.0 * up.z, -1.0, 1.0) * inverseSqrt(1.0 + dot(typical_slope, typical_slope));
     var land = land_material(ground, climate, grain, length(typical_slope), shadiness, pixel.size_m);
 

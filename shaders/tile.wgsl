@@ -140,7 +140,7 @@ fn read_ground(tile: Tile, unclamped: vec2f, across: vec2f, down: vec2f) -> Grou
     ground.river = lines.x * in_range;
     ground.map_river = lines.y * in_range;
     let half_width = CHANNEL_HALF_WIDTH_M * sqrt(ground.discharge_m3s) / spacing_m;
-    ground.riverside = in_range * saturate(12.0 * half_width) * ramp(min(half_width * 6.0 + 0.5, 2.0), 0.0, distance);
+    ground.riverside = in_range * sqrt(saturate(14.0 * half_width - 0.1)) * ramp(min(half_width * 8.0 + 0.9, 1.8), 0.2, distance);
     return ground;
 }
 
@@ -151,7 +151,7 @@ fn river_lines(discharge_m3s: f32, distance_px: f32, pixel_m: f32) -> vec2f {
     let true_px = CHANNEL_HALF_WIDTH_M * sqrt(discharge_m3s) / pixel_m;
     let point = view.pixels_per_point;
     let notice = true_px / point;
-    let natural = line_coverage(distance_px, max(true_px, 0.5 * point)) * ease(0.0, 1.0, sqrt(ramp(0.008, 0.3, notice)));
+    let natural = line_coverage(distance_px, max(true_px, 0.5 * point)) * sqrt(ramp(0.008, 0.2, notice)) * ramp(0.008, 0.03, notice);
     let drawn_px = max(true_px, point * clamp(1.9 * sqrt(sqrt(notice)), 0.5, 1.5));
     let above_threshold = ramp(0.8, 1.1, discharge_m3s / view.river_threshold_m3s);
     return vec2f(natural, line_coverage(distance_px, drawn_px) * ease(0.003, 0.012, notice) * above_threshold);

@@ -3,7 +3,7 @@
 const SEA = 1u;
 const RIVER = 2u;
 const SALT_LAKE = 5u;
-const RIVER_WATER = vec3f(0.04, 0.07, 0.07);
+const RIVER_WATER = vec3f(0.04, 0.088, 0.105);
 
 fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
     let depth_m = max(ground.depth_m, 0.0) * exp2(0.08 * grain.tone + 0.2 * grain.drift);

@@ -18,7 +18,9 @@ use std::sync::OnceLock;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 pub(crate) use source::Source;
-pub(crate) use window::{Launch, LookArgs, ViewArgs};
+pub(crate) use window::Launch;
+#[cfg(feature = "viewer")]
+pub(crate) use window::{LookArgs, ViewArgs};
 
 use crate::{Error, Result};
 

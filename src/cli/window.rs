@@ -53,6 +53,7 @@ pub(crate) struct ViewArgs {
 
 /// How the globe is drawn; a save holds none of this.
 #[derive(Clone, Copy, Debug, Args)]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 pub(crate) struct LookArgs {
     /// Solar time at the point looked at, 0 to 24 [default: the light follows the view]
     #[arg(long, value_name = "H", value_parser = typed::number)]

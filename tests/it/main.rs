@@ -8,5 +8,7 @@ mod maps;
 #[cfg(unix)]
 mod mishaps;
 mod program;
+#[cfg(feature = "viewer")]
+mod render;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -20,6 +20,8 @@ pub(crate) type Surface<'a> = &'a dyn Fn(DVec3) -> f64;
 
 /// The least height of the eye above the ground.
 const CLEARANCE_M: f64 = 20.0;
+/// When the ground lifts the eye, the first of that lifts its aim too, so it can see the horizon.
+const LEVEL_LIFT_M: f64 = 60.0;
 const NEAREST_M: f64 = 30.0;
 const FARTHEST_RADII: f64 = 12.0;
 const STEEPEST_PITCH_DEG: f64 = 88.0;
@@ -155,7 +157,8 @@ impl Camera {
         let (zenith, unlifted) = (self.orbit.zenith(), self.unlifted_eye());
         let (up, radius_m) = unlifted.normalize_and_length();
         let eye = up * radius_m.max(self.radius_m + self.floor_m + CLEARANCE_M);
-        let forward = (zenith * (self.radius_m + self.target_height_m) - eye).normalize();
+        let aim_m = self.target_height_m + eye.distance(unlifted).min(LEVEL_LIFT_M);
+        let forward = (zenith * (self.radius_m + aim_m) - eye).normalize();
         let right = self.orbit.bearing * DVec3::X;
         let (size, radius_m) = (self.size, self.radius_m);
         Pose { eye, right, up: right.cross(forward), forward, size, radius_m }

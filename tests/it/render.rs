@@ -1,0 +1,55 @@
+//! `terrella render`, and what the drawing commands say on a machine that cannot draw.
+
+use image::RgbImage;
+
+use crate::program::{Folder, PROGRAM, assert_failed};
+
+fn render(folder: &Folder, flags: &str) -> RgbImage {
+    folder.run(&format!("render w.terrella --width 320 --quality low {flags} -o shot.png"));
+    image::load_from_memory(&folder.bytes("shot.png")).unwrap().into_rgb8()
+}
+
+fn share(picture: &RgbImage, is_counted: impl Fn(u32, u32, [u8; 3]) -> bool) -> f32 {
+    let count = picture.enumerate_pixels().filter(|(x, y, pixel)| is_counted(*x, *y, pixel.0));
+    count.count() as f32 / (picture.width() * picture.height()) as f32
+}
+
+#[test]
+fn a_picture_holds_a_planet_and_differs_between_layers_and_overlays() {
+    let folder = Folder::with_world();
+    let relief = render(&folder, "--clouds 0");
+    assert_eq!(relief.dimensions(), (320, 180));
+    let is_off_disc = |x: u32, y: u32| (x as f32 - 160.0).hypot(y as f32 - 90.0) > 86.0;
+    assert!(share(&relief, |x, y, rgb| is_off_disc(x, y) && rgb[2] > 30) < 0.01);
+    let sea = share(&relief, |_, _, [red, _, blue]| blue > red.saturating_add(25));
+    let land = share(&relief, |_, _, [_, green, blue]| green > blue.saturating_add(5));
+    assert!(sea > 0.02 && land > 0.05, "{sea} is sea and {land} land");
+
+    let mut seen = vec![relief];
+    for flags in
+        ["--layer elevation", "--layer temperature", "--layer elevation --rivers --graticule"]
+    {
+        let picture = render(&folder, flags);
+        for other in &seen {
+            assert!(share(&picture, |x, y, rgb| other[(x, y)].0 != rgb) > 0.02, "{flags}");
+        }
+        seen.push(picture);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_or_no_adapter_it_says_what_to_install_and_what_works() {
+    let folder = Folder::with_world();
+    let mut window = folder.command(PROGRAM, "w.terrella");
+    let output = window.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    assert_failed(&output, 1, "apt install xvfb");
+    assert_failed(&output, 1, "render, generate, export");
+
+    for words in ["render w.terrella -o shot.png", "bench w.terrella --flight"] {
+        let output = folder.command(PROGRAM, words).env("WGPU_BACKEND", "metal").output().unwrap();
+        assert_failed(&output, 1, "mesa-vulkan-drivers");
+        assert_failed(&output, 1, "generate, export");
+    }
+    assert_eq!(folder.names(), ["w.terrella"]);
+}
