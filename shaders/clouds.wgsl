@@ -23,17 +23,18 @@ struct Cloud {
     thickness: f32,
 }
 
-// `overcast` softly caps the weather, so that there are always gaps for an eye that is near.
+// `overcast` softly caps the weather, so that an eye that is near finds gaps in the densest cloud
+// and a few wisps in the clearest sky.
 fn capped(texel: f32, overcast: f32) -> f32 {
     let excess = 8.0 * texel - 4.0;
-    return excess / (1.0 + max(excess, 0.0) / overcast);
+    return excess / (1.0 + max(excess, -0.15 * excess) / overcast);
 }
 
 fn cloud_at(position: vec3f, up: vec3f, pixel_m: f32, clearing: f32, overcast: f32) -> Cloud {
     let cover = textureSampleLevel(weather, smooth_sampler, up, 0.0).xy;
     let finest = max(log2(pixel_m) + 1.7, 7.0);
     let broad = capped(cover.x, overcast) - clearing;
-    let heaped = saturate(cover.y);
+    let heaped = saturate(cover.y) * select(1.0, 0.55, view.altitude_m < cloud_height_m());
     var excess = broad;
     var slope = vec3f(0.0);
     let last = max(i32(finest), LARGEST_CLOUD_OCTAVE + 1 - CLOUD_OCTAVES);
@@ -103,7 +104,7 @@ fn cloud_overhead(ray: vec3f) -> vec4f {
     let position = ray * distance_m;
     let there = normalize(view.zenith + position / view.radius_m);
     let pixel_m = distance_m * view.pixel_angle * inverseSqrt(max(dot(there, ray), 0.02));
-    let cloud = cloud_at(position, there, pixel_m, cloud_clearing() - 0.15, 0.4);
+    let cloud = cloud_at(position, there, pixel_m, cloud_clearing() - 0.1, 0.4);
     let sun_cosine = dot(there, view.sun);
     let tilt = 0.012 * dot(cloud.slope, view.sun - ray);
     let through = saturate(0.4 + 0.5 * exp(-1.2 * cloud.thickness) - tilt) * ease(-0.06, 0.3, sun_cosine + 0.08);

@@ -36,15 +36,15 @@ fn natural_colour(warmth_c: f32, moisture: f32, greenness: f32, pair: f32) -> ve
 // more olive.
 fn as_photographed(albedo: vec3f) -> vec3f {
     let leafiness = ease(0.7, 1.9, albedo.g / albedo.r);
-    return albedo * mix(vec3f(0.9, 0.88, 0.86), vec3f(0.95, 0.56, 0.6), leafiness);
+    return albedo * mix(vec3f(0.9, 0.88, 0.86), vec3f(1.05, 0.63, 0.62), leafiness);
 }
 
 // `steepness` is rise over run as it would be at the finest level, and `shadiness` how much the
 // slope faces the pole.
 fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
     let ridge = 2.0 * ground.exposure - 1.0;
-    let warmth_c = max(growing_warmth_c(climate) * (1.0 + 0.05 * grain.mosaic - 0.1 * ridge), 0.0);
-    let rain_fed = moisture_of(climate.annual_mm, warmth_c) * (1.0 - 0.35 * ridge) * exp2(0.13 * grain.tone + 0.5 * shadiness);
+    let warmth_c = max(growing_warmth_c(climate) * (1.0 + 0.02 * grain.mosaic - 0.2 * ridge * min(steepness, 0.5)), 0.0);
+    let rain_fed = moisture_of(climate.annual_mm, warmth_c) * (1.0 - mix(0.1, 0.35, ramp(0.03, 0.3, steepness)) * ridge) * exp2(0.05 * grain.tone + 0.5 * shadiness);
     let moisture = max(rain_fed, (1.2 + 0.16 * grain.mosaic) * max(ground.watered, 0.8 * ground.riverside));
     let month_moisture = moisture_of(12.0 * climate.month_mm, max(climate.month_c, 0.0));
     let greenness = ease(1.0, 12.0, climate.month_c) * ease(0.15, 0.8, 0.5 * (month_moisture + moisture));
@@ -73,14 +73,20 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let holding = 0.56 + 0.55 * open.a;
     let bare = ease(-1.0, 1.0, (steepness * (1.0 + 0.16 * grain.tone + 0.2 * grain.speckle + 0.25 * ridge) - holding) / (0.035 + 0.3 * grain.blur));
 
-    let edge = 0.04 + 0.6 * grain.blur;
+    let edge = 0.03 + 0.6 * grain.blur * grain.blur;
     let marsh = ease(0.75, 1.0, ground.watered);
-    let standing = 1.3 * (open.a - 0.5) + (0.3 - 0.14 * grain.blur * grain.blur) * grain.mosaic + 0.08 * grain.crowns + 0.12 * grain.geology.x + 1.2 * min(steepness, 0.2) - 0.12 - 0.3 * marsh;
-    let trees = ease(-edge, edge, standing) * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
+    // Woods follow streams, hollows and banks, and thin through scrub into the open.
+    let lie = 0.8 * ground.riverside - 0.25 * ridge * ramp(0.5, 0.1, steepness) + 1.2 * min(steepness, 0.2);
+    let chance = (0.2 - 0.15 * grain.blur) * grain.mosaic + 0.07 * grain.drift + 0.08 * grain.crowns + 0.2 * grain.geology.x;
+    let standing = 1.4 * (open.a - 0.5) + lie + chance - 0.06 - 0.3 * marsh;
+    let woods = mix(ease(-edge, edge, standing), ease(-0.85, 0.45, standing), 0.52);
+    let trees = woods * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
     let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
-    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (grain.tone + 0.6 * grain.speckle + ridge) * vec3f(0.22, 0.16, 0.06));
+    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (0.8 * grain.tone + 0.6 * grain.speckle + ridge + 0.6 * grain.geology.y) * vec3f(0.22, 0.16, 0.06));
     let forest = Material(leaves * canopy, 0.06 * grain.crown_slope + 1.5 * land.bump);
 
+    // Clearings in wooded country are lusher than open plains.
+    land.albedo = mix(land.albedo, 1.5 * leaves, 0.5 * open.a);
     land.albedo = mix(land.albedo, as_photographed(WETLAND) * mottle, 0.7 * marsh);
     land = mix_material(land, sand, minerals * f32(ground.mineral > 0.0));
     land = mix_material(land, salt, minerals * f32(ground.mineral < 0.0));
@@ -92,7 +98,7 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let margin_k = max(-climate.month_c, glacier_k) + (1.0 - 0.7 * grain.blur) * (0.35 * grain.tone + 0.3 * grain.mosaic) + 0.15 * grain.drift + 0.25 * grain.geology.y - 1.6 * ridge + 3.0 * shadiness;
     let thaw_k = 0.12 + 1.2 * grain.blur;
     let cliff = ease(0.0, 0.15 + 0.7 * grain.blur, steepness * (1.0 + 0.25 * grain.tone + 0.4 * ridge) - 0.62 - 0.3 * ramp(0.0, 15.0, margin_k));
-    let under_trees = trees * saturate(0.8 + 0.25 * grain.crowns - 0.012 * margin_k);
+    let under_trees = trees * saturate(0.93 + 0.1 * grain.crowns - 0.016 * margin_k);
     let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (0.84 + 0.012 * grain.tone), 0.45 * land.bump * (1.0 - trees));
     return mix_material(land, snow, ease(-thaw_k, thaw_k, margin_k) * (1.0 - 0.92 * cliff) * (1.0 - under_trees));
 }

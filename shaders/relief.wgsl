@@ -60,11 +60,12 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let lift = max(gain * (1.0 + 1.1 * exp(-6.0 * gain * length(pixel.slope))), view.exaggeration);
     let normal = tilted(tilted(up, pixel.slope * lift * (1.0 - pixel.wet)), surface.bump);
     let level = dot(normal, up);
-    let openness = (0.5 + 0.5 * level) * mix(0.6 + 0.8 * ground.exposure, 1.0, pixel.wet);
+    // The sky is brightest around the sun, which gives form even to slopes in shadow.
+    let openness = (0.3 + 0.9 * level + 0.6 * (dot(normal, view.sun) - level * sun_cosine)) * mix(0.6 + 0.8 * ground.exposure, 1.0, pixel.wet);
     // Slopes also get the light that the ground before them throws back.
     let bounce = (1.0 - level) * saturate(sun_cosine) * (0.05 + 0.5 * surface.albedo);
     let direct = saturate(dot(normal, view.sun)) * ramp(-0.03, 0.02, sun_cosine);
-    var light = surface.albedo * (sun * direct + sky * openness + bounce);
+    var light = surface.albedo * (sun * direct + sky * max(openness, 0.1) + bounce);
 
     let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, sky);
     light += watery * (1.0 - ice.cover) * (sheen.rgb - light * sheen.a);

@@ -3,18 +3,18 @@
 const SEA = 1u;
 const RIVER = 2u;
 const SALT_LAKE = 5u;
-const RIVER_WATER = vec3f(0.04, 0.088, 0.105);
+const RIVER_WATER = vec3f(0.055, 0.105, 0.115);
 
 fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
     let depth_m = max(ground.depth_m, 0.0) * exp2(0.08 * grain.tone + 0.2 * grain.drift);
     let sea = mix(mix(SHALLOW_WATER, SHELF_WATER, depth_m / (depth_m + SHALLOWS_M)), DEEP_WATER, depth_m / (depth_m + SHELF_M));
     // Cold seas and fresh water hold more life and silt, and hide their beds.
     let fresh = f32(ground.water != SEA && ground.water != SALT_LAKE);
-    let murk = max(0.75 * fresh, 0.6 * ease(22.0, 6.0, climate.mean_c)) * exp2(-depth_m / 400.0);
+    let murk = max(0.85 * fresh, 0.6 * ease(22.0, 6.0, climate.mean_c)) * exp2(-depth_m / 400.0);
     let bed = 0.3 * exp2(-depth_m * vec3f(1.6, 0.6, 0.55)) * SAND * (1.0 - murk);
     // Plankton blooms in the open sea, and the deep is darker than on a map.
     let bloom = ease(0.0, 1.6, grain.geology.x + 0.3 * grain.tone) * vec3f(0.0, 0.005, -0.003);
-    let open = mix(sea * mix(0.8, 0.48, ramp(5.0, 300.0, depth_m)) + bloom, vec3f(0.007, 0.021, 0.03), murk) + bed;
+    let open = mix(sea * mix(0.8, 0.48, ramp(5.0, 300.0, depth_m)) + bloom, vec3f(0.006, 0.018, 0.022), murk) + bed;
     return mix(open, RIVER_WATER, max(on_river, f32(ground.water == RIVER)));
 }
 
