@@ -18,7 +18,7 @@ const DUNES: [(f64, f32, DVec3); 3] = [
     (190.0, 6.0, DVec3::new(-0.48, 0.64, 0.6)),
 ];
 /// The thickness of beds of rock, and the sample spacing under which each shows in full.
-const STRATA: [(f32, f32); 2] = [(310.0, 1300.0), (83.0, 110.0)];
+const STRATA: [(f32, f32); 2] = [(310.0, 420.0), (83.0, 70.0)];
 
 pub(super) struct Desert<'a> {
     pub aridity: Raster,

@@ -5,10 +5,11 @@ use multiversion::multiversion;
 
 use super::desert::Desert;
 use super::raster::Raster;
-use super::refine::{PAN_SLOPE_KEPT, Scale, Window, each_in_room};
+use super::refine::{Scale, Window, each_in_room};
 use super::river_trace::trace_rivers;
 use super::sheet::{OUTSIDE, Patch};
 use super::tile::{Cover, Tile};
+use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
 use crate::{Water, World};
 
@@ -91,9 +92,9 @@ fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
         let index = tile.index(at.x - 1, at.y - 1);
         let ground_m = &mut tile.ground_m[index];
         let above_m = *ground_m - lake.level_m;
-        if lake.pan_m > lake.level_m && above_m > 0.0 {
-            let up_the_pan = above_m / (2.5 * PAN_SLOPE_KEPT * (lake.pan_m - lake.level_m) + 2.0);
-            let salt = ramp(1.0, 0.5, up_the_pan) * ramp(0.0, 0.4, room);
+        if lake.kind() == Water::SaltLake && above_m > 0.0 {
+            let salt = ramp(6.0 * Lake::PAN_HEIGHT_M, 3.0 * Lake::PAN_HEIGHT_M, above_m)
+                * ramp(0.0, 0.4, room);
             tile.cover[index].salt = (255.0 * salt) as u8;
         }
         let depth_m = if room > 0.0 { -above_m } else { at_most(-above_m, room) };

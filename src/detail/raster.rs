@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 use multiversion::multiversion;
 
-use crate::math::lerp;
+use crate::math::{at_least, at_most, lerp};
 
 /// Stamps work on this many samples at once; rows are padded so that they may overrun.
 pub(super) const LANES: usize = 16;
@@ -174,7 +174,9 @@ fn midway(a: f32, b: f32, c: f32, d: f32) -> f32 {
     let (before, after) = ((a - b) + (c - b), (b - c) + (d - c));
     let agreed = before * after;
     let bend = if agreed > 0.0 { agreed / (before + after) } else { 0.0 };
-    0.5 * (b + c) - 0.25 * bend
+    let (value, lower) = (0.5 * (b + c) - 0.25 * bend, at_most(b, c));
+    // A valley's floor just above the sea must not dip under it.
+    if lower > 0.0 { at_least(value, 0.5 * lower) } else { value }
 }
 
 /// Sets `out` to the mean of the midway values along two crossing lines of four samples.

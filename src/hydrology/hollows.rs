@@ -135,16 +135,19 @@ fn close(
     let mut lake = Lake::in_hollow(Water::SaltLake, height_m[bottom].max(0.0), land.grid());
     let (mut rim, mut flooded) = (BinaryHeap::from([by_height(height_m, bottom)]), Vec::new());
     let mut pan_cells = PAN_SHARE * pond.cells.len() as f32;
-    while let Some(entry) = rim.pop().filter(|_| flooded.len() as f32 <= pan_cells) {
+    while let Some(entry) = rim.pop() {
         let cell = entry.0 as u32 as usize;
-        if inflow_m3s <= 0.0 && height_m[cell] > lake.level_m + PAN_RISE_M {
+        let is_past_pan =
+            flooded.len() as f32 > pan_cells || height_m[cell] > lake.level_m + PAN_RISE_M;
+        // Ground under sea level is always water.
+        if inflow_m3s <= 0.0 && is_past_pan && height_m[cell] > 0.0 {
             break;
         }
         flooded.push(cell);
-        lake.pan_m = lake.pan_m.max(height_m[cell].min(pond.level_m));
+
         inflow_m3s -= budget.lake_loss_m3s(cell);
         if inflow_m3s > 0.0 {
-            lake.level_m = lake.pan_m;
+            lake.level_m = lake.level_m.max(height_m[cell].min(pond.level_m));
             pan_cells = pan_cells.max(PAN_OVER_LAKE * flooded.len() as f32);
         }
         let in_pond = land.network.donors(cell).filter(|&donor| lakes.id[donor] == id);

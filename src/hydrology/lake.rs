@@ -14,13 +14,14 @@ pub(crate) struct Lake {
     pub scoop_m: f32,
     /// How far it reaches on either side of its rivers.
     pub half_width_m: f32,
-    /// Dry ground under this height beside a salt lake is salt pan. Else it equals the level.
-    pub pan_m: f32,
 }
 
 impl Lake {
+    /// Those cells of a salt lake that lie above its level are its pan, silted flat at this height.
+    pub const PAN_HEIGHT_M: f32 = 1.0;
+
     pub(super) fn new(kind: Water, level_m: f32, scoop_m: f32, half_width_m: f32) -> Self {
-        Self { kind: f32::from(kind as u8), level_m, scoop_m, half_width_m, pan_m: level_m }
+        Self { kind: f32::from(kind as u8), level_m, scoop_m, half_width_m }
     }
 
     /// A lake whose shore is a contour of the terrain.

@@ -8,7 +8,7 @@ use crate::math::smoothstep;
 use crate::sphere::Field;
 
 /// Fjords and estuaries grow shallower inland over this distance.
-const DROWNING_FADES_M: f32 = 80_000.0;
+const DROWNING_FADES_M: f32 = 110_000.0;
 
 const CANYON_SHARE: f32 = 0.45;
 const DEEPEST_CANYON_M: f32 = 700.0;
@@ -73,7 +73,7 @@ pub(super) fn drown_mouths(
                 let steep = smoothstep(0.15, 0.45, land.terrain.roughness[cell]);
 
                 let fjord_m =
-                    land.reached_by_ice(cell) * steep * (220.0 + 0.9 * land.relief_m[cell]);
+                    land.reached_by_ice(cell) * steep * (300.0 + 1.1 * land.relief_m[cell]);
                 let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
                 estuary_m.max(
@@ -84,6 +84,7 @@ pub(super) fn drown_mouths(
             }
             None => 0.0,
         };
-        height_m[cell] -= sunk_m[cell];
+        // A deeper floor would drown the valley's sides too, and leave a bay.
+        height_m[cell] = (height_m[cell] - sunk_m[cell]).max(-40.0 - 0.16 * land.relief_m[cell]);
     }
 }

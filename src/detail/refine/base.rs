@@ -13,14 +13,11 @@ use crate::sphere::Field;
 
 /// A valley's side is taken to be this wide, to turn relief into a slope.
 const VALLEY_SIDE_M: f32 = 7700.0;
-/// Silt levels the floor of a closed basin, to this share of its slope.
-pub(in crate::detail) const PAN_SLOPE_KEPT: f32 = 0.04;
 /// Sand seas come and go over about this distance.
 const SAND_SEA_M: f64 = 330_000.0;
 
 pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
     let (terrain, climate) = (&scale.world.terrain, &scale.world.climate);
-    let lakes = &scale.world.hydrology.lakes;
     let mut sheet = Sheet::blank(patch);
     sheet.ground_m = at_corners(&terrain.elevation_m, &patch);
     let [roughness, rain_mm, mean_c] =
@@ -36,13 +33,6 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
             sheet.ruggedness.set(at, relief_m(roughness) / VALLEY_SIDE_M * (1.0 - 0.85 * buried));
             if sheet.ground_m.get(at) < -200.0 {
                 continue;
-            }
-            let cell = (at + patch.min).min(IVec2::splat(patch.face_intervals() - 1));
-            if let Some(lake) = lakes.at(scale.world.grid.cell(patch.face, cell.x, cell.y)) {
-                let ground_m = sheet.ground_m.get(at);
-                let silted_m =
-                    (ground_m.min(lake.pan_m) - lake.level_m).max(0.0) * (1.0 - PAN_SLOPE_KEPT);
-                sheet.ground_m.set(at, ground_m - silted_m);
             }
             let place = direction(at.x as usize, at.y as usize);
             let dissection = scale.world.hydrology.junctions.dissection(place, roughness);

@@ -89,7 +89,10 @@ pub(super) fn displace(
             let toward = |drift: f32, before: f32, after: f32| {
                 drift.abs() * (if drift > 0.0 { after } else { before } - here)
             };
-            let at_shore = ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
+            let lowest_m = at_most(at_most(west, east), at_most(south, north));
+            let is_by_water = if lowest_m < shore_m[x] { 1.0 } else { 0.0 };
+            let at_shore = is_by_water
+                * ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
                 * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited[x]), at_most(shore_m[x], 1.0));
             let drifted_m = (toward(drift_x[x], west, east) + toward(drift_y[x], south, north))
                 * at_least(ramp(-0.05, 0.25, exposure[x]) * standing, 1.5 * at_shore);

@@ -8,6 +8,7 @@ use glam::IVec2;
 use multiversion::multiversion;
 
 use super::{FIRST_CARVED, Scale};
+use crate::Water;
 use crate::detail::raster::{LANES, Raster};
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
@@ -193,7 +194,8 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
         }
         sheet.lake_room.set(at, room);
         sheet.lake_id.set(at, id.get(at));
-        if lake.scoop_m > 0.0 && room > -1.25 {
+        let is_salt = lake.kind() == Water::SaltLake && scale.depth == FIRST_CARVED;
+        if (lake.scoop_m > 0.0 || is_salt) && room > -1.25 {
             let place = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
             let bays = |size: f32| smooth_noise(1, place / f64::from(size * lake.half_width_m)).x;
             let noise = bays(1.9) + 0.7 * bays(0.8);
@@ -204,6 +206,9 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
             let sunk = (basin.get(at) * (1.0 + 0.3 * noise) + 0.35 * noise + 0.2 - 0.55 * firmness)
                 .min(0.8 * room);
             let dug_m = match sunk > 0.0 {
+                _ if is_salt => {
+                    lerp(ground_m, lake.level_m + Lake::PAN_HEIGHT_M, ramp(-0.2, 0.3, sunk))
+                }
                 true => lake.level_m - lake.scoop_m * (sunk * (0.5 + 1.2 * sunk)).min(1.0),
                 false => lerp(ground_m, lake.level_m, ramp(-1.0, 0.0, sunk)),
             };
@@ -218,7 +223,10 @@ fn hold_in(scale: &Scale, sheet: &mut Sheet) {
     each_in_room(scale, lake_room, lake_id, OUTSIDE, |at, room, lake| {
         let drawn_at = if lake.is_regional() { REGIONAL_DEPTH } else { FIRST_CARVED };
         let samples_inside = room * (1 << scale.depth.saturating_sub(drawn_at)) as f32;
-        let share = ramp(0.7, 0.0, samples_inside) * ramp(-2.8, -1.0, samples_inside);
+        // The sea needs no holding in.
+        let share = ramp(0.0, 1.0, lake.level_m)
+            * ramp(0.7, 0.0, samples_inside)
+            * ramp(-2.8, -1.0, samples_inside);
         let (before_m, rim_m) = (ground_m.get(at), lake.level_m + 0.3 + 3e-4 * scale.spacing_m);
         ground_m.set(at, before_m + share * (rim_m - before_m).max(0.0));
     });

@@ -6,7 +6,6 @@ mod lakes;
 mod ridges;
 mod valleys;
 
-pub(super) use base::PAN_SLOPE_KEPT;
 pub(super) use lakes::each_in_room;
 
 use super::raster::Raster;

@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::cells::RecentCells;
 use super::reach::{Country, Reach, Vertex};
 use super::{RiverEnd, delta};
-use crate::World;
+use crate::hydrology::Lake;
+use crate::{Water, World};
 
 use crate::hash::{hash1, unit};
 
@@ -60,19 +61,22 @@ fn junction(world: &World, places: &RecentCells<DVec3>, cell: usize) -> Vertex {
         let chance = unit(hash1(water.junctions.hash(cell), 2));
         let pinch = if lake.scoop_m > 0.0 { 0.6 + 0.4 * chance } else { 1.0 };
         vertex.spread_m = lake.half_width_m * pinch;
-        vertex.floor_m = lake.level_m - 0.3 * lake.scoop_m.min(150.0);
+        let is_pan =
+            lake.kind() == Water::SaltLake && world.terrain.elevation_m[cell] >= lake.level_m;
+        vertex.floor_m =
+            lake.level_m + if is_pan { Lake::PAN_HEIGHT_M } else { -0.3 * lake.scoop_m.min(150.0) };
     }
     vertex
 }
 
-/// The floor reaches sea level about where the coast is.
+/// The floor reaches sea level about where the coast is. A fjord's rises to the shelf at its mouth.
 fn into_sea(world: &World, mut reach: Reach, sea_cell: usize) -> Reach {
     let elevation_m = &world.terrain.elevation_m;
     let land_m = elevation_m.sample(reach.from.place.direction).max(1.0);
     let sea_m = elevation_m[sea_cell].min(-1.0);
     let floor_m = reach.from.floor_m;
     reach.to.floor_m =
-        if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m };
+        if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m.max(sea_m) };
     Reach { ends: RiverEnd::Sea, ..reach }
 }
 
