@@ -47,7 +47,7 @@ impl<'a> Picture<'a> {
         let rule = match (sea, self.raster.height_range) {
             (HeightmapSea::Auto, Some(range @ [low, high])) => {
                 let rule = format!(
-                    "the file gives black as {low} m and white as {high} m, so its heights are kept"
+                    "the file gives black as {low:.0} m and white as {high:.0} m, so its heights are kept"
                 );
                 return (self.scaled(range), rule);
             }

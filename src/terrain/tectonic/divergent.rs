@@ -61,7 +61,7 @@ fn cut_fracture_zone(
     forms: &mut Landforms,
     dice: &mut Dice,
 ) {
-    let step = dice.size(350.0, 2200.0) / RADIUS_KM / 8.0;
+    let step = dice.size(300.0, 1300.0) / RADIUS_KM / 8.0;
     let arm = |way: f32| {
         (1..=8).map(move |i| revolve(from, pole, way * step * i as f32)).take_while(&is_on_plates)
     };
@@ -71,7 +71,7 @@ fn cut_fracture_zone(
     let (depth_m, beat) = (dice.size(250.0, 1100.0), dice.wobble(0.1));
     forms
         .trenches
-        .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.2, 1.0, along)));
+        .add_path(&path, |along| (38.0, depth_m * spindle(along) * beat.between(0.0, 1.0, along)));
 }
 
 /// A string of offset troughs between raised shoulders, on a broad dome.
