@@ -182,8 +182,13 @@ impl<'a> Picture<'a> {
 
     fn mask(&self, is_light_sea: bool) -> Heightmap {
         let middle = self.mask_middle();
-        let reach =
-            (self.raster.extremes[1] - middle).min(middle - self.raster.extremes[0]).max(1e-6);
+        // Short of either colour, so that ripples within one do not count as part of the other.
+        let sides = [self.between(f32::MIN, middle), self.between(middle.next_up(), f32::MAX)];
+        let gaps = sides
+            .iter()
+            .filter_map(|side| side.get(side.len() / 2))
+            .map(|pixel| (pixel.grey - middle).abs());
+        let reach = (0.8 * gaps.reduce(f32::min).unwrap_or(0.0)).max(1e-6);
         let land = self.raster.resample(&self.grid, |bin| {
             let light = |grey| {
                 if grey == 0.0 && middle == 0.0 { 0.0 } else { ramp(-reach, reach, grey - middle) }

@@ -55,6 +55,9 @@ impl Plates {
         let borders = plates.borders();
         plates.weld(recipe.continents as usize, &borders, &mut dice);
         plates.set_in_motion(&borders, &mut dice);
+        if let Some(inland_km) = inland_km {
+            plates.press_on_land(inland_km, &borders, &mut dice);
+        }
         plates
     }
 
@@ -132,6 +135,31 @@ impl Plates {
                 groups -= 1;
             }
         }
+    }
+
+    /// Given coasts did not come from these plates, and might lie clear of every collision. So of
+    /// several sets of motions, this keeps the one that converges most along the land.
+    fn press_on_land(&mut self, inland_km: &Field<f32>, borders: &[Border], dice: &mut Dice) {
+        let grid = inland_km.grid();
+        let near_land = (0..grid.cell_count()).filter(|&cell| inland_km[cell] > -300.0);
+        let mut contacts: Vec<_> =
+            near_land.flat_map(|cell| grid.sides(cell).map(|side| (cell, side))).collect();
+        contacts.retain(|&(cell, side)| self.owner[cell] != self.owner[side]);
+        let (mut most, mut best) = (f32::MIN, Vec::new());
+        for _ in 0..12 {
+            self.set_in_motion(borders, dice);
+            let closing = |&(cell, side): &(usize, usize)| {
+                let [here, there] = [cell, side].map(|cell| grid.direction(cell).as_vec3());
+                let approach =
+                    self.of_cell(cell).velocity(here) - self.of_cell(side).velocity(here);
+                approach.dot(heading_at(here, there)).clamp(-0.1, 0.7)
+            };
+            let pressure: f32 = contacts.iter().map(closing).sum();
+            if pressure > most {
+                (most, best) = (pressure, self.list.iter().map(|plate| plate.spin).collect());
+            }
+        }
+        self.list.iter_mut().zip(best).for_each(|(plate, spin)| plate.spin = spin);
     }
 
     /// A plate is pulled toward a trench on its longest border between ocean and continent. Plates
