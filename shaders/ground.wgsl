@@ -87,13 +87,14 @@ fn read_pixel(in: GroundVertex) -> Pixel {
     return pixel;
 }
 
-fn sun_past_hills(in: GroundVertex, pixel: Pixel) -> f32 {
-    let sun_cosine = dot(pixel.up, view.sun);
-    let level_sun = view.sun - pixel.up * sun_cosine;
-    let run = max(length(level_sun), 1e-3);
-    let toward_sun = (level_sun / run) * chart_gradients(in, pixel.up) * in.fine.w;
+// How clear of the hills a direction is, from 0 to 1.
+fn past_hills(in: GroundVertex, pixel: Pixel, direction: vec3f) -> f32 {
+    let rise = dot(pixel.up, direction);
+    let level = direction - pixel.up * rise;
+    let run = max(length(level), 1e-3);
+    let heading = (level / run) * chart_gradients(in, pixel.up) * in.fine.w;
     let origin = vec2i(in.fine_id.xy);
-    return terrain_shade(pixel.spot.face, i32(in.fine_id.z), origin, in.samples.xy, toward_sun, max(sun_cosine, 0.0) / run, pixel.ground.height_m, pixel.spacing_m);
+    return clearance(pixel.spot.face, i32(in.fine_id.z), origin, in.samples.xy, heading, max(rise, 0.0) / run, pixel.ground.height_m, pixel.spacing_m);
 }
 
 fn ground_relief(in: GroundVertex, pixel: Pixel) -> vec3f {
@@ -103,11 +104,14 @@ fn ground_relief(in: GroundVertex, pixel: Pixel) -> vec3f {
         column = column_at(pixel.spot, view.months.xy);
         air = air_before(pixel.up, pixel.ground.height_m, pixel.ray, length(pixel.position));
     }
-    var sun = 1.0;
+    var clear = Clear(1.0, 1.0);
     if SHADOW_STEPS > 0 {
-        sun = sun_past_hills(in, pixel);
+        clear.to_sun = past_hills(in, pixel, view.sun);
+        if pixel.wet > 0.0 {
+            clear.to_mirrored_sky = past_hills(in, pixel, reflect(pixel.ray, pixel.up));
+        }
     }
-    return relief_colour(pixel, column, air, sun);
+    return relief_colour(pixel, column, air, clear);
 }
 
 // Alpha is 1 on the ground and 0 in the sky.

@@ -68,7 +68,8 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let beds = sin(bed) * sin(0.37 * bed + 1.0) * ramp(60.0, 15.0, pixel_m) + sin(0.19 * bed) * ramp(300.0, 60.0, pixel_m);
     let arid = ease(0.5, 0.1, rain_fed) * ease(2.0, 10.0, warmth_c);
     let rock_colour = ROCK * mix(vec3f(0.74, 0.85, 0.85), vec3f(1.2, 0.98, 0.7), arid) * exp2(0.22 * grain.tone + 0.15 * grain.speckle + (0.12 + 0.12 * arid) * beds + grain.mosaic * vec3f(0.06, 0.0, -0.06));
-    let rock = Material(rock_colour, 0.042 * grain.crags);
+    // Moss and lichen darken it in the woods.
+    let rock = Material(rock_colour * mix(vec3f(0.92), vec3f(0.5, 0.54, 0.48), open.a), 0.042 * grain.crags);
     // Roots hold soil on steeper ground.
     let holding = 0.56 + 0.55 * open.a;
     let bare = ease(-1.0, 1.0, (steepness * (1.0 + 0.16 * grain.tone + 0.2 * grain.speckle + 0.25 * ridge) - holding) / (0.035 + 0.3 * grain.blur));
@@ -99,6 +100,9 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let thaw_k = 0.12 + 1.2 * grain.blur;
     let cliff = ease(0.0, 0.15 + 0.7 * grain.blur, steepness * (1.0 + 0.25 * grain.tone + 0.4 * ridge) - 0.62 - 0.3 * ramp(0.0, 15.0, margin_k));
     let under_trees = trees * saturate(0.93 + 0.1 * grain.crowns - 0.016 * margin_k);
-    let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (0.84 + 0.012 * grain.tone), 0.45 * land.bump * (1.0 - trees));
-    return mix_material(land, snow, ease(-thaw_k, thaw_k, margin_k) * (1.0 - 0.92 * cliff) * (1.0 - under_trees));
+    let snow = Material(mix(SNOW, ICE, 0.5 * ramp(0.0, 1.0, glacier_k) * ramp(-3.0, 2.0, climate.month_c)) * (0.68 + 0.16 * grain.blur + 0.012 * grain.tone), 0.45 * land.bump * (1.0 - trees));
+    let wintry = ease(-thaw_k, thaw_k, margin_k);
+    // What shows through snow is wet, and so darker.
+    land.albedo *= 1.0 - 0.35 * wintry;
+    return mix_material(land, snow, wintry * (1.0 - 0.96 * cliff) * (1.0 - under_trees));
 }

@@ -25,7 +25,13 @@ fn tilted(up: vec3f, slope: vec3f) -> vec3f {
     return normalize(up - (slope - up * dot(slope, up)));
 }
 
-fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> vec3f {
+// How much the hills let through.
+struct Clear {
+    to_sun: f32,
+    to_mirrored_sky: f32,
+}
+
+fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f {
     let ground = pixel.ground;
     let up = pixel.up;
     let climate = local_climate(column, pixel.spot, ground.height_m);
@@ -50,7 +56,7 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let surface = mix_material(land, mix_material(water, ice.material, ice.cover), watery);
 
     let sun_cosine = dot(up, view.sun);
-    var sun = sunlight(ground.height_m, sun_cosine) * terrain_sun;
+    var sun = sunlight(ground.height_m, sun_cosine) * clear.to_sun;
     let drawn_height_m = ground.height_m * view.exaggeration;
     if CLOUDS {
         sun *= cloud_shade(pixel.position, up, drawn_height_m, pixel.size_m);
@@ -67,7 +73,9 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, terrain_sun: f32) -> ve
     let direct = saturate(dot(normal, view.sun)) * ramp(-0.03, 0.02, sun_cosine);
     var light = surface.albedo * (sun * direct + sky * max(openness, 0.1) + bounce);
 
-    let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, sky);
+    // Calm water mirrors the hills as dark shapes; the open sea is too rough, and a torrent too broken.
+    let mirrored = sky * mix(vec3f(0.3, 0.3, 0.2), vec3f(1.0), max(clear.to_mirrored_sky, 0.4 * open_sea));
+    let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, mirrored) * mix(ramp(0.25, 0.02, length(pixel.slope)), 1.0, pixel.wet);
     light += watery * (1.0 - ice.cover) * (sheen.rgb - light * sheen.a);
 
     var seen = light * air.transmittance + air.glow;

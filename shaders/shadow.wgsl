@@ -1,4 +1,4 @@
-// Soft shadows of the terrain, by walking toward the sun over ever coarser tiles.
+// Soft shadows and reflections of the terrain, by walking along a ray over ever coarser tiles.
 
 struct Page {
     key: u32,
@@ -25,21 +25,21 @@ fn paged_height_m(face: i32, level: i32, origin: vec2i, offset: vec2f, coarser: 
     return select(NO_GROUND_M, height, is_here);
 }
 
-// The share of the sun that clears the hills. `toward_sun` is in samples for each metre over the
+// The share of a ray that clears the hills. `heading` is in samples for each metre over the
 // ground. Steps fall at the same distances on every level, so shadows join where levels meet.
-fn terrain_shade(face: i32, level: i32, origin: vec2i, position: vec2f, toward_sun: vec2f, sun_slope: f32, start_m: f32, spacing_m: f32) -> f32 {
+fn clearance(face: i32, level: i32, origin: vec2i, position: vec2f, heading: vec2f, slope: f32, start_m: f32, spacing_m: f32) -> f32 {
     let first_step = 2.0 * log2(spacing_m) + 1.0;
     var steepest = -1.0;
     var lag = 0u;
     for (var count = 0; count < SHADOW_STEPS; count++) {
         let step = floor(first_step) + f32(count);
         let distance_m = exp2(0.5 * step);
-        let suited = floor(log2(distance_m * length(toward_sun)) - 3.0);
+        let suited = floor(log2(distance_m * length(heading)) - 3.0);
         let coarser = u32(clamp(i32(suited) + i32(lag), 0, max(level - 8, 0)));
-        let ground_m = paged_height_m(face, level, origin, position + toward_sun * distance_m, coarser);
+        let ground_m = paged_height_m(face, level, origin, position + heading * distance_m, coarser);
         lag += u32(ground_m == NO_GROUND_M);
         let rise = view.exaggeration * (ground_m - start_m) / distance_m - 0.5 * distance_m / view.radius_m;
         steepest = max(steepest, rise - saturate(first_step - step) * 0.6);
     }
-    return ease(0.03 + 0.12 * sun_slope, -0.02 - 0.1 * sun_slope, steepest - sun_slope);
+    return ease(0.03 + 0.12 * slope, -0.02 - 0.1 * slope, steepest - slope);
 }

@@ -63,6 +63,6 @@ fn ice_on_water(margin_k: f32, position: vec3f, grain: Grain, pixel_m: f32, open
         age_k += open_sea * seen * 1.6 * floe.random;
     }
     // Young ice is grey, and old ice lies under snow.
-    let albedo = mix(ICE * vec3f(0.56, 0.62, 0.66), 0.78 * mix(ICE, SNOW, 0.5), ease(-3.0, 8.0, age_k));
+    let albedo = mix(ICE * vec3f(0.56, 0.62, 0.66), (0.64 + 0.14 * grain.blur) * mix(ICE, SNOW, 0.5), ease(-3.0, 8.0, age_k));
     return Ice(cover, Material(albedo, 0.006 * grain.crags * open_sea));
 }
