@@ -70,7 +70,7 @@ fn cloud_cover(in: CubeVertex) -> @location(0) vec4f {
 
     // Cold air clouds over on little rain.
     let wetness = column.z / (14.0 + 3.6 * max(column.x, 0.0));
-    let excess = 0.8 * pattern + air.w + 0.62 * clamp(log2(wetness + 0.05), -3.2, 0.6) + 0.1;
+    let excess = 0.8 * pattern + air.w + 0.62 * clamp(log2(wetness + 0.05), -3.2, 0.6) + 0.1 - 4.0 * ramp(0.004, 0.0, wetness);
     let broken = 0.5 + 0.35 * ease(8.0, 26.0, column.x) + 0.2 * eddies.other - 0.3 * air.w - 0.15 * pattern;
     return vec4f(excess / 8.0 + 0.5, broken, 0.0, 0.0);
 }

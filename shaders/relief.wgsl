@@ -78,7 +78,8 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f 
     let sheen = water_sheen(up, pixel.ray, grain, pixel.size_m, open_sea, sun, mirrored) * mix(ramp(0.25, 0.02, length(pixel.slope)), 1.0, pixel.wet);
     light += watery * (1.0 - ice.cover) * (sheen.rgb - light * sheen.a);
 
-    var seen = light * air.transmittance + air.glow;
+    // Dust greys what air alone would turn pink.
+    var seen = light * mix(air.transmittance, air.transmittance.ggg, vec3f(0.55, 0.0, 0.0)) + air.glow;
     if CLOUDS {
         // Cloud tops stand above the thickest air.
         let cloud = cloud_over(pixel.position, up, drawn_height_m, pixel.ray, pixel.size_m);
