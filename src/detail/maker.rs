@@ -22,7 +22,11 @@ pub(crate) struct TileMaker<W = Arc<World>> {
 
 impl<W: Deref<Target = World>> TileMaker<W> {
     pub fn new(world: W) -> Self {
-        Self { world, windows: Memo::new(WINDOWS_KEPT) }
+        Self::keeping(world, WINDOWS_KEPT)
+    }
+
+    pub(super) fn keeping(world: W, windows: usize) -> Self {
+        Self { world, windows: Memo::new(windows) }
     }
 
     pub fn world(&self) -> &World {

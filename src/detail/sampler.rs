@@ -48,6 +48,12 @@ impl<'w> Sampler<'w> {
         Self { world, level, maker: TileMaker::new(world), tiles: Memo::new(TILES_KEPT) }
     }
 
+    /// For one place at a time, in about 40 MB.
+    #[cfg(feature = "viewer")]
+    pub fn frugal(world: &'w World, level: u8) -> Self {
+        Self { world, level, maker: TileMaker::keeping(world, 6), tiles: Memo::new(4) }
+    }
+
     fn tile(&self, id: TileId) -> Arc<Tile> {
         self.tiles.get(id, || self.maker.tile(id))
     }

@@ -95,7 +95,7 @@ impl Workbench {
         shape::recipe_text(ctx, self);
         keep::dialogs(ctx, self, globe);
         self.cover_scripts(ctx, globe);
-        share_input(ctx, stage, globe);
+        share_input(ctx, stage, self.files.picker.is_open(), globe);
         self.preferences.follow(globe.display);
         self.is_dragging = ctx.input(|input| input.pointer.any_down());
     }
@@ -110,8 +110,8 @@ impl Workbench {
 }
 
 /// Tells the globe where it is, and whether the pointer and the keys are its own.
-fn share_input(ctx: &Context, stage: Rect, globe: &mut Globe) {
-    let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
+fn share_input(ctx: &Context, stage: Rect, is_picking: bool, globe: &mut Globe) {
+    let has_dialog = is_picking || ctx.memory(|memory| memory.top_modal_layer().is_some());
     let under_pointer = ctx.pointer_latest_pos().and_then(|pos| ctx.layer_id_at(pos));
     let screen = &mut globe.screen;
     (screen.min, screen.max) = (to_point(stage.min), to_point(stage.max));

@@ -10,8 +10,7 @@ use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::frame::Page;
-use crate::viewer::ui::kit::{Button, icons, segments, theme};
-use crate::viewer::ui::kit::{Number, rows};
+use crate::viewer::ui::kit::{Button, Number, icons, rows, segments, theme};
 use crate::viewer::ui::question::{Projector, polyline};
 use crate::{Bounds, LatLon, Projection, Units};
 

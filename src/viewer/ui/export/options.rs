@@ -9,8 +9,7 @@ use super::form::{FEATURES, Form, Level, Product};
 use crate::typed::MONTH_NAMES;
 use crate::units::{Quantity, Unit};
 use crate::viewer::display::Display;
-use crate::viewer::ui::kit::segments;
-use crate::viewer::ui::kit::{Number, rows};
+use crate::viewer::ui::kit::{Button, Number, rows, segments, words};
 use crate::{Layer, Projection, Units};
 
 const WIDTHS: [(u32, &str); 6] =
@@ -60,7 +59,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     }
     match form.product {
         Map => overlays(ui, form, units, display),
-        Heightmap => heightmap(ui, form),
+        Heightmap => heightmap(ui, form, units),
         Vectors => {
             for ((_, name, hint), is_in) in
                 rows::described(&FEATURES).iter().zip(&mut form.features)
@@ -106,7 +105,6 @@ fn pixels(ui: &mut Ui, width: f32, name: &str, pixels: &mut u32) {
 }
 
 fn size(ui: &mut Ui, width: &mut u32, usual: &[(u32, &str)]) {
-    use crate::viewer::ui::kit::Button;
     rows::row(ui, "Width", "Drag it, type it, or pick a usual one", |ui, _| {
         pixels(
             ui,
@@ -156,7 +154,7 @@ fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     }
 }
 
-fn heightmap(ui: &mut Ui, form: &mut Form) {
+fn heightmap(ui: &mut Ui, form: &mut Form, units: Units) {
     if form.shape() == Shape::Square {
         let hint = "Splits the square into this many each way, with shared edges; each has the width above";
         Number::new(1.0..=32.0, Unit::plain(""), 0).slider(
@@ -165,6 +163,9 @@ fn heightmap(ui: &mut Ui, form: &mut Form) {
             hint,
             &mut form.tiles,
         );
+        let steps = f64::from(form.tiles) * (f64::from(form.heightmap_width) - 1.0);
+        let spacing = words::length(units, form.area.square_km * 1000.0 / steps.max(1.0));
+        rows::row(ui, "Samples", "", |ui, _| ui.label(format!("{spacing} apart")));
     }
     rows::switch(ui, "Masks", "Water, snow, rock and vegetation", &mut form.has_masks);
     let hint = "Takes the surface of seas and lakes, in place of their beds";

@@ -37,7 +37,7 @@ const COMMANDS: [(&str, Command); 12] = [
 
 pub fn show(ctx: &Context, is_open: &mut bool) {
     *is_open = *is_open
-        && !kit::dialog(ctx, "Controls", 540.0, |ui| {
+        && !kit::dialog(ctx, "Controls", 600.0, |ui| {
             ui.spacing_mut().interact_size.y = 18.0;
             ui.columns_const(|[left, right]| {
                 list(left, "Pointer", POINTER);
@@ -52,7 +52,7 @@ pub fn show(ctx: &Context, is_open: &mut bool) {
 
 fn list<const N: usize>(ui: &mut Ui, heading: &str, entries: [(&str, impl Into<String>); N]) {
     rows::heading(ui, heading);
-    Grid::new(heading).min_col_width(104.0).spacing([8.0, 5.0]).show(ui, |ui| {
+    Grid::new(heading).min_col_width(104.0).spacing([16.0, 5.0]).show(ui, |ui| {
         for (action, control) in entries {
             ui.label(RichText::new(action).color(theme::WEAK));
             ui.label(RichText::new(control).color(theme::TEXT));

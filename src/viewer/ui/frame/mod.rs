@@ -20,7 +20,7 @@ use super::kit::{self, theme};
 use super::{Workbench, layers, question};
 use crate::viewer::Globe;
 
-/// Under this width there is room for the sidebar or a card, not both.
+/// Under this width there is room for only one thing beside the globe.
 const NARROW: f32 = 900.0;
 
 pub fn is_narrow(ctx: &Context) -> bool {

@@ -75,7 +75,7 @@ pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe
         bench.exporter.progress().map(|progress| ("Exporting", progress)),
     ];
     let is_working = jobs.iter().any(Option::is_some);
-    if !is_working && bench.notices.0.is_empty() {
+    if (!is_working && bench.notices.0.is_empty()) || bench.files.picker.is_open() {
         return;
     }
     // Over the months, or in the middle while there is no globe to hide.

@@ -1,8 +1,8 @@
 //! The commands that have keys. The camera's own keys are read in `window/input.rs`.
 
-use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup};
 
-use super::Page;
+use super::{Page, sidebar};
 use crate::viewer::Globe;
 use crate::viewer::ui::keep::{self, Intent, Purpose};
 use crate::viewer::ui::question::{self, Tool};
@@ -57,18 +57,14 @@ impl Command {
             Self::Open => bench.files.picker.read(Purpose::Open, preferences),
             Self::Save => keep::save(bench, globe),
             Self::SaveAs => keep::save_as(bench, globe),
-            Self::Export => preferences.page = Some(Page::Export),
+            Self::Export => sidebar::open(ctx, bench, Page::Export),
             Self::Screenshot => {
                 let name = format!("{}-screenshot.png", bench.document.stem(globe));
                 bench.files.picker.write(Purpose::Screenshot, &name, preferences);
             }
             Self::Quit => keep::request(bench, globe, Intent::Quit),
             Self::GoTo => ctx.memory_mut(|memory| memory.request_focus(question::search_id())),
-            Self::Sidebar if super::is_narrow(ctx) && bench.questions.has_card() => {
-                bench.questions.put_away();
-                preferences.page.get_or_insert(Page::Places);
-            }
-            Self::Sidebar => preferences.page = preferences.page.xor(Some(Page::World)),
+            Self::Sidebar => sidebar::toggle(ctx, bench),
             Self::FlatMap => question::toggle_flat_map(&mut preferences.shows_flat_map, globe),
             Self::Play => layers::play_or_pause(&mut globe.display),
             Self::Use(tool) => bench.questions.tool = tool,
@@ -84,7 +80,7 @@ pub fn obey(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         return;
     }
     // As it was in the last frame: Escape has already taken the focus away in this one.
-    let is_typing = globe.screen.ui_has_keys || bevy_egui::egui::Popup::is_any_open(ctx);
+    let is_typing = globe.screen.ui_has_keys || Popup::is_any_open(ctx);
     for (command, held, key) in KEYS {
         let is_text = held.is_none() && !matches!(key, Key::F1 | Key::F12);
         if !(is_typing && is_text) && ctx.input_mut(|input| input.consume_key(held, key)) {

@@ -1,6 +1,6 @@
 //! The panel at the left, and its pages.
 
-use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use bevy_egui::egui::{Context, Frame, Margin, Panel, ScrollArea, Ui};
 use serde::{Deserialize, Serialize};
 
 use crate::viewer::Globe;
@@ -25,9 +25,31 @@ const TABS: [(Page, &str, &str); 4] = [
     (Page::Export, "Export", "Maps, heightmaps, data and globes"),
 ];
 
+/// In a narrow window, to a card or the flat map.
+fn gives_way(ctx: &Context, bench: &Workbench) -> bool {
+    super::is_narrow(ctx) && (bench.questions.has_card() || bench.preferences.shows_flat_map)
+}
+
+/// Shows a page, closing whatever has taken the sidebar's room.
+pub fn open(ctx: &Context, bench: &mut Workbench, page: Page) {
+    if gives_way(ctx, bench) {
+        bench.questions.put_away();
+        bench.preferences.shows_flat_map = false;
+    }
+    bench.preferences.page = Some(page);
+}
+
+pub fn toggle(ctx: &Context, bench: &mut Workbench) {
+    match bench.preferences.page {
+        Some(_) if !gives_way(ctx, bench) => bench.preferences.page = None,
+        page => open(ctx, bench, page.unwrap_or(Page::World)),
+    }
+}
+
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
-    let gives_way = super::is_narrow(ui.ctx()) && bench.questions.has_card();
-    let Some(mut page) = bench.preferences.page.filter(|_| !gives_way) else { return };
+    let Some(mut page) = bench.preferences.page.filter(|_| !gives_way(ui.ctx(), bench)) else {
+        return;
+    };
     let panel = Panel::left("sidebar").exact_size(WIDTH).resizable(false);
     panel.frame(theme::panel(0, 0)).show(ui, |ui| {
         let margin = Margin { left: 14, right: 14, top: 12, bottom: 4 };

@@ -21,7 +21,7 @@ pub struct Document {
 struct Next {
     path: Option<PathBuf>,
     markers: Vec<Marker>,
-    view: Option<View>,
+    sight: Sight,
     /// Those of the present markers that the user has agreed to leave behind.
     given_up: Vec<Marker>,
 }
@@ -33,8 +33,17 @@ pub struct Saved {
     pub markers: Vec<Marker>,
 }
 
+/// Where the camera goes when a world appears.
+#[derive(Default)]
+pub enum Sight {
+    #[default]
+    Unchanged,
+    Overview,
+    Saved(View),
+}
+
 pub struct Arrival {
-    pub view: Option<View>,
+    pub sight: Sight,
     pub is_first: bool,
 }
 
@@ -74,10 +83,10 @@ impl Document {
         &mut self,
         path: Option<PathBuf>,
         markers: Vec<Marker>,
-        view: Option<View>,
+        sight: Sight,
         given_up: Vec<Marker>,
     ) {
-        self.next = Next { path, markers, view, given_up };
+        self.next = Next { path, markers, sight, given_up };
     }
 
     /// Does nothing if the world is not new.
@@ -86,11 +95,11 @@ impl Document {
         if self.is_of(&world) {
             return None;
         }
-        let Next { path, markers, view, given_up } = std::mem::take(&mut self.next);
+        let Next { path, markers, sight, given_up } = std::mem::take(&mut self.next);
         self.markers.retain(|marker| !given_up.contains(marker) && !markers.contains(marker));
         self.markers.splice(0..0, markers.clone());
         (self.path, self.saved_markers) = (path, markers);
-        Some(Arrival { view, is_first: self.world.replace(world).is_none() })
+        Some(Arrival { sight, is_first: self.world.replace(world).is_none() })
     }
 
     pub(super) fn note_saved(&mut self, saved: Saved) {

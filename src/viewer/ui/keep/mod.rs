@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::Context;
 pub use document::Document;
-use document::Saved;
+use document::{Saved, Sight};
 pub use picker::{Picker, Purpose};
 pub use preferences::{Preferences, Store};
 
@@ -20,7 +20,7 @@ use super::kit::{Task, words};
 use super::question::Questions;
 use crate::formats::draft::Draft;
 use crate::viewer::Globe;
-use crate::{Annotations, Error, Marker, Progress, Recipe, World};
+use crate::{Annotations, Error, Marker, Progress, Recipe, View, World};
 
 const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "tif", "tiff"];
 const RECIPES: [&str; 2] = ["toml", "txt"];
@@ -81,13 +81,18 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, given_up: V
     match intent {
         Intent::Generate(recipe) => {
             bench.shaper.set(*recipe.clone());
-            bench.document.expect(None, Vec::new(), None, given_up);
+            // The same land with other settings is best compared from the same place.
+            let old = globe.world().map(|world| world.recipe());
+            let is_same_land =
+                old.is_some_and(|old| old.seed == recipe.seed && old.heightmap == recipe.heightmap);
+            let sight = if is_same_land { Sight::Unchanged } else { Sight::Overview };
+            bench.document.expect(None, Vec::new(), sight, given_up);
             globe.generator.generate(*recipe);
         }
         Intent::Adopt(path, world, Annotations { view, markers }) => {
             bench.shaper.set(world.recipe().clone());
             bench.preferences.remember(&path);
-            bench.document.expect(Some(path), markers, Some(view), given_up);
+            bench.document.expect(Some(path), markers, Sight::Saved(view), given_up);
             globe.generator.adopt(world);
         }
         Intent::Quit => {
@@ -159,13 +164,15 @@ pub fn tend(bench: &mut Workbench, globe: &mut Globe) -> bool {
             bench.notices.tell(format!("Saved {}", words::file_name(&saved.path)));
             bench.preferences.remember(&saved.path);
             bench.document.note_saved(saved);
-            bench.files.next_save.take().into_iter().for_each(|path| save_to(bench, globe, path));
-            bench
-                .files
-                .after_saving
-                .take()
-                .into_iter()
-                .for_each(|next| request(bench, globe, next));
+            if let Some(path) = bench.files.next_save.take() {
+                save_to(bench, globe, path);
+            }
+            match bench.files.after_saving.take() {
+                // What was read may be the very file that has just been written.
+                Some(Intent::Adopt(path, ..)) => open(bench, globe, path),
+                Some(intent) => request(bench, globe, intent),
+                None => {}
+            }
         }
         Some(Err(error)) => {
             (bench.files.next_save, bench.files.after_saving) = (None, None);
@@ -196,7 +203,14 @@ fn report(bench: &mut Workbench, failure: &'static str, error: Error) {
 fn welcome(bench: &mut Workbench, globe: &mut Globe) -> bool {
     let Some(world) = finished_world(globe) else { return false };
     let Some(arrival) = bench.document.adopt(&world) else { return false };
-    arrival.view.into_iter().for_each(|view| globe.set_view(view));
+    match arrival.sight {
+        Sight::Unchanged => {}
+        Sight::Overview => {
+            let View { layer, month, .. } = globe.view();
+            globe.set_view(View { layer, month, ..View::default() });
+        }
+        Sight::Saved(view) => globe.set_view(view),
+    }
     if !arrival.is_first {
         bench.questions = Questions::default();
     }
@@ -210,6 +224,10 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     prompt::show(ctx, bench, globe);
     for file in ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
         open(bench, globe, file.path().to_owned());
+    }
+    // Until another dialog has gone, the picker's text box could not take the focus.
+    if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+        return;
     }
     let was_open = bench.files.picker.is_open();
     let Some((purpose, path)) = bench.files.picker.show(ctx) else {

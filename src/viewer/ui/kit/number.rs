@@ -85,7 +85,7 @@ impl Number {
         let response = widget(&mut shown);
         if figure(shown, self.decimals) != figure(before, self.decimals) {
             let tidy = (self.unit.held(shown) * 1e6).round() / 1e6;
-            *held = tidy.clamp(*self.range.start(), *self.range.end());
+            *held = tidy.min(*self.range.end()).max(*self.range.start());
         }
         response
     }

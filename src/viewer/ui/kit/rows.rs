@@ -1,5 +1,6 @@
 //! The rows that pages are made of: a name at the left, and its control at the right.
 
+use bevy_egui::egui::text::CCursorRange;
 use bevy_egui::egui::{
     Align, Align2, Frame, Id, Label, Layout, Margin, Popup, Rect, Response, RichText, Sense, Sides,
     TextEdit, Ui, WidgetInfo, WidgetType, vec2,
@@ -103,6 +104,18 @@ pub fn switch(ui: &mut Ui, name: &str, hint: &str, is_on: &mut bool) -> bool {
 pub fn field(edit: TextEdit) -> TextEdit {
     let frame = Frame::new().fill(WELL).stroke(theme::hairline()).corner_radius(theme::ROUNDING);
     edit.frame(frame.inner_margin(Margin::symmetric(7, 4))).desired_width(f32::INFINITY)
+}
+
+/// A box to type in that has no label beside it. While `is_new`, it takes the focus with all its
+/// text selected, so that typing or pasting replaces that.
+pub fn ready_field(ui: &mut Ui, name: &str, edit: TextEdit, is_new: &mut bool) {
+    let mut output = field(edit).show(ui);
+    let response = named(output.response.response, name);
+    if !ui.is_sizing_pass() && std::mem::take(is_new) {
+        response.request_focus();
+        output.state.cursor.set_char_range(Some(CCursorRange::select_all(&output.galley)));
+        output.state.store(ui.ctx(), response.id);
+    }
 }
 
 /// A button that shows the present choice and opens a list, which `options` fills with rows.

@@ -9,8 +9,7 @@ pub use legend::show as legends;
 pub use months::{play_or_pause, show as months};
 
 use super::Workbench;
-use super::kit::{Button, segments, theme};
-use super::kit::{Number, rows};
+use super::kit::{Button, Number, rows, segments, theme};
 use crate::Layer;
 use crate::paint::{Palette, rgb};
 use crate::units::{Quantity, Unit};

@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, probe: &Probe, current: usize, units: Units) -> Option<
         Water::River => format!("{}: {river}", &MONTH_NAMES[focus][..3]),
         _ => MONTH_NAMES[focus].to_owned(),
     };
-    let top = rect.translate(vec2(0.0, 4.0));
+    let top = rect.shrink(4.0);
     for (align, text, ink) in [
         (
             Align2::LEFT_TOP,

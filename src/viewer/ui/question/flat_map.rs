@@ -1,12 +1,12 @@
 //! The whole world laid flat beside the globe. Every tool works on it too.
 
-use bevy_egui::egui::{Align2, Panel, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Align2, Id, Panel, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::marks;
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
 use crate::viewer::ui::kit::{Picture, rows, segments, theme};
-use crate::viewer::ui::{Workbench, export};
+use crate::viewer::ui::{Workbench, export, frame};
 use crate::{Detail, Export, Projection};
 
 const PROJECTIONS: [Projection; 4] = [
@@ -36,8 +36,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Option<Rec
         return None;
     }
     let room = ui.available_width().max(2.0);
-    let panel =
-        Panel::right("flat map").default_size(room * 0.5).size_range(room * 0.3..=room * 0.8);
+    let panel = Panel::right(Id::new(("flat map", frame::is_narrow(ui.ctx()))))
+        .default_size(room * 0.5)
+        .size_range(room * 0.3..=room * 0.8);
     let below = panel.frame(theme::panel(12, 12)).show(ui, |ui| {
         let mut names = rows::described(&PROJECTIONS);
         names[2].1 = "Grid".to_owned();

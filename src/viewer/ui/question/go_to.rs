@@ -1,6 +1,6 @@
 //! The box that flies to typed coordinates, or to a marker by its name.
 
-use bevy_egui::egui::{Id, Key, TextEdit, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Id, Key, TextEdit, Ui};
 
 use super::places;
 use crate::LatLon;
@@ -16,7 +16,8 @@ pub fn search_id() -> Id {
 
 pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
     let edit = TextEdit::singleline(&mut bench.questions.search).id(search_id());
-    let edit = edit.prefix(theme::aside(icons::SEARCH)).hint_text("Go to 12.5N 40W or a name");
+    let hint = if width < 200.0 { "12.5N 40W" } else { "Go to 12.5N 40W or a name" };
+    let edit = edit.prefix(theme::aside(icons::SEARCH)).hint_text(hint);
     let response = ui.add_sized([width, theme::ROW_HEIGHT], rows::field(edit).desired_width(width));
     rows::named(response.clone(), "Go to");
     let text = bench.questions.search.trim().to_lowercase();

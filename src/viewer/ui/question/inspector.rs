@@ -1,7 +1,6 @@
 //! The card that tells all about one place, and edits its marker if it has one.
 
-use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
 
 use super::{Tool, climate_chart, places};
 use crate::typed::MONTH_NAMES;
@@ -73,26 +72,16 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 
 /// Returns whether the card was closed.
 fn marker_fields(ui: &mut Ui, marker: &mut Marker, wants_name: &mut bool) -> bool {
-    let length = marker.name.chars().count();
     let name = |ui: &mut Ui| {
         let edit =
             TextEdit::singleline(&mut marker.name).font(theme::strong(14.0)).hint_text("Name");
-        let mut output = rows::field(edit).show(ui);
-        rows::named(output.response.response.clone(), "Name");
-        if !ui.is_sizing_pass() && std::mem::take(wants_name) {
-            output.response.request_focus();
-            output
-                .state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(length))));
-            output.state.store(ui.ctx(), output.response.id);
-        }
+        rows::ready_field(ui, "Name", edit, wants_name);
     };
     let close = |ui: &mut Ui| Button::symbol(icons::X, "Close the inspector").clicked(ui);
     let ((), is_closed) = Sides::new().shrink_left().show(ui, name, close);
     let note = ui
         .add(rows::field(TextEdit::multiline(&mut marker.note).desired_rows(1).hint_text("Notes")));
-    rows::named(note.clone(), "Notes");
+    rows::named(note, "Notes");
     is_closed
 }
 

@@ -5,6 +5,7 @@ use std::thread;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
+use crate::detail::Sampler;
 use crate::paint::Palette;
 use crate::probe::{ICE_NAMES, Reader};
 use crate::streaming::Waker;
@@ -125,8 +126,10 @@ impl Worker {
             while let Ok(first) = inbox.recv() {
                 let query = inbox.try_iter().last().unwrap_or(first);
                 kept.take_if(|(level, _)| *level != query.level);
-                let (_, reader) =
-                    kept.get_or_insert_with(|| (query.level, Reader::new(&world, query.level)));
+                let (_, reader) = kept.get_or_insert_with(|| {
+                    let sampler = Sampler::frugal(&world, query.level);
+                    (query.level, Reader { sampler, ..Reader::new(&world, query.level) })
+                });
                 let at = query.place.direction();
                 let ground = reader.sampler.ground(at);
                 let value = reader.value(query.layer, query.month, at, &ground);

@@ -29,11 +29,18 @@ pub struct Shaper {
     previews: Previews,
     /// The recipe as text, while that is being edited.
     text: Option<String>,
+    is_text_new: bool,
 }
 
 impl Shaper {
     pub fn new(draft: Recipe) -> Self {
-        Self { history: vec![draft.clone()], draft, previews: Previews::default(), text: None }
+        Self {
+            history: vec![draft.clone()],
+            draft,
+            previews: Previews::default(),
+            text: None,
+            is_text_new: false,
+        }
     }
 
     /// Makes a recipe the draft, and enters it in the history.
@@ -109,7 +116,8 @@ fn generate_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             text::copy(ui.ctx(), bench, bench.shaper.draft.to_string());
         }
         if Button::symbol(icons::CLIPBOARD_PASTE, "Paste or edit the recipe as text").clicked(ui) {
-            bench.shaper.text = Some(bench.shaper.draft.to_string());
+            (bench.shaper.text, bench.shaper.is_text_new) =
+                (Some(bench.shaper.draft.to_string()), true);
         }
         if Button::new("Generate").icon(icons::EARTH).primary().wide().clicked(ui) {
             keep::request(bench, globe, Intent::Generate(Box::new(bench.shaper.draft.clone())));

@@ -9,8 +9,7 @@ use crate::recipe::{Kind, SETTINGS, Setting};
 use crate::units::{Quantity, Unit};
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::keep::Purpose;
-use crate::viewer::ui::kit::{Button, icons, words};
-use crate::viewer::ui::kit::{Number, rows};
+use crate::viewer::ui::kit::{Button, Number, icons, rows, words};
 use crate::{Recipe, TerrainMethod, Units};
 
 /// What most users change stands first, outside its group.

@@ -1,6 +1,6 @@
 //! The recipe as text, to copy, paste and save.
 
-use bevy_egui::egui::{Align, Context, Layout, TextEdit, TextStyle, WidgetInfo, WidgetType};
+use bevy_egui::egui::{Align, Context, Layout, TextEdit, TextStyle};
 
 use crate::Recipe;
 use crate::viewer::ui::Workbench;
@@ -35,8 +35,7 @@ pub fn show(ctx: &Context, bench: &mut Workbench) {
         ));
         kit::scrolled(ui, (ctx.content_rect().height() - 220.0).min(380.0), |ui| {
             let edit = TextEdit::multiline(&mut text).font(TextStyle::Monospace).desired_rows(24);
-            let response = ui.add(rows::field(edit));
-            rows::named(response.clone(), "Recipe text");
+            rows::ready_field(ui, "Recipe text", edit, &mut bench.shaper.is_text_new);
         });
         let recipe = text.parse::<Recipe>().map_err(|error| rows::error(ui, error)).ok();
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {

@@ -91,6 +91,18 @@ fn a_truncated_file_is_named_as_such_and_asks_nothing() {
 }
 
 #[test]
+fn reopening_the_same_file_after_saving_it_has_the_new_markers() {
+    let mut user = with_a_marker();
+    user.click("Save");
+    user.name_file("w.terrella");
+    user.mark("Away", LatLon::new(-10.0, 60.0));
+    user.drop_file("w.terrella");
+    user.click("Save first");
+    user.wait_for_world();
+    assert_eq!(user.marker_names(), ["Home", "Away"]);
+}
+
+#[test]
 fn a_cancelled_export_leaves_no_file() {
     let mut user = User::new();
     user.click("Export");
@@ -136,6 +148,11 @@ fn a_recipe_goes_through_the_clipboard() {
         assert_eq!(user.app().bench.shaper.draft, draft);
     }
     user.assert_sees("did you mean axial_tilt");
+
+    user.click("Paste or edit the recipe as text");
+    user.window.event(Event::Paste("land = 0.5".to_owned()));
+    user.click("Use this recipe");
+    assert_eq!(user.app().bench.shaper.draft, Recipe { land: 0.5, ..Recipe::default() });
 }
 
 #[test]

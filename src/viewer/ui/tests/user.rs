@@ -173,7 +173,7 @@ impl User {
     #[track_caller]
     pub fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
         let controls = self.window.query_all_by_label(label);
-        let found = controls.filter(|node| node.accesskit_node().role() != Role::Label).last();
+        let found = controls.rev().find(|node| node.accesskit_node().role() != Role::Label);
         found.unwrap_or_else(|| panic!("{label:?} is not among {:?}", self.texts()))
     }
 
