@@ -25,12 +25,14 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::strong(12.0)).color(TEXT));
 }
 
-/// A heading that opens and shuts.
+/// A heading that opens and shuts. It follows `starts_open` until it is clicked.
 pub fn section(ui: &mut Ui, name: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
     let id = Id::new(("section", name));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::click());
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) != response.clicked();
-    ui.data_mut(|data| data.insert_temp(id, is_open));
+    if response.clicked() {
+        ui.data_mut(|data| data.insert_temp(id, is_open));
+    }
     response.widget_info(|| {
         WidgetInfo::selected(
             WidgetType::CollapsingHeader,
