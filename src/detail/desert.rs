@@ -2,14 +2,14 @@
 //! finished tile and not handed down, so their edges are as sharp as each level allows.
 
 use glam::{DVec3, IVec2};
+use multiversion::multiversion;
 
-use super::finish::positions;
 use super::raster::Raster;
 use super::refine::Scale;
 use super::sheet::Patch;
 use super::tile::Tile;
 use crate::hash::smooth_noise;
-use crate::math::{ramp, smoothstep};
+use crate::math::{at_least, ramp, smoothstep};
 
 /// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
 const DUNES: [(f64, f32, DVec3); 3] = [
@@ -27,44 +27,47 @@ pub(super) struct Desert<'a> {
     pub lake_room: &'a Raster,
 }
 
-impl Desert<'_> {
-    pub fn dress(&self, scale: &Scale, frame: &Patch, tile: &mut Tile) {
-        if self.aridity.is_uniform() && self.aridity.get(IVec2::ZERO) <= 0.0 {
-            return;
-        }
-        let direction = frame.directions();
-        let key = scale.world.recipe.seed_for("dunes").key();
-        let showing =
-            STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
-        for (index, at) in positions(frame).enumerate() {
-            let (aridity, ground_m) = (self.aridity.get(at), &mut tile.ground_m[index]);
-            if aridity <= 0.0 || *ground_m <= 0.0 {
-                continue;
-            }
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Tile) {
+    if desert.aridity.is_uniform() && desert.aridity.get(IVec2::ZERO) <= 0.0 {
+        return;
+    }
+    let (direction, width) = (frame.directions(), frame.size().x as usize);
+    let key = scale.world.recipe.seed_for("dunes").key();
+    let showing = STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
+    let mut sand = vec![0.0; width];
+    let rows = tile.ground_m.chunks_exact_mut(width).zip(tile.cover.chunks_exact_mut(width));
+    for (y, (ground_m, cover)) in rows.enumerate() {
+        let [aridity, sandy, plain, room] =
+            [&desert.aridity, &desert.sand, &desert.plain, desert.lake_room]
+                .map(|raster| &raster.row(y)[..width]);
+        for x in 0..width {
             let open =
-                ramp(0.0, -1.5, self.plain.get(at)) * ramp(-0.7, -2.0, self.lake_room.get(at));
-            let sand = smoothstep(-0.3, 0.7, self.sand.get(at)) * open;
-            for ((thickness_m, _), showing) in STRATA.into_iter().zip(showing) {
-                *ground_m +=
-                    bench_m(*ground_m, thickness_m) * showing * aridity * open * (1.0 - sand);
+                ramp(0.0, -1.5, plain[x]) * ramp(-0.7, -2.0, room[x]) * ramp(0.0, 1.0, ground_m[x]);
+            sand[x] = smoothstep(-0.3, 0.7, sandy[x]) * open * ramp(0.0, 0.2, aridity[x]);
+            let bare = at_least(aridity[x], 0.0) * open * (1.0 - sand[x]);
+            for bed in 0..STRATA.len() {
+                ground_m[x] += bench_m(ground_m[x], STRATA[bed].0) * showing[bed] * bare;
             }
-            if sand > 0.0 {
-                let place_m = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
-                *ground_m +=
-                    dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, *ground_m);
-                tile.cover[index].sand = (255.0 * sand) as u8;
-            }
+        }
+        for (x, &sand) in sand.iter().enumerate().filter(|(_, sand)| **sand > 0.0) {
+            let place_m = direction(x, y) * scale.world.grid.radius_m();
+            ground_m[x] +=
+                dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, ground_m[x]);
+            cover[x].sand = (255.0 * sand) as u8;
         }
     }
 }
 
 /// What turns an even slope into a bench, a cliff and a bench. It never reverses a slope.
+#[inline(always)]
 fn bench_m(height_m: f32, thickness_m: f32) -> f32 {
     let beds = height_m / thickness_m;
-    let within = beds - (beds as i32) as f32;
+    let within = beds - beds.floor();
     0.6 * thickness_m * (smoothstep(0.32, 0.68, within) - within)
 }
 
+#[inline(always)]
 fn dunes_m(key: u32, place_m: DVec3, spacing_m: f32) -> f32 {
     let mut height_m = 0.0;
     for (wavelength_m, tallest_m, facing) in DUNES {

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use multiversion::multiversion;
 
-use super::desert::Desert;
+use super::desert::{Desert, dress};
 use super::raster::Raster;
 use super::refine::{Scale, Window, each_in_room};
 use super::river_trace::trace_rivers;
@@ -35,7 +35,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         ground_m,
     };
     let desert = Desert { aridity, sand: crop(&sheet.sand), plain, lake_room: &room };
-    desert.dress(&scale, &frame, &mut tile);
+    dress(&desert, &scale, &frame, &mut tile);
     tile.surface_m = tile.ground_m.iter().map(|&ground_m| at_least(ground_m, 0.0)).collect();
     tile.depth_m = tile.ground_m.iter().map(|&ground_m| -ground_m).collect();
 
@@ -56,7 +56,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
 }
 
 /// A patch's positions, in the order of a tile's samples.
-pub(super) fn positions(frame: &Patch) -> impl Iterator<Item = IVec2> + use<> {
+fn positions(frame: &Patch) -> impl Iterator<Item = IVec2> + use<> {
     let size = frame.size();
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
 }
@@ -85,6 +85,12 @@ fn anticipate_lift(scale: &Scale, ground_m: &mut [f32], rasters: [&Raster; 4]) {
             );
         }
     }
+}
+
+/// Rounds and clamps, by a sum that vectorises where `as` does not.
+#[inline(always)]
+fn byte(value: f32) -> u8 {
+    (at_most(at_least(value, 0.0), 255.0) + 8_388_608.0).to_bits() as u8
 }
 
 fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
@@ -144,8 +150,12 @@ fn cover(
                 * ramp(0.1, 0.6, plain[x])
                 * ramp(0.5, -0.3, exposure[x]);
             let watered = lerp((0.6 - 0.2 * exposure[x]) * ramp(-0.6, 0.3, plain[x]), 1.0, marsh);
-            cover[x].watered = (255.0 * watered) as u8;
-            cover[x].exposure = (128.0 + 127.0 * exposure[x]) as u8;
+            cover[x] = Cover {
+                watered: byte(255.0 * watered),
+                exposure: byte(128.0 + 127.0 * exposure[x]),
+                sand: 0,
+                salt: 0,
+            };
         }
     }
     cover

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::finish::finish;
 use super::memo::Memo;
 use super::refine::Window;
+use super::sheet::{APRON, NARROW_APRON};
 use super::tile::Tile;
 use crate::World;
 use crate::sphere::TileId;
@@ -35,13 +36,17 @@ impl<W: Deref<Target = World>> TileMaker<W> {
 
     /// The level is from the world's own to [`World::finest_level`].
     pub fn tile(&self, id: TileId) -> Tile {
-        finish(&self.world, &self.window(id))
+        match Window::needs_parent(&self.world, id) {
+            true => finish(&self.world, &self.window(id)),
+            // Few of the simple world's tiles ever get children, so theirs are not prepared for.
+            false => finish(&self.world, &Window::new(&self.world, id, None, NARROW_APRON)),
+        }
     }
 
     pub(super) fn window(&self, id: TileId) -> Arc<Window> {
         self.windows.get(id, || {
             let parent = Window::needs_parent(&self.world, id).then(|| self.window(id.parent()));
-            Window::new(&self.world, id, parent.as_deref())
+            Window::new(&self.world, id, parent.as_deref(), APRON)
         })
     }
 }

@@ -9,9 +9,11 @@ use glam::{DVec2, DVec3, IVec2};
 use super::raster::Raster;
 use crate::sphere::{Face, TileId};
 
-/// Samples kept around a tile. A sample depends on the parent level up to 25 samples away, and the
+/// Samples kept around a tile. A sample depends on the parent level up to about 25 samples away, and the
 /// parent's apron covers twice its own width of them.
 pub(super) const APRON: i32 = 28;
+/// Enough for a tile that is made from the cells, if nothing is to be refined from it.
+pub(super) const NARROW_APRON: i32 = 4;
 /// The value of a shape raster far from any shape.
 pub(super) const OUTSIDE: f32 = -3.0;
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -27,17 +29,17 @@ pub(super) struct Patch {
 
 impl Patch {
     /// The tile and its apron: first on its own face, then on each face that it touches.
-    pub fn around(id: TileId) -> Vec<Self> {
+    pub fn around(id: TileId, apron: i32) -> Vec<Self> {
         let size = 1 << id.level;
         let (min, max) = (id.origin(), id.origin() + id.intervals() as i32);
-        let home = Self { face: id.face, level: id.level, min, max }.grown(APRON);
+        let home = Self { face: id.face, level: id.level, min, max }.grown(apron);
         let beyond = |side: IVec2| {
             let on_edge = |point: IVec2| {
                 IVec2::select(side.cmpeq(IVec2::ZERO), point, side.max(IVec2::ZERO) * size)
             };
             let touches = on_edge(min) == min || on_edge(max) == max;
             let (face, a) = id.face.fold(side, on_edge(home.min), size);
-            let (_, b) = id.face.fold(side, on_edge(home.max) + side * APRON, size);
+            let (_, b) = id.face.fold(side, on_edge(home.max) + side * apron, size);
             touches.then_some(Self { face, level: id.level, min: a.min(b), max: a.max(b) })
         };
         std::iter::once(home).chain(SIDES.into_iter().filter_map(beyond)).collect()

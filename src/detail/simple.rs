@@ -31,13 +31,21 @@ impl<W: Deref<Target = World> + Sync> TileMaker<W> {
     pub fn simple_world(&self, take: impl Fn(PackedTile) + Sync) {
         let levels = self.world().simple_levels();
         let roots: Vec<TileId> = TileId::all_at(*levels.start()).collect();
-        roots.into_par_iter().for_each(|root| {
-            let mut pending = vec![root];
-            while let Some(id) = pending.pop() {
-                take(self.packed(id));
-                pending.extend(id.children().filter(|child| levels.contains(&child.level)));
-            }
-        });
+        roots.into_par_iter().for_each(|root| drop(self.subtree(root, &levels, &take)));
+    }
+
+    /// Hands over a tile and its descendants, and returns the tile for its parent's mipmap.
+    fn subtree(&self, id: TileId, levels: &RangeInclusive<u8>, take: &impl Fn(PackedTile)) -> Tile {
+        let children = id.children().filter(|child| levels.contains(&child.level));
+        let children = children.map(|child| self.subtree(child, levels, take));
+        let tile = if id.level < self.world().grid.level() && id.level < *levels.end() {
+            halved(id, &children.collect::<Vec<_>>())
+        } else {
+            children.for_each(drop);
+            self.tile_or_mipmap(id)
+        };
+        take(PackedTile::new(&tile));
+        tile
     }
 
     fn tile_or_mipmap(&self, id: TileId) -> Tile {

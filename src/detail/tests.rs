@@ -5,8 +5,8 @@ use glam::{DVec2, DVec3, IVec2};
 use super::rivers::least_drawn_m3s;
 use super::*;
 use crate::sphere::{Face, TileId};
-use crate::world::samples::{cold_world, mild_world};
-use crate::{Progress, Water, World};
+use crate::world::samples::{cold_world, make, mild_world, small_recipe};
+use crate::{Progress, Recipe, Water, World};
 
 /// Checks every sample that two of the tiles share, and returns how many there were.
 fn shared_samples_agree(world: &World, ids: &[TileId]) -> usize {
@@ -165,6 +165,16 @@ fn regional_lakes_are_level_and_absent_from_the_simple_world() {
     let surfaces_m = wet_samples(Detail::Regional);
     assert!(surfaces_m.len() > 1000);
     assert!(surfaces_m.iter().all(|&m| lakes.iter().any(|lake| lake.level_m == m)));
+}
+
+#[test]
+fn a_narrow_apron_gives_the_same_simple_world() {
+    let world = &make(Recipe { cells: 128, radius_km: 1600.0, ..small_recipe() });
+    let (maker, ids) = (TileMaker::new(world), TileId::all_at(world.level_of(Detail::Simple)));
+    for id in ids {
+        let (narrow, wide) = (maker.tile(id), finish::finish(world, &maker.window(id)));
+        assert!(narrow.ground_m == wide.ground_m && narrow.depth_m == wide.depth_m, "{id:?}");
+    }
 }
 
 #[test]

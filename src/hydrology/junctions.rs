@@ -5,7 +5,8 @@ use glam::DVec3;
 use crate::Recipe;
 use crate::hash::{hash1, signed, smooth_noise};
 use crate::math::{lerp, smoothstep};
-use crate::sphere::Grid;
+use crate::sphere::{Field, Grid};
+use crate::terrain::Terrain;
 
 const DISSECTION_WAVELENGTH_M: f64 = 170_000.0;
 const JITTER_CELLS: f32 = 0.36;
@@ -33,8 +34,20 @@ impl Junctions {
         (jittered + drift.as_dvec3() * (cell_angle * DRIFT_CELLS)).normalize()
     }
 
+    /// From valley floor to ridge, within each cell.
+    pub fn relief_m(&self, terrain: &Terrain) -> Field<f32> {
+        let factor = cell_relief_factor(&self.grid);
+        Field::from_fn(&self.grid, |cell| {
+            let roughness = terrain.roughness[cell];
+            let is_land = terrain.elevation_m[cell] > 0.0;
+            let dissection =
+                if is_land { self.dissection(self.grid.direction(cell), roughness) } else { 0.7 };
+            factor * relief_m(roughness) * dissection
+        })
+    }
+
     /// A factor on relief, so that flat tablelands lie among dissected ones. Mountains keep theirs.
-    pub fn dissection(&self, direction: DVec3, roughness: f32) -> f32 {
+    fn dissection(&self, direction: DVec3, roughness: f32) -> f32 {
         let noise =
             smooth_noise(!self.key, direction * (self.grid.radius_m() / DISSECTION_WAVELENGTH_M));
         let varied = lerp(0.22, 1.3, smoothstep(-0.5, 0.55, noise.x));

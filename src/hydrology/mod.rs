@@ -31,6 +31,8 @@ use crate::{Progress, Recipe, Result};
 pub(crate) struct Hydrology {
     pub junctions: Junctions,
     pub network: Network,
+    /// From valley floor to ridge, within each cell.
+    pub relief_m: Field<f32>,
     /// The annual mean flow out of each cell.
     pub discharge_m3s: Field<f32>,
     /// The water's surface at each junction or, if negative, the bed of a fjord or estuary.
@@ -54,7 +56,6 @@ struct Land<'a> {
     network: Network,
     /// The ground's height at each junction.
     ground_m: Field<f32>,
-    /// From valley floor to ridge, within each cell.
     relief_m: Field<f32>,
 }
 
@@ -67,17 +68,7 @@ impl<'a> Land<'a> {
     ) -> Result<Self> {
         let junctions = Junctions::new(recipe);
         let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
-        let grid = ground_m.grid();
-        let factor = cell_relief_factor(grid);
-        let relief_m =
-            Field::from_fn(grid, |cell| match (network.is_sea(cell), terrain.roughness[cell]) {
-                (true, _) => 0.0,
-                (false, roughness) => {
-                    factor
-                        * relief_m(roughness)
-                        * junctions.dissection(grid.direction(cell), roughness)
-                }
-            });
+        let relief_m = junctions.relief_m(terrain);
         Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m })
     }
 
@@ -142,6 +133,7 @@ impl Hydrology {
             basin: basin_ids(land.grid(), &order),
             junctions: land.junctions,
             network: land.network,
+            relief_m: land.relief_m,
             discharge_m3s,
             river_height_m,
             lakes,
@@ -163,7 +155,7 @@ impl Hydrology {
         self.lakes.store(sink);
     }
 
-    pub fn restore(recipe: &Recipe, source: &mut LayerSource) -> Stored<Self> {
+    pub fn restore(recipe: &Recipe, terrain: &Terrain, source: &mut LayerSource) -> Stored<Self> {
         let grid = recipe.grid();
         let network = Network { step: source.take_field("flow_step", &grid)? };
         let discharge_m3s: Field<f32> = source.take_field("discharge_m3s", &grid)?;
@@ -175,8 +167,10 @@ impl Hydrology {
         if seasons.len() != 12 * seasonal_cells.len() || discharge_m3s.iter().any(|&q| q < 0.0) {
             return Err("the layers river_seasons and discharge_m3s do not agree".to_owned());
         }
+        let junctions = Junctions::new(recipe);
         Ok(Self {
-            junctions: Junctions::new(recipe),
+            relief_m: junctions.relief_m(terrain),
+            junctions,
             river_height_m: source.take_field("river_height_m", &grid)?,
             lakes: Lakes::restore(&grid, source)?,
             basin_km2: network.basin_areas_km2(&order),

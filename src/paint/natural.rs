@@ -43,6 +43,7 @@ pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
 }
 
 /// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
+#[inline]
 pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
     annual_rain_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * growing_warmth_c)
 }

@@ -81,7 +81,7 @@ impl World {
         let grid = recipe.grid();
         let terrain = Terrain::restore(&grid, source)?;
         let climate = Climate::restore(&recipe, &terrain, source)?;
-        let hydrology = Hydrology::restore(&recipe, source)?;
+        let hydrology = Hydrology::restore(&recipe, &terrain, source)?;
         Ok(Self {
             recipe,
             grid,

@@ -1,13 +1,13 @@
 //! The top of the quadtree: the world's cells, moved to their corners.
 
-use glam::IVec2;
+use multiversion::multiversion;
 
 use super::Scale;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
 use crate::hash::smooth_noise;
-use crate::hydrology::relief_m;
-use crate::math::smoothstep;
+use crate::hydrology::cell_relief_factor;
+use crate::math::{at_least, ramp, smoothstep};
 use crate::paint::natural::moisture;
 use crate::sphere::Field;
 
@@ -16,44 +16,50 @@ const VALLEY_SIDE_M: f32 = 7700.0;
 /// Sand seas come and go over about this distance.
 const SAND_SEA_M: f64 = 330_000.0;
 
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
-    let (terrain, climate) = (&scale.world.terrain, &scale.world.climate);
+    let (world, width) = (scale.world, patch.size().x as usize);
     let mut sheet = Sheet::blank(patch);
-    sheet.ground_m = at_corners(&terrain.elevation_m, &patch);
-    let [roughness, rain_mm, mean_c] =
-        [&terrain.roughness, &climate.annual_rain_mm, &climate.mean_temperature_c]
-            .map(|field| at_corners(field, &patch));
+    sheet.ground_m = at_corners(&world.terrain.elevation_m, &patch);
+    sheet.ruggedness = at_corners(&world.hydrology.relief_m, &patch);
+    let rain_mm = at_corners(&world.climate.annual_rain_mm, &patch);
+    let mean_c = at_corners(&world.climate.mean_temperature_c, &patch);
+    let per_relief_m = 1.0 / (VALLEY_SIDE_M * cell_relief_factor(&world.grid));
     let direction = patch.directions();
-    let sand_seas_a_radian = scale.world.grid.radius_m() / SAND_SEA_M;
-    for y in 0..patch.size().y {
-        for at in (0..patch.size().x).map(|x| IVec2::new(x, y)) {
-            let (roughness, mean_c) = (roughness.get(at), mean_c.get(at));
+    let sand_seas_a_radian = world.grid.radius_m() / SAND_SEA_M;
+    let mut sandy = vec![0.0; width];
+    for y in 0..patch.size().y as usize {
+        let [ground_m, rain_mm, mean_c] =
+            [&sheet.ground_m, &rain_mm, &mean_c].map(|raster| &raster.row(y)[..width]);
+        let (ruggedness, aridity) =
+            (&mut sheet.ruggedness.row_mut(y)[..width], &mut sheet.aridity.row_mut(y)[..width]);
+        for x in 0..width {
+            let slope = ruggedness[x] * per_relief_m;
             // An ice sheet buries all but the high peaks.
-            let buried = smoothstep(-14.0, -26.0, mean_c) * smoothstep(0.7, 0.3, roughness);
-            sheet.ruggedness.set(at, relief_m(roughness) / VALLEY_SIDE_M * (1.0 - 0.85 * buried));
-            if sheet.ground_m.get(at) < -200.0 {
-                continue;
-            }
-            let place = direction(at.x as usize, at.y as usize);
-            let dissection = scale.world.hydrology.junctions.dissection(place, roughness);
-            sheet.ruggedness.set(at, sheet.ruggedness.get(at) * dissection);
-            let moisture = moisture(rain_mm.get(at), mean_c.max(0.0));
-            sheet.aridity.set(at, smoothstep(0.6, 0.15, moisture) * smoothstep(-6.0, 2.0, mean_c));
-            let sandy = smoothstep(0.24, 0.08, moisture)
-                * smoothstep(0.3, 0.12, roughness)
-                * smoothstep(0.0, 8.0, mean_c);
-            if sandy > 0.0 {
-                let place = direction(at.x as usize, y as usize) * sand_seas_a_radian;
-                let noise =
-                    smooth_noise(scale.key, place).x + 0.4 * smooth_noise(scale.key, place * 3.3).y;
-                sheet.sand.set(at, OUTSIDE + sandy * (2.9 + 3.0 * noise).max(0.0));
-            }
+            let buried = smoothstep(-14.0, -26.0, mean_c[x]) * smoothstep(0.15, 0.04, slope);
+            ruggedness[x] = slope * (1.0 - 0.85 * buried);
+            let moisture = moisture(rain_mm[x], at_least(mean_c[x], 0.0));
+            let open_air = ramp(-400.0, -100.0, ground_m[x]);
+            aridity[x] =
+                smoothstep(0.6, 0.15, moisture) * smoothstep(-6.0, 2.0, mean_c[x]) * open_air;
+            sandy[x] = smoothstep(0.24, 0.08, moisture)
+                * smoothstep(0.04, 0.013, slope)
+                * smoothstep(0.0, 8.0, mean_c[x])
+                * open_air;
+        }
+        for (x, sandy) in sandy.iter().enumerate().filter(|(_, sandy)| **sandy > 0.4) {
+            let place = direction(x, y) * sand_seas_a_radian;
+            let noise =
+                smooth_noise(scale.key, place).x + 0.4 * smooth_noise(scale.key, place * 3.3).y;
+            sheet.sand.row_mut(y)[x] =
+                OUTSIDE + ramp(0.4, 0.9, *sandy) * (2.9 + 3.0 * noise).max(0.0);
         }
     }
     sheet
 }
 
 /// The mean of the four cells at each corner.
+#[inline(always)]
 fn at_corners(field: &Field<f32>, patch: &Patch) -> Raster {
     let mut corners = Raster::dense(patch.size(), 0.0);
     let cells_in_row = |y: i32| -> Vec<f32> {

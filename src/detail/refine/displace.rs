@@ -146,20 +146,20 @@ struct Drift {
 impl Drift {
     #[inline(always)]
     fn new(key: u32, patch: &Patch) -> Self {
-        let row = |knot_y: i32| {
-            let value = |x: i32| {
-                let knot = |step: i32| signed(hash2(key, x / DRIFT_SAMPLES + step, knot_y));
-                lerp(knot(0), knot(1), (x % DRIFT_SAMPLES) as f32 / DRIFT_SAMPLES as f32)
-            };
-            let mut row = vec![0.0; patch.size().x as usize];
-            row.iter_mut()
-                .enumerate()
-                .for_each(|(i, drift)| *drift = value(patch.min.x + i as i32));
-            row
-        };
+        let (first, last) = (patch.min / DRIFT_SAMPLES, patch.max / DRIFT_SAMPLES + 1);
+        let mut knots = vec![0.0; (last.x - first.x + 1) as usize];
         let mut rows = Vec::new();
-        for knot_y in patch.min.y / DRIFT_SAMPLES..=patch.max.y / DRIFT_SAMPLES + 1 {
-            rows.push(row(knot_y));
+        for knot_y in first.y..=last.y {
+            for (i, knot) in knots.iter_mut().enumerate() {
+                *knot = signed(hash2(key, first.x + i as i32, knot_y));
+            }
+            let mut row = vec![[0.0; DRIFT_SAMPLES as usize]; knots.len() - 1];
+            for (span, ends) in row.iter_mut().zip(knots.windows(2)) {
+                for (step, drift) in span.iter_mut().enumerate() {
+                    *drift = lerp(ends[0], ends[1], step as f32 / DRIFT_SAMPLES as f32);
+                }
+            }
+            rows.push(row.as_flattened()[(patch.min.x % DRIFT_SAMPLES) as usize..].to_vec());
         }
         Self { rows, first_y: patch.min.y % DRIFT_SAMPLES }
     }

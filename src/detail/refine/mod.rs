@@ -10,7 +10,7 @@ pub(super) use lakes::each_in_room;
 
 use super::raster::Raster;
 use super::rivers::{self, Reach};
-use super::sheet::{Patch, Sheet, stitch};
+use super::sheet::{NARROW_APRON, Patch, Sheet, stitch};
 use crate::hash::hash1;
 use crate::sphere::{Face, Place, TileId};
 use crate::{Detail, World};
@@ -81,16 +81,18 @@ impl Window {
         id.level > world.grid.level() + FIRST_CARVED
     }
 
-    pub fn new(world: &World, id: TileId, parent: Option<&Self>) -> Self {
-        let (scale, patches) = (Scale::new(world, id.level), Patch::around(id));
+    pub fn new(world: &World, id: TileId, parent: Option<&Self>, apron: i32) -> Self {
+        let (scale, patches) = (Scale::new(world, id.level), Patch::around(id, apron));
         let mut reaches = match parent {
             Some(parent) => inherited_reaches(&scale, &patches, parent),
             None => own_reaches(&scale, &patches),
         };
         let sheets = sheets(&scale, id, &patches, parent, &reaches);
-        reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
+        if apron > NARROW_APRON {
+            reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
+            reaches.shrink_to_fit();
+        }
 
-        reaches.shrink_to_fit();
         Self { id, sheets, reaches }
     }
 
@@ -128,10 +130,15 @@ fn inherited_reaches(scale: &Scale, patches: &[Patch], parent: &Window) -> Vec<R
 /// Levels above the first carved one need only what is drawn, and what holds lakes in.
 fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
     let (world, water) = (scale.world, &scale.world.hydrology);
-    let mut cells = rivers::cells_near(world, patches, 6);
+    let in_lake = |&&cell: &&usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
+    let is_mouth = |&cell: &usize| water.network.land_receiver(cell).is_none();
+    // Lakes and deltas reach farther than valleys do.
+    let mut cells = rivers::cells_near(world, patches, 7);
+    if !cells.iter().any(|cell| in_lake(&cell)) {
+        cells.retain(is_mouth);
+        cells.extend(rivers::cells_near(world, patches, 4));
+    }
     if scale.depth < FIRST_CARVED {
-        let in_lake =
-            |&&cell: &&usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
         let lakes = cells
             .iter()
             .filter(in_lake)
@@ -139,9 +146,9 @@ fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
         let shores: Vec<usize> = lakes.filter(|&cell| !water.network.is_sea(cell)).collect();
         cells.retain(|&cell| water.discharge_m3s[cell] >= scale.least_drawn_m3s());
         cells.extend(shores);
-        cells.sort_unstable();
-        cells.dedup();
     }
+    cells.sort();
+    cells.dedup();
     let whole = rivers::world_reaches(world, cells.into_iter(), scale.depth == FIRST_CARVED);
     let mut reaches = Vec::with_capacity(2 * whole.len());
     split(scale, whole.iter(), &mut reaches);
