@@ -7,7 +7,9 @@
 //! quadtree, from the globe's texture down to 20 m a sample. They are made on demand, never saved.
 //!
 //! **Who reads it?** The window, the exports and `probe`, all through one sampler, so they agree.
-#![allow(dead_code, unused_imports)] // REMOVE before release
+
+// Streaming, packed tiles and lookup tables serve only the viewer, but are tested without it.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 #[doc(hidden)]
 pub mod cli;
@@ -25,7 +27,6 @@ mod probe;
 mod progress;
 mod recipe;
 mod sphere;
-#[cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 mod streaming;
 mod terrain;
 mod tiles;

@@ -62,7 +62,7 @@ impl Junctions {
 /// The height from valley floor to ridge across 20 km of land of a given roughness.
 #[inline(always)]
 pub(crate) fn relief_m(roughness: f32) -> f32 {
-    22.0 + roughness * (420.0 + 2000.0 * roughness * (1.0 - 0.35 * roughness * roughness))
+    15.0 + roughness * (220.0 + 2300.0 * roughness * (1.0 - 0.35 * roughness * roughness))
 }
 
 /// How relief across a cell compares with relief across 20 km.

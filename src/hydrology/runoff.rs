@@ -36,10 +36,10 @@ fn rain_runoff_mm(rain_mm: f32, evaporation_mm: f32) -> f32 {
 pub(super) fn annual_runoff_mm(climate: &LocalClimate) -> f32 {
     let months = climate.temperature_c.iter().zip(climate.rainfall_mm);
     let snow_mm: f32 = months.map(|(&celsius, mm)| mm * ramp(2.0, -2.0, celsius)).sum();
-    let warmest_c = climate.temperature_c.into_iter().fold(f32::MIN, f32::max);
+
     let melted_mm = SNOW_RUNNING_OFF * snow_mm;
     (melted_mm + rain_runoff_mm(climate.annual_rain_mm() - melted_mm, evaporation_mm(climate)))
-        * ramp(-2.0, 2.0, warmest_c)
+        * ramp(-2.0, 2.0, climate.warmest_month_c())
 }
 
 /// The same from annual figures alone, for streams that drain less than a cell.

@@ -1,10 +1,11 @@
 //! Natural colour, as linear albedo. It follows continuous warmth and moisture, not class borders.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::Water;
 use crate::climate::{Ice, LocalClimate};
 use crate::detail::Ground;
+use crate::hash::smooth_noise;
 use crate::math::smoothstep;
 
 /// From sRGB bytes. Squaring is near enough to the standard curve for choosing colours by eye.
@@ -77,7 +78,7 @@ pub(crate) fn open_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) 
     let tundra = albedo(116, 104, 84).lerp(albedo(104, 112, 76), greenness);
     let low_plants = tundra.lerp(grass, smoothstep(2.0, 5.5, growing_warmth_c));
 
-    let cover = smoothstep(0.1, 0.5, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
+    let cover = smoothstep(0.06, 0.42, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
     ROCK.lerp(soil, smoothstep(0.0, 3.0, growing_warmth_c)).lerp(low_plants, cover)
 }
 
@@ -90,7 +91,7 @@ pub(crate) fn forest_colour(growing_warmth_c: f32, greenness: f32) -> Vec3 {
 
 /// The share of the ground under trees.
 pub(crate) fn tree_share(growing_warmth_c: f32, moisture: f32) -> f32 {
-    smoothstep(0.5, 1.25, moisture) * smoothstep(2.4, 4.4, growing_warmth_c)
+    smoothstep(0.42, 1.1, moisture) * smoothstep(2.4, 4.4, growing_warmth_c)
 }
 
 pub(crate) fn water_colour(depth_m: f32) -> Vec3 {
@@ -101,6 +102,7 @@ pub(crate) fn water_colour(depth_m: f32) -> Vec3 {
 /// The colour of a place in a month or, with none, at the best of its year and under only the ice
 /// that lasts. `slope` is rise over run.
 pub(crate) fn colour(
+    place: DVec3,
     ground: &Ground,
     climate: &LocalClimate,
     month: Option<usize>,
@@ -108,10 +110,14 @@ pub(crate) fn colour(
 ) -> [f32; 3] {
     let temperatures = &climate.temperature_c;
     let warmest = (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
-    let ice = climate.ice(month.or(warmest).unwrap_or(0), ground.water, ground.depth_m);
+    let ice_month = month.or(warmest).unwrap_or(0);
+    let ice = climate.ice(ice_month, ground.water, ground.depth_m);
     let bare = smoothstep(0.55, 1.0, slope);
     let colour = match ice {
-        Ice::Sea | Ice::Lake => ICE,
+        Ice::Sea => {
+            pack_ice(place, climate.sea_ice_margin_k(ice_month, ground.depth_m), ground.depth_m)
+        }
+        Ice::Lake => ICE,
         Ice::Snow | Ice::Glacier => SNOW.lerp(ROCK, 0.8 * bare),
         Ice::None if ground.water == Water::Sea || ground.water.is_lake() => {
             water_colour(ground.depth_m)
@@ -119,6 +125,15 @@ pub(crate) fn colour(
         Ice::None => open_land(ground, climate, month).lerp(ROCK, bare),
     };
     colour.to_array()
+}
+
+/// Toward its edge the pack breaks up into tongues and loose floes.
+fn pack_ice(place: DVec3, margin_k: f32, depth_m: f32) -> Vec3 {
+    let octaves = [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
+    let noise: f32 =
+        octaves.iter().map(|&(bumps, weight)| weight * smooth_noise(0, place * bumps).x).sum();
+    let packed = smoothstep(0.0, 1.1, margin_k - (1.0 + 3.0 * noise).max(0.0));
+    water_colour(depth_m).lerp(ICE * (0.96 - 0.12 * noise), packed * packed)
 }
 
 fn open_land(ground: &Ground, climate: &LocalClimate, month: Option<usize>) -> Vec3 {

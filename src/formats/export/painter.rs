@@ -124,7 +124,10 @@ impl Painter {
         let Some(palette) = self.palette else {
             let (climate, slope) =
                 (reader.sampler.climate(place, ground), block.gradient(index).length());
-            return for_paper(natural::colour(ground, &climate, self.month, slope).into(), ground);
+            return for_paper(
+                natural::colour(place, ground, &climate, self.month, slope).into(),
+                ground,
+            );
         };
         let value = reader.value(self.layer, self.month, place, ground);
         let is_wet = is_open_water(ground);
