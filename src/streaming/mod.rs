@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 use cache::Cache;
 use glam::DVec3;
-pub(crate) use patch::{Patch, PatchId, Source};
+pub(crate) use patch::{Patch, Source};
 use selection::Selection;
 pub(crate) use selection::Viewpoint;
 pub(crate) use workers::{MakeTile, Waker};
@@ -209,10 +209,6 @@ impl Streamer {
         wanted.extend(spare);
         let dropped = self.workers.replace_queue(wanted, self.counts.queued > 0);
         self.counts.cancelled += dropped.iter().filter(|id| !simple.contains(&id.level)).count();
-    }
-
-    pub fn tree(&self) -> &Quadtree {
-        &self.tree
     }
 
     /// Slots that the atlas needs.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, unbounded};
 use glam::{DVec2, DVec3};
 
+use super::patch::PatchId;
 use super::*;
 use crate::detail::HeightScale;
 use crate::sphere::Face;
