@@ -16,7 +16,9 @@ fn with_rivers(colour: vec3f, pixel: Pixel) -> vec3f {
         ink = ramp_colour(pixel.ground.discharge_m3s);
     }
     let wide = pixel.wet * f32(pixel.ground.water == RIVER);
-    return mix(colour, ink, max(wide, pixel.ground.map_river * (1.0 - pixel.wet)));
+    // A line runs on through water no wider than itself, and ends in anything wider.
+    let open_water = pixel.wet * ramp(1.5, 3.0, pixel.shore_px / view.pixels_per_point);
+    return mix(colour, ink, max(wide, pixel.ground.map_river * (1.0 - open_water)));
 }
 
 fn with_contours(colour: vec3f, pixel: Pixel) -> vec3f {
