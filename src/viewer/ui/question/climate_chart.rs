@@ -11,7 +11,7 @@ use crate::{Probe, Units, Water};
 /// Returns a month that was clicked.
 pub fn show(ui: &mut Ui, probe: &Probe, current: usize, units: Units) -> Option<usize> {
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), 142.0), Sense::click());
+        ui.allocate_exact_size(vec2(ui.available_width(), 132.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Climate chart"));
     let plot = Rect::from_min_max(rect.min + vec2(26.0, 28.0), rect.max - vec2(30.0, 18.0));
     let (degrees, depth) = (units.of(Quantity::TemperatureC), units.of(Quantity::RainMm));

@@ -104,7 +104,7 @@ fn label(painter: &Painter, pos: Pos2, text: &str, ink: Color32, taken: &mut Vec
             && !taken.iter().any(|other| other.intersects(*rect))
     };
     if let Some(rect) = sides.into_iter().find(is_free).filter(|_| !text.is_empty()) {
-        painter.rect_filled(rect, 4, SHADE);
+        painter.rect_filled(rect, 4, theme::PANEL);
         painter.galley(rect.min + padding, galley, ink);
         taken.push(rect);
     }
