@@ -7,6 +7,7 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{PICTURES, Preferences, RECIPES};
 use crate::formats::save::EXTENSION;
+use crate::viewer::ui::kit::words;
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -61,7 +62,22 @@ impl Picker {
             self.0 = None;
         }
         let (purpose, mut dialog) = self.0.take_if(|(_, d)| *d.state() != DialogState::Open)?;
-        Some((purpose, dialog.take_picked()?))
+        let (mut path, config) = (dialog.take_picked()?, dialog.config_mut());
+        let lacks = |wanted: &&String| {
+            !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+        };
+        let wanted = config.save_extensions.first().map(|kind| &kind.file_extension);
+        if let Some(extension) = wanted.filter(lacks) {
+            path.add_extension(extension);
+            if path.exists() {
+                // The dialog has not asked about replacing this one, so it comes back with its name.
+                config.default_file_name = words::file_name(&path);
+                dialog.save_file();
+                self.0 = Some((purpose, dialog));
+                return None;
+            }
+        }
+        Some((purpose, path))
     }
 }
 

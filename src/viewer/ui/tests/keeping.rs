@@ -103,6 +103,17 @@ fn reopening_the_same_file_after_saving_it_has_the_new_markers() {
 }
 
 #[test]
+fn a_name_without_its_extension_never_replaces_a_file_unasked() {
+    let mut user = User::new();
+    std::fs::write(user.path("w.terrella"), "precious").unwrap();
+    user.click("Save");
+    user.name_file("w");
+    user.click("Save file");
+    user.assert_sees("Overwrite");
+    assert_eq!(std::fs::read(user.path("w.terrella")).unwrap(), b"precious");
+}
+
+#[test]
 fn a_cancelled_export_leaves_no_file() {
     let mut user = User::new();
     user.click("Export");
