@@ -46,7 +46,7 @@ impl Budget {
     /// What a cell gives less as lake than as land.
     pub fn lake_loss_m3s(&self, cell: usize) -> f32 {
         let area_m2 = self.runoff_mm.grid().area_m2(cell) as f32;
-        flow_m3s((self.thirst_mm[cell] + self.runoff_mm[cell]).max(0.0), area_m2)
+        flow_m3s(self.thirst_mm[cell] + self.runoff_mm[cell], area_m2)
     }
 
     pub fn river_loss_m3s(&self, cell: usize, discharge_m3s: f32) -> f32 {

@@ -132,7 +132,7 @@ fn pack_ice(place: DVec3, margin_k: f32, depth_m: f32) -> Vec3 {
     let octaves = [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
     let noise: f32 =
         octaves.iter().map(|&(bumps, weight)| weight * smooth_noise(0, place * bumps).x).sum();
-    let packed = smoothstep(0.0, 1.1, margin_k - (1.0 + 3.0 * noise).max(0.0));
+    let packed = smoothstep(0.0, 1.3, 1.9 * margin_k - (1.0 + 3.0 * noise).max(0.0));
     water_colour(depth_m).lerp(ICE * (0.96 - 0.12 * noise), packed * packed)
 }
 

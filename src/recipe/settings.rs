@@ -84,7 +84,7 @@ macro_rules! settings {
 settings! {
     "Planet" {
         /// A number or any text; the same seed gives the same world
-        seed: String = "terrella".to_owned();
+        seed: String = "Avalon".to_owned();
         /// Cells along each cube face's edge, a power of two; more is sharper and slower
         cells: u32 = 512, 32..=2048;
         /// The planet's radius in kilometres

@@ -74,7 +74,7 @@ fn a_changed_draft_is_previewed_without_touching_the_globe() {
     let mut user = User::new();
     user.fill("Seed", "another");
     user.wait_to_see("Preview");
-    assert_eq!(user.world().recipe().seed, "terrella");
+    assert_eq!(user.world().recipe().seed, crate::Recipe::default().seed);
 }
 
 #[test]
