@@ -64,7 +64,7 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
 fn bench_m(height_m: f32, thickness_m: f32) -> f32 {
     let beds = height_m / thickness_m;
     let within = beds - beds.floor();
-    0.6 * thickness_m * (smoothstep(0.32, 0.68, within) - within)
+    0.48 * thickness_m * (smoothstep(0.32, 0.68, within) - within)
 }
 
 #[inline(always)]

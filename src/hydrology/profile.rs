@@ -10,8 +10,8 @@ use crate::sphere::Field;
 /// Fjords and estuaries grow shallower inland over this distance.
 const DROWNING_FADES_M: f32 = 110_000.0;
 
-const CANYON_SHARE: f32 = 0.45;
-const DEEPEST_CANYON_M: f32 = 700.0;
+const CANYON_SHARE: f32 = 0.3;
+const DEEPEST_CANYON_M: f32 = 380.0;
 const ESTUARY_FROM_M3S: f32 = 150.0;
 
 /// Valleys are cut deeper the greater their river, and right through any sill that holds no lake.
@@ -38,7 +38,7 @@ pub(super) fn river_heights_m(
         let canyon_m = (CANYON_SHARE * (ground_m - 500.0)).clamp(0.0, DEEPEST_CANYON_M)
             * dry
             * smoothstep(2.2, 4.0, size);
-        (ground_m - canyon_m - land.relief_m[cell] * (0.25 + 0.22 * size))
+        (ground_m - canyon_m - land.relief_m[cell] * (0.33 + 0.11 * size))
             .max(base_m[cell] + 0.3 * (ground_m - base_m[cell]).max(0.5))
     });
     for link in order {

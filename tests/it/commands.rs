@@ -153,8 +153,10 @@ fn the_saved_world_of_every_format_version_still_opens() {
     let folder = Folder::empty();
     let fixtures =
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
-    let paths = fixtures.map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|e| e == "terrella")) {
+    let mut paths: Vec<_> = fixtures.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|e| e == "terrella"));
+    assert!(!paths.is_empty());
+    for path in paths {
         folder.put("old.terrella", std::fs::read(&path).unwrap());
         let info = folder.run_json("info old.terrella --json");
         assert!(info["recipe"]["seed"] == "fixture" && info["markers"][0]["name"] == "Harbour");

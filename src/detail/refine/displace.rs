@@ -13,7 +13,7 @@ use crate::math::{at_least, at_most, lerp, ramp};
 const LIFT: f32 = 2.0;
 const OFFSET: f32 = 0.07;
 /// The levels below lift a little more than they cut, so the first one sinks the land to match.
-const SINKING: f32 = 0.3;
+const SINKING: f32 = 0.33;
 /// The share of a crest's curvature that is added back, so that interpolation does not blunt it.
 const SHARPENING: f32 = 0.6;
 /// Each level, ruggedness moves this far toward a share of the real slope: steep ground gets

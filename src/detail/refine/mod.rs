@@ -22,7 +22,7 @@ const REACH_MARGIN: i32 = 24;
 
 /// Slopes add up level by level, so forms much broader or finer than these are gentler.
 const BROADEST_STEEP_M: f64 = 8000.0;
-const FINEST_STEEP_M: f64 = 150.0;
+const FINEST_STEEP_M: f64 = 170.0;
 
 /// A tile with its surroundings: all that its children are made from.
 pub(super) struct Window {
@@ -49,7 +49,7 @@ impl<'w> Scale<'w> {
     pub fn new(world: &'w World, level: u8) -> Self {
         let spacing_m = world.grid.level_spacing_m(level);
         // Slopes add up level by level, so both the broadest and the finest forms are gentler.
-        let fine = 1.0 + libm::pow(FINEST_STEEP_M / spacing_m, 0.6);
+        let fine = 1.0 + libm::pow(FINEST_STEEP_M / spacing_m, 0.68);
         Self {
             world,
             depth: level - world.grid.level(),
