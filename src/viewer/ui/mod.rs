@@ -18,7 +18,7 @@ mod workbench;
 
 use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowCloseRequested};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, EguiRenderOutput, egui};
 use keep::{Intent, Store};
 use workbench::Workbench;
 
@@ -30,7 +30,20 @@ struct Panels(Workbench);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, start)
         .add_systems(EguiPrimaryContextPass, show)
+        .add_systems(
+            PostUpdate,
+            follow_textures
+                .after(EguiPostUpdateSet::ProcessOutput)
+                .before(EguiPostUpdateSet::PostProcessOutput),
+        )
         .add_systems(Last, follow_window);
+}
+
+/// New glyphs and pictures reach the GPU a frame late, so the window must not sleep on them.
+fn follow_textures(outputs: Query<&EguiRenderOutput>, mut redraw: MessageWriter<RequestRedraw>) {
+    if outputs.iter().any(|output| !output.textures_delta.set.is_empty()) {
+        redraw.write(RequestRedraw);
+    }
 }
 
 fn start(mut commands: Commands, opened: Res<Opened>, mut globe: ResMut<GlobeState>) {
