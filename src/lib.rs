@@ -32,6 +32,7 @@ mod terrain;
 mod tiles;
 mod typed;
 mod units;
+mod vector;
 mod view;
 #[cfg(feature = "viewer")]
 mod viewer;

@@ -2,7 +2,6 @@
 //! finished tile and not handed down, so their edges are as sharp as each level allows.
 
 use glam::{DVec3, IVec2};
-use multiversion::multiversion;
 
 use super::raster::Raster;
 use super::refine::Scale;
@@ -10,6 +9,7 @@ use super::sheet::Patch;
 use super::tile::Tile;
 use crate::hash::smooth_noise;
 use crate::math::{at_least, ramp, smoothstep};
+use crate::vector::{apply, vectorised};
 
 /// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
 const DUNES: [(f64, f32, DVec3); 3] = [
@@ -27,7 +27,7 @@ pub(super) struct Desert<'a> {
     pub lake_room: &'a Raster,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Tile) {
     if desert.aridity.is_uniform() && desert.aridity.get(IVec2::ZERO) <= 0.0 {
         return;

@@ -1,7 +1,6 @@
 //! Turns a window into a tile: sets its water, traces its rivers and dresses its deserts.
 
 use glam::IVec2;
-use multiversion::multiversion;
 
 use super::desert::{Desert, dress};
 use super::raster::Raster;
@@ -11,6 +10,7 @@ use super::sheet::{OUTSIDE, Patch};
 use super::tile::{Cover, Tile};
 use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
+use crate::vector::{apply, vectorised};
 use crate::{Water, World};
 
 pub(super) fn finish(world: &World, window: &Window) -> Tile {
@@ -67,7 +67,7 @@ fn flatten(raster: &Raster) -> Vec<f32> {
 
 /// The levels down to the regional map raise ridges by more than they cut valleys. The tiles above
 /// it show that rise in advance, so that mountains do not grow as they come near.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 fn anticipate_lift(scale: &Scale, ground_m: &mut [f32], rasters: [&Raster; 4]) {
     let units = match scale.depth {
         2 => 1.0,
@@ -130,7 +130,7 @@ fn set_channels(frame: &Patch, channel: &Raster, channel_m3s: &Raster, tile: &mu
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 fn cover(
     ground_m: &Raster,
     plain: &Raster,

@@ -1,10 +1,9 @@
 //! A tile in eight bytes a sample: what drawing needs and no more. `shaders/tile.wgsl` unpacks it.
 
-use multiversion::multiversion;
-
 use super::{Cover, NearestRiver, Tile};
 use crate::Water;
 use crate::sphere::TileId;
+use crate::vector::{apply, vectorised};
 
 /// Laid out like a [`Tile`], border included.
 pub(crate) struct PackedTile {
@@ -55,7 +54,7 @@ impl PackedTile {
     }
 }
 
-#[multiversion(targets = "simd")]
+#[apply(vectorised)]
 fn bounds(values: &[f32]) -> (f32, f32) {
     // Whole metres, rounded outwards: integers reduce in vector registers and floats do not.
     let metres = values.iter().map(|&value| rounded(value));
@@ -70,7 +69,7 @@ fn rounded(value: f32) -> i32 {
     (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
 }
 
-#[multiversion(targets = "simd")]
+#[apply(vectorised)]
 fn pack_shape(scale: HeightScale, surface_m: &[f32], depth_m: &[f32], water: &[Water]) -> Vec<u32> {
     let per_m = 1.0 / scale.step_m;
     let mut words = vec![0; surface_m.len()];
@@ -85,7 +84,7 @@ fn pack_shape(scale: HeightScale, surface_m: &[f32], depth_m: &[f32], water: &[W
     words
 }
 
-#[multiversion(targets = "simd")]
+#[apply(vectorised)]
 fn pack_cover(rivers: &[NearestRiver], covers: &[Cover]) -> Vec<u32> {
     let mut words = vec![0; rivers.len()];
     for ((word, river), cover) in words.iter_mut().zip(rivers).zip(covers) {

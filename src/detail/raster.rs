@@ -1,9 +1,9 @@
 //! A rectangle of samples, and how it is carried to the next level.
 
 use glam::{DVec2, IVec2};
-use multiversion::multiversion;
 
 use crate::math::{at_least, at_most, lerp};
+use crate::vector::{apply, vectorised};
 
 /// Stamps work on this many samples at once; rows are padded so that they may overrun.
 pub(super) const LANES: usize = 16;
@@ -191,7 +191,7 @@ fn cross(out: &mut [f32], one: [&[f32]; 4], other: [&[f32]; 4]) {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 fn diamond_square(parent: &Raster, size: IVec2) -> Raster {
     let old = |x: usize, y: usize| &parent.row(y)[x..];
     // Diamond: the centre at (x, y) lies between the old samples (x + 1, y + 1) and (x + 2, y + 2).

@@ -1,7 +1,6 @@
 //! Finds each sample's nearest river, from which lines thinner than a sample are drawn.
 
 use glam::{IVec2, Vec2};
-use multiversion::multiversion;
 
 use super::raster::Raster;
 use super::refine::{Scale, Window};
@@ -9,6 +8,7 @@ use super::sheet::Patch;
 use super::stamp::{Segment, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
 use crate::math::at_most;
+use crate::vector::{apply, vectorised};
 
 /// A claim on a sample is one number, which the least wins: its distance, then its segment's index.
 const INDEX_BITS: u32 = 17;
@@ -17,7 +17,7 @@ const UNCLAIMED: f32 = f32::MAX;
 /// A great river keeps its whole width where a small one joins it, by up to this many samples.
 const GREATEST_PRECEDENCE: f32 = 1.2;
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiver> {
     let segments = segments(scale, window, frame);
     let mut claims = Raster::uniform(frame.size(), UNCLAIMED);

@@ -7,6 +7,7 @@ use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::vector::{apply, vectorised};
 
 /// Snow and ice are refreshed between rounds.
 const ROUNDS: usize = 2;
@@ -27,86 +28,87 @@ const ICE_SHEET_BRIGHTNESS: f32 = 1.25;
 /// The rain that makes ground half as damp as it can be.
 const HALF_DAMP_MM_DAY: f32 = 3.0;
 
-vectorised! {
-    /// Air that has come off the land for months leaves its mark on the water.
-    pub(super) fn warm_sea(setup: &Setup, zonal: &Zonal, state: &mut State, air_is_known: bool) {
-        let k = setup.k;
-        state.sea_c = Map::from_fn(|cell| {
-            let zonal_c = zonal.sea_c[cell.row];
-            let contrast_k = if air_is_known { state.air_c[cell] - zonal_c } else { Lanes::ZERO };
-            let sea_c = zonal_c
-                + state.current_warmth_k[cell].limited(12.0)
-                + state.meanders_k[cell]
-                + k.sea_follows_air * contrast_k.annual_mean()
-                + k.sea_follows_season * contrast_k.seasonal().lagged();
-            // Under thick pack ice, the summer's heat goes into melting.
-            let pack = Lanes::all(0.5 * (k.pack_ice_c - sea_c.annual_mean())).logistic();
-            sea_c - pack * sea_c.seasonal()
+/// Air that has come off the land for months leaves its mark on the water.
+#[apply(vectorised)]
+pub(super) fn warm_sea(setup: &Setup, zonal: &Zonal, state: &mut State, air_is_known: bool) {
+    let k = setup.k;
+    state.sea_c = Map::from_fn(|cell| {
+        let zonal_c = zonal.sea_c[cell.row];
+        let contrast_k = if air_is_known { state.air_c[cell] - zonal_c } else { Lanes::ZERO };
+        let sea_c = zonal_c
+            + state.current_warmth_k[cell].limited(12.0)
+            + state.meanders_k[cell]
+            + k.sea_follows_air * contrast_k.annual_mean()
+            + k.sea_follows_season * contrast_k.seasonal().lagged();
+        // Under thick pack ice, the summer's heat goes into melting.
+        let pack = Lanes::all(0.5 * (k.pack_ice_c - sea_c.annual_mean())).logistic();
+        sea_c - pack * sea_c.seasonal()
+    });
+}
+
+#[apply(vectorised)]
+pub(super) fn warm_air(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
+    let Setup { mesh, k, land, height_km, .. } = setup;
+    let openness = setup.openness(BLOCKING_PER_KM);
+    let flow = Flow::from_fn(|cell| {
+        let east = winds.surface.east[cell] + winds.shear[cell.row];
+        let carrying = k.heat_carrying * openness[cell];
+        (carrying * east, carrying * winds.surface.north[cell])
+    });
+    let mixing = Map::filled(k.heat_mixing);
+    let transport = transport(mesh, &flow, [&mixing; 2], Some(&openness), Carried::Level);
+
+    let mut loss = Map::filled(0.0);
+    for _ in 0..ROUNDS {
+        let gain = Map::from_fn(|cell| {
+            let (air_c, sea_c, row) = (state.air_c[cell], state.sea_c[cell], cell.row);
+            let ice = (0.4 * (ICE_COVER_C - 0.5 * (air_c.lagged() + sea_c))).logistic();
+            state.sea_ice[cell] = ice;
+            // Ice shuts the sea off from cold air, but holds warm air near freezing as it melts.
+            let shut = ice * (-0.4 * (air_c - SEA_FREEZES_C)).logistic();
+            let open_sea = 1.0 - setup.continental[cell].squared();
+            let marine = (1.0 - land[cell]) * open_sea * (1.0 - shut);
+
+            let ground_c = air_c - LAPSE_K_KM * height_km[cell];
+            // An ice sheet needs a cold year and a sun that stays low.
+            let gloom = (POLAR_SUN_W_M2 - zonal.sunlight_w_m2[row].annual_mean()).min(10.0);
+            let lasting = 0.5 * (ICE_SHEET_C - ground_c.annual_mean()) + 0.4 * gloom;
+            let sheet = land[cell] * Lanes::all(lasting).logistic();
+            let snow = ICE_SHEET_BRIGHTNESS * sheet
+                + (1.0 - sheet) * (0.25 * (k.snow_cover_c - ground_c)).logistic();
+            let rain = state.rain_mm_day[cell].lagged();
+            let damp = rain / (rain + HALF_DAMP_MM_DAY) - 0.4;
+            let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + CLOUD_ALBEDO * damp;
+            let heating = zonal.sunlight_w_m2[row] * (1.0 - albedo) + zonal.forcing_w_m2
+                - k.radiation_at_freezing_w_m2
+                - k.land_cooling_w_m2
+                + k.cloud_blanket_w_m2 * damp
+                + k.plateau_heating_w_m2_km * height_km[cell]
+                + k.subsidence_w_m2 * winds.dry_belt[row]
+                + ALOFT_COUPLING_W_M2_K * zonal.air_c[row]
+                + k.ground_capacity * air_c.month_before();
+            let cooling = k.radiation_w_m2_k + ALOFT_COUPLING_W_M2_K + k.ground_capacity;
+            loss[cell] = marine * SEA_COUPLING_W_M2_K + (1.0 - marine) * cooling;
+            marine * SEA_COUPLING_W_M2_K * sea_c.max(SEA_FREEZES_C) + (1.0 - marine) * heating
         });
+        let local = |cell: Cell, _| Local { gain: gain[cell], loss: loss[cell] };
+        transport.relax(&mut state.air_c, SWEEPS, local);
     }
+}
 
-    pub(super) fn warm_air(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
-        let Setup { mesh, k, land, height_km, .. } = setup;
-        let openness = setup.openness(BLOCKING_PER_KM);
-        let flow = Flow::from_fn(|cell| {
-            let east = winds.surface.east[cell] + winds.shear[cell.row];
-            let carrying = k.heat_carrying * openness[cell];
-            (carrying * east, carrying * winds.surface.north[cell])
-        });
-        let mixing = Map::filled(k.heat_mixing);
-        let transport = transport(mesh, &flow, [&mixing; 2], Some(&openness), Carried::Level);
-
-        let mut loss = Map::filled(0.0);
-        for _ in 0..ROUNDS {
-            let gain = Map::from_fn(|cell| {
-                let (air_c, sea_c, row) = (state.air_c[cell], state.sea_c[cell], cell.row);
-                let ice = (0.4 * (ICE_COVER_C - 0.5 * (air_c.lagged() + sea_c))).logistic();
-                state.sea_ice[cell] = ice;
-                // Ice shuts the sea off from cold air, but holds warm air near freezing as it melts.
-                let shut = ice * (-0.4 * (air_c - SEA_FREEZES_C)).logistic();
-                let open_sea = 1.0 - setup.continental[cell].squared();
-                let marine = (1.0 - land[cell]) * open_sea * (1.0 - shut);
-
-                let ground_c = air_c - LAPSE_K_KM * height_km[cell];
-                // An ice sheet needs a cold year and a sun that stays low.
-                let gloom = (POLAR_SUN_W_M2 - zonal.sunlight_w_m2[row].annual_mean()).min(10.0);
-                let lasting = 0.5 * (ICE_SHEET_C - ground_c.annual_mean()) + 0.4 * gloom;
-                let sheet = land[cell] * Lanes::all(lasting).logistic();
-                let snow = ICE_SHEET_BRIGHTNESS * sheet
-                    + (1.0 - sheet) * (0.25 * (k.snow_cover_c - ground_c)).logistic();
-                let rain = state.rain_mm_day[cell].lagged();
-                let damp = rain / (rain + HALF_DAMP_MM_DAY) - 0.4;
-                let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + CLOUD_ALBEDO * damp;
-                let heating = zonal.sunlight_w_m2[row] * (1.0 - albedo) + zonal.forcing_w_m2
-                    - k.radiation_at_freezing_w_m2
-                    - k.land_cooling_w_m2
-                    + k.cloud_blanket_w_m2 * damp
-                    + k.plateau_heating_w_m2_km * height_km[cell]
-                    + k.subsidence_w_m2 * winds.dry_belt[row]
-                    + ALOFT_COUPLING_W_M2_K * zonal.air_c[row]
-                    + k.ground_capacity * air_c.month_before();
-                let cooling = k.radiation_w_m2_k + ALOFT_COUPLING_W_M2_K + k.ground_capacity;
-                loss[cell] = marine * SEA_COUPLING_W_M2_K + (1.0 - marine) * cooling;
-                marine * SEA_COUPLING_W_M2_K * sea_c.max(SEA_FREEZES_C) + (1.0 - marine) * heating
-            });
-            let local = |cell: Cell, _| Local { gain: gain[cell], loss: loss[cell] };
-            transport.relax(&mut state.air_c, SWEEPS, local);
-        }
-    }
-
-    /// The temperature near the ground, brought to sea level, and its fall with height in K/km.
-    /// In the dark, cold air pools under an inversion, so lowlands are colder and the fall is slower.
-    pub(super) fn near_ground(setup: &Setup, zonal: &Zonal, state: &State) -> (Map, Map) {
-        let k = setup.k;
-        let sea_level_c = Map::from_fn(|cell| {
-            let dark = (1.0 - zonal.sunlight_w_m2[cell.row] / 300.0).max(0.0);
-            let chill = ((zonal.air_c[cell.row] - state.air_c[cell]).max(0.0) / 10.0).squared();
-            let still = 0.5 + 0.5 * setup.continental[cell];
-            state.air_c[cell] - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
-        });
-        let lapse_k_km = Map::from_fn(|cell| {
-            LAPSE_K_KM - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()
-        });
-        (sea_level_c, lapse_k_km)
-    }
+/// The temperature near the ground, brought to sea level, and its fall with height in K/km.
+/// In the dark, cold air pools under an inversion, so lowlands are colder and the fall is slower.
+#[apply(vectorised)]
+pub(super) fn near_ground(setup: &Setup, zonal: &Zonal, state: &State) -> (Map, Map) {
+    let k = setup.k;
+    let sea_level_c = Map::from_fn(|cell| {
+        let dark = (1.0 - zonal.sunlight_w_m2[cell.row] / 300.0).max(0.0);
+        let chill = ((zonal.air_c[cell.row] - state.air_c[cell]).max(0.0) / 10.0).squared();
+        let still = 0.5 + 0.5 * setup.continental[cell];
+        state.air_c[cell] - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
+    });
+    let lapse_k_km = Map::from_fn(|cell| {
+        LAPSE_K_KM - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()
+    });
+    (sea_level_c, lapse_k_km)
 }

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 use std::ops::{Index, IndexMut};
 
 use super::lanes::{Lanes, exp};
+use crate::vector::{apply, vectorised};
 
 pub(crate) const COLUMNS: usize = 120;
 pub(crate) const ROWS: usize = COLUMNS / 2;
@@ -188,39 +189,39 @@ impl Mesh {
     }
 }
 
-vectorised! {
-    /// What lies to the west of each cell, or to the east, weighted by nearness.
-    pub(super) fn gathered(mesh: &Mesh, map: &Map, reach_mm: f32, from_west: bool) -> Map {
-        let mut result = map.clone();
-        for row in 0..ROWS {
-            let steps = mesh.step_mm * mesh.cos[row] / reach_mm;
-            let (kept, source, target) = (exp(-steps), map.row(row), result.row_mut(row));
-            let column = |step: usize| if from_west { step } else { COLUMNS - 1 - step };
-            // One lap from nothing gives the value that closes the ring.
-            let (mut carried, mut lap_kept) = (Lanes::ZERO, 1.0);
-            for step in columns() {
-                carried = carried * kept + source[column(step)] * (1.0 - kept);
-                lap_kept *= kept;
-            }
-            carried = carried / (1.0 - lap_kept);
-            for step in columns() {
-                carried = carried * kept + source[column(step)] * (1.0 - kept);
-                target[column(step)] = carried;
-            }
+/// What lies to the west of each cell, or to the east, weighted by nearness.
+#[apply(vectorised)]
+pub(super) fn gathered(mesh: &Mesh, map: &Map, reach_mm: f32, from_west: bool) -> Map {
+    let mut result = map.clone();
+    for row in 0..ROWS {
+        let steps = mesh.step_mm * mesh.cos[row] / reach_mm;
+        let (kept, source, target) = (exp(-steps), map.row(row), result.row_mut(row));
+        let column = |step: usize| if from_west { step } else { COLUMNS - 1 - step };
+        // One lap from nothing gives the value that closes the ring.
+        let (mut carried, mut lap_kept) = (Lanes::ZERO, 1.0);
+        for step in columns() {
+            carried = carried * kept + source[column(step)] * (1.0 - kept);
+            lap_kept *= kept;
         }
-        result
+        carried = carried / (1.0 - lap_kept);
+        for step in columns() {
+            carried = carried * kept + source[column(step)] * (1.0 - kept);
+            target[column(step)] = carried;
+        }
     }
+    result
+}
 
-    /// Blurs by a two-sided exponential of the given reaches.
-    pub(super) fn smoothed(mesh: &Mesh, map: &Map, east_mm: f32, north_mm: f32) -> Map {
-        let mut result = gathered(mesh, &gathered(mesh, map, east_mm, true), east_mm, false);
-        let kept = exp(-mesh.step_mm / north_mm);
-        for (row, from) in (1..ROWS).zip(0..).chain((0..ROWS - 1).zip(1..ROWS).rev()) {
-            for column in columns() {
-                let (cell, from) = (Cell { row, column }, Cell { row: from, column });
-                result[cell] = result[cell] * (1.0 - kept) + result[from] * kept;
-            }
+/// Blurs by a two-sided exponential of the given reaches.
+#[apply(vectorised)]
+pub(super) fn smoothed(mesh: &Mesh, map: &Map, east_mm: f32, north_mm: f32) -> Map {
+    let mut result = gathered(mesh, &gathered(mesh, map, east_mm, true), east_mm, false);
+    let kept = exp(-mesh.step_mm / north_mm);
+    for (row, from) in (1..ROWS).zip(0..).chain((0..ROWS - 1).zip(1..ROWS).rev()) {
+        for column in columns() {
+            let (cell, from) = (Cell { row, column }, Cell { row: from, column });
+            result[cell] = result[cell] * (1.0 - kept) + result[from] * kept;
         }
-        result
     }
+    result
 }

@@ -1,14 +1,6 @@
 //! The physical model, on a coarse grid of fixed size. A year of zonal energy balance sets the
 //! belts; then wind, ocean, heat and vapour are each solved in turn, a fixed number of times.
 
-/// Compiles functions once for each width of vector, and picks the widest that the processor has.
-macro_rules! vectorised {
-    ($($function:item)*) => {$(
-        #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-        $function
-    )*};
-}
-
 mod constants;
 mod heat;
 mod lanes;

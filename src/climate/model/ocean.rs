@@ -5,6 +5,7 @@ use super::map::{Flow, Map, gathered, smoothed};
 use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::vector::{apply, vectorised};
 
 const GYRE_SWEEPS: usize = 8;
 const WARMTH_SWEEPS: usize = 6;
@@ -26,98 +27,95 @@ const UPWELLING_S_M: f32 = 0.04;
 /// How far a rise in the seabed turns the flow over it toward the equator, in Mm per km.
 const STEERING_MM_KM: f32 = 0.4;
 
-vectorised! {
-    /// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
-    pub(super) fn circulate(setup: &Setup, zonal: &Zonal, wind: &Flow, state: &mut State) -> Flow {
-        let Setup { mesh, k, land, .. } = setup;
+/// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
+#[apply(vectorised)]
+pub(super) fn circulate(setup: &Setup, zonal: &Zonal, wind: &Flow, state: &mut State) -> Flow {
+    let Setup { mesh, k, land, .. } = setup;
 
-        // Turned a quarter, so that its divergence is the wind's curl.
-        let turned = Flow::from_fn(|cell| (steady(wind.north[cell]), -steady(wind.east[cell])));
+    // Turned a quarter, so that its divergence is the wind's curl.
+    let turned = Flow::from_fn(|cell| (steady(wind.north[cell]), -steady(wind.east[cell])));
 
-        // Stommel's balance: the spin pushes each gyre against its western shore.
-        let westward = Flow::from_fn(|cell| {
-            (Lanes::all(-setup.spin.signum() * mesh.cos[cell.row]), Lanes::ZERO)
-        });
-        let curl = Map::from_fn(|cell| mesh.divergence(&turned, cell) * (1.0 - land[cell]));
-        let friction = Map::filled(BOUNDARY_MM);
-        transport(mesh, &westward, [&friction; 2], None, Carried::Level).relax(
-            &mut state.gyres,
-            GYRE_SWEEPS,
-            |cell, _| Local { gain: -curl[cell], loss: 0.04 + 60.0 * land[cell].squared() },
-        );
-        let gyres = Flow::from_fn(|cell| {
-            let east = -GYRE_SPEED * mesh.slope_north(&state.gyres, cell);
-            (east, GYRE_SPEED * mesh.slope_east(&state.gyres, cell))
-        });
+    // Stommel's balance: the spin pushes each gyre against its western shore.
+    let westward =
+        Flow::from_fn(|cell| (Lanes::all(-setup.spin.signum() * mesh.cos[cell.row]), Lanes::ZERO));
+    let curl = Map::from_fn(|cell| mesh.divergence(&turned, cell) * (1.0 - land[cell]));
+    let friction = Map::filled(BOUNDARY_MM);
+    transport(mesh, &westward, [&friction; 2], None, Carried::Level).relax(
+        &mut state.gyres,
+        GYRE_SWEEPS,
+        |cell, _| Local { gain: -curl[cell], loss: 0.04 + 60.0 * land[cell].squared() },
+    );
+    let gyres = Flow::from_fn(|cell| {
+        let east = -GYRE_SPEED * mesh.slope_north(&state.gyres, cell);
+        (east, GYRE_SPEED * mesh.slope_east(&state.gyres, cell))
+    });
 
-        let sea = Map::from_fn(|cell| 1.02 - land[cell]);
-        let shores_k = shore_effects(setup, zonal, wind);
-        let heating = Map::from_fn(|cell| {
-            let [south, north] = [cell.south(), cell.north()].map(|c| open_water_c(zonal, c.row));
-            let carried = gyres.north[cell] * ((south - north) * 0.5 / mesh.step_mm);
-            sea[cell] * (WARMING_MM_S_M * carried + shores_k[cell])
-        });
-        let reach = Flow::from_fn(|cell| {
-            (gyres.east[cell] * MEMORY_MM_S_M, gyres.north[cell] * MEMORY_MM_S_M)
-        });
-        let mixing = Map::filled(k.sea_mixing_mm2);
-        transport(mesh, &reach, [&mixing; 2], Some(&sea), Carried::Level).relax(
-            &mut state.current_warmth_k,
-            WARMTH_SWEEPS,
-            |cell, _| Local { gain: heating[cell], loss: sea[cell] },
-        );
+    let sea = Map::from_fn(|cell| 1.02 - land[cell]);
+    let shores_k = shore_effects(setup, zonal, wind);
+    let heating = Map::from_fn(|cell| {
+        let [south, north] = [cell.south(), cell.north()].map(|c| open_water_c(zonal, c.row));
+        let carried = gyres.north[cell] * ((south - north) * 0.5 / mesh.step_mm);
+        sea[cell] * (WARMING_MM_S_M * carried + shores_k[cell])
+    });
+    let reach =
+        Flow::from_fn(|cell| (gyres.east[cell] * MEMORY_MM_S_M, gyres.north[cell] * MEMORY_MM_S_M));
+    let mixing = Map::filled(k.sea_mixing_mm2);
+    transport(mesh, &reach, [&mixing; 2], Some(&sea), Carried::Level).relax(
+        &mut state.current_warmth_k,
+        WARMTH_SWEEPS,
+        |cell, _| Local { gain: heating[cell], loss: sea[cell] },
+    );
 
-        Flow::from_fn(|cell| {
-            let drift = DRIFT * (1.0 - land[cell]);
-            let (east, north) = (wind.east[cell], wind.north[cell]);
-            let veer = Lanes::all(setup.coriolis(cell.row)).limited(0.4);
-            (
-                gyres.east[cell] + drift * (east + veer * north),
-                gyres.north[cell] + drift * (north - veer * east),
-            )
-        })
-    }
+    Flow::from_fn(|cell| {
+        let drift = DRIFT * (1.0 - land[cell]);
+        let (east, north) = (wind.east[cell], wind.north[cell]);
+        let veer = Lanes::all(setup.coriolis(cell.row)).limited(0.4);
+        (
+            gyres.east[cell] + drift * (east + veer * north),
+            gyres.north[cell] + drift * (north - veer * east),
+        )
+    })
+}
 
-    /// Deep currents keep their spin by swerving toward the equator over ridges and toward the pole
-    /// over basins, and the isotherms swerve with them. In kelvin.
-    pub(super) fn meanders(setup: &Setup, zonal: &Zonal) -> Map {
-        let mesh = &setup.mesh;
-        let sea = Map::from_fn(|cell| 1.001 - setup.land[cell]);
-        let depth_km = Map::from_fn(|cell| setup.basin_depth_km[cell] * sea[cell]);
-        let [near_km, wide_km] = [0.15, 1.2].map(|reach_mm| {
-            let [depth_km, sea] = [&depth_km, &sea].map(|map| smoothed(mesh, map, reach_mm, 0.25));
-            Map::from_fn(|cell| depth_km[cell] / sea[cell])
-        });
-        Map::from_fn(|cell| {
-            let [south, north] =
-                [cell.south(), cell.north()].map(|c| zonal.sea_c[c.row].annual_mean());
-            let cooling_k_mm =
-                ((south - north) * 0.5 / mesh.step_mm * mesh.sin[cell.row]).clamp(-8.0, 8.0);
-            STEERING_MM_KM
-                * cooling_k_mm
-                * (near_km[cell] - wide_km[cell])
-                * (1.0 - setup.continental[cell]).squared()
-        })
-    }
+/// Deep currents keep their spin by swerving toward the equator over ridges and toward the pole
+/// over basins, and the isotherms swerve with them. In kelvin.
+#[apply(vectorised)]
+pub(super) fn meanders(setup: &Setup, zonal: &Zonal) -> Map {
+    let mesh = &setup.mesh;
+    let sea = Map::from_fn(|cell| 1.001 - setup.land[cell]);
+    let depth_km = Map::from_fn(|cell| setup.basin_depth_km[cell] * sea[cell]);
+    let [near_km, wide_km] = [0.15, 1.2].map(|reach_mm| {
+        let [depth_km, sea] = [&depth_km, &sea].map(|map| smoothed(mesh, map, reach_mm, 0.25));
+        Map::from_fn(|cell| depth_km[cell] / sea[cell])
+    });
+    Map::from_fn(|cell| {
+        let [south, north] = [cell.south(), cell.north()].map(|c| zonal.sea_c[c.row].annual_mean());
+        let cooling_k_mm =
+            ((south - north) * 0.5 / mesh.step_mm * mesh.sin[cell.row]).clamp(-8.0, 8.0);
+        STEERING_MM_KM
+            * cooling_k_mm
+            * (near_km[cell] - wide_km[cell])
+            * (1.0 - setup.continental[cell]).squared()
+    })
+}
 
-    /// What happens on a basin's eastern side (western, with the spin reversed), in kelvin. Near the
-    /// pole, warm water is drawn in to sink; where wind blows toward the equator, cold water wells up.
-    fn shore_effects(setup: &Setup, zonal: &Zonal, wind: &Flow) -> Map {
-        let Setup { mesh, k, land, .. } = setup;
-        let behind = gathered(mesh, land, 0.8, setup.spin > 0.0);
-        let ahead = gathered(mesh, land, 0.8, setup.spin < 0.0);
-        let zonal_land = land.zonal_means();
-        let warming = Map::from_fn(|cell| {
-            let row = cell.row;
-            let subpolar =
-                Lanes::all((mesh.latitude_deg[row].abs() - k.overturning_deg) / 12.0).bell();
-            let sinking = OVERTURNING_K * subpolar * (2.0 * zonal_land[row]).min(1.0);
-            let equatorward = (-mesh.sin[row].signum() * steady(wind.north[cell])).max(0.0);
-            let upwelling = UPWELLING_S_M * equatorward * open_water_c(zonal, row).clamp(0.0, 30.0);
-            (sinking * ahead[cell].sqrt() - upwelling * ahead[cell]) * (1.0 - behind[cell])
-        });
-        smoothed(mesh, &warming, 0.15, 0.15)
-    }
+/// What happens on a basin's eastern side (western, with the spin reversed), in kelvin. Near the
+/// pole, warm water is drawn in to sink; where wind blows toward the equator, cold water wells up.
+#[apply(vectorised)]
+fn shore_effects(setup: &Setup, zonal: &Zonal, wind: &Flow) -> Map {
+    let Setup { mesh, k, land, .. } = setup;
+    let behind = gathered(mesh, land, 0.8, setup.spin > 0.0);
+    let ahead = gathered(mesh, land, 0.8, setup.spin < 0.0);
+    let zonal_land = land.zonal_means();
+    let warming = Map::from_fn(|cell| {
+        let row = cell.row;
+        let subpolar = Lanes::all((mesh.latitude_deg[row].abs() - k.overturning_deg) / 12.0).bell();
+        let sinking = OVERTURNING_K * subpolar * (2.0 * zonal_land[row]).min(1.0);
+        let equatorward = (-mesh.sin[row].signum() * steady(wind.north[cell])).max(0.0);
+        let upwelling = UPWELLING_S_M * equatorward * open_water_c(zonal, row).clamp(0.0, 30.0);
+        (sinking * ahead[cell].sqrt() - upwelling * ahead[cell]) * (1.0 - behind[cell])
+    });
+    smoothed(mesh, &warming, 0.15, 0.15)
 }
 
 #[inline(always)]

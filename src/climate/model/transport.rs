@@ -3,6 +3,7 @@
 
 use super::lanes::Lanes;
 use super::map::{COLUMNS, Cell, Flow, Map, Mesh, ROWS, columns};
+use crate::vector::{apply, vectorised};
 
 const OVER_RELAXATION: f32 = 1.3;
 
@@ -30,100 +31,91 @@ pub(super) struct Local {
     pub loss: Lanes,
 }
 
-vectorised! {
-    /// `mixing` holds the diffusivity along each axis. `openness` scales it, between two cells, by
-    /// the lesser of their values.
-    pub(super) fn transport(
-        mesh: &Mesh,
-        flow: &Flow,
-        mixing: [&Map; 2],
-        openness: Option<&Map>,
-        carried: Carried,
-    ) -> Transport {
-        // Central differences where mixing dominates and upwind ones where the flow does.
-        let exchange = |flow: &Map, mixing: &Map, from: Cell, to: Cell, apart_mm: f32| {
-            let open = openness.map_or(Lanes::all(1.0), |map| map[from].min(map[to]));
-            let half_flow = (flow[from] + flow[to]) * 0.25;
-            let both_ways = half_flow.hypot((mixing[from] + mixing[to]) * (0.5 / apart_mm) * open);
-            (both_ways + half_flow, both_ways - half_flow)
-        };
-        let [mut west, mut east, mut south, mut north, mut centre] =
-            std::array::from_fn(|_| Map::filled(0.0));
-        for row in 0..ROWS {
-            let width_mm = mesh.step_mm * mesh.cos[row];
-            let edge_share = |row_of_cell: usize| {
-                mesh.edge_cos[row + 1] / (mesh.step_mm * mesh.cos[row_of_cell])
-            };
-            for column in columns() {
-                let cell = Cell { row, column };
-                let (out, back) = exchange(&flow.east, mixing[0], cell, cell.east(), width_mm);
-                let (out, back) = (out * (1.0 / width_mm), back * (1.0 / width_mm));
-                (west[cell.east()], east[cell]) = (out, back);
+/// `mixing` holds the diffusivity along each axis. `openness` scales it, between two cells, by
+/// the lesser of their values.
+#[apply(vectorised)]
+pub(super) fn transport(
+    mesh: &Mesh,
+    flow: &Flow,
+    mixing: [&Map; 2],
+    openness: Option<&Map>,
+    carried: Carried,
+) -> Transport {
+    // Central differences where mixing dominates and upwind ones where the flow does.
+    let exchange = |flow: &Map, mixing: &Map, from: Cell, to: Cell, apart_mm: f32| {
+        let open = openness.map_or(Lanes::all(1.0), |map| map[from].min(map[to]));
+        let half_flow = (flow[from] + flow[to]) * 0.25;
+        let both_ways = half_flow.hypot((mixing[from] + mixing[to]) * (0.5 / apart_mm) * open);
+        (both_ways + half_flow, both_ways - half_flow)
+    };
+    let [mut west, mut east, mut south, mut north, mut centre] =
+        std::array::from_fn(|_| Map::filled(0.0));
+    for row in 0..ROWS {
+        let width_mm = mesh.step_mm * mesh.cos[row];
+        let edge_share =
+            |row_of_cell: usize| mesh.edge_cos[row + 1] / (mesh.step_mm * mesh.cos[row_of_cell]);
+        for column in columns() {
+            let cell = Cell { row, column };
+            let (out, back) = exchange(&flow.east, mixing[0], cell, cell.east(), width_mm);
+            let (out, back) = (out * (1.0 / width_mm), back * (1.0 / width_mm));
+            (west[cell.east()], east[cell]) = (out, back);
+            let (here, there) = if carried == Carried::Amount { (out, back) } else { (back, out) };
+            centre[cell] = centre[cell] + here;
+            centre[cell.east()] = centre[cell.east()] + there;
+
+            if row + 1 < ROWS {
+                let next = cell.north();
+                let (out, back) = exchange(&flow.north, mixing[1], cell, next, mesh.step_mm);
+                (south[next], north[cell]) = (out * edge_share(row + 1), back * edge_share(row));
                 let (here, there) =
                     if carried == Carried::Amount { (out, back) } else { (back, out) };
-                centre[cell] = centre[cell] + here;
-                centre[cell.east()] = centre[cell.east()] + there;
-
-                if row + 1 < ROWS {
-                    let next = cell.north();
-                    let (out, back) = exchange(&flow.north, mixing[1], cell, next, mesh.step_mm);
-                    (south[next], north[cell]) =
-                        (out * edge_share(row + 1), back * edge_share(row));
-                    let (here, there) =
-                        if carried == Carried::Amount { (out, back) } else { (back, out) };
-                    centre[cell] = centre[cell] + here * edge_share(row);
-                    centre[next] = centre[next] + there * edge_share(row + 1);
-                }
+                centre[cell] = centre[cell] + here * edge_share(row);
+                centre[next] = centre[next] + there * edge_share(row + 1);
             }
         }
-        Transport { west, east, south, north, centre }
     }
+    Transport { west, east, south, north, centre }
+}
 
-    /// Solves one circle of latitude exactly, given its neighbours: a cyclic tridiagonal system.
-    fn solve_ring(transport: &Transport, value: &mut Map, row: usize, ring: &mut [RingCell]) {
-        const LAST: usize = COLUMNS - 1;
-        let ring = &mut ring[..COLUMNS];
-        let [west, east, south, north, centre] = [
-            &transport.west,
-            &transport.east,
-            &transport.south,
-            &transport.north,
-            &transport.centre,
-        ]
-        .map(|map| map.row(row));
-        let (below, above) = (value.row(row.saturating_sub(1)), value.row((row + 1).min(ROWS - 1)));
-        for i in columns() {
-            ring[i].fixed = ring[i].fixed + south[i] * below[i] + north[i] * above[i];
-        }
-        // Each value becomes `fixed + of_next × the next + of_last × the last`.
-        let mut before = RingCell { of_last: Lanes::all(1.0), ..RingCell::default() };
-        for i in 0..LAST {
-            let inverse = 1.0 / (ring[i].of_next + centre[i] - west[i] * before.of_next);
-            before = RingCell {
-                fixed: (ring[i].fixed + west[i] * before.fixed) * inverse,
-                of_next: east[i] * inverse,
-                // The offset keeps a long decay out of the slow subnormal numbers.
-                of_last: west[i] * before.of_last * inverse + 1e-20,
-            };
-            ring[i] = before;
-        }
-        let (mut fixed, mut of_last) = (Lanes::ZERO, Lanes::all(1.0));
-        for cell in ring[..LAST].iter_mut().rev() {
-            fixed = cell.fixed + cell.of_next * fixed;
-            of_last = cell.of_last + cell.of_next * of_last;
-            (cell.fixed, cell.of_last) = (fixed, of_last);
-        }
-        let (first, before) = (ring[0], ring[LAST - 1]);
-        let last = (ring[LAST].fixed + west[LAST] * before.fixed + east[LAST] * first.fixed)
-            / (ring[LAST].of_next + centre[LAST]
-                - west[LAST] * before.of_last
-                - east[LAST] * first.of_last);
-        (ring[LAST].fixed, ring[LAST].of_last) = (last, Lanes::ZERO);
-        let value = value.row_mut(row);
-        for i in columns() {
-            value[i] =
-                value[i] + OVER_RELAXATION * (ring[i].fixed + ring[i].of_last * last - value[i]);
-        }
+/// Solves one circle of latitude exactly, given its neighbours: a cyclic tridiagonal system.
+#[apply(vectorised)]
+fn solve_ring(transport: &Transport, value: &mut Map, row: usize, ring: &mut [RingCell]) {
+    const LAST: usize = COLUMNS - 1;
+    let ring = &mut ring[..COLUMNS];
+    let [west, east, south, north, centre] =
+        [&transport.west, &transport.east, &transport.south, &transport.north, &transport.centre]
+            .map(|map| map.row(row));
+    let (below, above) = (value.row(row.saturating_sub(1)), value.row((row + 1).min(ROWS - 1)));
+    for i in columns() {
+        ring[i].fixed = ring[i].fixed + south[i] * below[i] + north[i] * above[i];
+    }
+    // Each value becomes `fixed + of_next × the next + of_last × the last`.
+    let mut before = RingCell { of_last: Lanes::all(1.0), ..RingCell::default() };
+    for i in 0..LAST {
+        let inverse = 1.0 / (ring[i].of_next + centre[i] - west[i] * before.of_next);
+        before = RingCell {
+            fixed: (ring[i].fixed + west[i] * before.fixed) * inverse,
+            of_next: east[i] * inverse,
+            // The offset keeps a long decay out of the slow subnormal numbers.
+            of_last: west[i] * before.of_last * inverse + 1e-20,
+        };
+        ring[i] = before;
+    }
+    let (mut fixed, mut of_last) = (Lanes::ZERO, Lanes::all(1.0));
+    for cell in ring[..LAST].iter_mut().rev() {
+        fixed = cell.fixed + cell.of_next * fixed;
+        of_last = cell.of_last + cell.of_next * of_last;
+        (cell.fixed, cell.of_last) = (fixed, of_last);
+    }
+    let (first, before) = (ring[0], ring[LAST - 1]);
+    let last = (ring[LAST].fixed + west[LAST] * before.fixed + east[LAST] * first.fixed)
+        / (ring[LAST].of_next + centre[LAST]
+            - west[LAST] * before.of_last
+            - east[LAST] * first.of_last);
+    (ring[LAST].fixed, ring[LAST].of_last) = (last, Lanes::ZERO);
+    let value = value.row_mut(row);
+    for i in columns() {
+        value[i] = value[i] + OVER_RELAXATION * (ring[i].fixed + ring[i].of_last * last - value[i]);
     }
 }
 

@@ -8,6 +8,7 @@ use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::vector::{apply, vectorised};
 
 /// Evaporation from land is refreshed between rounds.
 const ROUNDS: usize = 4;
@@ -55,107 +56,105 @@ impl Sky {
     }
 }
 
-vectorised! {
-    /// Updates the vapour, the rain and the evaporation.
-    pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
-        let Setup { mesh, k, land, planet, .. } = setup;
-        let sky = sky(setup, zonal, winds, state);
-        let openness = setup.openness(k.vapour_blocking_per_km);
-        // North and south, the wind higher up returns most of what the surface wind brings.
-        let flow = Flow::from_fn(|cell| {
-            let north = k.vapour_belt_share * winds.belts.north[cell]
-                + k.vapour_north_share * (winds.surface.north[cell] - winds.belts.north[cell]);
-            let scale = MM_DAY_PER_M_S * openness[cell];
-            (scale * winds.surface.east[cell], scale * north)
-        });
-        let [east, north] =
-            [k.storm_mixing_east_mm2_day, k.storm_mixing_north_mm2_day].map(|stormy| {
-                Map::from_fn(|cell| CALM_MIXING_MM2_DAY + stormy * winds.storms[cell.row])
-            });
-        let openness = setup.openness(k.eddy_blocking_per_km);
-        let transport = transport(mesh, &flow, [&east, &north], Some(&openness), Carried::Amount);
+/// Updates the vapour, the rain and the evaporation.
+#[apply(vectorised)]
+pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
+    let Setup { mesh, k, land, planet, .. } = setup;
+    let sky = sky(setup, zonal, winds, state);
+    let openness = setup.openness(k.vapour_blocking_per_km);
+    // North and south, the wind higher up returns most of what the surface wind brings.
+    let flow = Flow::from_fn(|cell| {
+        let north = k.vapour_belt_share * winds.belts.north[cell]
+            + k.vapour_north_share * (winds.surface.north[cell] - winds.belts.north[cell]);
+        let scale = MM_DAY_PER_M_S * openness[cell];
+        (scale * winds.surface.east[cell], scale * north)
+    });
+    let [east, north] = [k.storm_mixing_east_mm2_day, k.storm_mixing_north_mm2_day]
+        .map(|stormy| Map::from_fn(|cell| CALM_MIXING_MM2_DAY + stormy * winds.storms[cell.row]));
+    let openness = setup.openness(k.eddy_blocking_per_km);
+    let transport = transport(mesh, &flow, [&east, &north], Some(&openness), Carried::Amount);
 
-        let vapour_mm = state.vapour_mm.get_or_insert_with(|| {
-            let humidity = |cell: Cell| (0.5 - sky.lift[cell] / RAIN_STEEPNESS).max(0.1).min(1.0);
-            Map::from_fn(|cell| sky.capacity_mm[cell] * humidity(cell))
+    let vapour_mm = state.vapour_mm.get_or_insert_with(|| {
+        let humidity = |cell: Cell| (0.5 - sky.lift[cell] / RAIN_STEEPNESS).max(0.1).min(1.0);
+        Map::from_fn(|cell| sky.capacity_mm[cell] * humidity(cell))
+    });
+    let mut recycled = Map::filled(0.0);
+    for _ in 0..ROUNDS {
+        // Budyko's curve: dry ground gives back all its rain, wet ground all that the sun can lift.
+        recycled = Map::from_fn(|cell| {
+            let soil = sky.rain(cell, vapour_mm[cell]).0.lagged();
+            let thirst = sky.thirst_mm_day[cell] / planet.wetness.max(1e-6);
+            land[cell] * soil * thirst / soil.hypot(thirst)
         });
-        let mut recycled = Map::filled(0.0);
-        for _ in 0..ROUNDS {
-            // Budyko's curve: dry ground gives back all its rain, wet ground all that the sun can lift.
-            recycled = Map::from_fn(|cell| {
-                let soil = sky.rain(cell, vapour_mm[cell]).0.lagged();
-                let thirst = sky.thirst_mm_day[cell] / planet.wetness.max(1e-6);
-                land[cell] * soil * thirst / soil.hypot(thirst)
-            });
-            transport.relax(vapour_mm, SWEEPS, |cell, vapour_mm| {
-                let (rain, growth) = sky.rain(cell, vapour_mm);
-                let from_sea = sky.sea_exchange[cell] * sky.sea_saturation_mm[cell];
-                Local {
-                    gain: from_sea + recycled[cell] + growth * vapour_mm.max(0.0) - rain,
-                    loss: sky.sea_exchange[cell] + growth,
-                }
-            });
-        }
-        state.rain_mm_day = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
-        state.evaporation_mm_day = Map::from_fn(|cell| {
-            let from_sea = sky.sea_exchange[cell] * (sky.sea_saturation_mm[cell] - vapour_mm[cell]);
-            (from_sea + recycled[cell]) * planet.wetness
+        transport.relax(vapour_mm, SWEEPS, |cell, vapour_mm| {
+            let (rain, growth) = sky.rain(cell, vapour_mm);
+            let from_sea = sky.sea_exchange[cell] * sky.sea_saturation_mm[cell];
+            Local {
+                gain: from_sea + recycled[cell] + growth * vapour_mm.max(0.0) - rain,
+                loss: sky.sea_exchange[cell] + growth,
+            }
         });
     }
+    state.rain_mm_day = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
+    state.evaporation_mm_day = Map::from_fn(|cell| {
+        let from_sea = sky.sea_exchange[cell] * (sky.sea_saturation_mm[cell] - vapour_mm[cell]);
+        (from_sea + recycled[cell]) * planet.wetness
+    });
+}
 
-    fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
-        let Setup { k, land, .. } = setup;
-        let saturation = |celsius: &Map, at_25_c: f32| {
-            let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warmth_k;
-            Map::from_fn(|cell| {
-                at_25_c * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).exp()
-            })
-        };
-        Sky {
-            capacity_mm: saturation(&state.air_c, CAPACITY_MM),
-            lift: lift(setup, zonal, winds, state),
-            sea_exchange: Map::from_fn(|cell| {
-                let open = (1.0 - land[cell]) * (1.0 - 0.95 * state.sea_ice[cell]);
-                k.sea_evaporation_per_day * open
-            }),
-            sea_saturation_mm: saturation(&state.sea_c, k.sea_vapour_mm),
-            thirst_mm_day: Map::from_fn(|cell| {
-                let ground_c = state.air_c[cell] - LAPSE_K_KM * setup.height_km[cell];
-                LAND_EVAPORATION * (ground_c + 5.0).max(0.0) * zonal.sunlight_w_m2[cell.row] + 0.02
-            }),
-        }
-    }
-
-    /// All that makes air rise or sink.
-    fn lift(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Map {
-        let Setup { mesh, k, land, height_km, .. } = setup;
-        let convergence = Map::from_fn(|cell| -mesh.divergence(&winds.surface, cell));
-        let convergence = smoothed(mesh, &convergence, 0.3, 0.2);
-        let current_k = Map::from_fn(|cell| state.current_warmth_k[cell] * (1.0 - land[cell]));
-        let current_k = smoothed(mesh, &current_k, 0.6, 0.3);
-
+#[apply(vectorised)]
+fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
+    let Setup { k, land, .. } = setup;
+    let saturation = |celsius: &Map, at_25_c: f32| {
+        let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warmth_k;
         Map::from_fn(|cell| {
-            let (row, east, north) =
-                (cell.row, winds.surface.east[cell], winds.surface.north[cell]);
-            let tropical = mesh.cos[row] * mesh.cos[row];
-            let belts = RAIN_BELT_LIFT * winds.rain_belt[row] - DRY_BELT_SINK * winds.dry_belt[row];
-            // Air that moves poleward must stretch and rise to keep its spin, and the trades carry a
-            // lid that the monsoon's westerlies lack.
-            let poleward = Lanes::all(4.0 * mesh.sin[row]).limited(1.0) * north;
-            let weather = CONVERGENCE_LIFT * convergence[cell].limited(4.0)
-                + k.poleward_lift * poleward.limited(5.0)
-                + k.monsoon_lift * setup.spin.signum() * tropical * tropical * east
-                - k.high_pressure_sink * winds.pressure[cell].limited(10.0);
-            let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
-            let sea = k.current_lift_per_k * tropical * current_k[cell].limited(3.0)
-                - k.marine_summer_sink * summer_w_m2 * (1.0 - setup.continental[cell]);
-            let upslope = (east + winds.shear[row]) * mesh.slope_east(height_km, cell)
-                + north * mesh.slope_north(height_km, cell);
-
-            let ground = UPSLOPE_LIFT * upslope.limited(10.0)
-                + k.rugged_lift_per_km * (setup.barrier_km[cell] - height_km[cell]).limited(2.0)
-                + land[cell] * (k.summer_lift * summer_w_m2 - k.land_sink);
-            k.rain_base + belts + weather + sea + ground
+            at_25_c * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).exp()
         })
+    };
+    Sky {
+        capacity_mm: saturation(&state.air_c, CAPACITY_MM),
+        lift: lift(setup, zonal, winds, state),
+        sea_exchange: Map::from_fn(|cell| {
+            let open = (1.0 - land[cell]) * (1.0 - 0.95 * state.sea_ice[cell]);
+            k.sea_evaporation_per_day * open
+        }),
+        sea_saturation_mm: saturation(&state.sea_c, k.sea_vapour_mm),
+        thirst_mm_day: Map::from_fn(|cell| {
+            let ground_c = state.air_c[cell] - LAPSE_K_KM * setup.height_km[cell];
+            LAND_EVAPORATION * (ground_c + 5.0).max(0.0) * zonal.sunlight_w_m2[cell.row] + 0.02
+        }),
     }
+}
+
+/// All that makes air rise or sink.
+#[apply(vectorised)]
+fn lift(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Map {
+    let Setup { mesh, k, land, height_km, .. } = setup;
+    let convergence = Map::from_fn(|cell| -mesh.divergence(&winds.surface, cell));
+    let convergence = smoothed(mesh, &convergence, 0.3, 0.2);
+    let current_k = Map::from_fn(|cell| state.current_warmth_k[cell] * (1.0 - land[cell]));
+    let current_k = smoothed(mesh, &current_k, 0.6, 0.3);
+
+    Map::from_fn(|cell| {
+        let (row, east, north) = (cell.row, winds.surface.east[cell], winds.surface.north[cell]);
+        let tropical = mesh.cos[row] * mesh.cos[row];
+        let belts = RAIN_BELT_LIFT * winds.rain_belt[row] - DRY_BELT_SINK * winds.dry_belt[row];
+        // Air that moves poleward must stretch and rise to keep its spin, and the trades carry a
+        // lid that the monsoon's westerlies lack.
+        let poleward = Lanes::all(4.0 * mesh.sin[row]).limited(1.0) * north;
+        let weather = CONVERGENCE_LIFT * convergence[cell].limited(4.0)
+            + k.poleward_lift * poleward.limited(5.0)
+            + k.monsoon_lift * setup.spin.signum() * tropical * tropical * east
+            - k.high_pressure_sink * winds.pressure[cell].limited(10.0);
+        let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
+        let sea = k.current_lift_per_k * tropical * current_k[cell].limited(3.0)
+            - k.marine_summer_sink * summer_w_m2 * (1.0 - setup.continental[cell]);
+        let upslope = (east + winds.shear[row]) * mesh.slope_east(height_km, cell)
+            + north * mesh.slope_north(height_km, cell);
+
+        let ground = UPSLOPE_LIFT * upslope.limited(10.0)
+            + k.rugged_lift_per_km * (setup.barrier_km[cell] - height_km[cell]).limited(2.0)
+            + land[cell] * (k.summer_lift * summer_w_m2 - k.land_sink);
+        k.rain_base + belts + weather + sea + ground
+    })
 }

@@ -5,6 +5,7 @@ use super::map::{COLUMNS, Cell, Flow, Map, ROWS, columns, smoothed};
 use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::vector::{apply, vectorised};
 
 const SWEEPS: usize = 12;
 /// The share of the thermal equator's swing that the westerlies follow.
@@ -42,129 +43,128 @@ pub(super) struct Winds {
     pub pressure: Map,
 }
 
-vectorised! {
-    pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
-        let Setup { mesh, k, .. } = setup;
-        let (equator_deg, trough_deg) = thermal_equator(setup, zonal);
-        let belts = belts(setup, equator_deg, &trough_deg);
+#[apply(vectorised)]
+pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
+    let Setup { mesh, k, .. } = setup;
+    let (equator_deg, trough_deg) = thermal_equator(setup, zonal);
+    let belts = belts(setup, equator_deg, &trough_deg);
 
-        settle_pressure(setup, zonal, &belts, state);
-        let warmth_k = Map::from_fn(|cell| {
-            state.air_c[cell] - k.shallow_season * state.air_c[cell].seasonal()
-        });
-        let warmth_k = smoothed(mesh, &warmth_k, 0.7, 0.5);
-        let rain = Map::from_fn(|cell| state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY));
-        let rain = smoothed(mesh, &rain, 0.4, 0.35);
-        let pressure = Map::from_fn(|cell| {
-            state.pressure[cell] - k.thermal_low * warmth_k[cell] + k.downdraught_high * rain[cell]
-        })
-        .zonal_anomaly();
-        let surface = Flow::from_fn(|cell| {
-            let (down, along) = setup.wind_response(cell.row);
-            let slope_east = mesh.slope_east(&pressure, cell);
-            let slope_north = mesh.slope_north(&pressure, cell);
-            (
-                belts.east[cell] - (down * slope_east + along * slope_north).limited(15.0),
-                belts.north[cell] - (down * slope_north - along * slope_east).limited(15.0),
-            )
-        });
+    settle_pressure(setup, zonal, &belts, state);
+    let warmth_k =
+        Map::from_fn(|cell| state.air_c[cell] - k.shallow_season * state.air_c[cell].seasonal());
+    let warmth_k = smoothed(mesh, &warmth_k, 0.7, 0.5);
+    let rain = Map::from_fn(|cell| state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY));
+    let rain = smoothed(mesh, &rain, 0.4, 0.35);
+    let pressure = Map::from_fn(|cell| {
+        state.pressure[cell] - k.thermal_low * warmth_k[cell] + k.downdraught_high * rain[cell]
+    })
+    .zonal_anomaly();
+    let surface = Flow::from_fn(|cell| {
+        let (down, along) = setup.wind_response(cell.row);
+        let slope_east = mesh.slope_east(&pressure, cell);
+        let slope_north = mesh.slope_north(&pressure, cell);
+        (
+            belts.east[cell] - (down * slope_east + along * slope_north).limited(15.0),
+            belts.north[cell] - (down * slope_north - along * slope_east).limited(15.0),
+        )
+    });
 
-        let [mut shear, mut storms, mut rain_belt, mut dry_belt] = [[Lanes::ZERO; ROWS]; 4];
-        for row in 0..ROWS {
-            let (south, north) = (row.saturating_sub(2), (row + 2).min(ROWS - 1));
-            let cooling_k_mm = (zonal.air_c[south] - zonal.air_c[north]) / (4.0 * mesh.step_mm);
-            let (f, latitude_deg) = (setup.coriolis(row), mesh.latitude_deg[row]);
-            shear[row] = cooling_k_mm.limited(20.0) * (SHEAR * mesh.cos[row] * f / (f * f + 0.15));
-            storms[row] = (0.14 * cooling_k_mm).abs().limited(4.0);
-            rain_belt[row] = ((latitude_deg - equator_deg) / k.rain_belt_deg).bell();
-            let outward_deg =
-                (latitude_deg - k.dry_belt_swing * equator_deg).abs() / setup.belt_scale;
-            dry_belt[row] = ((outward_deg - DRY_BELT_DEG) / k.dry_belt_width_deg).bell();
+    let [mut shear, mut storms, mut rain_belt, mut dry_belt] = [[Lanes::ZERO; ROWS]; 4];
+    for row in 0..ROWS {
+        let (south, north) = (row.saturating_sub(2), (row + 2).min(ROWS - 1));
+        let cooling_k_mm = (zonal.air_c[south] - zonal.air_c[north]) / (4.0 * mesh.step_mm);
+        let (f, latitude_deg) = (setup.coriolis(row), mesh.latitude_deg[row]);
+        shear[row] = cooling_k_mm.limited(20.0) * (SHEAR * mesh.cos[row] * f / (f * f + 0.15));
+        storms[row] = (0.14 * cooling_k_mm).abs().limited(4.0);
+        rain_belt[row] = ((latitude_deg - equator_deg) / k.rain_belt_deg).bell();
+        let outward_deg = (latitude_deg - k.dry_belt_swing * equator_deg).abs() / setup.belt_scale;
+        dry_belt[row] = ((outward_deg - DRY_BELT_DEG) / k.dry_belt_width_deg).bell();
+    }
+    Winds { surface, belts, shear, rain_belt, dry_belt, storms, pressure }
+}
+
+/// The latitude of the warmest air, and for each column that of the trough where the trades meet.
+#[apply(vectorised)]
+fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
+    let Setup { mesh, k, .. } = setup;
+    let equator_c = 0.5 * (zonal.air_c[ROWS / 2 - 1] + zonal.air_c[ROWS / 2]);
+    let mut sums = vec![(Lanes::ZERO, Lanes::ZERO); COLUMNS];
+    let mut zonal_sum = (Lanes::ZERO, Lanes::ZERO);
+    for row in 0..ROWS {
+        let latitude_deg = mesh.latitude_deg[row];
+        let tropical = mesh.cos[row] * Lanes::all(latitude_deg / 35.0).bell();
+        let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).exp();
+        zonal_sum = (zonal_sum.0 + weight * latitude_deg, zonal_sum.1 + weight);
+        let pull = TROUGH_PULL * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
+        for column in columns() {
+            let weight = weight * (pull * setup.continental[Cell { row, column }]).exp();
+            sums[column] = (sums[column].0 + weight * latitude_deg, sums[column].1 + weight);
         }
-        Winds { surface, belts, shear, rain_belt, dry_belt, storms, pressure }
     }
+    let trough_deg =
+        |(total, weight): (Lanes, Lanes)| (k.trough_swing * total / weight).limited(50.0);
+    ((zonal_sum.0 / zonal_sum.1).limited(40.0), sums.into_iter().map(trough_deg).collect())
+}
 
-    /// The latitude of the warmest air, and for each column that of the trough where the trades meet.
-    fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
-        let Setup { mesh, k, .. } = setup;
-        let equator_c = 0.5 * (zonal.air_c[ROWS / 2 - 1] + zonal.air_c[ROWS / 2]);
-        let mut sums = vec![(Lanes::ZERO, Lanes::ZERO); COLUMNS];
-        let mut zonal_sum = (Lanes::ZERO, Lanes::ZERO);
-        for row in 0..ROWS {
-            let latitude_deg = mesh.latitude_deg[row];
-            let tropical = mesh.cos[row] * Lanes::all(latitude_deg / 35.0).bell();
-            let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).exp();
-            zonal_sum = (zonal_sum.0 + weight * latitude_deg, zonal_sum.1 + weight);
-            let pull = TROUGH_PULL * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
-            for column in columns() {
-                let weight = weight * (pull * setup.continental[Cell { row, column }]).exp();
-                sums[column] = (sums[column].0 + weight * latitude_deg, sums[column].1 + weight);
-            }
-        }
-        let trough_deg =
-            |(total, weight): (Lanes, Lanes)| (k.trough_swing * total / weight).limited(50.0);
-        ((zonal_sum.0 / zonal_sum.1).limited(40.0), sums.into_iter().map(trough_deg).collect())
+/// Trades, westerlies and polar easterlies.
+#[apply(vectorised)]
+fn belts(setup: &Setup, equator_deg: Lanes, trough_deg: &[Lanes]) -> Flow {
+    let Setup { mesh, k, .. } = setup;
+    let width_deg = k.cell_width_deg * setup.belt_scale;
+    let zonal_land = setup.continental.zonal_means();
+    let mut zonal = [(Lanes::ZERO, Lanes::ZERO); ROWS];
+    for (row, wind) in zonal.iter_mut().enumerate() {
+        let outward = (mesh.latitude_deg[row] - WESTERLY_SWING * equator_deg).abs() / width_deg;
+        let band = |centre: f32, width: f32| ((outward - centre) / width).bell();
+        // Land drags on the westerlies.
+        let westerlies = band(1.55, 0.45) * (1.0 - 0.9 * zonal_land[row]);
+        let east = k.westerlies_m_s * westerlies
+            - k.trades_m_s * band(0.45, 0.45)
+            - POLAR_EASTERLIES_M_S * band(2.5, 0.3);
+        *wind = (east * setup.spin.signum(), POLEWARD_DRIFT_M_S * westerlies * mesh.sin[row]);
     }
+    Flow::from_fn(|cell| {
+        let outward_deg = mesh.latitude_deg[cell.row] - trough_deg[cell.column];
+        let winter = -(outward_deg * trough_deg[cell.column] / 50.0).limited(1.0);
+        let inflow = -INFLOW_M_S
+            * (1.0 + WINTER_CELL * winter)
+            * (outward_deg / k.rain_belt_deg).limited(1.0)
+            * (outward_deg / (0.8 * width_deg)).bell();
+        // Inflow that has crossed the equator turns the other way: the monsoon's westerlies.
+        let turned = k.inflow_turning * Lanes::all(setup.coriolis(cell.row)).limited(0.2) * inflow;
+        let (east, north) = zonal[cell.row];
+        let polar_calm = (3.0 * mesh.cos[cell.row]).min(1.0);
+        ((east + turned) * polar_calm, (north + inflow) * polar_calm)
+    })
+}
 
-    /// Trades, westerlies and polar easterlies.
-    fn belts(setup: &Setup, equator_deg: Lanes, trough_deg: &[Lanes]) -> Flow {
-        let Setup { mesh, k, .. } = setup;
-        let width_deg = k.cell_width_deg * setup.belt_scale;
-        let zonal_land = setup.continental.zonal_means();
-        let mut zonal = [(Lanes::ZERO, Lanes::ZERO); ROWS];
-        for (row, wind) in zonal.iter_mut().enumerate() {
-            let outward = (mesh.latitude_deg[row] - WESTERLY_SWING * equator_deg).abs() / width_deg;
-            let band = |centre: f32, width: f32| ((outward - centre) / width).bell();
-            // Land drags on the westerlies.
-            let westerlies = band(1.55, 0.45) * (1.0 - 0.9 * zonal_land[row]);
-            let east = k.westerlies_m_s * westerlies
-                - k.trades_m_s * band(0.45, 0.45)
-                - POLAR_EASTERLIES_M_S * band(2.5, 0.3);
-            *wind = (east * setup.spin.signum(), POLEWARD_DRIFT_M_S * westerlies * mesh.sin[row]);
-        }
-        Flow::from_fn(|cell| {
-            let outward_deg = mesh.latitude_deg[cell.row] - trough_deg[cell.column];
-            let winter = -(outward_deg * trough_deg[cell.column] / 50.0).limited(1.0);
-            let inflow = -INFLOW_M_S
-                * (1.0 + WINTER_CELL * winter)
-                * (outward_deg / k.rain_belt_deg).limited(1.0)
-                * (outward_deg / (0.8 * width_deg)).bell();
-            // Inflow that has crossed the equator turns the other way: the monsoon's westerlies.
-            let turned =
-                k.inflow_turning * Lanes::all(setup.coriolis(cell.row)).limited(0.2) * inflow;
-            let (east, north) = zonal[cell.row];
-            let polar_calm = (3.0 * mesh.cos[cell.row]).min(1.0);
-            ((east + turned) * polar_calm, (north + inflow) * polar_calm)
-        })
-    }
-
-    /// Gill's damped shallow atmosphere. Air leaves aloft where rain or high ground heats it and piles
-    /// up against mountains; the response spreads east along the equator and west beside it.
-    fn settle_pressure(setup: &Setup, zonal: &Zonal, belts: &Flow, state: &mut State) {
-        let Setup { mesh, k, .. } = setup;
-        let depth = setup.openness(k.wind_blocking_per_km);
-        let blocked = Flow::from_fn(|cell| {
-            let lost = depth[cell] - 1.0;
-            (belts.east[cell] * lost, belts.north[cell] * lost)
-        });
-        let forcing = Map::from_fn(|cell| {
-            let plateau = setup.height_km[cell] * zonal.sunlight_w_m2[cell.row].seasonal();
-            -k.latent_low * state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY)
-                - PLATEAU_LOW * plateau
-                - k.mountain_high_mm2 * mesh.divergence(&blocked, cell)
-        });
-        let forcing = smoothed(mesh, &forcing, 0.3, 0.25).zonal_anomaly();
-        let spread = k.pressure_spread_mm2;
-        let turning = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).1));
-        let waves = Flow::from_fn(|cell| {
-            let drift = k.pressure_drift_mm_s_m * belts.east[cell];
-            (mesh.slope_north(&turning, cell) + drift, -mesh.slope_east(&turning, cell))
-        });
-        let mixing = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).0));
-        transport(mesh, &waves, [&mixing; 2], None, Carried::Level).relax(
-            &mut state.pressure,
-            SWEEPS,
-            |cell, _| Local { gain: forcing[cell], loss: Lanes::all(1.0) },
-        );
-    }
+/// Gill's damped shallow atmosphere. Air leaves aloft where rain or high ground heats it and piles
+/// up against mountains; the response spreads east along the equator and west beside it.
+#[apply(vectorised)]
+fn settle_pressure(setup: &Setup, zonal: &Zonal, belts: &Flow, state: &mut State) {
+    let Setup { mesh, k, .. } = setup;
+    let depth = setup.openness(k.wind_blocking_per_km);
+    let blocked = Flow::from_fn(|cell| {
+        let lost = depth[cell] - 1.0;
+        (belts.east[cell] * lost, belts.north[cell] * lost)
+    });
+    let forcing = Map::from_fn(|cell| {
+        let plateau = setup.height_km[cell] * zonal.sunlight_w_m2[cell.row].seasonal();
+        -k.latent_low * state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY)
+            - PLATEAU_LOW * plateau
+            - k.mountain_high_mm2 * mesh.divergence(&blocked, cell)
+    });
+    let forcing = smoothed(mesh, &forcing, 0.3, 0.25).zonal_anomaly();
+    let spread = k.pressure_spread_mm2;
+    let turning = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).1));
+    let waves = Flow::from_fn(|cell| {
+        let drift = k.pressure_drift_mm_s_m * belts.east[cell];
+        (mesh.slope_north(&turning, cell) + drift, -mesh.slope_east(&turning, cell))
+    });
+    let mixing = Map::from_fn(|cell| depth[cell] * (spread * setup.wind_response(cell.row).0));
+    transport(mesh, &waves, [&mixing; 2], None, Carried::Level).relax(
+        &mut state.pressure,
+        SWEEPS,
+        |cell, _| Local { gain: forcing[cell], loss: Lanes::all(1.0) },
+    );
 }

@@ -5,6 +5,7 @@ use super::constants::{ICE_COVER_C, LAPSE_K_KM};
 use super::lanes::{Lanes, MONTHS, exp};
 use super::map::ROWS;
 use super::{Setup, sunlight};
+use crate::vector::{apply, vectorised};
 
 const STEPS_A_MONTH: usize = 4;
 const STEPS: usize = MONTHS * STEPS_A_MONTH;
@@ -72,26 +73,23 @@ pub(super) fn run(setup: &Setup) -> Zonal {
     year
 }
 
-vectorised! {
-    fn run_year(columns: &mut Columns) -> Zonal {
-        let mut sums = [[[0.0; ROWS]; MONTHS]; 3];
-        for step in 0..STEPS {
-            let before = [columns.air_c(), columns.sea_c];
-            columns.advance(step);
-            let (month, air_c) = (step / STEPS_A_MONTH, columns.air_c());
-            for row in 0..ROWS {
-                sums[0][month][row] += columns.sunlight_w_m2[step][row];
-                sums[1][month][row] += 0.5 * (before[0][row] + air_c[row]);
-                sums[2][month][row] += 0.5 * (before[1][row] + columns.sea_c[row]);
-            }
+#[apply(vectorised)]
+fn run_year(columns: &mut Columns) -> Zonal {
+    let mut sums = [[[0.0; ROWS]; MONTHS]; 3];
+    for step in 0..STEPS {
+        let before = [columns.air_c(), columns.sea_c];
+        columns.advance(step);
+        let (month, air_c) = (step / STEPS_A_MONTH, columns.air_c());
+        for row in 0..ROWS {
+            sums[0][month][row] += columns.sunlight_w_m2[step][row];
+            sums[1][month][row] += 0.5 * (before[0][row] + air_c[row]);
+            sums[2][month][row] += 0.5 * (before[1][row] + columns.sea_c[row]);
         }
-        let [sunlight_w_m2, air_c, sea_c] = sums.map(|sum| {
-            std::array::from_fn(|row| {
-                Lanes::from_fn(|month| sum[month][row] / STEPS_A_MONTH as f32)
-            })
-        });
-        Zonal { sunlight_w_m2, air_c, sea_c, forcing_w_m2: columns.forcing_w_m2 }
     }
+    let [sunlight_w_m2, air_c, sea_c] = sums.map(|sum| {
+        std::array::from_fn(|row| Lanes::from_fn(|month| sum[month][row] / STEPS_A_MONTH as f32))
+    });
+    Zonal { sunlight_w_m2, air_c, sea_c, forcing_w_m2: columns.forcing_w_m2 }
 }
 
 impl Columns<'_> {

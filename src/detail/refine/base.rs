@@ -1,7 +1,5 @@
 //! The top of the quadtree: the world's cells, moved to their corners.
 
-use multiversion::multiversion;
-
 use super::Scale;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
@@ -10,13 +8,14 @@ use crate::hydrology::cell_relief_factor;
 use crate::math::{at_least, ramp, smoothstep};
 use crate::paint::natural::moisture;
 use crate::sphere::Field;
+use crate::vector::{apply, vectorised};
 
 /// A valley's side is taken to be this wide, to turn relief into a slope.
 const VALLEY_SIDE_M: f32 = 7700.0;
 /// Sand seas come and go over about this distance.
 const SAND_SEA_M: f64 = 330_000.0;
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
     let (world, width) = (scale.world, patch.size().x as usize);
     let mut sheet = Sheet::blank(patch);

@@ -1,13 +1,13 @@
 //! Roughens the interpolated ground, and lifts it by what the valleys will take away.
 
 use glam::IVec2;
-use multiversion::multiversion;
 
 use super::Scale;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{Patch, Sheet};
 use crate::hash::{hash1, hash2, signed};
 use crate::math::{at_least, at_most, lerp, ramp};
+use crate::vector::{apply, vectorised};
 
 /// In units of the level's detail.
 const LIFT: f32 = 2.0;
@@ -26,7 +26,7 @@ const GREATEST_RUGGEDNESS: f32 = 0.3;
 const DRIFT_SAMPLES: i32 = 4;
 
 /// `lift` is 1 where the land is lifted in full. Returns the lift in metres.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn displace(
     scale: &Scale,
     sheet: &mut Sheet,
@@ -178,7 +178,7 @@ impl Drift {
 }
 
 /// Adds how far this level raised or cut the ground to what the levels above did.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster) {
     for y in 0..sheet.patch.size().y as usize {
         let inputs = sheet.ground_m.row(y).iter().zip(smooth_m.row(y)).zip(sheet.ruggedness.row(y));

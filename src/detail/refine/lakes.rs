@@ -5,7 +5,6 @@
 //! raised to hold it in.
 
 use glam::IVec2;
-use multiversion::multiversion;
 
 use super::{FIRST_CARVED, Scale};
 use crate::Water;
@@ -16,6 +15,7 @@ use crate::detail::stamp::{Segment, each_lane};
 use crate::hash::smooth_noise;
 use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
+use crate::vector::{apply, vectorised};
 
 const REGIONAL_DEPTH: u8 = 4;
 /// A lake's room reaches this many of its half-widths from its rivers, and at most so many samples.
@@ -73,7 +73,7 @@ struct Claims {
     basin: Raster,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Claims {
     let uniform = |value: f32| Raster::uniform(patch.size(), value);
     let (mut room, mut id, mut level_m) = (uniform(OUTSIDE), uniform(0.0), uniform(0.0));

@@ -1,7 +1,6 @@
 //! Draws mountain ridges: the divides between the world's rivers, which branch as the rivers do.
 
 use glam::DVec3;
-use multiversion::multiversion;
 
 use super::Scale;
 use crate::detail::raster::Raster;
@@ -11,6 +10,7 @@ use crate::detail::stamp::{Segment, each_lane};
 use crate::hash::{hash1, signed, unit};
 use crate::math::{at_least, lerp, smoothstep};
 use crate::sphere::Place;
+use crate::vector::{apply, vectorised};
 
 const FOOT_SAMPLES: f32 = 2.6;
 /// Lifts, where 1 is what finer levels give all their land.
@@ -19,7 +19,7 @@ const SUMMIT_LIFT: f32 = 1.1;
 const RUGGED_FROM: f32 = 0.25;
 
 /// How far each sample is to be lifted.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn draw(scale: &Scale, patch: &Patch) -> Raster {
     let mut lift = Raster::uniform(patch.size(), PLAIN_LIFT);
     for [(from, from_lift), (to, to_lift)] in divides(scale, patch) {

@@ -1,7 +1,5 @@
 //! Cuts each reach's valley into the ground, and lays its floodplain and channel.
 
-use multiversion::multiversion;
-
 use super::{FIRST_CARVED, Scale, Window};
 use crate::detail::channel_half_width_m;
 use crate::detail::raster::Raster;
@@ -10,6 +8,7 @@ use crate::detail::sheet::{OUTSIDE, Sheet};
 use crate::detail::stamp::{Segment, each_lane, shape};
 use crate::hash::unit;
 use crate::math::{at_least, at_most, lerp, ramp, smoothstep};
+use crate::vector::{apply, vectorised};
 
 /// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
 const WIDEST_SHAPE: f32 = 2.5;
@@ -28,7 +27,7 @@ fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
 }
 
 /// Where valleys overlap the deepest cut wins, which leaves a sharp ridge between them.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn carve(
     scale: &Scale,
     sheet: &mut Sheet,
@@ -81,7 +80,7 @@ pub(super) fn carve(
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     let is_first = scale.depth == FIRST_CARVED;
     let due = |half_width_m: f32| {
@@ -159,7 +158,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
 
 /// Cuts the ground along each drawn river right down to the river, however its valley was blurred
 /// by interpolation or dammed by a lake's rim.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+#[apply(vectorised)]
 pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     const BANK: f32 = 1.1;
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());

@@ -1,12 +1,12 @@
 //! Fault lines: random great circles, each raising one side and lowering the other.
 
 use glam::Vec3;
-use multiversion::multiversion;
 
 use crate::Recipe;
 use crate::sphere::Field;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM};
 use crate::terrain::tools::patch::{Points, field_by_patch};
+use crate::vector::{apply, vectorised};
 
 /// The standard deviation of the heights, whatever the number of faults.
 const SPREAD_M: f32 = 2400.0;
@@ -31,7 +31,7 @@ pub(crate) fn elevation_m(recipe: &Recipe) -> Field<f32> {
     })
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(vectorised)]
 fn cut(normal: Vec3, points: &Points, throws: &mut [f32]) {
     for (throw, (x, y, z)) in throws.iter_mut().zip(points.coordinates()) {
         *throw += (normal.x * x + normal.y * y + normal.z * z).clamp(-1.0, 1.0);

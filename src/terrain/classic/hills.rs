@@ -1,12 +1,12 @@
 //! Hills: random round hills, summed, normalised, and with the valleys flattened.
 
 use glam::Vec3;
-use multiversion::multiversion;
 
 use crate::sphere::Field;
 use crate::terrain::tools::filters::{extremes, update};
 use crate::terrain::tools::geometry::Dice;
 use crate::terrain::tools::patch::{Points, field_by_patch};
+use crate::vector::{apply, vectorised};
 use crate::{Progress, Recipe};
 
 /// From the lowest point to the highest.
@@ -45,7 +45,7 @@ pub(crate) fn elevation_m(recipe: &Recipe, progress: &Progress) -> Field<f32> {
     sums
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(vectorised)]
 fn heap(hill: &Hill, points: &Points, sums: &mut [f32]) {
     let narrowness = 1.0 / (hill.radius * hill.radius);
     // Small hills are the steeper.

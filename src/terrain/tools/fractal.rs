@@ -1,7 +1,6 @@
 //! Hashed gradient noise, summed over octaves, in loops that vectorise.
 
 use glam::{Mat3, Vec3};
-use multiversion::multiversion;
 use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
 
 use super::geometry::{Dice, RADIUS_KM};
@@ -9,6 +8,7 @@ use super::patch::{Points, field_by_patch};
 use crate::hash::{Seed, signed};
 use crate::math::lerp;
 use crate::sphere::{Field, Grid};
+use crate::vector::{apply, vectorised};
 
 /// Brings one octave to a standard deviation of about 1.
 const UNIT_SPREAD: f32 = 5.2;
@@ -98,7 +98,7 @@ impl Warp {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
+#[apply(vectorised)]
 fn evaluate(octave: &Octave, points: &Points, values: &mut [f32]) {
     let rows = octave.to_lattice.transpose().to_cols_array_2d();
     for (value, (x, y, z)) in values.iter_mut().zip(points.coordinates()) {

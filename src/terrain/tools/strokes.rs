@@ -1,10 +1,10 @@
 //! Landforms as brush strokes: paths with a width and a height, which stay sharp on any grid.
 
 use glam::Vec3;
-use multiversion::multiversion;
 
 use super::geometry::RADIUS_KM;
 use super::patch::Points;
+use crate::vector::{apply, vectorised};
 
 /// How far outside its edge an outline is measured.
 pub(crate) const OUTLINE_REACH_KM: f32 = 800.0;
@@ -110,7 +110,7 @@ fn within_unit(value: f32) -> f32 {
     if value < 1.0 { value } else { 1.0 }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[apply(vectorised)]
 fn draw(profile: Profile, from: Node, to: Node, points: &Points, values: &mut [f32]) {
     let span = to.place - from.place;
     let along = span / span.length_squared().max(1e-12);
