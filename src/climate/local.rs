@@ -20,8 +20,8 @@ const SEA_FREEZES_C: f32 = -2.0;
 const SHALLOWS_LEAD_K: f32 = 1.5;
 const SHALLOWS_DEPTH_M: f32 = 60.0;
 /// Between these annual means, sea ice grows thick enough to last through a thaw.
-const THIN_PACK_MEAN_C: f32 = -6.0;
-const THICK_PACK_MEAN_C: f32 = -14.0;
+const THIN_PACK_MEAN_C: f32 = -11.0;
+const THICK_PACK_MEAN_C: f32 = -16.0;
 const THICK_PACK_LEAD_K: f32 = 4.0;
 /// A deep lake holds the summer's heat, and freezes this much later than its shore.
 const DEEP_LAKE_LAG_K: f32 = 3.0;

@@ -9,6 +9,7 @@ use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 
 const DISSECTION_WAVELENGTH_M: f64 = 170_000.0;
+const SINKING_WAVELENGTH_M: f64 = 450_000.0;
 const JITTER_CELLS: f32 = 0.36;
 const DRIFT_CELLS: f64 = 0.4;
 const DRIFT_WAVELENGTH_CELLS: f64 = 2.6;
@@ -52,6 +53,12 @@ impl Junctions {
             smooth_noise(!self.key, direction * (self.grid.radius_m() / DISSECTION_WAVELENGTH_M));
         let varied = lerp(0.22, 1.3, smoothstep(-0.5, 0.55, noise.x));
         lerp(varied, 1.0, smoothstep(0.15, 0.5, roughness))
+    }
+
+    /// 1 along the stretches of coast that are sinking, and 0 along those that are rising.
+    pub fn sinking(&self, cell: usize) -> f32 {
+        let place = self.grid.direction(cell) * (self.grid.radius_m() / SINKING_WAVELENGTH_M);
+        smoothstep(-0.3, 0.15, smooth_noise(!self.key, place).y)
     }
 
     pub fn hash(&self, cell: usize) -> u32 {

@@ -13,6 +13,8 @@ const DROWNING_FADES_M: f32 = 110_000.0;
 const CANYON_SHARE: f32 = 0.3;
 const DEEPEST_CANYON_M: f32 = 380.0;
 const ESTUARY_FROM_M3S: f32 = 150.0;
+/// A rugged coast that is sinking has rias, this deep beside the fjords that ice would have cut.
+const RIA_SHARE: f32 = 0.4;
 
 /// Valleys are cut deeper the greater their river, and right through any sill that holds no lake.
 pub(super) fn river_heights_m(
@@ -53,8 +55,8 @@ pub(super) fn river_heights_m(
     height_m
 }
 
-/// Sinks valleys near the coast under the sea: deeply where ice cut fjords, slightly at estuaries.
-/// A negative height is then the bed, and the water's surface is at sea level.
+/// Sinks valleys near the coast under the sea: deeply where ice cut fjords, less at rias and
+/// estuaries. A negative height is then the bed, and the water's surface is at sea level.
 pub(super) fn drown_mouths(
     land: &Land,
     order: &[Link],
@@ -63,6 +65,8 @@ pub(super) fn drown_mouths(
     height_m: &mut Field<f32>,
 ) {
     let kept_each_cell = libm::expf(-land.grid().spacing_m() as f32 / DROWNING_FADES_M);
+    // A coast that the user drew is not ours to sink.
+    let ria_share = if land.recipe.heightmap.is_some() { 0.0 } else { RIA_SHARE };
     let mut sunk_m = vec![0.0f32; height_m.len()];
     for link in order.iter().rev().filter(|link| lakes.id[link.cell()] == 0) {
         let cell = link.cell();
@@ -72,8 +76,9 @@ pub(super) fn drown_mouths(
                 let chance = unit(hash1(land.junctions.hash(cell), 1));
                 let steep = smoothstep(0.15, 0.45, land.terrain.roughness[cell]);
 
-                let fjord_m =
-                    land.reached_by_ice(cell) * steep * (300.0 + 1.1 * land.relief_m[cell]);
+                let drowned =
+                    land.reached_by_ice(cell).max(ria_share * land.junctions.sinking(cell));
+                let fjord_m = drowned * steep * (300.0 + 1.1 * land.relief_m[cell]);
                 let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
                 estuary_m.max(

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::provinces::{Province, Provinces};
 use crate::Water;
 use crate::climate::{Ice, LocalClimate};
 use crate::detail::Ground;
@@ -107,6 +108,7 @@ pub(crate) fn colour(
     climate: &LocalClimate,
     month: Option<usize>,
     slope: f32,
+    provinces: &Provinces,
 ) -> [f32; 3] {
     let temperatures = &climate.temperature_c;
     let warmest = (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
@@ -122,7 +124,7 @@ pub(crate) fn colour(
         Ice::None if ground.water == Water::Sea || ground.water.is_lake() => {
             water_colour(ground.depth_m)
         }
-        Ice::None => open_land(ground, climate, month).lerp(ROCK, bare),
+        Ice::None => open_land(ground, climate, month, slope, provinces.at(place)).lerp(ROCK, bare),
     };
     colour.to_array()
 }
@@ -132,19 +134,34 @@ fn pack_ice(place: DVec3, margin_k: f32, depth_m: f32) -> Vec3 {
     let octaves = [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
     let noise: f32 =
         octaves.iter().map(|&(bumps, weight)| weight * smooth_noise(0, place * bumps).x).sum();
-    let packed = smoothstep(0.0, 1.3, 1.9 * margin_k - (1.0 + 3.0 * noise).max(0.0));
+    let packed = smoothstep(0.0, 1.3, 1.35 * margin_k - (1.0 + 2.6 * noise).max(0.0));
     water_colour(depth_m).lerp(ICE * (0.96 - 0.12 * noise), packed * packed)
 }
 
-fn open_land(ground: &Ground, climate: &LocalClimate, month: Option<usize>) -> Vec3 {
+fn open_land(
+    ground: &Ground,
+    climate: &LocalClimate,
+    month: Option<usize>,
+    slope: f32,
+    province: Province,
+) -> Vec3 {
     let share = |byte: u8| f32::from(byte) / 255.0;
-    let (watered, exposure) = (share(ground.cover.watered), share(ground.cover.exposure));
+    let (watered, ridge) = (share(ground.cover.watered), 2.0 * share(ground.cover.exposure) - 1.0);
     let warmth_c = growing_warmth_c(climate);
-    let moisture = moisture(climate.annual_rain_mm(), warmth_c) * (1.35 - 0.7 * exposure);
+    // Ridges shed their rain where they are steep or stony; on deep soil they hardly show.
+    let shedding = 0.08 + 0.3 * smoothstep(-0.3, 1.1, province.stoniness + 14.0 * slope);
+    let kept = (1.0 - shedding * ridge) * libm::exp2f(0.3 * province.fertility);
+    let moisture = moisture(climate.annual_rain_mm(), warmth_c) * kept;
     let moisture = moisture.max(1.2 * watered);
     let green_in = |m: usize| greenness(climate.temperature_c[m], climate.rainfall_mm[m], moisture);
     let green = month.map_or_else(|| (0..12).map(green_in).fold(0.0, f32::max), green_in);
-    land_colour(warmth_c, moisture, green)
+    let barren = smoothstep(0.55, 0.12, moisture);
+    let stony = smoothstep(-0.3, 1.5, province.stoniness + 1.3 * ridge + 4.0 * slope.min(0.15));
+    let soil =
+        province.redness * Vec3::new(0.02, -0.13, -0.24) - stony * Vec3::new(0.85, 0.86, 0.72);
+    let plants =
+        province.redness * Vec3::new(0.2, 0.1, -0.04) - 0.1 * province.fertility + 0.16 * ridge;
+    (land_colour(warmth_c, moisture, green) * plants.lerp(soil, barren).map(libm::exp2f))
         .lerp(WETLAND, 0.7 * smoothstep(0.75, 1.0, watered))
         .lerp(SAND, share(ground.cover.sand))
         .lerp(SALT, share(ground.cover.salt))

@@ -13,6 +13,35 @@ fn a_save_has_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_world_and_its_detail_have_the_same_bits_at_every_vector_width() {
+    let folder = Folder::empty();
+    let recipe = "--seed 7 --cells 32 --radius-km 400 --land 0.6 --wetness 0.6";
+    let calls = [
+        (format!("generate {recipe}"), "w.terrella"),
+        (
+            "export w.terrella --layer elevation --bounds 10,10,30,30 --spacing-m 600 --width 99"
+                .into(),
+            "a.npy",
+        ),
+    ];
+    for (words, name) in calls {
+        folder.run(&format!("{words} -o {name}"));
+        let native = folder.bytes(name);
+        // An emulated processor with no wide vectors, and one with AVX2.
+        for processor in ["qemu64", "Haswell"] {
+            let mut command = folder.command("qemu-x86_64", &format!("-cpu {processor}"));
+            command.arg(crate::program::PROGRAM).args(words.split(' ')).args(["-o", name]);
+            let output = command.output().expect("this test needs QEMU: apt install qemu-user");
+            assert!(
+                output.status.success() && folder.bytes(name) == native,
+                "{processor}: {words}"
+            );
+        }
+    }
+}
+
+#[test]
 fn info_prints_a_recipe_that_makes_the_same_world_and_flags_override_it() {
     let folder = Folder::with_world();
     let in_utf16 = format!("\u{feff}{}", folder.run("info w.terrella").replace('\n', "\r\n"));

@@ -9,8 +9,8 @@ use super::raster::{Block, Raster};
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
 use crate::math::{lerp, ramp, smoothstep};
 use crate::paint::{
-    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, RIVER_INK, natural, rgb, to_linear,
-    to_srgb,
+    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, Provinces, RIVER_INK, natural, rgb,
+    to_linear, to_srgb,
 };
 use crate::{Layer, Water};
 
@@ -27,6 +27,7 @@ pub(super) struct Painter {
     layer: Layer,
     month: Option<usize>,
     palette: Option<Palette>,
+    provinces: Provinces,
     /// How strongly hills are shaded, from 0 to 1.
     shading: f32,
     /// The size of the finest thing that the picture shows.
@@ -52,6 +53,7 @@ impl Painter {
             layer,
             month: export.month_index(),
             palette: layer.palette(export.month.is_some()),
+            provinces: Provinces::new(raster.reader.world, grain_m),
             shading: match layer {
                 _ if export.unshaded => 0.0,
                 Layer::Relief => 1.0,
@@ -125,7 +127,7 @@ impl Painter {
             let (climate, slope) =
                 (reader.sampler.climate(place, ground), block.gradient(index).length());
             return for_paper(
-                natural::colour(place, ground, &climate, self.month, slope).into(),
+                natural::colour(place, ground, &climate, self.month, slope, &self.provinces).into(),
                 ground,
             );
         };
