@@ -104,7 +104,7 @@ fn air_before(up: vec3f, height_m: f32, ray: vec3f, distance_m: f32) -> Air {
     let along = radius * dot(up, ray);
     let to_space = along + sqrt(along * along + (top - radius) * (top + radius));
     // Seen from above the air is thinned, as it is in any published photograph.
-    let thickness = mix(0.85, 0.21, sqrt(ramp(0.03, 0.5, -dot(up, ray))));
+    let thickness = mix(0.85, 0.16, sqrt(ramp(0.03, 0.5, -dot(up, ray))));
     return scatter(up * radius, ray, -min(distance_m / view.radius_m, to_space), 0.0, GROUND_SEGMENTS, thickness);
 }
 

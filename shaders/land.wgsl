@@ -36,30 +36,35 @@ fn natural_colour(warmth_c: f32, moisture: f32, greenness: f32, pair: f32) -> ve
 // more olive.
 fn as_photographed(albedo: vec3f) -> vec3f {
     let leafiness = ease(0.7, 1.9, albedo.g / albedo.r);
-    return albedo * mix(vec3f(0.9, 0.88, 0.86), vec3f(1.05, 0.63, 0.62), leafiness);
+    return albedo * mix(vec3f(0.92, 0.88, 0.98), vec3f(1.16, 0.68, 0.72), leafiness);
 }
 
 // `steepness` is rise over run as it would be at the finest level, and `shadiness` how much the
 // slope faces the pole.
 fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
     let ridge = 2.0 * ground.exposure - 1.0;
+    // Thin soils on the divides and deep ones in the hollows carry different plants, in patches that
+    // take the shape of the drainage. About -1 to 1.
+    let thinness = (6.0 - 2.5 * grain.blur) * (ridge * saturate(0.65 + 0.6 * grain.geology.y) + 0.15 * grain.mosaic + 0.09 * grain.tone + 0.13 * grain.geology.x - 0.02);
+    let upland = thinness * inverseSqrt(1.0 + 0.8 * thinness * thinness);
+    let floodplain = ramp(0.25, 0.5, ground.watered);
     let warmth_c = max(growing_warmth_c(climate) * (1.0 + 0.02 * grain.mosaic - 0.2 * ridge * min(steepness, 0.5)), 0.0);
-    let rain_fed = moisture_of(climate.annual_mm, warmth_c) * (1.0 - mix(0.1, 0.35, ramp(0.03, 0.3, steepness)) * ridge) * exp2(0.05 * grain.tone + 0.5 * shadiness);
-    let moisture = max(rain_fed, (1.2 + 0.16 * grain.mosaic) * max(ground.watered, 0.8 * ground.riverside));
+    let rain_fed = moisture_of(climate.annual_mm, warmth_c) * (1.0 - mix(0.1, 0.35, ramp(0.03, 0.3, steepness)) * ridge) * exp2(0.05 * grain.tone - 0.13 * upland + 0.5 * shadiness);
+    let moisture = max(rain_fed, (1.08 + 0.22 * grain.mosaic + 0.16 * grain.tone) * max(ground.watered, 0.8 * ground.riverside));
     let month_moisture = moisture_of(12.0 * climate.month_mm, max(climate.month_c, 0.0));
     let greenness = ease(1.0, 12.0, climate.month_c) * ease(0.15, 0.8, 0.5 * (month_moisture + moisture));
 
-    var open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.05), 0.0);
+    var open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.16 * upland - 0.08), 0.0);
     open = vec4f(as_photographed(open.rgb), open.a);
     // Where plants are few the ground's own colours show: red or grey by province, dark where it is
     // stony, and pale in the washes.
     let barren = ease(0.6, 0.12, moisture);
     let stony = ease(-0.8, 1.6, 0.8 * grain.geology.x + 0.45 * grain.tone + 2.2 * ridge + 3.5 * min(steepness, 0.3) - 0.35);
     let soil = clamp(grain.geology.y + 0.12 * grain.mosaic, -0.5, 1.5) * vec3f(-0.04, -0.14, -0.26) - stony * vec3f(0.85, 0.85, 0.78);
-    let mottle = exp2(grain.tone * vec3f(0.14, 0.12, 0.1) + 0.1 * grain.speckle + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
+    let mottle = exp2((1.0 - barren) * (upland + 0.5 * ridge) * vec3f(0.3, 0.2, 0.34) + grain.tone * vec3f(0.16, 0.13, 0.13) + 0.1 * grain.speckle + grain.mosaic * vec3f(0.03, 0.0, -0.04) + (0.2 + 0.8 * barren) * soil);
     var land = Material(open.rgb * mottle, grain.swell * (0.009 + 0.025 * min(steepness, 0.7)));
 
-    let sand = Material(0.85 * SAND * exp2((grain.tone - 2.0 * grain.geology.y) * vec3f(0.03, 0.06, 0.11)), 0.004 * grain.crags);
+    let sand = Material(0.72 * SAND * exp2((grain.tone - 2.0 * grain.geology.y) * vec3f(0.03, 0.06, 0.11)), 0.004 * grain.crags);
     let minerals = saturate(abs(ground.mineral) * (1.1 + 0.25 * grain.mosaic));
     let salt = Material(SALT * (1.0 + 0.04 * grain.tone), vec3f(0.0));
 
@@ -76,14 +81,15 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
 
     let edge = 0.03 + 0.6 * grain.blur * grain.blur;
     let marsh = ease(0.75, 1.0, ground.watered);
-    // Woods follow streams, hollows and banks, and thin through scrub into the open.
+    // Woods follow streams, hollows and banks, give way to meadow in a floodplain's swales, and thin
+    // through scrub into the open.
     let lie = 0.8 * ground.riverside - 0.25 * ridge * ramp(0.5, 0.1, steepness) + 1.2 * min(steepness, 0.2);
     let chance = (0.2 - 0.15 * grain.blur) * grain.mosaic + 0.07 * grain.drift + 0.08 * grain.crowns + 0.2 * grain.geology.x;
-    let standing = 1.4 * (open.a - 0.5) + lie + chance - 0.06 - 0.3 * marsh;
+    let standing = 1.4 * (open.a - 0.5) + lie + chance - 0.06 - 0.3 * marsh - 0.75 * floodplain * ease(0.2, 1.3, grain.mosaic + 0.5 * grain.tone - 3.0 * ridge + 0.9);
     let woods = mix(ease(-edge, edge, standing), ease(-0.85, 0.45, standing), 0.52);
-    let trees = woods * ramp(0.0, 0.04, open.a) * (1.0 - bare) * (1.0 - minerals);
+    let trees = woods * ramp(0.0, 0.04, open.a) * ease(-1.5, 1.5, climate.warmest_c - TREE_LINE_C + 0.5 * grain.mosaic) * (1.0 - bare) * (1.0 - minerals);
     let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
-    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (0.8 * grain.tone + 0.6 * grain.speckle + ridge + 0.6 * grain.geology.y) * vec3f(0.22, 0.16, 0.06));
+    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (0.8 * grain.tone + 0.6 * grain.speckle + ridge + 0.7 * upland + 0.6 * grain.geology.y + floodplain * (1.0 + grain.mosaic)) * vec3f(0.23, 0.16, 0.1));
     let forest = Material(leaves * canopy, 0.06 * grain.crown_slope + 1.5 * land.bump);
 
     // Clearings in wooded country are lusher than open plains.

@@ -44,11 +44,13 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f 
     let is_sea = ground.water == SEA;
     let open_sea = f32(is_sea) * pixel.wet;
     let shore_m = pixel.shore_px * pixel.size_m;
-    let beach = f32(is_sea) * ramp(30.0 + 14.0 * grain.mosaic, 8.0, shore_m) * ramp(0.3, 0.1, length(pixel.slope)) * ramp(80.0, 20.0, pixel.size_m);
+    let beach = f32(is_sea) * ramp(8.0 + 22.0 * exp2(0.7 * grain.mosaic), 8.0, shore_m) * ramp(0.3, 0.1, length(pixel.slope)) * ramp(80.0, 20.0, pixel.size_m);
     land.albedo = mix(land.albedo, max(land.albedo, SAND * 0.7), beach * ramp(6.0, 2.0, ground.height_m));
 
     let on_river = ground.river * (1.0 - pixel.wet);
-    let watery = pixel.wet + on_river;
+    let bar = sandbar(ground, pixel.position, grain);
+    land.albedo = mix(land.albedo, 0.5 * mix(SAND, SALT, 0.3) * exp2(0.15 * grain.tone), bar * pixel.wet);
+    let watery = (pixel.wet + on_river) * (1.0 - bar);
     let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
     let ice = ice_on_water(margin_k, pixel.position, grain, pixel.size_m, open_sea);
     let surf = open_sea * ramp(0.3, 0.9, ramp(28.0, 0.0, shore_m) * (0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic))) * ramp(40.0, 10.0, pixel.size_m);

@@ -3,7 +3,26 @@
 const SEA = 1u;
 const RIVER = 2u;
 const SALT_LAKE = 5u;
-const RIVER_WATER = vec3f(0.055, 0.105, 0.115);
+const CLEAR_RIVER = vec3f(0.07, 0.12, 0.13);
+const SILTY_RIVER = vec3f(0.2, 0.175, 0.095);
+
+// Great rivers in warm lands run brown with silt.
+fn river_albedo(ground: Ground, climate: Climate, grain: Grain) -> vec3f {
+    let silt = ease(4.0, 26.0, climate.mean_c) * ramp(3.0, 13.0, log2(ground.discharge_m3s));
+    return mix(CLEAR_RIVER, SILTY_RIVER, saturate(silt * (0.75 + 0.25 * grain.geology.x + 0.06 * grain.mosaic))) * exp2(0.04 * grain.tone - 0.012 * max(ground.depth_m, 0.0));
+}
+
+// The share of a wide channel that is a bar of sand: they hug its banks, in patches as long as it
+// is wide.
+fn sandbar(ground: Ground, position: vec3f, grain: Grain) -> f32 {
+    if !PER_PIXEL || ground.water != RIVER {
+        return 0.0;
+    }
+    let root = sqrt(ground.discharge_m3s);
+    let size = log2(CHANNEL_HALF_WIDTH_M * root) + 2.0;
+    let patches = mix(noise_at(position, i32(size)).value, noise_at(position, i32(size) + 1).value, fract(size));
+    return ease(0.0, 0.12, 0.55 * patches + 0.02 * grain.tone - ground.depth_m / (0.4 + 0.9 * sqrt(root)));
+}
 
 fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
     let depth_m = max(ground.depth_m, 0.0) * exp2(0.08 * grain.tone + 0.2 * grain.drift);
@@ -15,7 +34,7 @@ fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -
     // Plankton blooms in the open sea, and the deep is darker than on a map.
     let bloom = ease(0.0, 1.6, grain.geology.x + 0.3 * grain.tone) * vec3f(0.0, 0.005, -0.003);
     let open = mix(sea * mix(0.8, 0.48, ramp(5.0, 300.0, depth_m)) + bloom, vec3f(0.006, 0.018, 0.022), murk) + bed;
-    return mix(open, RIVER_WATER, max(on_river, f32(ground.water == RIVER)));
+    return mix(open, river_albedo(ground, climate, grain), max(on_river, f32(ground.water == RIVER)));
 }
 
 // The sky's and the sun's reflection. Waves too small to see spread the sun instead.

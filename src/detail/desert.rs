@@ -13,9 +13,9 @@ use crate::vector::{apply, vectorised};
 
 /// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
 const DUNES: [(f64, f32, DVec3); 3] = [
-    (5200.0, 110.0, DVec3::new(0.36, 0.0, 0.933)),
-    (900.0, 32.0, DVec3::new(0.6, 0.64, 0.48)),
-    (190.0, 6.0, DVec3::new(-0.48, 0.64, 0.6)),
+    (5200.0, 180.0, DVec3::new(0.36, 0.0, 0.933)),
+    (1100.0, 75.0, DVec3::new(0.6, 0.64, 0.48)),
+    (210.0, 9.0, DVec3::new(-0.48, 0.64, 0.6)),
 ];
 /// The thickness of beds of rock, and the sample spacing under which each shows in full.
 const STRATA: [(f32, f32); 2] = [(310.0, 420.0), (83.0, 70.0)];

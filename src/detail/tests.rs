@@ -139,7 +139,16 @@ fn the_worlds_rivers_run_through_their_junctions_at_every_level() {
         for level in [world.level_of(Detail::Regional), world.finest_level()] {
             let ground = Sampler::new(world, level).ground(water.junctions.place(cell));
             assert_eq!(ground.water, Water::River);
-            assert!(ground.discharge_m3s >= 0.99 * water.discharge_m3s[cell]);
+            // A junction belongs both to the main stream that arrives and to the one that leaves.
+            let arriving_m3s = water
+                .network
+                .donors(cell)
+                .map(|donor| water.discharge_m3s[donor])
+                .fold(0.0, f32::max);
+            assert!(
+                ground.discharge_m3s >= 0.99 * arriving_m3s.min(water.discharge_m3s[cell]),
+                "{ground:?}"
+            );
             let allowed_m = 10.0 + 0.1 * world.grid.level_spacing_m(level) as f32;
             assert!(
                 (ground.surface_m - water.river_height_m[cell]).abs() < allowed_m,

@@ -111,7 +111,10 @@ fn basin_kinds(world: &World, rain_mm: f32) -> Option<Water> {
     };
     let mut climate =
         Climate::simulate(&world.recipe, &world.terrain, &Progress::default()).unwrap();
-    climate.annual_rain_mm.fill(rain_mm);
+    for (factor, annual_mm) in climate.rain_factor.iter_mut().zip(climate.annual_rain_mm.iter_mut())
+    {
+        *factor *= rain_mm / std::mem::replace(annual_mm, rain_mm);
+    }
     let terrain = reshaped(world, height_m, 0.05);
     let water = Hydrology::drain(&world.recipe, &terrain, &climate, &Progress::default()).unwrap();
     water.lakes.at(world.grid.cell_at(centre)).map(Lake::kind)

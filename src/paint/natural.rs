@@ -31,10 +31,12 @@ const SHELF_M: f32 = 700.0;
 /// The rain that a year could evaporate: this much in frost, and this much more for each kelvin.
 const COLD_DEMAND_MM: f32 = 260.0;
 const DEMAND_MM_PER_K: f32 = 50.0;
+/// Trees need a month this warm, however mild the rest of the year.
+const TREE_LINE_C: f32 = 8.0;
 
 #[cfg(feature = "viewer")]
 pub(crate) const SHADER_NUMBERS: &[(&str, f32)] =
-    &crate::named![SHALLOWS_M, SHELF_M, COLD_DEMAND_MM, DEMAND_MM_PER_K];
+    &crate::named![SHALLOWS_M, SHELF_M, COLD_DEMAND_MM, DEMAND_MM_PER_K, TREE_LINE_C];
 #[cfg(feature = "viewer")]
 pub(crate) const SHADER_COLOURS: &[(&str, Vec3)] =
     &crate::named![SNOW, ICE, ROCK, SAND, SALT, WETLAND, SHALLOW_WATER, SHELF_WATER, DEEP_WATER];
@@ -54,13 +56,6 @@ pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
 pub(crate) fn greenness(month_c: f32, month_rain_mm: f32, moisture: f32) -> f32 {
     let month_moisture = self::moisture(12.0 * month_rain_mm, month_c.max(0.0));
     smoothstep(1.0, 12.0, month_c) * smoothstep(0.15, 0.8, 0.5 * (month_moisture + moisture))
-}
-
-/// Soil and plants.
-fn land_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
-    let (forest, trees) =
-        (forest_colour(growing_warmth_c, greenness), tree_share(growing_warmth_c, moisture));
-    open_colour(growing_warmth_c, moisture, greenness).lerp(forest, trees)
 }
 
 fn heat(growing_warmth_c: f32) -> f32 {
@@ -161,7 +156,10 @@ fn open_land(
         province.redness * Vec3::new(0.02, -0.13, -0.24) - stony * Vec3::new(0.85, 0.86, 0.72);
     let plants =
         province.redness * Vec3::new(0.2, 0.1, -0.04) - 0.1 * province.fertility + 0.16 * ridge;
-    (land_colour(warmth_c, moisture, green) * plants.lerp(soil, barren).map(libm::exp2f))
+    let trees = tree_share(warmth_c, moisture)
+        * smoothstep(-1.5, 1.5, climate.warmest_month_c() - TREE_LINE_C);
+    let land = open_colour(warmth_c, moisture, green).lerp(forest_colour(warmth_c, green), trees);
+    (land * plants.lerp(soil, barren).map(libm::exp2f))
         .lerp(WETLAND, 0.7 * smoothstep(0.75, 1.0, watered))
         .lerp(SAND, share(ground.cover.sand))
         .lerp(SALT, share(ground.cover.salt))

@@ -189,7 +189,17 @@ fn the_saved_world_of_every_format_version_still_opens() {
         folder.put("old.terrella", std::fs::read(&path).unwrap());
         let info = folder.run_json("info old.terrella --json");
         assert!(info["recipe"]["seed"] == "fixture" && info["markers"][0]["name"] == "Harbour");
-        assert!((number(&info["statistics"]["land_share"]) - 0.29).abs() < 0.03, "{path:?}");
-        folder.run("probe old.terrella --at 12.5,-40");
+        // What the world held when it was saved is written beside it.
+        let saved: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(path.with_extension("json")).unwrap()).unwrap();
+        let now =
+            folder.run_json("probe old.terrella --detail world --at 12.5,-40 --at -46.56,131.96");
+        for (place, field) in [0, 1].into_iter().flat_map(|place| {
+            ["elevation_m", "temperature_c/6", "rainfall_mm/6"].map(|field| (place, field))
+        }) {
+            let [saved, now] = [&saved, &now]
+                .map(|json| number(json[place].pointer(&format!("/{field}")).unwrap()));
+            assert!((saved - now).abs() < 0.01, "{path:?}: {field} was {saved} and is {now}");
+        }
     }
 }

@@ -77,6 +77,12 @@ impl Window {
         }
     }
 
+    fn wait_for_page(&mut self, page: &str) {
+        let settings = self.folder.path("config/terrella/settings.json");
+        let is_on_page = |text: String| text.contains(&format!("\"page\": \"{page}\""));
+        self.wait(page, |_| std::fs::read_to_string(&settings).is_ok_and(is_on_page));
+    }
+
     /// One notch at a time, each seen to move the camera, until it is past an altitude.
     fn zoom(&mut self, inward: bool, past_km: f64) {
         let lower = |a: f64, b: f64| if inward { a < b } else { b < a };
@@ -117,9 +123,7 @@ fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
     });
 
     window.xdotool(&format!("mousemove {LAYERS_TAB} click 1"));
-    let settings = window.folder.path("config/terrella/settings.json");
-    let is_on_layers = |text: String| text.contains("\"page\": \"layers\"");
-    window.wait("the Layers page", |_| std::fs::read_to_string(&settings).is_ok_and(is_on_layers));
+    window.wait_for_page("layers");
     window.xdotool(&format!("mousemove {TEMPERATURE} click 1"));
     let near = window.wait("the overlay", |status| status["view"]["layer"] == "temperature");
 
@@ -128,4 +132,9 @@ fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
     let far = window.wait("the maps to be evicted", |status| count(status, "resident") == 0.0);
     assert!(count(&far, "evicted") >= count(&near, "resident"));
     assert_eq!(count(&far, "failed"), 0.0);
+
+    // A chord that is over within one frame is still a chord.
+    window.xdotool("search --name Terrella windowfocus --sync");
+    window.xdotool("key --delay 0 ctrl+e");
+    window.wait_for_page("export");
 }

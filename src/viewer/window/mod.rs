@@ -2,6 +2,7 @@
 
 mod draw;
 mod input;
+mod keyboard;
 mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,7 +18,7 @@ use bevy::window::RequestRedraw;
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
-use bevy_egui::{EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 
 use super::Globe;
 use super::gpu::Adapter;
@@ -83,6 +84,7 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         .add_plugins((
             EguiPlugin::default(),
             input::plugin,
+            keyboard::plugin,
             draw::plugin,
             status::plugin,
             super::ui::plugin,
@@ -90,12 +92,6 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn((Camera2d, Msaa::Off));
         })
-        .add_systems(
-            PreUpdate,
-            drop_repeated_modifiers
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
-        )
         .add_systems(Update, advance.after(input::steer))
         .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass));
     match app.run() {
@@ -162,15 +158,5 @@ fn follow_panels(
     let now = Some((globe.display, globe.screen, globe.camera.pose()));
     if std::mem::replace(&mut *before, now) != now || globe.camera.is_flying() {
         redraw.write(RequestRedraw);
-    }
-}
-
-/// bevy_egui reports the modifier keys in every frame, which egui takes as a reason to draw another.
-fn drop_repeated_modifiers(mut inputs: Query<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
-    for mut input in &mut inputs {
-        input.events.retain(|event| match event {
-            egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
-            _ => true,
-        });
     }
 }

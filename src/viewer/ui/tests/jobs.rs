@@ -89,7 +89,8 @@ fn a_game_tonight() {
     user.click(&format!("Back to {}", seeds[1]));
     assert_eq!(user.app().bench.shaper.draft.seed, seeds[1]);
     // The rest needs rivers, which a random seed cannot promise.
-    user.click("Back to terrella");
+    let first_seed = user.world().recipe().seed.clone();
+    user.click(&format!("Back to {first_seed}"));
     user.clicks(&["Layers", "Rivers"]);
     assert_eq!(user.app().globe.display.layer, Layer::Rivers);
 
