@@ -1,11 +1,11 @@
 //! The forms of dry land: dunes, and the benches and cliffs of bare strata. They are laid on the
 //! finished tile and not handed down, so their edges are as sharp as each level allows.
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 
 use super::raster::Raster;
 use super::refine::Scale;
-use super::sheet::Patch;
+use super::sheet::{OUTSIDE, Patch};
 use super::tile::Tile;
 use crate::hash::smooth_noise;
 use crate::math::{at_least, ramp, smoothstep};
@@ -29,13 +29,16 @@ pub(super) struct Desert<'a> {
 
 #[apply(vectorised)]
 pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Tile) {
-    if desert.aridity.is_uniform() && desert.aridity.get(IVec2::ZERO) <= 0.0 {
+    let showing = STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
+    let shows_strata = showing.iter().any(|&share| share > 0.0);
+    if desert.aridity.is_uniformly_at_most(0.0)
+        || (!shows_strata && desert.sand.is_uniformly_at_most(OUTSIDE))
+    {
         return;
     }
     let (direction, width) = (frame.directions(), frame.size().x as usize);
     let key = scale.world.recipe.seed_for("dunes").key();
-    let showing = STRATA.map(|(_, spacing_m)| ramp(3.0 * spacing_m, spacing_m, scale.spacing_m));
-    let mut sand = vec![0.0; width];
+    let (mut sand, mut bare) = (vec![0.0; width], vec![0.0; width]);
     let rows = tile.ground_m.chunks_exact_mut(width).zip(tile.cover.chunks_exact_mut(width));
     for (y, (ground_m, cover)) in rows.enumerate() {
         let [aridity, sandy, plain, room] =
@@ -45,9 +48,11 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
             let open =
                 ramp(0.0, -1.5, plain[x]) * ramp(-0.7, -2.0, room[x]) * ramp(0.0, 1.0, ground_m[x]);
             sand[x] = smoothstep(-0.3, 0.7, sandy[x]) * open * ramp(0.0, 0.2, aridity[x]);
-            let bare = at_least(aridity[x], 0.0) * open * (1.0 - sand[x]);
-            for bed in 0..STRATA.len() {
-                ground_m[x] += bench_m(ground_m[x], STRATA[bed].0) * showing[bed] * bare;
+            bare[x] = at_least(aridity[x], 0.0) * open * (1.0 - sand[x]);
+        }
+        for bed in (0..STRATA.len()).filter(|&bed| showing[bed] > 0.0) {
+            for (ground_m, bare) in ground_m.iter_mut().zip(&bare) {
+                *ground_m += bench_m(*ground_m, STRATA[bed].0) * showing[bed] * bare;
             }
         }
         for (x, &sand) in sand.iter().enumerate().filter(|(_, sand)| **sand > 0.0) {

@@ -41,6 +41,9 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
 
     // Labels cannot be continued past a face's edge as slopes are, so the border repeats the edge.
     let labels = |raster: &Raster| {
+        if frame.min.cmpge(sheet.patch.min).all() && frame.max.cmple(sheet.patch.max).all() {
+            return crop(raster);
+        }
         let mut labels = Raster::uniform(frame.size(), raster.get(IVec2::ZERO));
         for at in positions(&frame).filter(|_| !raster.is_uniform()) {
             let inside = (at + min).clamp(sheet.patch.min, sheet.patch.max);
@@ -49,7 +52,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         labels
     };
     set_lakes(&scale, &room, &labels(&sheet.lake_id), &mut tile);
-    if !channel.is_uniform() || channel.get(IVec2::ZERO) > OUTSIDE {
+    if !channel.is_uniformly_at_most(OUTSIDE) {
         set_channels(&frame, &channel, &labels(&sheet.channel_m3s), &mut tile);
     }
     tile

@@ -2,11 +2,10 @@
 
 use glam::{DVec2, IVec2};
 
+use super::stamp::{LANES, Lanes};
 use crate::math::{at_least, at_most, lerp};
 use crate::vector::{apply, vectorised};
 
-/// Stamps work on this many samples at once; rows are padded so that they may overrun.
-pub(super) const LANES: usize = 16;
 /// How many parent samples diamond-square reads beyond the child's edge.
 const STENCIL: usize = 3;
 
@@ -39,6 +38,10 @@ impl Raster {
         self.stride == 0
     }
 
+    pub fn is_uniformly_at_most(&self, limit: f32) -> bool {
+        self.is_uniform() && self.values[0] <= limit
+    }
+
     #[inline(always)]
     fn make_dense(&mut self) {
         if self.is_uniform() {
@@ -58,6 +61,18 @@ impl Raster {
         &self.values[y * self.stride..][..self.width]
     }
 
+    /// A row with its padding, for loops that run on to a whole number of vectors.
+    #[inline(always)]
+    pub fn padded_row(&self, y: usize) -> &[f32] {
+        &self.values[y * self.stride..][..self.width + LANES]
+    }
+
+    #[inline(always)]
+    pub fn padded_row_mut(&mut self, y: usize) -> &mut [f32] {
+        self.make_dense();
+        &mut self.values[y * self.stride..][..self.width + LANES]
+    }
+
     #[inline(always)]
     pub fn row_mut(&mut self, y: usize) -> &mut [f32] {
         self.make_dense();
@@ -65,26 +80,14 @@ impl Raster {
     }
 
     #[inline(always)]
-    pub fn lanes(&self, x: usize, y: usize) -> [f32; LANES] {
-        let mut lanes = [0.0; LANES];
-        lanes.copy_from_slice(&self.values[y * self.stride + x..][..LANES]);
-        lanes
+    pub fn lanes(&self) -> Lanes<&[f32]> {
+        Lanes { values: &self.values, stride: self.stride }
     }
 
     #[inline(always)]
-    pub fn set_lanes(&mut self, x: usize, y: usize, lanes: [f32; LANES]) {
+    pub fn lanes_mut(&mut self) -> Lanes<&mut [f32]> {
         self.make_dense();
-        self.values[y * self.stride + x..][..LANES].copy_from_slice(&lanes);
-    }
-
-    /// Replaces the lanes whose `wins` is positive.
-    #[inline(always)]
-    pub fn replace_lanes(&mut self, x: usize, y: usize, wins: [f32; LANES], new: [f32; LANES]) {
-        let mut lanes = self.lanes(x, y);
-        for i in 0..LANES {
-            lanes[i] = if wins[i] > 0.0 { new[i] } else { lanes[i] };
-        }
-        self.set_lanes(x, y, lanes);
+        Lanes { values: &mut self.values, stride: self.stride }
     }
 
     #[inline(always)]
@@ -121,11 +124,18 @@ impl Raster {
         if rows.into_iter().all(|y| inside(y).iter().fold(true, |same, &v| same & (v == first))) {
             return Self::uniform(size, first);
         }
-        let mut crop = Self::dense(size, 0.0);
         let (start, end) = (low - from, high - from);
+        let (width, height) = (size.x as usize, size.y as usize);
+        let stride = width + LANES;
+        let mut values = Vec::with_capacity(stride * height);
+        for y in start.y..=end.y {
+            values.resize(y as usize * stride + start.x as usize, 0.0);
+            values.extend_from_slice(inside(y + from.y));
+        }
+        values.resize(stride * height, 0.0);
+        let mut crop = Self { values, stride, width, height };
         for y in start.y..=end.y {
             let row = crop.row_mut(y as usize);
-            row[start.x as usize..=end.x as usize].copy_from_slice(inside(y + from.y));
             for x in (0..start.x).chain(end.x + 1..size.x) {
                 let edge = x.clamp(start.x, end.x);
                 row[x as usize] = 2.0 * row[edge as usize] - row[(2 * edge - x) as usize];

@@ -24,11 +24,12 @@ pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec
     for ((segment, discharge_m3s), index) in segments.iter().zip(0..1 << INDEX_BITS) {
         let precedence = 0.16 * libm::logf(discharge_m3s / scale.least_drawn_m3s());
         let handicap = 0.1 + GREATEST_PRECEDENCE - precedence.min(GREATEST_PRECEDENCE);
+        let mut claims = claims.lanes_mut();
         segment.stamp(
             RIVER_RANGE,
             #[inline(always)]
             |run| {
-                let before = claims.lanes(run.x, run.y);
+                let before = claims.get(run);
                 let claimed = each_lane(|i| {
                     // Adding 2^23 leaves the whole steps in the low bits.
                     let steps =
@@ -39,7 +40,7 @@ pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec
                         if run.distance[i] < RIVER_RANGE { claim } else { UNCLAIMED },
                     )
                 });
-                claims.set_lanes(run.x, run.y, claimed);
+                claims.set(run, claimed);
             },
         );
     }
@@ -62,6 +63,7 @@ pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec
 }
 
 /// The drawn reaches, halved once more so that bends stay round when the tile is magnified.
+#[inline(always)]
 fn segments(scale: &Scale, window: &Window, frame: &Patch) -> Vec<(Segment, f32)> {
     let (least_m3s, near) = (scale.least_drawn_m3s(), frame.grown(7));
     let mut segments = Vec::new();
@@ -71,8 +73,10 @@ fn segments(scale: &Scale, window: &Window, frame: &Patch) -> Vec<(Segment, f32)
             continue;
         }
         let middle = reach.middle();
-        for segment in [(from, &middle), (&middle, to)].map(|(a, b)| Segment::flat(frame, a, b)) {
-            segments.extend(segment.map(|segment| (segment, reach.discharge_m3s)));
+        for (from, to) in [(from, &middle), (&middle, to)] {
+            if let Some(segment) = Segment::flat(frame, from, to) {
+                segments.push((segment, reach.discharge_m3s));
+            }
         }
     }
     segments

@@ -1,10 +1,14 @@
 //! Visits the samples near a line segment, many at a time.
 
+use std::ops::Deref;
+
 use glam::{IVec2, Vec2};
 
-use super::raster::LANES;
 use super::sheet::Patch;
 use crate::sphere::Place;
+
+/// Stamps work on this many samples at once; a raster's rows are padded so that they may overrun.
+pub(super) const LANES: usize = 16;
 
 /// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
 /// tile gets the same distances.
@@ -19,12 +23,42 @@ pub(super) struct Segment {
 
 /// A run of samples in one row, as seen from a segment.
 pub(super) struct Run {
-    pub x: usize,
-    pub y: usize,
+    x: usize,
+    y: usize,
     /// Where on the segment each sample's nearest point is, from 0 to 1.
     pub along: [f32; LANES],
     /// In samples as they are spaced at a face's middle.
     pub distance: [f32; LANES],
+}
+
+/// A raster, borrowed for one stamp. Using it calls no function, which would spill the stamp's
+/// vector registers on every run.
+pub(super) struct Lanes<V> {
+    pub values: V,
+    pub stride: usize,
+}
+
+impl<V: Deref<Target = [f32]>> Lanes<V> {
+    #[inline(always)]
+    pub fn get(&self, run: &Run) -> [f32; LANES] {
+        let mut lanes = [0.0; LANES];
+        lanes.copy_from_slice(&self.values[run.y * self.stride + run.x..][..LANES]);
+        lanes
+    }
+}
+
+impl Lanes<&mut [f32]> {
+    #[inline(always)]
+    pub fn set(&mut self, run: &Run, lanes: [f32; LANES]) {
+        self.values[run.y * self.stride + run.x..][..LANES].copy_from_slice(&lanes);
+    }
+
+    /// Replaces the lanes whose `wins` is positive.
+    #[inline(always)]
+    pub fn replace(&mut self, run: &Run, wins: [f32; LANES], new: [f32; LANES]) {
+        let old = self.get(run);
+        self.set(run, each_lane(|i| if wins[i] > 0.0 { new[i] } else { old[i] }));
+    }
 }
 
 impl Segment {
@@ -34,12 +68,16 @@ impl Segment {
     /// `None` if the segment is far from the patch.
     #[inline]
     pub fn new(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
-        Self::flat(patch, from, to)
-            .map(|flat| Self { shear: patch.face.shear(from.direction), ..flat })
+        Self::flat(patch, from, to).map(|flat| flat.on_ground(patch, from))
+    }
+
+    #[inline]
+    pub fn on_ground(self, patch: &Patch, from: &Place) -> Self {
+        Self { shear: patch.face.shear(from.direction), ..self }
     }
 
     /// Like [`Self::new`], but distances are measured in the lattice instead of on the ground.
-    #[inline]
+    #[inline(always)]
     pub fn flat(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
         if from.face != patch.face {
             let [normal, ..] = patch.face.axes();
@@ -54,7 +92,10 @@ impl Segment {
         let origin = own - patch.min;
         let is_near = origin.cmpge(IVec2::splat(-Self::REACH_SAMPLES)).all()
             && origin.cmple(patch.size() + Self::REACH_SAMPLES).all();
-        is_near.then(|| Self {
+        if !is_near {
+            return None;
+        }
+        Some(Self {
             origin,
             size: patch.size(),
             start: (start - own.as_dvec2()).as_vec2(),

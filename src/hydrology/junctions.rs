@@ -7,6 +7,7 @@ use crate::hash::{hash1, signed, smooth_noise};
 use crate::math::{lerp, smoothstep};
 use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
+use crate::vector::{apply, vectorised};
 
 const DISSECTION_WAVELENGTH_M: f64 = 170_000.0;
 const SINKING_WAVELENGTH_M: f64 = 450_000.0;
@@ -27,12 +28,7 @@ impl Junctions {
     }
 
     pub fn place(&self, cell: usize) -> DVec3 {
-        let hash = self.hash(cell);
-        let jitter = [signed(hash), signed(hash << 16)].map(|share| share * JITTER_CELLS);
-        let jittered = self.grid.direction_within(cell, jitter);
-        let cell_angle = self.grid.spacing_m() / self.grid.radius_m();
-        let drift = smooth_noise(self.key, jittered / (cell_angle * DRIFT_WAVELENGTH_CELLS));
-        (jittered + drift.as_dvec3() * (cell_angle * DRIFT_CELLS)).normalize()
+        place(self, cell)
     }
 
     /// From valley floor to ridge, within each cell.
@@ -64,6 +60,16 @@ impl Junctions {
     pub fn hash(&self, cell: usize) -> u32 {
         hash1(self.key, cell as u32)
     }
+}
+
+#[apply(vectorised)]
+fn place(junctions: &Junctions, cell: usize) -> DVec3 {
+    let hash = junctions.hash(cell);
+    let jitter = [signed(hash), signed(hash << 16)].map(|share| share * JITTER_CELLS);
+    let jittered = junctions.grid.direction_within(cell, jitter);
+    let cell_angle = junctions.grid.spacing_m() / junctions.grid.radius_m();
+    let drift = smooth_noise(junctions.key, jittered / (cell_angle * DRIFT_WAVELENGTH_CELLS));
+    (jittered + drift.as_dvec3() * (cell_angle * DRIFT_CELLS)).normalize()
 }
 
 /// The height from valley floor to ridge across 20 km of land of a given roughness.

@@ -36,15 +36,21 @@ impl Network {
     pub fn donors(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
         let (grid, (face, x, y)) = (self.grid(), self.grid().position(cell));
         let is_inner = x.min(y) > 0 && x.max(y) < grid.edge_cells() - 1;
-        Grid::STEPS.iter().zip(0u8..).filter_map(move |((dx, dy), step)| {
-            let other = grid.wrapped_cell(face, x + dx, y + dy)?;
+        // A mask first, since a branch for each neighbour cannot be predicted.
+        let mut steps = 0u8;
+        for (step, (dx, dy)) in (0..8u8).zip(Grid::STEPS) {
             // Within a face, the step back is the one two places along.
             let drains_here = if is_inner {
-                self.step[other] == step ^ 2
+                self.step[grid.cell(face, x + dx, y + dy)] == step ^ 2
             } else {
-                self.receiver(other) == Some(cell)
+                grid.step(cell, step.into()).and_then(|other| self.receiver(other)) == Some(cell)
             };
-            drains_here.then_some(other)
+            steps |= u8::from(drains_here) << step;
+        }
+        std::iter::from_fn(move || {
+            let step = steps.trailing_zeros();
+            steps &= steps.wrapping_sub(1);
+            grid.step(cell, step as usize)
         })
     }
 

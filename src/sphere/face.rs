@@ -29,7 +29,8 @@ impl Face {
     /// The outward normal, then the chart's x and y axes.
     #[inline]
     pub fn axes(self) -> [DVec3; 3] {
-        AXES[self.index()].map(|axis| axis.as_dvec3())
+        let [normal, x_axis, y_axis] = &AXES[self.index()];
+        [normal.as_dvec3(), x_axis.as_dvec3(), y_axis.as_dvec3()]
     }
 
     #[inline]

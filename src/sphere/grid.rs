@@ -107,7 +107,7 @@ impl Grid {
     }
 
     /// The place that is `offset` cells from a cell's centre, for offsets within the cell.
-    #[inline]
+    #[inline(always)]
     pub fn direction_within(&self, cell: usize, offset: [f32; 2]) -> DVec3 {
         let (face, x, y) = self.position(cell);
         let cell_angle = FRAC_PI_2 / f64::from(self.edge_cells());

@@ -60,22 +60,27 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch) -> Sheet {
 /// The mean of the four cells at each corner.
 #[inline(always)]
 fn at_corners(field: &Field<f32>, patch: &Patch) -> Raster {
-    let mut corners = Raster::dense(patch.size(), 0.0);
-    let cells_in_row = |y: i32| -> Vec<f32> {
-        let (grid, one) = (field.grid(), |x: i32| field.wrapped(patch.face, x, y));
-        if !(0..grid.edge_cells()).contains(&y) {
-            return (patch.min.x - 1..=patch.max.x).map(one).collect();
+    let (grid, columns) = (field.grid(), patch.size().x as usize + 1);
+    let is_on_face = |i: i32| (0..grid.edge_cells()).contains(&i);
+    // Gathered first, so that the rows' cache misses overlap.
+    let mut cells: Vec<f32> = Vec::with_capacity(columns * (patch.size().y as usize + 1));
+    for y in patch.min.y - 1..=patch.max.y {
+        let one = |x: i32| field.wrapped(patch.face, x, y);
+        let (first, last) = ((patch.min.x - 1).max(0), patch.max.x.min(grid.edge_cells() - 1));
+        if is_on_face(y) {
+            cells.extend((patch.min.x - 1..first).map(one));
+            cells.extend(&field[grid.cell(patch.face, first, y)..=grid.cell(patch.face, last, y)]);
+            cells.extend((last + 1..=patch.max.x).map(one));
+        } else {
+            cells.extend((patch.min.x - 1..=patch.max.x).map(one));
         }
-        let inner = grid.cell(patch.face, patch.min.x, y)..grid.cell(patch.face, patch.max.x, y);
-        [&[one(patch.min.x - 1)], &field[inner], &[one(patch.max.x)]].concat()
-    };
-    let mut below = cells_in_row(patch.min.y - 1);
-    for (row, y) in (patch.min.y..=patch.max.y).enumerate() {
-        let above = cells_in_row(y);
-        for (x, corner) in corners.row_mut(row).iter_mut().enumerate() {
+    }
+    let mut corners = Raster::dense(patch.size(), 0.0);
+    for y in 0..patch.size().y as usize {
+        let [below, above] = [y, y + 1].map(|y| &cells[y * columns..][..columns]);
+        for (x, corner) in corners.row_mut(y).iter_mut().enumerate() {
             *corner = 0.25 * ((below[x] + below[x + 1]) + (above[x] + above[x + 1]));
         }
-        below = above;
     }
     corners
 }

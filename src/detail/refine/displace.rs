@@ -5,6 +5,7 @@ use glam::IVec2;
 use super::Scale;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{Patch, Sheet};
+use crate::detail::stamp::LANES;
 use crate::hash::{hash1, hash2, signed};
 use crate::math::{at_least, at_most, lerp, ramp};
 use crate::vector::{apply, vectorised};
@@ -48,29 +49,32 @@ pub(super) fn displace(
     }
     let feedback = if scale.depth > 3 { FEEDBACK } else { 0.0 };
     let sink = if scale.depth == 1 { SINKING } else { 0.0 };
-    let (mut lifted_m, mut ground_m) = (Raster::dense(patch.size(), 0.0), vec![0.0; width]);
-    let (mut ruggedness, mut drift_x, mut drift_y) =
-        (ground_m.clone(), ground_m.clone(), ground_m.clone());
+    let (mut lifts_m, run) = (Raster::dense(patch.size(), 0.0), width.next_multiple_of(LANES));
+    let (mut drift_x, mut drift_y) = (vec![0.0; run], vec![0.0; run]);
     for y in 0..height {
         let row_key = hash1(face_key, (patch.min.y + y as i32) as u32);
         drift[0].row(y, &mut drift_x);
         drift[1].row(y, &mut drift_y);
-        let near = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
+        let near = |dx: usize, dy: usize| &padded_m.padded_row(y + dy)[dx..][..run];
         let (south, west, here, east, north) =
             (near(1, 0), near(0, 1), near(1, 1), near(2, 1), near(1, 2));
         let (south_west, south_east, north_west, north_east) =
             (near(0, 0), near(2, 0), near(0, 2), near(2, 2));
-        let (plain, sand) = (&sheet.plain.row(y)[..width], &sheet.sand.row(y)[..width]);
-        let (channel, lift) = (&sheet.channel.row(y)[..width], &lift.row(y)[..width]);
-        let (shore_m, exposure) = (&shore_m.row(y)[..width], &sheet.exposure.row(y)[..width]);
-        let inherited = &sheet.ruggedness.row(y)[..width];
-        let lifted_m = &mut lifted_m.row_mut(y)[..width];
-        for x in 0..width {
+        let (plain, sand) = (&sheet.plain.padded_row(y)[..run], &sheet.sand.padded_row(y)[..run]);
+        let (channel, lift) = (&sheet.channel.padded_row(y)[..run], &lift.padded_row(y)[..run]);
+        let (shore_m, exposure) =
+            (&shore_m.padded_row(y)[..run], &sheet.exposure.padded_row(y)[..run]);
+        let (drift_x, drift_y) = (&drift_x[..run], &drift_y[..run]);
+        let ground_m = &mut sheet.ground_m.padded_row_mut(y)[..run];
+        let lifted_m = &mut lifts_m.padded_row_mut(y)[..run];
+        let ruggedness = &mut sheet.ruggedness.padded_row_mut(y)[..run];
+        for x in 0..run {
             let (here, west, east, south, north) = (here[x], west[x], east[x], south[x], north[x]);
             let rise_m =
                 0.5 * ((east - west) * (east - west) + (north - south) * (north - south)).sqrt();
             let by_slope = at_most(SLOPE_SHARE * rise_m / scale.spacing_m, GREATEST_RUGGEDNESS);
-            ruggedness[x] = lerp(inherited[x], by_slope, feedback);
+            let inherited = ruggedness[x];
+            ruggedness[x] = lerp(inherited, by_slope, feedback);
 
             let standing =
                 ramp(0.25, -0.5, at_least(plain[x], channel[x] + 1.0)) * ramp(0.6, -0.3, sand[x]);
@@ -93,7 +97,7 @@ pub(super) fn displace(
             let is_by_water = if lowest_m < shore_m[x] { 1.0 } else { 0.0 };
             let at_shore = is_by_water
                 * ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
-                * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited[x]), at_most(shore_m[x], 1.0));
+                * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited), at_most(shore_m[x], 1.0));
             let drifted_m = (toward(drift_x[x], west, east) + toward(drift_y[x], south, north))
                 * at_least(ramp(-0.05, 0.25, exposure[x]) * standing, 1.5 * at_shore);
 
@@ -103,17 +107,15 @@ pub(super) fn displace(
             let sunk_m = at_most(sink * unit_m, 0.3 * dry_m);
             ground_m[x] = here + lifted_m[x] + SHARPENING * crest_m + drifted_m + offset_m - sunk_m;
         }
-        sheet.ground_m.row_mut(y).copy_from_slice(&ground_m);
-        if !sheet.plain.is_uniform() || sheet.plain.get(IVec2::ZERO) > 0.0 {
+        if !sheet.plain.is_uniformly_at_most(0.0) {
             // Too slight to count as height, a floodplain's levees and swales still show in its plants.
-            let swales = sheet.plain.row(y).iter().zip(&drift_y);
+            let swales = sheet.plain.row(y).iter().zip(drift_y);
             for (exposure, (&plain, drift)) in sheet.exposure.row_mut(y).iter_mut().zip(swales) {
                 *exposure += ramp(-0.3, 0.3, plain) * (0.1 + 0.3 * drift + 0.25 * *exposure);
             }
         }
-        sheet.ruggedness.row_mut(y).copy_from_slice(&ruggedness);
     }
-    lifted_m
+    lifts_m
 }
 
 /// Moves a shape's edge in and out by up to `samples`, so that it gains form at every level.

@@ -8,10 +8,10 @@ use glam::IVec2;
 
 use super::{FIRST_CARVED, Scale};
 use crate::Water;
-use crate::detail::raster::{LANES, Raster};
+use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
-use crate::detail::stamp::{Segment, each_lane};
+use crate::detail::stamp::{LANES, Segment, each_lane};
 use crate::hash::smooth_noise;
 use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
@@ -39,7 +39,7 @@ pub(in crate::detail) fn each_in_room(
     least: f32,
     mut visit: impl FnMut(IVec2, f32, &Lake),
 ) {
-    let is_empty = room.is_uniform() && room.get(IVec2::ZERO) <= least;
+    let is_empty = room.is_uniformly_at_most(least);
     for y in (0..room.size().y).filter(|_| !is_empty) {
         for (x, &room) in room.row(y as usize).iter().enumerate().filter(|(_, room)| **room > least)
         {
@@ -68,7 +68,6 @@ pub(super) fn fill(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
 struct Claims {
     room: Raster,
     id: Raster,
-
     /// 1 on a lake's rivers, and 0 at its half-width from them.
     basin: Raster,
 }
@@ -90,44 +89,50 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
         let Some(segment) = Segment::new(patch, &reach.from.place, &reach.to.place) else {
             continue;
         };
-        blocks.mark_around(segment.middle());
+        blocks.mark_around(segment.middle(), reach.lake, lake.level_m);
         let [from, to] = [reach.from.spread_m, reach.to.spread_m].map(|m| m / scale.spacing_m);
         let room_of = |half_width: f32| at_most(ROOM_HALF_WIDTHS * half_width + 0.8, WIDEST_ROOM);
+        let [mut room, mut id, mut level_m, mut from_river, mut basin] =
+            [&mut room, &mut id, &mut level_m, &mut from_river, &mut basin].map(Raster::lanes_mut);
         segment.stamp(
             room_of(from.max(to)) - OUTSIDE,
             #[inline(always)]
             |run| {
                 let half_width = each_lane(|i| lerp(from, to, run.along[i]));
                 let own = each_lane(|i| room_of(half_width[i]) - run.distance[i]);
-                let (before, basin_before) = (room.lanes(run.x, run.y), basin.lanes(run.x, run.y));
+                let (before, basin_before) = (room.get(run), basin.get(run));
                 let wins = each_lane(|i| own[i] - before[i]);
-                room.replace_lanes(run.x, run.y, wins, own);
-                id.replace_lanes(run.x, run.y, wins, [reach.lake as f32; LANES]);
-                level_m.replace_lanes(run.x, run.y, wins, [lake.level_m; LANES]);
-                from_river.replace_lanes(run.x, run.y, wins, run.distance);
+                room.replace(run, wins, own);
+                id.replace(run, wins, [reach.lake as f32; LANES]);
+                level_m.replace(run, wins, [lake.level_m; LANES]);
+                from_river.replace(run, wins, run.distance);
                 let deeper = each_lane(|i| {
                     at_least(basin_before[i], 1.0 - run.distance[i] / (half_width[i] + 0.35))
                 });
-                basin.replace_lanes(run.x, run.y, each_lane(|i| own[i] - OUTSIDE), deeper);
+                basin.replace(run, each_lane(|i| own[i] - OUTSIDE), deeper);
             },
         );
     }
 
-    for reach in reaches.iter().filter(|_| !id.is_uniform()) {
-        let Some(segment) = Segment::new(patch, &reach.from.place, &reach.to.place) else {
+    if id.is_uniform() {
+        return Claims { room, id, basin };
+    }
+    for reach in reaches {
+        let Some(segment) = Segment::flat(patch, &reach.from.place, &reach.to.place) else {
             continue;
         };
         let surface_m = 0.5 * (reach.surface_m(&reach.from) + reach.surface_m(&reach.to));
         // Another lake is kept at a distance whatever its level.
         let (surface_m, gap) = if reach.lake == 0 { (surface_m, 0.0) } else { (f32::MIN, 1.0) };
-        if blocks.is_marked(segment.middle()) {
-            segment.stamp(
+        if blocks.may_drain(segment.middle(), reach.lake, surface_m) {
+            let (id, level_m, from_river) = (id.lanes(), level_m.lanes(), from_river.lanes());
+            let mut room = room.lanes_mut();
+            segment.on_ground(patch, &reach.from.place).stamp(
                 WIDEST_ROOM,
                 #[inline(always)]
                 |run| {
-                    let (id, level_m) = (id.lanes(run.x, run.y), level_m.lanes(run.x, run.y));
-                    let (before, from_river) =
-                        (room.lanes(run.x, run.y), from_river.lanes(run.x, run.y));
+                    let (id, level_m) = (id.get(run), level_m.get(run));
+                    let (before, from_river) = (room.get(run), from_river.get(run));
                     let trimmed = each_lane(|i| {
                         let drains = (id[i] != reach.lake as f32)
                             & (surface_m < level_m[i])
@@ -136,7 +141,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
                             at_least(0.5 * (run.distance[i] - from_river[i] - gap), OUTSIDE);
                         if drains { at_most(before[i], halfway) } else { before[i] }
                     });
-                    room.set_lanes(run.x, run.y, trimmed);
+                    room.set(run, trimmed);
                 },
             );
         }
@@ -144,10 +149,17 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
     Claims { room, id, basin }
 }
 
-/// Marks the parts of a patch that are near a lake, so that reaches elsewhere can be passed over.
+/// The lakes near each part of a patch, so that reaches that cannot drain any are passed over.
 struct Blocks {
-    marked: Vec<bool>,
+    near: Vec<Option<NearLakes>>,
     columns: i32,
+}
+
+#[derive(Clone, Copy)]
+struct NearLakes {
+    highest_m: f32,
+    /// `None` if there are several.
+    only: Option<u32>,
 }
 
 impl Blocks {
@@ -158,7 +170,7 @@ impl Blocks {
 
     fn new(patch: &Patch) -> Self {
         let columns = patch.size().max_element() / Self::SIDE + 2 * Self::BORDER + 1;
-        Self { marked: vec![false; (columns * columns) as usize], columns }
+        Self { near: vec![None; (columns * columns) as usize], columns }
     }
 
     fn index(&self, at: IVec2) -> i32 {
@@ -167,16 +179,21 @@ impl Blocks {
         block.y * self.columns + block.x
     }
 
-    fn mark_around(&mut self, at: IVec2) {
+    fn mark_around(&mut self, at: IVec2, lake: u32, level_m: f32) {
         for row in -Self::RANGE..=Self::RANGE {
             let middle = self.index(at) + row * self.columns;
-            self.marked[(middle - Self::RANGE) as usize..=(middle + Self::RANGE) as usize]
-                .fill(true);
+            let blocks = (middle - Self::RANGE) as usize..=(middle + Self::RANGE) as usize;
+            for near in &mut self.near[blocks] {
+                let near = near.get_or_insert(NearLakes { highest_m: level_m, only: Some(lake) });
+                near.highest_m = near.highest_m.max(level_m);
+                near.only = near.only.filter(|&only| only == lake);
+            }
         }
     }
 
-    fn is_marked(&self, at: IVec2) -> bool {
-        self.marked[self.index(at) as usize]
+    fn may_drain(&self, at: IVec2, own_lake: u32, surface_m: f32) -> bool {
+        self.near[self.index(at) as usize]
+            .is_some_and(|near| surface_m < near.highest_m && near.only != Some(own_lake))
     }
 }
 

@@ -101,6 +101,7 @@ impl Window {
     }
 
     /// The ground's height at a place, read on the face that holds it.
+    #[inline(always)]
     pub fn ground_m(&self, place: &Place) -> Option<f32> {
         let sheet = self.sheet(place.face)?;
         Some(sheet.ground_m.sample(sheet.patch.min, sheet.patch.lattice(place.chart)))
@@ -149,7 +150,7 @@ fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
     }
     cells.sort();
     cells.dedup();
-    let whole = rivers::world_reaches(world, cells.into_iter(), scale.depth == FIRST_CARVED);
+    let whole = rivers::world_reaches(world, &cells, scale.depth == FIRST_CARVED);
     let mut reaches = Vec::with_capacity(2 * whole.len());
     split(scale, whole.iter(), &mut reaches);
     reaches

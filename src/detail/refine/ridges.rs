@@ -24,16 +24,17 @@ pub(super) fn draw(scale: &Scale, patch: &Patch) -> Raster {
     let mut lift = Raster::uniform(patch.size(), PLAIN_LIFT);
     for [(from, from_lift), (to, to_lift)] in divides(scale, patch) {
         let Some(segment) = Segment::new(patch, &from, &to) else { continue };
+        let mut lift = lift.lanes_mut();
         segment.stamp(
             FOOT_SAMPLES,
             #[inline(always)]
             |run| {
-                let before = lift.lanes(run.x, run.y);
+                let before = lift.get(run);
                 let raised = each_lane(|i| {
                     let crest = lerp(from_lift, to_lift, run.along[i]);
                     at_least(before[i], crest * (1.0 - run.distance[i] / FOOT_SAMPLES))
                 });
-                lift.set_lanes(run.x, run.y, raised);
+                lift.set(run, raised);
             },
         );
     }

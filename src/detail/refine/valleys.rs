@@ -3,7 +3,7 @@
 use super::{FIRST_CARVED, Scale, Window};
 use crate::detail::channel_half_width_m;
 use crate::detail::raster::Raster;
-use crate::detail::rivers::Reach;
+use crate::detail::rivers::{Reach, Vertex};
 use crate::detail::sheet::{OUTSIDE, Sheet};
 use crate::detail::stamp::{Segment, each_lane, shape};
 use crate::hash::unit;
@@ -26,6 +26,12 @@ fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
     mix(mix(V_SHAPED, ROLLING, rolling), U_SHAPED, glacial * (1.0 - rolling))
 }
 
+/// How far the level above lies over a valley's floor.
+#[inline(always)]
+fn cut_needed_m(parent: &Window, vertex: &Vertex) -> f32 {
+    parent.ground_m(&vertex.place).map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
+}
+
 /// Where valleys overlap the deepest cut wins, which leaves a sharp ridge between them.
 #[apply(vectorised)]
 pub(super) fn carve(
@@ -39,11 +45,7 @@ pub(super) fn carve(
     for reach in reaches {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
-        let [from_cut_m, to_cut_m] = [from, to].map(|vertex| {
-            parent
-                .ground_m(&vertex.place)
-                .map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
-        });
+        let (from_cut_m, to_cut_m) = (cut_needed_m(parent, from), cut_needed_m(parent, to));
         let plain = reach.plain_half_width_m() / scale.spacing_m;
         let is_new_plain = plain <= WIDEST_SHAPE || scale.depth == FIRST_CARVED;
         let floor = if is_new_plain { 0.8 * plain.min(WIDEST_SHAPE) } else { 0.0 };
@@ -53,12 +55,14 @@ pub(super) fn carve(
         let (a, b) = section(scale, reach);
         let (per_side, per_toe) = (1.0 / side, 1.0 / (1.0 + 0.7 * floor));
         let (from_m, to_m) = (from.floor_m, to.floor_m);
+        let (uncut_m, lift_m, mut ground_m) =
+            (uncut_m.lanes(), lift_m.lanes(), sheet.ground_m.lanes_mut());
         segment.stamp(
             floor + side.max(1.0 + 0.7 * floor),
             #[inline(always)]
             |run| {
-                let (uncut_m, lift_m) = (uncut_m.lanes(run.x, run.y), lift_m.lanes(run.x, run.y));
-                let before_m = sheet.ground_m.lanes(run.x, run.y);
+                let (uncut_m, lift_m) = (uncut_m.get(run), lift_m.get(run));
+                let before_m = ground_m.get(run);
                 let cut_m = each_lane(|i| {
                     let (along, beyond) = (run.along[i], at_least(run.distance[i] - floor, 0.0));
                     let x = at_most(beyond * per_side, 1.0);
@@ -74,7 +78,7 @@ pub(super) fn carve(
 
                     if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
                 });
-                sheet.ground_m.set_lanes(run.x, run.y, cut_m);
+                ground_m.set(run, cut_m);
             },
         );
     }
@@ -98,6 +102,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
             .and_then(|_| Segment::new(&sheet.patch, &reach.from.place, &reach.to.place));
         let Some(segment) = segment else { continue };
         if let Some(half_width) = plain {
+            let (mut plain, mut ground_m) = (sheet.plain.lanes_mut(), sheet.ground_m.lanes_mut());
             segment.stamp(
                 2.0 * half_width,
                 #[inline(always)]
@@ -109,14 +114,10 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
                         if is_new_delta { at_most(0.6 + spread(i), half_width) } else { half_width }
                     };
                     let inside = each_lane(|i| shape(run.distance[i], width(i)));
-                    let before = sheet.plain.lanes(run.x, run.y);
-                    sheet.plain.set_lanes(
-                        run.x,
-                        run.y,
-                        each_lane(|i| at_least(before[i], inside[i])),
-                    );
+                    let before = plain.get(run);
+                    plain.set(run, each_lane(|i| at_least(before[i], inside[i])));
                     if is_new_delta {
-                        let before_m = sheet.ground_m.lanes(run.x, run.y);
+                        let before_m = ground_m.get(run);
                         let built_m = |i: usize| {
                             at_most(1.5, 2.5 * inside[i] - 0.6)
                                 - 400.0 * ramp(-1.0, OUTSIDE, inside[i])
@@ -128,28 +129,25 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
                                 before_m[i]
                             }
                         };
-                        sheet.ground_m.set_lanes(run.x, run.y, each_lane(raised));
+                        ground_m.set(run, each_lane(raised));
                     }
                 },
             );
         }
         if let Some(half_width) = channel {
+            let (mut channel, mut channel_m3s) =
+                (sheet.channel.lanes_mut(), sheet.channel_m3s.lanes_mut());
             segment.stamp(
                 2.0 * half_width,
                 #[inline(always)]
                 |run| {
                     let inside = each_lane(|i| shape(run.distance[i], half_width));
-                    let (before, flow) =
-                        (sheet.channel.lanes(run.x, run.y), sheet.channel_m3s.lanes(run.x, run.y));
+                    let (before, flow) = (channel.get(run), channel_m3s.get(run));
                     let claimed = each_lane(|i| {
                         if inside[i] > before[i] { reach.discharge_m3s } else { flow[i] }
                     });
-                    sheet.channel_m3s.set_lanes(run.x, run.y, claimed);
-                    sheet.channel.set_lanes(
-                        run.x,
-                        run.y,
-                        each_lane(|i| at_least(before[i], inside[i])),
-                    );
+                    channel_m3s.set(run, claimed);
+                    channel.set(run, each_lane(|i| at_least(before[i], inside[i])));
                 },
             );
         }
@@ -162,19 +160,19 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
 pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     const BANK: f32 = 1.1;
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());
-    for reach in reaches.iter().filter(|reach| reach.discharge_m3s >= least_m3s && reach.lake == 0)
-    {
+    let is_drawn = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
+    for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
         let half_width = channel_half_width_m(reach.discharge_m3s) / scale.spacing_m;
         let bed = if half_width <= WIDEST_SHAPE { 0.3 + half_width } else { 0.0 };
         let (from_m, to_m) = (from.floor_m, to.floor_m);
+        let (unseated_m, mut ground_m) = (unseated_m.lanes(), sheet.ground_m.lanes_mut());
         segment.stamp(
             bed + BANK,
             #[inline(always)]
             |run| {
-                let (unseated_m, before_m) =
-                    (unseated_m.lanes(run.x, run.y), sheet.ground_m.lanes(run.x, run.y));
+                let (unseated_m, before_m) = (unseated_m.get(run), ground_m.get(run));
                 let seated_m = each_lane(|i| {
                     let above_m = unseated_m[i] - lerp(from_m, to_m, run.along[i]);
                     at_most(
@@ -182,7 +180,7 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
                         unseated_m[i] - above_m * ramp(BANK, 0.0, run.distance[i] - bed),
                     )
                 });
-                sheet.ground_m.set_lanes(run.x, run.y, seated_m);
+                ground_m.set(run, seated_m);
             },
         );
     }

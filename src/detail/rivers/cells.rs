@@ -16,7 +16,7 @@ pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i3
         let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);
         let high = ((patch.max >> shift) + margin).min(IVec2::splat(grid.edge_cells() - 1));
         for y in low.y..=high.y {
-            let row = (low.x..=high.x).map(|x| grid.cell(patch.face, x, y));
+            let row = grid.cell(patch.face, low.x, y)..grid.cell(patch.face, high.x, y) + 1;
             cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
         }
     }
@@ -42,7 +42,10 @@ impl<'w, T: Copy> RecentCells<'w, T> {
     pub fn get(&self, cell: usize, make: impl FnOnce() -> T) -> T {
         let (_, x, y) = self.world.grid.position(cell);
         let slot = &self.slots[(y % Self::ROWS * Self::COLUMNS + x % Self::COLUMNS) as usize];
-        let value = slot.get().filter(|held| held.0 == cell).map_or_else(make, |held| held.1);
+        if let Some((_, value)) = slot.get().filter(|held| held.0 == cell) {
+            return value;
+        }
+        let value = make();
         slot.set(Some((cell, value)));
         value
     }

@@ -47,7 +47,7 @@ pub(crate) fn river_lines(
     if level == world.grid.level() {
         let cells = 0..world.grid.cell_count();
         let is_river = |&cell: &usize| world.hydrology.discharge_m3s[cell] >= least_m3s;
-        reaches = world_reaches(world, cells.filter(is_river), false);
+        reaches = world_reaches(world, &cells.filter(is_river).collect::<Vec<_>>(), false);
         reaches.retain(|reach| wanted.contains(&tile_of(&reach.from.place)));
     } else {
         const TILES_A_STEP: usize = 8;

@@ -11,6 +11,6 @@ mod world_reaches;
 
 pub(super) use cells::{RecentCells, cells_near};
 pub(crate) use lines::{RiverEnd, RiverLine, river_lines};
-pub(super) use reach::{Reach, least_drawn_m3s};
+pub(super) use reach::{Reach, Vertex, least_drawn_m3s};
 pub(super) use tributaries::grow;
 pub(super) use world_reaches::world_reaches;

@@ -9,6 +9,7 @@ use crate::hash::{hash1, signed, smooth_noise, unit};
 use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
 use crate::math::{lerp, smoothstep};
 use crate::sphere::Place;
+use crate::vector::{apply, vectorised};
 
 /// A reach becomes one whole bend to and fro once it is shorter than this many half-widths.
 const MEANDER_HALF_WIDTHS: f32 = 44.0;
@@ -125,22 +126,18 @@ impl Reach {
     /// Splits it until no piece is longer than `longest` radians. How a reach is halved depends on
     /// the reach alone, so every level draws the same river.
     pub fn split_into(&self, pieces: &mut Vec<Self>, longest: f64, radius_m: f64) {
-        if self.chord().length_squared() <= longest * longest {
-            pieces.push(*self);
-        } else {
-            for half in self.halves(radius_m) {
-                half.split_into(pieces, longest, radius_m);
-            }
-        }
+        split_into(self, pieces, longest, radius_m);
     }
 
     /// The middle of the curve, without the wandering that the next level adds.
+    #[inline(always)]
     pub fn middle(&self) -> Place {
         let bulge =
             (self.from.heading - self.to.heading).as_dvec3() * (0.14 * self.chord().length());
         Place::new((self.from.place.direction + 0.5 * self.chord() + bulge).normalize())
     }
 
+    #[inline(always)]
     fn halves(&self, radius_m: f64) -> [Self; 2] {
         let hash = hash1(self.from.place.hash(), self.to.place.hash());
         let length_m = (self.chord().length() * radius_m) as f32;
@@ -170,6 +167,7 @@ impl Reach {
     }
 
     /// Cuts the Hermite curve at `t`, and moves the cut aside by a share of the length.
+    #[inline(always)]
     pub fn cut(&self, t: f32, aside: f32) -> [Self; 2] {
         let (from, to) = (&self.from, &self.to);
         let chord = self.chord().as_vec3();
@@ -194,5 +192,16 @@ impl Reach {
             is_open: true,
         };
         [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
+    }
+}
+
+#[apply(vectorised)]
+fn split_into(reach: &Reach, pieces: &mut Vec<Reach>, longest: f64, radius_m: f64) {
+    if reach.chord().length_squared() <= longest * longest {
+        pieces.push(*reach);
+    } else {
+        for half in &reach.halves(radius_m) {
+            half.split_into(pieces, longest, radius_m);
+        }
     }
 }

@@ -5,26 +5,26 @@ use glam::DVec3;
 use super::cells::RecentCells;
 use super::reach::{Country, Reach, Vertex};
 use super::{RiverEnd, delta};
-use crate::hydrology::Lake;
-use crate::{Water, World};
-
 use crate::hash::{hash1, unit};
-
+use crate::hydrology::Lake;
 use crate::sphere::Place;
+use crate::vector::{apply, vectorised};
+use crate::{Water, World};
 
 /// A lake covers this share of each reach that enters or leaves it.
 const LAKE_SHARE: f32 = 0.38;
 
+#[apply(vectorised)]
 pub(in crate::detail) fn world_reaches(
     world: &World,
-    cells: impl Iterator<Item = usize>,
+    cells: &[usize],
     with_deltas: bool,
 ) -> Vec<Reach> {
     let water = &world.hydrology;
-    let mut reaches = Vec::new();
+    let mut reaches = Vec::with_capacity(cells.len() * 5 / 4);
     let (places, vertices) = (RecentCells::new(world), RecentCells::new(world));
     let junction = |cell: usize| vertices.get(cell, || junction(world, &places, cell));
-    for cell in cells {
+    for &cell in cells {
         let from = junction(cell);
         let receiver = water.network.receiver(cell);
         let country = Country::of(world, cell);
@@ -38,16 +38,17 @@ pub(in crate::detail) fn world_reaches(
                 let mouth = into_sea(world, reach, next);
                 match with_deltas.then(|| delta::distributaries(world, &mouth, cell)).flatten() {
                     Some(distributaries) => reaches.extend(distributaries),
-                    None => reaches.extend(through_lakes(world, mouth, cell, next)),
+                    None => push_through_lakes(world, mouth, cell, next, &mut reaches),
                 }
             }
-            _ => reaches.extend(through_lakes(world, reach, cell, receiver.unwrap_or(cell))),
+            _ => push_through_lakes(world, reach, cell, receiver.unwrap_or(cell), &mut reaches),
         }
     }
     reaches
 }
 
 /// The main stream passes through a junction without a kink.
+#[apply(vectorised)]
 fn junction(world: &World, places: &RecentCells<DVec3>, cell: usize) -> Vertex {
     let water = &world.hydrology;
     let here = places.junction(cell);
@@ -81,12 +82,14 @@ fn into_sea(world: &World, mut reach: Reach, sea_cell: usize) -> Reach {
 }
 
 /// Cuts a reach where it leaves or enters a lake, so that the parts in a lake are level.
-fn through_lakes(
+#[inline(always)]
+fn push_through_lakes(
     world: &World,
     mut reach: Reach,
     cell: usize,
     next: usize,
-) -> impl Iterator<Item = Reach> {
+    reaches: &mut Vec<Reach>,
+) {
     let lakes = &world.hydrology.lakes;
     let chord = (reach.to.place.direction - reach.from.place.direction).normalize_or_zero();
     // A side stream meets the main one at an angle, instead of bending to run beside it.
@@ -99,23 +102,19 @@ fn through_lakes(
         Reach { lake: lakes.id[cell], base_level_m, ..piece }
     };
     let shore = |vertex: Vertex, level_m: f32| Vertex::new(vertex.place, vertex.heading, level_m);
-    let (mut leaving, mut entering) = (None, None);
     if lakes.id[cell] == lakes.id[next] {
-        reach = within(reach, cell);
-    } else {
-        let mut share_left = 1.0;
-        if let Some(lake) = lakes.at(cell) {
-            let [inside, outside] = reach.cut(LAKE_SHARE, 0.0);
-            let sill = shore(inside.to, lake.level_m);
-            leaving = Some(within(Reach { to: sill, ..inside }, cell));
-            (reach, share_left) = (Reach { from: sill, ..outside }, 1.0 - LAKE_SHARE);
-        }
-        if let Some(lake) = lakes.at(next) {
-            let [outside, inside] = reach.cut(1.0 - LAKE_SHARE / share_left, 0.0);
-            let inlet = shore(inside.from, lake.level_m);
-            entering = Some(within(Reach { from: inlet, ..inside }, next));
-            reach = Reach { to: inlet, ends: RiverEnd::Lake, ..outside };
-        }
+        return reaches.push(within(reach, cell));
     }
-    [leaving, Some(reach), entering].into_iter().flatten()
+    let mut share_left = 1.0;
+    if let Some(lake) = lakes.at(cell) {
+        let [inside, outside] = reach.cut(LAKE_SHARE, 0.0);
+        let sill = shore(inside.to, lake.level_m);
+        reaches.push(within(Reach { to: sill, ..inside }, cell));
+        (reach, share_left) = (Reach { from: sill, ..outside }, 1.0 - LAKE_SHARE);
+    }
+    let Some(lake) = lakes.at(next) else { return reaches.push(reach) };
+    let [outside, inside] = reach.cut(1.0 - LAKE_SHARE / share_left, 0.0);
+    let inlet = shore(inside.from, lake.level_m);
+    reaches.push(Reach { to: inlet, ends: RiverEnd::Lake, ..outside });
+    reaches.push(within(Reach { from: inlet, ..inside }, next));
 }
