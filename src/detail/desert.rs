@@ -82,11 +82,11 @@ fn dunes_m(key: u32, place_m: DVec3, spacing_m: f32) -> f32 {
         }
         let place = place_m / wavelength_m;
         let (drift, wriggle) = (smooth_noise(key, place * 0.21), smooth_noise(key, place * 0.83));
-        let phase = place.dot(facing) + f64::from(1.3 * drift.x + 0.27 * wriggle.x) + 1e7;
+        let phase = place.dot(facing) + f64::from(1.3 * drift.x + 0.4 * wriggle.x) + 1e7;
         let phase = (phase - (phase as i64) as f64) as f32;
         // A long windward back, and a short slip face.
         let rise = (phase / 0.68).min((1.0 - phase) / 0.32);
-        let vigour = (0.65 + 0.35 * drift.y + 0.4 * wriggle.y).max(0.0);
+        let vigour = (0.6 + 0.55 * drift.y + 0.75 * wriggle.y).max(0.0);
         height_m += resolved * tallest_m * vigour * rise * (0.35 + 0.65 * rise);
     }
     height_m
