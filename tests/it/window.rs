@@ -1,5 +1,5 @@
 //! The real window, on an X server of its own, driven with xdotool. Each step waits for what the
-//! window reports in `TERRELLA_STATUS`, never for a length of time.
+//! window reports in `TERRELLA_STATUS`, so a slow machine only makes it longer.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -122,7 +122,8 @@ fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
         count(status, "resident") > 0.0 && status["settled"] == true
     });
 
-    window.xdotool(&format!("mousemove {LAYERS_TAB} click 1"));
+    // As a hand does it: rest until the window sleeps, then press and release in different frames.
+    window.xdotool(&format!("mousemove {LAYERS_TAB} sleep 3 mousedown 1 sleep 0.15 mouseup 1"));
     window.wait_for_page("layers");
     window.xdotool(&format!("mousemove {TEMPERATURE} click 1"));
     let near = window.wait("the overlay", |status| status["view"]["layer"] == "temperature");

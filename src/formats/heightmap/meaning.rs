@@ -1,7 +1,7 @@
 //! Works out what a picture's values stand for, and tells the user which rule was used.
 
-use super::Heightmap;
 use super::raster::{Bin, Pixel, Raster};
+use super::{Heightmap, OVERRIDING_FLAGS};
 use crate::math::ramp;
 use crate::sphere::{Field, Grid};
 use crate::{HeightmapSea, Recipe};
@@ -21,10 +21,7 @@ pub(super) fn interpret(raster: &Raster, recipe: &Recipe, notes: &mut Vec<String
         return picture.scaled(range);
     }
     let (heightmap, rule) = picture.by_rule(recipe.heightmap_sea, recipe.land);
-    notes.push(format!(
-        "Heightmap: {rule}. To override this, give --height-range LO,HI (metres at black and \
-         white) or --heightmap-sea black, dark, light or lowest."
-    ));
+    notes.push(format!("Heightmap: {rule}. To override this, {OVERRIDING_FLAGS}."));
     heightmap
 }
 
@@ -79,7 +76,7 @@ impl<'a> Picture<'a> {
                 (
                     self.relief(),
                     format!(
-                        "it shows no flat sea, so the lowest {sea:.0}% is flooded (see --land)"
+                        "it shows no flat sea, so the lowest {sea:.0}% is flooded, to meet the land share"
                     ),
                 )
             }

@@ -17,6 +17,9 @@ use crate::{Error, Progress, Recipe, Result};
 pub(crate) const HEIGHT_RANGE_KEYWORD: &str = "terrella:height-range";
 /// The path that stands for the built-in Earth, unless a file has that name.
 pub(crate) const EARTH_NAME: &str = "earth";
+/// How a note tells a user of the command line to have a picture read another way.
+pub(crate) const OVERRIDING_FLAGS: &str = "give --height-range LO,HI (metres at black and white) \
+    or --heightmap-sea black, dark, light or lowest";
 const EARTH_PNG: &[u8] = include_bytes!("../../../assets/earth.png");
 
 /// What a picture gives. `land` is the share of each cell that is land; `step_m` is the height

@@ -14,6 +14,7 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy::window::RequestRedraw;
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
@@ -92,6 +93,7 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         .add_systems(Startup, |mut commands: Commands| {
             commands.spawn((Camera2d, Msaa::Off));
         })
+        .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(Update, advance.after(input::steer))
         .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass));
     match app.run() {
@@ -133,6 +135,12 @@ fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
     };
     globe.follow_flags(&launch.view, opened.annotations.view);
     Ok(opened)
+}
+
+/// Bevy dates a frame by the end of an earlier one. After a sleep that is long ago, so a click would
+/// seem a long press, and two clicks a minute apart a double one.
+fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
+    *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
 }
 
 /// Runs before the panels, so that what they draw over the globe is in step with it.

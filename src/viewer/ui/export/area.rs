@@ -87,7 +87,7 @@ fn offset(from: LatLon, arc: DVec2) -> LatLon {
 }
 
 impl Area {
-    fn take_view(&mut self, shape: Shape, globe: &Globe, radius_m: f64) {
+    fn take_view(&mut self, shape: Shape, units: Units, globe: &Globe, radius_m: f64) {
         let at = globe.camera.outlook().at;
         let size_m =
             (globe.screen.max - globe.screen.min) * globe.camera.metres_per_point() * SHARE_OF_VIEW;
@@ -95,7 +95,9 @@ impl Area {
             return self.bounds = Some(bounds_around(at, size_m / 2.0 / radius_m));
         }
         self.centre = Some(LatLon::new(tidy(at.lat), tidy(at.lon)));
-        self.square_km = round_down((size_m.min_element().min(radius_m) / 1000.0).max(0.1));
+        let unit = units.of(Quantity::DistanceKm);
+        let side = unit.shown(size_m.min_element().min(radius_m) / 1000.0);
+        self.square_km = unit.held(round_down(side.max(0.1)));
     }
 }
 
@@ -142,13 +144,13 @@ pub fn controls(ui: &mut Ui, form: &mut Form, units: Units, globe: &mut Globe) {
         }
         _ => {
             ui.ctx().request_repaint();
-            return area.take_view(shape, globe, radius_m);
+            return area.take_view(shape, units, globe, radius_m);
         }
     }
     ui.horizontal(|ui| {
         let width = ui.available_width() - 4.0 * (theme::ROW_HEIGHT + ui.spacing().item_spacing.x);
         if Button::new("Use this view").icon(icons::SCAN).width(width).clicked(ui) {
-            area.take_view(shape, globe, radius_m);
+            area.take_view(shape, units, globe, radius_m);
         }
         for (icon, name, way) in [
             (icons::ARROW_LEFT, "Next to the west", DVec2::NEG_X),

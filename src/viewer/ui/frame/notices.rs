@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText, Sides, Ui};
 
 use crate::Progress;
+use crate::formats::heightmap::OVERRIDING_FLAGS;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::kit::{self, Button, icons, theme, words};
@@ -46,7 +47,8 @@ impl Notices {
         self.0.retain(|(kind, _)| *kind != Kind::Note);
         if !notes.is_empty() {
             let notes: Vec<String> = notes.iter().map(|note| words::capitalised(note)).collect();
-            self.push(Kind::Note, notes.join("\n"));
+            let in_the_window = "use the Heightmap section of the World page";
+            self.push(Kind::Note, notes.join("\n").replace(OVERRIDING_FLAGS, in_the_window));
         }
     }
 

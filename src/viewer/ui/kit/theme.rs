@@ -64,7 +64,11 @@ pub fn panel(across: i8, down: i8) -> Frame {
 
 pub fn install(ctx: &Context) {
     ctx.set_theme(Theme::Dark);
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A slow frame between a press and its release must not lose the click.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     ctx.all_styles_mut(|style| {
         style.text_styles = [
             (TextStyle::Small, small()),

@@ -24,7 +24,10 @@ fn a_novel() {
     let mask = GrayImage::from_fn(256, 128, |x, y| Luma([if is_land(x, y) { 255 } else { 0 }]));
     mask.save(user.path("mask.png")).unwrap();
     user.drop_file("mask.png");
-    user.assert_sees(&words::capitalised(&user.world().notes()[0]));
+    user.assert_sees(
+        "Heightmap: it is a land mask whose darker colour is sea; mountains, plains and a seabed \
+         come from the seed. To override this, use the Heightmap section of the World page.",
+    );
     user.fill("Radius", "1,000");
     user.fill("Axial tilt", "35");
     user.click("Generate");
