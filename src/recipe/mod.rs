@@ -27,7 +27,6 @@ impl Recipe {
 
     /// The randomness of one stage, independent of every other stage's.
     pub(crate) fn seed_for(&self, purpose: &str) -> Seed {
-        // Text copied from a web page often has no-break spaces, which look the same.
-        Seed::from_text(&self.seed.trim().replace('\u{a0}', " ")).child(purpose)
+        Seed::from_text(&crate::typed::plain(&self.seed)).child(purpose)
     }
 }

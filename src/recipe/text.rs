@@ -180,6 +180,16 @@ mod tests {
     }
 
     #[test]
+    fn seeds_that_read_the_same_make_the_same_world() {
+        let of =
+            |seed: &str| Recipe { seed: seed.to_owned(), ..Recipe::default() }.seed_for("land");
+        for typed in ["Rene\u{301} 7", " Ren\u{e9}\u{a0}7 ", "Ren\u{e9} \u{ff17}"] {
+            assert_eq!(of(typed), of("Ren\u{e9} 7"));
+        }
+        assert_ne!(of("Rene 7"), of("Ren\u{e9} 7"));
+    }
+
+    #[test]
     fn a_seed_is_kept_as_it_was_written() {
         for seed in ["42", "007", "1e3", "18446744073709551615", "2024-01-02"] {
             assert_eq!(format!("seed = {seed}").parse::<Recipe>().unwrap().seed, seed);

@@ -7,6 +7,7 @@ mod place;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
+use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use place::{centre, degrees};
 
@@ -30,8 +31,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.to_owned())
 }
 
+/// One spelling for text that reads the same: composed accents, and plain spaces, letters and digits.
+pub(crate) fn plain(text: &str) -> String {
+    text.trim().nfkc().collect()
+}
+
 /// Lower case, with `-` between its parts.
 pub(crate) fn word(text: &str) -> String {
+    let text = plain(text);
     let parts = text.split(|c: char| c.is_whitespace() || c == '_' || c == '-');
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
 }

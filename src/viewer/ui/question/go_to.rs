@@ -20,12 +20,13 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
     let edit = edit.prefix(theme::aside(icons::SEARCH)).hint_text(hint);
     let response = ui.add_sized([width, theme::ROW_HEIGHT], rows::field(edit).desired_width(width));
     rows::named(response.clone(), "Go to");
-    let text = bench.questions.search.trim().to_lowercase();
+    let folded = |text: &str| crate::typed::plain(text).to_lowercase();
+    let text = folded(&bench.questions.search);
     if !response.lost_focus() || !ui.input(|input| input.key_pressed(Key::Enter)) || text.is_empty()
     {
         return;
     }
-    let names = bench.document.markers.iter().map(|marker| marker.name.to_lowercase()).enumerate();
+    let names = bench.document.markers.iter().map(|marker| folded(&marker.name)).enumerate();
     let nearest = names.filter(|(_, name)| name.contains(&text)).min_by_key(|(_, name)| name.len());
     match (bench.questions.search.parse::<LatLon>(), nearest) {
         (Ok(place), _) => {
