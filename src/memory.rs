@@ -1,4 +1,4 @@
-//! Refuses work that will not fit in memory, before it starts.
+//! Refuses work that will not fit in memory before it starts, and hands back what is done with.
 
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -32,10 +32,18 @@ pub(crate) fn reserve(bytes: u64, what: &str) -> Result<()> {
 pub(crate) fn release_freed() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        // SAFETY: this is glibc's signature, and the call is thread-safe with any argument.
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        // SAFETY: these are glibc's signatures, and both take the allocator's own locks.
         unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+            safe fn malloc_trim(pad: usize) -> c_int;
         }
+        // A trim leaves the top of each thread's heap, which by default may grow to 64 MiB.
+        mallopt(M_TRIM_THRESHOLD, 8 << 20);
+        // That also freezes the size from which each block is mapped anew, so keep tiles under it.
+        mallopt(M_MMAP_THRESHOLD, 16 << 20);
         malloc_trim(0);
     }
 }

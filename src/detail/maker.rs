@@ -18,16 +18,18 @@ const WINDOWS_KEPT: usize = 14;
 /// ancestors, which saves time and never changes a result.
 pub(crate) struct TileMaker<W = Arc<World>> {
     world: W,
-    windows: Memo<Window>,
+    windows: Arc<Memo<Window>>,
 }
 
 impl<W: Deref<Target = World>> TileMaker<W> {
     pub fn new(world: W) -> Self {
-        Self::keeping(world, WINDOWS_KEPT)
+        Self { world, windows: Arc::new(Memo::new(WINDOWS_KEPT)) }
     }
 
-    pub(super) fn keeping(world: W, windows: usize) -> Self {
-        Self { world, windows: Memo::new(windows) }
+    /// Another maker with the very same cache.
+    #[cfg(feature = "viewer")]
+    pub(super) fn borrowed(&self) -> TileMaker<&World> {
+        TileMaker { world: &self.world, windows: self.windows.clone() }
     }
 
     pub fn world(&self) -> &World {

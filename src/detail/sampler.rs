@@ -48,10 +48,10 @@ impl<'w> Sampler<'w> {
         Self { world, level, maker: TileMaker::new(world), tiles: Memo::new(TILES_KEPT) }
     }
 
-    /// For one place at a time, in about 40 MB.
+    /// For one place at a time, near where `maker` is at work: the two keep one set of ancestors.
     #[cfg(feature = "viewer")]
-    pub fn frugal(world: &'w World, level: u8) -> Self {
-        Self { world, level, maker: TileMaker::keeping(world, 6), tiles: Memo::new(4) }
+    pub fn beside(maker: &'w TileMaker, level: u8) -> Self {
+        Self { world: maker.world(), level, maker: maker.borrowed(), tiles: Memo::new(3) }
     }
 
     fn tile(&self, id: TileId) -> Arc<Tile> {

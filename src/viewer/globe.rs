@@ -12,6 +12,7 @@ use super::generator::Generator;
 use super::gpu::Scenery;
 use super::planet::Planet;
 use crate::cli::ViewArgs;
+use crate::detail::TileMaker;
 use crate::streaming::{Counts, Streamer, Waker};
 use crate::{LatLon, Recipe, Result, View, World};
 
@@ -57,6 +58,7 @@ pub(crate) struct Means {
 
 /// The world on screen.
 pub(super) struct Shown {
+    pub maker: Arc<TileMaker>,
     pub scenery: Arc<Scenery>,
     pub is_preview: bool,
     pub streamer: Streamer,
@@ -105,6 +107,11 @@ impl Globe {
     /// The world on screen; none until the first is made.
     pub fn world(&self) -> Option<&Arc<World>> {
         self.shown.as_ref().map(|shown| &shown.scenery.world)
+    }
+
+    /// What makes that world's tiles.
+    pub fn maker(&self) -> Option<&Arc<TileMaker>> {
+        self.shown.as_ref().map(|shown| &shown.maker)
     }
 
     /// Whether the world on screen is only a coarse stand-in for the first.

@@ -41,12 +41,12 @@ impl Planet {
             simple_levels: world.simple_levels(),
             finest_level: world.finest_level(),
         };
-        let made = AtomicU32::new(0);
+        let (made, workers_maker) = (AtomicU32::new(0), maker.clone());
         let make = Arc::new(move |id| {
             if made.fetch_add(1, Ordering::Relaxed).is_multiple_of(TILES_BETWEEN_RELEASES) {
                 crate::memory::release_freed();
             }
-            maker.packed(id)
+            workers_maker.packed(id)
         });
         let mut streamer =
             Streamer::new(tree, roots, means.tile_budget_bytes, means.worker_threads, make, waker);
@@ -55,7 +55,7 @@ impl Planet {
         }
         let maps = Mutex::new(Some(maps));
         let scenery = Arc::new(Scenery { world, maps, slot_count: streamer.slot_count() });
-        Shown { scenery, is_preview, streamer }
+        Shown { scenery, maker, is_preview, streamer }
     }
 }
 

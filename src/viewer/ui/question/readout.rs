@@ -5,14 +5,14 @@ use std::thread;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use crate::detail::Sampler;
+use crate::detail::{Sampler, TileMaker};
 use crate::paint::Palette;
 use crate::probe::{ICE_NAMES, Reader};
 use crate::streaming::Waker;
 use crate::units::Quantity;
 use crate::viewer::Globe;
 use crate::viewer::ui::kit::words;
-use crate::{LatLon, Layer, Probe, Units, Water, World};
+use crate::{LatLon, Layer, Probe, Units, Water};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Query {
@@ -31,7 +31,7 @@ struct Reading {
 
 /// A thread that lives as long as its world is shown, so that one reading's tiles serve the next.
 struct Worker {
-    world: Weak<World>,
+    maker: Weak<TileMaker>,
     queries: Sender<Query>,
     readings: Receiver<Reading>,
 }
@@ -48,10 +48,10 @@ pub struct Readout {
 
 impl Readout {
     pub fn follow(&mut self, globe: &Globe, place: Option<LatLon>) {
-        let Some(world) = globe.world() else { return };
-        if self.worker.as_ref().is_none_or(|worker| worker.world.as_ptr() != Arc::as_ptr(world)) {
+        let Some(maker) = globe.maker() else { return };
+        if self.worker.as_ref().is_none_or(|worker| worker.maker.as_ptr() != Arc::as_ptr(maker)) {
             *self = Self {
-                worker: Some(Worker::new(world.clone(), globe.waker.clone())),
+                worker: Some(Worker::new(maker.clone(), globe.waker.clone())),
                 ..Self::default()
             };
         }
@@ -64,7 +64,7 @@ impl Readout {
         }
         self.reading = reading.or(self.reading.take()).filter(|_| place.is_some());
         let (level, layer) =
-            (world.level_of(super::detail_in_view(globe)), worded(globe.display.layer));
+            (maker.world().level_of(super::detail_in_view(globe)), worded(globe.display.layer));
         let query =
             place.map(|place| Query { place, level, layer, month: globe.display.data_month() });
         if !globe.camera.is_flying() && std::mem::replace(&mut self.asked, query) != query {
@@ -118,17 +118,17 @@ impl Reading {
 }
 
 impl Worker {
-    fn new(world: Arc<World>, waker: Waker) -> Self {
+    fn new(maker: Arc<TileMaker>, waker: Waker) -> Self {
         let ((queries, inbox), (outbox, readings)) = (unbounded::<Query>(), unbounded());
-        let worker = Self { world: Arc::downgrade(&world), queries, readings };
+        let worker = Self { maker: Arc::downgrade(&maker), queries, readings };
         thread::spawn(move || {
             let mut kept: Option<(u8, Reader)> = None;
             while let Ok(first) = inbox.recv() {
                 let query = inbox.try_iter().last().unwrap_or(first);
                 kept.take_if(|(level, _)| *level != query.level);
                 let (_, reader) = kept.get_or_insert_with(|| {
-                    let sampler = Sampler::frugal(&world, query.level);
-                    (query.level, Reader { sampler, ..Reader::new(&world, query.level) })
+                    let sampler = Sampler::beside(&maker, query.level);
+                    (query.level, Reader { sampler, ..Reader::new(maker.world(), query.level) })
                 });
                 let at = query.place.direction();
                 let ground = reader.sampler.ground(at);
