@@ -15,7 +15,7 @@ const RAIN_DOUBLING_M: f32 = 4000.0;
 const VALLEY_RAIN_SHARE: f32 = 0.6;
 const SUMMIT_RAIN_SHARE: f32 = 1.5;
 
-const SEA_FREEZES_C: f32 = -2.0;
+pub(super) const SEA_FREEZES_C: f32 = -2.0;
 /// How much sooner water of no depth freezes, and the depth at which half of that is left.
 const SHALLOWS_LEAD_K: f32 = 1.5;
 const SHALLOWS_DEPTH_M: f32 = 60.0;

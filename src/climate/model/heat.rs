@@ -7,12 +7,12 @@ use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::climate::local::SEA_FREEZES_C;
 use crate::vector::{apply, vectorised};
 
 /// Snow and ice are refreshed between rounds.
 const ROUNDS: usize = 2;
 const SWEEPS: usize = 4;
-const SEA_FREEZES_C: f32 = -2.0;
 const SEA_COUPLING_W_M2_K: f32 = 40.0;
 /// Heat traded with the air aloft, which is much the same all round a circle of latitude.
 const ALOFT_COUPLING_W_M2_K: f32 = 6.0;
