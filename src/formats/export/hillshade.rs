@@ -11,6 +11,9 @@ pub(super) const REACH: u32 = 2 * BLUR_RADIUS as u32 + 1;
 
 /// From the top left, where the eye expects it.
 const TO_SUN: Vec3 = Vec3::new(-0.53, -0.53, 0.662);
+/// Slopes gentler than this are steepened by up to so many times more, or plains would look blank.
+const PLAIN_SLOPE: f32 = 0.04;
+const PLAIN_BOOST: f32 = 2.2;
 const SKY: Vec3 = Vec3::new(0.22, 0.26, 0.34);
 
 pub(super) struct Hillshade<'a> {
@@ -42,6 +45,7 @@ impl<'a> Hillshade<'a> {
         let block = self.block;
         let broad = block.gradient_of(index, |pixel| self.broad_m[pixel]);
         let gradient = (block.gradient(index) * 0.6 + broad * 0.85) * self.exaggeration;
+        let gradient = gradient * (1.0 + PLAIN_BOOST / (1.0 + gradient.length() / PLAIN_SLOPE));
         let normal = (-gradient).extend(1.0).normalize();
         // Light wraps a little round the hill, so that shaded sides keep their form.
         let sun = ((normal.dot(TO_SUN) + 0.25) / (TO_SUN.z + 0.25)).max(0.0);
