@@ -22,6 +22,8 @@ pub struct Probe {
     pub surface_m: f32,
     #[serde(serialize_with = "water_as_word")]
     pub water: Water,
+    /// Marsh or swamp. Its pools are too shallow to count as `water`.
+    pub wetland: bool,
     /// 0 on dry land.
     pub depth_m: f32,
     /// The annual mean; 0 off the rivers.
@@ -97,6 +99,7 @@ impl<'w> Reader<'w> {
             elevation_m: ground.elevation_m,
             surface_m: ground.surface_m,
             water: ground.water,
+            wetland: ground.water == Water::Dry && ground.cover.wetland() > 0.5,
             depth_m: (ground.surface_m - ground.elevation_m).max(0.0),
             discharge_m3s: ground.discharge_m3s,
             monthly_discharge_m3s: self.sampler.monthly_discharge_m3s(direction, ground),

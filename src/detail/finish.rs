@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::channel_half_width_m;
 use super::desert::{Desert, dress};
 use super::raster::Raster;
 use super::refine::{Scale, Window, each_in_room};
@@ -12,6 +13,9 @@ use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
 use crate::vector::{apply, vectorised};
 use crate::{Water, World};
+
+/// In samples: as far as a shoreline is drawn from.
+const BANK: f32 = 2.0;
 
 pub(super) fn finish(world: &World, window: &Window) -> Tile {
     let (id, sheet) = (window.id, &window.sheets[0]);
@@ -53,7 +57,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
     };
     set_lakes(&scale, &room, &labels(&sheet.lake_id), &mut tile);
     if !channel.is_uniformly_at_most(OUTSIDE) {
-        set_channels(&frame, &channel, &labels(&sheet.channel_m3s), &mut tile);
+        set_channels(&scale, &frame, &channel, &labels(&sheet.channel_m3s), &mut tile);
     }
     tile
 }
@@ -115,14 +119,22 @@ fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
     });
 }
 
-fn set_channels(frame: &Patch, channel: &Raster, channel_m3s: &Raster, tile: &mut Tile) {
+fn set_channels(
+    scale: &Scale,
+    frame: &Patch,
+    channel: &Raster,
+    channel_m3s: &Raster,
+    tile: &mut Tile,
+) {
     for (index, at) in positions(frame).enumerate() {
         let (inside, discharge_m3s) = (channel.get(at), channel_m3s.get(at));
         if inside <= -2.0 || discharge_m3s <= 0.0 || tile.depth_m[index] > 0.0 {
             continue;
         }
         let depth_m = inside * (0.4 + 0.9 * discharge_m3s.sqrt().sqrt());
-        if depth_m > tile.depth_m[index] {
+        // A bank is the river's shore, even where it stands barely above the sea or a lake.
+        let beyond_bank_m = -0.5 * inside * channel_half_width_m(discharge_m3s);
+        if depth_m > tile.depth_m[index] || beyond_bank_m < BANK * scale.spacing_m {
             tile.depth_m[index] = depth_m;
             tile.ground_m[index] -= depth_m.max(0.0);
             tile.water[index] = Water::River;

@@ -6,7 +6,7 @@ use super::rivers::least_drawn_m3s;
 use super::*;
 use crate::sphere::{Face, TileId};
 use crate::world::samples::{cold_world, make, mild_world, small_recipe};
-use crate::{Progress, Recipe, Water, World};
+use crate::{LatLon, Progress, Recipe, Water, World};
 
 /// Checks every sample that two of the tiles share, and returns how many there were.
 fn shared_samples_agree(world: &World, ids: &[TileId]) -> usize {
@@ -156,6 +156,50 @@ fn the_worlds_rivers_run_through_their_junctions_at_every_level() {
             );
         }
     }
+}
+
+/// The lowest places on rivers, where their banks are barely above the sea.
+fn lowest_river_places(world: &World, count: usize) -> Vec<DVec3> {
+    let water = &world.hydrology;
+    let is_river = |&cell: &usize| {
+        water.discharge_m3s[cell] > 300.0 && water.network.land_receiver(cell).is_none()
+    };
+    let mut cells: Vec<usize> = (0..world.grid.cell_count()).filter(is_river).collect();
+    cells.retain(|&cell| water.river_height_m[cell] > 0.0);
+    cells.sort_by(|&a, &b| water.river_height_m[a].total_cmp(&water.river_height_m[b]));
+    cells.iter().take(count).map(|&cell| water.junctions.place(cell)).collect()
+}
+
+#[test]
+fn a_low_bank_is_the_rivers_shore_and_not_the_seas() {
+    let world = mild_world();
+    let (maker, mut banks) = (TileMaker::new(world), 0);
+    for place in lowest_river_places(world, 4) {
+        let tile = maker.tile(TileId::locate(place, world.finest_level()).0);
+        for i in 1..tile.water.len() {
+            let is_channel = tile.water[i - 1] == Water::River && tile.depth_m[i - 1] > 0.0;
+            if is_channel && tile.depth_m[i] <= 0.0 && i % tile.stride() > 0 {
+                assert_eq!(tile.water[i], Water::River, "{} m up", tile.ground_m[i]);
+                banks += 1;
+            }
+        }
+    }
+    assert!(banks > 100, "{banks}");
+}
+
+#[test]
+fn wetlands_lie_by_low_rivers_and_not_on_summits() {
+    let world = mild_world();
+    let wetlands_around = |place: DVec3| {
+        let (x, y) = place.any_orthonormal_pair();
+        let near = |i: i32| place + (x * f64::from(i % 9 - 4) + y * f64::from(i / 9 - 4)) * 5e-4;
+        let places: Vec<_> = (0..81).map(|i| LatLon::of(near(i).normalize())).collect();
+        let probes = world.probe(&places, Detail::SpacingM(150.0)).unwrap();
+        assert!(probes.iter().all(|probe| !probe.wetland || probe.water == Water::Dry));
+        probes.iter().filter(|probe| probe.wetland).count()
+    };
+    assert!(lowest_river_places(world, 4).into_iter().map(wetlands_around).sum::<usize>() > 10);
+    assert_eq!(wetlands_around(highest_place(world)), 0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A finished tile: data for the shader, the exports and the inspector.
 
 use crate::Water;
+use crate::math::smoothstep;
 use crate::sphere::TileId;
 
 /// Beyond this many samples from a river, a sample says nothing about it.
@@ -39,7 +40,7 @@ pub(crate) struct NearestRiver {
 /// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cover {
-    /// Floodplains and deltas, which stay green in dry land; over about 200 it is wetland.
+    /// Floodplains and deltas, which stay green in dry land. The most watered is wetland.
     pub watered: u8,
     /// Dunes.
     pub sand: u8,
@@ -47,6 +48,17 @@ pub(crate) struct Cover {
     pub salt: u8,
     /// 128 on even ground, less in valleys and more on ridges, over several levels.
     pub exposure: u8,
+}
+
+impl Cover {
+    /// The shares of full watering between which a floodplain turns to wetland.
+    pub const WETLAND_FROM: f32 = 0.72;
+    pub const WETLAND_FULL: f32 = 0.92;
+
+    /// From 0 on ground that drains to 1 in a marsh.
+    pub fn wetland(self) -> f32 {
+        smoothstep(Self::WETLAND_FROM, Self::WETLAND_FULL, f32::from(self.watered) / 255.0)
+    }
 }
 
 impl Tile {

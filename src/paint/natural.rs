@@ -160,7 +160,7 @@ fn open_land(
         * smoothstep(-1.5, 1.5, climate.warmest_month_c() - TREE_LINE_C);
     let land = open_colour(warmth_c, moisture, green).lerp(forest_colour(warmth_c, green), trees);
     (land * plants.lerp(soil, barren).map(libm::exp2f))
-        .lerp(WETLAND, 0.7 * smoothstep(0.75, 1.0, watered))
+        .lerp(WETLAND, 0.7 * ground.cover.wetland())
         .lerp(SAND, share(ground.cover.sand))
         .lerp(SALT, share(ground.cover.salt))
 }
