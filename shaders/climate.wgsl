@@ -3,8 +3,8 @@
 // For each face: twelve months, their mean, and the warmest. Each holds the temperature at sea
 // level, the lapse rate, and the rain in a month.
 @group(0) @binding(4) var columns: texture_2d_array<f32>;
-// The roots of the rain factor and of the world's own height, at its cells with a border of one.
-@group(0) @binding(5) var slopes: texture_2d_array<f32>;
+// The roots of the rain factor, the world's own height and the sea's silt, with a border of one cell.
+@group(0) @binding(5) var world_cells: texture_2d_array<f32>;
 
 const YEAR = 12;
 const WARMEST = 13;
@@ -58,11 +58,15 @@ fn column_at(spot: Spot, months: vec2i) -> Column {
     return Column(read_blended(columns, spot, months), read_periodic(columns, spot, YEAR), read_periodic(columns, spot, WARMEST).xy);
 }
 
+fn cell_values(spot: Spot) -> vec3f {
+    let side = f32(textureDimensions(world_cells).x);
+    let roots = textureSampleLevel(world_cells, smooth_sampler, (spot.chart * (side - 2.0) + 1.0) / side, spot.face, 0.0).xyz;
+    return roots * roots;
+}
+
 // What the lie of the land does to the coarse grid's rain.
 fn rain_factor(spot: Spot, height_m: f32) -> f32 {
-    let side = f32(textureDimensions(slopes).x);
-    let roots = textureSampleLevel(slopes, smooth_sampler, (spot.chart * (side - 2.0) + 1.0) / side, spot.face, 0.0).xy;
-    let factor_and_height = roots * roots * vec2f(MOST_RAIN_FACTOR, HIGHEST_WORLD_M);
+    let factor_and_height = cell_values(spot).xy * vec2f(MOST_RAIN_FACTOR, HIGHEST_WORLD_M);
     let uplift = 1.0 + (height_m - factor_and_height.y) / RAIN_DOUBLING_M;
     return factor_and_height.x * clamp(uplift, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE);
 }

@@ -41,7 +41,7 @@ fn as_photographed(albedo: vec3f) -> vec3f {
 
 // `steepness` is rise over run as it would be at the finest level, and `shadiness` how much the
 // slope faces the pole.
-fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
+fn land_material(ground: Ground, climate: Climate, grain: Grain, wetland: Wetland, steepness: f32, shadiness: f32, pixel_m: f32) -> Material {
     let ridge = 2.0 * ground.exposure - 1.0;
     // Thin soils on the divides and deep ones in the hollows carry different plants, in patches that
     // take the shape of the drainage. About -1 to 1.
@@ -55,7 +55,9 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let greenness = ease(1.0, 12.0, climate.month_c) * ease(0.15, 0.8, 0.5 * (month_moisture + moisture));
 
     var open = natural_colour(warmth_c, moisture, saturate(greenness + 0.13 * grain.tone - 0.16 * upland - 0.08), 0.0);
-    open = vec4f(as_photographed(open.rgb), open.a);
+    // Lichen turns cold ground olive.
+    let lichen = mix(vec3f(1.0), vec3f(0.9, 1.02, 0.84), ramp(5.0, 1.0, warmth_c));
+    open = vec4f(as_photographed(open.rgb) * lichen, open.a);
     // Where plants are few the ground's own colours show: red or grey by province, dark where it is
     // stony, and pale in the washes.
     let barren = ease(0.6, 0.12, moisture);
@@ -80,21 +82,20 @@ fn land_material(ground: Ground, climate: Climate, grain: Grain, steepness: f32,
     let bare = ease(-1.0, 1.0, (steepness * (1.0 + 0.16 * grain.tone + 0.2 * grain.speckle + 0.25 * ridge) - holding) / (0.035 + 0.3 * grain.blur));
 
     let edge = 0.03 + 0.6 * grain.blur * grain.blur;
-    let marsh = ease(0.75, 1.0, ground.watered);
     // Woods follow streams, hollows and banks, give way to meadow in a floodplain's swales, and thin
     // through scrub into the open.
     let lie = 0.8 * ground.riverside - 0.25 * ridge * ramp(0.5, 0.1, steepness) + 1.2 * min(steepness, 0.2);
     let chance = (0.2 - 0.15 * grain.blur) * grain.mosaic + 0.07 * grain.drift + 0.08 * grain.crowns + 0.2 * grain.geology.x;
-    let standing = 1.4 * (open.a - 0.5) + lie + chance - 0.06 - 0.3 * marsh - 0.75 * floodplain * ease(0.2, 1.3, grain.mosaic + 0.5 * grain.tone - 3.0 * ridge + 0.9);
+    let standing = 1.4 * (open.a - 0.5) + lie + chance - 0.06 - 0.55 * wetland.sodden + 0.3 * wetland.scrolls - 0.75 * floodplain * ease(0.2, 1.3, grain.mosaic + 0.5 * grain.tone - 3.0 * ridge + 0.9);
     let woods = mix(ease(-edge, edge, standing), ease(-0.85, 0.45, standing), 0.52);
     let trees = woods * ramp(0.0, 0.04, open.a) * ease(-1.5, 1.5, climate.warmest_c - TREE_LINE_C + 0.5 * grain.mosaic) * (1.0 - bare) * (1.0 - minerals);
     let leaves = as_photographed(natural_colour(warmth_c, moisture, saturate(greenness + 0.1 * grain.mosaic), 1.0).rgb);
-    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (0.8 * grain.tone + 0.6 * grain.speckle + ridge + 0.7 * upland + 0.6 * grain.geology.y + floodplain * (1.0 + grain.mosaic)) * vec3f(0.23, 0.16, 0.1));
+    let canopy = exp2(0.36 * min(grain.crowns, 0.9) + (0.8 * grain.tone + 0.6 * grain.speckle + ridge + 0.7 * upland + 0.6 * grain.geology.y + floodplain * (1.0 + grain.mosaic) - 1.2 * wetland.scrolls) * vec3f(0.23, 0.16, 0.1));
     let forest = Material(leaves * canopy, 0.06 * grain.crown_slope + 1.5 * land.bump);
 
     // Clearings in wooded country are lusher than open plains.
     land.albedo = mix(land.albedo, 1.5 * leaves, 0.5 * open.a);
-    land.albedo = mix(land.albedo, as_photographed(WETLAND) * mottle, 0.7 * marsh);
+    land.albedo = mix(land.albedo, 0.8 * as_photographed(WETLAND) * mottle, 0.8 * wetland.sodden);
     land = mix_material(land, sand, minerals * f32(ground.mineral > 0.0));
     land = mix_material(land, salt, minerals * f32(ground.mineral < 0.0));
     land = mix_material(land, rock, bare * (1.0 - minerals));

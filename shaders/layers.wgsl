@@ -112,7 +112,7 @@ fn layer_tints(pixel: Pixel) -> Tints {
 fn layer_colour(pixel: Pixel) -> vec3f {
     let tints = layer_tints(pixel);
     let slope = pixel.slope * max(1.6 * steepening(pixel.spacing_m), view.exaggeration);
-    let aslant = normalize(view.map_light - pixel.up * dot(view.map_light, pixel.up) + pixel.up * 0.8);
+    let aslant = normalize(tangent(view.map_light, pixel.up) + pixel.up * 0.8);
     let hills = dot(tilted(pixel.up, slope), aslant) - dot(pixel.up, aslant);
     let is_height = LAYER == ELEVATION_LAYER || LAYER == SURFACE_LAYER;
     let dry = tints.dry * (1.0 + select(0.22, 0.45, is_height) * hills);

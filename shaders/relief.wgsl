@@ -22,7 +22,7 @@ fn steepening(spacing_m: f32) -> f32 {
 }
 
 fn tilted(up: vec3f, slope: vec3f) -> vec3f {
-    return normalize(up - (slope - up * dot(slope, up)));
+    return normalize(up - tangent(slope, up));
 }
 
 // How much the hills let through.
@@ -39,7 +39,8 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f 
     let gain = steepening(pixel.spacing_m);
     let typical_slope = pixel.slope * min(pow(gain, 0.8), 3.0);
     let shadiness = -typical_slope.z * clamp(3.0 * up.z, -1.0, 1.0) * inverseSqrt(1.0 + dot(typical_slope, typical_slope));
-    var land = land_material(ground, climate, grain, length(typical_slope), shadiness, pixel.size_m);
+    let wetland = wetland_at(pixel.position, up, ground, length(pixel.slope), pixel.size_m);
+    var land = land_material(ground, climate, grain, wetland, length(typical_slope), shadiness, pixel.size_m);
 
     let is_sea = ground.water == SEA;
     let open_sea = f32(is_sea) * pixel.wet;
@@ -48,13 +49,16 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f 
     land.albedo = mix(land.albedo, max(land.albedo, SAND * 0.7), beach * ramp(6.0, 2.0, ground.height_m));
 
     let on_river = ground.river * (1.0 - pixel.wet);
-    let bar = sandbar(ground, pixel.position, grain);
-    land.albedo = mix(land.albedo, 0.5 * mix(SAND, SALT, 0.3) * exp2(0.15 * grain.tone), bar * pixel.wet);
-    let watery = (pixel.wet + on_river) * (1.0 - bar);
+    let in_pool = wetland.flooded * (1.0 - pixel.wet - on_river);
+    let bar = sandbar(ground, pixel.position, grain, pixel.size_m);
+    let on_bar = bar.share * ramp(-1.0, 1.0, climate.month_c);
+    land = mix_material(land, bar.material, on_bar * pixel.wet);
+    let watery = (pixel.wet + on_river) * (1.0 - on_bar) + in_pool;
     let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
     let ice = ice_on_water(margin_k, pixel.position, grain, pixel.size_m, open_sea);
     let surf = open_sea * ramp(0.3, 0.9, ramp(28.0, 0.0, shore_m) * (0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic))) * ramp(40.0, 10.0, pixel.size_m);
-    let water = Material(mix(water_albedo(ground, climate, grain, f32(on_river > pixel.wet)), vec3f(0.7), surf), vec3f(0.0));
+    let open_water = mix(water_albedo(ground, climate, grain, cell_values(pixel.spot).z, f32(on_river > pixel.wet)), vec3f(0.7), surf);
+    let water = Material(mix(open_water, pool_albedo(ground, grain), in_pool / max(watery, 1e-4)), vec3f(0.0));
     let surface = mix_material(land, mix_material(water, ice.material, ice.cover), watery);
 
     let sun_cosine = dot(up, view.sun);

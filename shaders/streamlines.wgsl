@@ -36,7 +36,7 @@ fn stream_vertex(in: Patch, @builtin(vertex_index) index: u32) -> StreamVertex {
         let up = normalize(foot.up + moved / view.radius_m);
         let flow = read_blended(field, spot_of(up), view.months.zw);
         pace = sqrt(saturate(length(flow) / view.axis.y));
-        heading = normalize(flow - up * dot(flow, up) + 1e-9);
+        heading = normalize(tangent(flow, up) + 1e-9);
     }
     let is_tip = knot > STREAM_SEGMENTS;
     moved += heading * point_m * 5.0 * f32(is_tip);

@@ -4,6 +4,8 @@ const SEA = 1u;
 const RIVER = 2u;
 const SALT_LAKE = 5u;
 const CLEAR_RIVER = vec3f(0.07, 0.12, 0.13);
+const POOL = vec3f(0.026, 0.04, 0.026);
+const PLUME = vec3f(0.085, 0.135, 0.105);
 const SILTY_RIVER = vec3f(0.2, 0.175, 0.095);
 
 // Great rivers in warm lands run brown with silt.
@@ -12,19 +14,28 @@ fn river_albedo(ground: Ground, climate: Climate, grain: Grain) -> vec3f {
     return mix(CLEAR_RIVER, SILTY_RIVER, saturate(silt * (0.75 + 0.25 * grain.geology.x + 0.06 * grain.mosaic))) * exp2(0.04 * grain.tone - 0.012 * max(ground.depth_m, 0.0));
 }
 
-// The share of a wide channel that is a bar of sand: they hug its banks, in patches as long as it
-// is wide.
-fn sandbar(ground: Ground, position: vec3f, grain: Grain) -> f32 {
+struct Sandbar {
+    share: f32,
+    material: Material,
+}
+
+// Bars of sand hug a wide channel's banks, in patches as long as it is wide, and never close it.
+fn sandbar(ground: Ground, position: vec3f, grain: Grain, pixel_m: f32) -> Sandbar {
     if !PER_PIXEL || ground.water != RIVER {
-        return 0.0;
+        return Sandbar();
     }
     let root = sqrt(ground.discharge_m3s);
     let size = log2(CHANNEL_HALF_WIDTH_M * root) + 2.0;
     let patches = mix(noise_at(position, i32(size)).value, noise_at(position, i32(size) + 1).value, fract(size));
-    return ease(0.0, 0.12, 0.55 * patches + 0.02 * grain.tone - ground.depth_m / (0.4 + 0.9 * sqrt(root)));
+    let midstream = max(ground.depth_m, 0.0) / (0.4 + 0.9 * sqrt(root));
+    let reach = 0.7 * patches - 0.1;
+    let above = reach * inverseSqrt(1.0 + 1.7 * reach * reach) + 0.035 * grain.tone - midstream;
+    // It is dark where it is still wet, and streaked by the floods that laid it.
+    let dry = mix(0.45, 1.0, ease(0.0, 0.25, above)) * exp2(0.12 * grain.tone + 0.07 * sin(40.0 * above) * ramp(0.02, 0.005, pixel_m / exp2(size)));
+    return Sandbar(ease(0.0, 0.08, above), Material(0.46 * dry * mix(SAND, SALT, 0.3), 0.002 * grain.swell));
 }
 
-fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -> vec3f {
+fn water_albedo(ground: Ground, climate: Climate, grain: Grain, silt: f32, on_river: f32) -> vec3f {
     let depth_m = max(ground.depth_m, 0.0) * exp2(0.08 * grain.tone + 0.2 * grain.drift);
     let sea = mix(mix(SHALLOW_WATER, SHELF_WATER, depth_m / (depth_m + SHALLOWS_M)), DEEP_WATER, depth_m / (depth_m + SHELF_M));
     // Cold seas and fresh water hold more life and silt, and hide their beds.
@@ -34,13 +45,21 @@ fn water_albedo(ground: Ground, climate: Climate, grain: Grain, on_river: f32) -
     // Plankton blooms in the open sea, and the deep is darker than on a map.
     let bloom = ease(0.0, 1.6, grain.geology.x + 0.3 * grain.tone) * vec3f(0.0, 0.005, -0.003);
     let open = mix(sea * mix(0.8, 0.48, ramp(5.0, 300.0, depth_m)) + bloom, vec3f(0.006, 0.018, 0.022), murk) + bed;
-    return mix(open, river_albedo(ground, climate, grain), max(on_river, f32(ground.water == RIVER)));
+    // A river's silt swirls out over the shallows, and sinks beyond them.
+    let plume = f32(ground.water == SEA) * (1.0 - exp2(-5.0 * silt * exp2(0.15 * grain.tone + 0.6 * grain.geology.y - depth_m / 30.0)));
+    let clouded = mix(open, PLUME, 0.9 * plume);
+    return mix(clouded, river_albedo(ground, climate, grain), max(on_river, f32(ground.water == RIVER)));
+}
+
+// Pools are dark with peat, unless a flood or the tide has clouded them.
+fn pool_albedo(ground: Ground, grain: Grain) -> vec3f {
+    return mix(POOL, PLUME, max(saturate(0.15 + 0.15 * grain.geology.x + 0.05 * grain.mosaic), tidal_share(ground)));
 }
 
 // The sky's and the sun's reflection. Waves too small to see spread the sun instead.
 fn water_sheen(up: vec3f, ray: vec3f, grain: Grain, pixel_m: f32, open_sea: f32, sun: vec3f, sky: vec3f) -> vec4f {
     let waves = (grain.ripples + 0.8 * grain.swell * ramp(12.0, 2.0, pixel_m)) * (0.0015 + 0.004 * open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
-    let normal = normalize(up - (waves - up * dot(waves, up)));
+    let normal = normalize(up - tangent(waves, up));
     let facing = saturate(-dot(ray, normal));
     let grazing = (1.0 - facing) * (1.0 - facing);
     // Gusts roughen the water in patches, which then mirror less.

@@ -142,7 +142,7 @@ struct Resources {
     shapes: TextureView,
     covers: TextureView,
     columns: TextureView,
-    slopes: TextureView,
+    cells: TextureView,
     winds: TextureView,
     natural: TextureView,
 }
@@ -163,7 +163,7 @@ impl Resources {
             shapes: atlas(),
             covers: atlas(),
             columns: gpu.map(&maps.columns, D2Array),
-            slopes: gpu.map(&maps.slopes, D2Array),
+            cells: gpu.map(&maps.cells, D2Array),
             winds: gpu.map(&maps.winds, D2Array),
             natural: gpu.map(&Map::natural(), D3),
         }
@@ -183,7 +183,7 @@ impl Resources {
                 texture(&self.shapes),
                 texture(&self.covers),
                 texture(&self.columns),
-                texture(&self.slopes),
+                texture(&self.cells),
                 texture(&self.winds),
                 self.pages.as_entire_binding(),
                 texture(&self.natural),

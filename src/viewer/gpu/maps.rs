@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, UVec3, Vec2};
 use rayon::prelude::*;
 use wgpu::TextureFormat;
 
+use super::silt::silt;
 use crate::paint::{Palette, natural};
 use crate::sphere::{Face, Grid};
 use crate::{LatLon, Layer, World};
@@ -127,7 +128,7 @@ fn byte(share: f32) -> u8 {
 /// The maps that every picture of a world needs. `shaders/climate.wgsl` says what they hold.
 pub(crate) struct Maps {
     pub(super) columns: Map,
-    pub(super) slopes: Map,
+    pub(super) cells: Map,
     pub(super) winds: Map,
 }
 
@@ -152,12 +153,13 @@ impl Maps {
                 _ => month(warmest).into(),
             })
         });
-        let slopes = Map::of_cells(&world.grid, TextureFormat::Rg8Unorm, |cell| {
+        let silt = silt(world);
+        let cells = Map::of_cells(&world.grid, TextureFormat::Rgba8Unorm, |cell| {
             let factor = world.climate.rain_factor[cell] / MOST_RAIN_FACTOR;
             let height = world.terrain.elevation_m[cell].max(0.0) / HIGHEST_WORLD_M;
-            [factor, height].map(|share| byte(share.sqrt()))
+            [factor, height, silt[cell], 0.0].map(|share| byte(share.sqrt()))
         });
         let winds = Map::of_flow(CLOUD_WIND_INTERVALS, |at, m| world.climate.wind_m_s(at, m));
-        Self { columns, slopes, winds }
+        Self { columns, cells, winds }
     }
 }

@@ -10,6 +10,7 @@ mod maps;
 mod patches;
 mod picture;
 mod pipelines;
+mod silt;
 mod source;
 
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::maps::{HIGHEST_WORLD_M, MOST_RAIN_FACTOR, WARMEST_C, WETTEST};
 use super::patches::PAGE_SIDE;
-use crate::detail::{RIVER_RANGE, channel_half_width_m};
+use crate::detail::{Cover, RIVER_RANGE, channel_half_width_m};
 use crate::paint::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, rgb};
 use crate::viewer::display::{Display, Quality};
 use crate::{Layer, climate};
@@ -23,7 +23,8 @@ macro_rules! shaders {
 #[rustfmt::skip]
 const SHADERS: &str = shaders!(
     "view", "noise", "tile", "patch", "climate", "koppen", "atmosphere", "cloud_cover", "clouds",
-    "shadow", "grain", "land", "water", "relief", "layers", "overlays", "ground", "sky", "streamlines"
+    "shadow", "grain", "wetland", "land", "water", "relief", "layers", "overlays", "ground", "sky",
+    "streamlines"
 );
 
 /// What the shaders are specialised for.
@@ -96,6 +97,8 @@ impl Features {
             ("SKY_SECTORS", SKY_SECTORS as f32),
             ("RIVER_RANGE", RIVER_RANGE),
             ("CHANNEL_HALF_WIDTH_M", channel_half_width_m(1.0)),
+            ("WETLAND_FROM", Cover::WETLAND_FROM),
+            ("WETLAND_FULL", Cover::WETLAND_FULL),
             ("MOST_RAIN_FACTOR", MOST_RAIN_FACTOR),
             ("HIGHEST_WORLD_M", HIGHEST_WORLD_M),
             ("WARMEST_C", WARMEST_C),
