@@ -48,12 +48,12 @@ mod tests {
         let (world, water) = (mild_world(), &mild_world().hydrology);
         let mouths = (0..world.grid.cell_count()).filter_map(|cell| {
             let sea = water.network.receiver(cell).filter(|&to| water.network.is_sea(to))?;
-            Some((water.discharge_m3s[cell], sea))
+            Some((water.discharge_m3s[cell], cell, sea))
         });
-        let (_, offshore) = mouths.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        let (_, mouth, offshore) = mouths.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         let clouded = silt(world);
-        assert!(clouded[offshore] > 0.2, "{}", clouded[offshore]);
-        assert!(clouded.iter().filter(|&&share| share > 0.2).count() < clouded.len() / 10);
+        assert!(FAINTEST < clouded[offshore] && clouded[offshore] < clouded[mouth]);
+        assert!(clouded.iter().filter(|&&share| share > FAINTEST).count() < clouded.len() / 10);
 
         let dry = make(Recipe { wetness: 0.0, ..small_recipe() });
         assert!(silt(&dry).iter().all(|&share| share == 0.0));
