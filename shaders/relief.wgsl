@@ -49,11 +49,12 @@ fn relief_colour(pixel: Pixel, column: Column, air: Air, clear: Clear) -> vec3f 
     land.albedo = mix(land.albedo, max(land.albedo, SAND * 0.7), beach * ramp(6.0, 2.0, ground.height_m));
 
     let on_river = ground.river * (1.0 - pixel.wet);
-    let in_pool = wetland.flooded * (1.0 - pixel.wet - on_river);
+    // A stream loses itself in the pools that it crosses.
+    let in_pool = wetland.flooded * (1.0 - pixel.wet);
     let bar = sandbar(ground, pixel.position, grain, pixel.size_m);
     let on_bar = bar.share * ramp(-1.0, 1.0, climate.month_c);
     land = mix_material(land, bar.material, on_bar * pixel.wet);
-    let watery = (pixel.wet + on_river) * (1.0 - on_bar) + in_pool;
+    let watery = (pixel.wet + on_river * (1.0 - wetland.flooded)) * (1.0 - on_bar) + in_pool;
     let margin_k = water_ice_margin_k(climate, is_sea && pixel.wet > 0.0, ground.depth_m + 12.0 * on_river);
     let ice = ice_on_water(margin_k, pixel.position, grain, pixel.size_m, open_sea);
     let surf = open_sea * ramp(0.3, 0.9, ramp(28.0, 0.0, shore_m) * (0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic))) * ramp(40.0, 10.0, pixel.size_m);

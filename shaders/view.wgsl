@@ -41,12 +41,12 @@ fn direction_to_clip(direction: vec3f) -> vec4f {
     return to_clip(direction * 1e12) * 1e-12;
 }
 
-// From 0 at `zero_at` to 1 at `one_at`. The ends may be in either order.
 // The part of a vector that lies along the ground.
 fn tangent(vector: vec3f, up: vec3f) -> vec3f {
     return vector - up * dot(vector, up);
 }
 
+// From 0 at `zero_at` to 1 at `one_at`. The ends may be in either order.
 fn ramp(zero_at: f32, one_at: f32, value: f32) -> f32 {
     return saturate((value - zero_at) / (one_at - zero_at));
 }

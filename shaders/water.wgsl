@@ -27,7 +27,7 @@ fn sandbar(ground: Ground, position: vec3f, grain: Grain, pixel_m: f32) -> Sandb
     let root = sqrt(ground.discharge_m3s);
     let size = log2(CHANNEL_HALF_WIDTH_M * root) + 2.0;
     let patches = mix(noise_at(position, i32(size)).value, noise_at(position, i32(size) + 1).value, fract(size));
-    let midstream = max(ground.depth_m, 0.0) / (0.4 + 0.9 * sqrt(root));
+    let midstream = max(ground.depth_m, 0.0) / (CHANNEL_LEAST_DEPTH_M + CHANNEL_DEEPENING_M * sqrt(root));
     let reach = 0.7 * patches - 0.1;
     let above = reach * inverseSqrt(1.0 + 1.7 * reach * reach) + 0.035 * grain.tone - midstream;
     // It is dark where it is still wet, and streaked by the floods that laid it.

@@ -2,13 +2,13 @@
 
 use glam::IVec2;
 
-use super::channel_half_width_m;
 use super::desert::{Desert, dress};
 use super::raster::Raster;
 use super::refine::{Scale, Window, each_in_room};
 use super::river_trace::trace_rivers;
 use super::sheet::{OUTSIDE, Patch};
 use super::tile::{Cover, Tile};
+use super::{CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, channel_half_width_m};
 use crate::hydrology::Lake;
 use crate::math::{at_least, at_most, lerp, ramp};
 use crate::vector::{apply, vectorised};
@@ -131,7 +131,8 @@ fn set_channels(
         if inside <= -2.0 || discharge_m3s <= 0.0 || tile.depth_m[index] > 0.0 {
             continue;
         }
-        let depth_m = inside * (0.4 + 0.9 * discharge_m3s.sqrt().sqrt());
+        let depth_m =
+            inside * (CHANNEL_LEAST_DEPTH_M + CHANNEL_DEEPENING_M * discharge_m3s.sqrt().sqrt());
         // A bank is the river's shore, even where it stands barely above the sea or a lake.
         let beyond_bank_m = -0.5 * inside * channel_half_width_m(discharge_m3s);
         if depth_m > tile.depth_m[index] || beyond_bank_m < BANK * scale.spacing_m {

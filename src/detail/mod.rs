@@ -27,7 +27,10 @@ pub(crate) use maker::TileMaker;
 pub(crate) use packed::{HeightScale, PackedTile};
 pub(crate) use rivers::{RiverEnd, RiverLine, river_lines};
 pub(crate) use sampler::{Ground, Sampler};
-pub(crate) use tile::{Cover, NearestRiver, RIVER_RANGE, Tile, channel_half_width_m};
+pub(crate) use tile::{
+    CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, NearestRiver, RIVER_RANGE, Tile,
+    channel_half_width_m,
+};
 
 /// Raised whenever the same world would get different detail. Saves record it.
 pub(crate) const DETAIL_VERSION: u32 = 1;

@@ -74,6 +74,10 @@ impl Tile {
     }
 }
 
+/// A channel is this deep in midstream, and deeper by so much for each fourth root of its m³/s.
+pub(crate) const CHANNEL_LEAST_DEPTH_M: f32 = 0.4;
+pub(crate) const CHANNEL_DEEPENING_M: f32 = 0.9;
+
 /// Half the width of a river's channel.
 #[inline]
 pub(crate) fn channel_half_width_m(discharge_m3s: f32) -> f32 {

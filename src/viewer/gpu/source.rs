@@ -5,7 +5,9 @@ use glam::Vec3;
 
 use super::maps::{HIGHEST_WORLD_M, MOST_RAIN_FACTOR, WARMEST_C, WETTEST};
 use super::patches::PAGE_SIDE;
-use crate::detail::{Cover, RIVER_RANGE, channel_half_width_m};
+use crate::detail::{
+    CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, RIVER_RANGE, channel_half_width_m,
+};
 use crate::paint::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, rgb};
 use crate::viewer::display::{Display, Quality};
 use crate::{Layer, climate};
@@ -97,6 +99,8 @@ impl Features {
             ("SKY_SECTORS", SKY_SECTORS as f32),
             ("RIVER_RANGE", RIVER_RANGE),
             ("CHANNEL_HALF_WIDTH_M", channel_half_width_m(1.0)),
+            ("CHANNEL_LEAST_DEPTH_M", CHANNEL_LEAST_DEPTH_M),
+            ("CHANNEL_DEEPENING_M", CHANNEL_DEEPENING_M),
             ("WETLAND_FROM", Cover::WETLAND_FROM),
             ("WETLAND_FULL", Cover::WETLAND_FULL),
             ("MOST_RAIN_FACTOR", MOST_RAIN_FACTOR),
