@@ -11,51 +11,33 @@
 // Streaming, packed tiles and lookup tables serve only the viewer, but are tested without it.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
+mod base;
 #[doc(hidden)]
 pub mod cli;
 mod climate;
 mod detail;
-mod error;
+mod document;
 mod formats;
-mod hash;
 mod hydrology;
-mod layer;
-mod math;
-mod memory;
-mod paint;
-mod probe;
-mod progress;
+mod map;
+mod query;
 mod recipe;
 mod sphere;
 mod streaming;
 mod terrain;
-mod tiles;
-mod typed;
-mod units;
-mod vector;
-mod view;
-#[cfg(feature = "viewer")]
+#[cfg_attr(not(feature = "viewer"), path = "viewer/absent.rs")]
 mod viewer;
 mod world;
 
+pub use base::error::{Error, Result};
+pub use base::progress::Progress;
+pub use base::units::Units;
 pub use detail::Detail;
-pub use error::{Error, Result};
-pub use formats::export::{Bounds, Export, Exported, Feature, Overlays, Projection};
-pub use hydrology::Water;
-pub use layer::Layer;
-pub use probe::Probe;
-pub use progress::Progress;
+pub use document::{Annotations, Marker, View};
+pub use formats::export::{Export, Exported, Feature, Overlays};
+pub use map::{Bounds, Projection};
+pub use query::{Layer, Probe, Tile, TileAddress, Tiles};
 pub use recipe::{HeightmapSea, Recipe, Size, TerrainMethod};
 pub use sphere::LatLon;
-pub use tiles::{Tile, TileAddress, Tiles};
-pub use units::Units;
-pub use view::{Annotations, Marker, View};
+pub use terrain::Water;
 pub use world::World;
-
-/// Constants with their names, for the shaders to share.
-#[cfg(feature = "viewer")]
-macro_rules! named {
-    ($($name:ident),*) => { [$((stringify!($name), $name)),*] };
-}
-#[cfg(feature = "viewer")]
-use named;

@@ -7,11 +7,13 @@ use cpu_time::ProcessTime;
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
-use super::window::{Open, viewer};
-use super::{Source, terminal};
+use super::terminal;
+use super::window::Open;
+use crate::base::hash::hash2;
 use crate::detail::TileMaker;
-use crate::hash::hash2;
+use crate::formats::Source;
 use crate::sphere::TileId;
+use crate::viewer;
 use crate::{Detail, Progress, Result, World};
 
 const REGIONAL_MAPS: usize = 24;
@@ -35,7 +37,8 @@ impl Bench {
         let source = launch.source.clone();
         // First, so that a missing graphics adapter is reported without a wait.
         if self.flight
-            && let Ok(Value::Object(flight)) = serde_json::to_value(viewer::fly(launch)?)
+            && let Ok(Value::Object(flight)) =
+                serde_json::to_value(viewer::fly(launch, Source::world_on_terminal)?)
         {
             figures.extend(flight);
         }

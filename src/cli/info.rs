@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::source::SourceArgs;
 use super::terminal;
+use crate::base::units::figure;
 use crate::climate::KOPPEN_CLASSES;
 use crate::detail::Ground;
-use crate::probe::Reader;
-use crate::units::figure;
+use crate::query::Reader;
 use crate::{LatLon, Layer, Marker, Recipe, Result, Water, World};
 
 /// Shares and means come from this many places, evenly spread: good to about 0.1%.

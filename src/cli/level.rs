@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::{Detail, typed};
+use crate::Detail;
+use crate::base::parse;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum NamedLevel {
@@ -21,7 +22,7 @@ pub(super) struct LevelArgs {
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "spacing_m")]
     detail: Option<NamedLevel>,
     /// Read the level whose samples are nearest to this many metres apart
-    #[arg(long, value_name = "M", value_parser = typed::number)]
+    #[arg(long, value_name = "M", value_parser = parse::number)]
     spacing_m: Option<f64>,
 }
 

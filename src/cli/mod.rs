@@ -3,6 +3,8 @@
 mod bench;
 mod completions;
 mod export;
+#[cfg(test)]
+mod fuzz_tests;
 mod generate;
 mod info;
 mod level;
@@ -17,10 +19,6 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-pub(crate) use source::Source;
-pub(crate) use window::Launch;
-#[cfg(feature = "viewer")]
-pub(crate) use window::{LookArgs, ViewArgs};
 
 use crate::{Error, Result};
 

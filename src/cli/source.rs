@@ -6,29 +6,14 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
 
 use super::terminal;
+use crate::base::parse;
+use crate::formats::Source;
 use crate::recipe::{Kind, PRESETS, Preset, SETTINGS, Setting};
-use crate::{Annotations, Error, Progress, Recipe, Result, Size, World, typed};
-
-/// Where a world comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum Source {
-    Saved(PathBuf),
-    Recipe(Box<Recipe>),
-}
+use crate::{Annotations, Error, Recipe, Result, Size, World};
 
 impl Source {
-    /// Opens or makes the world.
-    pub fn world(&self, progress: &Progress) -> Result<(World, Annotations)> {
-        match self {
-            Self::Saved(path) => World::load(path, progress),
-            Self::Recipe(recipe) => {
-                Ok((World::generate(recipe, progress)?, Annotations::default()))
-            }
-        }
-    }
-
     /// Like [`Self::world`], showing the progress and the world's notes on the terminal.
-    pub fn world_on_terminal(&self) -> Result<(World, Annotations)> {
+    pub(super) fn world_on_terminal(&self) -> Result<(World, Annotations)> {
         let (world, annotations) = terminal::with_progress(|progress| self.world(progress))?;
         world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
         Ok((world, annotations))
@@ -70,7 +55,7 @@ impl SourceArgs {
         let changes_recipe = self.size.is_some() || !self.settings.0.is_empty();
         let preset = PRESETS
             .iter()
-            .find(|p| Some(typed::word(p.name)) == self.preset.as_deref().map(typed::word));
+            .find(|p| Some(parse::word(p.name)) == self.preset.as_deref().map(parse::word));
         let mut recipe = match (self.world, self.recipe) {
             (None, None) => preset.map_or_else(Recipe::default, |p| p.recipe(&Recipe::default())),
             (None, Some(file)) => Recipe::read(file)?,
@@ -98,7 +83,7 @@ impl SourceArgs {
 
 fn preset_names() -> PossibleValuesParser {
     let choice =
-        |preset: &Preset| PossibleValue::new(&*typed::word(preset.name).leak()).help(preset.help);
+        |preset: &Preset| PossibleValue::new(&*parse::word(preset.name).leak()).help(preset.help);
     PRESETS.iter().map(choice).into()
 }
 

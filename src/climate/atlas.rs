@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2};
 
 use super::model::{COLUMNS, Cell, Flow, Map, ROWS, Solution, Taps};
 use super::{Column, Months};
-use crate::world::{LayerSink, LayerSource, Stored};
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 
 const DAYS_A_MONTH: f32 = 365.25 / 12.0;
 /// The widths that a save's rasters may have, so that saves outlive a change of the model's grid.

@@ -5,7 +5,7 @@
 //! place. Thresholding it last, per pixel, gives smooth edges at every zoom.
 
 use crate::Water;
-use crate::math::ramp;
+use crate::base::math::ramp;
 
 /// January first.
 pub(crate) type Months = [f32; 12];
@@ -31,7 +31,7 @@ const GLACIER_SUMMER_LIMIT_C: f32 = 4.0;
 
 #[cfg(feature = "viewer")]
 #[rustfmt::skip]
-pub(crate) const SHADER_NUMBERS: &[(&str, f32)] = &crate::named![
+pub(crate) const SHADER_NUMBERS: &[(&str, f32)] = &crate::base::named![
     RAIN_DOUBLING_M, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE, SEA_FREEZES_C, SHALLOWS_LEAD_K,
     SHALLOWS_DEPTH_M, THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, THICK_PACK_LEAD_K, DEEP_LAKE_LAG_K,
     GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C

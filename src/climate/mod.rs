@@ -7,6 +7,7 @@ mod atlas;
 mod koppen;
 mod local;
 mod model;
+pub(crate) mod plants;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -20,9 +21,9 @@ pub(crate) use local::{Column, Ice, LocalClimate, Months};
 use model::{Planet, Relief, TUNED};
 pub(crate) use score::{Reference, Scores};
 
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::Field;
 use crate::terrain::Terrain;
-use crate::world::{LayerSink, LayerSource, Stored};
 use crate::{Progress, Recipe, Result};
 
 /// The coarse solution's share of the stage's time.

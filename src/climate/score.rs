@@ -158,7 +158,9 @@ fn read_grid(path: &Path) -> Result<(usize, Vec<u16>)> {
         return Err(Error::bad_file(path, reason));
     }
     match image {
-        DynamicImage::ImageLuma8(grey) => Ok((width, grey.iter().map(|&v| v.into()).collect())),
+        DynamicImage::ImageLuma8(grey) => {
+            Ok((width, grey.iter().copied().map(u16::from).collect()))
+        }
         DynamicImage::ImageLuma16(grey) => Ok((width, grey.into_raw())),
         _ => Err(Error::bad_file(path, "it must be plain greyscale, of 8 or 16 bits")),
     }

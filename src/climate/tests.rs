@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{DMat3, DVec3};
 
 use super::*;
-use crate::world::LayerSource;
+use crate::base::stored::LayerSource;
 use crate::{LatLon, Water};
 
 const JANUARY: usize = 0;

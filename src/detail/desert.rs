@@ -7,9 +7,9 @@ use super::raster::Raster;
 use super::refine::Scale;
 use super::sheet::{OUTSIDE, Patch};
 use super::tile::Tile;
-use crate::hash::smooth_noise;
-use crate::math::{at_least, ramp, smoothstep};
-use crate::vector::{apply, vectorised};
+use crate::base::hash::smooth_noise;
+use crate::base::math::{at_least, ramp, smoothstep};
+use crate::base::simd::{apply, vectorised};
 
 /// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
 const DUNES: [(f64, f32, DVec3); 3] = [

@@ -9,9 +9,9 @@ use super::river_trace::trace_rivers;
 use super::sheet::{OUTSIDE, Patch};
 use super::tile::{Cover, Tile};
 use super::{CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, channel_half_width_m};
+use crate::base::math::{at_least, at_most, lerp, ramp};
+use crate::base::simd::{apply, vectorised};
 use crate::hydrology::Lake;
-use crate::math::{at_least, at_most, lerp, ramp};
-use crate::vector::{apply, vectorised};
 use crate::{Water, World};
 
 /// In samples: as far as a shoreline is drawn from.

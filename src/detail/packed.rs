@@ -2,8 +2,8 @@
 
 use super::{Cover, NearestRiver, Tile};
 use crate::Water;
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::TileId;
-use crate::vector::{apply, vectorised};
 
 /// Laid out like a [`Tile`], border included.
 pub(crate) struct PackedTile {

@@ -3,8 +3,8 @@
 use glam::{DVec2, IVec2};
 
 use super::stamp::{LANES, Lanes};
-use crate::math::{at_least, at_most, lerp};
-use crate::vector::{apply, vectorised};
+use crate::base::math::{at_least, at_most, lerp};
+use crate::base::simd::{apply, vectorised};
 
 /// How many parent samples diamond-square reads beyond the child's edge.
 const STENCIL: usize = 3;

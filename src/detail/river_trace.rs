@@ -7,8 +7,8 @@ use super::refine::{Scale, Window};
 use super::sheet::Patch;
 use super::stamp::{Segment, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
-use crate::math::at_most;
-use crate::vector::{apply, vectorised};
+use crate::base::math::at_most;
+use crate::base::simd::{apply, vectorised};
 
 /// A claim on a sample is one number, which the least wins: its distance, then its segment's index.
 const INDEX_BITS: u32 = 17;

@@ -1,7 +1,7 @@
 //! A finished tile: data for the shader, the exports and the inspector.
 
 use crate::Water;
-use crate::math::smoothstep;
+use crate::base::math::smoothstep;
 use crate::sphere::TileId;
 
 /// Beyond this many samples from a river, a sample says nothing about it.

@@ -1,6 +1,8 @@
-//! Saves, heightmap import and exports.
+//! Saves and exports.
 
 pub(crate) mod draft;
 pub(crate) mod export;
-pub(crate) mod heightmap;
 pub(crate) mod save;
+mod source;
+
+pub(crate) use source::Source;

@@ -7,7 +7,7 @@ use super::lake::{Lake, Lakes};
 use super::network::{Link, SINK};
 use super::routing::by_height;
 use super::{Land, Water};
-use crate::math::smoothstep;
+use crate::base::math::smoothstep;
 
 /// A smaller or shallower hollow is taken to be silted up.
 const LEAST_LAKE_KM2: f32 = 1200.0;

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use crate::Recipe;
-use crate::hash::{hash1, signed, smooth_noise};
-use crate::math::{lerp, smoothstep};
+use crate::base::hash::{hash1, signed, smooth_noise};
+use crate::base::math::{lerp, smoothstep};
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
-use crate::vector::{apply, vectorised};
 
 const DISSECTION_WAVELENGTH_M: f64 = 170_000.0;
 const SINKING_WAVELENGTH_M: f64 = 450_000.0;

@@ -1,8 +1,8 @@
 //! The list of a world's lakes.
 
 use super::Water;
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::{Field, Grid};
-use crate::world::{LayerSink, LayerSource, Stored};
 
 /// A level sheet of water. Its cells form one branch of the network, so it has at most one outlet.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]

@@ -11,7 +11,6 @@ mod runoff;
 #[cfg(test)]
 mod tests;
 mod valley_lakes;
-mod water;
 
 use discharge::{Budget, SEASON_STEPS, SEASONS_KEPT_FROM_M3S};
 pub(crate) use junctions::{Junctions, cell_relief_factor, relief_m};
@@ -19,14 +18,13 @@ pub(crate) use lake::{Lake, Lakes};
 use network::{Link, Network};
 pub(crate) use runoff::{annual_runoff_m3s_per_km2, seasons as runoff_seasons};
 use valley_lakes::Flooding;
-pub use water::Water;
 
+use crate::base::math::smoothstep;
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::{Climate, LocalClimate, Months};
-use crate::math::smoothstep;
 use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
-use crate::world::{LayerSink, LayerSource, Stored};
-use crate::{Progress, Recipe, Result};
+use crate::{Progress, Recipe, Result, Water};
 
 pub(crate) struct Hydrology {
     pub junctions: Junctions,

@@ -3,8 +3,8 @@
 use super::Land;
 use super::lake::Lakes;
 use super::network::Link;
-use crate::hash::{hash1, unit};
-use crate::math::smoothstep;
+use crate::base::hash::{hash1, unit};
+use crate::base::math::smoothstep;
 use crate::sphere::Field;
 
 /// Fjords and estuaries grow shallower inland over this distance.

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::junctions::{Junctions, relief_m};
 use super::network::{Network, SEA, SINK};
-use crate::hash::signed;
+use crate::base::hash::signed;
 use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 use crate::{Progress, Result};

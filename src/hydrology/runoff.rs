@@ -1,7 +1,7 @@
 //! How much of a place's rain and snow reaches a stream, and when.
 
+use crate::base::math::ramp;
 use crate::climate::{LocalClimate, Months};
-use crate::math::ramp;
 
 const SECONDS_A_YEAR: f32 = 31_557_600.0;
 const EVAPORATION_MM_PER_K_MONTH: f32 = 4.6;

@@ -44,7 +44,7 @@ proptest! {
         seed: u32, is_dry: bool, bumps_m in 0.0f32..900.0, rise_m in -500.0f32..6000.0, roughness in 0.0f32..1.0,
     ) {
         let world = if is_dry { &*DRY_WORLD } else { cold_world() };
-        let bump = |cell| crate::hash::smooth_noise(seed, world.grid.direction(cell) * 9.0).x;
+        let bump = |cell| crate::base::hash::smooth_noise(seed, world.grid.direction(cell) * 9.0).x;
         let terrain = reshaped(world, |cell| world.terrain.elevation_m[cell] + rise_m + bumps_m * bump(cell), roughness);
         let water = drained(world, &Recipe { seed: seed.to_string(), ..world.recipe.clone() }, &terrain);
 

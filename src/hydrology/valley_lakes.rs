@@ -3,8 +3,8 @@
 use super::lake::{Lake, Lakes};
 use super::network::Link;
 use super::{Land, Water};
-use crate::hash::{hash1, unit};
-use crate::math::{lerp, smoothstep};
+use crate::base::hash::{hash1, unit};
+use crate::base::math::{lerp, smoothstep};
 
 /// Lakes for each 1,000 km² of wet land of middling roughness.
 const SMALL_PER_1000_KM2: f32 = 0.1;

@@ -3,7 +3,8 @@
 use toml::{Table, Value};
 
 use super::{Kind, Recipe, SETTINGS, Setting};
-use crate::{Error, Result, typed};
+use crate::base::parse;
+use crate::{Error, Result};
 
 /// The greatest height or depth that a range of heights may name.
 pub(crate) const HEIGHT_LIMIT_M: f64 = 100_000.0;
@@ -11,10 +12,10 @@ pub(crate) const HEIGHT_LIMIT_M: f64 = 100_000.0;
 impl Setting {
     /// Finds a setting whatever the letter case, and with `-` or a space for `_`.
     pub fn named(key: &str) -> Result<&'static Self> {
-        let plain = typed::word(key).replace('-', "_");
+        let plain = parse::word(key).replace('-', "_");
         SETTINGS.iter().find(|setting| setting.key == plain).ok_or_else(|| {
             let keys = SETTINGS.iter().map(|setting| setting.key).chain(["size"]);
-            Error::Invalid(match typed::closest(&plain, keys) {
+            Error::Invalid(match parse::closest(&plain, keys) {
                 Some(key_meant) => {
                     format!("there is no setting {key:?}; did you mean {key_meant}?")
                 }
@@ -30,11 +31,11 @@ impl Setting {
         Ok(match self.kind {
             Kind::Text => text.trim().into(),
             Kind::File => text.into(),
-            Kind::Switch => typed::switch(text)?.into(),
-            Kind::Integer => typed::integer(text)?.into(),
-            Kind::Number => typed::number(text)?.into(),
-            Kind::Range => typed::numbers::<2>(text, |_, end| typed::number(end))?.to_vec().into(),
-            Kind::Choice(choices) => typed::one_of(text, &choices())?.into(),
+            Kind::Switch => parse::switch(text)?.into(),
+            Kind::Integer => parse::integer(text)?.into(),
+            Kind::Number => parse::number(text)?.into(),
+            Kind::Range => parse::numbers::<2>(text, |_, end| parse::number(end))?.to_vec().into(),
+            Kind::Choice(choices) => parse::one_of(text, &choices())?.into(),
         })
     }
 
@@ -65,8 +66,8 @@ impl Recipe {
     /// Changes one setting, named and spelt as in a recipe file: `set("axial_tilt", "35")`.
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let named = |key: &str, error: Error| Error::Invalid(format!("{key}: {error}"));
-        if typed::word(key) == "size" {
-            self.set_size(typed::choice(text).map_err(|error| named("size", error))?);
+        if parse::word(key) == "size" {
+            self.set_size(parse::choice(text).map_err(|error| named("size", error))?);
             return Ok(());
         }
         let setting = Setting::named(key)?;

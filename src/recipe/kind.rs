@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 
 use super::settings::*;
-use crate::typed::choices;
+use crate::base::parse::choices;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {

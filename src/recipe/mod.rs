@@ -3,8 +3,6 @@
 mod keys;
 mod kind;
 mod presets;
-#[cfg(test)]
-mod random_tests;
 mod settings;
 mod size;
 mod text;
@@ -17,8 +15,11 @@ pub use settings::{HeightmapSea, Recipe, TerrainMethod};
 pub(crate) use settings::{SETTINGS, Setting};
 pub use size::Size;
 
-use crate::hash::Seed;
+use crate::base::hash::Seed;
 use crate::sphere::Grid;
+
+/// The heightmap's path that stands for the built-in Earth, unless a file has that name.
+pub(crate) const EARTH_NAME: &str = "earth";
 
 impl Recipe {
     pub(crate) fn grid(&self) -> Grid {
@@ -27,6 +28,6 @@ impl Recipe {
 
     /// The randomness of one stage, independent of every other stage's.
     pub(crate) fn seed_for(&self, purpose: &str) -> Seed {
-        Seed::from_text(&crate::typed::plain(&self.seed)).child(purpose)
+        Seed::from_text(&crate::base::parse::plain(&self.seed)).child(purpose)
     }
 }

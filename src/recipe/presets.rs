@@ -1,7 +1,7 @@
 //! Ready-made kinds of world.
 
 use super::{Recipe, TerrainMethod};
-use crate::formats::heightmap::EARTH_NAME;
+use crate::recipe::EARTH_NAME;
 
 /// A named set of changes to the default recipe.
 pub(crate) struct Preset {

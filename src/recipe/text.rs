@@ -10,7 +10,8 @@ use std::str::FromStr;
 use toml::de::{DeTable, DeValue};
 
 use super::{Recipe, SETTINGS};
-use crate::{Error, Result, typed};
+use crate::base::parse;
+use crate::{Error, Result};
 
 const FILE_LIMIT_BYTES: u64 = 1 << 20;
 
@@ -29,7 +30,7 @@ impl Recipe {
         File::open(path)
             .and_then(|file| file.take(FILE_LIMIT_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::io(path, error))?;
-        let text = typed::decode(&bytes).filter(|_| bytes.len() as u64 <= FILE_LIMIT_BYTES);
+        let text = parse::decode(&bytes).filter(|_| bytes.len() as u64 <= FILE_LIMIT_BYTES);
         let not_text = "this is not a recipe, which is a text file (UTF-8 or UTF-16) under 1 MB";
         let mut recipe: Self = (text.ok_or_else(|| Error::bad_file(path, not_text))?.parse())
             .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
@@ -57,13 +58,13 @@ impl FromStr for Recipe {
             Err(_) => entries = loose_entries(&text)?,
         }
         // `cells` and `radius_km` override `size` wherever they stand.
-        entries.sort_by_key(|entry| (typed::word(&entry.key) != "size", entry.line));
+        entries.sort_by_key(|entry| (parse::word(&entry.key) != "size", entry.line));
 
         let (mut recipe, mut seen) = (Self::default(), Vec::new());
         for Entry { line, key, text } in entries {
             let at_line = |problem: String| Error::Invalid(format!("line {line}: {problem}"));
             recipe.set(&key, &text).map_err(|error| at_line(error.to_string()))?;
-            let key = typed::word(&key);
+            let key = parse::word(&key);
             if seen.contains(&key) {
                 return Err(at_line(format!("{} is set twice", key.replace('-', "_"))));
             }

@@ -6,7 +6,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{Face, Grid};
-use crate::math::lerp;
+use crate::base::math::lerp;
+use crate::base::stored::{Element, LayerSource, Stored};
 
 /// Values at cell centres. It dereferences to a slice indexed by cell.
 #[derive(Clone, Debug)]
@@ -87,12 +88,19 @@ impl<T> DerefMut for Field<T> {
     }
 }
 
+impl LayerSource {
+    pub fn take_field<T: Element>(&mut self, name: &str, grid: &Grid) -> Stored<Field<T>> {
+        Field::from_values(grid, self.take(name)?)
+            .ok_or_else(|| format!("the layer {name} does not fit the world's grid"))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::hash::{hash1, unit};
+    use crate::base::hash::{hash1, unit};
 
     #[test]
     fn sampling_is_continuous_across_edges_and_corners() {

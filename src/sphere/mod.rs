@@ -1,6 +1,7 @@
 //! The equi-angular cubesphere. A place is a unit vector: +z is the north pole, +x is 0°N 0°E and
 //! +y is 0°N 90°E.
 
+pub(crate) mod coordinates;
 mod face;
 mod field;
 mod grid;

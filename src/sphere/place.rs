@@ -35,6 +35,6 @@ impl Place {
     #[inline]
     pub fn hash(&self) -> u32 {
         let [x, y, z] = self.bits();
-        crate::hash::mix64(x ^ y.rotate_left(21) ^ z.rotate_left(42)) as u32
+        crate::base::hash::mix64(x ^ y.rotate_left(21) ^ z.rotate_left(42)) as u32
     }
 }

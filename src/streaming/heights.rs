@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
+use crate::base::math::lerp;
 use crate::detail::{HeightScale, PackedTile};
-use crate::math::lerp;
 
 /// Blocks along a tile's side whose least and greatest heights are kept.
 const BLOCKS: usize = 32;

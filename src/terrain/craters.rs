@@ -6,8 +6,8 @@ use super::tools::filters::blur;
 use super::tools::fractal::Fractal;
 use super::tools::geometry::{Dice, RADIUS_KM, chord_km};
 use super::tools::patch::field_by_patch;
-use crate::hash::Seed;
-use crate::math::{lerp, smoothstep};
+use crate::base::hash::Seed;
+use crate::base::math::{lerp, smoothstep};
 use crate::sphere::Field;
 
 const SMALLEST_RADIUS_KM: f32 = 28.0;

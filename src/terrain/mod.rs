@@ -3,17 +3,20 @@
 mod classic;
 mod craters;
 mod erosion;
-mod imported;
+pub(crate) mod import;
 mod roughness;
 mod shaping;
 mod tectonic;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod water;
 
-use crate::formats::heightmap::Heightmap;
+pub use water::Water;
+
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::{Field, Grid};
-use crate::world::{LayerSink, LayerSource, Stored};
+use crate::terrain::import::Heightmap;
 use crate::{Progress, Recipe, Result, TerrainMethod};
 
 pub(crate) struct Terrain {
@@ -80,7 +83,7 @@ impl Terrain {
     pub fn generate(recipe: &Recipe, progress: &Progress, notes: &mut Vec<String>) -> Result<Self> {
         let Draft { mut elevation_m, wildness, plate, rift, .. } = match &recipe.heightmap {
             Some(path) => {
-                imported::draft(Heightmap::read(path, recipe, progress, notes)?, recipe, progress)?
+                import::draft(Heightmap::read(path, recipe, progress, notes)?, recipe, progress)?
             }
             None => Draft::generate(recipe, progress)?,
         };

@@ -2,7 +2,7 @@
 
 use super::tools::filters::{blur, resize, update};
 use super::tools::geometry::cell_km;
-use crate::math::smoothstep;
+use crate::base::math::smoothstep;
 use crate::sphere::Field;
 
 /// The fall between places 20 km apart in the most rugged ranges.

@@ -3,7 +3,7 @@
 use super::tools::filters::{blur, extremes, level_above, update};
 use super::tools::geometry::RADIUS_KM;
 use crate::Recipe;
-use crate::math::lerp;
+use crate::base::math::lerp;
 use crate::sphere::Field;
 
 pub(super) fn smooth(elevation_m: &mut Field<f32>, recipe: &Recipe) {

@@ -214,7 +214,7 @@ fn scaling_to_a_height_range_moves_no_coast() {
 #[test]
 fn craters_are_pits_with_raised_rims() {
     let mut heights = Field::filled(&Grid::new(128, 1.0), 0.0);
-    craters::bombard(&mut heights, 300, crate::hash::Seed::from_text("craters"));
+    craters::bombard(&mut heights, 300, crate::base::hash::Seed::from_text("craters"));
     let (low, high) = extremes(&heights);
     assert!(low < -500.0 && high > 200.0 && high < -low, "{low} to {high}");
     assert!(share(heights.grid(), |cell| heights[cell] == 0.0) > 0.7);

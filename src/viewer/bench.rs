@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::camera::Outlook;
 use super::display::Quality;
-use super::gpu::{Adapter, Frame};
 use super::headless::Headless;
-use crate::cli::Launch;
+use super::render::{Adapter, Frame};
+use crate::viewer::launch::{Launch, LoadWorld};
 use crate::{LatLon, Result};
 
 /// A frame lasts at least this long, as under a display of 60 Hz.
@@ -84,9 +84,9 @@ fn route(start: Outlook) -> [Outlook; 7] {
     ]
 }
 
-pub(crate) fn fly(launch: Launch) -> Result<Figures> {
+pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
     let adapter = Adapter::find()?;
-    let mut headless = Headless::launch(launch, &adapter, adapter.means())?;
+    let mut headless = Headless::launch(launch, load, &adapter, adapter.means())?;
     // The simple world is made, and the shaders compiled, before anything is timed.
     let is_loaded = |headless: &Headless| {
         let counts = headless.globe.counts();

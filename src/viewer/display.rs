@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Layer;
-use crate::cli::LookArgs;
-pub(crate) use crate::view::Quality;
+use crate::viewer::launch::LookArgs;
+pub(crate) use crate::viewer::launch::Quality;
 
 /// The settings that the panels edit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,11 +9,11 @@ use image::RgbImage;
 use super::camera::{Camera, Controls, Input, Outlook};
 use super::display::{Display, Quality, Sun};
 use super::generator::Generator;
-use super::gpu::Scenery;
 use super::planet::Planet;
-use crate::cli::ViewArgs;
+use super::render::Scenery;
 use crate::detail::TileMaker;
 use crate::streaming::{Counts, Streamer, Waker};
+use crate::viewer::launch::ViewArgs;
 use crate::{LatLon, Recipe, Result, View, World};
 
 const MONTHS_A_SECOND: f32 = 0.8;

@@ -10,11 +10,11 @@ use image::{ImageFormat, RgbImage, RgbaImage};
 
 use super::display::Quality;
 use super::globe::{Globe, Means, Screen};
-use super::gpu::{Adapter, Frame, Renderer};
 use super::planet::Planet;
-use crate::cli::Launch;
+use super::render::{Adapter, Frame, Renderer};
 use crate::formats::draft::Draft;
 use crate::streaming::Waker;
+use crate::viewer::launch::{Launch, LoadWorld};
 use crate::{Error, Result, World};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -38,10 +38,15 @@ impl Headless {
     }
 
     /// Makes or opens the world, and sets the view that was asked for.
-    pub fn launch(launch: Launch, adapter: &Adapter, means: Means) -> Result<Self> {
+    pub fn launch(
+        launch: Launch,
+        load: LoadWorld,
+        adapter: &Adapter,
+        means: Means,
+    ) -> Result<Self> {
         let [width, height] = launch.view.size(DEFAULT_SIZE);
-        crate::memory::reserve(u64::from(width * height) * 48, "a picture of this size")?;
-        let (world, annotations) = launch.source.world_on_terminal()?;
+        crate::base::memory::reserve(u64::from(width * height) * 48, "a picture of this size")?;
+        let (world, annotations) = load(&launch.source)?;
         let mut headless =
             Self::new(adapter, means, Arc::new(world), Screen::of_size(width, height))?;
         headless.globe.follow_flags(&launch.view, annotations.view);
@@ -82,14 +87,14 @@ impl Headless {
 }
 
 /// Writes the window's picture, once its detail has loaded.
-pub(crate) fn render(launch: Launch, path: &Path) -> Result<()> {
+pub(crate) fn write_picture(launch: Launch, load: LoadWorld, path: &Path) -> Result<()> {
     let adapter = Adapter::find()?;
     let means = Means {
         quality: Quality::High,
         tile_budget_bytes: adapter.budget_bytes(STILL_TILES),
         worker_threads: rayon::current_num_threads(),
     };
-    let mut headless = Headless::launch(launch, &adapter, means)?;
+    let mut headless = Headless::launch(launch, load, &adapter, means)?;
     headless.globe.shown.iter_mut().for_each(|shown| shown.streamer.skip_backlog());
     headless.settle()?;
     if headless.globe.counts().failed > 0 {

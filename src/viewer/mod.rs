@@ -1,16 +1,17 @@
 //! The window, and pictures of the globe without one.
 //!
 //! [`Globe`] holds all the state and knows no engine. `window` runs it under Bevy, `ui` edits it
-//! with egui, and `gpu` draws it.
+//! with egui, and `render` draws it.
 
 mod bench;
 mod camera;
 mod display;
 mod generator;
 mod globe;
-mod gpu;
 mod headless;
+pub(crate) mod launch;
 mod planet;
+mod render;
 mod sun;
 #[cfg(test)]
 mod tests;
@@ -19,5 +20,5 @@ mod window;
 
 pub(crate) use bench::fly;
 use globe::Globe;
-pub(crate) use headless::render;
+pub(crate) use headless::write_picture;
 pub(crate) use window::open;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::globe::{Means, Shown};
-use super::gpu::{Maps, Scenery};
+use super::render::{Maps, Scenery};
 use crate::detail::{PackedTile, TileMaker};
 use crate::sphere::{Grid, TileId};
 use crate::streaming::{Quadtree, Streamer, Waker};
@@ -30,7 +30,7 @@ impl Planet {
         let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
         let maps = Maps::new(&world);
-        crate::memory::release_freed();
+        crate::base::memory::release_freed();
         Self { maps, world, maker, roots, is_preview: false }
     }
 
@@ -44,7 +44,7 @@ impl Planet {
         let (made, workers_maker) = (AtomicU32::new(0), maker.clone());
         let make = Arc::new(move |id| {
             if made.fetch_add(1, Ordering::Relaxed).is_multiple_of(TILES_BETWEEN_RELEASES) {
-                crate::memory::release_freed();
+                crate::base::memory::release_freed();
             }
             workers_maker.packed(id)
         });

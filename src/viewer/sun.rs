@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::camera::Camera;
 use super::display::{Display, Sun};
-use crate::math::{lerp, smoothstep};
+use crate::base::math::{lerp, smoothstep};
 use crate::{LatLon, Layer, Recipe};
 
 /// From the northern winter solstice to the middle of January.

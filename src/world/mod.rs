@@ -2,16 +2,22 @@
 
 #[cfg(test)]
 pub(crate) mod samples;
-mod stored;
 
 use cpu_time::ProcessTime;
-pub(crate) use stored::{LayerSink, LayerSource, LayerView, Stored};
 
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
 use crate::sphere::Grid;
 use crate::terrain::Terrain;
 use crate::{Progress, Recipe, Result};
+
+/// Raised whenever the same recipe would give a different world.
+#[cfg_attr(not(test), allow(dead_code))]
+pub(crate) const GENERATOR_VERSION: u32 = 1;
+
+/// The peak while a world is made and saved, as measured, with a margin.
+const WORLD_PEAK_BYTES_PER_CELL: u64 = 115;
 
 /// A planet's terrain, climate and drainage.
 pub struct World {
@@ -30,7 +36,7 @@ impl World {
     /// Makes the world of a recipe, on the current rayon pool.
     pub fn generate(recipe: &Recipe, progress: &Progress) -> Result<Self> {
         recipe.validate()?;
-        crate::memory::reserve_for_world(recipe)?;
+        reserve_memory(recipe)?;
         let (mut notes, mut stage_cpu_s) = (Vec::new(), Vec::new());
         let mut clock = ProcessTime::now();
         let mut finish = |stage: &'static str| {
@@ -92,4 +98,12 @@ impl World {
             stage_cpu_s: Vec::new(),
         })
     }
+}
+
+fn reserve_memory(recipe: &Recipe) -> Result<()> {
+    let bytes = 6 * u64::from(recipe.cells).pow(2) * WORLD_PEAK_BYTES_PER_CELL;
+    crate::base::memory::reserve(
+        bytes,
+        &format!("a world with {} cells along a face's edge", recipe.cells),
+    )
 }

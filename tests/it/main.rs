@@ -3,6 +3,7 @@
 mod commands;
 mod engine_exports;
 mod gis_exports;
+mod layout;
 mod library;
 mod maps;
 #[cfg(unix)]

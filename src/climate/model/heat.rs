@@ -7,8 +7,8 @@ use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
+use crate::base::simd::{apply, vectorised};
 use crate::climate::local::SEA_FREEZES_C;
-use crate::vector::{apply, vectorised};
 
 /// Snow and ice are refreshed between rounds.
 const ROUNDS: usize = 2;

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 use std::ops::{Index, IndexMut};
 
 use super::lanes::{Lanes, exp};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 pub(crate) const COLUMNS: usize = 120;
 pub(crate) const ROWS: usize = COLUMNS / 2;

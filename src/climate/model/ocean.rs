@@ -5,7 +5,7 @@ use super::map::{Flow, Map, gathered, smoothed};
 use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 const GYRE_SWEEPS: usize = 8;
 const WARMTH_SWEEPS: usize = 6;

@@ -9,7 +9,7 @@ use super::lanes::{Lanes, exp};
 use super::map::{COLUMNS, Cell, Flow, Map};
 use super::spline::Taps;
 use super::{EARTH_RADIUS_KM, Solution};
-use crate::math::lerp;
+use crate::base::math::lerp;
 
 const WIDTH: usize = 720;
 const HEIGHT: usize = WIDTH / 2;

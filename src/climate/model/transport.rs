@@ -3,7 +3,7 @@
 
 use super::lanes::Lanes;
 use super::map::{COLUMNS, Cell, Flow, Map, Mesh, ROWS, columns};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 const OVER_RELAXATION: f32 = 1.3;
 

@@ -8,7 +8,7 @@ use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
 use super::{Setup, State};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 /// Evaporation from land is refreshed between rounds.
 const ROUNDS: usize = 4;

@@ -5,7 +5,7 @@ use super::map::{COLUMNS, Cell, Flow, Map, ROWS, columns, smoothed};
 use super::transport::{Carried, Local, transport};
 use super::zonal::Zonal;
 use super::{Setup, State};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 const SWEEPS: usize = 12;
 /// The share of the thermal equator's swing that the westerlies follow.

@@ -5,7 +5,7 @@ use super::constants::{ICE_COVER_C, LAPSE_K_KM};
 use super::lanes::{Lanes, MONTHS, exp};
 use super::map::ROWS;
 use super::{Setup, sunlight};
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 const STEPS_A_MONTH: usize = 4;
 const STEPS: usize = MONTHS * STEPS_A_MONTH;

@@ -1,14 +1,14 @@
 //! The top of the quadtree: the world's cells, moved to their corners.
 
 use super::Scale;
+use crate::base::hash::smooth_noise;
+use crate::base::math::{at_least, ramp, smoothstep};
+use crate::base::simd::{apply, vectorised};
+use crate::climate::plants::moisture;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
-use crate::hash::smooth_noise;
 use crate::hydrology::cell_relief_factor;
-use crate::math::{at_least, ramp, smoothstep};
-use crate::paint::natural::moisture;
 use crate::sphere::Field;
-use crate::vector::{apply, vectorised};
 
 /// A valley's side is taken to be this wide, to turn relief into a slope.
 const VALLEY_SIDE_M: f32 = 7700.0;

@@ -3,12 +3,12 @@
 use glam::IVec2;
 
 use super::Scale;
+use crate::base::hash::{hash1, hash2, signed};
+use crate::base::math::{at_least, at_most, lerp, ramp};
+use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::sheet::{Patch, Sheet};
 use crate::detail::stamp::LANES;
-use crate::hash::{hash1, hash2, signed};
-use crate::math::{at_least, at_most, lerp, ramp};
-use crate::vector::{apply, vectorised};
 
 /// In units of the level's detail.
 const LIFT: f32 = 2.0;

@@ -8,14 +8,14 @@ use glam::IVec2;
 
 use super::{FIRST_CARVED, Scale};
 use crate::Water;
+use crate::base::hash::smooth_noise;
+use crate::base::math::{at_least, at_most, lerp, ramp};
+use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
 use crate::detail::stamp::{LANES, Segment, each_lane};
-use crate::hash::smooth_noise;
 use crate::hydrology::Lake;
-use crate::math::{at_least, at_most, lerp, ramp};
-use crate::vector::{apply, vectorised};
 
 const REGIONAL_DEPTH: u8 = 4;
 /// A lake's room reaches this many of its half-widths from its rivers, and at most so many samples.

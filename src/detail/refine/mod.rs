@@ -11,7 +11,7 @@ pub(super) use lakes::each_in_room;
 use super::raster::Raster;
 use super::rivers::{self, Reach};
 use super::sheet::{NARROW_APRON, Patch, Sheet, stitch};
-use crate::hash::hash1;
+use crate::base::hash::hash1;
 use crate::sphere::{Face, Place, TileId};
 use crate::{Detail, World};
 

@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use super::Scale;
+use crate::base::hash::{hash1, signed, unit};
+use crate::base::math::{at_least, lerp, smoothstep};
+use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::{RecentCells, cells_near};
 use crate::detail::sheet::Patch;
 use crate::detail::stamp::{Segment, each_lane};
-use crate::hash::{hash1, signed, unit};
-use crate::math::{at_least, lerp, smoothstep};
 use crate::sphere::Place;
-use crate::vector::{apply, vectorised};
 
 const FOOT_SAMPLES: f32 = 2.6;
 /// Lifts, where 1 is what finer levels give all their land.

@@ -1,14 +1,14 @@
 //! Cuts each reach's valley into the ground, and lays its floodplain and channel.
 
 use super::{FIRST_CARVED, Scale, Window};
+use crate::base::hash::unit;
+use crate::base::math::{at_least, at_most, lerp, ramp, smoothstep};
+use crate::base::simd::{apply, vectorised};
 use crate::detail::channel_half_width_m;
 use crate::detail::raster::Raster;
 use crate::detail::rivers::{Reach, Vertex};
 use crate::detail::sheet::{OUTSIDE, Sheet};
 use crate::detail::stamp::{Segment, each_lane, shape};
-use crate::hash::unit;
-use crate::math::{at_least, at_most, lerp, ramp, smoothstep};
-use crate::vector::{apply, vectorised};
 
 /// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
 const WIDEST_SHAPE: f32 = 2.5;

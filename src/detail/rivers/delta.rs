@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::reach::{Reach, Vertex};
 use crate::World;
-use crate::hash::{hash1, signed, unit};
+use crate::base::hash::{hash1, signed, unit};
 use crate::sphere::Place;
 
 const LEAST_DISCHARGE_M3S: f32 = 900.0;

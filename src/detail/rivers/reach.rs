@@ -4,12 +4,12 @@ use glam::{DVec3, Vec3};
 
 use super::RiverEnd;
 use crate::World;
+use crate::base::hash::{hash1, signed, smooth_noise, unit};
+use crate::base::math::{lerp, smoothstep};
+use crate::base::simd::{apply, vectorised};
 use crate::detail::channel_half_width_m;
-use crate::hash::{hash1, signed, smooth_noise, unit};
 use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
-use crate::math::{lerp, smoothstep};
 use crate::sphere::Place;
-use crate::vector::{apply, vectorised};
 
 /// A reach becomes one whole bend to and fro once it is shorter than this many half-widths.
 const MEANDER_HALF_WIDTHS: f32 = 44.0;

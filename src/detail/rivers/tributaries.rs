@@ -10,10 +10,10 @@ use super::RiverEnd;
 use super::nearby::Nearby;
 use super::reach::{Country, Reach, Vertex};
 use crate::Water;
+use crate::base::hash::{hash1, hash2, signed, unit};
 use crate::detail::raster::Raster;
 use crate::detail::refine::{Scale, Window};
 use crate::detail::sheet::{Patch, Sheet};
-use crate::hash::{hash1, hash2, signed, unit};
 use crate::sphere::Place;
 
 /// Lengths here are in samples.

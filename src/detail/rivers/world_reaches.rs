@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::cells::RecentCells;
 use super::reach::{Country, Reach, Vertex};
 use super::{RiverEnd, delta};
-use crate::hash::{hash1, unit};
+use crate::base::hash::{hash1, unit};
+use crate::base::simd::{apply, vectorised};
 use crate::hydrology::Lake;
 use crate::sphere::Place;
-use crate::vector::{apply, vectorised};
 use crate::{Water, World};
 
 /// A lake covers this share of each reach that enters or leaves it.

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::frame::Frame;
 use super::picture::{Picture, write_png_rows};
 use super::{Bounds, Job};
+use crate::base::parse;
 use crate::formats::draft::{Draft, Finished};
-use crate::probe::Reader;
-use crate::{Error, LatLon, Result, Water, typed};
+use crate::query::Reader;
+use crate::{Error, LatLon, Result, Water};
 
 const COLUMNS: u32 = 512;
 const ROWS: u32 = COLUMNS / 2;
@@ -172,7 +173,7 @@ fn describe(job: &Job, mesh: &Mesh, views: Vec<Value>, buffer_bytes: usize) -> V
             "indices": 3,
             "material": 0,
         }] }],
-        "materials": [{ "name": typed::name_of(&job.export.layer), "pbrMetallicRoughness": {
+        "materials": [{ "name": parse::name_of(&job.export.layer), "pbrMetallicRoughness": {
             "baseColorTexture": { "index": 0 },
             "metallicRoughnessTexture": { "index": 1 },
             "metallicFactor": 0.0,

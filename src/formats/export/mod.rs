@@ -1,7 +1,6 @@
 //! Exports. A request becomes a frame of pixels, a raster reads the ground under them in bands, and
 //! a writer for each format streams the bands to a draft, which becomes the file only when whole.
 
-mod bounds;
 mod cubemap;
 mod format;
 mod frame;
@@ -15,7 +14,6 @@ mod npy;
 mod overlay;
 mod painter;
 mod picture;
-mod projection;
 mod raster;
 mod request;
 mod vector;
@@ -23,18 +21,16 @@ mod vector;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use bounds::Bounds;
 use format::{Coding, Format};
 use frame::Frame;
 #[cfg(feature = "viewer")]
 pub(crate) use in_memory::Placement;
 use picture::Picture;
-pub use projection::Projection;
 use raster::Raster;
 pub use request::{Export, Feature, Overlays};
 
 use super::draft::{Draft, Finished};
-use crate::{Marker, Progress, Result, World};
+use crate::{Bounds, Marker, Progress, Projection, Result, World};
 
 /// What an export made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

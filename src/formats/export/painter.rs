@@ -6,9 +6,9 @@ use glam::{DVec3, Vec2, Vec3};
 use super::Export;
 use super::hillshade::{self, Hillshade};
 use super::raster::{Block, Raster};
+use crate::base::math::{lerp, ramp, smoothstep};
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
-use crate::math::{lerp, ramp, smoothstep};
-use crate::paint::{
+use crate::map::{
     COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, Provinces, RIVER_INK, natural, rgb,
     to_linear, to_srgb,
 };

@@ -11,7 +11,7 @@ use super::Export;
 use super::overlay::Overlay;
 use super::painter::{APRON, Painter};
 use super::raster::{BAND_ROWS, Raster};
-use crate::paint::mix;
+use crate::map::mix;
 use crate::{Error, Marker, Result};
 
 const JPEG_QUALITY: u8 = 92;

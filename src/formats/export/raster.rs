@@ -8,10 +8,11 @@ use glam::{DVec2, DVec3, IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::frame::Frame;
+use crate::base::memory;
 use crate::detail::Ground;
-use crate::probe::Reader;
+use crate::query::Reader;
 use crate::sphere::{TILE_INTERVALS, TileId};
-use crate::{Detail, Error, LatLon, Progress, Result, World, memory};
+use crate::{Detail, Error, LatLon, Progress, Result, World};
 
 pub(super) const BAND_ROWS: u32 = 1024;
 const BLOCK_SIDE: u32 = 512;

@@ -3,7 +3,8 @@
 use clap::{Args, ValueEnum};
 
 use super::{Bounds, Projection};
-use crate::{Detail, LatLon, Layer, Units, typed};
+use crate::base::parse;
+use crate::{Detail, LatLon, Layer, Units};
 
 /// What to export; the file's extension picks the format. Start from [`Export::default`], which is
 /// a relief map of the whole world.
@@ -15,7 +16,7 @@ pub struct Export {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub layer: Layer,
     /// The month, 1 to 12, of a layer that changes with the seasons [default: the whole year]
-    #[arg(long, value_parser = typed::month)]
+    #[arg(long, value_parser = parse::month)]
     pub month: Option<u8>,
     /// Pixels across, up to 32768 [default: 2048 on the longer side]
     #[arg(long, value_name = "PX")]
@@ -28,10 +29,10 @@ pub struct Export {
     pub bounds: Option<Bounds>,
     /// The place in the middle of the map; a latitude other than 0 tilts a world map
     #[arg(long, visible_alias = "at", alias = "center", value_name = "LAT,LON")]
-    #[arg(value_parser = typed::centre)]
+    #[arg(value_parser = crate::sphere::coordinates::centre)]
     pub centre: Option<LatLon>,
     /// A square this many kilometres wide around the centre, in place of bounds
-    #[arg(long, value_name = "KM", value_parser = typed::distance_km)]
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub square_km: Option<f64>,
     /// How the globe is laid flat [default: equirectangular, or azimuthal for a square]
     #[arg(long, value_enum, ignore_case = true)]
@@ -63,7 +64,7 @@ pub struct Export {
     #[arg(long, help_heading = "Vectors and globes")]
     pub cubemap: bool,
     /// Factor on the heights of a .glb or .gltf globe; 0 is a smooth ball [default: 10]
-    #[arg(long, value_name = "X", value_parser = typed::number, help_heading = "Vectors and globes")]
+    #[arg(long, value_name = "X", value_parser = parse::number, help_heading = "Vectors and globes")]
     pub exaggeration: Option<f64>,
 }
 
@@ -76,13 +77,13 @@ pub struct Overlays {
     #[arg(long)]
     pub rivers: bool,
     /// Leave out rivers of less than this many m³/s [default: to suit the scale]
-    #[arg(long, value_name = "M3S", value_parser = typed::number)]
+    #[arg(long, value_name = "M3S", value_parser = parse::number)]
     pub min_discharge: Option<f64>,
     /// Draw parallels and meridians
     #[arg(long)]
     pub graticule: bool,
     /// Draw hexes this many kilometres from side to side, on one grid for the whole planet
-    #[arg(long, value_name = "KM", value_parser = typed::distance_km)]
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub hex_km: Option<f64>,
     /// Draw the markers and their names
     #[arg(long)]

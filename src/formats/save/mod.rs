@@ -2,6 +2,8 @@
 //! world's named layers in compressed, checksummed blocks.
 
 mod block;
+#[cfg(test)]
+mod random_tests;
 mod read;
 #[cfg(test)]
 mod tests;

@@ -8,9 +8,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{FORMAT_VERSION, Header, LayerEntry, MAGIC, PREAMBLE_BYTES, block, preamble};
+use crate::base::memory;
+use crate::base::stored::LayerSource;
 use crate::detail::DETAIL_VERSION;
-use crate::world::LayerSource;
-use crate::{Annotations, Error, Progress, Result, World, memory};
+use crate::{Annotations, Error, Progress, Result, World};
 
 impl World {
     /// Opens a saved world, with its view and markers. If its detail would now come out differently

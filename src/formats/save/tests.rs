@@ -4,8 +4,8 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::hash::Seed;
-use crate::world::LayerSink;
+use crate::base::hash::Seed;
+use crate::base::stored::LayerSink;
 use crate::{Detail, Export, LatLon, Layer, Marker, Progress, Result, View, World};
 
 static WORLD: LazyLock<World> = LazyLock::new(|| {

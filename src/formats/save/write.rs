@@ -6,9 +6,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble};
+use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
-use crate::world::{LayerSink, LayerView};
 use crate::{Annotations, Error, Progress, Result, World};
 
 /// Enough to keep the threads busy, and little enough to add nothing to the peak of memory.

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use crate::Recipe;
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::Field;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM};
 use crate::terrain::tools::patch::{Points, field_by_patch};
-use crate::vector::{apply, vectorised};
 
 /// The standard deviation of the heights, whatever the number of faults.
 const SPREAD_M: f32 = 2400.0;

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::Field;
 use crate::terrain::tools::filters::{extremes, update};
 use crate::terrain::tools::geometry::Dice;
 use crate::terrain::tools::patch::{Points, field_by_patch};
-use crate::vector::{apply, vectorised};
 use crate::{Progress, Recipe};
 
 /// From the lowest point to the highest.

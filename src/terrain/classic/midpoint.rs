@@ -4,8 +4,8 @@ use glam::{DVec3, IVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::Recipe;
-use crate::hash::{hash1, hash2, signed, unit};
-use crate::math::lerp;
+use crate::base::hash::{hash1, hash2, signed, unit};
+use crate::base::math::lerp;
 use crate::sphere::{Face, Field};
 use crate::terrain::tools::fractal::Warp;
 use crate::terrain::tools::geometry::Dice;

@@ -10,8 +10,8 @@ mod rivers;
 use self::rivers::Reach;
 use super::tools::filters::{halve, resize, update};
 use super::tools::geometry::cell_km;
-use crate::hash::Seed;
-use crate::math::{lerp, ramp};
+use crate::base::hash::Seed;
+use crate::base::math::{lerp, ramp};
 use crate::sphere::Field;
 use crate::{Progress, Result};
 

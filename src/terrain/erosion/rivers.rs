@@ -1,6 +1,6 @@
 //! The tree of rivers over a surface, for one step of erosion.
 
-use crate::hash::{hash1, unit};
+use crate::base::hash::{hash1, unit};
 use crate::sphere::{Field, Grid};
 use crate::terrain::tools::spread::Queue;
 

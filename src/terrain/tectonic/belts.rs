@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::boundaries::{STEP_KM, lefts};
 use super::landforms::{Landforms, spindle};
-use crate::math::{lerp, smoothstep};
+use crate::base::math::{lerp, smoothstep};
 use crate::terrain::tools::geometry::{Dice, heading_at, relax, travel, turn};
 use crate::terrain::tools::strokes::Node;
 

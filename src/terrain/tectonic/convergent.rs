@@ -8,7 +8,7 @@ use super::belts::{Belt, Section};
 use super::boundaries::{Boundary, STEP_KM, lefts};
 use super::divergent::raise_island;
 use super::landforms::Landforms;
-use crate::math::{lerp, smoothstep};
+use crate::base::math::{lerp, smoothstep};
 use crate::terrain::tools::geometry::{Dice, relax, travel};
 use crate::terrain::tools::strokes::Node;
 

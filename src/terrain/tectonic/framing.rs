@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::boundaries::Boundary;
 use super::plates::Plates;
 use crate::LatLon;
-use crate::hash::Seed;
-use crate::math::smoothstep;
+use crate::base::hash::Seed;
+use crate::base::math::smoothstep;
 use crate::sphere::Field;
 use crate::terrain::tools::geometry::Dice;
 

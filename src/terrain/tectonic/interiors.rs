@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::landforms::{Landforms, spindle};
 use super::plates::Plates;
-use crate::math::lerp;
+use crate::base::math::lerp;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM, revolve, travel};
 use crate::terrain::tools::strokes::Node;
 

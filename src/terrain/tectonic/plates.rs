@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::Recipe;
-use crate::hash::Seed;
+use crate::base::hash::Seed;
 use crate::sphere::{Field, Grid};
 use crate::terrain::tools::fractal::Fractal;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM, chord_km, heading_at};

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::boundaries::Boundary;
-use crate::hash::Seed;
-use crate::math::{lerp, ramp, smoothstep};
+use crate::base::hash::Seed;
+use crate::base::math::{lerp, ramp, smoothstep};
 use crate::sphere::{Field, Grid};
 use crate::terrain::tools::filters::{blur, level_above, resize, update};
 use crate::terrain::tools::fractal::broad_field;

@@ -3,8 +3,8 @@
 use super::landforms::Landforms;
 use super::regions::Regions;
 use crate::Recipe;
-use crate::hash::Seed;
-use crate::math::{lerp, ramp, smoothstep};
+use crate::base::hash::Seed;
+use crate::base::math::{lerp, ramp, smoothstep};
 use crate::sphere::Field;
 use crate::terrain::tools::fractal::{Fractal, Warp};
 use crate::terrain::tools::patch::{Patch, Points};

@@ -5,10 +5,10 @@ use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
 
 use super::geometry::{Dice, RADIUS_KM};
 use super::patch::{Points, field_by_patch};
-use crate::hash::{Seed, signed};
-use crate::math::lerp;
+use crate::base::hash::{Seed, signed};
+use crate::base::math::lerp;
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::{Field, Grid};
-use crate::vector::{apply, vectorised};
 
 /// Brings one octave to a standard deviation of about 1.
 const UNIT_SPREAD: f32 = 5.2;

@@ -6,8 +6,8 @@ use glam::{Mat3, Vec3};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::hash::{Seed, hash1, signed};
-use crate::math::{lerp, smoothstep};
+use crate::base::hash::{Seed, hash1, signed};
+use crate::base::math::{lerp, smoothstep};
 use crate::sphere::Grid;
 
 pub(crate) const RADIUS_KM: f32 = 6371.0;

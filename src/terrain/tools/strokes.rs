@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::geometry::RADIUS_KM;
 use super::patch::Points;
-use crate::vector::{apply, vectorised};
+use crate::base::simd::{apply, vectorised};
 
 /// How far outside its edge an outline is measured.
 pub(crate) const OUTLINE_REACH_KM: f32 = 800.0;

@@ -13,7 +13,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3};
 pub(crate) use pose::Pose;
 
 use crate::LatLon;
-use crate::math::smoothstep;
+use crate::base::math::smoothstep;
 
 /// The height in metres of the surface as drawn, at a place.
 pub(crate) type Surface<'a> = &'a dyn Fn(DVec3) -> f64;

@@ -1,25 +1,24 @@
 //! The panels: all that egui draws. [`Workbench`] holds their state and knows no engine; this file
 //! runs it under Bevy.
 //!
-//! `frame` is what surrounds the globe, and `kit` what everything is built from. Each other folder
-//! is one thing that a user does: `shape` a world, look at its `layers`, `question` it, `keep` it
-//! and `export` it.
+//! `chrome` is what surrounds the globe, and `widgets` what everything is built from. Each other
+//! folder is one panel.
 
+mod chrome;
 mod export;
-mod frame;
-mod keep;
-mod kit;
+mod files;
+mod inspect;
 mod layers;
-mod question;
-mod shape;
+mod recipe;
 #[cfg(test)]
 mod tests;
+mod widgets;
 mod workbench;
 
 use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowCloseRequested};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, EguiRenderOutput, egui};
-use keep::{Intent, Store};
+use files::{Intent, Store};
 use workbench::Workbench;
 
 use super::window::{GlobeState, Opened};
@@ -71,13 +70,13 @@ fn follow_window(
     mut exit: MessageWriter<AppExit>,
 ) {
     if closing.read().count() > 0 {
-        keep::request(&mut panels, &mut globe, Intent::Quit);
+        files::request(&mut panels, &mut globe, Intent::Quit);
         if panels.files.is_asking() {
             window.set_minimized(false);
         }
         redraw.write(RequestRedraw);
     }
-    panels.tend(&mut globe);
+    panels.poll(&mut globe);
     let title = format!("{} – Terrella", panels.document.title(&globe));
     if window.title != title {
         window.title = title;

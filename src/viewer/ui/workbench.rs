@@ -2,12 +2,12 @@
 
 use bevy_egui::egui::{Context, Order, Rect, Ui};
 
+use super::chrome::{self, Notices};
 use super::export::Exporter;
-use super::frame::{self, Notices};
-use super::keep::{self, Document, Files, Preferences, Store};
-use super::kit::{Alarm, fonts, theme, to_point};
-use super::question::{self, Questions};
-use super::shape::{self, Shaper};
+use super::files::{self, Document, Files, Preferences, Store};
+use super::inspect::{self, Inspection};
+use super::recipe::{self, RecipePage};
+use super::widgets::{Alarm, fonts, theme, to_point};
 use crate::viewer::Globe;
 use crate::viewer::window::Opened;
 
@@ -15,8 +15,8 @@ pub struct Workbench {
     pub preferences: Preferences,
     pub document: Document,
     pub files: Files,
-    pub shaper: Shaper,
-    pub questions: Questions,
+    pub recipe_page: RecipePage,
+    pub inspection: Inspection,
     pub exporter: Exporter,
     pub notices: Notices,
     pub shows_help: bool,
@@ -37,8 +37,8 @@ impl Workbench {
             preferences,
             document: Document::awaiting(opened.path.clone(), opened.annotations.markers.clone()),
             files: Files::default(),
-            shaper: Shaper::new(opened.recipe.clone()),
-            questions: Questions::default(),
+            recipe_page: RecipePage::new(opened.recipe.clone()),
+            inspection: Inspection::default(),
             exporter: Exporter::default(),
             notices: Notices::default(),
             shows_help: false,
@@ -51,12 +51,12 @@ impl Workbench {
     }
 
     /// Takes in what background work has finished.
-    pub fn tend(&mut self, globe: &mut Globe) {
+    pub fn poll(&mut self, globe: &mut Globe) {
         let notices_before = self.notices.count();
         if let Some(error) = globe.generator.error.take() {
             self.notices.fail("The world could not be made", error);
         }
-        let has_ended = keep::tend(self, globe) | self.exporter.tend(&mut self.notices);
+        let has_ended = files::poll(self, globe) | self.exporter.poll(&mut self.notices);
         if has_ended || self.notices.count() != notices_before {
             globe.waker.wake();
         }
@@ -78,22 +78,22 @@ impl Workbench {
             theme::install(ctx);
             return ctx.request_repaint();
         }
-        self.tend(globe);
-        frame::shortcuts(ctx, self, globe);
+        self.poll(globe);
+        chrome::shortcuts(ctx, self, globe);
 
-        frame::top_bar(ui, self, globe);
-        frame::status_bar(ui, self, globe);
-        frame::sidebar(ui, self, globe);
-        let beside = question::flat_map(ui, self, globe);
+        chrome::top_bar(ui, self, globe);
+        chrome::status_bar(ui, self, globe);
+        chrome::sidebar(ui, self, globe);
+        let beside = inspect::flat_map(ui, self, globe);
         let stage = ui.available_rect_before_wrap();
         // A window may be smaller than its panels.
         let stage = Rect::from_min_size(stage.min, stage.size().max([1.0, 1.0].into()));
-        question::on_globe(ui, stage, self, globe);
-        frame::over_stage(ctx, stage, beside, self, globe);
+        inspect::on_globe(ui, stage, self, globe);
+        chrome::over_stage(ctx, stage, beside, self, globe);
 
-        frame::help(ctx, &mut self.shows_help);
-        shape::recipe_text(ctx, self);
-        keep::dialogs(ctx, self, globe);
+        chrome::help(ctx, &mut self.shows_help);
+        recipe::recipe_text(ctx, self);
+        files::dialogs(ctx, self, globe);
         self.cover_scripts(ctx, globe);
         share_input(ctx, stage, self.files.picker.is_open(), globe);
         self.preferences.follow(globe.display);
@@ -102,8 +102,8 @@ impl Workbench {
 
     fn cover_scripts(&mut self, ctx: &Context, globe: &Globe) {
         let markers = self.document.markers.iter().flat_map(|m| [m.name.as_str(), &m.note]);
-        let paths = self.preferences.recent.iter().chain(&self.shaper.draft.heightmap);
-        let others = [self.shaper.draft.seed.as_str(), &self.questions.search];
+        let paths = self.preferences.recent.iter().chain(&self.recipe_page.draft.heightmap);
+        let others = [self.recipe_page.draft.seed.as_str(), &self.inspection.search];
         let texts = markers.chain(others).chain(paths.filter_map(|path| path.to_str()));
         self.fallback.cover(ctx, &globe.waker, texts.chain(self.notices.texts()));
     }

@@ -10,7 +10,7 @@ use image::RgbImage;
 use image::buffer::ConvertBuffer;
 
 use super::GlobeState;
-use crate::viewer::gpu::{Frame, Gpu, Renderer};
+use crate::viewer::render::{Frame, Gpu, Renderer};
 
 #[derive(Resource)]
 struct Drawing {

@@ -22,9 +22,10 @@ use bevy::winit::{
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 
 use super::Globe;
-use super::gpu::Adapter;
-use crate::cli::{Launch, LookArgs, Source};
+use super::render::Adapter;
+use crate::formats::Source;
 use crate::streaming::Waker;
+use crate::viewer::launch::{Launch, LookArgs};
 use crate::{Annotations, Error, Result};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];

@@ -12,7 +12,7 @@ use glam::UVec2;
 use super::Levels;
 use super::spool::Sample;
 use crate::formats::export::picture::write_png_rows;
-use crate::formats::heightmap::HEIGHT_RANGE_KEYWORD;
+use crate::terrain::import::HEIGHT_RANGE_KEYWORD;
 
 pub(super) trait Rows: Iterator<Item = io::Result<Vec<Sample>>> {}
 

@@ -1,10 +1,10 @@
 //! The weights that an engine blends its ground materials by.
 
 use crate::Water;
+use crate::base::math::smoothstep;
 use crate::climate::Ice;
+use crate::climate::plants::{growing_warmth_c, moisture};
 use crate::formats::export::raster::Block;
-use crate::math::smoothstep;
-use crate::paint::natural::{growing_warmth_c, moisture};
 
 pub(super) const MASK_NAMES: [&str; 4] = ["water", "snow", "rock", "vegetation"];
 

@@ -9,7 +9,7 @@ use tiny_skia::{
 
 use super::lettering::{Fonts, Text};
 use crate::formats::export::frame::Frame;
-use crate::paint::{Rgb, rgb};
+use crate::map::{Rgb, rgb};
 
 pub(super) const INK: Rgb = rgb(0x1c2530);
 pub(super) const PAPER: Rgb = rgb(0xfdfbf6);

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::canvas::{Area, Canvas, INK, Ink, PAPER};
 use super::lettering::Text;
 use crate::Overlays;
-use crate::paint::{Key, Legend, Ramp, Rgb, Tick};
-use crate::units::{Quantity, figure, round_down};
+use crate::base::units::{Quantity, figure, round_down};
+use crate::map::{Key, Legend, Ramp, Rgb, Tick};
 
 // In nominal pixels.
 const MARGIN: f64 = 14.0;

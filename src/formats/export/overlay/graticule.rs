@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::canvas::{Area, Canvas, INK, Ink, PAPER};
 use super::trace::trace;
-use crate::units::{figure, round_down};
+use crate::base::units::{figure, round_down};
 use crate::{Bounds, LatLon};
 
 pub(super) fn draw(canvas: &mut Canvas) {

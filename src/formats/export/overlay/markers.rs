@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::canvas::{Area, Canvas, INK, Ink, PAPER};
 use crate::Marker;
-use crate::paint::{Rgb, rgb};
+use crate::map::{Rgb, rgb};
 
 const DOT: Rgb = rgb(0xc8372d);
 /// Where a name may go, from best to worst.

@@ -3,10 +3,10 @@
 use glam::{DVec2, DVec3, UVec2};
 
 use super::canvas::{Canvas, Ink};
+use crate::base::hash::{hash1, unit};
 use crate::formats::export::frame::Frame;
-use crate::hash::{hash1, unit};
-use crate::paint::Palette;
-use crate::probe::Reader;
+use crate::map::Palette;
+use crate::query::Reader;
 use crate::{LatLon, Layer};
 
 // In nominal pixels.

@@ -5,13 +5,13 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Form;
-use crate::units::{Quantity, Unit, round_down};
+use crate::base::units::{Quantity, Unit, round_down};
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::frame::Page;
-use crate::viewer::ui::kit::{Button, Number, icons, rows, segments, theme};
-use crate::viewer::ui::question::{Projector, polyline};
+use crate::viewer::ui::chrome::Page;
+use crate::viewer::ui::inspect::{Projector, polyline};
+use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, theme};
 use crate::{Bounds, LatLon, Projection, Units};
 
 /// How much of the view an area takes, so that its outline shows.

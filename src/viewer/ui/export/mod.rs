@@ -14,9 +14,9 @@ pub use form::{Form, as_displayed};
 pub use page::show as page;
 
 use super::Workbench;
-use super::frame::Notices;
-use super::keep::finished_world;
-use super::kit::{Latest, Picture, Task, words};
+use super::chrome::Notices;
+use super::files::finished_world;
+use super::widgets::{Latest, MapTexture, Task, words};
 use crate::formats::draft::Draft;
 use crate::viewer::Globe;
 use crate::{Error, Export, Exported, Marker, Progress};
@@ -27,7 +27,7 @@ const BUSY: &str = "Another export is still running";
 pub struct Exporter {
     task: Option<Task<Exported>>,
     screenshot: Option<Task<PathBuf>>,
-    preview: Latest<(Export, Vec<Marker>), Picture>,
+    preview: Latest<(Export, Vec<Marker>), MapTexture>,
 }
 
 impl Exporter {
@@ -40,7 +40,7 @@ impl Exporter {
     }
 
     /// Returns whether an export has ended.
-    pub fn tend(&mut self, notices: &mut Notices) -> bool {
+    pub fn poll(&mut self, notices: &mut Notices) -> bool {
         match Task::finish(&mut self.screenshot) {
             Some(Ok(path)) => notices.tell(format!("Saved {}", words::file_name(&path))),
             Some(Err(error)) => notices.fail("The screenshot was not saved", error),

@@ -6,10 +6,10 @@ use clap::ValueEnum;
 
 use super::area::{self, Shape};
 use super::form::{FEATURES, Form, Level, Product};
-use crate::typed::MONTH_NAMES;
-use crate::units::{Quantity, Unit};
+use crate::base::parse::MONTH_NAMES;
+use crate::base::units::{Quantity, Unit};
 use crate::viewer::display::Display;
-use crate::viewer::ui::kit::{Button, Number, rows, segments, words};
+use crate::viewer::ui::widgets::{Button, Number, rows, segments, words};
 use crate::{Layer, Projection, Units};
 
 const WIDTHS: [(u32, &str); 6] =

@@ -5,11 +5,12 @@ use bevy_egui::egui::{Align2, Panel, Sense, Ui, UiBuilder, vec2};
 use super::area::Shape;
 use super::form::Product;
 use super::{area, options};
+use crate::base::parse;
 use crate::viewer::Globe;
-use crate::viewer::ui::keep::{Purpose, finished_world};
-use crate::viewer::ui::kit::{Button, Picture, icons, rows, theme};
-use crate::viewer::ui::{Workbench, frame};
-use crate::{Export, LatLon, typed};
+use crate::viewer::ui::files::{Purpose, finished_world};
+use crate::viewer::ui::widgets::{Button, Picture, icons, rows, theme};
+use crate::viewer::ui::{Workbench, chrome};
+use crate::{Export, LatLon};
 
 const PREVIEW_PX: u32 = 560;
 const PRODUCTS: [(Product, &str, &str); 6] = [
@@ -24,7 +25,7 @@ const PRODUCTS: [(Product, &str, &str); 6] = [
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let footer = Panel::bottom("export").resizable(false).exact_size(56.0);
     footer.frame(theme::panel(14, 12)).show(ui, |ui| export_row(ui, bench, globe));
-    frame::page(ui, |ui| {
+    chrome::page(ui, |ui| {
         let (form, units) = (&mut bench.preferences.export, bench.preferences.units);
         let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
         for row in PRODUCTS.chunks(3) {
@@ -101,7 +102,7 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     ui.add_enabled_ui(finished_world(globe).is_some(), |ui| {
         ui.horizontal(|ui| {
             if Button::symbol(icons::CAMERA, "Save a screenshot of the globe").clicked(ui) {
-                frame::Command::Screenshot.run(ui.ctx(), bench, globe);
+                chrome::Command::Screenshot.run(ui.ctx(), bench, globe);
             }
             let form = &bench.preferences.export;
             if bench.exporter.is_busy()
@@ -123,7 +124,7 @@ fn file_name(bench: &Workbench, globe: &Globe) -> String {
     let form = &bench.preferences.export;
     let export = form.request(&globe.display, bench.preferences.units);
     let what = match form.product {
-        Product::Map | Product::Data => typed::name_of(&export.layer),
+        Product::Map | Product::Data => parse::name_of(&export.layer),
         other => format!("{other:?}").to_lowercase(),
     };
     let middle = export.bounds.map(|bounds| bounds.at(0.5, 0.5)).or(export.centre);

@@ -6,12 +6,12 @@ use bevy_egui::egui::{
 };
 
 use crate::Layer;
-use crate::paint::{Key, Legend, Ramp, Rgb, Tick};
+use crate::base::units::Quantity;
+use crate::map::{Key, Legend, Ramp, Rgb, Tick};
 use crate::streaming::Counts;
-use crate::units::Quantity;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::kit::{self, theme, words};
+use crate::viewer::ui::widgets::{self, theme, words};
 
 const WIDTH: f32 = 232.0;
 const RIVER_INK: Rgb = [64, 158, 242];
@@ -29,12 +29,12 @@ pub fn show(ctx: &Context, stage: Rect, bench: &Workbench, globe: &Globe) {
     if legend.is_none() && !has_rivers && !display.contours && !display.debug {
         return;
     }
-    kit::floating("legends", stage, Align2::LEFT_TOP).show(ctx, |ui| {
+    widgets::floating("legends", stage, Align2::LEFT_TOP).show(ctx, |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.spacing_mut().item_spacing.y = 4.0;
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
-            kit::scrolled(ui, stage.height() - 104.0, |ui| {
+            widgets::scrolled(ui, stage.height() - 104.0, |ui| {
                 if let Some(Legend { title, key }) = legend {
                     heading(ui, &title);
                     match key {

@@ -9,10 +9,10 @@ pub use legend::show as legends;
 pub use months::{play_or_pause, show as months};
 
 use super::Workbench;
-use super::kit::{Button, Number, rows, segments, theme};
+use super::widgets::{Button, Number, rows, segments, theme};
 use crate::Layer;
-use crate::paint::{Palette, rgb};
-use crate::units::{Quantity, Unit};
+use crate::base::units::{Quantity, Unit};
+use crate::map::{Palette, rgb};
 use crate::viewer::Globe;
 use crate::viewer::display::{Display, Sun};
 use crate::viewer::sun::hour_at_meridian;

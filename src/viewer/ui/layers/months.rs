@@ -4,10 +4,10 @@ use bevy_egui::egui::{
     Align2, Context, Margin, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
-use crate::typed::MONTH_NAMES;
+use crate::base::parse::MONTH_NAMES;
 use crate::viewer::Globe;
 use crate::viewer::display::Display;
-use crate::viewer::ui::kit::{self, Button, icons, theme};
+use crate::viewer::ui::widgets::{self, Button, icons, theme};
 
 pub fn play_or_pause(display: &mut Display) {
     display.playing ^= true;
@@ -23,7 +23,7 @@ pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
     let step = ((stage.width() - 180.0) / 12.0).clamp(8.0, 32.0);
     let corner = if is_roomy { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
     let display = &mut globe.display;
-    kit::floating("months", stage, corner).show(ctx, |ui| {
+    widgets::floating("months", stage, corner).show(ctx, |ui| {
         let frame = theme::card().inner_margin(Margin::symmetric(8, 6));
         frame.show(ui, |ui| {
             ui.horizontal(|ui| {

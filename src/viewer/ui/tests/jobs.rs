@@ -3,9 +3,9 @@
 use image::{GrayImage, Luma};
 
 use super::user::User;
-use crate::units::Quantity;
+use crate::base::units::Quantity;
 use crate::viewer::camera::Outlook;
-use crate::viewer::ui::kit::words;
+use crate::viewer::ui::widgets::words;
 use crate::{Detail, LatLon, Layer, Units, Water};
 
 fn look_at(user: &mut User, at: LatLon, altitude_m: f64) {
@@ -86,11 +86,11 @@ fn a_game_tonight() {
     let mut user = User::new();
     let roll = |user: &mut User| {
         user.click("Random seed");
-        user.app().bench.shaper.draft.seed.clone()
+        user.app().bench.recipe_page.draft.seed.clone()
     };
     let seeds: Vec<String> = (0..5).map(|_| roll(&mut user)).collect();
     user.click(&format!("Back to {}", seeds[1]));
-    assert_eq!(user.app().bench.shaper.draft.seed, seeds[1]);
+    assert_eq!(user.app().bench.recipe_page.draft.seed, seeds[1]);
     // The rest needs rivers, which a random seed cannot promise.
     let first_seed = user.world().recipe().seed.clone();
     user.click(&format!("Back to {first_seed}"));

@@ -46,7 +46,7 @@ fn a_world_that_fails_or_is_cancelled_leaves_the_old_one_with_its_markers() {
 fn generate_pressed_twenty_times_gives_the_last_world() {
     let mut user = User::new();
     for press in 0..20 {
-        user.app().bench.shaper.draft.seed = press.to_string();
+        user.app().bench.recipe_page.draft.seed = press.to_string();
         user.click("Generate");
     }
     user.wait_for_world();
@@ -144,7 +144,7 @@ fn a_marker_is_moved_deleted_and_brought_back() {
 fn a_recipe_goes_through_the_clipboard() {
     let mut user = User::new();
     user.clicks(&["Preset", "Ice age"]);
-    let draft = user.app().bench.shaper.draft.clone();
+    let draft = user.app().bench.recipe_page.draft.clone();
     assert!(draft.warmth < 0.0);
     user.control("Copy the recipe").click();
     user.window.step();
@@ -152,18 +152,18 @@ fn a_recipe_goes_through_the_clipboard() {
         panic!("nothing was copied")
     };
     let text = text.clone();
-    user.app().bench.shaper.draft = Recipe::default();
+    user.app().bench.recipe_page.draft = Recipe::default();
     for pasted in [text, "axial_tlit = 3".to_owned()] {
         user.window.event(Event::Paste(pasted));
         user.settle();
-        assert_eq!(user.app().bench.shaper.draft, draft);
+        assert_eq!(user.app().bench.recipe_page.draft, draft);
     }
     user.assert_sees("did you mean axial_tilt");
 
     user.click("Paste or edit the recipe as text");
     user.window.event(Event::Paste("land = 0.5".to_owned()));
     user.click("Use this recipe");
-    assert_eq!(user.app().bench.shaper.draft, Recipe { land: 0.5, ..Recipe::default() });
+    assert_eq!(user.app().bench.recipe_page.draft, Recipe { land: 0.5, ..Recipe::default() });
 }
 
 #[test]

@@ -6,11 +6,11 @@ use bevy_egui::egui::{Key, Modifiers, Rect, vec2};
 use clap::ValueEnum;
 
 use super::user::User;
+use crate::base::units::Quantity;
 use crate::recipe::SETTINGS;
-use crate::units::Quantity;
 use crate::viewer::camera::Outlook;
-use crate::viewer::ui::kit::{rows, to_pos, words};
-use crate::viewer::ui::shape;
+use crate::viewer::ui::recipe;
+use crate::viewer::ui::widgets::{rows, to_pos, words};
 use crate::{Detail, LatLon, Layer, TerrainMethod, Units};
 
 #[test]
@@ -53,8 +53,8 @@ fn every_setting_has_a_control_and_showing_them_changes_none() {
     user.clicks(&["Settings", "Imperial", "Settings"]);
     let (mut unseen, mut opened): (Vec<_>, Vec<&str>) = (SETTINGS.iter().collect(), Vec::new());
     for &terrain in TerrainMethod::value_variants() {
-        user.app().bench.shaper.draft.terrain = terrain;
-        let before = user.app().bench.shaper.draft.clone();
+        user.app().bench.recipe_page.draft.terrain = terrain;
+        let before = user.app().bench.recipe_page.draft.clone();
         user.settle();
         for setting in SETTINGS {
             if !opened.contains(&setting.group) && user.open_section(setting.group) {
@@ -62,9 +62,9 @@ fn every_setting_has_a_control_and_showing_them_changes_none() {
             }
         }
         unseen.retain(|setting| {
-            !opened.contains(&setting.group) || !user.sees(&shape::name_of(setting))
+            !opened.contains(&setting.group) || !user.sees(&recipe::name_of(setting))
         });
-        assert_eq!(user.app().bench.shaper.draft, before);
+        assert_eq!(user.app().bench.recipe_page.draft, before);
     }
     assert_eq!(unseen.iter().map(|setting| setting.key).collect::<Vec<_>>(), [""; 0]);
 }
@@ -147,7 +147,7 @@ fn a_tiny_window_breaks_nothing() {
     let mut user = User::new();
     user.mark("Home", LatLon::new(10.0, 20.0));
     user.click("Flat map");
-    let before = user.app().bench.shaper.draft.clone();
+    let before = user.app().bench.recipe_page.draft.clone();
     let keys = [Key::Num1, Key::Num2, Key::F1, Key::F12, Key::Escape];
     for (page, key) in ["World", "Layers", "Places", "Export", "Export"].into_iter().zip(keys) {
         user.click(page);
@@ -158,6 +158,6 @@ fn a_tiny_window_breaks_nothing() {
         user.press(Modifiers::NONE, Key::Escape);
     }
     assert_eq!(user.marker_names(), ["Home"]);
-    assert_eq!(user.app().bench.shaper.draft, before);
+    assert_eq!(user.app().bench.recipe_page.draft, before);
     assert!(user.app().globe.camera.outlook().altitude_m.is_finite());
 }

@@ -16,7 +16,7 @@ use crate::viewer::Globe;
 use crate::viewer::display::Quality;
 use crate::viewer::globe::Means;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::keep::Store;
+use crate::viewer::ui::files::Store;
 use crate::viewer::window::Opened;
 use crate::world::samples;
 use crate::{Annotations, LatLon, Recipe, World};

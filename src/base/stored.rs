@@ -1,0 +1,85 @@
+//! The named layers through which each stage hands its results to a save and gets them back.
+
+use std::collections::BTreeMap;
+
+use bytemuck::Pod;
+
+/// The error says what is wrong with the layers.
+pub(crate) type Stored<T> = Result<T, String>;
+
+/// A number type that a layer can hold.
+pub(crate) trait Element: Pod + Send + Sync {
+    const TYPE: &'static str;
+
+    fn is_valid(self) -> bool {
+        true
+    }
+}
+
+impl Element for u8 {
+    const TYPE: &'static str = "u8";
+}
+
+impl Element for u16 {
+    const TYPE: &'static str = "u16";
+}
+
+impl Element for u32 {
+    const TYPE: &'static str = "u32";
+}
+
+impl Element for f32 {
+    const TYPE: &'static str = "f32";
+
+    /// No quantity on a planet comes near this, and sums and squares of it stay finite.
+    fn is_valid(self) -> bool {
+        self.abs() < 1e15
+    }
+}
+
+pub(crate) struct LayerView<'a> {
+    pub name: &'static str,
+    pub element_type: &'static str,
+    pub element_bytes: usize,
+    pub bytes: &'a [u8],
+    /// Whether a save's reader would take these values.
+    pub is_valid: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct LayerSink<'a> {
+    pub layers: Vec<LayerView<'a>>,
+}
+
+impl<'a> LayerSink<'a> {
+    pub fn put<T: Element>(&mut self, name: &'static str, values: &'a [T]) {
+        self.layers.push(LayerView {
+            name,
+            element_type: T::TYPE,
+            element_bytes: size_of::<T>(),
+            bytes: bytemuck::cast_slice(values),
+            is_valid: values.iter().all(|value| value.is_valid()),
+        });
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct LayerSource {
+    /// Each layer's element type and bytes, by name.
+    pub layers: BTreeMap<String, (String, Vec<u8>)>,
+}
+
+impl LayerSource {
+    pub fn take<T: Element>(&mut self, name: &str) -> Stored<Vec<T>> {
+        let (element_type, bytes) =
+            (self.layers.remove(name)).ok_or_else(|| format!("the layer {name} is missing"))?;
+        if element_type != T::TYPE || bytes.len() % size_of::<T>() != 0 {
+            return Err(format!("the layer {name} does not hold {} values", T::TYPE));
+        }
+        let values: Vec<T> = bytemuck::pod_collect_to_vec(&bytes);
+        match values.iter().all(|value| value.is_valid()) {
+            true => Ok(values),
+            false => Err(format!("the layer {name} holds an impossible value")),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What a user adds to a world: where they were looking, and the places they marked.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, LatLon, Layer, Result};
+
+/// What a save holds besides the world.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Annotations {
+    pub view: View,
+    pub markers: Vec<Marker>,
+}
+
+/// What the window shows. Where a field is `None`, the window chooses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct View {
+    /// The point looked at.
+    pub at: Option<LatLon>,
+    pub altitude_km: Option<f64>,
+    /// Degrees from straight down, to 90 at the horizon.
+    pub pitch: f64,
+    /// Degrees clockwise from north up.
+    pub heading: f64,
+    pub layer: Layer,
+    /// 1 is January.
+    pub month: Option<u8>,
+    /// From 0 (none) to 1.
+    pub clouds: Option<f64>,
+}
+
+/// A named place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Marker {
+    pub name: String,
+    pub note: String,
+    pub place: LatLon,
+}
+
+impl Marker {
+    /// A marker with no note.
+    pub fn new(name: impl Into<String>, place: LatLon) -> Self {
+        Self { name: name.into(), note: String::new(), place }
+    }
+}
+
+impl Annotations {
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
+        self.view.validate()
+    }
+}
+
+impl View {
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.at.map(LatLon::checked).transpose()?;
+        Error::unless_within("altitude-km", self.altitude_km, 0.0..=1e6)?;
+        Error::unless_within("pitch", Some(self.pitch), 0.0..=90.0)?;
+        Error::unless_within("heading", Some(self.heading), -360.0..=360.0)?;
+        Error::unless_within("month", self.month, 1..=12)?;
+        Error::unless_within("clouds", self.clouds, 0.0..=1.0)
+    }
+}

@@ -1,0 +1,18 @@
+//! How a world looks on a map: colours, legends and projections, defined once for the window and for exports.
+
+mod bounds;
+mod legend;
+pub(crate) mod natural;
+mod palette;
+mod palettes;
+mod projection;
+mod provinces;
+mod srgb;
+
+pub use bounds::Bounds;
+pub(crate) use legend::{Key, Legend, Tick};
+pub(crate) use palette::{Axis, Curve, Palette, Ramp};
+pub(crate) use palettes::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK};
+pub use projection::Projection;
+pub(crate) use provinces::Provinces;
+pub(crate) use srgb::{Rgb, mix, rgb, to_linear, to_srgb};

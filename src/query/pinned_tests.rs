@@ -1,0 +1,85 @@
+//! Recorded hashes of worlds and tiles, so that no change alters them unnoticed.
+//!
+//! After a change that is meant to, raise the version that the failure names, and run these tests
+//! with `TERRELLA_RECORD=1`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::stored::LayerSink;
+use crate::detail::{DETAIL_VERSION, TileMaker};
+use crate::sphere::TileId;
+use crate::world::GENERATOR_VERSION;
+use crate::{Progress, World};
+
+const RECIPES: [&str; 7] = [
+    "size = small",
+    "cells = 32\nradius_km = 900\nseed = tilted\naxial_tilt = 60\nretrograde = true",
+    "cells = 64\nradius_km = 800\nterrain = midpoint\ncraters = 200\nland = 0.7",
+    "cells = 32\nterrain = faults\nwarmth = -10",
+    "cells = 32\nterrain = hills\nsmoothing_km = 200",
+    "cells = 64\nheightmap = earth",
+    "cells = 128\nradius_km = 200\nglaciated_below = 30",
+];
+const PLACES_A_SAVE: usize = 6;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    hashes: BTreeMap<String, u32>,
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn compare(file: &str, version_name: &str, now: Record) {
+    let read = |json: Vec<u8>| serde_json::from_slice(&json).unwrap();
+    let then: Record = std::fs::read(fixture(file)).map(read).unwrap_or_default();
+    if now.version > then.version && std::env::var_os("TERRELLA_RECORD").is_some() {
+        return std::fs::write(fixture(file), serde_json::to_string_pretty(&now).unwrap()).unwrap();
+    }
+    assert_eq!(now.version, then.version, "run with TERRELLA_RECORD=1 to record {file}");
+    assert_eq!(now.hashes, then.hashes, "the output has changed: raise {version_name}");
+}
+
+#[test]
+fn recipes_make_the_recorded_worlds() {
+    let hash = |recipe: &str| {
+        let world = World::generate(&recipe.parse().unwrap(), &Progress::default()).unwrap();
+        let (mut sink, mut hasher) = (LayerSink::default(), crc32fast::Hasher::new());
+        world.store(&mut sink);
+        sink.layers.iter().for_each(|layer| hasher.update(layer.bytes));
+        (recipe.replace('\n', ", "), hasher.finalize())
+    };
+    let now = Record { version: GENERATOR_VERSION, hashes: RECIPES.map(hash).into() };
+    compare("pinned-worlds.json", "GENERATOR_VERSION", now);
+}
+
+#[test]
+fn a_save_makes_the_recorded_tiles() {
+    let (world, _) = World::load(fixture("format-1.terrella"), &Progress::default()).unwrap();
+    let heights = &world.terrain.elevation_m;
+    let mut land: Vec<usize> = (0..heights.len()).filter(|&cell| heights[cell] > 0.0).collect();
+    land.sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));
+    // From a shore to the highest summit.
+    let cells = (0..PLACES_A_SAVE).map(|n| land[n * (land.len() - 1) / (PLACES_A_SAVE - 1)]);
+    let maker = TileMaker::new(&world);
+    let hash = |level: u8| {
+        let mut hasher = crc32fast::Hasher::new();
+        for cell in cells.clone() {
+            let (id, _) = TileId::locate(world.grid.direction(cell), level);
+            let (tile, packed) = (maker.tile(id), maker.packed(id));
+            for metres in [&tile.ground_m, &tile.surface_m, &tile.depth_m] {
+                hasher.update(bytemuck::cast_slice(metres));
+            }
+            hasher.update(bytemuck::cast_slice(&packed.shape));
+            hasher.update(bytemuck::cast_slice(&packed.cover));
+        }
+        (format!("level {level:02}"), hasher.finalize())
+    };
+    let hashes = (world.grid.level()..=world.finest_level()).map(hash).collect();
+    compare("pinned-tiles.json", "DETAIL_VERSION", Record { version: DETAIL_VERSION, hashes });
+}

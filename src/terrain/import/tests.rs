@@ -1,0 +1,257 @@
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb};
+use tiff::encoder::{TiffEncoder, colortype};
+
+use super::*;
+use crate::terrain::Terrain;
+use crate::{HeightmapSea, LatLon};
+
+const SIZE: [u32; 2] = [512, 257];
+const PEAK: LatLon = LatLon { lat: 20.0, lon: 60.0 };
+const PLAIN: LatLon = LatLon { lat: 20.0, lon: 95.0 };
+const OCEAN: LatLon = LatLon { lat: -30.0, lon: -100.0 };
+
+/// A round continent: a cone of up to 200 in a plain of 1, in a sea of 0.
+fn continent(place: LatLon) -> u8 {
+    let degrees = place.direction().angle_between(PEAK.direction()).to_degrees();
+    if degrees > 45.0 { 0 } else { (200.0 - 10.0 * degrees).max(1.0) as u8 }
+}
+
+fn picture<P: image::Pixel>(
+    size: [u32; 2],
+    paint: impl Fn(LatLon) -> P,
+) -> ImageBuffer<P, Vec<P::Subpixel>> {
+    let share = |i: u32, length: u32| (f64::from(i) + 0.5) / f64::from(length) - 0.5;
+    ImageBuffer::from_fn(size[0], size[1], |x, y| {
+        paint(LatLon::new(-180.0 * share(y, size[1]), 360.0 * share(x, size[0])))
+    })
+}
+
+fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
+    encoded(image, ImageFormat::Png)
+}
+
+fn tiff<C: colortype::ColorType>(value: impl Fn(LatLon) -> C::Inner) -> Vec<u8>
+where
+    [C::Inner]: tiff::encoder::TiffValue,
+    C::Inner: image::Primitive,
+{
+    let mut bytes = Cursor::new(Vec::new());
+    let values = picture(SIZE, |place| Luma([value(place)])).into_raw();
+    TiffEncoder::new(&mut bytes).unwrap().write_image::<C>(SIZE[0], SIZE[1], &values).unwrap();
+    bytes.into_inner()
+}
+
+struct Imported {
+    elevation_m: Field<f32>,
+    notes: String,
+}
+
+impl Imported {
+    fn at(&self, place: LatLon) -> f32 {
+        self.elevation_m.sample(place.direction())
+    }
+
+    /// The share of cells on the wrong side of the continent's coast.
+    fn misplaced(&self) -> f32 {
+        let heights = &self.elevation_m;
+        let is_land = |cell| continent(LatLon::of(heights.grid().direction(cell))) > 0;
+        (0..heights.len()).filter(|&cell| (heights[cell] > 0.0) != is_land(cell)).count() as f32
+            / heights.len() as f32
+    }
+}
+
+fn try_import(bytes: &[u8], change: impl FnOnce(&mut Recipe)) -> Result<Imported> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let mut recipe = Recipe { cells: 64, heightmap: Some(file.path().into()), ..Recipe::default() };
+    change(&mut recipe);
+    let mut notes = Vec::new();
+    let elevation_m = Terrain::generate(&recipe, &Progress::default(), &mut notes)?.elevation_m;
+    assert!(elevation_m.iter().all(|metres| metres.is_finite()));
+    Ok(Imported { elevation_m, notes: notes.join("\n") })
+}
+
+fn import(bytes: &[u8]) -> Imported {
+    try_import(bytes, |_| {}).unwrap()
+}
+
+#[test]
+fn a_black_sea_gives_the_same_coast_in_every_format_and_keeps_plains_dry() {
+    let grey = DynamicImage::from(picture(SIZE, |place| Luma([continent(place)])));
+    let mut jpeg = Vec::new();
+    grey.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 95))
+        .unwrap();
+    let files = [
+        png(grey.clone()),
+        png(grey.to_luma16()),
+        png(grey.to_rgb8()),
+        png(grey.to_rgba16()),
+        png(picture(SIZE, |place| {
+            LumaA([continent(place), if continent(place) > 0 { 255 } else { 0 }])
+        })),
+        jpeg,
+        tiff::<colortype::Gray8>(continent),
+        tiff::<colortype::Gray16>(|place| u16::from(continent(place)) * 257),
+        tiff::<colortype::GrayI32>(|place| i32::from(continent(place))),
+        tiff::<colortype::Gray32Float>(|place| f32::from(continent(place)) / 255.0),
+    ];
+    for (index, file) in files.iter().enumerate() {
+        let world = import(file);
+        assert!(world.misplaced() < 0.003, "file {index}: {} ({})", world.misplaced(), world.notes);
+        assert!((1.0..60.0).contains(&world.at(PLAIN)), "file {index}: {}", world.at(PLAIN));
+        assert!(world.at(PEAK) > 5000.0 && world.at(OCEAN) < -2000.0, "file {index}");
+        assert!(world.notes.contains("gets a seabed") && world.notes.contains("--height-range"));
+        assert!(!world.notes.contains("Warning"));
+    }
+}
+
+#[test]
+fn a_mask_gets_mountains_and_plains_inside_its_own_coasts() {
+    let mask = |sea: [u8; 3], land: [u8; 3]| {
+        picture(SIZE, |place| Rgb(if continent(place) > 0 { land } else { sea }))
+    };
+    let files = [
+        png(mask([0; 3], [255; 3])),
+        png(mask([170, 210, 255], [30, 110, 40])),
+        encoded(mask([10, 30, 140], [90, 200, 80]), ImageFormat::Jpeg),
+        png(picture(SIZE, |place| LumaA([0u8, 255 * continent(place).min(1)]))),
+    ];
+    for (index, file) in files.iter().enumerate() {
+        let world = import(file);
+        assert!(
+            world.notes.contains("land mask") && world.misplaced() < 0.002,
+            "file {index}: {}",
+            world.notes
+        );
+        let within = |metres: std::ops::Range<f32>| {
+            world.elevation_m.iter().filter(|m| metres.contains(m)).count()
+        };
+        assert!(within(2000.0..9000.0) > 30 && within(0.0..500.0) > 1000, "file {index}");
+    }
+    let inverted =
+        try_import(&png(mask([255; 3], [0; 3])), |r| r.heightmap_sea = HeightmapSea::Light);
+    assert!(inverted.unwrap().misplaced() < 0.002);
+}
+
+#[test]
+fn a_height_range_keeps_sixteen_bit_heights() {
+    let metres = |place: LatLon| 10.0 * place.lat + 300.0 * place.direction().y;
+    let file = png(picture(SIZE, |place| Luma([(metres(place) + 11_000.5) as u16])));
+    let world = try_import(&file, |r| r.height_range = Some([-11_000.0, 54_535.0])).unwrap();
+    let grid = world.elevation_m.grid();
+    for (cell, &kept) in world.elevation_m.iter().enumerate() {
+        assert!((f64::from(kept) - metres(LatLon::of(grid.direction(cell)))).abs() < 2.0);
+    }
+    assert_eq!(world.notes, "");
+}
+
+#[test]
+fn files_that_state_their_metres_need_no_flags() {
+    let earth = import(EARTH_PNG);
+    assert!(
+        earth.at(LatLon::new(33.0, 88.0)) > 4500.0 && earth.at(LatLon::new(30.0, -160.0)) < -5000.0
+    );
+    assert!((1.0..200.0).contains(&earth.at(LatLon::new(-3.0, -62.0))));
+    assert!(earth.notes.contains("-11000 m"));
+    let built_in = try_import(&[], |r| r.heightmap = Some(EARTH_NAME.into())).unwrap();
+    assert!(*built_in.elevation_m == *earth.elevation_m);
+
+    let metres = |place: LatLon| 2000.0 * (place.direction().y + place.direction().z / 3.0) as f32;
+    let floats = import(&tiff::<colortype::Gray32Float>(metres));
+    assert!([PEAK, OCEAN].iter().all(|&place| (floats.at(place) - metres(place)).abs() < 1.0));
+}
+
+#[test]
+fn eight_bit_steps_leave_no_terraces() {
+    let file = png(picture(SIZE, |place| Luma([(100.0 + place.lat / 8.0) as u8])));
+    let world = try_import(&file, |r| r.height_range = Some([0.0, 8000.0])).unwrap();
+    let slope = 8000.0 / 255.0 / 8.0;
+    for lat in (-50..50).map(f64::from) {
+        let rise = world.at(LatLon::new(lat + 1.0, 10.0)) - world.at(LatLon::new(lat, 10.0));
+        assert!((0.6 * slope..1.4 * slope).contains(&rise), "{rise} at {lat}°");
+    }
+}
+
+#[test]
+fn a_picture_with_a_seabed_is_flooded_to_the_land_share() {
+    let file = png(picture(SIZE, |place| Luma([(30_000.0 + 200.0 * place.lat) as u16])));
+    let world = try_import(&file, |r| r.land = 0.25).unwrap();
+    assert!(world.at(LatLon::new(31.0, 0.0)) > 0.0 && world.at(LatLon::new(29.0, 0.0)) < 0.0);
+    assert!(world.notes.contains("75%"));
+}
+
+#[test]
+fn fine_detail_is_averaged_and_not_skipped() {
+    let stripes =
+        ImageBuffer::from_fn(3000, 1500, |x, _| Luma([if x % 2 == 0 { 50u8 } else { 150 }]));
+    let world = try_import(&png(stripes), |r| r.height_range = Some([0.0, 255.0])).unwrap();
+    assert!(world.elevation_m.iter().all(|metres| (metres - 100.0).abs() < 1.0));
+}
+
+#[test]
+fn odd_shapes_are_stretched_with_a_warning() {
+    let world = import(&png(picture([300, 300], |place| Luma([continent(place)]))));
+    assert!(world.notes.contains("300 × 300") && world.misplaced() < 0.004);
+    for (grey, is_land) in [(0u8, false), (128, true), (255, true)] {
+        let world = import(&png(picture([1, 1], |_| Luma([grey]))));
+        assert!(world.elevation_m.iter().all(|&metres| (metres > 0.0) == is_land), "{grey}");
+    }
+}
+
+#[test]
+fn bad_files_are_refused_by_cause() {
+    let refusal = |bytes: &[u8]| try_import(bytes, |_| {}).err().unwrap().to_string();
+    let whole = png(picture(SIZE, |place| Luma([continent(place)])));
+    let claiming = |width: u32, height: u32| {
+        let mut file = whole.clone();
+        file[16..24].copy_from_slice(&[width.to_be_bytes(), height.to_be_bytes()].concat());
+        let checksum = crc32fast::hash(&file[12..29]);
+        file[29..33].copy_from_slice(&checksum.to_be_bytes());
+        file
+    };
+    assert!(refusal(b"").contains("not a PNG"));
+    assert!(refusal(b"a shopping list").contains("not a PNG"));
+    assert!(refusal(&claiming(100_000, 50_000)).contains("past the limit"));
+    assert!(refusal(&claiming(30_000, 15_000)).contains("claims"));
+    let jpeg = encoded(picture(SIZE, |place| Luma([continent(place)])), ImageFormat::Jpeg);
+    for file in [whole.clone(), jpeg, tiff::<colortype::Gray8>(continent)] {
+        assert!(refusal(&file[..file.len() * 2 / 3]).contains("cut short"));
+    }
+}
+
+#[test]
+fn corrupt_files_never_panic() {
+    let grey = || picture([40, 20], |place| Luma([continent(place)]));
+    let mut small_tiff = Cursor::new(Vec::new());
+    TiffEncoder::new(&mut small_tiff)
+        .unwrap()
+        .write_image::<colortype::Gray8>(40, 20, &grey())
+        .unwrap();
+    let progress = Progress::default();
+    let job = decode::Job { path: Path::new("fuzz"), least_width: 128, progress: &progress };
+    let recipe = Recipe { cells: 32, ..Recipe::default() };
+    for file in [png(grey()), encoded(grey(), ImageFormat::Jpeg), small_tiff.into_inner()] {
+        let mut refused = 0;
+        for case in 0..400 {
+            let mut file = file.clone();
+            for change in 0..3 {
+                let hash = crate::base::hash::hash1(case, change) as usize;
+                let at = (hash >> 8) % file.len();
+                file[at] = hash as u8;
+            }
+            match job.decode(Cursor::new(file)) {
+                Ok(raster) => drop(meaning::interpret(&raster, &recipe, &mut Vec::new())),
+                Err(_) => refused += 1,
+            }
+        }
+        assert!(refused > 0);
+    }
+}

@@ -1,0 +1,29 @@
+//! Stands in for the viewer in a build without it.
+
+pub(crate) mod launch;
+
+use std::path::Path;
+
+use launch::{Launch, LoadWorld};
+
+use crate::{Error, Result};
+
+fn missing<T>() -> Result<T> {
+    Err(Error::Graphics(
+        "this Terrella was built without its `viewer` feature, so it cannot draw the globe; \
+         generate, export, probe, info and bench work without it"
+            .to_owned(),
+    ))
+}
+
+pub(crate) fn open(_: Launch) -> Result<()> {
+    missing()
+}
+
+pub(crate) fn write_picture(_: Launch, _: LoadWorld, _: &Path) -> Result<()> {
+    missing()
+}
+
+pub(crate) fn fly(_: Launch, _: LoadWorld) -> Result<serde_json::Value> {
+    missing()
+}

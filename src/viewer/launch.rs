@@ -1,0 +1,138 @@
+//! What the command line asks the viewer to show.
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+use crate::base::parse;
+use crate::formats::Source;
+use crate::{Annotations, Error, LatLon, Layer, Result, View, World};
+
+/// Opens or makes a world, showing the progress in the caller's own way.
+pub(crate) type LoadWorld = fn(&Source) -> Result<(World, Annotations)>;
+
+/// What the window, `render` and `bench --flight` are asked to show.
+pub(crate) struct Launch {
+    pub source: Source,
+    pub view: ViewArgs,
+}
+
+/// VIEW. Each flag overrides the view that a save holds.
+#[derive(Clone, Copy, Debug, Args)]
+#[command(next_help_heading = "View")]
+pub(crate) struct ViewArgs {
+    /// The point looked at
+    #[arg(long, value_name = "LAT,LON")]
+    at: Option<LatLon>,
+    /// The camera's altitude
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
+    altitude_km: Option<f64>,
+    /// 0 looks straight down, 90 at the horizon
+    #[arg(long, value_name = "DEG", value_parser = parse::number)]
+    pitch: Option<f64>,
+    /// 0 has north up, 90 east
+    #[arg(long, value_name = "DEG", value_parser = parse::number)]
+    heading: Option<f64>,
+    /// What the globe shows
+    #[arg(long, value_enum, ignore_case = true)]
+    layer: Option<Layer>,
+    /// The month, 1 to 12
+    #[arg(long, value_parser = parse::month)]
+    month: Option<u8>,
+    /// How much cloud to draw, from 0 (none) to 1
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    clouds: Option<f64>,
+    /// Pixels across
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=16384))]
+    pub width: Option<u32>,
+    /// Pixels down
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=16384))]
+    pub height: Option<u32>,
+    #[command(flatten)]
+    pub looks: LookArgs,
+}
+
+/// How the globe is drawn; a save holds none of this.
+#[derive(Clone, Copy, Debug, Args)]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+pub(crate) struct LookArgs {
+    /// Solar time at the point looked at, 0 to 24 [default: the light follows the view]
+    #[arg(long, value_name = "H", value_parser = parse::number)]
+    pub hour: Option<f64>,
+    /// A factor on heights, 1 to 10
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    pub exaggeration: Option<f64>,
+    /// How much of the layer shows over the relief, 0 to 1
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    pub opacity: Option<f64>,
+    /// Draw rivers as map lines
+    #[arg(long)]
+    pub rivers: bool,
+    /// Draw contours
+    #[arg(long)]
+    pub contours: bool,
+    /// Draw lines of latitude and longitude
+    #[arg(long)]
+    pub graticule: bool,
+    /// Tint the ground by its level of detail
+    #[arg(long)]
+    pub debug_tiles: bool,
+    /// [default: high for render, else to suit the graphics adapter]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub quality: Option<Quality>,
+}
+
+impl LookArgs {
+    pub fn validate(&self) -> Result<()> {
+        Error::unless_within("hour", self.hour, 0.0..=24.0)?;
+        Error::unless_within("exaggeration", self.exaggeration, 1.0..=10.0)?;
+        Error::unless_within("opacity", self.opacity, 0.0..=1.0)
+    }
+}
+
+impl ViewArgs {
+    /// A side that was not given keeps the default's shape.
+    #[cfg(feature = "viewer")]
+    pub fn size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
+        let scaled = |given: Option<u32>, from: u32, to: u32| {
+            given.map_or(to, |given| (given * to / from).clamp(1, 16384))
+        };
+        [
+            self.width.unwrap_or(scaled(self.height, height, width)),
+            self.height.unwrap_or(scaled(self.width, width, height)),
+        ]
+    }
+
+    pub fn over(&self, saved: View) -> View {
+        View {
+            at: self.at.or(saved.at),
+            altitude_km: self.altitude_km.or(saved.altitude_km),
+            pitch: self.pitch.unwrap_or(saved.pitch),
+            heading: self.heading.unwrap_or(saved.heading),
+            layer: self.layer.unwrap_or(saved.layer),
+            month: self.month.or(saved.month),
+            clouds: self.clouds.or(saved.clouds),
+        }
+    }
+}
+
+/// How much work goes into each picture of the globe.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+    Ultra,
+}

@@ -1,0 +1,185 @@
+//! Everything that one picture depends on, gathered on the main thread.
+
+use std::sync::{Arc, Mutex};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3, IVec3, UVec2, Vec3};
+
+use super::Maps;
+use super::patches::{Instance, Page, page_table};
+use super::source::Features;
+use crate::map::{Curve, Palette};
+use crate::streaming::Upload;
+use crate::viewer::camera::Pose;
+use crate::viewer::globe::Globe;
+use crate::viewer::sun;
+use crate::{Detail, Layer, World};
+
+/// The most pixels that are drawn, however large the window and high the quality.
+const MOST_PIXELS: f64 = 34e6;
+const LONGEST_SIDE: f64 = 16384.0;
+/// The layer of a monthly map that holds the mean of the year.
+const YEAR: i32 = 12;
+
+/// What the renderer needs of a world, besides its tiles.
+pub(crate) struct Scenery {
+    pub world: Arc<World>,
+    /// Until the renderer takes them.
+    pub maps: Mutex<Option<Maps>>,
+    pub slot_count: u32,
+}
+
+/// A rectangle of the window, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Viewport {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+pub(crate) struct Frame {
+    pub(super) scenery: Arc<Scenery>,
+    pub(super) uploads: Vec<Upload>,
+    pub(super) features: Features,
+    pub(super) uniforms: Uniforms,
+    pub(super) instances: Vec<Instance>,
+    pub(super) pages: Vec<Page>,
+    pub(super) viewport: Viewport,
+    /// Of the picture that is drawn, which is then scaled to the viewport.
+    pub(super) size: UVec2,
+}
+
+/// Mirrors `View` in `shaders/view.wgsl`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Uniforms {
+    right: Vec3,
+    radius_m: f32,
+    up: Vec3,
+    exaggeration: f32,
+    forward: Vec3,
+    pixel_angle: f32,
+    zenith: Vec3,
+    altitude_m: f32,
+    sun: Vec3,
+    exposure: f32,
+    map_light: Vec3,
+    layer_opacity: f32,
+    noise_cell: IVec3,
+    seed: u32,
+    noise_fraction: Vec3,
+    clouds: f32,
+    pub months: [i32; 4],
+    pub month_share: f32,
+    spin: f32,
+    pixels_per_point: f32,
+    river_threshold_m3s: f32,
+    axis: Vec3,
+    contour_step_m: f32,
+    graticule_step_deg: f32,
+    regional_level: f32,
+    simple_level: f32,
+    unused: f32,
+}
+
+impl Frame {
+    /// Takes the tiles that have come since the last frame. None until there is a world.
+    pub fn take(globe: &mut Globe) -> Option<Self> {
+        let uploads = globe.shown.as_mut()?.streamer.take_uploads();
+        let (shown, screen) = (globe.shown.as_ref()?, globe.screen);
+        let (pose, features) =
+            (globe.camera.pose(), Features::new(&globe.display, globe.quality()));
+
+        let [corner, far_corner] =
+            [screen.min, screen.max].map(|point| (point * screen.pixels_per_point).round());
+        let shown_px = (far_corner - corner).max(DVec2::ONE);
+        let scale = (features.quality.render_scale())
+            .min((MOST_PIXELS / shown_px.element_product()).sqrt())
+            .min(LONGEST_SIDE / shown_px.max_element());
+        let size = (shown_px * scale).round().max(DVec2::ONE).as_uvec2();
+
+        let exaggeration = globe.display.exaggeration;
+        let patches = shown.streamer.patches().iter();
+        Some(Self {
+            scenery: shown.scenery.clone(),
+            uploads,
+            features,
+            uniforms: Uniforms::new(globe, &shown.scenery.world, &pose, size),
+            instances: patches.map(|patch| Instance::new(patch, &pose, exaggeration)).collect(),
+            pages: if features.has_shadows() { page_table(&shown.streamer) } else { Vec::new() },
+            viewport: Viewport { corner: corner.as_uvec2(), size: shown_px.as_uvec2() },
+            size,
+        })
+    }
+
+    pub(super) fn looks_like(&self, other: &Self) -> bool {
+        (self.features, self.viewport, self.size) == (other.features, other.viewport, other.size)
+            && self.uniforms == other.uniforms
+            && self.instances == other.instances
+    }
+
+    /// Whether the data layer shows one month.
+    pub(super) fn is_monthly(&self) -> bool {
+        self.uniforms.months[2] != YEAR
+    }
+}
+
+impl Uniforms {
+    fn new(globe: &Globe, world: &World, pose: &Pose, size: UVec2) -> Self {
+        let (display, recipe) = (&globe.display, world.recipe());
+        let (zenith, eye_m) = pose.eye.normalize_and_length();
+        let half = pose.half_tangents();
+        let pixel_angle = 2.0 * half.y / f64::from(size.y);
+        let sun = sun::direction(display, &globe.camera, recipe);
+        // The same skew as `skewed` in `shaders/noise.wgsl`.
+        let in_lattice: DVec3 = pose.eye + pose.eye.element_sum() / 3.0;
+        let month = display.month.rem_euclid(12.0);
+        let [this_month, next_month] = [0, 1].map(|ahead| (month as i32 + ahead) % 12);
+        let layer_months = if display.annual { [YEAR; 2] } else { [this_month, next_month] };
+        let point_m = globe.camera.metres_per_point();
+        Self {
+            right: (pose.right / half.x).as_vec3(),
+            radius_m: pose.radius_m as f32,
+            up: (pose.up / half.y).as_vec3(),
+            exaggeration: display.exaggeration,
+            forward: pose.forward.as_vec3(),
+            pixel_angle: pixel_angle as f32,
+            zenith: zenith.as_vec3(),
+            altitude_m: (eye_m - pose.radius_m).max(0.0) as f32,
+            sun: sun.as_vec3(),
+            exposure: sun::exposure(sun, &globe.camera),
+            map_light: (0.7 * (pose.up - pose.right)).as_vec3(),
+            layer_opacity: display.layer_opacity,
+            noise_cell: in_lattice.floor().as_i64vec3().as_ivec3(),
+            seed: recipe.seed_for("looks").key(),
+            noise_fraction: (in_lattice - in_lattice.floor()).as_vec3(),
+            clouds: display.clouds,
+            months: [this_month, next_month, layer_months[0], layer_months[1]],
+            month_share: month.fract(),
+            spin: if recipe.retrograde { -1.0 } else { 1.0 },
+            pixels_per_point: (f64::from(size.y) / pose.size.y).max(1.0) as f32,
+            river_threshold_m3s: display.river_threshold_m3s.max(1e-3),
+            axis: axis(display.layer, !display.annual),
+            contour_step_m: display.contour_step_m(point_m) as f32,
+            graticule_step_deg: graticule_step_deg((point_m / pose.radius_m).to_degrees()),
+            regional_level: world.level_of(Detail::Regional).into(),
+            simple_level: (*world.simple_levels().end()).into(),
+            unused: 0.0,
+        }
+    }
+}
+
+fn axis(layer: Layer, monthly: bool) -> Vec3 {
+    let Some(Palette::Ramp(ramp)) = layer.palette(monthly) else { return Vec3::ZERO };
+    let curve = match ramp.axis.curve {
+        Curve::Linear => 0.0,
+        Curve::Root => 1.0,
+        Curve::Log => 2.0,
+    };
+    Vec3::new(ramp.axis.low, ramp.axis.high, curve)
+}
+
+/// A round step that keeps the lines about a hundred points apart or more.
+fn graticule_step_deg(degrees_a_point: f64) -> f32 {
+    let steps = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0];
+    steps.into_iter().find(|step| step / degrees_a_point > 100.0).unwrap_or(15.0) as f32
+}

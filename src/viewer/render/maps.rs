@@ -1,0 +1,165 @@
+//! The small textures that the shaders colour tiles by: climate, natural colour and data layers.
+
+use glam::{DVec2, DVec3, UVec3, Vec2};
+use rayon::prelude::*;
+use wgpu::TextureFormat;
+
+use super::silt::silt;
+use crate::map::{Palette, natural};
+use crate::sphere::{Face, Grid};
+use crate::{LatLon, Layer, World};
+
+/// Intervals along a face in the maps of climate, of a flow on show, and of the wind for clouds.
+const CLIMATE_INTERVALS: u32 = 96;
+const FLOW_INTERVALS: u32 = 96;
+const CLOUD_WIND_INTERVALS: u32 = 24;
+
+// What a byte of 255 stands for.
+pub(super) const MOST_RAIN_FACTOR: f32 = 4.0;
+pub(super) const HIGHEST_WORLD_M: f32 = 10_000.0;
+pub(super) const WARMEST_C: f32 = 32.0;
+pub(super) const WETTEST: f32 = 1.6;
+
+/// A texture's contents.
+pub(super) struct Map {
+    pub size: UVec3,
+    pub format: TextureFormat,
+    pub bytes: Vec<u8>,
+}
+
+impl Map {
+    fn new<T: bytemuck::Pod>(size: UVec3, format: TextureFormat, texels: &[T]) -> Self {
+        Self { size, format, bytes: bytemuck::cast_slice(texels).to_vec() }
+    }
+
+    /// Texels on the faces' edges, and a layer for each face in each of `N` periods.
+    fn periodic<const N: usize>(
+        intervals: u32,
+        at: impl Fn(DVec3) -> [[f32; 4]; N] + Sync,
+    ) -> Self {
+        let side = intervals + 1;
+        let place = |index: u32| {
+            let texel = DVec2::new((index % side).into(), (index / side % side).into());
+            Face((index / (side * side)) as u8).direction(texel / f64::from(intervals))
+        };
+        let places: Vec<_> = (0..6 * side * side).into_par_iter().map(|i| at(place(i))).collect();
+        let texels: Vec<_> = (0..N).flat_map(|n| places.iter().map(move |all| all[n])).collect();
+        Self::new(UVec3::new(side, side, 6 * N as u32), TextureFormat::Rgba32Float, &texels)
+    }
+
+    /// A texel for each cell, and a border of one from the faces around.
+    fn of_cells<T: bytemuck::Pod + Send>(
+        grid: &Grid,
+        format: TextureFormat,
+        of_cell: impl Fn(usize) -> T + Sync,
+    ) -> Self {
+        let (last, side) = (grid.edge_cells() - 1, grid.edge_cells() + 2);
+        let row = |row: i32| {
+            let (face, y, of_cell) = (Face((row / side) as u8), row % side - 1, &of_cell);
+            let corner = move |x: i32| grid.cell(face, x.clamp(0, last), y.clamp(0, last));
+            (-1..side - 1).map(move |x| of_cell(grid.wrapped_cell(face, x, y).unwrap_or(corner(x))))
+        };
+        let texels: Vec<T> = (0..6 * side).into_par_iter().flat_map_iter(row).collect();
+        Self::new(UVec3::new(side as u32, side as u32, 6), format, &texels)
+    }
+
+    /// Twelve months and their mean, along the planet's axes.
+    fn of_flow(intervals: u32, flow: impl Fn(DVec3, usize) -> Vec2 + Sync) -> Self {
+        Self::periodic::<13>(intervals, |place| {
+            let (east, north) = LatLon::of(place).east_north();
+            let months: [Vec2; 12] = std::array::from_fn(|month| flow(place, month));
+            let mean = months.iter().sum::<Vec2>() / 12.0;
+            std::array::from_fn(|period| {
+                let flow = months.get(period).unwrap_or(&mean);
+                (east.as_vec3() * flow.x + north.as_vec3() * flow.y).extend(0.0).into()
+            })
+        })
+    }
+
+    /// What only one layer needs.
+    pub fn field(world: &World, layer: Layer) -> Self {
+        let cells = |of_cell: &(dyn Fn(usize) -> f32 + Sync)| {
+            Self::of_cells(&world.grid, TextureFormat::R32Float, of_cell)
+        };
+        match layer {
+            Layer::Wind => Self::of_flow(FLOW_INTERVALS, |at, m| world.climate.wind_m_s(at, m)),
+            Layer::Currents => {
+                Self::of_flow(FLOW_INTERVALS, |at, m| world.climate.current_m_s(at, m))
+            }
+            Layer::Roughness => cells(&|cell| world.terrain.roughness[cell]),
+            Layer::Plates => cells(&|cell| world.terrain.plate[cell].into()),
+            Layer::Basins => cells(&|cell| match world.hydrology.basin[cell] {
+                0 => -1.0,
+                id => (id % Palette::ID_COLOURS as u32) as f32,
+            }),
+            _ => Self::new(UVec3::new(1, 1, 6), TextureFormat::R32Float, &[0.0_f32; 6]),
+        }
+    }
+
+    pub fn palette(layer: Layer, monthly: bool) -> Self {
+        let colours = layer.palette(monthly).map_or(vec![[0; 3]], |palette| palette.lookup(2048));
+        let texels: Vec<[u8; 4]> = colours.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
+        Self::new(UVec3::new(texels.len() as u32, 1, 1), TextureFormat::Rgba8Unorm, &texels)
+    }
+
+    /// See `natural` in `shaders/land.wgsl`.
+    pub fn natural() -> Self {
+        const SIDE: u32 = 64;
+        let texel = |index: u32| {
+            let [x, y] = [index % SIDE, index / SIDE % SIDE].map(|i| i as f32 / (SIDE - 1) as f32);
+            let (warmth_c, moisture) = (x * x * WARMEST_C, y * y * WETTEST);
+            let slice = index / (SIDE * SIDE);
+            let colour = match slice / 2 {
+                0 => natural::open_colour(warmth_c, moisture, (slice % 2) as f32),
+                _ => natural::forest_colour(warmth_c, (slice % 2) as f32),
+            };
+            let trees = natural::tree_share(warmth_c, moisture);
+            colour.map(f32::sqrt).extend(trees).to_array().map(byte)
+        };
+        let texels: Vec<[u8; 4]> = (0..4 * SIDE * SIDE).map(texel).collect();
+        Self::new(UVec3::new(SIDE, SIDE, 4), TextureFormat::Rgba8Unorm, &texels)
+    }
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+/// The maps that every picture of a world needs. `shaders/climate.wgsl` says what they hold.
+pub(crate) struct Maps {
+    pub(super) columns: Map,
+    pub(super) cells: Map,
+    pub(super) winds: Map,
+}
+
+impl Maps {
+    pub fn new(world: &World) -> Self {
+        let columns = Map::periodic::<14>(CLIMATE_INTERVALS, |place| {
+            let column = world.climate.column(place);
+            let month = |m: usize| {
+                glam::Vec4::new(
+                    column.sea_level_c[m],
+                    column.lapse_k_per_m[m],
+                    column.rain_mm[m],
+                    0.0,
+                )
+            };
+            let height_m = world.terrain.elevation_m.nearest(place).max(0.0);
+            let celsius = |m: &usize| column.sea_level_c[*m] - column.lapse_k_per_m[*m] * height_m;
+            let warmest = (0..12).max_by(|a, b| celsius(a).total_cmp(&celsius(b))).unwrap_or(0);
+            std::array::from_fn(|period| match period {
+                0..12 => month(period).into(),
+                12 => ((0..12).map(month).sum::<glam::Vec4>() / 12.0).into(),
+                _ => month(warmest).into(),
+            })
+        });
+        let silt = silt(world);
+        let cells = Map::of_cells(&world.grid, TextureFormat::Rgba8Unorm, |cell| {
+            let factor = world.climate.rain_factor[cell] / MOST_RAIN_FACTOR;
+            let height = world.terrain.elevation_m[cell].max(0.0) / HIGHEST_WORLD_M;
+            [factor, height, silt[cell], 0.0].map(|share| byte(share.sqrt()))
+        });
+        let winds = Map::of_flow(CLOUD_WIND_INTERVALS, |at, m| world.climate.wind_m_s(at, m));
+        Self { columns, cells, winds }
+    }
+}

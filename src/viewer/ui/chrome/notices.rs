@@ -1,0 +1,137 @@
+//! What the window has to say: work in progress, news, notes on the world, and failures.
+
+use std::time::{Duration, Instant};
+
+use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText, Sides, Ui};
+
+use crate::Progress;
+use crate::terrain::import::OVERRIDING_FLAGS;
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::{self, Button, icons, theme, words};
+
+const NEWS_LASTS: Duration = Duration::from_secs(5);
+/// A bar moves no oftener, which leaves the processor to the work.
+const PROGRESS_STEP: Duration = Duration::from_millis(120);
+const MOST_NOTICES: usize = 4;
+
+#[derive(PartialEq)]
+enum Kind {
+    /// Goes by itself at this time.
+    News(Instant),
+    /// Goes with its world.
+    Note,
+    /// Has this heading.
+    Failure(&'static str),
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<(Kind, String)>);
+
+impl Notices {
+    pub fn tell(&mut self, news: impl Into<String>) {
+        self.0.retain(|(kind, _)| !matches!(kind, Kind::News(_)));
+        self.push(Kind::News(Instant::now() + NEWS_LASTS), news.into());
+    }
+
+    pub fn fail(&mut self, heading: &'static str, cause: impl ToString) {
+        self.withdraw(heading);
+        self.push(Kind::Failure(heading), words::capitalised(&cause.to_string()));
+    }
+
+    pub fn withdraw(&mut self, heading: &'static str) {
+        self.0.retain(|(kind, _)| *kind != Kind::Failure(heading));
+    }
+
+    pub fn show_notes(&mut self, notes: &[String]) {
+        self.0.retain(|(kind, _)| *kind != Kind::Note);
+        if !notes.is_empty() {
+            let notes: Vec<String> = notes.iter().map(|note| words::capitalised(note)).collect();
+            let in_the_window = "use the Heightmap section of the World page";
+            self.push(Kind::Note, notes.join("\n").replace(OVERRIDING_FLAGS, in_the_window));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(_, text)| text.as_str())
+    }
+
+    fn push(&mut self, kind: Kind, text: String) {
+        self.0.push((kind, text));
+        self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES));
+    }
+}
+
+pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe) {
+    let now = Instant::now();
+    bench.notices.0.retain(|(kind, _)| !matches!(kind, Kind::News(end) if *end <= now));
+    let making = globe.generator.progress().cloned();
+    let jobs = [
+        making.as_ref().map(|progress| (progress.stage(), progress)),
+        bench.files.opening().map(|progress| ("Opening", progress)),
+        bench.files.saving().map(|progress| ("Saving", progress)),
+        bench.exporter.progress().map(|progress| ("Exporting", progress)),
+    ];
+    let is_working = jobs.iter().any(Option::is_some);
+    if (!is_working && bench.notices.0.is_empty()) || bench.files.picker.is_open() {
+        return;
+    }
+    // Over the months, or in the middle while there is no globe to hide.
+    let (within, corner) = match globe.world() {
+        Some(_) => (stage.with_max_y(stage.max.y - 52.0), Align2::CENTER_BOTTOM),
+        None => (stage, Align2::CENTER_CENTER),
+    };
+    widgets::floating("notices", within, corner).order(Order::Foreground).show(ctx, |ui| {
+        ui.set_width((stage.width() - 2.0 * widgets::GAP).clamp(240.0, 400.0));
+        bench.notices.0.retain(|(kind, text)| !notice(ui, kind, text));
+        jobs.into_iter().flatten().for_each(|(name, progress)| job(ui, name, progress));
+    });
+    if making.is_some_and(|progress| progress.check().is_err()) {
+        globe.generator.cancel();
+    }
+    let ends = bench.notices.0.iter().filter_map(|(kind, _)| match kind {
+        Kind::News(end) => Some(*end),
+        _ => None,
+    });
+    if let Some(next) = ends.chain(is_working.then(|| now + PROGRESS_STEP)).min() {
+        bench.alarm.ring_at(next, &globe.waker);
+    }
+}
+
+fn job(ui: &mut Ui, name: &str, progress: &Progress) {
+    theme::card().show(ui, |ui| {
+        let name =
+            RichText::new(if name.is_empty() { "Starting" } else { name }).color(theme::TEXT);
+        let sides = Sides::new().shrink_left().truncate();
+        if sides.show(ui, |ui| ui.label(name), |ui| Button::new("Cancel").quiet().clicked(ui)).1 {
+            progress.cancel();
+        }
+        ui.add(ProgressBar::new(progress.fraction()).desired_height(4.0).fill(theme::ACCENT));
+    });
+}
+
+/// Returns whether it was dismissed.
+fn notice(ui: &mut Ui, kind: &Kind, text: &str) -> bool {
+    let (icon, ink) = match kind {
+        Kind::News(_) => (icons::CHECK, theme::LAND),
+        Kind::Note => (icons::INFO, theme::ACCENT),
+        Kind::Failure(_) => (icons::CIRCLE_ALERT, theme::ERROR),
+    };
+    let contents = |ui: &mut Ui| {
+        ui.spacing_mut().interact_size.y = 17.0;
+        ui.label(RichText::new(icon).size(15.0).color(ink));
+        ui.vertical(|ui| {
+            ui.set_width((ui.available_width() - 24.0).max(1.0));
+            if let Kind::Failure(heading) = kind {
+                ui.label(RichText::new(*heading).font(theme::strong(13.0)).color(theme::TEXT));
+            }
+            ui.add(Label::new(text).wrap());
+        });
+        Button::symbol(icons::X, "Dismiss").clicked(ui)
+    };
+    theme::card().show(ui, |ui| ui.horizontal_top(contents).inner).inner
+}

@@ -1,0 +1,97 @@
+//! The commands that have keys. The camera's own keys are read in `window/input.rs`.
+
+use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup};
+
+use super::{Page, sidebar};
+use crate::viewer::Globe;
+use crate::viewer::ui::files::{self, Intent, Purpose};
+use crate::viewer::ui::inspect::{self, Tool};
+use crate::viewer::ui::{Workbench, layers, recipe};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Command {
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Screenshot,
+    Quit,
+    GoTo,
+    Sidebar,
+    FlatMap,
+    Play,
+    Use(Tool),
+    PutAway,
+    Help,
+}
+
+/// A key with more modifiers comes before the same key with fewer.
+const KEYS: [(Command, Modifiers, Key); 15] = [
+    (Command::Open, Modifiers::COMMAND, Key::O),
+    (Command::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
+    (Command::Save, Modifiers::COMMAND, Key::S),
+    (Command::Export, Modifiers::COMMAND, Key::E),
+    (Command::Quit, Modifiers::COMMAND, Key::Q),
+    (Command::GoTo, Modifiers::COMMAND, Key::G),
+    (Command::Sidebar, Modifiers::COMMAND, Key::B),
+    (Command::Screenshot, Modifiers::NONE, Key::F12),
+    (Command::Help, Modifiers::NONE, Key::F1),
+    (Command::FlatMap, Modifiers::NONE, Key::M),
+    (Command::Play, Modifiers::NONE, Key::Space),
+    (Command::Use(Tool::Inspect), Modifiers::NONE, Key::Num1),
+    (Command::Use(Tool::Measure), Modifiers::NONE, Key::Num2),
+    (Command::Use(Tool::Mark), Modifiers::NONE, Key::Num3),
+    (Command::PutAway, Modifiers::NONE, Key::Escape),
+];
+
+impl Command {
+    /// As this system writes them.
+    pub fn keys(self, ctx: &Context) -> String {
+        let own = KEYS.iter().filter(|(command, ..)| *command == self);
+        own.map(|&(_, held, key)| ctx.format_shortcut(&KeyboardShortcut::new(held, key))).collect()
+    }
+
+    pub fn run(self, ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
+        let preferences = &mut bench.preferences;
+        match self {
+            Self::Open => bench.files.picker.read(Purpose::Open, preferences),
+            Self::Save => files::save(bench, globe),
+            Self::SaveAs => files::save_as(bench, globe),
+            Self::Export => sidebar::open(ctx, bench, Page::Export),
+            Self::Screenshot => {
+                let name = format!("{}-screenshot.png", bench.document.stem(globe));
+                bench.files.picker.write(Purpose::Screenshot, &name, preferences);
+            }
+            Self::Quit => files::request(bench, globe, Intent::Quit),
+            Self::GoTo => ctx.memory_mut(|memory| memory.request_focus(inspect::search_id())),
+            Self::Sidebar => sidebar::toggle(ctx, bench),
+            Self::FlatMap => inspect::toggle_flat_map(&mut preferences.shows_flat_map, globe),
+            Self::Play => layers::play_or_pause(&mut globe.display),
+            Self::Use(tool) => bench.inspection.tool = tool,
+            Self::PutAway => bench.inspection.put_away(),
+            Self::Help => bench.shows_help = true,
+        }
+    }
+}
+
+pub fn obey(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
+    let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
+    if has_dialog || bench.files.picker.is_open() {
+        return;
+    }
+    // As it was in the last frame: Escape has already taken the focus away in this one.
+    let is_typing = globe.screen.ui_has_keys || Popup::is_any_open(ctx);
+    for (command, held, key) in KEYS {
+        let is_text = held.is_none() && !matches!(key, Key::F1 | Key::F12);
+        if !(is_typing && is_text) && ctx.input_mut(|input| input.consume_key(held, key)) {
+            command.run(ctx, bench, globe);
+        }
+    }
+    let pasted = |event: &Event| match event {
+        Event::Paste(text) if !is_typing => Some(text.clone()),
+        _ => None,
+    };
+    if let Some(text) = ctx.input(|input| input.events.iter().find_map(pasted)) {
+        recipe::paste(bench, &text);
+    }
+}

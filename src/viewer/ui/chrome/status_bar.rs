@@ -1,0 +1,51 @@
+//! The bar along the bottom: what is under the pointer, the scale and the altitude.
+
+use bevy_egui::egui::{
+    Align, Label, Layout, Panel, RichText, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
+
+use crate::Units;
+use crate::base::units::round_down;
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::{theme, words};
+
+const LONGEST_BAR: f64 = 110.0;
+
+pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+    let (units, frame) = (bench.preferences.units, theme::panel(14, 0));
+    Panel::bottom("status bar").exact_size(28.0).resizable(false).frame(frame).show(ui, |ui| {
+        if globe.world().is_none() {
+            return;
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let altitude = words::length(units, globe.camera.altitude_m());
+            ui.label(theme::aside(format!("Altitude {altitude}")));
+            ui.add_space(12.0);
+            scale_bar(ui, units, globe.camera.metres_per_point());
+            ui.add_space(12.0);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let text = match bench.inspection.readout.text(units, globe) {
+                    Some(text) => RichText::new(text).size(12.0).color(theme::TEXT),
+                    None => theme::aside(bench.inspection.tool.advice()),
+                };
+                ui.add(Label::new(text).truncate());
+            });
+        });
+    });
+}
+
+/// True at the middle of the view.
+fn scale_bar(ui: &mut Ui, units: Units, metres_per_point: f64) {
+    let (quantity, longest) = words::length_quantity(units, LONGEST_BAR * metres_per_point);
+    let unit = units.of(quantity);
+    let round = unit.held(round_down(unit.shown(longest).max(1e-3)));
+    let width = (LONGEST_BAR * round / longest).clamp(1.0, LONGEST_BAR) as f32;
+    let (bar, _) = ui.allocate_exact_size(vec2(width, 6.0), Sense::hover());
+    let (left, right) = (bar.left(), bar.right());
+    let corners =
+        [(left, bar.top()), (left, bar.bottom()), (right, bar.bottom()), (right, bar.top())];
+    ui.painter()
+        .add(Shape::line(corners.map(|(x, y)| pos2(x, y)).into(), Stroke::new(1.0, theme::SOFT)));
+    ui.label(theme::aside(words::amount(units, quantity, round)));
+}

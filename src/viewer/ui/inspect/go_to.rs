@@ -1,0 +1,43 @@
+//! The box that flies to typed coordinates, or to a marker by its name.
+
+use bevy_egui::egui::{Id, Key, TextEdit, Ui};
+
+use super::places;
+use crate::LatLon;
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::{icons, rows, theme};
+
+const FAILURE: &str = "There is no such place";
+
+pub fn search_id() -> Id {
+    Id::new("go to")
+}
+
+pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
+    let edit = TextEdit::singleline(&mut bench.inspection.search).id(search_id());
+    let hint = if width < 200.0 { "12.5N 40W" } else { "Go to 12.5N 40W or a name" };
+    let edit = edit.prefix(theme::aside(icons::SEARCH)).hint_text(hint);
+    let response = ui.add_sized([width, theme::ROW_HEIGHT], rows::field(edit).desired_width(width));
+    rows::named(response.clone(), "Go to");
+    let folded = |text: &str| crate::base::parse::plain(text).to_lowercase();
+    let text = folded(&bench.inspection.search);
+    if !response.lost_focus() || !ui.input(|input| input.key_pressed(Key::Enter)) || text.is_empty()
+    {
+        return;
+    }
+    let names = bench.document.markers.iter().map(|marker| folded(&marker.name)).enumerate();
+    let nearest = names.filter(|(_, name)| name.contains(&text)).min_by_key(|(_, name)| name.len());
+    match (bench.inspection.search.parse::<LatLon>(), nearest) {
+        (Ok(place), _) => {
+            super::visit(globe, place);
+            if globe.world().is_some() {
+                super::use_tool(bench, place, None, super::detail_in_view(globe));
+            }
+        }
+        (_, Some((index, _))) => places::choose(bench, globe, index),
+        (Err(error), None) => return bench.notices.fail(FAILURE, error),
+    }
+    bench.notices.withdraw(FAILURE);
+    bench.inspection.search.clear();
+}

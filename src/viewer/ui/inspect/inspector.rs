@@ -1,0 +1,189 @@
+//! The card that tells all about one place, and edits its marker if it has one.
+
+use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
+
+use super::{Tool, climate_chart, places};
+use crate::base::parse::MONTH_NAMES;
+use crate::base::units::Quantity;
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::{Button, Latest, icons, rows, theme, words};
+use crate::{Detail, LatLon, Marker, Probe, Units, Water};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Place(LatLon),
+    /// An index into the document's markers.
+    Marker(usize),
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    pub subject: Option<Subject>,
+    /// Whether the marker is new, so that typing replaces its name.
+    pub wants_name: bool,
+    detail: Option<Detail>,
+    probe: Latest<(LatLon, Detail), Vec<Probe>>,
+}
+
+impl Inspector {
+    pub fn open(&mut self, subject: Subject, detail: Detail) {
+        (self.subject, self.detail) = (Some(subject), Some(detail));
+    }
+}
+
+pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    let inspector = &mut bench.inspection.inspector;
+    let (Some(subject), Some(detail)) = (inspector.subject, inspector.detail) else { return };
+    let (place, is_closed) = match subject {
+        Subject::Place(place) => {
+            (place, rows::title(ui, &format!("{place:.3}"), "Close the inspector"))
+        }
+        Subject::Marker(index) => {
+            let Some(marker) = bench.document.markers.get_mut(index) else {
+                return inspector.subject = None;
+            };
+            (marker.place, marker_fields(ui, marker, &mut inspector.wants_name))
+        }
+    };
+    let read = |world: &crate::World, (place, detail), _: &_| world.probe(&[place], detail);
+    inspector.probe.ask(globe, (place, detail), read);
+    let (units, is_behind) = (bench.preferences.units, inspector.probe.is_behind());
+    ui.scope(|ui| match inspector.probe.answer().and_then(|probes| probes.first()) {
+        Some(probe) => {
+            ui.multiply_opacity(if is_behind { 0.4 } else { 1.0 });
+            let month = globe.display.nearest_month();
+            facts(ui, probe, month, units, matches!(subject, Subject::Marker(_)));
+            if let Some(month) = climate_chart::show(ui, probe, month, units) {
+                (globe.display.month, globe.display.annual) = (month as f32, false);
+            }
+        }
+        None => match inspector.probe.error() {
+            Some(error) => rows::error(ui, error),
+            None => drop(ui.label(theme::aside("Reading…"))),
+        },
+    });
+    ui.add_space(2.0);
+    ui.horizontal(|ui| actions(ui, bench, subject, place, detail));
+    if is_closed {
+        bench.inspection.put_away();
+    }
+}
+
+/// Returns whether the card was closed.
+fn marker_fields(ui: &mut Ui, marker: &mut Marker, wants_name: &mut bool) -> bool {
+    let name = |ui: &mut Ui| {
+        let edit =
+            TextEdit::singleline(&mut marker.name).font(theme::strong(14.0)).hint_text("Name");
+        rows::ready_field(ui, "Name", edit, wants_name);
+    };
+    let close = |ui: &mut Ui| Button::symbol(icons::X, "Close the inspector").clicked(ui);
+    let ((), is_closed) = Sides::new().shrink_left().show(ui, name, close);
+    let note = ui
+        .add(rows::field(TextEdit::multiline(&mut marker.note).desired_rows(1).hint_text("Notes")));
+    rows::named(note, "Notes");
+    is_closed
+}
+
+fn facts(ui: &mut Ui, probe: &Probe, month: usize, units: Units, with_position: bool) {
+    let amount = |quantity, value: f32| words::amount(units, quantity, value);
+    let by_warmth =
+        |a: &usize, b: &usize| probe.temperature_c[*a].total_cmp(&probe.temperature_c[*b]);
+    let weather = |month: usize| {
+        let warmth = amount(Quantity::TemperatureC, probe.temperature_c[month]);
+        let rain = amount(Quantity::RainMm, probe.rainfall_mm[month]);
+        format!("{warmth}, {rain} in {}", &MONTH_NAMES[month][..3])
+    };
+    let mean_c = amount(Quantity::TemperatureC, probe.temperature_c.iter().sum::<f32>() / 12.0);
+    let wind = amount(Quantity::SpeedMS, probe.wind_m_s[month]);
+    let from = words::bearing(probe.wind_from_deg[month].into());
+    let lines = [
+        ("Position", with_position.then(|| format!("{:.3}", LatLon::new(probe.lat, probe.lon)))),
+        ("Height", (probe.water != Water::Sea).then(|| amount(Quantity::HeightM, probe.surface_m))),
+        ("Water", words::water(units, probe)),
+        ("Climate", words::climate(probe)),
+        ("Summer", (0..12).max_by(by_warmth).map(weather)),
+        ("Winter", (0..12).min_by(by_warmth).map(weather)),
+        (
+            "Year",
+            Some(format!("{mean_c}, {}", amount(Quantity::RainMm, probe.rainfall_mm.iter().sum()))),
+        ),
+        ("Wind", Some(format!("{wind} from {from} in {}", &MONTH_NAMES[month][..3]))),
+        ("Ice", Some(ice(&probe.ice))),
+    ];
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.spacing_mut().interact_size.y = 16.0;
+        for (name, value) in lines {
+            value.into_iter().for_each(|value| rows::fact(ui, name, &value));
+        }
+    });
+}
+
+/// Such as "Snow from Nov to Mar".
+fn ice(months: &[&str; 12]) -> String {
+    let is_icy = |month: usize| months[month % 12] != "none";
+    let Some(kind) = months.iter().find(|&&kind| kind != "none") else { return "None".to_owned() };
+    let spell = |first: usize| {
+        let last = (first..first + 12).take_while(|&month| is_icy(month)).last().unwrap_or(first);
+        match [first, last % 12].map(|month| &MONTH_NAMES[month][..3]) {
+            [only, _] if last == first => format!("in {only}"),
+            [first, last] => format!("from {first} to {last}"),
+        }
+    };
+    let spells: Vec<String> =
+        (0..12).filter(|&m| is_icy(m) && !is_icy(m + 11)).map(spell).collect();
+    let when = if spells.is_empty() { "all year".to_owned() } else { spells.join(" and ") };
+    format!("{} {when}", words::capitalised(kind))
+}
+
+fn actions(ui: &mut Ui, bench: &mut Workbench, subject: Subject, place: LatLon, detail: Detail) {
+    let pin = match subject {
+        Subject::Marker(index) => Some(index),
+        Subject::Place(_) => None,
+    };
+    if pin.is_none() && Button::new("Add marker").icon(icons::MAP_PIN).clicked(ui) {
+        places::add(bench, place, detail);
+    }
+    if Button::symbol(icons::RULER, "Measure from here").filled().clicked(ui) {
+        bench.inspection.put_away();
+        bench.inspection.tool = Tool::Measure;
+        super::use_tool(bench, place, pin, detail);
+    }
+    if Button::symbol(icons::COPY, "Copy the coordinates").filled().clicked(ui) {
+        ui.ctx().copy_text(format!("{},{}", place.lat, place.lon));
+        bench.notices.tell("Copied the coordinates");
+    }
+    if let Some(index) = pin {
+        let is_moving = bench.inspection.tool == Tool::Move(index);
+        if Button::symbol(icons::MOVE, "Move the marker").filled().selected(is_moving).clicked(ui) {
+            bench.inspection.tool = if is_moving { Tool::Inspect } else { Tool::Move(index) };
+        }
+        if Button::symbol(icons::TRASH, "Delete the marker").filled().clicked(ui) {
+            places::delete(bench, index);
+        }
+    }
+    if let Detail::SpacingM(metres) = detail {
+        let text = format!("{} grid", words::length(bench.preferences.units, metres));
+        let hint =
+            format!("Read as finely as the view shows it, like probe --spacing-m {metres:.0}");
+        ui.add(Label::new(RichText::new(text).small().color(theme::WEAK)).truncate())
+            .on_hover_text(hint);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ice;
+
+    #[test]
+    fn a_spell_of_ice_runs_across_the_new_year() {
+        let snow_in = |months: &[usize]| {
+            ice(&std::array::from_fn(|month| if months.contains(&month) { "snow" } else { "none" }))
+        };
+        assert_eq!(snow_in(&[0, 1, 10, 11]), "Snow from Nov to Feb");
+        assert_eq!(snow_in(&[0, 6, 7]), "Snow in Jan and from Jul to Aug");
+        assert_eq!(snow_in(&[]), "None");
+        assert_eq!(ice(&["glacier"; 12]), "Glacier all year");
+    }
+}

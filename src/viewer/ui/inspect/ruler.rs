@@ -1,0 +1,219 @@
+//! Distances along great circles, and the heights on the way.
+
+use bevy_egui::egui::{
+    Align2, Mesh, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
+};
+use glam::DVec3;
+
+use crate::base::units::Quantity;
+use crate::detail::{Ground, Sampler};
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::chart::Axis;
+use crate::viewer::ui::widgets::{Button, Latest, icons, rows, theme, words};
+use crate::{LatLon, Marker, Units, Water, World};
+
+const PROFILE_SAMPLES: u16 = 240;
+
+/// Places joined by the shortest ways between them.
+#[derive(Clone, PartialEq)]
+pub struct Route(Vec<DVec3>);
+
+impl Route {
+    pub fn through(places: impl IntoIterator<Item = LatLon>) -> Self {
+        Self(places.into_iter().map(LatLon::direction).collect())
+    }
+
+    /// Each leg's start, the way that it sets out, and its length in radians.
+    fn legs(&self) -> impl Iterator<Item = (DVec3, DVec3, f64)> {
+        self.0.windows(2).map(|leg| {
+            let (from, across) = (leg[0], leg[0].cross(leg[1]));
+            // Every way to the antipode is as short as any other.
+            let axis = if across.length() > 1e-12 {
+                across.normalize()
+            } else {
+                from.any_orthonormal_vector()
+            };
+            (from, axis.cross(from), libm::atan2(across.length(), from.dot(leg[1])))
+        })
+    }
+
+    pub fn radians(&self) -> f64 {
+        self.legs().map(|(.., arc)| arc).sum()
+    }
+
+    /// The place at a share of the whole way.
+    pub fn at(&self, share: f64) -> LatLon {
+        let mut left = share * self.radians();
+        for (from, ahead, arc) in self.legs() {
+            if left <= arc {
+                return LatLon::of(from * libm::cos(left) + ahead * libm::sin(left));
+            }
+            left -= arc;
+        }
+        self.0.last().copied().map(LatLon::of).unwrap_or_default()
+    }
+
+    pub fn evenly(&self, steps: u16) -> impl Iterator<Item = LatLon> {
+        (0..=steps).map(move |step| self.at(f64::from(step) / f64::from(steps)))
+    }
+
+    /// In degrees clockwise from north.
+    fn first_bearing(&self) -> Option<f64> {
+        let (from, ahead, _) = self.legs().next()?;
+        let (east, north) = LatLon::of(from).east_north();
+        Some(libm::atan2(ahead.dot(east), ahead.dot(north)).to_degrees().rem_euclid(360.0))
+    }
+}
+
+#[derive(Default)]
+pub struct Ruler {
+    /// A stop that is not on a marker has no name.
+    pub stops: Vec<Marker>,
+    /// The place that the pointer picks out on the profile.
+    pub picked: Option<LatLon>,
+    profile: Latest<Route, Vec<Ground>>,
+}
+
+impl Ruler {
+    pub fn add(&mut self, stop: Marker) {
+        if self.stops.last().is_none_or(|last| last.place != stop.place) {
+            self.stops.push(stop);
+        }
+    }
+
+    pub fn route(&self) -> Route {
+        Route::through(self.stops.iter().map(|stop| stop.place))
+    }
+}
+
+fn read_profile(world: &World, route: &Route) -> Vec<Ground> {
+    let step_m = route.radians() * world.grid.radius_m() / f64::from(PROFILE_SAMPLES);
+    let places: Vec<DVec3> = route.evenly(PROFILE_SAMPLES).map(LatLon::direction).collect();
+    Sampler::new(world, world.level_at_least(step_m)).grounds(&places)
+}
+
+pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+    let (ruler, units) = (&mut bench.inspection.ruler, bench.preferences.units);
+    let route = ruler.route();
+    let length_m = route.radians() * globe.world().map_or(0.0, |world| world.grid.radius_m());
+    let title =
+        if ruler.stops.len() < 2 { "Measure".to_owned() } else { words::length(units, length_m) };
+    let is_closed = rows::title(ui, &title, "Close the ruler");
+    ruler.picked = None;
+    match (&ruler.stops[..], route.first_bearing()) {
+        ([first, .., last], Some(bearing)) => {
+            let name = |stop: &Marker| match stop.name.as_str() {
+                "" => stop.place.to_string(),
+                name => words::in_visual_order(name),
+            };
+            ui.label(RichText::new(format!("{} → {}", name(first), name(last))).color(theme::TEXT));
+            ui.label(theme::aside(format!(
+                "Sets out {}, at {bearing:.0}°",
+                words::bearing(bearing)
+            )));
+            ruler
+                .profile
+                .ask(globe, route.clone(), |world, route, _| Ok(read_profile(world, &route)));
+            let grounds = ruler.profile.answer().filter(|_| !ruler.profile.is_behind());
+            ruler.picked = profile(ui, grounds, length_m, units).map(|share| route.at(share));
+        }
+        ([], _) => {
+            drop(ui.label("Click where the way starts: on the globe, the flat map or a marker."))
+        }
+        _ => drop(ui.label("Click where it goes next.")),
+    }
+    if !ruler.stops.is_empty() {
+        ui.horizontal(|ui| {
+            if Button::new("Undo").icon(icons::UNDO).clicked(ui) {
+                ruler.stops.pop();
+            }
+            if Button::new("Start again").clicked(ui) {
+                ruler.stops.clear();
+            }
+        });
+    }
+    if is_closed {
+        bench.inspection.put_away();
+    }
+}
+
+/// Returns the share of the way that the pointer is over.
+fn profile(ui: &mut Ui, grounds: Option<&Vec<Ground>>, length_m: f64, units: Units) -> Option<f64> {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 132.0), Sense::hover());
+    let (painter, grounds) = (ui.painter(), grounds?);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Height profile"));
+    let plot = Rect::from_min_max(rect.min + vec2(46.0, 26.0), rect.max - vec2(0.0, 8.0));
+    let unit = units.of(Quantity::HeightM);
+    let heights = grounds.iter().flat_map(|ground| [ground.elevation_m, ground.surface_m]);
+    let axis = Axis::holding(plot, heights.map(|metres| unit.shown(metres.into())), 5.0);
+    axis.draw_left(painter, theme::WEAK);
+
+    let x = |index: usize| lerp(plot.x_range(), index as f32 / f32::from(PROFILE_SAMPLES));
+    let y = |metres: f32| axis.y(unit.shown(metres.into()));
+    let mut fill = Mesh::default();
+    for (index, ground) in grounds.iter().enumerate().skip(1) {
+        let column =
+            |top: f32, bottom: f32| Rect::from_x_y_ranges(x(index - 1)..=x(index), top..=bottom);
+        fill.add_colored_rect(
+            column(y(ground.surface_m), y(ground.elevation_m)),
+            theme::WATER.gamma_multiply(0.5),
+        );
+        fill.add_colored_rect(
+            column(y(ground.elevation_m), plot.bottom()),
+            theme::LAND.gamma_multiply(0.3),
+        );
+    }
+    painter.add(fill);
+    let line =
+        grounds.iter().enumerate().map(|(index, ground)| pos2(x(index), y(ground.elevation_m)));
+    painter.add(Shape::line(line.collect(), (1.3, theme::LAND)));
+
+    let height = |metres: f32| words::amount(units, Quantity::HeightM, metres);
+    let share =
+        response.hover_pos().map(|pos| ((pos.x - plot.left()) / plot.width()).clamp(0.0, 1.0));
+    let caption = match share.map(|share| (share * f32::from(PROFILE_SAMPLES)).round() as usize) {
+        Some(index) => {
+            painter.vline(x(index), plot.y_range(), (1.0, theme::ACCENT));
+            let along = words::length(units, length_m * index as f64 / f64::from(PROFILE_SAMPLES));
+            format!("{} after {along}", height(grounds.get(index)?.elevation_m))
+        }
+        None => {
+            let highest = grounds.iter().map(|ground| ground.surface_m).fold(f32::MIN, f32::max);
+            let at_sea = grounds.iter().filter(|ground| ground.water == Water::Sea).count();
+            format!("Highest {}   ·   {}% by sea", height(highest), 100 * at_sea / grounds.len())
+        }
+    };
+    painter.text(
+        rect.left_top() + vec2(0.0, 2.0),
+        Align2::LEFT_TOP,
+        caption,
+        theme::strong(12.0),
+        theme::SOFT,
+    );
+    share.map(f64::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use super::*;
+
+    #[test]
+    fn a_route_takes_the_short_way_across_180() {
+        let route = Route::through([LatLon::new(0.0, 170.0), LatLon::new(0.0, -170.0)]);
+        assert!((route.radians().to_degrees() - 20.0).abs() < 1e-9);
+        assert!((route.at(0.5).lon.abs() - 180.0).abs() < 1e-9);
+        assert!((route.first_bearing().unwrap() - 90.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_route_reaches_the_antipode() {
+        let ends = [LatLon::new(30.0, 10.0), LatLon::new(-30.0, -170.0)];
+        let route = Route::through(ends);
+        assert!((route.radians() - PI).abs() < 1e-9);
+        assert!(route.at(0.5).direction().dot(ends[0].direction()).abs() < 1e-9);
+    }
+}

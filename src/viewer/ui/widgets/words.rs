@@ -1,0 +1,100 @@
+//! Values as the user reads them.
+
+use std::path::Path;
+
+use crate::base::units::{Quantity, figure};
+use crate::{Probe, Units, Water};
+
+pub fn capitalised(text: &str) -> String {
+    // A message that starts with a file's name or a key keeps it as it is.
+    let is_word =
+        text.split(' ').next().is_some_and(|first| first.chars().all(char::is_alphabetic));
+    match text.get(..1).filter(|_| is_word) {
+        Some(first) => first.to_uppercase() + &text[1..],
+        None => text.to_owned(),
+    }
+}
+
+/// A line with its right-to-left words in the order that they are seen in. egui shapes each such
+/// word, but sets them from left to right.
+pub fn in_visual_order(line: &str) -> String {
+    let is_right_to_left = |word: &str| {
+        word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
+    };
+    let mut words: Vec<&str> = line.split(' ').collect();
+    words.chunk_by_mut(|a, b| is_right_to_left(a) && is_right_to_left(b)).for_each(<[_]>::reverse);
+    words.join(" ")
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// With its unit, and a decimal where it is small.
+pub fn amount(units: Units, quantity: Quantity, held: impl Into<f64>) -> String {
+    let unit = units.of(quantity);
+    let shown = unit.shown(held.into());
+    let decimals = match quantity {
+        Quantity::Share => 2,
+        Quantity::TemperatureC => 1,
+        _ => usize::from(shown.abs() < 10.0),
+    };
+    format!("{} {}", figure(shown, decimals), unit.symbol).trim_end().to_owned()
+}
+
+/// The large unit for a length, or the small one where it is under one of those, with the length
+/// in the program's own unit for that.
+pub fn length_quantity(units: Units, metres: f64) -> (Quantity, f64) {
+    match units.of(Quantity::DistanceKm).shown(metres / 1000.0) >= 1.0 {
+        true => (Quantity::DistanceKm, metres / 1000.0),
+        false => (Quantity::HeightM, metres),
+    }
+}
+
+pub fn length(units: Units, metres: f64) -> String {
+    let (quantity, held) = length_quantity(units, metres);
+    amount(units, quantity, held)
+}
+
+/// The kind of water, with its discharge or its depth; none on dry land.
+pub fn water(units: Units, probe: &Probe) -> Option<String> {
+    let size = match probe.water {
+        Water::Dry => return probe.wetland.then(|| "Wetland".to_owned()),
+        Water::River => amount(units, Quantity::DischargeM3s, probe.discharge_m3s),
+        _ => format!("{} deep", amount(units, Quantity::HeightM, probe.depth_m)),
+    };
+    Some(format!("{}, {size}", capitalised(probe.water.name())))
+}
+
+pub fn climate(probe: &Probe) -> Option<String> {
+    Some(format!("{} ({})", probe.climate_name?, probe.climate?))
+}
+
+/// The nearest of eight points of the compass.
+pub fn bearing(degrees: f64) -> &'static str {
+    const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+    POINTS[(degrees.rem_euclid(360.0) / 45.0).round() as usize % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_lengths_take_the_small_unit() {
+        let metric = [850.0, 1500.0, 2e6].map(|metres| length(Units::Metric, metres));
+        assert_eq!(metric, ["850 m", "1.5 km", "2,000 km"]);
+        assert_eq!(length(Units::Imperial, 1500.0), "4,921 ft");
+    }
+
+    #[test]
+    fn only_right_to_left_words_change_places() {
+        assert_eq!(in_visual_order("Old \u{5d0} \u{5d1} mill"), "Old \u{5d1} \u{5d0} mill");
+    }
+
+    #[test]
+    fn only_a_word_is_capitalised() {
+        let texts = ["there is none", "map.png: gone", "élan", ""].map(capitalised);
+        assert_eq!(texts, ["There is none", "map.png: gone", "élan", ""]);
+    }
+}

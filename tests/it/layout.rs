@@ -1,0 +1,69 @@
+//! The source's folders import in one direction only.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Each folder may import only those before it.
+const ORDER: &str = "base sphere recipe terrain climate hydrology world detail query document map \
+                     formats streaming viewer cli";
+
+fn source(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(path)
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The first word of each path that starts at `crate::`, outside comments and tests.
+fn imported(code: &str) -> Vec<String> {
+    let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code: String = code.lines().filter(|line| !line.trim().starts_with("//")).collect();
+    let heads = code.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
+        Some(group) => group.split('}').next().unwrap().split(',').collect(),
+        None => vec![path],
+    });
+    heads.filter_map(|head| words(head).next().map(str::to_owned)).collect()
+}
+
+#[test]
+fn src_holds_only_the_listed_folders() {
+    let mut expected: Vec<_> = ORDER.split_whitespace().chain(["lib.rs", "main.rs"]).collect();
+    let mut found: Vec<_> =
+        fs::read_dir(source("")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    expected.sort();
+    found.sort();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn no_folder_imports_a_later_one() {
+    let lib = fs::read_to_string(source("lib.rs")).unwrap();
+    let folders: Vec<&str> = ORDER.split_whitespace().collect();
+    // A public name counts as the folder that lib.rs takes it from.
+    let rank = |name: &str| {
+        let mut exports = lib.split("pub use ").skip(1);
+        let export = exports.find(|export| words(export).any(|word| word == name));
+        let home = export.filter(|_| !folders.contains(&name)).and_then(|e| words(e).next());
+        folders.iter().position(|folder| *folder == home.unwrap_or(name)).expect(name)
+    };
+    let mut faults = Vec::new();
+    for folder in &folders {
+        let is_test = |file: &PathBuf| {
+            file.strip_prefix(source("")).unwrap().to_string_lossy().contains("tests")
+        };
+        for file in files_under(&source(folder)).into_iter().filter(|file| !is_test(file)) {
+            let names = imported(&fs::read_to_string(&file).unwrap().replace('\r', ""));
+            let later = names.into_iter().filter(|name| rank(name) > rank(folder));
+            faults.extend(later.map(|name| format!("{} imports {name}", file.display())));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
