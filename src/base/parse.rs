@@ -30,6 +30,14 @@ pub(crate) fn plain(text: &str) -> String {
     text.trim().nfkc().collect()
 }
 
+/// At most `most` characters, the last an ellipsis if any are left out.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        None => text.to_owned(),
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+    }
+}
+
 /// Lower case, with `-` between its parts.
 pub(crate) fn word(text: &str) -> String {
     let text = plain(text);

@@ -1,5 +1,6 @@
 //! The named layers through which each stage hands its results to a save and gets them back.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
@@ -42,8 +43,6 @@ pub(crate) struct LayerView<'a> {
     pub element_type: &'static str,
     pub element_bytes: usize,
     pub bytes: &'a [u8],
-    /// Whether a save's reader would take these values.
-    pub is_valid: bool,
 }
 
 #[derive(Default)]
@@ -58,18 +57,25 @@ impl<'a> LayerSink<'a> {
             element_type: T::TYPE,
             element_bytes: size_of::<T>(),
             bytes: bytemuck::cast_slice(values),
-            is_valid: values.iter().all(|value| value.is_valid()),
         });
+    }
+
+    /// The layers as a save would give them back.
+    pub fn as_source(&self) -> LayerSource<'a> {
+        let entry = |layer: &LayerView<'a>| {
+            (layer.name.to_owned(), (layer.element_type.to_owned(), layer.bytes.into()))
+        };
+        LayerSource { layers: self.layers.iter().map(entry).collect() }
     }
 }
 
 #[derive(Default)]
-pub(crate) struct LayerSource {
+pub(crate) struct LayerSource<'a> {
     /// Each layer's element type and bytes, by name.
-    pub layers: BTreeMap<String, (String, Vec<u8>)>,
+    pub layers: BTreeMap<String, (String, Cow<'a, [u8]>)>,
 }
 
-impl LayerSource {
+impl LayerSource<'_> {
     pub fn take<T: Element>(&mut self, name: &str) -> Stored<Vec<T>> {
         let (element_type, bytes) =
             (self.layers.remove(name)).ok_or_else(|| format!("the layer {name} is missing"))?;

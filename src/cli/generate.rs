@@ -31,6 +31,8 @@ pub(super) struct MarkerArgs {
 fn marker(text: &str) -> Result<Marker> {
     let no_name = || Error::Invalid("write a marker like \"Port Ash=12.5N 40W\"".to_owned());
     let (name, place) = text.rsplit_once('=').ok_or_else(no_name)?;
+    let length = name.trim().chars().count();
+    Error::unless_within("the length of a marker's name", Some(length), 0..=Marker::LONGEST_NAME)?;
     Ok(Marker::new(name.trim(), place.parse()?))
 }
 

@@ -2,11 +2,14 @@
 
 mod bench;
 mod completions;
+#[cfg(windows)]
+mod console;
 mod export;
 #[cfg(test)]
 mod fuzz_tests;
 mod generate;
 mod info;
+mod interrupt;
 mod level;
 mod probe;
 mod score;
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
             FAULT.get_or_init(|| format!("{} ({place})", fault.payload_as_str().unwrap_or("")));
         }));
     }
+    interrupt::catch();
     let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = parsed.unwrap_or_else(|error| error.exit());
     let (message, status) = match panic::catch_unwind(AssertUnwindSafe(|| run(cli))) {
@@ -84,6 +88,8 @@ pub fn main() -> ExitCode {
         }
     };
     terminal::say(&format!("error: {message}"));
+    #[cfg(windows)]
+    console::alert_if_closed(&message);
     ExitCode::from(status)
 }
 

@@ -1,14 +1,15 @@
-//! Results to standard output; messages and progress to standard error; Ctrl-C to the job.
+//! Results to standard output; messages and progress to standard error.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
-use std::sync::{Mutex, Once, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 
+use super::interrupt;
 use crate::{Error, Progress, Result};
 
 /// A reader that has had enough and closed the pipe, as `head` does, is no failure.
@@ -64,15 +65,11 @@ pub(super) fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// The job that Ctrl-C cancels, so that it can remove its unfinished files.
-static RUNNING: Mutex<Option<Progress>> = Mutex::new(None);
-
 /// Runs a job under a progress bar, if there is a terminal to show one.
 pub(super) fn with_progress<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
-    static CATCH_INTERRUPT: Once = Once::new();
-    CATCH_INTERRUPT.call_once(|| drop(ctrlc::set_handler(interrupt)));
     let progress = &Progress::default();
-    replace_running(Some(progress.clone()));
+    let job_to_stop = progress.clone();
+    interrupt::on_next(Box::new(move || job_to_stop.cancel()));
     let result = std::thread::scope(|scope| {
         let (_hangs_up_at_the_end, running) = mpsc::channel();
         if io::stderr().is_terminal() {
@@ -80,20 +77,8 @@ pub(super) fn with_progress<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Resu
         }
         job(progress)
     });
-    replace_running(None);
+    interrupt::forget();
     result.and_then(|value| progress.check().map(|()| value))
-}
-
-fn replace_running(job: Option<Progress>) -> Option<Progress> {
-    std::mem::replace(&mut *RUNNING.lock().ok()?, job)
-}
-
-/// A second Ctrl-C does not wait.
-fn interrupt() {
-    match replace_running(None) {
-        Some(job) => job.cancel(),
-        None => std::process::exit(super::INTERRUPTED.into()),
-    }
 }
 
 fn show_bar(progress: &Progress, running: &mpsc::Receiver<()>) {

@@ -31,7 +31,9 @@ pub(super) struct Render {
 impl Open {
     pub fn run(self) -> Result<()> {
         self.refuse_mistyped_command()?;
-        viewer::open(self.launch()?)
+        #[cfg(windows)]
+        super::console::close_if_own();
+        viewer::open(self.launch()?, super::interrupt::on_next)
     }
 
     pub fn launch(self) -> Result<Launch> {

@@ -43,6 +43,9 @@ pub struct Marker {
 }
 
 impl Marker {
+    /// The most characters in a new name. A save may hold longer ones, which are shown cut short.
+    pub(crate) const LONGEST_NAME: usize = 200;
+
     /// A marker with no note.
     pub fn new(name: impl Into<String>, place: LatLon) -> Self {
         Self { name: name.into(), note: String::new(), place }

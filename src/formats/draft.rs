@@ -3,12 +3,27 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Error, Result};
 
 const SUFFIX: &str = ".partial";
+
+/// This program's drafts. The lock is also held while any is made or moved into place.
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the program at once, whatever its threads are writing, and leaves no draft behind.
+pub(crate) fn discard_all_and_exit(status: u8) -> ! {
+    let live = live();
+    live.iter().for_each(|draft| drop(fs::remove_file(draft)));
+    std::process::exit(status.into())
+}
 
 /// A file being written beside its destination. Dropping it leaves the folder as it was.
 pub(crate) struct Draft {
@@ -28,8 +43,11 @@ pub(crate) struct Finished {
 impl Draft {
     pub fn create(path: &Path) -> Result<Self> {
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let mut live = live();
         let temporary = temporary_beside(&destination).map_err(|error| Error::io(path, error))?;
         let (file, temporary) = temporary.into_parts();
+        live.retain(|draft| draft.exists());
+        live.push(temporary.to_path_buf());
         let (out, path) = (BufWriter::new(file), path.to_owned());
         Ok(Self { out, file: Finished { path, destination, temporary } })
     }
@@ -57,6 +75,47 @@ impl Draft {
 
 impl Finished {
     pub fn commit(self) -> Result<PathBuf> {
+        let _uninterrupted = live();
+        self.move_into_place()
+    }
+
+    /// Commits all of the files or, if one cannot be, puts every old one back.
+    pub fn commit_all(files: Vec<Self>) -> Result<Vec<PathBuf>> {
+        let _uninterrupted = live();
+        let (mut replaced, last) = (Vec::new(), files.len().saturating_sub(1));
+        let commit = |(index, file): (usize, Self)| {
+            // Nothing can fail after the last, so it replaces its old file in one step.
+            let old = if index < last { file.set_old_aside()? } else { None };
+            let destination = file.destination.clone();
+            let moved = file.move_into_place();
+            if moved.is_ok() || old.is_some() {
+                replaced.push((destination, old));
+            }
+            moved
+        };
+        let committed: Result<Vec<PathBuf>> = files.into_iter().enumerate().map(commit).collect();
+        for (destination, old) in replaced {
+            let _ = match (old, &committed) {
+                (Some(old), Ok(_)) => fs::remove_file(old),
+                (Some(old), Err(_)) => fs::rename(old, destination),
+                (None, Err(_)) => fs::remove_file(destination),
+                (None, Ok(_)) => Ok(()),
+            };
+        }
+        committed
+    }
+
+    /// Under a name that is never tidied away, in case the program is killed before it is done.
+    fn set_old_aside(&self) -> Result<Option<PathBuf>> {
+        if !self.destination.is_file() {
+            return Ok(None);
+        }
+        let aside = self.temporary.with_extension("old");
+        fs::rename(&self.destination, &aside).map_err(|error| Error::io(&self.path, error))?;
+        Ok(Some(aside))
+    }
+
+    fn move_into_place(self) -> Result<PathBuf> {
         let moved = self.temporary.persist(&self.destination);
         moved.map_err(|failure| Error::io(&self.path, failure.error))?;
         Ok(self.path)
@@ -86,10 +145,16 @@ fn temporary_beside(destination: &Path) -> io::Result<NamedTempFile> {
     }
     // Unlike a temporary file's own, these are the permissions that a new file usually gets.
     let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-    let temporary =
-        tempfile::Builder::new().prefix(&prefix).suffix(SUFFIX).make_in(folder, create)?;
-    // A file system without locks or permissions is still fit to write to.
-    let _ = temporary.as_file().try_lock();
+    let temporary = loop {
+        let temporary =
+            tempfile::Builder::new().prefix(&prefix).suffix(SUFFIX).make_in(folder, create)?;
+        // A file system without locks or permissions is still fit to write to.
+        let _ = temporary.as_file().lock();
+        // Until it was locked, another program could take it for abandoned.
+        if temporary.path().exists() {
+            break temporary;
+        }
+    };
     let _ = existing.map(|old| temporary.as_file().set_permissions(old.permissions()));
     Ok(temporary)
 }
@@ -99,8 +164,9 @@ fn remove_abandoned(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         if name.to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(SUFFIX))
-            && entry.metadata().is_ok_and(|draft| draft.is_file() && draft.len() > 0)
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            && entry.metadata().is_ok_and(|draft| draft.is_file())
+            && let Ok(draft) = File::open(entry.path())
+            && draft.try_lock().is_ok()
         {
             let _ = fs::remove_file(entry.path());
         }
@@ -125,6 +191,39 @@ mod tests {
         finished.commit().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn several_files_are_committed_together_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&old, "before").unwrap();
+        let draft =
+            |path| Draft::create(path).unwrap().fill(|out| out.write_all(b"after")).unwrap();
+        for order in [[&old, &new, &blocked], [&old, &blocked, &new]] {
+            let drafts = order.map(|path| draft(path));
+            fs::create_dir(&blocked).unwrap();
+            assert!(
+                Finished::commit_all(drafts.into()).unwrap_err().to_string().contains("blocked")
+            );
+            fs::remove_dir(&blocked).unwrap();
+            assert_eq!(fs::read(&old).unwrap(), b"before");
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+        Finished::commit_all(vec![draft(&old), draft(&new)]).unwrap();
+        assert_eq!(fs::read(&old).unwrap(), b"after");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn an_abandoned_draft_is_removed_even_if_it_is_empty() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("map");
+        let abandoned = Draft::create(&path).unwrap().file.temporary.keep().unwrap();
+        // A process that another test is starting may hold the lock for a moment.
+        File::open(&abandoned).unwrap().lock().unwrap();
+        Draft::write_file(&path, b"new").unwrap();
+        assert!(!abandoned.exists());
     }
 
     #[test]

@@ -29,6 +29,11 @@ impl Lake {
         Self::new(kind, level_m, 0.0, 0.75 * grid.spacing_m() as f32)
     }
 
+    /// Detail looks for a lake no farther than one cell from its rivers.
+    fn fitted_to(self, grid: &Grid) -> Self {
+        Self { half_width_m: self.half_width_m.min(grid.spacing_m() as f32), ..self }
+    }
+
     pub fn kind(&self) -> Water {
         Water::ALL[(self.kind as usize).clamp(Water::LargeLake as usize, Water::ALL.len() - 1)]
     }
@@ -61,7 +66,7 @@ impl Lakes {
     }
 
     pub(super) fn add(&mut self, lake: Lake, cells: &[usize]) {
-        self.list.push(lake);
+        self.list.push(lake.fitted_to(self.id.grid()));
         cells.iter().for_each(|&cell| self.id[cell] = self.list.len() as u32);
     }
 
@@ -73,10 +78,11 @@ impl Lakes {
     pub(super) fn restore(grid: &Grid, source: &mut LayerSource) -> Stored<Self> {
         let id: Field<u32> = source.take_field("lake_id", grid)?;
         let numbers: Vec<f32> = source.take("lakes")?;
-        let fits = |lake: &Lake| (0.0..=grid.spacing_m() as f32).contains(&lake.half_width_m);
+        let fits = |lake: &Lake| lake.half_width_m >= 0.0;
         match bytemuck::try_cast_slice::<f32, Lake>(&numbers) {
             Ok(list) if list.iter().all(fits) && id.iter().all(|&id| id as usize <= list.len()) => {
-                Ok(Self { id, list: list.to_vec() })
+                // Some saves of format 1 hold lakes that are wider than their small cells.
+                Ok(Self { id, list: list.iter().map(|lake| lake.fitted_to(grid)).collect() })
             }
             _ => Err("the layers lakes and lake_id do not agree".to_owned()),
         }

@@ -89,8 +89,7 @@ impl Flooding<'_> {
         } else if chance < (expected * GLACIAL_PER_1000_KM2).min(0.6) * glaciation {
             let open = lerp(1.0, 0.55, smoothstep(0.15, 0.6, land.terrain.roughness[outlet]));
             let scoop_m = lerp(45.0, 300.0, self.draw(outlet, 6) * size);
-            let half_width_m =
-                lerp(1300.0, 3400.0, self.draw(outlet, 7)) * open.min(0.2 * self.spacing_m());
+            let half_width_m = lerp(1300.0, 3400.0, self.draw(outlet, 7)) * open;
             let lake = Lake::new(Water::GlacialLake, level_m, scoop_m, half_width_m);
             let cells = self.flooded_valleys(outlet, lerp(15_000.0, 130_000.0, size * size));
             // A mountain stream has no room for a lake near its source.

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Recipe, SETTINGS};
+use super::{Kind, Recipe, SETTINGS, Setting};
 use crate::base::parse;
 use crate::{Error, Result};
 
@@ -82,7 +82,7 @@ fn flatten(table: &DeTable, source: &str, entries: &mut Vec<Entry>) {
                 flatten(inner, source, entries);
                 continue;
             }
-            DeValue::String(text) => text.to_string(),
+            DeValue::String(text) => as_meant(key.get_ref(), &source[value.span()], text),
             DeValue::Array(items) => {
                 let items: Vec<&str> = items.iter().map(|item| &source[item.span()]).collect();
                 format!("[{}]", items.join(", "))
@@ -106,8 +106,9 @@ fn loose_entries(text: &str) -> Result<Vec<Entry>> {
         let wrong = |problem: &str| Error::Invalid(format!("line {line}: {problem}"));
         let (key, value) = (content.split_once(['=', ':']))
             .ok_or_else(|| wrong("expected a setting and its value, such as land = 0.4"))?;
-        let text = unquoted(value.trim()).ok_or_else(|| wrong("the quotes do not pair up"))?;
-        entries.push(Entry { line, key: key.trim().trim_matches('"').to_owned(), text });
+        let key = key.trim().trim_matches('"');
+        let text = unquoted(key, value.trim()).ok_or_else(|| wrong("the quotes do not pair up"))?;
+        entries.push(Entry { line, key: key.to_owned(), text });
     }
     Ok(entries)
 }
@@ -117,13 +118,26 @@ fn without_comment(text: &str) -> &str {
     text.match_indices('#').find(starts_comment).map_or(text, |(at, _)| &text[..at]).trim()
 }
 
-fn unquoted(value: &str) -> Option<String> {
+/// A Windows path in double quotes is valid TOML whenever its folders begin like escapes: `D:\new`.
+/// No path holds a control character, and none has an escape after its drive.
+fn as_meant(key: &str, quoted: &str, unescaped: &str) -> String {
+    let is_path = Setting::named(key).is_ok_and(|setting| matches!(setting.kind, Kind::File));
+    let typed = quoted.trim_matches('"');
+    let has_drive = |path: &str| path.get(1..3) == Some(":\\");
+    let is_garbled =
+        unescaped.contains(char::is_control) || (has_drive(typed) && !has_drive(unescaped));
+    (if is_path && is_garbled { typed } else { unescaped }).to_owned()
+}
+
+fn unquoted(key: &str, value: &str) -> Option<String> {
     const QUOTES: [char; 7] = ['"', '\'', '“', '”', '„', '‘', '’'];
     let Some(inside) = value.strip_prefix(QUOTES) else {
         return Some(without_comment(value).to_owned());
     };
-    if let Ok(table) = format!("value = {value}").parse::<toml::Table>() {
-        return Some(table.get("value")?.as_str()?.to_owned());
+    let line = format!("value = {value}");
+    if let Ok(table) = DeTable::parse(&line) {
+        let value = table.get_ref().values().next()?;
+        return Some(as_meant(key, &line[value.span()], value.get_ref().as_str()?));
     }
     let closes =
         |&(at, quote): &(usize, &str)| without_comment(&inside[at + quote.len()..]).is_empty();
@@ -177,6 +191,24 @@ mod tests {
              Axial Tilt: 30°\rretrograde: yes\r```",
         ] {
             assert_eq!(text.parse::<Recipe>().unwrap(), clean(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_windows_path_is_read_as_it_was_typed() {
+        let paths =
+            [r"D:\fantasy\terrain\new.png", r"D:\x42.png", r"maps\new.png", r"C:\Users\a.png"];
+        for path in paths.into_iter().chain([r"\\nas\terrain\b.png"]) {
+            let escaped = path.replace('\\', r"\\");
+            for value in
+                [format!("\"{path}\" # mine"), format!("\"{escaped}\""), format!("'{path}'")]
+            {
+                for other_line in ["seed = 'strict'", "seed = loose"] {
+                    let recipe: Recipe =
+                        format!("{other_line}\nheightmap = {value}").parse().unwrap();
+                    assert_eq!(recipe.heightmap.unwrap().to_str(), Some(path), "{value}");
+                }
+            }
         }
     }
 

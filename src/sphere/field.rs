@@ -88,7 +88,7 @@ impl<T> DerefMut for Field<T> {
     }
 }
 
-impl LayerSource {
+impl LayerSource<'_> {
     pub fn take_field<T: Element>(&mut self, name: &str, grid: &Grid) -> Stored<Field<T>> {
         Field::from_values(grid, self.take(name)?)
             .ok_or_else(|| format!("the layer {name} does not fit the world's grid"))

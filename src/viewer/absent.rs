@@ -4,7 +4,7 @@ pub(crate) mod launch;
 
 use std::path::Path;
 
-use launch::{Launch, LoadWorld};
+use launch::{Launch, LoadWorld, Stop};
 
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ fn missing<T>() -> Result<T> {
     ))
 }
 
-pub(crate) fn open(_: Launch) -> Result<()> {
+pub(crate) fn open(_: Launch, _: fn(Stop)) -> Result<()> {
     missing()
 }
 

@@ -10,6 +10,9 @@ use crate::{Annotations, Error, LatLon, Layer, Result, View, World};
 /// Opens or makes a world, showing the progress in the caller's own way.
 pub(crate) type LoadWorld = fn(&Source) -> Result<(World, Annotations)>;
 
+/// Asks work to stop, from another thread.
+pub(crate) type Stop = Box<dyn FnOnce() + Send>;
+
 /// What the window, `render` and `bench --flight` are asked to show.
 pub(crate) struct Launch {
     pub source: Source,

@@ -158,3 +158,27 @@ fn a_cubemap_read_by_opengl_s_rule_shows_the_right_places() {
     }
     assert!(mismatches.iter().all(|&count| count < 200), "{mismatches:?}");
 }
+
+#[test]
+fn a_file_that_was_not_named_is_replaced_only_if_an_export_wrote_it() {
+    let folder = Folder::with_world();
+    for (flags, beside) in [("--heights -o h.png", "h.json"), ("-o g.gltf", "g.bin")] {
+        let export = format!("export w.terrella --width 16 {flags}");
+        folder.put(beside, "{\"mine\": 1}");
+        folder.refuses(&export, 1, beside);
+        assert_eq!(folder.json(beside)["mine"], 1);
+        std::fs::remove_file(folder.path(beside)).unwrap();
+        folder.run(&export);
+        folder.run(&export);
+    }
+}
+
+#[test]
+fn each_raw_file_has_the_json_that_unreal_reads() {
+    let folder = Folder::with_world();
+    folder.run("export w.terrella --centre 1,2 --square-km 90 --width 17 --tiles 2 -o t.raw");
+    for name in ["t.json", "t_x0_y0.json", "t_x1_y0.json", "t_x1_y1.json"] {
+        let json = folder.json(name);
+        assert_eq!([&json["width"], &json["height"], &json["bbp"]], [17, 17, 16]);
+    }
+}

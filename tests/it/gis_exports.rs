@@ -130,3 +130,12 @@ fn a_marker_s_words_stay_text() {
     assert_eq!(names, ["Αθήνα", r#""},{\"#]);
     assert_eq!(markers[0]["geometry"]["coordinates"], json!([179.0, 10.0]));
 }
+
+#[test]
+fn a_geotiff_s_directory_is_at_an_even_offset() {
+    let folder = Folder::with_world();
+    for width in 8..16 {
+        folder.run(&format!("export w.terrella --layer elevation --width {width} -o e.tif"));
+        assert_eq!(folder.bytes("e.tif")[4] % 2, 0);
+    }
+}

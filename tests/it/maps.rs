@@ -117,3 +117,28 @@ fn each_overlay_is_drawn_where_it_belongs() {
     within("--rivers", 0..800, 0..400);
     within("--graticule", 0..800, 0..400);
 }
+
+#[test]
+fn a_sliver_reads_no_more_detail_than_its_pixels_can_show() {
+    let folder = Folder::with_world();
+    let sliver = "w.terrella --layer elevation --bounds=-180,0,180,0.001 --width 128";
+    // A sixteenth of a pixel's width.
+    assert_eq!(folder.grid(sliver), folder.grid(&format!("{sliver} --spacing-m 2454")));
+    let too_fine = "--radius-km 30000 --cells 32 --bounds=-180,0,180,0.0001 --spacing-m 20";
+    folder.refuses(&format!("export {too_fine} -o sliver.png"), 1, "tiles");
+}
+
+#[test]
+fn a_new_name_has_a_limit_and_a_longer_one_in_a_save_is_kept() {
+    let (folder, progress) = (Folder::with_world(), terrella::Progress::default());
+    let long = format!("generate w.terrella --marker {}=1,2 -o long.terrella", "a".repeat(201));
+    folder.refuses(&long, 2, "from 0 to 200");
+
+    let (world, mut annotations) =
+        terrella::World::load(folder.path("w.terrella"), &progress).unwrap();
+    annotations.markers[1].name = "a".repeat(200_000);
+    world.save(folder.path("w.terrella"), &annotations, &progress).unwrap();
+    let name = &folder.run_json("info w.terrella --json")["markers"][1]["name"];
+    assert_eq!(name.as_str().unwrap().len(), 200_000);
+    assert_eq!(folder.picture("--markers --width 200").width(), 200);
+}

@@ -1,4 +1,4 @@
-//! A full disk, a read-only place, a closed pipe, too little memory, a kill and Ctrl-C lose nothing.
+//! A full disk, a read-only place, a closed pipe, too little memory, a kill and a signal lose nothing.
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -102,13 +102,12 @@ fn a_world_that_will_not_fit_is_refused_before_it_starts() {
     assert_failed(&output, 1, "MiB of memory");
 }
 
-#[test]
-fn ctrl_c_cancels_an_export_and_leaves_no_file() {
-    let folder = Folder::with_world();
-    let mut command = folder.command(
-        PROGRAM,
-        "export w.terrella --layer elevation --width 8192 --threads 1 -o vast.npy",
-    );
+/// Sends signals to an export once it has begun to write.
+fn signalled(folder: &Folder, launcher: &str, width: u32, signals: &str) -> Output {
+    let export =
+        format!("export w.terrella --layer elevation --width {width} --threads 1 -o vast.npy");
+    let mut command = folder.command("env", launcher);
+    command.arg(PROGRAM).args(export.split(' ')).stdin(Stdio::null());
     let mut child = command.stderr(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let has_begun = || {
         let is_filling =
@@ -119,7 +118,25 @@ fn ctrl_c_cancels_an_export_and_leaves_no_file() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    folder.command("sh", "-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-    assert_failed(&child.wait_with_output().unwrap(), 130, "cancelled");
-    assert_eq!(folder.names(), ["w.terrella"]);
+    let script = format!("for signal in {signals}; do kill -$signal {}; done", child.id());
+    folder.command("sh", "-c").arg(script).status().unwrap();
+    child.wait_with_output().unwrap()
+}
+
+#[test]
+fn a_signal_cancels_an_export_and_leaves_no_file() {
+    let folder = Folder::with_world();
+    // Whatever started the tests may have turned some signals off.
+    let launcher = if cfg!(target_os = "linux") { "--default-signal" } else { "" };
+    for signals in ["INT", "TERM", "HUP", "HUP TERM"] {
+        assert_eq!(signalled(&folder, launcher, 8192, signals).status.code(), Some(130));
+        assert_eq!(folder.names(), ["w.terrella"], "{signals}");
+    }
+}
+
+#[test]
+fn an_export_under_nohup_outlives_its_terminal() {
+    let folder = Folder::with_world();
+    assert!(signalled(&folder, "nohup", 4096, "HUP").status.success());
+    assert_eq!(folder.names(), ["vast.npy", "w.terrella"]);
 }

@@ -10,6 +10,8 @@ use crate::{Error, LatLon, Result};
 /// The most pixels along either side of a picture or a grid.
 pub(super) const MAX_SIDE: u32 = 32_768;
 const DEFAULT_SIDE: f64 = 2048.0;
+/// However flat a pixel is, detail finer than its width over this is of no use to it.
+const MOST_SAMPLES_ACROSS: f64 = 16.0;
 
 /// A rectangle of pixels laid over a flat chart of the planet. Positions are in pixels from its top
 /// left corner, so that a pixel's centre is half a pixel in.
@@ -142,12 +144,13 @@ impl Frame {
     /// A pixel's height, which picks the level of detail. On an equal-area world map it is the
     /// typical one, since the middle's is not.
     pub fn pixel_arc(&self) -> f64 {
-        match self.chart {
+        let height = match self.chart {
             Chart::Map(
                 Projection::Equirectangular | Projection::Mollweide | Projection::Robinson,
             ) => self.step.y.abs(),
             _ => self.pixel_arcs().y,
-        }
+        };
+        height.max(self.degrees.map_or(0.0, |_| self.pixel_arcs().x / MOST_SAMPLES_ACROSS))
     }
 
     pub fn has_corners_off_the_map(&self) -> bool {

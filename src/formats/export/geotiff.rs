@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 use glam::UVec2;
 use rayon::prelude::*;
 use tiff::encoder::compression::{CompressionAlgorithm, Deflate, DeflateLevel};
-use tiff::encoder::{TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
+use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
 use tiff::tags::{CompressionMethod, PhotometricInterpretation, SampleFormat, Tag};
 use tiff::{TiffError, TiffResult};
 
@@ -72,6 +72,7 @@ fn encode<K: TiffKind>(
             lengths.push(K::convert_offset(strip.len() as u64)?);
         }
     }
+    align(&mut image)?;
     image.write_tag(Tag::ImageWidth, size.x)?;
     image.write_tag(Tag::ImageLength, size.y)?;
     image.write_tag(Tag::SamplesPerPixel, 1u16)?;
@@ -92,7 +93,14 @@ fn encode<K: TiffKind>(
     image.write_tag(Tag::GeoKeyDirectoryTag, GEO_KEYS.as_flattened())?;
     image.write_tag(Tag::GeoDoubleParamsTag, &[radius_m][..])?;
     image.write_tag(Tag::GeoAsciiParamsTag, CITATION)?;
+    align(&mut image)?;
     image.finish()
+}
+
+/// TIFF wants tags' values and the directory at even offsets, which the encoder leaves to us.
+fn align<W: Write + Seek, K: TiffKind>(image: &mut DirectoryEncoder<W, K>) -> TiffResult<()> {
+    while image.write_data(0u8)? % 2 == 0 {}
+    Ok(())
 }
 
 fn deflate(strip: &[f32]) -> io::Result<Vec<u8>> {

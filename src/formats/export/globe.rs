@@ -42,6 +42,10 @@ fn to_engine_axes(planet: DVec3) -> Vec3 {
 pub(super) fn write(job: &Job, is_binary: bool) -> Result<Vec<Finished>> {
     let width = job.export.width.unwrap_or(DEFAULT_TEXTURE_WIDTH);
     Error::unless_within("a globe's width", Some(width), 2..=MAX_TEXTURE_WIDTH)?;
+    let buffer_path = job.path.with_extension("bin");
+    if !is_binary && buffer_path.exists() && !job.path.exists() {
+        return Err(job.in_the_way(&buffer_path));
+    }
     let in_memory = |error: io::Error| error.downcast().unwrap_or_else(|e| Error::io(job.path, e));
     job.progress.begin("Painting the globe", 0.0..0.85)?;
     let colour = colour_png(job, width).map_err(in_memory)?;
@@ -71,7 +75,6 @@ pub(super) fn write(job: &Job, is_binary: bool) -> Result<Vec<Finished>> {
     if is_binary {
         return Ok(vec![Draft::create(job.path)?.fill(|out| write_glb(out, &document, &buffer))?]);
     }
-    let buffer_path = job.path.with_extension("bin");
     let name = buffer_path.file_name().unwrap_or_default();
     document["buffers"][0]["uri"] = percent_encoded(name.as_encoded_bytes()).into();
     Ok(vec![

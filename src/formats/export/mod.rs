@@ -30,7 +30,7 @@ use raster::Raster;
 pub use request::{Export, Feature, Overlays};
 
 use super::draft::{Draft, Finished};
-use crate::{Bounds, Marker, Progress, Projection, Result, World};
+use crate::{Bounds, Error, Marker, Progress, Projection, Result, World};
 
 /// What an export made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl World {
             Format::Globe { is_binary } => globe::write(&job, is_binary)?,
         };
         progress.begin("Exporting", 1.0..1.0)?;
-        let files = finished.into_iter().map(Finished::commit).collect::<Result<_>>()?;
+        let files = Finished::commit_all(finished)?;
         Ok(Exported { files, notes })
     }
 }
@@ -96,6 +96,15 @@ impl<'a> Job<'a> {
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();
         name.extend([suffix.as_ref(), ".".as_ref(), self.path.extension().unwrap_or_default()]);
         self.path.with_file_name(name)
+    }
+
+    /// For a file that the user did not name, and that no earlier export wrote.
+    fn in_the_way(&self, file: &Path) -> Error {
+        let name = self.path.display();
+        Error::bad_file(
+            file,
+            format!("{name} needs this name too; move the file, or export under another name"),
+        )
     }
 
     fn picture(

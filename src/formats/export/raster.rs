@@ -1,7 +1,7 @@
 //! Reads the ground under a frame's pixels, a band of rows at a time, so that memory stays bounded
 //! and each tile is made about once.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, IVec2, Vec2};
@@ -56,7 +56,7 @@ impl<'a> Raster<'a> {
         let pixel_m = frame.pixel_arc() * world.grid.radius_m() * 1.000_001;
         let level = detail.map_or(Ok(world.level_at_least(pixel_m)), |d| world.checked_level(d))?;
         let pixels = frame.size.as_dvec2().element_product();
-        check_tile_count(world, level, frame.steradians, pixels)?;
+        check_tile_count(world, level, frame.steradians, frame.cap().1, pixels)?;
         let band_pixels = u64::from(frame.size.x) * u64::from(frame.size.y.min(BAND_ROWS));
         memory::reserve(band_pixels * 12 + WORKING_BYTES, "this export")?;
         Ok(Self { reader: Reader::new(world, level), frame, progress })
@@ -197,14 +197,18 @@ pub(super) fn spans(all: Range<u32>, len: u32) -> impl Iterator<Item = Range<u32
     all.clone().step_by(len as usize).map(move |start| start..(start + len).min(all.end))
 }
 
-/// Refuses a level far finer than an export can use, over more ground than is quick to make.
+/// Refuses a level far finer than an export can use, over more ground than is quick to make. The
+/// ground lies within `reach_arc` of its middle: a sliver has no area, but crosses many tiles.
 pub(super) fn check_tile_count(
     world: &World,
     level: u8,
     steradians: f64,
+    reach_arc: f64,
     pixels: f64,
 ) -> Result<()> {
-    let tiles = 6.0 * f64::from(TileId::tiles_per_edge(level)).powi(2) * steradians / (4.0 * PI);
+    let per_edge = f64::from(TileId::tiles_per_edge(level));
+    let by_area = 6.0 * per_edge * per_edge * steradians / (4.0 * PI);
+    let tiles = by_area.max(2.0 * reach_arc * per_edge / FRAC_PI_2);
     let limit = FREE_TILES + pixels * SAMPLES_PER_PIXEL / (TILE_INTERVALS * TILE_INTERVALS) as f64;
     match tiles <= limit {
         true => Ok(()),

@@ -1,6 +1,7 @@
 //! Recipes drawn from the whole range of every setting must make sound worlds.
 //!
-//! `TERRELLA_RANDOM_RECIPES=500` tries that many, and `=120..121` tries only those.
+//! `TERRELLA_RANDOM_RECIPES=500` tries that many, and `=120..121` tries only those. Only those
+//! runs reach cells of under 1.2 km, which take many cells and so up to a minute each.
 
 use std::ops::Range;
 
@@ -9,12 +10,25 @@ use rand::RngExt;
 
 use crate::base::hash::Seed;
 use crate::query::Reader;
-use crate::recipe::{Kind, SETTINGS};
+use crate::recipe::{Kind, SETTINGS, Setting};
 use crate::{Annotations, Detail, LatLon, Layer, Progress, Recipe, World};
 
-const QUICK_SAMPLE: Range<u32> = 0..6;
+const QUICK_SAMPLE: Range<u32> = 0..CELL_SIZE_STEPS;
+const QUICK_MOST_CELLS: u32 = 256;
+/// Recipes take their cells' size from each of this many even steps of its logarithm in turn.
+const CELL_SIZE_STEPS: u32 = 8;
 
-fn random_recipe(number: u32) -> Recipe {
+/// The fewest cells, and a radius, whose cells are a share of the way from the smallest to the largest.
+fn cells_and_radius_km(share: f64, most_cells: u32) -> (u32, f64) {
+    let range = |key: &str| Setting::named(key).unwrap().range.unwrap();
+    let ((least_km, most_km), (least_cells, _)) = (range("radius_km"), range("cells"));
+    let (smallest, largest) = (least_km / f64::from(most_cells), most_km / least_cells);
+    let km_a_cell = smallest * (largest / smallest).powf(share);
+    let cells = ((least_km / km_a_cell).max(least_cells).ceil() as u32).next_power_of_two();
+    (cells, (km_a_cell * f64::from(cells)).clamp(least_km, most_km))
+}
+
+fn random_recipe(number: u32, most_cells: u32) -> Recipe {
     let mut rng = Seed::from_text(&number.to_string()).rng();
     let mut recipe = Recipe::default();
     for setting in SETTINGS {
@@ -23,7 +37,6 @@ fn random_recipe(number: u32) -> Recipe {
         let share = [0.0, 1.0, rng.random(), rng.random(), rng.random()][rng.random_range(0..5)];
         let value: f64 = (low + (high - low) * share).min(high);
         let text = match setting.kind {
-            _ if setting.key == "cells" => [32, 32, 32, 64][rng.random_range(0..4)].to_string(),
             _ if setting.key != "seed" && rng.random_bool(0.3) => continue,
             Kind::Text => number.to_string(),
             Kind::File if rng.random_bool(0.2) => crate::recipe::EARTH_NAME.to_owned(),
@@ -41,6 +54,9 @@ fn random_recipe(number: u32) -> Recipe {
         };
         recipe.set(setting.key, &text).unwrap();
     }
+    let step = f64::from(number % CELL_SIZE_STEPS) + rng.random::<f64>();
+    (recipe.cells, recipe.radius_km) =
+        cells_and_radius_km(step / f64::from(CELL_SIZE_STEPS), most_cells);
     recipe
 }
 
@@ -48,14 +64,15 @@ fn check(recipe: &Recipe) -> Result<(), String> {
     let (progress, folder) = (Progress::default(), tempfile::tempdir().unwrap());
     let path = folder.path().join("world");
     let made = World::generate(recipe, &progress).map_err(|error| error.to_string())?;
-    // Saving refuses any stored value that is not finite.
     made.save(&path, &Annotations::default(), &progress).map_err(|error| error.to_string())?;
     let (world, _) = World::load(&path, &progress).map_err(|error| error.to_string())?;
 
     let heights = &world.terrain.elevation_m;
     let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
-    let everywhere: Vec<_> =
-        (0..heights.len()).step_by(7).map(|c| world.grid.direction(c)).collect();
+    let everywhere: Vec<_> = (0..heights.len())
+        .step_by(7.max(heights.len() / 4000))
+        .map(|c| world.grid.direction(c))
+        .collect();
     let special = [world.grid.direction(summit), LatLon::new(35.264, 45.0).direction()];
     for (detail, places) in [(Detail::World, &everywhere[..]), (Detail::SpacingM(20.0), &special)] {
         let reader = Reader::new(&world, world.level_of(detail));
@@ -76,8 +93,9 @@ fn random_recipes_make_sound_worlds() {
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().unwrap()..end.parse().unwrap()
     });
+    let most_cells = if numbers == QUICK_SAMPLE { QUICK_MOST_CELLS } else { 2048 };
     let failure = |number: u32| {
-        let recipe = random_recipe(number);
+        let recipe = random_recipe(number, most_cells);
         let outcome =
             std::panic::catch_unwind(|| check(&recipe)).unwrap_or(Err("it panics".into()));
         outcome.err().map(|why| format!("recipe {number}: {why}\n{recipe}"))

@@ -33,7 +33,7 @@ impl World {
         for layer in header.layers {
             let damaged = || corrupt(&format!("the layer {:?} is damaged", layer.name));
             let bytes = read_layer(&mut rest, &layer).ok_or_else(damaged)?;
-            source.layers.insert(layer.name, (layer.element_type, bytes));
+            source.layers.insert(layer.name, (layer.element_type, bytes.into()));
             progress.advance(0.8 - 0.8 * rest.len() as f32 / body.len() as f32)?;
         }
         drop(body);
@@ -92,7 +92,10 @@ fn read_body(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn read_header(rest: &mut &[u8]) -> std::result::Result<Header, String> {
-    let json = block::read(rest).ok_or("its header fails its checksum")?;
+    parse_header(block::read(rest).ok_or("its header fails its checksum")?)
+}
+
+pub(super) fn parse_header(json: &[u8]) -> std::result::Result<Header, String> {
     let header: Header = serde_json::from_slice(json).map_err(|e| format!("in its header, {e}"))?;
     header.recipe.validate().and(header.annotations.validate()).map_err(|e| e.to_string())?;
     Ok(header)

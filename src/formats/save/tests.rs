@@ -74,10 +74,33 @@ fn a_world_comes_back_whole_with_the_same_detail() {
 fn a_world_that_would_not_open_never_replaces_one_that_does() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, &*SAVED).unwrap();
-    let (mut world, annotations) = open(&SAVED).unwrap();
-    world.terrain.roughness[5] = f32::NAN;
-    let error = world.save(&file, &annotations, &Progress::default()).unwrap_err();
-    assert!(error.to_string().contains("roughness") && std::fs::read(&file).unwrap() == *SAVED);
+    type Fault = fn(&mut World);
+    let faults: [(Fault, &str); 4] = [
+        (|world| world.terrain.roughness[5] = f32::NAN, "roughness"),
+        (|world| world.hydrology.lakes.id[5] = u32::MAX, "lake_id"),
+        (|world| world.climate.rain_factor[5] = -1.0, "rain_factor"),
+        (|world| world.recipe.warmth = 500.0, "warmth"),
+    ];
+    for (spoil, cause) in faults {
+        let (mut world, annotations) = open(&SAVED).unwrap();
+        spoil(&mut world);
+        let error = world.save(&file, &annotations, &Progress::default()).unwrap_err();
+        assert!(error.to_string().contains(cause) && std::fs::read(&file).unwrap() == *SAVED);
+    }
+}
+
+#[test]
+fn a_save_with_lakes_wider_than_its_cells_opens_whole() {
+    let bytes = include_bytes!("../../../tests/fixtures/format-1-wide-lakes.terrella");
+    let (world, annotations) = open(bytes).unwrap();
+    assert_eq!(annotations.markers[0].name, "Harbour");
+    let (lakes, cell_m) = (&world.hydrology.lakes, world.grid.spacing_m() as f32);
+    assert!(lakes.list.iter().all(|lake| lake.half_width_m <= cell_m));
+    let is_widest = |&cell: &usize| lakes.at(cell).is_some_and(|lake| lake.half_width_m == cell_m);
+    let cells = (0..world.grid.cell_count()).filter(is_widest).take(40);
+    let places: Vec<_> = cells.map(|cell| LatLon::of(world.grid.direction(cell))).collect();
+    let probes = world.probe(&places, Detail::Regional).unwrap();
+    assert!(probes.iter().any(|probe| probe.water == crate::Water::GlacialLake));
 }
 
 #[test]

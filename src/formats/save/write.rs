@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::read::parse_header;
 use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble};
 use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
@@ -26,13 +27,6 @@ impl World {
         progress.begin("Saving", 0.0..1.0)?;
         let mut sink = LayerSink::default();
         self.store(&mut sink);
-        if let Some(layer) = sink.layers.iter().find(|layer| !layer.is_valid) {
-            let why = format!(
-                "not saved, as it would not open: {} holds an impossible value",
-                layer.name
-            );
-            return Err(Error::bad_file(path.as_ref(), why));
-        }
         let entry = |layer: &LayerView| LayerEntry {
             name: layer.name.to_owned(),
             element_type: layer.element_type.to_owned(),
@@ -46,6 +40,13 @@ impl World {
             annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
+        let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;
+        // The reader's own code tries the world first, so the two cannot disagree.
+        let trial = parse_header(&header)
+            .and_then(|header| Self::restore(header.recipe, &mut sink.as_source()).map(drop));
+        trial.map_err(|why| {
+            Error::bad_file(path.as_ref(), format!("not saved, as it would not open: {why}"))
+        })?;
         let draft = Draft::create(path.as_ref())?;
         draft.fill(|out| write(out, &header, &sink.layers, progress))?.commit().map(drop)
     }
@@ -53,12 +54,12 @@ impl World {
 
 fn write(
     out: &mut (impl Write + Seek),
-    header: &Header,
+    header_json: &[u8],
     layers: &[LayerView],
     progress: &Progress,
 ) -> io::Result<()> {
     out.write_all(&[0; PREAMBLE_BYTES])?;
-    block::write(out, &serde_json::to_vec(header)?)?;
+    block::write(out, header_json)?;
 
     let pieces: Vec<(&[u8], usize)> = (layers.iter())
         .flat_map(|layer| layer.bytes.chunks(block::PIECE_BYTES).map(|p| (p, layer.element_bytes)))

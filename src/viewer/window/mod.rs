@@ -48,7 +48,7 @@ pub(crate) struct Opened {
 }
 
 /// Opens the window, and returns when it is closed.
-pub(crate) fn open(launch: Launch) -> Result<()> {
+pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result<()> {
     require_display()?;
     // The world is started first, to be made while the engine starts.
     let event_loop = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());

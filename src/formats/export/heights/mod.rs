@@ -76,6 +76,7 @@ impl Layout {
 
 pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
     let layout = Layout::of(job)?;
+    sidecar::check_room(job, layout, depth)?;
     job.progress.begin("Reading the heights", 0.0..0.8)?;
     let spool = sample(job, layout.frame)?;
     let levels = Levels::spanning(spool.lowest_m, spool.highest_m);
@@ -104,9 +105,7 @@ pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
             files.push(Draft::create(&path)?.fill(|out| encode::mask(out, size, mask, rows))?);
         }
     }
-    let sidecar = sidecar::describe(job, layout, depth, levels);
-    let draft = Draft::create(&job.path.with_extension("json"))?;
-    files.push(draft.fill(|out| Ok(serde_json::to_writer_pretty(out, &sidecar)?))?);
+    files.extend(sidecar::write(job, layout, depth, levels)?);
     Ok(files)
 }
 

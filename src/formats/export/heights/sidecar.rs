@@ -1,12 +1,47 @@
 //! The JSON beside a heightmap: what it covers, and the figures to type into an engine.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::{Value, json};
 
 use super::{Layout, Levels};
+use crate::Result;
+use crate::formats::draft::{Draft, Finished};
 use crate::formats::export::Job;
 use crate::formats::export::format::Depth;
 
-pub(super) fn describe(job: &Job, layout: Layout, depth: Depth, levels: Levels) -> Value {
+/// One for the whole export, and one beside each RAW tile, where Unreal looks for its size.
+fn paths(job: &Job, layout: Layout, depth: Depth) -> Vec<PathBuf> {
+    let tiles = if depth == Depth::Raw16 && layout.tiles > 1 { layout.tiles } else { 0 };
+    let suffixes = (0..tiles * tiles).map(|i| format!("_x{}_y{}", i % tiles, i / tiles));
+    let files = suffixes.map(|suffix| job.sibling(&suffix)).chain([job.path.to_owned()]);
+    files.map(|file| file.with_extension("json")).collect()
+}
+
+/// The user named none of these files, so only an earlier export's may be replaced.
+pub(super) fn check_room(job: &Job, layout: Layout, depth: Depth) -> Result<()> {
+    let is_ours = |path: &Path| {
+        let json = std::fs::read(path).map(|bytes| serde_json::from_slice::<Value>(&bytes));
+        matches!(json, Ok(Ok(json)) if json.get("height_min_m").and(json.get("planet_radius_km")).is_some())
+    };
+    let foreign = paths(job, layout, depth).into_iter().find(|p| p.exists() && !is_ours(p));
+    foreign.map_or(Ok(()), |path| Err(job.in_the_way(&path)))
+}
+
+pub(super) fn write(
+    job: &Job,
+    layout: Layout,
+    depth: Depth,
+    levels: Levels,
+) -> Result<Vec<Finished>> {
+    let sidecar = describe(job, layout, depth, levels);
+    let write = |path: &PathBuf| {
+        Draft::create(path)?.fill(|out| Ok(serde_json::to_writer_pretty(out, &sidecar)?))
+    };
+    paths(job, layout, depth).iter().map(write).collect()
+}
+
+fn describe(job: &Job, layout: Layout, depth: Depth, levels: Levels) -> Value {
     let Layout { frame, tiles, tile_size } = layout;
     let (black_m, white_m) = (levels.black_m, levels.white_m());
     let mut sidecar = json!({
@@ -25,6 +60,10 @@ pub(super) fn describe(job: &Job, layout: Layout, depth: Depth, levels: Levels) 
     });
     if depth != Depth::Exr {
         sidecar["sea_level"] = (-black_m / levels.step_m).into();
+    }
+    if depth == Depth::Raw16 {
+        // Bits a pixel, as Unreal spells it.
+        sidecar["bbp"] = 16.into();
     }
     if let Some(bounds) = frame.degrees {
         sidecar["bounds"] = json!([bounds.west, bounds.south, bounds.east, bounds.north]);

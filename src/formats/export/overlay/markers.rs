@@ -34,7 +34,8 @@ pub(super) fn draw(canvas: &mut Canvas, markers: &[Marker]) -> Vec<String> {
     }
     let mut notes = Vec::new();
     for (spot, name) in shown {
-        let text = canvas.set(name, 15.0 * unit);
+        let name = crate::base::parse::shortened(name, Marker::LONGEST_NAME);
+        let text = canvas.set(&name, 15.0 * unit);
         let beside = |side: [f64; 2]| spot + DVec2::from(side) * (text.size / 2.0 + 8.5 * unit);
         let areas = SIDES.map(|side| Area::around(beside(side), text.size));
         let area = areas.into_iter().find(|&area| canvas.is_free(area)).unwrap_or(areas[0]);

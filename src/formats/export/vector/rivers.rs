@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::io;
 
+use glam::UVec2;
 use glam::{DVec2, DVec3};
 use serde_json::json;
 
 use super::{Collection, rounded, rounded_degrees};
 use crate::detail::{RiverEnd, RiverLine, river_lines};
-use crate::formats::export::frame::arc_between;
+use crate::formats::export::frame::{Frame, arc_between};
 use crate::formats::export::raster::check_tile_count;
 use crate::formats::export::{Bounds, Job};
 use crate::sphere::TileId;
@@ -52,7 +53,8 @@ pub(super) fn write(job: &Job, bounds: Bounds, level: u8, out: &mut Collection) 
 }
 
 fn lines_near(job: &Job, bounds: Bounds, level: u8) -> Result<Vec<RiverLine>> {
-    check_tile_count(job.world, level, bounds.steradians(), 0.0)?;
+    let reach_arc = Frame::equirectangular(bounds, UVec2::ONE).cap().1;
+    check_tile_count(job.world, level, bounds.steradians(), reach_arc, 0.0)?;
     let touches = |tile: &TileId| {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
         let corners = corners.map(|corner| tile.direction(corner * tile.intervals() as f64));
