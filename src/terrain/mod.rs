@@ -12,6 +12,7 @@ mod tests;
 mod tools;
 mod water;
 
+pub(crate) use tools::filters::blur;
 pub use water::Water;
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};

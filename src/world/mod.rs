@@ -1,7 +1,13 @@
 //! The world level: everything that is simulated, and all that a save stores.
 
+mod character;
+mod regions;
 #[cfg(test)]
 pub(crate) mod samples;
+
+#[allow(unused_imports)]
+pub(crate) use character::Character;
+use regions::Regions;
 
 use cpu_time::ProcessTime;
 
@@ -26,6 +32,8 @@ pub struct World {
     pub(crate) terrain: Terrain,
     pub(crate) climate: Climate,
     pub(crate) hydrology: Hydrology,
+    /// Derived from the terrain's heights, for the landscape's character.
+    regions: Regions,
     /// What the user should be told, such as how a heightmap's sea was recognised.
     pub(crate) notes: Vec<String>,
     /// CPU seconds of each stage; empty for a world that was loaded.
@@ -56,6 +64,7 @@ impl World {
         progress.advance(1.0)?;
 
         Ok(Self {
+            regions: Regions::new(recipe, &terrain.elevation_m),
             recipe: recipe.clone(),
             grid: recipe.grid(),
             terrain,
@@ -89,6 +98,7 @@ impl World {
         let climate = Climate::restore(&recipe, &terrain, source)?;
         let hydrology = Hydrology::restore(&recipe, &terrain, source)?;
         Ok(Self {
+            regions: Regions::new(&recipe, &terrain.elevation_m),
             recipe,
             grid,
             terrain,

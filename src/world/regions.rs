@@ -1,0 +1,136 @@
+//! What a landscape owes to the region around it: the lie of the land, and the kind of rock.
+
+use glam::IVec2;
+
+use crate::Recipe;
+use crate::base::hash::smooth_noise;
+use crate::base::math::lerp;
+use crate::hydrology::cell_relief_factor;
+use crate::sphere::{Face, Field, Grid};
+use crate::terrain::blur;
+
+/// Regions are whole blocks of cells, at most this wide unless one cell is wider.
+const WIDEST_REGION_M: f64 = 90_000.0;
+const FEWEST_REGIONS: i32 = 16;
+/// The grain follows the forms between these two widths, in kilometres on a sphere of Earth's size.
+const GRAIN_FROM_KM: f32 = 110.0;
+const GRAIN_TO_KM: f32 = 330.0;
+/// The distances over which the rock changes.
+const PROVINCE_M: f64 = 520_000.0;
+const OUTCROP_M: f64 = 190_000.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Region {
+    /// The mean and the standard deviation of the land's height, with the sea as 0.
+    pub mean_m: f32,
+    pub deviation_m: f32,
+    /// Grows by about a metre for each metre across the ranges and the continents' edges.
+    pub across_m: f32,
+    /// The rest are independent noises, from -1 to 1.
+    pub cover: f32,
+    pub folds: f32,
+    pub limestone: f32,
+    pub hardness: f32,
+}
+
+pub(crate) struct Regions {
+    regions: Field<Region>,
+    /// Cells along a region's side.
+    block: i32,
+    /// How relief across a cell compares with relief across 20 km.
+    pub(super) relief_factor: f32,
+}
+
+impl Regions {
+    pub fn new(recipe: &Recipe, elevation_m: &Field<f32>) -> Self {
+        let cells = elevation_m.grid();
+        let mut block = 1;
+        while f64::from(2 * block) * cells.spacing_m() <= WIDEST_REGION_M
+            && cells.edge_cells() / block > FEWEST_REGIONS
+        {
+            block *= 2;
+        }
+        let grid = Grid::new((cells.edge_cells() / block) as u32, cells.radius_m());
+        let moments = Field::from_fn(&grid, |region| moments(elevation_m, &grid, region));
+        let across_m = across_m(&Field::from_fn(&grid, |region| moments[region][2]));
+        let key = recipe.seed_for("rock").key();
+        let regions = Field::from_fn(&grid, |region| {
+            // Its neighbours count for half, so that a range on a region's border is not missed.
+            let mean = |power: usize| {
+                let sides = grid.sides(region).map(|side| moments[side][power]);
+                0.6 * moments[region][power] + 0.1 * sides.iter().sum::<f32>()
+            };
+            let place_m = grid.direction(region) * grid.radius_m();
+            let province = smooth_noise(key, place_m / PROVINCE_M);
+            let outcrop = smooth_noise(!key, place_m / OUTCROP_M);
+            Region {
+                mean_m: mean(0),
+                deviation_m: (mean(1) - mean(0) * mean(0)).max(0.0).sqrt(),
+                across_m: across_m[region],
+                cover: province.x + 0.35 * outcrop.x,
+                folds: province.y - 0.2 * outcrop.x,
+                limestone: 0.5 * province.z + 0.8 * outcrop.y,
+                hardness: outcrop.z,
+            }
+        });
+        Self { regions, block, relief_factor: cell_relief_factor(cells) }
+    }
+
+    /// Bilinear, at the centre of one of the world's cells.
+    #[inline(always)]
+    pub(super) fn at(&self, face: Face, cell: IVec2) -> Region {
+        let grid = self.regions.grid();
+        let at = (cell.as_vec2() + 0.5) / self.block as f32 + 0.5;
+        let (low, share) = (at.as_ivec2() - 1, at - at.as_ivec2().as_vec2());
+        let [a, b, c, d] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
+            let (at, own) = (low + step, cell / self.block);
+            let region = grid.wrapped_cell(face, at.x, at.y);
+            &self.regions[region.unwrap_or_else(|| grid.cell(face, own.x, own.y))]
+        });
+        let blend = |of: fn(&Region) -> f32| {
+            lerp(lerp(of(a), of(b), share.x), lerp(of(c), of(d), share.x), share.y)
+        };
+        Region {
+            mean_m: blend(|region| region.mean_m),
+            deviation_m: blend(|region| region.deviation_m),
+            across_m: blend(|region| region.across_m),
+            cover: blend(|region| region.cover),
+            folds: blend(|region| region.folds),
+            limestone: blend(|region| region.limestone),
+            hardness: blend(|region| region.hardness),
+        }
+    }
+}
+
+/// A region's means of the land's height, of its square, and of the height with a little seabed.
+fn moments(elevation_m: &Field<f32>, regions: &Grid, region: usize) -> [f32; 3] {
+    let (cells, (face, x, y)) = (elevation_m.grid(), regions.position(region));
+    let block = cells.edge_cells() / regions.edge_cells();
+    let mut sums = [0.0; 3];
+    for row in 0..block {
+        let first = cells.cell(face, x * block, y * block + row);
+        for &height_m in &elevation_m[first..first + block as usize] {
+            let land_m = height_m.max(0.0);
+            sums[0] += land_m;
+            sums[1] += land_m * land_m;
+            sums[2] += height_m.max(0.1 * height_m);
+        }
+    }
+    sums.map(|sum| sum / (block * block) as f32)
+}
+
+/// Band-passed height over its typical slope, which is close to a signed distance from the flanks
+/// of the nearest range.
+fn across_m(height_m: &Field<f32>) -> Field<f32> {
+    let grid = height_m.grid();
+    let (fine, broad) = (blur(height_m, GRAIN_FROM_KM), blur(height_m, GRAIN_TO_KM));
+    let band = |region: usize| fine[region] - broad[region];
+    let slope2 = Field::from_fn(grid, |region| {
+        let rises = grid.sides(region).map(|side| band(side) - band(region));
+        0.5 * rises.iter().map(|rise| rise * rise).sum::<f32>()
+    });
+    let slope2 = blur(&slope2, 2.0 * GRAIN_FROM_KM);
+    Field::from_fn(grid, |region| {
+        band(region) * grid.spacing_m() as f32 / (slope2[region].max(0.0) + 1e-2).sqrt()
+    })
+}
