@@ -39,5 +39,5 @@ pub use map::{Bounds, Projection};
 pub use query::{Layer, Probe, Tile, TileAddress, Tiles};
 pub use recipe::{HeightmapSea, Recipe, Size, TerrainMethod};
 pub use sphere::LatLon;
-pub use terrain::Water;
+pub use terrain::{Brush, Sculpting, Stroke, Water};
 pub use world::World;

@@ -37,6 +37,7 @@ impl Place {
 }
 
 /// Pixels run row by row from the south-west.
+#[derive(Clone)]
 pub(super) struct Atlas {
     width: usize,
     sea_level_c: Vec<Months>,

@@ -30,6 +30,7 @@ use crate::{Progress, Recipe, Result};
 const MODEL_SHARE: f32 = 0.5;
 const RAIN_FACTOR_LIMIT: f32 = 1000.0;
 
+#[derive(Clone)]
 pub(crate) struct Climate {
     /// What slopes too small for the coarse grid do to its rain: above 1 windward, below 1 in the lee.
     pub rain_factor: Field<f32>,

@@ -44,6 +44,7 @@ impl Lake {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Lakes {
     /// The lake that holds each cell's junction: its place in the list plus one, or 0.
     pub id: Field<u32>,

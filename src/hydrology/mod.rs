@@ -5,6 +5,7 @@ mod hollows;
 mod junctions;
 mod lake;
 mod network;
+mod patch;
 mod profile;
 mod routing;
 mod runoff;
@@ -26,6 +27,7 @@ use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 use crate::{Progress, Recipe, Result, Water};
 
+#[derive(Clone)]
 pub(crate) struct Hydrology {
     pub junctions: Junctions,
     pub network: Network,

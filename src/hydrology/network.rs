@@ -8,6 +8,7 @@ pub(super) const SEA: u8 = 254;
 pub(super) const SINK: u8 = 255;
 
 /// For each cell, which of [`Grid::STEPS`] its water takes, or [`SEA`] or [`SINK`].
+#[derive(Clone)]
 pub(crate) struct Network {
     pub(super) step: Field<u8>,
 }

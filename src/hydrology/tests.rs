@@ -22,6 +22,7 @@ fn reshaped(
         roughness: Field::filled(&world.grid, roughness),
         plate: Field::filled(&world.grid, 0),
         rift: Field::filled(&world.grid, 0),
+        marks: Default::default(),
     }
 }
 

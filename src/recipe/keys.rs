@@ -104,7 +104,7 @@ impl Recipe {
         Ok(())
     }
 
-    fn table(&self) -> Result<Table> {
+    pub(super) fn table(&self) -> Result<Table> {
         Table::try_from(self).map_err(|error| Error::Invalid(format!("in the recipe, {error}")))
     }
 }

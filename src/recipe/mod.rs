@@ -21,7 +21,29 @@ use crate::sphere::Grid;
 /// The heightmap's path that stands for the built-in Earth, unless a file has that name.
 pub(crate) const EARTH_NAME: &str = "earth";
 
+/// The groups of settings that shape the land. The rest can change on land that is already made.
+const LAND_GROUPS: [&str; 8] =
+    ["Planet", "Land", "Plates", "Midpoint", "Faults", "Hills", "Shaping", "Heightmap"];
+
+impl Setting {
+    pub fn remakes_land(&self) -> bool {
+        LAND_GROUPS.contains(&self.group)
+    }
+}
+
 impl Recipe {
+    /// Whether the two differ only in settings that leave the land alone, such as `warmth`.
+    pub fn has_same_land(&self, other: &Self) -> bool {
+        self.land_setting_unlike(other).is_none()
+    }
+
+    /// The first setting that shapes the land and is not the same in both.
+    pub(crate) fn land_setting_unlike(&self, other: &Self) -> Option<&'static Setting> {
+        let [ours, theirs] = [self, other].map(|recipe| recipe.table().unwrap_or_default());
+        let differs = |setting: &&Setting| ours.get(setting.key) != theirs.get(setting.key);
+        SETTINGS.iter().filter(|setting| setting.remakes_land()).find(differs)
+    }
+
     pub(crate) fn grid(&self) -> Grid {
         Grid::new(self.cells, self.radius_km * 1000.0)
     }

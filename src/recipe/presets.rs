@@ -62,6 +62,11 @@ pub(crate) const PRESETS: &[Preset] = &[
         },
     },
     Preset {
+        name: "Empty ocean",
+        help: "No land at all, to sculpt your own",
+        apply: |recipe| (recipe.land, recipe.hotspots) = (0.0, 0),
+    },
+    Preset {
         name: "The real Earth",
         help: "Earth's own heights, with a simulated climate and rivers",
         apply: |recipe| (recipe.heightmap, recipe.radius_km) = (Some(EARTH_NAME.into()), 6371.0),

@@ -15,20 +15,20 @@ const LARGEST_RADIUS_KM: f32 = 1300.0;
 /// The number of craters wider than a size falls as that size to this power.
 const SIZE_EXPONENT: f32 = 1.7;
 /// Ejecta reach this many radii from the centre.
-const BLANKET: f32 = 2.2;
+pub(super) const BLANKET: f32 = 2.2;
 
 #[derive(Clone, Copy)]
-struct Crater {
-    centre: Vec3,
-    radius_km: f32,
-    depth_m: f32,
+pub(super) struct Crater {
+    pub centre: Vec3,
+    pub radius_km: f32,
+    pub depth_m: f32,
     /// The height of the ground that was hit.
-    ground_m: f32,
+    pub ground_m: f32,
 }
 
 impl Crater {
     /// The new height of ground that lies `out` radii from the centre.
-    fn strike(&self, before_m: f32, out: f32, rubble: f32) -> f32 {
+    pub fn strike(&self, before_m: f32, out: f32, rubble: f32) -> f32 {
         const RIM: f32 = 0.35;
         if out >= 1.0 {
             let blanket = ((BLANKET - out) / (BLANKET - 1.0)).max(0.0);

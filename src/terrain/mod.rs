@@ -4,7 +4,9 @@ mod classic;
 mod craters;
 mod erosion;
 pub(crate) mod import;
+mod profiles;
 mod roughness;
+pub(crate) mod sculpt;
 mod shaping;
 mod tectonic;
 #[cfg(test)]
@@ -12,14 +14,17 @@ mod tests;
 mod tools;
 mod water;
 
+pub use sculpt::{Brush, Sculpting, Stroke};
 pub(crate) use tools::filters::blur;
 pub use water::Water;
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::{Field, Grid};
 use crate::terrain::import::Heightmap;
+use crate::terrain::sculpt::Marks;
 use crate::{Progress, Recipe, Result, TerrainMethod};
 
+#[derive(Clone)]
 pub(crate) struct Terrain {
     /// Metres above sea level; the seabed is negative.
     pub elevation_m: Field<f32>,
@@ -28,6 +33,7 @@ pub(crate) struct Terrain {
     pub plate: Field<u8>,
     /// 255 on the floor of a continental rift valley, falling to 0 at its shoulders.
     pub rift: Field<u8>,
+    pub marks: Marks,
 }
 
 /// What a method makes, before it is worn and shaped.
@@ -97,7 +103,7 @@ impl Terrain {
         let roughness =
             roughness::measure(&elevation_m, wildness.as_ref(), recipe.roughness as f32);
         progress.advance(1.0)?;
-        Ok(Self { elevation_m, roughness, plate, rift })
+        Ok(Self { elevation_m, roughness, plate, rift, marks: Marks::default() })
     }
 
     pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
@@ -105,6 +111,7 @@ impl Terrain {
         sink.put("roughness", &self.roughness);
         sink.put("plate", &self.plate);
         sink.put("rift", &self.rift);
+        self.marks.store(sink);
     }
 
     pub fn restore(grid: &Grid, source: &mut LayerSource) -> Stored<Self> {
@@ -113,6 +120,7 @@ impl Terrain {
             roughness: source.take_field("roughness", grid)?,
             plate: source.take_field("plate", grid)?,
             rift: source.take_field("rift", grid)?,
+            marks: Marks::restore(grid, source)?,
         })
     }
 }

@@ -2,12 +2,16 @@
 
 mod character;
 mod regions;
+mod revision;
 #[cfg(test)]
 pub(crate) mod samples;
+
+use std::sync::Arc;
 
 #[allow(unused_imports)]
 pub(crate) use character::Character;
 use regions::Regions;
+use revision::Revision;
 
 use cpu_time::ProcessTime;
 
@@ -16,7 +20,7 @@ use crate::climate::Climate;
 use crate::hydrology::Hydrology;
 use crate::sphere::Grid;
 use crate::terrain::Terrain;
-use crate::{Progress, Recipe, Result};
+use crate::{Progress, Recipe, Result, Sculpting};
 
 /// Raised whenever the same recipe would give a different world.
 #[cfg_attr(not(test), allow(dead_code))]
@@ -25,19 +29,22 @@ pub(crate) const GENERATOR_VERSION: u32 = 1;
 /// The peak while a world is made and saved, as measured, with a margin.
 const WORLD_PEAK_BYTES_PER_CELL: u64 = 115;
 
-/// A planet's terrain, climate and drainage.
+/// A planet's terrain, climate and drainage. It never changes, and clones share their data.
+#[derive(Clone)]
 pub struct World {
     pub(crate) recipe: Recipe,
     pub(crate) grid: Grid,
-    pub(crate) terrain: Terrain,
-    pub(crate) climate: Climate,
-    pub(crate) hydrology: Hydrology,
+    pub(crate) terrain: Arc<Terrain>,
+    pub(crate) climate: Arc<Climate>,
+    pub(crate) hydrology: Arc<Hydrology>,
     /// Derived from the terrain's heights, for the landscape's character.
-    regions: Regions,
+    regions: Arc<Regions>,
     /// What the user should be told, such as how a heightmap's sea was recognised.
     pub(crate) notes: Vec<String>,
     /// CPU seconds of each stage; empty for a world that was loaded.
     pub(crate) stage_cpu_s: Vec<(&'static str, f64)>,
+    /// `None` for a world as it was made.
+    revision: Option<Arc<Revision>>,
 }
 
 impl World {
@@ -64,12 +71,13 @@ impl World {
         progress.advance(1.0)?;
 
         Ok(Self {
-            regions: Regions::new(recipe, &terrain.elevation_m),
+            regions: Regions::new(recipe, &terrain.elevation_m).into(),
             recipe: recipe.clone(),
             grid: recipe.grid(),
-            terrain,
-            climate,
-            hydrology,
+            terrain: terrain.into(),
+            climate: climate.into(),
+            hydrology: hydrology.into(),
+            revision: None,
             notes,
             stage_cpu_s,
         })
@@ -78,6 +86,12 @@ impl World {
     /// The recipe that this world was made from.
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    /// The strokes and the sea level that have changed it since it was made.
+    pub fn sculpting(&self) -> &Sculpting {
+        static NONE: Sculpting = Sculpting { strokes: Vec::new(), sea_level_m: 0.0 };
+        self.revision.as_ref().map_or(&NONE, |revision| &revision.sculpting)
     }
 
     /// Remarks for the user, such as how a heightmap's sea was recognised.
@@ -98,12 +112,13 @@ impl World {
         let climate = Climate::restore(&recipe, &terrain, source)?;
         let hydrology = Hydrology::restore(&recipe, &terrain, source)?;
         Ok(Self {
-            regions: Regions::new(&recipe, &terrain.elevation_m),
+            regions: Regions::new(&recipe, &terrain.elevation_m).into(),
             recipe,
             grid,
-            terrain,
-            climate,
-            hydrology,
+            terrain: terrain.into(),
+            climate: climate.into(),
+            hydrology: hydrology.into(),
+            revision: None,
             notes: Vec::new(),
             stage_cpu_s: Vec::new(),
         })

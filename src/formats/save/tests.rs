@@ -1,4 +1,4 @@
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rand::RngExt;
 use serde_json::{Value, json};
@@ -76,9 +76,9 @@ fn a_world_that_would_not_open_never_replaces_one_that_does() {
     std::fs::write(&file, &*SAVED).unwrap();
     type Fault = fn(&mut World);
     let faults: [(Fault, &str); 4] = [
-        (|world| world.terrain.roughness[5] = f32::NAN, "roughness"),
-        (|world| world.hydrology.lakes.id[5] = u32::MAX, "lake_id"),
-        (|world| world.climate.rain_factor[5] = -1.0, "rain_factor"),
+        (|world| Arc::make_mut(&mut world.terrain).roughness[5] = f32::NAN, "roughness"),
+        (|world| Arc::make_mut(&mut world.hydrology).lakes.id[5] = u32::MAX, "lake_id"),
+        (|world| Arc::make_mut(&mut world.climate).rain_factor[5] = -1.0, "rain_factor"),
         (|world| world.recipe.warmth = 500.0, "warmth"),
     ];
     for (spoil, cause) in faults {

@@ -5,14 +5,16 @@
 //! It runs from a coarse grid to the world's, so great valleys are wide and lie in the same places
 //! at any resolution.
 
+mod local;
 mod rivers;
 
+pub(super) use self::local::worn_region;
 use self::rivers::Reach;
 use super::tools::filters::{halve, resize, update};
 use super::tools::geometry::cell_km;
 use crate::base::hash::Seed;
 use crate::base::math::{lerp, ramp};
-use crate::sphere::Field;
+use crate::sphere::{Field, Grid};
 use crate::{Progress, Result};
 
 /// Rivers cut to a sea that stood lower, so their mouths are now drowned.
@@ -62,17 +64,14 @@ impl Erosion<'_> {
         if shore.is_empty() {
             return Ok(surface_m);
         }
-        let steps = match grid.edge_cells() {
-            ..=256 => 8,
-            512 => 6,
-            _ => 4,
-        };
+        let (stream, steps) =
+            (Stream { strength: self.strength, cell_km: cell_km(grid) }, steps_on(grid));
         for step in 0..steps {
             if step > 0 {
-                surface_m = self.lift_and_creep(&surface_m, first_m, &is_sea);
+                surface_m = stream.lift_and_creep(&surface_m, first_m, &is_sea);
             }
             let reaches = rivers::route(&surface_m, &is_sea, &shore, self.key);
-            self.cut_and_fill(&mut surface_m, &reaches);
+            stream.cut_and_fill(&mut surface_m, &reaches);
             let level_share = (grid.edge_cells() as f32 / self.finest as f32).powi(2);
             self.progress
                 .advance(0.4 + 0.55 * level_share * lerp(0.25, 1.0, step as f32 / steps as f32))?;
@@ -90,15 +89,33 @@ impl Erosion<'_> {
         let mut change_m = self.worn(&coarse_m)?;
         update(&mut change_m, |cell, metres| metres - coarse_m[cell]);
         let mut surface_m = resize(&change_m, grid);
-        update(&mut surface_m, |cell, change_m| {
-            let above_m = first_m[cell] - BASE_LEVEL_M;
-            first_m[cell]
-                + if above_m > 0.0 { change_m.clamp(-0.8 * above_m, 3.0 * above_m) } else { 0.0 }
-        });
+        update(&mut surface_m, |cell, change_m| carried_down(first_m[cell], change_m));
         Ok(surface_m)
     }
+}
 
-    /// Soil creeps downhill and sediment spreads sideways, which smooths lowlands more than crags.
+fn steps_on(grid: &Grid) -> usize {
+    match grid.edge_cells() {
+        ..=256 => 8,
+        512 => 6,
+        _ => 4,
+    }
+}
+
+/// A height with the change that a coarser grid found for it.
+#[inline]
+fn carried_down(first_m: f32, change_m: f32) -> f32 {
+    let above_m = first_m - BASE_LEVEL_M;
+    first_m + if above_m > 0.0 { change_m.clamp(-0.8 * above_m, 3.0 * above_m) } else { 0.0 }
+}
+
+/// The laws of one step, on cells of one size.
+struct Stream {
+    strength: f32,
+    cell_km: f32,
+}
+
+impl Stream {
     fn lift_and_creep(
         &self,
         surface_m: &Field<f32>,
@@ -113,15 +130,20 @@ impl Erosion<'_> {
             }
             let around_m =
                 grid.sides(cell).iter().map(|&s| surface_m[s].max(BASE_LEVEL_M)).sum::<f32>() / 4.0;
-            let creep = lerp(0.16, 0.02, ramp(200.0, 1500.0, here_m)) * self.strength.min(1.5);
-            let lift = if first_m[cell] > here_m { UPLIFT } else { 0.0 };
-            here_m + creep * (around_m - here_m) + lift * (first_m[cell] - here_m)
+            self.lifted_and_crept(here_m, around_m, first_m[cell])
         })
     }
 
-    fn cut_and_fill(&self, surface_m: &mut Field<f32>, reaches: &[Reach]) {
-        let cell_km = cell_km(surface_m.grid());
-        let least_fall_m = LEAST_GRADE * cell_km;
+    /// Soil creeps downhill and sediment spreads sideways, which smooths lowlands more than crags.
+    #[inline]
+    fn lifted_and_crept(&self, here_m: f32, around_m: f32, first_m: f32) -> f32 {
+        let creep = lerp(0.16, 0.02, ramp(200.0, 1500.0, here_m)) * self.strength.min(1.5);
+        let lift = if first_m > here_m { UPLIFT } else { 0.0 };
+        here_m + creep * (around_m - here_m) + lift * (first_m - here_m)
+    }
+
+    fn cut_and_fill(&self, surface_m: &mut [f32], reaches: &[Reach]) {
+        let least_fall_m = LEAST_GRADE * self.cell_km;
         // For each cell: the cells of its basin, the metres stripped from them, and the height that
         // would let them all drain without filling.
         let mut basins: Vec<[f32; 3]> =

@@ -38,32 +38,43 @@ pub(super) fn route(
         queue.push(elevation_m[cell as usize], cell as usize);
     }
     while let Some(cell) = queue.pop() {
-        let (mut steepest, mut reach) =
-            (f32::MIN, Reach { cell: cell as u32, receiver: 0, length: 1.0 });
-        for (step, other) in neighbours(grid, cell).into_iter().enumerate() {
-            match states[other] {
-                State::Unseen => {
-                    states[other] = State::Queued;
-                    queue.push(elevation_m[other], other);
-                }
-                State::Queued => {}
-                State::Drained => {
-                    let length = if step < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
-                    // Chance in the choice lets rivers run at any angle to the grid.
-                    let luck = 0.35 + unit(hash1(key, (cell * 8 + step) as u32));
-                    let slope = (elevation_m[cell] - elevation_m[other].max(super::BASE_LEVEL_M))
-                        * luck
-                        / length;
-                    if slope > steepest {
-                        (steepest, reach.receiver, reach.length) = (slope, other as u32, length);
-                    }
-                }
+        let neighbours = neighbours(grid, cell);
+        for other in neighbours {
+            if states[other] == State::Unseen {
+                states[other] = State::Queued;
+                queue.push(elevation_m[other], other);
             }
         }
+        let is_drained = |other: usize| states[other] == State::Drained;
+        reaches.push(way_down(elevation_m, cell, cell, neighbours, key, is_drained));
         states[cell] = State::Drained;
-        reaches.push(reach);
     }
     reaches
+}
+
+/// The steepest step from `from` to a neighbour that is drained. `cell` is its cell in the grid.
+#[inline]
+pub(super) fn way_down(
+    elevation_m: &[f32],
+    from: usize,
+    cell: usize,
+    neighbours: [usize; 8],
+    key: u32,
+    is_drained: impl Fn(usize) -> bool,
+) -> Reach {
+    let (mut steepest, mut reach) =
+        (f32::MIN, Reach { cell: from as u32, receiver: 0, length: 1.0 });
+    for (step, other) in neighbours.into_iter().enumerate().filter(|way| is_drained(way.1)) {
+        let length = if step < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
+        // Chance in the choice lets rivers run at any angle to the grid.
+        let luck = 0.35 + unit(hash1(key, (cell * 8 + step) as u32));
+        let slope =
+            (elevation_m[from] - elevation_m[other].max(super::BASE_LEVEL_M)) * luck / length;
+        if slope > steepest {
+            (steepest, reach.receiver, reach.length) = (slope, other as u32, length);
+        }
+    }
+    reach
 }
 
 /// In the order of [`Grid::STEPS`]. At a corner of the cube, the missing one is the cell itself.

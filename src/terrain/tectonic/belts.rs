@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::boundaries::{STEP_KM, lefts};
-use super::landforms::{Landforms, spindle};
+use super::landforms::Landforms;
 use crate::base::math::{lerp, smoothstep};
+use crate::terrain::profiles::spindle;
 use crate::terrain::tools::geometry::{Dice, heading_at, relax, travel, turn};
 use crate::terrain::tools::strokes::Node;
 

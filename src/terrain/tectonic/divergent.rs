@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::boundaries::{Boundary, STEP_KM, lefts};
-use super::landforms::{Landforms, spindle};
+use super::landforms::Landforms;
 use super::plates::Plates;
 use crate::base::math::{lerp, smoothstep};
+use crate::terrain::profiles::spindle;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM, heading_at, revolve, travel, turn};
 
 /// Returns the points of the ridge's axis.

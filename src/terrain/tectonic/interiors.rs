@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::landforms::{Landforms, spindle};
+use super::landforms::Landforms;
 use super::plates::Plates;
 use crate::base::math::lerp;
+use crate::terrain::profiles::spindle;
 use crate::terrain::tools::geometry::{Dice, RADIUS_KM, revolve, travel};
 use crate::terrain::tools::strokes::Node;
 

@@ -59,8 +59,3 @@ impl Landforms {
         (a * rise(a) + b * rise(b)).normalize_or(a)
     }
 }
-
-/// 0 at both ends of a stroke and 1 in its middle, with full shoulders.
-pub(super) fn spindle(along: f32) -> f32 {
-    (4.0 * along * (1.0 - along)).max(0.0).sqrt()
-}

@@ -6,11 +6,11 @@ use crate::Recipe;
 use crate::base::hash::Seed;
 use crate::base::math::{lerp, ramp, smoothstep};
 use crate::sphere::Field;
+use crate::terrain::profiles;
 use crate::terrain::tools::fractal::{Fractal, Warp};
 use crate::terrain::tools::patch::{Patch, Points};
 use crate::terrain::tools::strokes::OUTLINE_REACH_KM;
 
-const SHELF_EDGE_M: f32 = -150.0;
 const FINEST_KM: f32 = 6.0;
 
 pub(super) struct Surface {
@@ -133,18 +133,14 @@ impl Surface {
             let open_km = 18.0 * margins[i] - gulfs[i] + (self.advance_km - 300.0).max(0.0);
             let wild = self.roughness * wildness[i];
             let fray_km =
-                (11.0 * self.roughness + 85.0 * wild) * lerp(1.0, 0.55, activity[i]) * shores[i];
+                profiles::fray_km(self.roughness, wild) * lerp(1.0, 0.55, activity[i]) * shores[i];
             // Ranges run out to sea as capes and chains of islands.
             let capes_km = (ridges[i] * 0.07).min(110.0);
             let whole_km =
                 (crust_km.min(dry_km) + capes_km).max(sliver_km).min(open_km).min(OUTLINE_REACH_KM)
                     + fray_km;
-            // On broken coasts the sea runs far up the faults, and cuts off islands.
-            let sound_km = 150.0 * sounds[i].abs() + 0.15 * whole_km + 0.2 * fray_km + 45.0
-                - 125.0 * wild.min(1.0);
-            let fjord_km = 45.0 * fjords[i].abs() + 0.2 * whole_km + 12.0 - 38.0 * wild.min(1.0);
-            let cut_km = sound_km.min(fjord_km) + 0.05 * (crust_km - 500.0).max(0.0);
-            shore_km[i] = whole_km.min(cut_km + 9.0 * (cut_km - 8.0).max(0.0));
+            let (inlets, closing_km) = ([sounds[i], fjords[i]], 0.05 * (crust_km - 500.0).max(0.0));
+            shore_km[i] = profiles::with_inlets_km(whole_km, fray_km, wild, inlets, closing_km);
             let edge_km = (crust_km + width_km[i])
                 .max(sliver_km + 0.4 * width_km[i])
                 .min(open_km + 0.6 * width_km[i]);
@@ -171,12 +167,10 @@ impl Surface {
         let deeps = self.deeps.over(warped);
         let depth = |i: usize| {
             let (offshore_km, shelf_km) = ((-coast.shore_km[i]).max(0.0), coast.shelf_km[i]);
-            let across_shelf = offshore_km / (offshore_km + shelf_km.clamp(0.0, 250.0)).max(1e-3);
-            let shelf_m = SHELF_EDGE_M * across_shelf;
+            let shelf_m = profiles::shelf_m(offshore_km, shelf_km);
             // Sediment buries the floor's own relief near a quiet continent.
             let slope = ramp(0.0, -lerp(330.0, 170.0, activity[i]), shelf_km);
-            let left = (1.0 - slope) * (1.0 - slope);
-            let descent = 1.0 - left * lerp(1.0, left, 0.6);
+            let descent = profiles::descent(slope);
             let youth = ramp(-5400.0, -3200.0, floor_m[i]);
             let relief_m = 170.0 * deeps[i]
                 + lerp(25.0, 170.0, youth) * hills[i]
@@ -188,34 +182,12 @@ impl Surface {
         (0..hills.len()).map(depth).collect()
     }
 
-    /// Lowlands, and tablelands that end in escarpments.
-    fn plains_m(
-        &self,
-        coast: &Coast,
-        [stand, wildness, uplands, massifs, hills]: [&[f32]; 5],
-    ) -> Vec<f32> {
-        let height = |i: usize| {
-            let inland_km = coast.shore_km[i].max(0.0);
-            let rising = |over_km: f32| inland_km / (inland_km + over_km);
-            let level = stand[i] + 0.2 * uplands[i] + 0.025 * hills[i];
-            let tables_m =
-                170.0 * smoothstep(0.58, 0.65, level) + 300.0 * smoothstep(0.94, 1.01, level);
-            let level_m = 90.0 + 380.0 * smoothstep(-0.2, 1.2, level) + tables_m;
-            // The edge of a high continent stays raised long after the rift that made it.
-            let rim_m = 800.0
-                * smoothstep(0.4, 1.5, level + 0.6 * wildness[i] + 0.15 * massifs[i])
-                * smoothstep(750.0, 60.0, inland_km);
-            let hilliness =
-                smoothstep(0.0, 2.2, 0.7 * (uplands[i] + massifs[i]) + wildness[i] + rim_m / 400.0);
-            let hills_m = self.roughness
-                * lerp(10.0, 170.0, hilliness)
-                * (hills[i] + 1.0).max(0.3 * (hills[i] + 1.0));
-            let coastal_plain_km = lerp(300.0, 60.0, stand[i].max(wildness[i]));
-            let height_m =
-                level_m * rising(coastal_plain_km) + rim_m * rising(90.0) + hills_m * rising(20.0);
-            self.plain_height * height_m.max(15.0 * rising(20.0))
+    fn plains_m(&self, coast: &Coast, country: [&[f32]; 5]) -> Vec<f32> {
+        let height = |(i, km): (usize, &f32)| {
+            let country = country.map(|values| values[i]);
+            self.plain_height * profiles::plain_m(km.max(0.0), country, self.roughness)
         };
-        (0..hills.len()).map(height).collect()
+        coast.shore_km.iter().enumerate().map(height).collect()
     }
 
     fn mountains_m(

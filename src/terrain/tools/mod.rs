@@ -7,5 +7,6 @@ pub(super) mod filters;
 pub(super) mod fractal;
 pub(super) mod geometry;
 pub(super) mod patch;
+pub(super) mod region;
 pub(super) mod spread;
 pub(super) mod strokes;

@@ -1,0 +1,77 @@
+//! The same erosion on a region, for land that a brush has just made.
+
+use super::rivers::{self, Reach};
+use super::{BASE_LEVEL_M, COARSEST_CELLS, Stream, carried_down, steps_on};
+use crate::terrain::tools::geometry::cell_km;
+use crate::terrain::tools::region::Region;
+use crate::terrain::tools::spread::Queue;
+
+/// Only free cells change. Water leaves them for the sea or for any other cell, at its own height.
+pub(in crate::terrain) fn worn_region(
+    region: &Region,
+    first_m: &[f32],
+    is_free: &[bool],
+    strength: f32,
+    key: u32,
+) -> Vec<f32> {
+    if strength <= 0.0 {
+        return first_m.to_vec();
+    }
+    let is_land = region.each(|i| is_free[i] && first_m[i] > BASE_LEVEL_M);
+    let mut surface_m = first_m.to_vec();
+    if region.grid().edge_cells() > COARSEST_CELLS {
+        let coarse = region.halved();
+        // Deep water counts as shallow, or it would drown the coast on the coarser grid.
+        let shallow_m = |i: usize| first_m[i].max(BASE_LEVEL_M - 60.0);
+        let coarse_m =
+            coarse.each(|i| region.under(&coarse, i).map(shallow_m).iter().sum::<f32>() / 4.0);
+        let is_free = coarse.each(|i| region.under(&coarse, i).iter().all(|&i| is_free[i]));
+        let worn_m = worn_region(&coarse, &coarse_m, &is_free, strength, key);
+        let change_m = region.doubled(&coarse, &coarse.each(|i| worn_m[i] - coarse_m[i]));
+        surface_m = region
+            .each(|i| if is_land[i] { carried_down(first_m[i], change_m[i]) } else { first_m[i] });
+    }
+    let stream = Stream { strength, cell_km: cell_km(region.grid()) };
+    for step in 0..steps_on(region.grid()) {
+        if step > 0 {
+            surface_m = region.each(|i| match is_land[i] {
+                true => {
+                    let around_m = region.mean_of_sides(i, |s| surface_m[s].max(BASE_LEVEL_M));
+                    stream.lifted_and_crept(surface_m[i], around_m, first_m[i])
+                }
+                false => surface_m[i],
+            });
+        }
+        let reaches = route(region, &surface_m, &is_land, key);
+        stream.cut_and_fill(&mut surface_m, &reaches);
+    }
+    surface_m
+}
+
+/// Priority-Flood from every fixed cell that touches the land.
+fn route(region: &Region, surface_m: &[f32], is_land: &[bool], key: u32) -> Vec<Reach> {
+    let (mut queue, mut reaches) = (Queue::default(), Vec::new());
+    let mut is_seen: Vec<bool> = is_land.iter().map(|is_land| !is_land).collect();
+    let mut is_drained = vec![false; is_land.len()];
+    for index in (0..is_land.len()).filter(|&index| !is_land[index]) {
+        if region.neighbours(index).iter().any(|&other| is_land[other]) {
+            queue.push(surface_m[index], index);
+        }
+    }
+    while let Some(index) = queue.pop() {
+        let neighbours = region.neighbours(index);
+        for other in neighbours {
+            if !std::mem::replace(&mut is_seen[other], true) {
+                queue.push(surface_m[other], other);
+            }
+        }
+        if is_land[index] {
+            let cell = region.cells()[index] as usize;
+            reaches.push(rivers::way_down(surface_m, index, cell, neighbours, key, |other| {
+                is_drained[other]
+            }));
+        }
+        is_drained[index] = true;
+    }
+    reaches
+}

@@ -1,0 +1,166 @@
+//! A stroke's line, and how far places are from it.
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::Stroke;
+use crate::base::math::{at_least, at_most};
+use crate::base::simd::{apply, vectorised};
+use crate::terrain::tools::geometry::{RADIUS_KM, chord_km};
+use crate::terrain::tools::patch::Points;
+
+/// A chord this long strays less than a kilometre from its arc.
+const LONGEST_SEGMENT_KM: f32 = 200.0;
+
+pub(super) struct Path {
+    /// A dab, and each place of a stamp, is a segment of no length.
+    segments: Vec<[Vec3; 2]>,
+    outline: Option<Outline>,
+}
+
+/// A closed path on the stereographic plane about its middle, where inside is plain to see.
+struct Outline {
+    middle: Vec3,
+    corners: Vec<Vec2>,
+}
+
+impl Path {
+    /// Turns that are smaller than `finest_km` are left out.
+    pub fn new(stroke: &Stroke, finest_km: f32) -> Self {
+        let corners = stroke.corners();
+        if stroke.brush.is_stamp() || corners.len() == 1 {
+            let segments = corners.iter().map(|corner| [corner.as_vec3(); 2]).collect();
+            return Self { segments, outline: None };
+        }
+        let line = along_great_circles(&thinned(&corners, finest_km));
+        let segments: Vec<[Vec3; 2]> = line.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+        Self { outline: stroke.is_outline.then(|| Outline::new(&segments)), segments }
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.segments.iter().map(|segment| segment[0])
+    }
+
+    pub fn length_km(&self) -> f32 {
+        self.segments.iter().map(|&[from, to]| chord_km(from, to)).sum()
+    }
+
+    /// About how far it is from the edge of an outline to its heart. `None` for an open path.
+    pub fn girth_km(&self) -> Option<f32> {
+        let corners = &self.outline.as_ref()?.corners;
+        let area: f32 = corners.windows(2).map(|pair| pair[0].perp_dot(pair[1]) / 2.0).sum();
+        let length: f32 = corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        Some(2.0 * area.abs() / length.max(1e-9) * RADIUS_KM)
+    }
+
+    /// Places along it at equal steps of about `step_km`, with both ends.
+    pub fn evenly(&self, step_km: f32) -> Vec<Vec3> {
+        let step_km = self.length_km() / (self.length_km() / step_km).round().max(1.0);
+        let (mut places, mut to_next_km) = (vec![self.segments[0][0]], step_km);
+        for &[from, to] in self.segments.iter().filter(|[from, to]| from != to) {
+            let km = chord_km(from, to);
+            while to_next_km < km {
+                places.push(from.lerp(to, to_next_km / km).normalize());
+                to_next_km += step_km;
+            }
+            to_next_km -= km;
+        }
+        if to_next_km < step_km / 2.0 || places.len() == 1 {
+            places.push(self.segments[self.segments.len() - 1][1]);
+        }
+        places
+    }
+
+    /// Negative inside an outline.
+    pub fn km_to(&self, place: Vec3) -> f32 {
+        let km = self.segments.iter().map(|&ends| segment_km(ends, place)).fold(f32::MAX, f32::min);
+        if self.outline.as_ref().is_some_and(|outline| outline.holds(place)) { -km } else { km }
+    }
+
+    /// The same for points that lie close together.
+    pub fn kms_to(&self, points: &Points) -> Vec<f32> {
+        let (centre, radius) = points.bounds();
+        let (centre_km, radius_km) = (self.km_to(centre), radius * RADIUS_KM);
+        let mut kms = vec![f32::MAX; points.count()];
+        for &ends in &self.segments {
+            if segment_km(ends, centre) <= centre_km.abs() + 2.0 * radius_km + 1.0 {
+                bring_nearer(ends, points, &mut kms);
+            }
+        }
+        if let Some(outline) = &self.outline {
+            let is_clear = centre_km.abs() > 1.5 * radius_km + 1.0;
+            for (i, km) in kms.iter_mut().enumerate() {
+                let is_inside =
+                    if is_clear { centre_km < 0.0 } else { outline.holds(points.get(i)) };
+                *km = if is_inside { -km.max(1e-3) } else { *km };
+            }
+        }
+        kms
+    }
+}
+
+impl Outline {
+    fn new(segments: &[[Vec3; 2]]) -> Self {
+        let sum: Vec3 = segments.iter().map(|&[a, b]| (a + b) * a.distance(b)).sum();
+        let mut outline = Self { middle: sum.normalize_or(Vec3::Z), corners: Vec::new() };
+        let starts = segments.iter().chain(&segments[..1]).map(|ends| outline.flat(ends[0]));
+        outline.corners = starts.collect();
+        outline
+    }
+
+    fn flat(&self, place: Vec3) -> Vec2 {
+        let (x, y) = self.middle.any_orthonormal_pair();
+        Vec2::new(place.dot(x), place.dot(y)) * 2.0
+            / (self.middle.dot(place.normalize()) + 1.0).max(1e-6)
+    }
+
+    /// By the winding number, so that a lasso which overlaps itself leaves no hole.
+    fn holds(&self, place: Vec3) -> bool {
+        let at = self.flat(place);
+        let turns = self.corners.windows(2).map(|pair| {
+            let is_left = (pair[1] - pair[0]).perp_dot(at - pair[0]) > 0.0;
+            match (pair[0].y <= at.y, pair[1].y <= at.y) {
+                (true, false) if is_left => 1,
+                (false, true) if !is_left => -1,
+                _ => 0,
+            }
+        });
+        turns.sum::<i32>() != 0
+    }
+}
+
+/// Drops each corner that is near the last one kept. Both ends stay.
+fn thinned(corners: &[DVec3], least_km: f32) -> Vec<DVec3> {
+    let mut kept = corners[..corners.len() - 1].to_vec();
+    kept.dedup_by(|next, last| chord_km(next.as_vec3(), last.as_vec3()) < least_km);
+    kept.extend(corners.last());
+    kept
+}
+
+fn along_great_circles(corners: &[DVec3]) -> Vec<Vec3> {
+    fn halve(from: DVec3, to: DVec3, line: &mut Vec<Vec3>) {
+        if chord_km(from.as_vec3(), to.as_vec3()) <= LONGEST_SEGMENT_KM {
+            return line.push(to.as_vec3());
+        }
+        let middle = (from + to).normalize_or(from.any_orthonormal_vector());
+        halve(from, middle, line);
+        halve(middle, to, line);
+    }
+    let mut line = vec![corners[0].as_vec3()];
+    corners.windows(2).for_each(|pair| halve(pair[0], pair[1], &mut line));
+    line
+}
+
+#[inline(always)]
+fn segment_km([from, to]: [Vec3; 2], place: Vec3) -> f32 {
+    let span = to - from;
+    let share = (place - from).dot(span) / span.length_squared().max(1e-12);
+    let share = at_most(at_least(share, 0.0), 1.0);
+    chord_km(from + span * share, place)
+}
+
+#[apply(vectorised)]
+fn bring_nearer(ends: [Vec3; 2], points: &Points, kms: &mut [f32]) {
+    for (km, (x, y, z)) in kms.iter_mut().zip(points.coordinates()) {
+        *km = at_most(segment_km(ends, Vec3::new(x, y, z)), *km);
+    }
+}

@@ -1,0 +1,179 @@
+//! Rivers and lakes. Each shapes its own bed, and leaves marks that the hydrology keeps to.
+
+use std::collections::BTreeMap;
+
+use super::Mark;
+use super::coasts::{Country, level_of_top, ragged_km};
+use super::site::{FINEST_KM, Painted, Site};
+use crate::base::math::{lerp, smoothstep};
+use crate::terrain::tools::geometry::{headings, relax, travel};
+
+/// How far a river swings to either side of its line, as a share of its valley's half-width.
+const SWING: f32 = 0.26;
+/// In metres a kilometre.
+const LEAST_GRADE: f32 = 0.03;
+/// A river lies this share of the way from the ground to the sea, but no deeper than the limit.
+const INCISION: f32 = 0.3;
+const DEEPEST_INCISION_M: f32 = 70.0;
+/// A river rises with this flow.
+const SPRING_M3S: f32 = 8.0;
+/// This share of the ground round a lake lies under its level, and is built up to hold it.
+const DAMMED_SHARE: f32 = 0.15;
+const FREEBOARD_M: f32 = 6.0;
+const LOWEST_LAKE_M: f32 = 14.0;
+
+pub(super) fn river(site: &Site) -> Painted {
+    let course = course(site);
+    let bed_m = bed_m(site, &course);
+    let (mut flows_m3s, mut steps) = (site.marked(Mark::RiverM3s), site.marked(Mark::RiverStep));
+    for (at, pair) in course.windows(2).enumerate() {
+        let along = (at + 1) as f32 / (course.len() - 1) as f32;
+        flows_m3s[pair[0]] = SPRING_M3S.max(site.amount() * along * along.sqrt());
+        steps[pair[0]] = step_between(site, pair[0], pair[1]).map_or(0.0, |step| step as f32 + 1.0);
+    }
+    let marks = vec![(Mark::RiverM3s, flows_m3s), (Mark::RiverStep, steps)];
+    Painted { marks, ..valley_m(site, &course, &bed_m).into() }
+}
+
+fn step_between(site: &Site, from: usize, to: usize) -> Option<usize> {
+    site.region.neighbours(from).iter().position(|&other| other == to)
+}
+
+/// The cells that a river runs through, each touching the last, with no loops.
+fn course(site: &Site) -> Vec<usize> {
+    let (grid, step_km) = (site.region.grid(), site.cell_km() / 4.0);
+    let mut line = site.path.evenly(step_km);
+    relax(&mut line, 12);
+    let mut dice = site.dice_at(site.path.starts().sum());
+    let [bends, loops] = [2.4, 0.9].map(|radii| dice.wobble(radii * site.radius_km));
+    let cells =
+        line.iter().zip(headings(&line, 8)).enumerate().filter_map(|(i, (&place, ahead))| {
+            let km = i as f32 * step_km;
+            let freedom =
+                smoothstep(0.0, site.radius_km, km.min((line.len() - 1 - i) as f32 * step_km));
+            let swing_km = SWING * site.radius_km * freedom * (bends.at(km) + 0.5 * loops.at(km));
+            let place = travel(place.normalize(), place.cross(ahead), swing_km);
+            site.region.index_of(grid.cell_at(place.as_dvec3()))
+        });
+    let (mut course, mut place_in_course) = (Vec::<usize>::new(), BTreeMap::new());
+    for cell in cells {
+        // Going back to the first cell that this one touches cuts off corners and loops.
+        let touched = site.region.neighbours(cell).into_iter().chain([cell]);
+        let first = touched.filter_map(|other| place_in_course.get(&other).copied()).min();
+        for dropped in course.split_off(first.map_or(course.len(), |at: usize| at + 1)) {
+            place_in_course.remove(&dropped);
+        }
+        if course.last() != Some(&cell) {
+            place_in_course.insert(cell, course.len());
+            course.push(cell);
+        }
+    }
+    // No river runs out of the sea, so one that is drawn inland from it is turned round.
+    let is_land = |cell: Option<&usize>| cell.is_some_and(|&cell| site.ground_m[cell] > 0.0);
+    if !is_land(course.first()) && is_land(course.last()) {
+        course.reverse();
+    }
+    course
+}
+
+/// The height of a course's cells, which falls all the way to each sea that it meets.
+fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
+    let (fall_m, lake_m) = (LEAST_GRADE * site.cell_km(), site.marked(Mark::LakeLevelM));
+    let mut level_m = f32::MAX;
+    let height = |(at, &cell): (usize, &usize)| {
+        let ground_m = match lake_m[cell] {
+            0.0 => site.ground_m[cell],
+            level_m => site.ground_m[cell].max(level_m - site.stroke.sea_level_m as f32),
+        };
+        if ground_m <= 0.0 {
+            level_m = f32::MAX;
+            return ground_m;
+        }
+        let grown = smoothstep(-2.0, 10.0, at as f32);
+        let cut_m = grown * (INCISION * ground_m).min(DEEPEST_INCISION_M);
+        level_m = (level_m - fall_m.min(0.02 * level_m)).min(ground_m - cut_m);
+        level_m
+    };
+    course.iter().enumerate().map(height).collect()
+}
+
+/// A valley that draws the streams of the country round it, and narrows to a gorge in high ground.
+fn valley_m(site: &Site, course: &[usize], bed_m: &[f32]) -> Vec<f32> {
+    let on_land = || (0..course.len()).filter(|&at| bed_m[at] > 0.0);
+    let sites: Vec<_> = on_land().map(|at| (course[at], site.points.get(course[at]))).collect();
+    let floors_m: Vec<f32> = on_land().map(|at| bed_m[at]).collect();
+    if sites.is_empty() {
+        return site.ground_m.clone();
+    }
+    let nearest = site.region.nearest(&sites);
+    let floor_m = site.region.blurred(site.each(|i| floors_m[nearest[i].0]), site.cell_km());
+    let bluffs = site.fractal("bluffs", 3.0 * site.radius_km, FINEST_KM, 0.7).over(&site.points);
+    let lake_m = site.marked(Mark::LakeLevelM);
+    let carved_m = site.each(|i| {
+        let (site_index, km) = nearest[i];
+        let above_m = site.ground_m[i] - if km == 0.0 { floors_m[site_index] } else { floor_m[i] };
+        let width = lerp(2.6, 1.0, smoothstep(100.0, 1200.0, above_m));
+        let out = km * (1.0 + 0.25 * bluffs[i].clamp(-1.2, 2.5)) / (width * site.radius_km);
+        let inside = (1.0 - out).max(0.0);
+        // A drawn lake keeps its shores.
+        let is_shore = site.region.neighbours(i).iter().any(|&other| lake_m[other] != 0.0);
+        site.ground_m[i] - if is_shore { 0.0 } else { above_m.max(0.0) * inside * inside }
+    });
+    let cut = |i: usize| smoothstep(30.0, 400.0, site.ground_m[i] - carved_m[i]);
+    let worn_m = site.worn(&carved_m, |i| if nearest[i].1 == 0.0 { 0.0 } else { 0.7 * cut(i) });
+    site.each(|i| worn_m[i].clamp(carved_m[i].min(floor_m[i]), carved_m[i]))
+}
+
+pub(super) fn lake(site: &Site) -> Painted {
+    let (country, ground_m, region) = (Country::of(site), &site.ground_m, &site.region);
+    let ragged_km = ragged_km(site, &country, 0.8);
+    // It reaches up the valleys, and leaves a strip of land between itself and the sea.
+    let mean_m = region.blurred(ground_m.clone(), 2.0 * site.cell_km());
+    let inland_km = region.signed_km(ground_m);
+    let shore_km = region.signed_km(&site.each(|i| {
+        let hollow = libm::tanhf((mean_m[i] - ground_m[i]) / (0.05 * mean_m[i].abs() + 10.0));
+        let room_km = (0.3 * site.km[i].abs()).min(0.2 * site.radius_km).min(40.0);
+        (ragged_km[i] + room_km * hollow).min(inland_km[i] - 1.6 * site.cell_km())
+    }));
+    let is_rim =
+        |i: usize| shore_km[i] <= 0.0 && region.neighbours(i).iter().any(|&n| shore_km[n] > 0.0);
+    let rim_m: Vec<f32> = (0..shore_km.len()).filter(|&i| is_rim(i)).map(|i| ground_m[i]).collect();
+    if rim_m.is_empty() {
+        return Painted::default();
+    }
+
+    // A lake that touches one drawn before is more of the same lake.
+    let (before_m, sea_m) = (site.marked(Mark::LakeLevelM), site.stroke.sea_level_m as f32);
+    let is_old = |i: usize| before_m[i] != 0.0 && ground_m[i] < before_m[i] - sea_m;
+    let joined = (0..shore_km.len()).filter(|&i| is_old(i) && (shore_km[i] > 0.0 || is_rim(i)));
+    let own_m = level_of_top(&rim_m, ((1.0 - DAMMED_SHARE) * rim_m.len() as f32) as usize);
+    let marked_m = (joined.map(|i| before_m[i]).reduce(f32::min))
+        .unwrap_or((own_m - FREEBOARD_M).max(LOWEST_LAKE_M) + sea_m);
+    let level_m = marked_m - sea_m;
+
+    let depth_m = site.height_m().min(level_m - 1.0);
+    let heights_m = site.each(|i| {
+        let km = shore_km[i].abs();
+        if shore_km[i] > 0.0 {
+            let deepening = km / (km + 0.2 * site.radius_km) * (0.85 + 0.1 * country.hills[i]);
+            (level_m - depth_m * deepening.clamp(0.05, 1.0)).min(ground_m[i])
+        } else if is_old(i) || ground_m[i] <= 0.0 {
+            ground_m[i]
+        } else {
+            let bank_m = level_m + FREEBOARD_M * (0.4 + km / site.cell_km()).min(2.0);
+            let bank_km = (0.8 * site.radius_km).clamp(3.0 * site.cell_km(), 150.0);
+            let left = match ground_m[i] > bank_m {
+                true => smoothstep(bank_km, -bank_km, km) * 2.0,
+                false => smoothstep(bank_km + 2.0 * site.cell_km(), 1.5 * site.cell_km(), km),
+            };
+            lerp(ground_m[i], bank_m, left * left)
+        }
+    });
+    let levels_m = site.each(|i| if shore_km[i] > 0.0 { marked_m } else { before_m[i] });
+    let silted = site.each(|i| lerp(1.0, 0.4, smoothstep(0.0, 2.0 * site.cell_km(), shore_km[i])));
+    Painted {
+        heights_m: Some(heights_m),
+        roughening: silted,
+        marks: vec![(Mark::LakeLevelM, levels_m)],
+    }
+}
