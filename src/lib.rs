@@ -4,7 +4,7 @@
 //! cells, made from a [`Recipe`]. A save holds exactly this.
 //!
 //! **Where does the detail come from?** Tiles, each a pure function of the world and its place in a
-//! quadtree, from the globe's texture down to 20 m a sample. They are made on demand, never saved.
+//! quadtree, from the globe's texture down to 5 m a sample. They are made on demand, never saved.
 //!
 //! **Who reads it?** The window, the exports and `probe`, all through one sampler, so they agree.
 

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::desert::{Desert, dress};
+use super::forms::Canvas;
 use super::raster::Raster;
 use super::refine::{Scale, Window, each_in_room};
 use super::river_trace::trace_rivers;
@@ -11,7 +12,6 @@ use super::tile::{Cover, Tile};
 use super::{CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, channel_half_width_m};
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
-use crate::hydrology::Lake;
 use crate::{Water, World};
 
 /// In samples: as far as a shoreline is drawn from.
@@ -26,7 +26,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
     let (ground, plain, aridity) =
         (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
     let (exposure, ruggedness) = (crop(&sheet.exposure), crop(&sheet.ruggedness));
-    let (room, channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
+    let (room, mut channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
     let mut ground_m = flatten(&ground);
     anticipate_lift(&scale, &mut ground_m, [&exposure, &ruggedness, &plain, &room]);
     let mut tile = Tile {
@@ -38,10 +38,9 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         cover: cover(&ground, &plain, &aridity, &exposure, &ruggedness),
         ground_m,
     };
-    let desert = Desert { aridity, sand: crop(&sheet.sand), plain, lake_room: &room };
+    let desert =
+        Desert { aridity, sand: crop(&sheet.sand), plain: plain.clone(), lake_room: &room };
     dress(&desert, &scale, &frame, &mut tile);
-    tile.surface_m = tile.ground_m.iter().map(|&ground_m| at_least(ground_m, 0.0)).collect();
-    tile.depth_m = tile.ground_m.iter().map(|&ground_m| -ground_m).collect();
 
     // Labels cannot be continued past a face's edge as slopes are, so the border repeats the edge.
     let labels = |raster: &Raster| {
@@ -55,10 +54,17 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         }
         labels
     };
+    let canvas = Canvas::new(&scale, id, frame, [&plain, &ruggedness, &room]);
+    let mut channel_m3s = labels(&sheet.channel_m3s);
+    window.forms.shape_ground(&canvas, &mut tile);
+    window.forms.braid(&canvas, [&mut channel, &mut channel_m3s], &mut tile);
+    tile.surface_m = tile.ground_m.iter().map(|&ground_m| at_least(ground_m, 0.0)).collect();
+    tile.depth_m = tile.ground_m.iter().map(|&ground_m| -ground_m).collect();
     set_lakes(&scale, &room, &labels(&sheet.lake_id), &mut tile);
     if !channel.is_uniformly_at_most(OUTSIDE) {
-        set_channels(&scale, &frame, &channel, &labels(&sheet.channel_m3s), &mut tile);
+        set_channels(&scale, &frame, &channel, &channel_m3s, &mut tile);
     }
+    window.forms.add_water_and_ice(&canvas, &channel, &mut tile);
     tile
 }
 
@@ -105,11 +111,6 @@ fn set_lakes(scale: &Scale, room: &Raster, id: &Raster, tile: &mut Tile) {
         let index = tile.index(at.x - 1, at.y - 1);
         let ground_m = &mut tile.ground_m[index];
         let above_m = *ground_m - lake.level_m;
-        if lake.kind() == Water::SaltLake && above_m > 0.0 {
-            let salt = ramp(6.0 * Lake::PAN_HEIGHT_M, 3.0 * Lake::PAN_HEIGHT_M, above_m)
-                * ramp(0.0, 0.4, room);
-            tile.cover[index].salt = (255.0 * salt) as u8;
-        }
         let depth_m = if room > 0.0 { -above_m } else { at_most(-above_m, room) };
         if depth_m > tile.depth_m[index] || room > 0.0 {
             tile.depth_m[index] = depth_m;
@@ -169,8 +170,7 @@ fn cover(
             cover[x] = Cover {
                 watered: byte(255.0 * watered),
                 exposure: byte(128.0 + 127.0 * exposure[x]),
-                sand: 0,
-                salt: 0,
+                ..Cover::default()
             };
         }
     }

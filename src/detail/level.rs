@@ -2,7 +2,7 @@
 
 use crate::World;
 
-const FINEST_SPACING_M: f64 = 20.0;
+const FINEST_SPACING_M: f64 = 5.0;
 
 /// How much detail to read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl World {
         }
     }
 
-    /// The first level at 20 m a sample or finer, and never coarser than the regional maps.
+    /// The first level at 5 m a sample or finer, and never coarser than the regional maps.
     pub(crate) fn finest_level(&self) -> u8 {
         (self.grid.level() + 4..24)
             .find(|&level| self.grid.level_spacing_m(level) <= FINEST_SPACING_M)

@@ -6,6 +6,7 @@
 
 mod desert;
 mod finish;
+mod forms;
 mod level;
 mod maker;
 mod memo;

@@ -127,7 +127,7 @@ mod tests {
     fn the_least_river_is_still_a_river_and_fields_do_not_overflow() {
         let river =
             |discharge_m3s| NearestRiver { offset: [-3.0, 0.0], distance: 3.0, discharge_m3s };
-        let full = Cover { watered: 255, sand: 255, salt: 0, exposure: 255 };
+        let full = Cover { watered: 255, sand: 255, exposure: 255, ..Cover::default() };
         let words = pack_cover(&[0.0, 1e-9, 1024.0, 1e9].map(river), &[full; 4]);
         assert_eq!(words.iter().map(|word| word >> 12 & 63).collect::<Vec<_>>(), [0, 1, 40, 63]);
         assert!(words.iter().all(|word| word >> 18 == 30 | 15 << 5 | 30 << 9));

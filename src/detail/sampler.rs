@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::memo::Memo;
 use super::{Cover, RIVER_RANGE, Tile, TileMaker, channel_half_width_m};
-use crate::climate::{LocalClimate, Months};
+use crate::climate::{Ice, LocalClimate, Months};
 use crate::hydrology::runoff_seasons;
 use crate::sphere::TileId;
 use crate::{Water, World};
@@ -30,6 +30,20 @@ pub(crate) struct Ground {
     /// Signed, and continuous across shores: see [`Tile::depth_m`](super::Tile::depth_m).
     pub depth_m: f32,
     pub cover: Cover,
+}
+
+impl Ground {
+    /// The snow or ice here in a month, where 0 is January.
+    pub fn ice(&self, climate: &LocalClimate, month: usize) -> Ice {
+        match self.cover.glacier >= 128 && self.water == Water::Dry {
+            true => Ice::Glacier,
+            false => climate.ice(month, self.water, self.depth_m),
+        }
+    }
+
+    pub fn is_salt_pan(&self) -> bool {
+        self.cover.salt >= 128 && self.water == Water::Dry
+    }
 }
 
 /// A tile is about 2 MB.
@@ -133,6 +147,7 @@ impl<'w> Sampler<'w> {
                 watered: byte(|cover| cover.watered),
                 sand: byte(|cover| cover.sand),
                 salt: byte(|cover| cover.salt),
+                glacier: byte(|cover| cover.glacier),
                 exposure: byte(|cover| cover.exposure),
             },
         }

@@ -217,7 +217,9 @@ fn regional_lakes_are_level_and_absent_from_the_simple_world() {
     assert!(wet_samples(Detail::Simple).is_empty());
     let surfaces_m = wet_samples(Detail::Regional);
     assert!(surfaces_m.len() > 1000);
-    assert!(surfaces_m.iter().all(|&m| lakes.iter().any(|lake| lake.level_m == m)));
+    // Scoured basins have levels of their own, which forms/tests.rs checks.
+    let is_listed = |&&m: &&f32| lakes.iter().any(|lake| lake.level_m == m);
+    assert!(surfaces_m.iter().filter(is_listed).count() > 1000);
 }
 
 #[test]

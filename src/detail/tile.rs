@@ -37,15 +37,24 @@ pub(crate) struct NearestRiver {
     pub discharge_m3s: f32,
 }
 
+impl NearestRiver {
+    /// For a river that runs under the ground here.
+    pub fn hide(&mut self) {
+        (self.distance, self.discharge_m3s) = (RIVER_RANGE, 0.0);
+    }
+}
+
 /// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cover {
     /// Floodplains and deltas, which stay green in dry land. The most watered is wetland.
     pub watered: u8,
-    /// Dunes.
+    /// Dunes, beaches, and the bars of rivers and reefs.
     pub sand: u8,
-    /// Salt pans.
+    /// Salt pans, from 128 up.
     pub salt: u8,
+    /// Valley glaciers, from 128 up. Other ice follows from the climate alone.
+    pub glacier: u8,
     /// 128 on even ground, less in valleys and more on ridges, over several levels.
     pub exposure: u8,
 }

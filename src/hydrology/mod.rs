@@ -9,6 +9,7 @@ mod patch;
 mod profile;
 mod routing;
 mod runoff;
+mod sounds;
 #[cfg(test)]
 mod tests;
 mod valley_lakes;
@@ -18,6 +19,7 @@ pub(crate) use junctions::{Junctions, cell_relief_factor, relief_m};
 pub(crate) use lake::{Lake, Lakes};
 use network::{Link, Network};
 pub(crate) use runoff::{annual_runoff_m3s_per_km2, seasons as runoff_seasons};
+pub(crate) use sounds::{Sound, smoothed_m};
 use valley_lakes::Flooding;
 
 use crate::base::math::smoothstep;
@@ -45,6 +47,7 @@ pub(crate) struct Hydrology {
     /// The cells that keep monthly figures, in order, and twelve bytes for each.
     seasonal_cells: Vec<u32>,
     seasons: Vec<u8>,
+    sounds: std::sync::OnceLock<std::collections::BTreeMap<usize, Sound>>,
 }
 
 /// What the steps of this stage share.
@@ -138,6 +141,7 @@ impl Hydrology {
             river_height_m,
             lakes,
             basin_km2,
+            sounds: Default::default(),
         })
     }
 
@@ -179,6 +183,7 @@ impl Hydrology {
             discharge_m3s,
             seasonal_cells,
             seasons,
+            sounds: Default::default(),
         })
     }
 }

@@ -98,7 +98,7 @@ pub(crate) fn colour(
     let temperatures = &climate.temperature_c;
     let warmest = (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
     let ice_month = month.or(warmest).unwrap_or(0);
-    let ice = climate.ice(ice_month, ground.water, ground.depth_m);
+    let ice = ground.ice(climate, ice_month);
     let bare = smoothstep(0.55, 1.0, slope);
     let colour = match ice {
         Ice::Sea => {

@@ -20,6 +20,8 @@ pub struct Probe {
     pub water: Water,
     /// Marsh or swamp. Its pools are too shallow to count as `water`.
     pub wetland: bool,
+    /// The dry, flat bed of a salt lake.
+    pub salt_pan: bool,
     /// 0 on dry land.
     pub depth_m: f32,
     /// The annual mean; 0 off the rivers.

@@ -40,6 +40,7 @@ impl<'w> Reader<'w> {
             surface_m: ground.surface_m,
             water: ground.water,
             wetland: ground.water == Water::Dry && ground.cover.wetland() > 0.5,
+            salt_pan: ground.is_salt_pan(),
             depth_m: (ground.surface_m - ground.elevation_m).max(0.0),
             discharge_m3s: ground.discharge_m3s,
             monthly_discharge_m3s: self.sampler.monthly_discharge_m3s(direction, ground),
@@ -72,7 +73,7 @@ impl<'w> Reader<'w> {
             (Layer::Water, _) => (ground.water as u8).into(),
             (Layer::Ice, _) => {
                 let climate = climate();
-                let ice = |month: usize| climate.ice(month, ground.water, ground.depth_m) as u8;
+                let ice = |month: usize| ground.ice(&climate, month) as u8;
                 month.map_or_else(|| (0..12).map(ice).min().unwrap_or(0), ice).into()
             }
             (Layer::Roughness, _) => self.world.terrain.roughness.sample(at),

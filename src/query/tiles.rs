@@ -46,7 +46,7 @@ impl World {
 }
 
 impl Tiles<'_> {
-    /// From the world's own cells down to 20 m a sample or finer.
+    /// From the world's own cells down to 5 m a sample or finer.
     pub fn levels(&self) -> RangeInclusive<u8> {
         self.0.world().grid.level()..=self.0.world().finest_level()
     }

@@ -94,7 +94,7 @@ pub(super) fn displace(
                 drift.abs() * (if drift > 0.0 { after } else { before } - here)
             };
             let lowest_m = at_most(at_most(west, east), at_most(south, north));
-            let is_by_water = if lowest_m < shore_m[x] { 1.0 } else { 0.0 };
+            let is_by_water = if lowest_m < shore_m[x] && scale.depth <= 2 { 1.0 } else { 0.0 };
             let at_shore = is_by_water
                 * ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
                 * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited), at_most(shore_m[x], 1.0));

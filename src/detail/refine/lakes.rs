@@ -59,6 +59,9 @@ pub(super) fn fill(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     } else if scale.depth == REGIONAL_DEPTH {
         found(scale, sheet, reaches, true);
     }
+    if scale.depth > FIRST_CARVED {
+        super::shores::indent(scale, sheet, &levels_m(scale, sheet));
+    }
     if scale.depth >= FIRST_CARVED {
         hold_in(scale, sheet);
     }
@@ -215,7 +218,10 @@ fn found(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach], regional: bool) {
         if (lake.scoop_m > 0.0 || is_salt) && room > -1.25 {
             let place = direction(at.x as usize, at.y as usize) * scale.world.grid.radius_m();
             let bays = |size: f32| smooth_noise(1, place / f64::from(size * lake.half_width_m)).x;
-            let noise = bays(1.9) + 0.7 * bays(0.8);
+            let noise = match regional {
+                true => 1.5 * bays(1.5) + 1.5 * bays(0.62) + 0.9 * bays(0.36),
+                false => bays(1.9) + 0.7 * bays(0.8),
+            };
             let (ground_m, unit_m) =
                 (sheet.ground_m.get(at), scale.unit_m(sheet.ruggedness.get(at)));
             // High ground holds out as headlands and islands.

@@ -4,10 +4,12 @@ mod base;
 mod displace;
 mod lakes;
 mod ridges;
+mod shores;
 mod valleys;
 
 pub(super) use lakes::each_in_room;
 
+use super::forms::{self, Forms};
 use super::raster::Raster;
 use super::rivers::{self, Reach};
 use super::sheet::{NARROW_APRON, Patch, Sheet, stitch};
@@ -30,6 +32,7 @@ pub(super) struct Window {
     /// The tile's own face comes first.
     pub sheets: Vec<Sheet>,
     pub reaches: Vec<Reach>,
+    pub forms: Forms,
 }
 
 /// What is the same throughout one level.
@@ -87,13 +90,14 @@ impl Window {
             Some(parent) => inherited_reaches(&scale, &patches, parent),
             None => own_reaches(&scale, &patches),
         };
+        forms::bury_streams(&scale, &patches[0], &mut reaches);
         let sheets = sheets(&scale, id, &patches, parent, &reaches);
         if apron > NARROW_APRON {
             reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
             reaches.shrink_to_fit();
         }
 
-        Self { id, sheets, reaches }
+        Self { id, sheets, reaches, forms: Forms::default() }.with_forms(&scale, parent)
     }
 
     pub fn sheet(&self, face: Face) -> Option<&Sheet> {
@@ -166,7 +170,12 @@ fn sheets(
     let stand_in = (parent.is_none() && scale.depth > 0).then(|| {
         let coarser: Vec<Patch> = patches.iter().map(Patch::coarser).collect();
         let scale = Scale::new(scale.world, coarser[0].level);
-        Window { id, sheets: sheets(&scale, id, &coarser, None, &[]), reaches: Vec::new() }
+        Window {
+            id,
+            sheets: sheets(&scale, id, &coarser, None, &[]),
+            reaches: Vec::new(),
+            forms: Forms::default(),
+        }
     });
     let parent = parent.or(stand_in.as_ref());
     let make = |&patch: &Patch| {

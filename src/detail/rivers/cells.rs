@@ -7,16 +7,18 @@ use glam::{DVec3, IVec2};
 use crate::World;
 use crate::detail::sheet::Patch;
 
-/// The land cells under some patches, and `margin` cells around them, in the grid's order.
+/// The cells with a river under some patches, and `margin` cells around them, in the grid's order:
+/// those of the land, and those of the sounds that lead out from it.
 pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i32) -> Vec<usize> {
     let grid = &world.grid;
-    let mut cells = Vec::new();
+    let (mut cells, sounds) = (Vec::new(), world.hydrology.sounds(&world.terrain.elevation_m));
     for patch in patches {
         let shift = i32::from(patch.level - grid.level());
         let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);
         let high = ((patch.max >> shift) + margin).min(IVec2::splat(grid.edge_cells() - 1));
         for y in low.y..=high.y {
             let row = grid.cell(patch.face, low.x, y)..grid.cell(patch.face, high.x, y) + 1;
+            cells.extend(sounds.range(row.clone()).map(|(&cell, _)| cell));
             cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
         }
     }

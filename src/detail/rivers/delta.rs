@@ -5,6 +5,7 @@ use glam::{DQuat, DVec3};
 use super::reach::{Reach, Vertex};
 use crate::World;
 use crate::base::hash::{hash1, signed, unit};
+use crate::hydrology::smoothed_m;
 use crate::sphere::Place;
 
 const LEAST_DISCHARGE_M3S: f32 = 900.0;
@@ -12,6 +13,11 @@ const HIGHEST_APEX_M: f32 = 30.0;
 const DEEPEST_SEA_M: f32 = 350.0;
 /// Tiles look for deltas this far beyond their edges.
 const LONGEST_CELLS: f64 = 3.5;
+/// The river runs over dry land for this many cells above its delta.
+const DRY_CELLS: usize = 3;
+/// Each arm runs on under the sea for this many cells, to this depth, so that no land closes it.
+const OUTFALL_CELLS: f64 = 0.4;
+const OUTFALL_M: f32 = -5.0;
 const ARMS: u32 = 3;
 const ARM_SPREAD_RADIANS: f64 = 0.78;
 
@@ -19,7 +25,7 @@ const ARM_SPREAD_RADIANS: f64 = 0.78;
 pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Option<Vec<Reach>> {
     let (grid, apex) = (&world.grid, mouth.from);
     let is_placid = (0.01..HIGHEST_APEX_M).contains(&apex.floor_m) && apex.spread_m == 0.0;
-    if mouth.discharge_m3s < LEAST_DISCHARGE_M3S || !is_placid {
+    if mouth.discharge_m3s < LEAST_DISCHARGE_M3S || !is_placid || !runs_over_land(world, cell) {
         return None;
     }
     let origin = apex.place.direction;
@@ -37,8 +43,13 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
         let spread_m = if floor_m > 0.0 { (0.2 * length * grid.radius_m()) as f32 } else { 0.0 };
         Vertex { spread_m, ..Vertex::new(place, heading.as_vec3(), floor_m) }
     };
+    let outfall = |tip: &Vertex| {
+        let step = tip.heading.as_dvec3() * (OUTFALL_CELLS * grid.spacing_m() / grid.radius_m());
+        Vertex::new(Place::new((tip.place.direction + step).normalize()), tip.heading, OUTFALL_M)
+    };
     let is_shallow_sea = |tip: &Vertex| {
-        (-DEEPEST_SEA_M..0.0).contains(&world.terrain.elevation_m.sample(tip.place.direction))
+        let height_m = |at: &Vertex| smoothed_m(&world.terrain.elevation_m, at.place.direction);
+        (-DEEPEST_SEA_M..0.0).contains(&height_m(tip)) && height_m(&outfall(tip)) < OUTFALL_M
     };
     // Each piece with the number of mouths that it feeds.
     let mut pieces: Vec<(Vertex, Vertex, usize)> = Vec::new();
@@ -55,11 +66,28 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
         mouths += tips.len();
         let root = Vertex { spread_m: fork.spread_m, ..apex };
         pieces.extend((!tips.is_empty()).then_some((root, fork, tips.len())));
-        pieces.extend(tips.into_iter().map(|tip| (fork, tip, 1)));
+        pieces.extend(tips.into_iter().flat_map(|tip| [(fork, tip, 1), (tip, outfall(&tip), 1)]));
     }
     let reach = |(from, to, fed): (Vertex, Vertex, usize)| {
         let discharge_m3s = mouth.discharge_m3s * fed as f32 / mouths as f32;
-        Reach { from, to, discharge_m3s, in_delta: true, ..*mouth }
+        Reach { from, to, discharge_m3s, in_delta: to.floor_m >= 0.0, is_braided: false, ..*mouth }
     };
     (mouths >= 3).then(|| pieces.into_iter().map(reach).collect())
+}
+
+/// A river that has already met the sea has dropped its silt there, and one that ends in a sound
+/// has no room to spread.
+fn runs_over_land(world: &World, cell: usize) -> bool {
+    let (water, elevation_m) = (&world.hydrology, &world.terrain.elevation_m);
+    let by_flow =
+        |a: &usize, b: &usize| water.discharge_m3s[*a].total_cmp(&water.discharge_m3s[*b]);
+    let upstream =
+        std::iter::successors(Some(cell), |&at| water.network.donors(at).max_by(by_flow));
+    let is_dry = |at: usize| {
+        water.river_height_m[at] > 0.0 && smoothed_m(elevation_m, water.junctions.place(at)) > 0.0
+    };
+    let sounds = water.sounds(elevation_m);
+    let is_far_from_open_water = (water.network.receiver(cell).and_then(|sea| sounds.get(&sea)))
+        .is_some_and(|sound| sounds.contains_key(&sound.next));
+    upstream.skip(1).take(DRY_CELLS).all(is_dry) && !is_far_from_open_water
 }

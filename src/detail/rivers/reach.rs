@@ -85,6 +85,7 @@ pub(in crate::detail) struct Reach {
     pub ends: RiverEnd,
     pub in_delta: bool,
     pub has_meandered: bool,
+    pub is_braided: bool,
 }
 
 impl Reach {
@@ -100,6 +101,7 @@ impl Reach {
             ends: RiverEnd::Sink,
             in_delta: false,
             has_meandered: false,
+            is_braided: false,
         }
     }
 

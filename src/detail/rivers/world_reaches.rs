@@ -7,12 +7,15 @@ use super::reach::{Country, Reach, Vertex};
 use super::{RiverEnd, delta};
 use crate::base::hash::{hash1, unit};
 use crate::base::simd::{apply, vectorised};
-use crate::hydrology::Lake;
+use crate::detail::forms::is_braided;
+use crate::hydrology::{Lake, Sound};
 use crate::sphere::Place;
 use crate::{Water, World};
 
 /// A lake covers this share of each reach that enters or leaves it.
 const LAKE_SHARE: f32 = 0.38;
+/// The drowned valley through a sound is between these depths.
+const SOUND_FLOOR_M: [f32; 2] = [-30.0, -6.0];
 
 #[apply(vectorised)]
 pub(in crate::detail) fn world_reaches(
@@ -28,7 +31,22 @@ pub(in crate::detail) fn world_reaches(
         let from = junction(cell);
         let receiver = water.network.receiver(cell);
         let country = Country::of(world, cell);
+        if water.network.is_sea(cell) {
+            if let Some(sound) = water.sounds(&world.terrain.elevation_m).get(&cell) {
+                reaches.push(drowned(
+                    world,
+                    cell,
+                    sound,
+                    Reach::new(from, junction(sound.next), country),
+                ));
+            }
+            continue;
+        }
+        let is_braided = with_deltas && is_braided(world, cell);
         let reach = Reach {
+            is_braided,
+            // A braided river does not meander.
+            has_meandered: is_braided,
             discharge_m3s: water.discharge_m3s[cell],
             basin_km2: water.basin_km2[cell],
             ..Reach::new(from, receiver.map_or(from, junction), country)
@@ -79,6 +97,23 @@ fn into_sea(world: &World, mut reach: Reach, sea_cell: usize) -> Reach {
     reach.to.floor_m =
         if floor_m > 0.0 { (floor_m * sea_m / land_m).max(-floor_m) } else { floor_m.max(sea_m) };
     Reach { ends: RiverEnd::Sea, ..reach }
+}
+
+/// A river's way through a sound.
+fn drowned(world: &World, cell: usize, sound: &Sound, reach: Reach) -> Reach {
+    let heading = (reach.to.place.direction - reach.from.place.direction).normalize_or_zero();
+    let end = |vertex: Vertex, cell: usize| {
+        let floor_m = world.terrain.elevation_m[cell].clamp(SOUND_FLOOR_M[0], SOUND_FLOOR_M[1]);
+        Vertex::new(vertex.place, heading.as_vec3(), floor_m)
+    };
+    Reach {
+        from: end(reach.from, cell),
+        to: end(reach.to, sound.next),
+        discharge_m3s: sound.discharge_m3s,
+        basin_km2: sound.basin_km2,
+        ends: RiverEnd::Sea,
+        ..reach
+    }
 }
 
 /// Cuts a reach where it leaves or enters a lake, so that the parts in a lake are level.

@@ -59,6 +59,7 @@ pub fn length(units: Units, metres: f64) -> String {
 /// The kind of water, with its discharge or its depth; none on dry land.
 pub fn water(units: Units, probe: &Probe) -> Option<String> {
     let size = match probe.water {
+        Water::Dry if probe.salt_pan => return Some("Salt pan".to_owned()),
         Water::Dry => return probe.wetland.then(|| "Wetland".to_owned()),
         Water::River => amount(units, Quantity::DischargeM3s, probe.discharge_m3s),
         _ => format!("{} deep", amount(units, Quantity::HeightM, probe.depth_m)),

@@ -1,0 +1,175 @@
+//! Valley glaciers: tongues of ice that flow from the snowfields down past the snow line.
+//!
+//! A tongue ends about as far below the snow line as the heights that feed it stand above it. Its
+//! thickness grows with the root of the distance from its snout, as that of plastic ice does.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec2};
+
+use super::canvas::{Canvas, Site};
+use super::course::{Course, length_m};
+use super::is_due;
+use crate::Water;
+use crate::base::math::{lerp, ramp};
+use crate::detail::refine::{Scale, Window};
+use crate::detail::rivers::{Reach, RecentCells, Vertex};
+use crate::detail::tile::Tile;
+use crate::sphere::Place;
+
+/// Glaciers are born at the first level with samples this close, and lesser ones at the next.
+const BORN_AT_M: [f32; 2] = [1400.0, 700.0];
+/// The greatest basin that is new to a level, in square samples.
+const NEW_BASIN: f32 = 40.0;
+const LAPSE_K_PER_M: f32 = 0.0062;
+/// Land with a warmer mean has no snowfields on its peaks.
+const WARMEST_C: f32 = 9.0;
+/// A stream is fed by the heights within this many samples, if it lies between these heights
+/// relative to the snow line. Any higher, it is deep within an ice sheet.
+const FEEDING_SAMPLES: f32 = 2.0;
+const FED_M: [f32; 2] = [-1400.0, 350.0];
+/// The snout's depth under the snow line, for each metre of snowfield above it, and at most.
+const DESCENT: f32 = 1.5;
+const DEEPEST_DESCENT_M: f32 = 1300.0;
+/// The tongue's length for each metre of snowfield, and at most in samples.
+const LENGTH: f32 = 22.0;
+const LONGEST_SAMPLES: f32 = 12.0;
+/// Thickness is this times the root of the distance to the snout, or of the height above it.
+const BY_LENGTH: f32 = 1.7;
+const BY_HEIGHT: f32 = 7.0;
+const THICKEST_M: f32 = 190.0;
+/// Half the width, for each metre of thickness.
+const WIDTH: f32 = 5.5;
+/// A course reaches this many times as far as its ice.
+const MARGIN: f32 = 1.3;
+/// The share of its thickness by which the surface bulges in the middle.
+const CAMBER: f32 = 0.25;
+
+type Thicknesses = HashMap<[u64; 3], f32>;
+
+/// The ice's thickness at each end of a course is kept in its vertices' `spread_m`.
+fn course(scale: &Scale, reach: &Reach) -> Course {
+    let widest_m = WIDTH * reach.from.spread_m.max(reach.to.spread_m);
+    Course::new(scale, reach, MARGIN * widest_m)
+}
+
+pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Course> {
+    let Some(generation) = BORN_AT_M.iter().position(|&m| is_due(scale, m, 1.0)) else {
+        return Vec::new();
+    };
+    let greatest_km2 =
+        if generation == 0 { f32::MAX } else { NEW_BASIN * (1e-3 * scale.spacing_m).powi(2) };
+    let snow_lines = RecentCells::new(scale.world);
+    let is_wanted = |reach: &&Reach| reach.basin_km2 < greatest_km2;
+    let fed: Vec<(&Reach, f32, f32)> = (window.reaches.iter().filter(is_wanted))
+        .filter_map(|reach| {
+            let cell = scale.world.grid.cell_holding(reach.from.place.face, reach.from.place.chart);
+            let is_cold = scale.world.climate.mean_temperature_c[cell] < WARMEST_C;
+            let line_m = is_cold.then(|| snow_lines.get(cell, || snow_line_m(scale, cell)))?;
+            Some((reach, line_m, snowfield_m(scale, window, &reach.from, line_m)?))
+        })
+        .collect();
+    if fed.is_empty() {
+        return Vec::new();
+    }
+    let onward: HashMap<[u64; 3], &Reach> =
+        window.reaches.iter().map(|reach| (reach.from.place.bits(), reach)).collect();
+    let mut thickness_m = Thicknesses::new();
+    for (first, line_m, snowfield_m) in fed {
+        let snout_m = line_m - (DESCENT * snowfield_m).min(DEEPEST_DESCENT_M);
+        let mut left_m = (LENGTH * snowfield_m).min(LONGEST_SAMPLES * scale.spacing_m);
+        for reach in std::iter::successors(Some(first), |r| onward.get(&r.to.place.bits()).copied())
+        {
+            let above_m = reach.from.floor_m - snout_m;
+            if left_m <= 0.0 || above_m <= 0.0 {
+                break;
+            }
+            let own_m = (BY_LENGTH * left_m.sqrt()).min(BY_HEIGHT * above_m.sqrt());
+            let most_m =
+                THICKEST_M.min(0.5 * scale.spacing_m).min(45.0 * reach.basin_km2.sqrt().sqrt());
+            let held_m = thickness_m.entry(reach.from.place.bits()).or_default();
+            *held_m = held_m.max(own_m.min(most_m));
+            left_m -= length_m(scale, reach);
+        }
+    }
+    window.reaches.iter().filter_map(|reach| iced(scale, reach, &thickness_m)).collect()
+}
+
+fn iced(scale: &Scale, reach: &Reach, thickness_m: &Thicknesses) -> Option<Course> {
+    let from_m = *thickness_m.get(&reach.from.place.bits())?;
+    // The snout is blunt.
+    let to_m =
+        thickness_m.get(&reach.to.place.bits()).map_or(0.35 * from_m, |m| m.min(1.5 * from_m));
+    let (from, to) =
+        (Vertex { spread_m: from_m, ..reach.from }, Vertex { spread_m: to_m, ..reach.to });
+    Some(course(scale, &Reach { from, to, ..*reach }))
+}
+
+/// The height above which snow outlasts the summer.
+fn snow_line_m(scale: &Scale, cell: usize) -> f32 {
+    let (world, place) = (scale.world, scale.world.grid.direction(cell));
+    let ground_m = world.terrain.elevation_m[cell].max(0.0);
+    let (column, rain) = (world.climate.column(place), world.climate.rain_factor[cell]);
+    let nearer = |m: f32| m - column.at(m, ground_m, rain).glacier_margin_k() / LAPSE_K_PER_M;
+    nearer(nearer(ground_m))
+}
+
+/// How far the heights around a vertex stand above the snow line, if they feed it.
+fn snowfield_m(scale: &Scale, window: &Window, vertex: &Vertex, line_m: f32) -> Option<f32> {
+    const AROUND: [(f32, f32); 5] =
+        [(-1.0, 0.0), (-0.6, 0.8), (-0.6, -0.8), (0.2, 1.0), (0.2, -1.0)];
+    if !(FED_M[0]..FED_M[1]).contains(&(vertex.floor_m - line_m)) {
+        return None;
+    }
+    let site = Site::new(vertex.place.direction, vertex.heading.as_dvec3(), 0.0);
+    let place = |way: (f32, f32)| -> DVec3 {
+        site.place(Vec2::from(way) * FEEDING_SAMPLES * scale.spacing_m, scale.world.grid.radius_m())
+    };
+    let heights_m = AROUND.into_iter().filter_map(|way| window.ground_m(&Place::new(place(way))));
+    Some(heights_m.fold(f32::MIN, f32::max) - line_m).filter(|&above_m| above_m > 0.0)
+}
+
+/// Splits the courses as their reaches are split, so that the ice follows its valley's bends.
+pub(super) fn refined(scale: &Scale, courses: Vec<Course>) -> Vec<Course> {
+    let (mut pieces, radius_m) = (Vec::new(), scale.world.grid.radius_m());
+    for Course { reach, half_width_m, .. } in courses {
+        let longest_m = (3.4 * scale.spacing_m).max(0.9 * half_width_m);
+        reach.split_into(&mut pieces, f64::from(longest_m) / radius_m, radius_m);
+    }
+    pieces.iter().map(|reach| course(scale, reach)).collect()
+}
+
+pub(super) fn lay(canvas: &Canvas, courses: &[Course], tile: &mut Tile) {
+    // The ice's edge spans a sample or two, so that it interpolates to a smooth line.
+    let edge_m = 0.25 * canvas.scale.spacing_m;
+    let mut ice_m = Vec::new();
+    for course in courses.iter().filter(|course| canvas.touches(&course.site)) {
+        ice_m.resize(tile.ground_m.len(), f32::MIN);
+        let Reach { from, to, .. } = &course.reach;
+        canvas.each(&course.site, |spot| {
+            let thickness_m =
+                lerp(from.spread_m, to.spread_m, course.along(spot.flat_m).clamp(0.0, 1.0));
+            let out = (course.distance_m(spot.flat_m) / (WIDTH * thickness_m + 1.0)).powi(2);
+            let surface_m = course.floor_m(spot.flat_m) + thickness_m * (1.0 - CAMBER * out);
+            // Where no valley's side holds it in, it thins to nothing.
+            let own_m =
+                (surface_m - tile.ground_m[spot.index]).min(1.3 * thickness_m * (1.0 - out * out));
+            ice_m[spot.index] = own_m.max(ice_m[spot.index]);
+        });
+    }
+    for (index, ice_m) in ice_m.into_iter().enumerate().filter(|(_, ice_m)| *ice_m > -edge_m) {
+        let is_shore = tile.water[index] != Water::River;
+        // It calves where it meets a lake or the sea.
+        let ice_m = if is_shore { ice_m.min(-12.0 * tile.depth_m[index]) } else { ice_m };
+        let cover = &mut tile.cover[index];
+        cover.glacier = (255.9 * ramp(-edge_m, edge_m, ice_m)) as u8;
+        if ice_m > 0.0 {
+            (cover.sand, cover.salt, cover.watered) = (0, 0, 0);
+            cover.exposure = lerp(cover.exposure.into(), 128.0, ramp(0.0, 20.0, ice_m)) as u8;
+            tile.surface_m[index] += ice_m;
+            tile.ground_m[index] = tile.surface_m[index];
+            tile.depth_m[index] = tile.depth_m[index].min(0.0) - ice_m;
+            tile.river[index].hide();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Landforms that have a shape of their own: volcanoes, craters, coasts, pans, the work of rivers on
+//! plains, and that of ice.
+//!
+//! They are laid on the finished tile, so they are as sharp as each level allows. Each sample's
+//! change depends only on its place and on its own values, never on its neighbours', so seams stay
+//! exact. Some forms follow from the world's cells. The rest are born beside a window's reaches, at
+//! the one level where they are a few samples wide, and are handed down as a list.
+
+mod atolls;
+mod braids;
+mod canvas;
+mod coasts;
+mod course;
+mod craters;
+mod glaciers;
+mod noise;
+mod oxbows;
+mod pans;
+mod scoured;
+mod summits;
+mod terraces;
+#[cfg(test)]
+mod tests;
+mod volcanoes;
+
+pub(super) use braids::is_braided;
+pub(super) use canvas::Canvas;
+pub(super) use volcanoes::bury_streams;
+
+use super::raster::Raster;
+use super::refine::{Scale, Window};
+use super::sheet::APRON;
+use super::tile::Tile;
+use canvas::{Cap, Site};
+use course::Course;
+
+/// The first depth whose windows all have a full apron, from which forms can be born.
+const FIRST_BORN: u8 = 3;
+
+/// The forms on or near one tile that were born at its level or above.
+#[derive(Default)]
+pub(super) struct Forms {
+    terraces: Vec<Course>,
+    braids: Vec<Course>,
+    glaciers: Vec<Course>,
+    bends: Vec<oxbows::Bend>,
+    basins: Vec<scoured::Basin>,
+}
+
+impl Window {
+    pub(in crate::detail) fn with_forms(self, scale: &Scale, parent: Option<&Self>) -> Self {
+        Self { forms: Forms::new(scale, &self, parent.map(|parent| &parent.forms)), ..self }
+    }
+}
+
+impl Forms {
+    fn new(scale: &Scale, window: &Window, parent: Option<&Self>) -> Self {
+        let Some(parent) = parent else { return Self::default() };
+        let near = Cap::around(scale, window.id, APRON);
+        let mut forms = Self {
+            terraces: inherited(&parent.terraces, &near),
+            braids: inherited(&parent.braids, &near),
+            glaciers: glaciers::refined(scale, inherited(&parent.glaciers, &near)),
+            bends: inherited(&parent.bends, &near),
+            basins: inherited(&parent.basins, &near),
+        };
+        forms.terraces.extend(terraces::born(scale, window));
+        forms.braids.extend(braids::born(scale, window));
+        forms.glaciers.extend(glaciers::born(scale, window));
+        forms.bends.extend(oxbows::born(scale, window));
+        let basins = scoured::born(scale, window, &forms.basins);
+        forms.basins.extend(basins);
+        forms
+    }
+
+    /// Shapes the ground, before any water is set on it.
+    pub fn shape_ground(&self, canvas: &Canvas, tile: &mut Tile) {
+        craters::lay(canvas, tile);
+        let summits = summits::near(canvas.scale, &canvas.frame);
+        volcanoes::lay(canvas, &summits, tile);
+        terraces::lay(canvas, &self.terraces, tile);
+        coasts::lay(canvas, tile);
+        atolls::lay(canvas, &summits, tile);
+        pans::lay(canvas, tile);
+    }
+
+    /// Splits the channels of braided rivers into threads, before their beds are dug.
+    pub fn braid(&self, canvas: &Canvas, channel: [&mut Raster; 2], tile: &mut Tile) {
+        braids::lay(canvas, &self.braids, channel, tile);
+    }
+
+    /// Adds the forms that hold water or ice of their own, once all other water is set.
+    pub fn add_water_and_ice(&self, canvas: &Canvas, channel: &Raster, tile: &mut Tile) {
+        oxbows::lay(canvas, &self.bends, channel, tile);
+        scoured::lay(canvas, &self.basins, channel, tile);
+        glaciers::lay(canvas, &self.glaciers, tile);
+    }
+}
+
+fn inherited<T: AsRef<Site> + Copy>(forms: &[T], near: &Cap) -> Vec<T> {
+    forms.iter().filter(|form| near.touches(form.as_ref())).copied().collect()
+}
+
+/// Whether this is the first level at which something `size_m` across spans more than `samples`.
+fn is_due(scale: &Scale, size_m: f32, samples: f32) -> bool {
+    let least_m = samples * scale.spacing_m;
+    size_m > least_m && (size_m <= 2.0 * least_m || scale.depth == FIRST_BORN)
+}
+
+/// Raises a byte of cover to a share from 0 to 1.
+#[inline(always)]
+fn cover_with(byte: &mut u8, share: f32) {
+    *byte = (*byte).max((255.0 * share) as u8);
+}

@@ -1,0 +1,84 @@
+//! Salt pans. An outline is a contour of one field, of the salt lake's cells and of noise, so it is
+//! the same at every level but for its finest bays.
+
+use glam::DVec3;
+
+use super::canvas::{Canvas, Site, cells_near};
+use crate::Water;
+use crate::base::hash::smooth_noise;
+use crate::base::math::{lerp, ramp, smoothstep};
+use crate::detail::tile::Tile;
+use crate::hydrology::Lake;
+
+/// A cell counts as far as this many cells from its centre.
+const REACH_CELLS: f32 = 1.35;
+/// The cells' summed weight at the outline. A cell of the lake itself counts for less.
+const OUTLINE: f32 = 0.62;
+const LAKE_WEIGHT: f32 = 0.5;
+/// The largest bays, in cells; how far they move the outline; and each finer octave's share.
+const BAYS_CELLS: f32 = 0.9;
+const BAYS: f32 = 0.5;
+const BAYS_GAIN: f32 = 0.52;
+/// The land slopes down to the pan over this much of the field.
+const SHORE: f32 = 0.22;
+/// A lesser stream sinks at the pan's edge.
+const LEAST_CROSSING_M3S: f32 = 5.0;
+
+pub(super) fn lay(canvas: &Canvas, tile: &mut Tile) {
+    let (world, spacing_m) = (canvas.scale.world, canvas.scale.spacing_m);
+    let cell_m = world.grid.spacing_m() as f32;
+    let key = world.recipe.seed_for("pans").key();
+    for (index, (weight, level_m)) in weights(canvas, tile.ground_m.len()).into_iter().enumerate() {
+        if weight == 0.0 || tile.ground_m[index] <= level_m {
+            continue;
+        }
+        let place = canvas.place_m(canvas.position(index)) / f64::from(BAYS_CELLS * cell_m);
+        let inside = (weight - OUTLINE).min(2.0 * BAYS)
+            + BAYS * ramp(0.0, 0.4, weight) * bays(key, place, spacing_m / (BAYS_CELLS * cell_m));
+        let (ground_m, cover) = (&mut tile.ground_m[index], &mut tile.cover[index]);
+        let flat_m = ground_m.min(level_m + Lake::PAN_HEIGHT_M);
+        *ground_m = lerp(*ground_m, flat_m, smoothstep(-SHORE, 0.0, inside));
+        // The edge is a sample or two wide, so that it interpolates to a smooth line.
+        let edge = (1.5 * spacing_m / cell_m).max(0.004);
+        let salt = ramp(-edge, edge, inside);
+        cover.salt = (255.0 * salt) as u8;
+        [cover.sand, cover.watered] =
+            [cover.sand, cover.watered].map(|byte| (f32::from(byte) * (1.0 - salt)) as u8);
+        if inside > 0.0 && tile.river[index].discharge_m3s < LEAST_CROSSING_M3S {
+            tile.river[index].hide();
+        }
+    }
+}
+
+/// For each sample, the summed weight of the salt lakes' cells, and their level. Empty if none is near.
+fn weights(canvas: &Canvas, count: usize) -> Vec<(f32, f32)> {
+    let (world, lakes) = (canvas.scale.world, &canvas.scale.world.hydrology.lakes);
+    let reach_m = REACH_CELLS * world.grid.spacing_m() as f32;
+    let salt_lake = |cell: usize| lakes.at(cell).filter(|lake| lake.kind() == Water::SaltLake);
+    let mut weights = Vec::new();
+    for cell in cells_near(canvas.scale, &canvas.frame, reach_m, |cell| salt_lake(cell).is_some()) {
+        let level_m = salt_lake(cell).map_or(0.0, |lake| lake.level_m);
+        let strength = if world.terrain.elevation_m[cell] < level_m { LAKE_WEIGHT } else { 1.0 };
+        let centre =
+            (world.grid.direction(cell) + world.hydrology.junctions.place(cell)).normalize();
+        weights.resize(count, (0.0f32, 0.0f32));
+        canvas.each(&Site::new(centre, DVec3::Z, reach_m), |spot| {
+            let near = 1.0 - spot.flat_m.length_squared() / (reach_m * reach_m);
+            let (weight, highest_m) = &mut weights[spot.index];
+            (*weight, *highest_m) =
+                (*weight + strength * near * near * near, highest_m.max(level_m));
+        });
+    }
+    weights
+}
+
+#[inline(always)]
+fn bays(key: u32, place: DVec3, spacing: f32) -> f32 {
+    let (mut frequency, mut strength, mut sum) = (1.0, 1.0, 0.0);
+    // The greatest bays are always there, or the outline would move as the camera came near.
+    while frequency < 3.0 || (frequency * spacing < 0.6 && strength > 0.01) {
+        sum += strength * smooth_noise(key, place * f64::from(frequency)).x;
+        (frequency, strength) = (frequency * 2.1, strength * BAYS_GAIN);
+    }
+    sum
+}

@@ -1,0 +1,86 @@
+//! Finds the mountains that stand alone and fall away on every side. Heights are all that a save or
+//! an imported map is sure to have, and a mountain of that shape is nearly always a volcano.
+
+use glam::{DVec3, Vec2};
+
+use super::canvas::{Site, cells_near};
+use crate::TerrainMethod;
+use crate::base::hash::hash1;
+use crate::detail::refine::Scale;
+use crate::detail::sheet::Patch;
+
+/// Nothing that stands on a summit reaches farther, in metres or as a share of the planet's radius.
+const FARTHEST_M: f32 = 34_000.0;
+const FARTHEST_RADIANS: f32 = 0.03;
+/// The land is looked at on a ring this far out, or two cells if that is more.
+const RING_RADIANS: f64 = 0.0062;
+const RING: [(f32, f32); 10] = [
+    (1.0, 0.0),
+    (-1.0, 0.0),
+    (0.31, 0.95),
+    (-0.31, -0.95),
+    (-0.81, 0.59),
+    (0.81, -0.59),
+    (-0.31, 0.95),
+    (0.31, -0.95),
+    (0.81, 0.59),
+    (-0.81, -0.59),
+];
+/// Every side falls by this much, and by this share of the mean fall.
+const LEAST_FALL_M: f32 = 420.0;
+const LEAST_ROUNDNESS: f32 = 0.52;
+/// No reef has kept up with a summit that has sunk deeper.
+const DEEPEST_M: f32 = -1700.0;
+
+pub(super) struct Summit {
+    pub cell: usize,
+    pub centre: DVec3,
+    pub height_m: f32,
+    /// The mean slope of its sides.
+    pub slope: f32,
+    /// The mean height of the ground three times as far out as the ring.
+    pub surroundings_m: f32,
+    /// How far a form on it may reach.
+    pub room_m: f32,
+    pub hash: u32,
+}
+
+pub(super) fn near(scale: &Scale, patch: &Patch) -> Vec<Summit> {
+    let (recipe, grid) = (&scale.world.recipe, &scale.world.grid);
+    // The classic methods raise lone hills that are no volcanoes.
+    if recipe.terrain != TerrainMethod::Tectonic && recipe.heightmap.is_none() {
+        return Vec::new();
+    }
+    let height_m = &scale.world.terrain.elevation_m;
+    let room_m = FARTHEST_M.min(FARTHEST_RADIANS * grid.radius_m() as f32);
+    let is_top = |cell: usize| {
+        height_m[cell] > DEEPEST_M && grid.neighbours(cell).all(|to| height_m[to] < height_m[cell])
+    };
+    let tops = cells_near(scale, patch, room_m, is_top);
+    tops.into_iter().filter_map(|cell| lone_summit(scale, cell, room_m)).collect()
+}
+
+fn lone_summit(scale: &Scale, cell: usize, room_m: f32) -> Option<Summit> {
+    let (world, grid) = (scale.world, &scale.world.grid);
+    let (centre, height_m) = (grid.direction(cell), world.terrain.elevation_m[cell]);
+    let ring_m = (RING_RADIANS * grid.radius_m()).max(2.0 * grid.spacing_m()) as f32;
+    let site = Site::new(centre, DVec3::Z, room_m);
+    let around_m = |way: (f32, f32), distance_m: f32| {
+        world.terrain.elevation_m.sample(site.place(Vec2::from(way) * distance_m, grid.radius_m()))
+    };
+    let (mut least_m, mut mean_m) = (f32::MAX, 0.0);
+    for way in RING {
+        let fall_m = Some(height_m - around_m(way, ring_m)).filter(|&m| m >= LEAST_FALL_M)?;
+        (least_m, mean_m) = (least_m.min(fall_m), mean_m + fall_m / RING.len() as f32);
+    }
+    let far_m = RING.into_iter().map(|way| around_m(way, 3.0 * ring_m));
+    (least_m >= LEAST_ROUNDNESS * mean_m).then(|| Summit {
+        cell,
+        centre,
+        height_m,
+        slope: mean_m / ring_m,
+        surroundings_m: far_m.sum::<f32>() / RING.len() as f32,
+        room_m,
+        hash: hash1(world.hydrology.junctions.hash(cell), 30),
+    })
+}

@@ -1,0 +1,205 @@
+//! Volcanoes: steep cones with a crater, and broad shields with a caldera where they rise from the
+//! ocean's floor. Both have radial gullies, and cinder cones on their flanks.
+
+use glam::{DVec3, Vec2};
+
+use super::canvas::{Canvas, Site};
+use super::noise::{fractal, perlin};
+use super::summits::{self, Summit};
+use crate::base::hash::{hash1, signed, unit};
+use crate::base::math::{lerp, ramp, smoothstep};
+use crate::detail::refine::Scale;
+use crate::detail::rivers::{Reach, RiverEnd};
+use crate::detail::sheet::Patch;
+use crate::detail::tile::Tile;
+
+const LOWEST_SUMMIT_M: f32 = 250.0;
+const LEAST_RADIUS_M: f32 = 2500.0;
+/// A summit with sea this deep around it is a shield.
+const OCEAN_FLOOR_M: f32 = -2200.0;
+/// A volcano stops short of a river this great.
+const GREAT_RIVER_M3S: f32 = 80.0;
+/// Shares of the radius: within the first the old land is all buried, and within the second its
+/// streams are.
+const BURIED: f32 = 0.5;
+const STREAMLESS: f32 = 0.72;
+/// The bumps of noise around a unit circle for the greatest gullies, and how many finer sets follow.
+const GULLY_FREQUENCY: f32 = 2.6;
+const GULLY_OCTAVES: u32 = 6;
+const CINDER_CONES: u32 = 14;
+
+/// All but `radius_m` are shares: of the radius, or as noted.
+struct Kind {
+    radius_m: [f32; 2],
+    rise: f32,
+    crater: [f32; 2],
+    /// Of the crater's radius: its depth, and its flat floor.
+    crater_depth: f32,
+    crater_floor: f32,
+    /// Of the distance between gullies.
+    gully_depth: f32,
+    /// The share of the slope left at a share of the radius from the rim.
+    profile: fn(f32) -> f32,
+}
+
+const CONE: Kind = Kind {
+    radius_m: [10_000.0, 17_000.0],
+    rise: 0.125,
+    crater: [0.025, 0.07],
+    crater_depth: 0.55,
+    crater_floor: 0.25,
+    gully_depth: 0.16,
+    profile: |out| (1.0 - out) * (1.0 - out) / (1.0 + 2.4 * out),
+};
+const SHIELD: Kind = Kind {
+    radius_m: [24_000.0, 34_000.0],
+    rise: 0.035,
+    crater: [0.06, 0.12],
+    crater_depth: 0.11,
+    crater_floor: 0.82,
+    gully_depth: 0.03,
+    profile: |out| (1.0 - out) * (1.0 - out) * (1.0 + 1.2 * out),
+};
+
+pub(super) struct Volcano {
+    pub site: Site,
+    kind: &'static Kind,
+    /// The world's own summit, and the slope of its sides.
+    base_m: f32,
+    slope: f32,
+    pub crater_m: f32,
+    hash: u32,
+}
+
+impl Volcano {
+    pub fn on(scale: &Scale, summit: &Summit) -> Option<Self> {
+        let kind = if summit.surroundings_m < OCEAN_FLOOR_M { &SHIELD } else { &CONE };
+        let draw =
+            |[least, most]: [f32; 2], purpose| lerp(least, most, unit(hash1(summit.hash, purpose)));
+        let to_coast_m = summit.height_m / summit.slope;
+        let radius_m = draw(kind.radius_m, 0).min(summit.room_m).min(to_coast_m);
+        let radius_m = radius_m.min(clearance_m(scale, summit));
+        (summit.height_m > LOWEST_SUMMIT_M && radius_m > LEAST_RADIUS_M).then(|| Self {
+            site: Site::new(summit.centre, DVec3::Z, radius_m),
+            kind,
+            base_m: summit.height_m,
+            slope: summit.slope,
+            crater_m: radius_m * draw(kind.crater, 1),
+            hash: summit.hash,
+        })
+    }
+
+    /// Its surface, and how far up it is from the gullies' beds (-1) to the ribs between them (1).
+    #[inline(always)]
+    fn surface(&self, flat_m: Vec2, spacing_m: f32) -> (f32, f32) {
+        let (kind, radius_m) = (self.kind, self.site.reach_m);
+        let way = flat_m.normalize_or(Vec2::X);
+        let rim_m = self.crater_m * (1.0 + 0.14 * perlin(self.hash, way * 1.3));
+        let distance_m = flat_m.length() * (1.0 + 0.07 * perlin(!self.hash, way * 0.9));
+        let flank_m = distance_m.max(rim_m);
+        let out = ramp(self.crater_m, radius_m, flank_m);
+        let mut height_m =
+            self.base_m - self.slope * flank_m + kind.rise * radius_m * (kind.profile)(out);
+        let pit = ramp(1.0, kind.crater_floor, distance_m / rim_m);
+        let shown = ramp(0.5, 1.5, self.crater_m / spacing_m);
+        height_m -= shown * kind.crater_depth * self.crater_m * pit * (2.0 - pit);
+
+        let (cut, exposure) = self.gullies(flat_m, spacing_m);
+        let lumps_m = 0.05 * radius_m;
+        height_m +=
+            0.012 * lumps_m * fractal(self.hash, flat_m / lumps_m, spacing_m / lumps_m, 0.58);
+        (height_m - cut * kind.gully_depth * (1.0 - pit * pit) * (1.0 - 0.75 * out), exposure)
+    }
+
+    /// Gullies lie where noise around the summit is zero. They grow apart downhill, and finer ones
+    /// start between them. Returns the cut for a depth of 1, and the exposure.
+    #[inline(always)]
+    fn gullies(&self, flat_m: Vec2, spacing_m: f32) -> (f32, f32) {
+        let (distance_m, way) = (flat_m.length(), flat_m.normalize_or(Vec2::X));
+        let (mut cut_m, mut exposure, mut frequency) = (0.0, 0.3, GULLY_FREQUENCY);
+        for octave in 0..GULLY_OCTAVES {
+            let apart_m = distance_m / frequency;
+            let shown = ramp(1.5, 3.5, apart_m / spacing_m) * ramp(25.0, 70.0, apart_m);
+            if shown == 0.0 {
+                break;
+            }
+            let key = hash1(self.hash, octave);
+            let bends_m = self.site.reach_m / (1.6 * frequency);
+            let sway = way.perp() * (0.3 * perlin(!key, flat_m / bends_m));
+            let ring = frequency * (1.0 + 0.3 * distance_m / self.site.reach_m);
+            let depth = 1.0 - (2.2 * perlin(key, way * ring + sway).abs()).min(1.0);
+            cut_m += shown * apart_m.min(0.09 * self.site.reach_m) * depth * (0.4 + 0.6 * depth);
+            exposure += 0.5 * shown * (0.4 - depth);
+            frequency *= 2.1;
+        }
+        (cut_m, exposure)
+    }
+
+    fn cinder_cone(&self, index: u32, radius_m: f64) -> Site {
+        let hash = hash1(self.hash, 100 + index);
+        // They crowd along a rift through the summit.
+        let rift = Vec2::new(signed(self.hash), signed(self.hash << 16)).normalize_or(Vec2::X);
+        let way =
+            rift.rotate(Vec2::new(signed(hash), 0.3 * signed(hash << 8)).normalize_or(Vec2::X));
+        let at_m = way * self.site.reach_m * lerp(0.28, 0.62, unit(hash << 16));
+        let size_m = lerp(220.0, 620.0, unit(hash1(hash, 1))).min(0.05 * self.site.reach_m);
+        Site::new(self.site.place(at_m, radius_m), DVec3::Z, size_m)
+    }
+}
+
+/// The distance to the nearest large lake or great river.
+fn clearance_m(scale: &Scale, summit: &Summit) -> f32 {
+    let (grid, water) = (&scale.world.grid, &scale.world.hydrology);
+    let around = grid.neighbours(summit.cell).flat_map(|cell| grid.neighbours(cell));
+    let is_large_lake = |cell: usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
+    let kept =
+        around.filter(|&cell| is_large_lake(cell) || water.discharge_m3s[cell] > GREAT_RIVER_M3S);
+    let away_m =
+        |cell: usize| water.junctions.place(cell).distance(summit.centre) * grid.radius_m();
+    kept.map(|cell| (away_m(cell) - 0.4 * grid.spacing_m()) as f32).fold(f32::MAX, f32::min)
+}
+
+/// Drops the reaches that lie on a volcano's upper slopes, whose ash drinks all the rain.
+pub(in crate::detail) fn bury_streams(scale: &Scale, patch: &Patch, reaches: &mut Vec<Reach>) {
+    // Reaches are kept well beyond the patch.
+    const MARGIN: i32 = 48;
+    let patch = Patch { min: patch.min - MARGIN, max: patch.max + MARGIN, ..*patch };
+    let summits = if reaches.is_empty() { Vec::new() } else { summits::near(scale, &patch) };
+    for Volcano { site, .. } in summits.iter().filter_map(|summit| Volcano::on(scale, summit)) {
+        let radians = f64::from(STREAMLESS * site.reach_m) / scale.world.grid.radius_m();
+        let is_buried = |place: DVec3| place.distance_squared(site.centre) < radians * radians;
+        reaches.retain_mut(|reach| {
+            if is_buried(reach.to.place.direction) {
+                reach.ends = RiverEnd::Sink;
+            }
+            !is_buried(reach.from.place.direction)
+        });
+    }
+}
+
+pub(super) fn lay(canvas: &Canvas, summits: &[Summit], tile: &mut Tile) {
+    let spacing_m = canvas.scale.spacing_m;
+    for volcano in summits.iter().filter_map(|summit| Volcano::on(canvas.scale, summit)) {
+        canvas.each(&volcano.site, |spot| {
+            let (ground_m, cover) = (&mut tile.ground_m[spot.index], &mut tile.cover[spot.index]);
+            let out = spot.flat_m.length() / volcano.site.reach_m;
+            // It leaves the coast where it is.
+            let share = smoothstep(1.0, BURIED, out)
+                * ramp(0.0, 60.0, *ground_m).max(ramp(BURIED, 0.5 * BURIED, out))
+                * canvas.clear_of_lakes(spot.at);
+            let (surface_m, exposure) = volcano.surface(spot.flat_m, spacing_m);
+            *ground_m = lerp(*ground_m, surface_m.max(1.0), share);
+            cover.exposure = lerp(cover.exposure.into(), 128.0 + 100.0 * exposure, share) as u8;
+            cover.watered = (f32::from(cover.watered) * (1.0 - share)) as u8;
+        });
+        for cone in (0..CINDER_CONES).map(|index| volcano.cinder_cone(index, canvas.radius_m())) {
+            let height_m = 0.36 * cone.reach_m * ramp(1.0, 2.5, cone.reach_m / spacing_m);
+            canvas.each(&cone, |spot| {
+                let out = spot.flat_m.length() / cone.reach_m;
+                let (flank, crater) = ((1.0 - out) * (1.2 - 0.7 * out), 0.45 + 2.7 * out * out);
+                let ground_m = &mut tile.ground_m[spot.index];
+                *ground_m += height_m * flank.min(crater) * ramp(0.0, 30.0, *ground_m);
+            });
+        }
+    }
+}
