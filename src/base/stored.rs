@@ -39,7 +39,7 @@ impl Element for f32 {
 }
 
 pub(crate) struct LayerView<'a> {
-    pub name: &'static str,
+    pub name: String,
     pub element_type: &'static str,
     pub element_bytes: usize,
     pub bytes: &'a [u8],
@@ -53,17 +53,24 @@ pub(crate) struct LayerSink<'a> {
 impl<'a> LayerSink<'a> {
     pub fn put<T: Element>(&mut self, name: &'static str, values: &'a [T]) {
         self.layers.push(LayerView {
-            name,
+            name: name.to_owned(),
             element_type: T::TYPE,
             element_bytes: size_of::<T>(),
             bytes: bytemuck::cast_slice(values),
         });
     }
 
+    /// Puts a prefix before the name of each layer that `store` puts.
+    pub fn under(&mut self, prefix: &str, store: impl FnOnce(&mut Self)) {
+        let first = self.layers.len();
+        store(self);
+        self.layers[first..].iter_mut().for_each(|layer| layer.name.insert_str(0, prefix));
+    }
+
     /// The layers as a save would give them back.
     pub fn as_source(&self) -> LayerSource<'a> {
         let entry = |layer: &LayerView<'a>| {
-            (layer.name.to_owned(), (layer.element_type.to_owned(), layer.bytes.into()))
+            (layer.name.clone(), (layer.element_type.to_owned(), layer.bytes.into()))
         };
         LayerSource { layers: self.layers.iter().map(entry).collect() }
     }
@@ -76,6 +83,14 @@ pub(crate) struct LayerSource<'a> {
 }
 
 impl LayerSource<'_> {
+    /// Takes out the layers whose names have a prefix, and takes that off them.
+    pub fn under(&mut self, prefix: &str) -> Self {
+        let taken = self.layers.extract_if(.., |name, _| name.starts_with(prefix));
+        Self {
+            layers: taken.map(|(name, layer)| (name[prefix.len()..].to_owned(), layer)).collect(),
+        }
+    }
+
     pub fn take<T: Element>(&mut self, name: &str) -> Stored<Vec<T>> {
         let (element_type, bytes) =
             (self.layers.remove(name)).ok_or_else(|| format!("the layer {name} is missing"))?;

@@ -26,6 +26,9 @@ pub(super) struct Bench {
     /// Also fly a scripted route through the renderer
     #[arg(long)]
     flight: bool,
+    /// Also time a stroke: a range of 1,000 km, to the new world with its climate and rivers
+    #[arg(long)]
+    sculpt: bool,
     #[command(flatten)]
     scene: Open,
 }
@@ -42,7 +45,7 @@ impl Bench {
         {
             figures.extend(flight);
         }
-        figures.extend(time_generation(&source)?);
+        figures.extend(time_generation(&source, self.sculpt)?);
         match self.json {
             true => terminal::print_json(&figures),
             false => terminal::print(&table(&figures, 0)),
@@ -50,11 +53,15 @@ impl Bench {
     }
 }
 
-fn time_generation(source: &Source) -> Result<Map<String, Value>> {
+fn time_generation(source: &Source, with_stroke: bool) -> Result<Map<String, Value>> {
     let (started, cpu) = (Instant::now(), ProcessTime::now());
     let (world, _) = source.world_on_terminal()?;
     let (wall_s, cpu_s) = (started.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64());
     let stages = world.stage_cpu_s.iter().map(|&(name, seconds)| (name.to_owned(), json!(seconds)));
+    let mut stroke_figures = Vec::new();
+    if with_stroke {
+        stroke_figures = terminal::with_progress(|progress| time_stroke(&world, progress))?;
+    }
     let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
     maps_ms.sort_by(f64::total_cmp);
     let cpu = ProcessTime::now();
@@ -68,7 +75,22 @@ fn time_generation(source: &Source) -> Result<Map<String, Value>> {
         ("regional_map_cpu_ms", json!(maps_ms.get(maps_ms.len() / 2))),
         ("regional_maps_timed", json!(maps_ms.len())),
     ];
-    Ok(figures.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+    let figures = figures.into_iter().chain(stroke_figures);
+    Ok(figures.map(|(name, value)| (name.to_owned(), value)).collect())
+}
+
+/// The window's own path, which shows the land first.
+fn time_stroke(world: &World, progress: &Progress) -> Result<Vec<(&'static str, Value)>> {
+    let mut sculpting = world.sculpting().clone();
+    sculpting.add(world.trial_stroke());
+    let (started, cpu, mut land_s) = (Instant::now(), ProcessTime::now(), None);
+    let show_land = |_| land_s = Some(started.elapsed().as_secs_f64());
+    let _revised = world.revised_in_steps(world.recipe(), &sculpting, progress, show_land)?;
+    Ok(vec![
+        ("stroke_world_wall_s", json!(started.elapsed().as_secs_f64())),
+        ("stroke_world_cpu_s", json!(cpu.elapsed().as_secs_f64())),
+        ("stroke_land_wall_s", json!(land_s)),
+    ])
 }
 
 /// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache.

@@ -30,6 +30,11 @@ pub(super) struct Info {
 #[derive(Serialize)]
 struct Report<'a> {
     recipe: &'a Recipe,
+    /// Whether the recipe alone makes this world again, and each reason why not.
+    recipe_reproduces: bool,
+    unlike_recipe: Vec<String>,
+    strokes: usize,
+    sea_level_m: f64,
     statistics: Statistics,
     markers: &'a [Marker],
 }
@@ -63,7 +68,16 @@ impl Info {
     pub fn run(self) -> Result<()> {
         let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
         let (recipe, statistics) = (world.recipe(), Statistics::of(&world));
-        let report = Report { recipe, statistics, markers: &annotations.markers };
+        let (sculpting, unlike_recipe) = (world.sculpting(), world.unlike_its_recipe());
+        let report = Report {
+            recipe,
+            recipe_reproduces: unlike_recipe.is_empty(),
+            unlike_recipe,
+            strokes: sculpting.strokes.len(),
+            sea_level_m: sculpting.sea_level_m,
+            statistics,
+            markers: &annotations.markers,
+        };
         match self.json {
             true => terminal::print_json(&report),
             false => terminal::print(&report.text()),
@@ -153,6 +167,18 @@ impl Report<'_> {
         let lines: String = (rows.into_iter().chain(self.markers.iter().map(marker)))
             .filter_map(|(name, value)| Some(format!("# {name:<18}{}\n", value?)))
             .collect();
-        format!("{}\n{lines}", self.recipe)
+        format!("{}{}\n{lines}", self.warning(), self.recipe)
+    }
+
+    fn warning(&self) -> String {
+        if self.recipe_reproduces {
+            return String::new();
+        }
+        let strokes = "# `terrella export --features strokes` writes its strokes, for --strokes.\n";
+        format!(
+            "# This recipe no longer reproduces the world: {}.\n{}\n",
+            self.unlike_recipe.join("; "),
+            if self.strokes > 0 { strokes } else { "" }
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! SOURCE: a saved world, or a recipe from a file and flags.
+//! SOURCE: a saved world, or a recipe from a file and flags; and flags that change it.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
 
 use super::terminal;
 use crate::base::parse;
-use crate::formats::Source;
+use crate::formats::{Changes, Source, StrokesFile};
 use crate::recipe::{Kind, PRESETS, Preset, SETTINGS, Setting};
 use crate::{Annotations, Error, Recipe, Result, Size, World};
 
@@ -39,6 +39,15 @@ pub(super) struct SourceArgs {
     /// Worker threads; never changes a result [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Apply the strokes of a GeoJSON file, in order; repeat for more files
+    #[arg(long, value_name = "FILE", help_heading = "Sculpting")]
+    strokes: Vec<PathBuf>,
+    /// Take back the last N strokes of a saved world, before any are added
+    #[arg(long, value_name = "N", help_heading = "Sculpting")]
+    undo: Option<usize>,
+    /// Put the sea this many metres above where the land was made; negative drains it
+    #[arg(long, value_name = "M", value_parser = parse::number, help_heading = "Sculpting")]
+    sea_level_m: Option<f64>,
     #[command(flatten)]
     settings: SettingFlags,
 }
@@ -52,7 +61,16 @@ impl SourceArgs {
 
         let is_toml =
             |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml"));
-        let changes_recipe = self.size.is_some() || !self.settings.0.is_empty();
+        let changes = Changes {
+            settings: Vec::new(),
+            undo: self.undo.unwrap_or(0),
+            strokes: self
+                .strokes
+                .iter()
+                .map(|path| StrokesFile::read(path))
+                .collect::<Result<_>>()?,
+            sea_level_m: self.sea_level_m,
+        };
         let preset = PRESETS
             .iter()
             .find(|p| Some(parse::word(p.name)) == self.preset.as_deref().map(parse::word));
@@ -60,25 +78,38 @@ impl SourceArgs {
             (None, None) => preset.map_or_else(Recipe::default, |p| p.recipe(&Recipe::default())),
             (None, Some(file)) => Recipe::read(file)?,
             (Some(file), None) if is_toml(&file) => Recipe::read(file)?,
-            (Some(saved), None) if !changes_recipe => return Ok(Source::Saved(saved)),
-            (Some(saved), _) => {
-                return Err(Error::Invalid(format!(
-                    "{} is already made, so it takes no recipe or settings; `terrella info` prints \
-                     its recipe, to make a variation from",
-                    saved.display()
-                )));
+            (Some(saved), file) => {
+                let settings = self.settings.0;
+                let mut remaking = (settings.iter().map(|&(key, _)| key))
+                    .filter(|key| Setting::named(key).is_ok_and(Setting::remakes_land))
+                    .chain(self.size.map(|_| "size"))
+                    .chain(file.map(|_| "recipe"));
+                return match remaking.next() {
+                    None => Source::Saved(saved).changed(Changes { settings, ..changes }),
+                    Some(key) => Err(already_made(&saved, key)),
+                };
             }
         };
         if let Some(size) = self.size {
             recipe.set_size(size);
         }
         self.settings.0.iter().try_for_each(|(key, text)| recipe.set(key, text))?;
-        Ok(Source::Recipe(Box::new(recipe)))
+        Source::Recipe(Box::new(recipe)).changed(changes)
     }
 
     pub fn world_path(&self) -> Option<&Path> {
         self.world.as_deref()
     }
+}
+
+fn already_made(saved: &Path, key: &str) -> Error {
+    let hint = if key == "land" { "--sea-level-m floods or drains it, and " } else { "" };
+    Error::Invalid(format!(
+        "{} is already made, and --{} would remake its land; {hint}`terrella info` prints its \
+         recipe, to make a variation from",
+        saved.display(),
+        key.replace('_', "-")
+    ))
 }
 
 fn preset_names() -> PossibleValuesParser {

@@ -24,6 +24,7 @@ pub(crate) use score::{Reference, Scores};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::Field;
 use crate::terrain::Terrain;
+use crate::terrain::sculpt::{Mark, Marks};
 use crate::{Progress, Recipe, Result};
 
 /// The coarse solution's share of the stage's time.
@@ -38,11 +39,13 @@ pub(crate) struct Climate {
     pub mean_temperature_c: Field<f32>,
     pub annual_rain_mm: Field<f32>,
     atlas: Atlas,
+    /// Where strokes have made it warmer or wetter than the model does.
+    marks: Marks,
 }
 
 impl Climate {
     pub fn simulate(recipe: &Recipe, terrain: &Terrain, progress: &Progress) -> Result<Self> {
-        Self::over(&terrain.elevation_m, recipe, progress)
+        Ok(Self::over(&terrain.elevation_m, recipe, progress)?.with_marks(&terrain.marks))
     }
 
     fn over(elevation_m: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Result<Self> {
@@ -73,12 +76,32 @@ impl Climate {
             annual_rain_mm: Field::from_fn(grid, |cell| annual[cell].rain_mm * rain_factor[cell]),
             rain_factor,
             atlas,
+            marks: Marks::default(),
         }
+    }
+
+    fn with_marks(mut self, marks: &Marks) -> Self {
+        if let Some(warming_k) = marks.get(Mark::WarmingK) {
+            self.mean_temperature_c.iter_mut().zip(warming_k.iter()).for_each(|(c, k)| *c += k);
+        }
+        if let Some(wetting) = marks.get(Mark::Wetting) {
+            let cells = self.annual_rain_mm.iter_mut().zip(wetting.iter());
+            cells.filter(|cell| *cell.1 != 0.0).for_each(|(mm, &log)| *mm *= libm::expf(log));
+        }
+        Self { marks: marks.clone(), ..self }
     }
 
     /// The coarse grid's smooth fields at a place.
     pub fn column(&self, direction: DVec3) -> Column {
-        self.atlas.column(Place::of(direction))
+        let mut column = self.atlas.column(Place::of(direction));
+        if let Some(warming_k) = self.marks.get(Mark::WarmingK).map(|k| k.sample(direction)) {
+            column.sea_level_c = column.sea_level_c.map(|celsius| celsius + warming_k);
+        }
+        if let Some(factor) = self.marks.get(Mark::Wetting).map(|f| libm::expf(f.sample(direction)))
+        {
+            column.rain_mm = column.rain_mm.map(|mm| mm * factor);
+        }
+        column
     }
 
     /// The climate of a surface at `height_m`, where the world's own surface is at `world_height_m`.
@@ -108,7 +131,7 @@ impl Climate {
         if !rain_factor.iter().all(|factor| (0.0..RAIN_FACTOR_LIMIT).contains(factor)) {
             return Err("the layer rain_factor holds an impossible value".to_owned());
         }
-        Ok(Self::brought_down(atlas, rain_factor, &terrain.elevation_m))
+        Ok(Self::brought_down(atlas, rain_factor, &terrain.elevation_m).with_marks(&terrain.marks))
     }
 }
 

@@ -4,5 +4,7 @@ pub(crate) mod draft;
 pub(crate) mod export;
 pub(crate) mod save;
 mod source;
+mod strokes;
 
-pub(crate) use source::Source;
+pub(crate) use source::{Changes, Source};
+pub(crate) use strokes::StrokesFile;

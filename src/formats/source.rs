@@ -1,14 +1,26 @@
-//! A saved world or a recipe: whatever a command starts from.
+//! A saved world or a recipe, with any changes to it: whatever a command starts from.
 
 use std::path::PathBuf;
 
-use crate::{Annotations, Progress, Recipe, Result, World};
+use super::strokes::StrokesFile;
+use crate::{Annotations, Error, Progress, Recipe, Result, Sculpting, World};
 
 /// Where a world comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     Saved(PathBuf),
     Recipe(Box<Recipe>),
+    Changed(Box<Self>, Changes),
+}
+
+/// What is done to a world once it is made or opened, in this order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    /// Keys of the recipe, and their values as typed.
+    pub settings: Vec<(&'static str, String)>,
+    pub undo: usize,
+    pub strokes: Vec<StrokesFile>,
+    pub sea_level_m: Option<f64>,
 }
 
 impl Source {
@@ -19,6 +31,37 @@ impl Source {
             Self::Recipe(recipe) => {
                 Ok((World::generate(recipe, progress)?, Annotations::default()))
             }
+            Self::Changed(source, changes) => {
+                let (world, annotations) = source.world(progress)?;
+                let (recipe, sculpting) = changes.applied(world.recipe(), world.sculpting())?;
+                Ok((world.revised(&recipe, &sculpting, progress)?, annotations))
+            }
         }
+    }
+
+    /// Where it can, it refuses wrong changes now, before the wait for the world.
+    pub fn changed(self, changes: Changes) -> Result<Self> {
+        let Changes { settings, undo, strokes, sea_level_m } = &changes;
+        if settings.is_empty() && *undo == 0 && strokes.is_empty() && sea_level_m.is_none() {
+            return Ok(self);
+        } else if let Self::Recipe(recipe) = &self {
+            changes.applied(recipe, &Sculpting::default())?;
+        }
+        Ok(Self::Changed(self.into(), changes))
+    }
+}
+
+impl Changes {
+    fn applied(&self, recipe: &Recipe, sculpting: &Sculpting) -> Result<(Recipe, Sculpting)> {
+        let (mut recipe, mut sculpting) = (recipe.clone(), sculpting.clone());
+        self.settings.iter().try_for_each(|(key, text)| recipe.set(key, text))?;
+        let (count, undo) = (sculpting.strokes.len(), self.undo);
+        let too_few =
+            || Error::Invalid(format!("cannot undo {undo} of the world's {count} strokes"));
+        sculpting.strokes.truncate(count.checked_sub(undo).ok_or_else(too_few)?);
+        self.strokes.iter().try_for_each(|file| file.add_to(&mut sculpting, &recipe))?;
+        sculpting.sea_level_m = self.sea_level_m.unwrap_or(sculpting.sea_level_m);
+        sculpting.validate(&recipe)?;
+        Ok((recipe, sculpting))
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Budget {
     pub runoff_mm: Field<f32>,
     /// What open water would lose, less the rain on it.
     pub thirst_mm: Field<f32>,
+    /// The least flow of each drawn river's cells; empty if there are none.
+    least_m3s: Vec<f32>,
 }
 
 impl Budget {
@@ -36,7 +38,14 @@ impl Budget {
                 *thirst_mm = evaporation_mm(&climate) - climate.annual_rain_mm();
             },
         );
-        Self { runoff_mm, thirst_mm }
+        let rivers = &land.drawn.rivers;
+        let mut least_m3s = vec![0.0; if rivers.is_empty() { 0 } else { grid.cell_count() }];
+        rivers.iter().for_each(|(&cell, &(_, flow_m3s))| least_m3s[cell] = flow_m3s);
+        Self { runoff_mm, thirst_mm, least_m3s }
+    }
+
+    fn least_m3s(&self, cell: usize) -> f32 {
+        self.least_m3s.get(cell).copied().unwrap_or(0.0)
     }
 
     pub fn runoff_m3s(&self, cell: usize) -> f32 {
@@ -68,7 +77,8 @@ impl Budget {
                 let drains = link.next().is_none_or(|next| lakes.id[next] != lake);
                 if drains { lake_loss_m3s[lake as usize] } else { 0.0 }
             };
-            discharge_m3s[cell] = (inflow_m3s + self.runoff_m3s(cell) - loss_m3s).max(0.0);
+            discharge_m3s[cell] =
+                (inflow_m3s + self.runoff_m3s(cell) - loss_m3s).max(self.least_m3s(cell));
             if let Some(next) = link.next() {
                 discharge_m3s[next] += discharge_m3s[cell];
             }
@@ -82,7 +92,9 @@ impl Budget {
         order.iter().zip(0..).for_each(|(link, index)| slot[link.cell()] = index);
         let own_flow = |link: &Link| -> Months {
             let runoff_m3s = self.runoff_m3s(link.cell());
-            seasons(&land.climate_at(link.cell())).map(|share| share * runoff_m3s)
+            // A drawn river has seasons even where no rain falls.
+            let spring_m3s = self.least_m3s(link.cell()).min(1.0);
+            seasons(&land.climate_at(link.cell())).map(|share| share * runoff_m3s + spring_m3s)
         };
         let mut flows: Vec<Months> = order.par_iter().map(own_flow).collect();
         for (index, link) in order.iter().enumerate() {

@@ -1,13 +1,14 @@
 //! Decides what becomes of each hollow: a gorge drains it, a lake fills it, or it stays closed.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::discharge::Budget;
 use super::lake::{Lake, Lakes};
 use super::network::{Link, SINK};
-use super::routing::by_height;
 use super::{Land, Water};
 use crate::base::math::smoothstep;
+use crate::terrain::height_key;
 
 /// A smaller or shallower hollow is taken to be silted up.
 const LEAST_LAKE_KM2: f32 = 1200.0;
@@ -48,6 +49,7 @@ pub(super) fn fill(land: &mut Land, budget: &Budget) -> Lakes {
             close(land, budget, &mut lakes, index, pond, inflow_m3s);
         }
     }
+    land.drawn.add_lakes(&mut land.network, &mut lakes);
     // With no sea, water gathers at the planet's lowest place.
     let is_bottom = |&cell: &usize| land.network.step[cell] == SINK && lakes.id[cell] == 0;
     let bottoms: Vec<usize> = order.iter().map(|link| link.cell()).filter(is_bottom).collect();
@@ -70,8 +72,14 @@ fn ponds(land: &Land, order: &[Link], discharge_m3s: &[f32]) -> Vec<Pond> {
         // Where ice has lately been, rivers have had little time to cut through plains.
         let great_m = GREAT_GORGE_M * power * power * (1.0 - 0.75 * land.reached_by_ice(cell));
         let gorge_m = land.relief_m[cell] * (0.15 + 1.1 * power) + great_m;
-        let sill_m = (land.ground_m[cell] - gorge_m).max(0.5);
+        // A drawn river has cut through whatever is in its way.
+        let is_cut = land.drawn.rivers.contains_key(&cell);
+        let sill_m = if is_cut { 0.5 } else { (land.ground_m[cell] - gorge_m).max(0.5) };
         let below_m = link.next().map_or(0.0, |next| level_m[next]);
+        if let Some(&drawn_m) = land.drawn.levels_m.get(&cell).filter(|&&m| m >= below_m) {
+            level_m[cell] = drawn_m;
+            continue;
+        }
         level_m[cell] = sill_m.max(below_m);
         let joined = link.next().map(|next| pond_of[next]).filter(|&pond| pond != NONE);
         let is_drowned = land.terrain.elevation_m[cell] < below_m;
@@ -133,7 +141,8 @@ fn close(
 
     // The pond is now a tree with its root at the bottom: flood it from there, lowest cell first.
     let mut lake = Lake::in_hollow(Water::SaltLake, height_m[bottom].max(0.0), land.grid());
-    let (mut rim, mut flooded) = (BinaryHeap::from([by_height(height_m, bottom)]), Vec::new());
+    let by_height = |cell: usize| Reverse(height_key(height_m[cell], cell));
+    let (mut rim, mut flooded) = (BinaryHeap::from([by_height(bottom)]), Vec::new());
     let mut pan_cells = PAN_SHARE * pond.cells.len() as f32;
     while let Some(entry) = rim.pop() {
         let cell = entry.0 as u32 as usize;
@@ -151,7 +160,7 @@ fn close(
             pan_cells = pan_cells.max(PAN_OVER_LAKE * flooded.len() as f32);
         }
         let in_pond = land.network.donors(cell).filter(|&donor| lakes.id[donor] == id);
-        rim.extend(in_pond.map(|donor| by_height(height_m, donor)));
+        rim.extend(in_pond.map(by_height));
     }
     pond.cells.iter().for_each(|&cell| lakes.id[cell] = 0);
     flooded.iter().for_each(|&cell| lakes.id[cell] = id);

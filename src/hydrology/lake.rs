@@ -71,6 +71,16 @@ impl Lakes {
         cells.iter().for_each(|&cell| self.id[cell] = self.list.len() as u32);
     }
 
+    /// Takes away the lake that holds a cell, if there is one.
+    pub(super) fn remove_at(&mut self, cell: usize) {
+        if let gone @ 1.. = self.id[cell] {
+            self.list.remove(gone as usize - 1);
+            for id in self.id.iter_mut().filter(|id| **id >= gone) {
+                *id = if *id == gone { 0 } else { *id - 1 };
+            }
+        }
+    }
+
     pub(super) fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
         sink.put("lake_id", &self.id);
         sink.put::<f32>("lakes", bytemuck::cast_slice(&self.list));

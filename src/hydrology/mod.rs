@@ -1,6 +1,7 @@
 //! The third stage: where the rain goes. It never changes the terrain's heights.
 
 mod discharge;
+mod drawn;
 mod hollows;
 mod junctions;
 mod lake;
@@ -15,9 +16,11 @@ mod tests;
 mod valley_lakes;
 
 use discharge::{Budget, SEASON_STEPS, SEASONS_KEPT_FROM_M3S};
+use drawn::Drawn;
 pub(crate) use junctions::{Junctions, cell_relief_factor, relief_m};
 pub(crate) use lake::{Lake, Lakes};
 use network::{Link, Network};
+use routing::Routes;
 pub(crate) use runoff::{annual_runoff_m3s_per_km2, seasons as runoff_seasons};
 pub(crate) use sounds::{Sound, smoothed_m};
 use valley_lakes::Flooding;
@@ -60,6 +63,7 @@ struct Land<'a> {
     /// The ground's height at each junction.
     ground_m: Field<f32>,
     relief_m: Field<f32>,
+    drawn: Drawn,
 }
 
 impl<'a> Land<'a> {
@@ -70,9 +74,9 @@ impl<'a> Land<'a> {
         progress: &Progress,
     ) -> Result<Self> {
         let junctions = Junctions::new(recipe);
-        let (network, ground_m) = routing::route(terrain, &junctions, progress)?;
+        let Routes { network, ground_m, drawn } = routing::route(terrain, &junctions, progress)?;
         let relief_m = junctions.relief_m(terrain);
-        Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m })
+        Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m, drawn })
     }
 
     fn grid(&self) -> &Grid {

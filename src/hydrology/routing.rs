@@ -1,15 +1,17 @@
-//! Finds each cell's way to the sea: downhill where it can, and else over the lowest pass.
+//! Finds each cell's way to the sea: downhill where it can, and else over the lowest pass, which a
+//! Priority-Flood finds.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
+use super::drawn::Drawn;
 use super::junctions::{Junctions, relief_m};
 use super::network::{Network, SEA, SINK};
 use crate::base::hash::signed;
 use crate::sphere::{Field, Grid};
-use crate::terrain::Terrain;
+use crate::terrain::{Rim, Terrain};
 use crate::{Progress, Result};
 
 /// Water below sea level that is cut off, and smaller than this share of the planet, is a hollow
@@ -18,17 +20,28 @@ const LEAST_SEA_SHARE: f64 = 1.5e-4;
 /// Rivers head for the nearest sea, not the deepest.
 const MOUTH_DEPTH_M: f32 = 20.0;
 const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
+/// A drawn lake is routed as if it were this much lower, so that a flood fills it all at once.
+const LAKE_DROP_M: f32 = 1e6;
 
-/// The network, and the height of the ground at each cell's junction.
+/// Where water goes, which does not depend on the climate.
+pub(super) struct Routes {
+    pub network: Network,
+    /// The ground's height at each junction.
+    pub ground_m: Field<f32>,
+    pub drawn: Drawn,
+}
+
 pub(super) fn route(
     terrain: &Terrain,
     junctions: &Junctions,
     progress: &Progress,
-) -> Result<(Network, Field<f32>)> {
+) -> Result<Routes> {
     let grid = terrain.elevation_m.grid();
     let sea = open_sea(&terrain.elevation_m);
-    let near_land = |cell: usize| !sea[cell] || grid.neighbours(cell).any(|other| !sea[other]);
-    let place = Field::from_fn(grid, |cell| match near_land(cell) {
+    let drawn = Drawn::new(terrain, &sea);
+    let near_land =
+        Field::from_fn(grid, |cell| !sea[cell] || grid.around(cell).iter().any(|&c| !sea[c]));
+    let place = Field::from_fn(grid, |cell| match near_land[cell] {
         true => junctions.place(cell).as_vec3(),
         false => Vec3::ZERO,
     });
@@ -36,8 +49,10 @@ pub(super) fn route(
         true => terrain.elevation_m[cell].max(-MOUTH_DEPTH_M),
         false => terrain.elevation_m.sample(place[cell].as_dvec3()).max(0.5),
     });
-    let links = Field::from_fn(grid, |cell| if near_land(cell) { links(&place, cell) } else { 0 });
-    let mesh = Mesh { sea: &sea, place: &place, links: &links };
+    let mut links =
+        Field::from_fn(grid, |cell| if near_land[cell] { links(&place, cell) } else { 0 });
+    open_drawn_links(&drawn, &mut links);
+    let mesh = Mesh::new(&sea, &place, &links, &drawn);
     progress.advance(0.15)?;
 
     // A second pass over heights that the first pass's rivers have deepened makes parallel
@@ -52,7 +67,7 @@ pub(super) fn route(
                     .min(0.7 * ground_m[cell])
             }
     });
-    let first = mesh.drain(&floor_m);
+    let first = mesh.drain(floor_m.clone());
     progress.advance(0.35)?;
     let area_km2 = first.basin_areas_km2(&first.upstream_first());
     let cell_km2 = (grid.spacing_m().powi(2) * 1e-6) as f32;
@@ -64,7 +79,7 @@ pub(super) fn route(
             floor_m[cell] - relief_m(terrain.roughness[cell]) * (0.1 * size + nudge)
         }
     });
-    Ok((mesh.drain(&deepened_m), ground_m))
+    Ok(Routes { network: mesh.drain(deepened_m), ground_m, drawn })
 }
 
 fn open_sea(elevation_m: &Field<f32>) -> Field<bool> {
@@ -106,73 +121,134 @@ fn links(place: &Field<Vec3>, cell: usize) -> u8 {
     })
 }
 
+/// A drawn river may take either diagonal, and no stream then crosses it by the other.
+fn open_drawn_links(drawn: &Drawn, links: &mut Field<u8>) {
+    let grid = links.grid().clone();
+    let mut set = |ends: [usize; 2], is_open: bool| {
+        for [from, to] in [ends, [ends[1], ends[0]]] {
+            if let Some(step) = grid.around(from).iter().position(|&other| other == to) {
+                links[from] = links[from] & !(1 << step) | u8::from(is_open) << step;
+            }
+        }
+    };
+    for (&cell, &(step, _)) in drawn.rivers.iter().filter(|(_, (step, _))| *step >= 4) {
+        let (around, corner) = (grid.around(cell), usize::from(step) - 4);
+        set([around[corner], around[(corner + 1) % 4]], false);
+    }
+    for (&cell, &(step, _)) in &drawn.rivers {
+        set([cell, grid.around(cell)[usize::from(step)]], true);
+    }
+}
+
 struct Mesh<'a> {
     sea: &'a Field<bool>,
     place: &'a Field<Vec3>,
     links: &'a Field<u8>,
+    drawn: &'a Drawn,
+    /// The land that touches the sea.
+    shore: Vec<usize>,
 }
 
-impl Mesh<'_> {
-    fn linked(&self, cell: usize) -> impl Iterator<Item = (u8, usize)> + '_ {
-        let grid: &Grid = self.sea.grid();
-        let open = (0..8u8).filter(move |step| self.links[cell] >> step & 1 == 1);
-        open.filter_map(move |step| Some((step, grid.step(cell, usize::from(step))?)))
+/// The rank of land that the flood has not reached.
+const DRY: u32 = u32::MAX;
+
+impl<'a> Mesh<'a> {
+    fn new(
+        sea: &'a Field<bool>,
+        place: &'a Field<Vec3>,
+        links: &'a Field<u8>,
+        drawn: &'a Drawn,
+    ) -> Self {
+        let mesh = Self { sea, place, links, drawn, shore: Vec::new() };
+        let is_shore = |&cell: &usize| !sea[cell] && mesh.linked(cell).any(|way| sea[way.1]);
+        Self { shore: (0..sea.len()).into_par_iter().filter(is_shore).collect(), ..mesh }
+    }
+
+    fn grid(&self) -> &Grid {
+        self.sea.grid()
+    }
+
+    #[inline]
+    fn linked(&self, cell: usize) -> impl Iterator<Item = (u8, usize)> + use<> {
+        let (around, mut steps) = (self.grid().around(cell), self.links[cell]);
+        std::iter::from_fn(move || {
+            let step = steps.trailing_zeros();
+            steps &= steps.wrapping_sub(1);
+            around.get(step as usize).map(|&other| (step as u8, other))
+        })
     }
 
     /// Each cell takes its steepest way down among the cells that a rising flood reached before it,
     /// so there are no loops. With no way down, it goes back the way the flood came.
-    fn drain(&self, height_m: &Field<f32>) -> Network {
-        let rank = self.flood_ranks(height_m);
-        let step = Field::from_fn(self.sea.grid(), |cell| {
+    fn drain(&self, mut height_m: Field<f32>) -> Network {
+        self.drawn.levels_m.keys().for_each(|&cell| height_m[cell] -= LAKE_DROP_M);
+        let rank = self.flood_ranks(&height_m);
+        let mut step = Field::from_fn(self.grid(), |cell| {
             if self.sea[cell] {
                 return SEA;
             }
-            let earlier = || self.linked(cell).filter(|&(_, other)| rank[other] < rank[cell]);
-            let slope = |other: usize| {
-                (height_m[cell] - height_m[other]) / self.place[cell].distance(self.place[other])
-            };
-            let downhill = earlier().map(|(step, other)| (step, slope(other)));
-            let steepest = downhill.filter(|way| way.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
-            let back = || earlier().min_by_key(|&(_, other)| rank[other]).map(|way| way.0);
-            steepest.map(|way| way.0).or_else(back).unwrap_or(SINK)
+            let (mut steepest, mut back) = ((0.0, SINK), (rank[cell], SINK));
+            for (step, other) in self.linked(cell).filter(|&(_, other)| rank[other] < rank[cell]) {
+                let slope = (height_m[cell] - height_m[other])
+                    / self.place[cell].distance(self.place[other]);
+                steepest =
+                    if slope > 0.0 && slope >= steepest.0 { (slope, step) } else { steepest };
+                back = if rank[other] < back.0 { (rank[other], step) } else { back };
+            }
+            if steepest.1 == SINK { back.1 } else { steepest.1 }
         });
-        Network { step }
+        for (&cell, &(drawn, _)) in &self.drawn.rivers {
+            if self.drawn_receiver(cell).is_some_and(|next| rank[next] < rank[cell]) {
+                step[cell] = drawn;
+            }
+        }
+        let mut network = Network { step };
+        self.drawn.give_lakes_one_outlet(&mut network, &rank);
+        network
+    }
+
+    fn drawn_receiver(&self, cell: usize) -> Option<usize> {
+        self.grid().step(cell, self.drawn.rivers.get(&cell)?.0.into())
     }
 
     /// The order in which a flood from the sea, always taking the lowest cell on its rim, reaches
-    /// the land. A world with no sea is flooded from its lowest cell.
+    /// the land. It enters a drawn river only from downstream, and then runs up it at once.
     fn flood_ranks(&self, height_m: &Field<f32>) -> Vec<u32> {
-        const QUEUED: u32 = u32::MAX - 1;
-        const UNSEEN: u32 = u32::MAX;
-        let mut rank: Vec<u32> = self.sea.iter().map(|&sea| if sea { 0 } else { UNSEEN }).collect();
-        let mut shore: Vec<usize> = (0..rank.len())
-            .filter(|&cell| !self.sea[cell] && self.linked(cell).any(|way| self.sea[way.1]))
-            .collect();
-        if shore.is_empty() {
-            let land = (0..rank.len()).filter(|&cell| !self.sea[cell]);
-            shore.extend(land.min_by(|&a, &b| height_m[a].total_cmp(&height_m[b])));
+        let mut rank: Vec<u32> = self.sea.iter().map(|&sea| if sea { 0 } else { DRY }).collect();
+        let mut is_open: Vec<bool> = self.sea.iter().map(|&sea| !sea).collect();
+        let mut drawn_donors: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let (mut takes_river, mut up_river) = (vec![false; rank.len()], Vec::new());
+        for &cell in self.drawn.rivers.keys() {
+            let next = self.drawn_receiver(cell).unwrap_or(cell);
+            (is_open[cell], takes_river[next]) = (false, true);
+            if self.sea[next] { &mut up_river } else { drawn_donors.entry(next).or_default() }
+                .push(cell);
         }
-        shore.iter().for_each(|&cell| rank[cell] = QUEUED);
-        let mut rim: BinaryHeap<_> = shore.iter().map(|&cell| by_height(height_m, cell)).collect();
-        let mut reached = 0;
-        while let Some(Reverse(entry)) = rim.pop() {
-            let cell = entry as u32 as usize;
-            reached += 1;
-            rank[cell] = reached;
-            for (_, other) in self.linked(cell) {
-                if rank[other] == UNSEEN {
-                    rank[other] = QUEUED;
-                    rim.push(by_height(height_m, other));
+        let mut rim = Rim::new(height_m, |cell| is_open[cell]);
+        self.shore.iter().for_each(|&cell| rim.offer(cell));
+
+        let (land_cells, mut reached) = (rank.iter().filter(|&&rank| rank == DRY).count(), 0);
+        while reached < land_cells {
+            let cell = (up_river.pop().or_else(|| rim.pop()))
+                .unwrap_or_else(|| self.bottom_of_dry_land(height_m, &rank));
+            if rank[cell] == DRY {
+                reached += 1;
+                rank[cell] = reached as u32;
+                self.linked(cell).for_each(|(_, other)| rim.offer(other));
+                if takes_river[cell] {
+                    up_river.extend(&drawn_donors[&cell]);
                 }
             }
         }
         rank
     }
-}
 
-/// A heap entry that sorts the lowest cell first, and holds the cell in its low 32 bits.
-pub(super) fn by_height(height_m: &[f32], cell: usize) -> Reverse<u64> {
-    let bits = height_m[cell].to_bits();
-    let ordered = if bits >> 31 == 1 { !bits } else { bits | 1 << 31 };
-    Reverse(u64::from(ordered) << 32 | cell as u64)
+    /// Where a flood starts that has no sea to come from: on a dry world, or inside a drawn river
+    /// that spirals in on itself. It is the lowest cell left, or the end of that cell's river.
+    fn bottom_of_dry_land(&self, height_m: &[f32], rank: &[u32]) -> usize {
+        let dry = (0..rank.len()).filter(|&cell| rank[cell] == DRY);
+        let lowest = dry.min_by(|&a, &b| height_m[a].total_cmp(&height_m[b]));
+        let river = std::iter::successors(lowest, |&cell| self.drawn_receiver(cell));
+        river.take(self.drawn.rivers.len() + 1).last().unwrap_or_default()
+    }
 }

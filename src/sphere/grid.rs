@@ -99,6 +99,18 @@ impl Grid {
         (Self::STEPS.iter()).filter_map(move |(dx, dy)| self.wrapped_cell(face, x + dx, y + dy))
     }
 
+    /// The cell that each of [`Self::STEPS`] leads to. At a corner of the cube, the missing one is
+    /// the cell itself.
+    #[inline]
+    pub fn around(&self, cell: usize) -> [usize; 8] {
+        let ((face, x, y), edge) = (self.position(cell), self.edge_cells());
+        if x > 0 && y > 0 && x < edge - 1 && y < edge - 1 {
+            Self::STEPS.map(|(dx, dy)| cell.wrapping_add_signed((dy * edge + dx) as isize))
+        } else {
+            Self::STEPS.map(|(dx, dy)| self.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell))
+        }
+    }
+
     #[inline]
     pub fn direction(&self, cell: usize) -> DVec3 {
         let (face, x, y) = self.position(cell);

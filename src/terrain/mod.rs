@@ -16,6 +16,7 @@ mod water;
 
 pub use sculpt::{Brush, Sculpting, Stroke};
 pub(crate) use tools::filters::blur;
+pub(crate) use tools::rim::{Rim, height_key};
 pub use water::Water;
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};

@@ -1,6 +1,7 @@
 //! The world level: everything that is simulated, and all that a save stores.
 
 mod character;
+mod layers;
 mod regions;
 mod revision;
 #[cfg(test)]
@@ -10,20 +11,20 @@ use std::sync::Arc;
 
 #[allow(unused_imports)]
 pub(crate) use character::Character;
+pub(crate) use layers::Sculpted;
 use regions::Regions;
 use revision::Revision;
 
 use cpu_time::ProcessTime;
 
-use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
+use crate::recipe::EARTH_NAME;
 use crate::sphere::Grid;
 use crate::terrain::Terrain;
 use crate::{Progress, Recipe, Result, Sculpting};
 
 /// Raised whenever the same recipe would give a different world.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) const GENERATOR_VERSION: u32 = 1;
 
 /// The peak while a world is made and saved, as measured, with a margin.
@@ -39,6 +40,8 @@ pub struct World {
     pub(crate) hydrology: Arc<Hydrology>,
     /// Derived from the terrain's heights, for the landscape's character.
     regions: Arc<Regions>,
+    /// The [`GENERATOR_VERSION`] that made its land.
+    pub(crate) generator_version: u32,
     /// What the user should be told, such as how a heightmap's sea was recognised.
     pub(crate) notes: Vec<String>,
     /// CPU seconds of each stage; empty for a world that was loaded.
@@ -77,6 +80,7 @@ impl World {
             terrain: terrain.into(),
             climate: climate.into(),
             hydrology: hydrology.into(),
+            generator_version: GENERATOR_VERSION,
             revision: None,
             notes,
             stage_cpu_s,
@@ -99,29 +103,20 @@ impl World {
         &self.notes
     }
 
-    pub(crate) fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
-        self.terrain.store(sink);
-        self.climate.store(sink);
-        self.hydrology.store(sink);
-    }
-
-    /// The error says what is wrong with the layers.
-    pub(crate) fn restore(recipe: Recipe, source: &mut LayerSource) -> Stored<Self> {
-        let grid = recipe.grid();
-        let terrain = Terrain::restore(&grid, source)?;
-        let climate = Climate::restore(&recipe, &terrain, source)?;
-        let hydrology = Hydrology::restore(&recipe, &terrain, source)?;
-        Ok(Self {
-            regions: Regions::new(&recipe, &terrain.elevation_m).into(),
-            recipe,
-            grid,
-            terrain: terrain.into(),
-            climate: climate.into(),
-            hydrology: hydrology.into(),
-            revision: None,
-            notes: Vec::new(),
-            stage_cpu_s: Vec::new(),
-        })
+    /// Each reason why its recipe alone would not make this world again.
+    pub(crate) fn unlike_its_recipe(&self) -> Vec<String> {
+        let Sculpting { strokes, sea_level_m } = self.sculpting();
+        let is_gone = |path: &&std::path::Path| !path.exists() && *path != EARTH_NAME;
+        let plural = if strokes.len() == 1 { "" } else { "s" };
+        let reasons = [
+            (!strokes.is_empty()).then(|| format!("it has {} stroke{plural}", strokes.len())),
+            (*sea_level_m != 0.0).then(|| format!("its sea level is moved by {sea_level_m} m")),
+            (self.generator_version != GENERATOR_VERSION)
+                .then(|| "another version of Terrella made it".to_owned()),
+            (self.recipe.heightmap.as_deref().filter(is_gone))
+                .map(|path| format!("its heightmap {path:?} is not there")),
+        ];
+        reasons.into_iter().flatten().collect()
     }
 }
 

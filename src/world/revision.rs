@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::{Regions, World};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
 use crate::terrain::sculpt::Canvas;
-use crate::{Error, Progress, Recipe, Result, Sculpting, Stroke};
+use crate::{Brush, Error, LatLon, Progress, Recipe, Result, Sculpting, Stroke};
 
 /// How a world came from the one that was made.
 pub(super) struct Revision {
@@ -50,6 +52,20 @@ impl World {
         self.revision.as_ref().is_some_and(|revision| revision.is_interim)
     }
 
+    /// A stroke to time: a range of 1,000 km, running north from the middle of the greatest basin.
+    pub(crate) fn trial_stroke(&self) -> Stroke {
+        const LENGTH_KM: f64 = 1000.0;
+        let (water, cells) = (&self.hydrology, 0..self.grid.cell_count());
+        let mouth =
+            cells.clone().max_by(|&a, &b| water.basin_km2[a].total_cmp(&water.basin_km2[b]));
+        let basin = cells.filter(|&cell| Some(water.basin[cell]) == mouth.map(|c| water.basin[c]));
+        let middle =
+            basin.map(|cell| self.grid.direction(cell)).sum::<DVec3>().normalize_or(DVec3::X);
+        let (sin, cos) = libm::sincos((LENGTH_KM / self.recipe.radius_km).min(2.0));
+        let end = middle * cos + LatLon::of(middle).east_north().1 * sin;
+        Stroke::new(Brush::Range, vec![LatLon::of(middle), LatLon::of(end)])
+    }
+
     pub(super) fn base(&self) -> &Self {
         self.revision.as_ref().map_or(self, |revision| &revision.base)
     }
@@ -90,6 +106,7 @@ impl World {
                 regions: regions.clone(),
                 climate,
                 hydrology: hydrology.into(),
+                generator_version: self.generator_version,
                 notes: self.notes.clone(),
                 stage_cpu_s: Vec::new(),
                 revision: Some(

@@ -111,6 +111,8 @@ pub enum Feature {
     Coasts,
     /// Points, with their names and notes
     Markers,
+    /// The sculpting, as `--strokes` reads it
+    Strokes,
 }
 
 impl Export {

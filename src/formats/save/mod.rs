@@ -11,12 +11,15 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
+use crate::world::Sculpted;
 use crate::{Annotations, Recipe};
 
 pub(crate) const EXTENSION: &str = "terrella";
 
 const MAGIC: &[u8; 8] = b"TERRELLA";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
+/// A world that is not sculpted is written in this, so that older versions can still open it.
+const UNSCULPTED_VERSION: u32 = 1;
 
 /// The magic, the version, the file's length and a checksum of those. No version may change this.
 const PREAMBLE_BYTES: usize = 24;
@@ -31,10 +34,18 @@ struct Header {
     /// The version of Terrella that wrote the file.
     program: String,
     detail_version: u32,
+    #[serde(default = "first_generator")]
+    generator_version: u32,
     recipe: Recipe,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sculpting: Option<Sculpted>,
     #[serde(flatten)]
     annotations: Annotations,
     layers: Vec<LayerEntry>,
+}
+
+fn first_generator() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]

@@ -38,7 +38,9 @@ impl World {
         }
         drop(body);
 
-        let mut world = Self::restore(header.recipe, &mut source).map_err(|why| corrupt(&why))?;
+        let Header { recipe, generator_version, sculpting, .. } = header;
+        let mut world = Self::restore(recipe, generator_version, sculpting, &mut source)
+            .map_err(|why| corrupt(&why))?;
         if header.detail_version != DETAIL_VERSION {
             world.notes.push(format!(
                 "This world was saved by Terrella {}, which drew fine detail differently. Its \

@@ -6,7 +6,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::read::parse_header;
-use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble};
+use super::{
+    FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, UNSCULPTED_VERSION, block, preamble,
+};
 use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
@@ -16,7 +18,7 @@ use crate::{Annotations, Error, Progress, Result, World};
 const PIECES_AT_ONCE: usize = 16;
 
 impl World {
-    /// Saves the world with a view and markers. A failure leaves any old file whole.
+    /// Saves the world with its strokes, a view and markers. A failure leaves any old file whole.
     pub fn save(
         &self,
         path: impl AsRef<Path>,
@@ -28,7 +30,7 @@ impl World {
         let mut sink = LayerSink::default();
         self.store(&mut sink);
         let entry = |layer: &LayerView| LayerEntry {
-            name: layer.name.to_owned(),
+            name: layer.name.clone(),
             element_type: layer.element_type.to_owned(),
             element_bytes: layer.element_bytes,
             bytes: layer.bytes.len() as u64,
@@ -36,24 +38,31 @@ impl World {
         let header = Header {
             program: env!("CARGO_PKG_VERSION").to_owned(),
             detail_version: DETAIL_VERSION,
+            generator_version: self.generator_version,
             recipe: self.recipe.clone(),
+            sculpting: self.sculpted(),
             annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
+        let version = if header.sculpting.is_some() { FORMAT_VERSION } else { UNSCULPTED_VERSION };
         let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;
         // The reader's own code tries the world first, so the two cannot disagree.
-        let trial = parse_header(&header)
-            .and_then(|header| Self::restore(header.recipe, &mut sink.as_source()).map(drop));
+        let trial = parse_header(&header).and_then(
+            |Header { recipe, generator_version, sculpting, .. }| {
+                Self::restore(recipe, generator_version, sculpting, &mut sink.as_source()).map(drop)
+            },
+        );
         trial.map_err(|why| {
             Error::bad_file(path.as_ref(), format!("not saved, as it would not open: {why}"))
         })?;
         let draft = Draft::create(path.as_ref())?;
-        draft.fill(|out| write(out, &header, &sink.layers, progress))?.commit().map(drop)
+        draft.fill(|out| write(out, version, &header, &sink.layers, progress))?.commit().map(drop)
     }
 }
 
 fn write(
     out: &mut (impl Write + Seek),
+    version: u32,
     header_json: &[u8],
     layers: &[LayerView],
     progress: &Progress,
@@ -74,5 +83,5 @@ fn write(
 
     let file_bytes = out.stream_position()?;
     out.rewind()?;
-    out.write_all(&preamble(FORMAT_VERSION, file_bytes))
+    out.write_all(&preamble(version, file_bytes))
 }

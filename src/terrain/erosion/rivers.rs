@@ -1,7 +1,7 @@
 //! The tree of rivers over a surface, for one step of erosion.
 
 use crate::base::hash::{hash1, unit};
-use crate::sphere::{Field, Grid};
+use crate::sphere::Field;
 use crate::terrain::tools::spread::Queue;
 
 /// One land cell and the step that its water takes.
@@ -38,7 +38,7 @@ pub(super) fn route(
         queue.push(elevation_m[cell as usize], cell as usize);
     }
     while let Some(cell) = queue.pop() {
-        let neighbours = neighbours(grid, cell);
+        let neighbours = grid.around(cell);
         for other in neighbours {
             if states[other] == State::Unseen {
                 states[other] = State::Queued;
@@ -75,15 +75,4 @@ pub(super) fn way_down(
         }
     }
     reach
-}
-
-/// In the order of [`Grid::STEPS`]. At a corner of the cube, the missing one is the cell itself.
-#[inline]
-fn neighbours(grid: &Grid, cell: usize) -> [usize; 8] {
-    let ((face, x, y), edge) = (grid.position(cell), grid.edge_cells());
-    if x > 0 && y > 0 && x < edge - 1 && y < edge - 1 {
-        Grid::STEPS.map(|(dx, dy)| cell.wrapping_add_signed((dy * edge + dx) as isize))
-    } else {
-        Grid::STEPS.map(|(dx, dy)| grid.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell))
-    }
 }

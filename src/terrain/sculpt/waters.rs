@@ -94,7 +94,18 @@ fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
         level_m = (level_m - fall_m.min(0.02 * level_m)).min(ground_m - cut_m);
         level_m
     };
-    course.iter().enumerate().map(height).collect()
+    let mut bed_m: Vec<f32> = course.iter().enumerate().map(height).collect();
+    // It is not cut below a drawn lake that it runs into.
+    let mut least_m = f32::MIN;
+    for (bed_m, &cell) in bed_m.iter_mut().zip(course).rev() {
+        if *bed_m <= 0.0 {
+            least_m = f32::MIN;
+        } else if lake_m[cell] != 0.0 {
+            least_m = lake_m[cell] - site.stroke.sea_level_m as f32 + FREEBOARD_M;
+        }
+        *bed_m = bed_m.max(least_m);
+    }
+    bed_m
 }
 
 /// A valley that draws the streams of the country round it, and narrows to a gorge in high ground.

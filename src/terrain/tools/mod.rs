@@ -8,5 +8,6 @@ pub(super) mod fractal;
 pub(super) mod geometry;
 pub(super) mod patch;
 pub(super) mod region;
+pub(super) mod rim;
 pub(super) mod spread;
 pub(super) mod strokes;

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 
 use super::geometry::{RADIUS_KM, chord_km};
+use super::rim::height_key;
 use crate::sphere::{Field, Grid};
 
 /// Cells, least value first. Ties go to the lower cell, so the order is repeatable.
@@ -15,9 +16,7 @@ pub(crate) struct Queue(BinaryHeap<Reverse<u64>>);
 impl Queue {
     #[inline]
     pub fn push(&mut self, value: f32, cell: usize) {
-        let bits = value.to_bits();
-        let ordered = if value.is_sign_negative() { !bits } else { bits | 1 << 31 };
-        self.0.push(Reverse(u64::from(ordered) << 32 | cell as u64));
+        self.0.push(Reverse(height_key(value, cell)));
     }
 
     #[inline]

@@ -127,11 +127,13 @@ fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
             globe.generator.generate((*recipe).clone());
             Opened { path: None, recipe: *recipe, annotations: Annotations::default(), looks }
         }
-        Source::Saved(path) => {
-            let (world, annotations) = crate::World::load(&path, &crate::Progress::default())?;
+        source => {
+            let (world, annotations) = source.world(&crate::Progress::default())?;
+            // A world that flags have changed is no longer what its file holds.
+            let path = if let Source::Saved(path) = source { Some(path) } else { None };
             let recipe = world.recipe().clone();
             globe.generator.adopt(Arc::new(world));
-            Opened { path: Some(path), recipe, annotations, looks }
+            Opened { path, recipe, annotations, looks }
         }
     };
     globe.follow_flags(&launch.view, opened.annotations.view);

@@ -1,4 +1,4 @@
-//! GeoJSON (RFC 7946): rivers, lakes, coasts and markers, cut at the bounds and at 180°.
+//! GeoJSON (RFC 7946): rivers, lakes and coasts, cut at the bounds and at 180°; markers; strokes.
 
 mod contour;
 mod rivers;
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Bounds, Feature, Job};
 use crate::formats::draft::{Draft, Finished};
-use crate::{Detail, Layer, Result};
+use crate::{Detail, LatLon, Layer, Result};
 
 pub(super) fn write(job: &Job) -> Result<Finished> {
     let implied = match job.export.layer {
@@ -39,6 +39,7 @@ pub(super) fn write(job: &Job) -> Result<Finished> {
                 Feature::Lakes => shores::write_lakes(job, bounds, level, &mut collection)?,
                 Feature::Coasts => shores::write_coasts(job, bounds, level, &mut collection)?,
                 Feature::Markers => write_markers(job, bounds, &mut collection)?,
+                Feature::Strokes => write_strokes(job, bounds, &mut collection)?,
             }
         }
         collection.out.write_all(b"\n]}\n")
@@ -71,13 +72,45 @@ impl Collection<'_> {
 fn write_markers(job: &Job, bounds: Bounds, collection: &mut Collection) -> io::Result<()> {
     for marker in job.markers {
         let place = marker.place.checked().map_err(io::Error::other)?;
-        let point = Bounds { west: place.lon, south: place.lat, east: place.lon, north: place.lat };
-        if bounds.overlaps(point) {
+        if holds(bounds, place) {
             let properties = json!({ "kind": "marker", "name": marker.name, "note": marker.note });
             collection.add("Point", [place.lon, place.lat], properties)?;
         }
     }
     Ok(())
+}
+
+/// Strokes are neither cut nor rounded, so that they read back as the same strokes.
+fn write_strokes(job: &Job, bounds: Bounds, collection: &mut Collection) -> io::Result<()> {
+    let sculpting = job.world.sculpting();
+    let is_within = |place: &LatLon| place.checked().is_ok_and(|place| holds(bounds, place));
+    for stroke in sculpting.strokes.iter().filter(|stroke| stroke.places.iter().any(is_within)) {
+        let has_moved = stroke.sea_level_m != 0.0 || sculpting.sea_level_m != 0.0;
+        let numbers = [
+            ("radius_km", stroke.radius_km),
+            ("height_m", stroke.height_m),
+            ("amount", stroke.amount),
+            ("sea_level_m", has_moved.then_some(stroke.sea_level_m)),
+        ];
+        let mut properties = json!({ "tool": stroke.brush });
+        for (key, number) in numbers.into_iter().filter(|(_, number)| number.is_some()) {
+            properties[key] = json!(number);
+        }
+        let points: Vec<_> = stroke.places.iter().map(|place| [place.lon, place.lat]).collect();
+        match points[..] {
+            _ if stroke.is_outline => {
+                collection.add("Polygon", [[&points, &points[..1]].concat()], properties)?;
+            }
+            [point] => collection.add("Point", point, properties)?,
+            _ if stroke.brush.is_stamp() => collection.add("MultiPoint", points, properties)?,
+            _ => collection.add("LineString", points, properties)?,
+        }
+    }
+    Ok(())
+}
+
+fn holds(bounds: Bounds, LatLon { lat, lon }: LatLon) -> bool {
+    bounds.overlaps(Bounds { west: lon, south: lat, east: lon, north: lat })
 }
 
 fn rounded(value: f64, decimals: i32) -> f64 {
