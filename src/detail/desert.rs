@@ -3,6 +3,7 @@
 
 use glam::DVec3;
 
+use super::landscape::Landscape;
 use super::raster::Raster;
 use super::refine::Scale;
 use super::sheet::{OUTSIDE, Patch};
@@ -18,9 +19,10 @@ const DUNES: [(f64, f32, DVec3); 3] = [
     (210.0, 9.0, DVec3::new(-0.48, 0.64, 0.6)),
 ];
 /// The thickness of beds of rock, and the sample spacing under which each shows in full.
-const STRATA: [(f32, f32); 2] = [(310.0, 420.0), (83.0, 70.0)];
+const STRATA: [(f32, f32); 2] = [(71.0, 50.0), (19.0, 12.0)];
 
 pub(super) struct Desert<'a> {
+    pub landscape: &'a Landscape,
     pub aridity: Raster,
     pub sand: Raster,
     pub plain: Raster,
@@ -38,17 +40,18 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
     }
     let (direction, width) = (frame.directions(), frame.size().x as usize);
     let key = scale.world.recipe.seed_for("dunes").key();
+    let bedded = desert.landscape.raster(frame, |land| land.plateau);
     let (mut sand, mut bare) = (vec![0.0; width], vec![0.0; width]);
     let rows = tile.ground_m.chunks_exact_mut(width).zip(tile.cover.chunks_exact_mut(width));
     for (y, (ground_m, cover)) in rows.enumerate() {
-        let [aridity, sandy, plain, room] =
-            [&desert.aridity, &desert.sand, &desert.plain, desert.lake_room]
+        let [aridity, sandy, plain, room, bedded] =
+            [&desert.aridity, &desert.sand, &desert.plain, desert.lake_room, &bedded]
                 .map(|raster| &raster.row(y)[..width]);
         for x in 0..width {
             let open =
                 ramp(0.0, -1.5, plain[x]) * ramp(-0.7, -2.0, room[x]) * ramp(0.0, 1.0, ground_m[x]);
             sand[x] = smoothstep(-0.3, 0.7, sandy[x]) * open * ramp(0.0, 0.2, aridity[x]);
-            bare[x] = at_least(aridity[x], 0.0) * open * (1.0 - sand[x]);
+            bare[x] = at_least(aridity[x], 0.0) * bedded[x] * open * (1.0 - sand[x]);
         }
         for bed in (0..STRATA.len()).filter(|&bed| showing[bed] > 0.0) {
             for (ground_m, bare) in ground_m.iter_mut().zip(&bare) {

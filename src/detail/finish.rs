@@ -27,8 +27,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         (crop(&sheet.ground_m), crop(&sheet.plain), crop(&sheet.aridity));
     let (exposure, ruggedness) = (crop(&sheet.exposure), crop(&sheet.ruggedness));
     let (room, mut channel) = (crop(&sheet.lake_room), crop(&sheet.channel));
-    let mut ground_m = flatten(&ground);
-    anticipate_lift(&scale, &mut ground_m, [&exposure, &ruggedness, &plain, &room]);
+    let ground_m = flatten(&ground);
     let mut tile = Tile {
         id,
         surface_m: Vec::new(),
@@ -38,8 +37,13 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         cover: cover(&ground, &plain, &aridity, &exposure, &ruggedness),
         ground_m,
     };
-    let desert =
-        Desert { aridity, sand: crop(&sheet.sand), plain: plain.clone(), lake_room: &room };
+    let desert = Desert {
+        landscape: &sheet.landscape,
+        aridity,
+        sand: crop(&sheet.sand),
+        plain: plain.clone(),
+        lake_room: &room,
+    };
     dress(&desert, &scale, &frame, &mut tile);
 
     // Labels cannot be continued past a face's edge as slopes are, so the border repeats the edge.
@@ -76,28 +80,6 @@ fn positions(frame: &Patch) -> impl Iterator<Item = IVec2> + use<> {
 
 fn flatten(raster: &Raster) -> Vec<f32> {
     (0..raster.size().y as usize).map(|y| raster.row(y)).collect::<Vec<_>>().concat()
-}
-
-/// The levels down to the regional map raise ridges by more than they cut valleys. The tiles above
-/// it show that rise in advance, so that mountains do not grow as they come near.
-#[apply(vectorised)]
-fn anticipate_lift(scale: &Scale, ground_m: &mut [f32], rasters: [&Raster; 4]) {
-    let units = match scale.depth {
-        2 => 1.0,
-        3 => 0.5,
-        _ => return,
-    };
-    let width = rasters[0].size().x as usize;
-    for (y, ground_m) in ground_m.chunks_exact_mut(width).enumerate() {
-        let [exposure, ruggedness, plain, room] = rasters.map(|raster| &raster.row(y)[..width]);
-        for x in 0..width {
-            let share = ramp(-0.3, 0.2, exposure[x]) * ramp(0.0, -1.0, at_least(plain[x], room[x]));
-            ground_m[x] += at_most(
-                units * share * scale.unit_m(ruggedness[x]),
-                at_least(0.6 * ground_m[x], 0.0),
-            );
-        }
-    }
 }
 
 /// Rounds and clamps, by a sum that vectorises where `as` does not.

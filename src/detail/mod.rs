@@ -4,9 +4,11 @@
 //! cross it. A window is refined from its parent's alone, by steps of bounded reach, so neighbours
 //! agree exactly without ever meeting.
 
+mod bumps;
 mod desert;
 mod finish;
 mod forms;
+mod landscape;
 mod level;
 mod maker;
 mod memo;

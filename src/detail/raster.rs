@@ -1,13 +1,13 @@
 //! A rectangle of samples, and how it is carried to the next level.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::stamp::{LANES, Lanes};
 use crate::base::math::{at_least, at_most, lerp};
 use crate::base::simd::{apply, vectorised};
 
 /// How many parent samples diamond-square reads beyond the child's edge.
-const STENCIL: usize = 3;
+pub(super) const STENCIL: usize = 3;
 
 /// Most rasters of most tiles hold one value throughout, and then keep a single row.
 #[derive(Clone)]
@@ -106,12 +106,30 @@ impl Raster {
     /// there so that the result does not depend on which tile asks.
     #[inline(always)]
     pub fn sample(&self, origin: IVec2, at: DVec2) -> f32 {
+        self.sample_with_rise(origin, at).0
+    }
+
+    /// Like [`Self::sample`], with the rise for a step along each axis.
+    #[inline(always)]
+    pub fn sample_with_rise(&self, origin: IVec2, at: DVec2) -> (f32, Vec2) {
         let low = (at.as_ivec2() - origin).clamp(IVec2::ZERO, self.size() - 2);
         let share = (at - (low + origin).as_dvec2()).as_vec2();
         let (x, y) = (share.x.clamp(0.0, 1.0), share.y.clamp(0.0, 1.0));
-        let row =
-            |dy: i32| lerp(self.get(low + IVec2::new(0, dy)), self.get(low + IVec2::new(1, dy)), x);
-        lerp(row(0), row(1), y)
+        let first = low.y as usize * self.stride + low.x as usize;
+        let (south, north) = (&self.values[first..][..2], &self.values[first + self.stride..][..2]);
+        let (a, b, c, d) = (south[0], south[1], north[0], north[1]);
+        let (south, north) = (lerp(a, b, x), lerp(c, d, x));
+        (lerp(south, north, y), Vec2::new(lerp(b - a, d - c, y), north - south))
+    }
+
+    /// The greater of two rasters' values at each sample.
+    pub fn higher(&self, other: &Self) -> Self {
+        let mut higher = self.clone();
+        for y in 0..self.height {
+            let pairs = higher.row_mut(y).iter_mut().zip(other.row(y));
+            pairs.for_each(|(value, &other)| *value = at_least(*value, other));
+        }
+        higher
     }
 
     /// A part of this raster. Past its edges the slope is continued, by reflection through the edge.
@@ -153,10 +171,14 @@ impl Raster {
 
     /// Twice as many samples each way, starting at this raster's sample `from`.
     pub fn refined(&self, from: IVec2, size: IVec2) -> Self {
-        let parent = self.crop(from - STENCIL as i32, size / 2 + 1 + 2 * STENCIL as i32);
-        match parent.is_uniform() {
-            true => Self::uniform(size, parent.values[0]),
-            false => diamond_square(&parent, size),
+        self.crop(from - STENCIL as i32, size / 2 + 1 + 2 * STENCIL as i32).doubled(size)
+    }
+
+    /// The next level of all but the outer [`STENCIL`] samples.
+    pub fn doubled(&self, size: IVec2) -> Self {
+        match self.is_uniform() {
+            true => Self::uniform(size, self.values[0]),
+            false => diamond_square(self, size),
         }
     }
 

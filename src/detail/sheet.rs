@@ -4,16 +4,22 @@
 //! sample is therefore always computed in the same frame, whichever tile needs it, and nothing has
 //! to be unfolded around a corner.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, IVec2};
 
-use super::raster::Raster;
-use crate::sphere::{Face, TileId};
+use super::landscape::Landscape;
+use super::raster::{Raster, STENCIL};
+use super::refine::Scale;
+use crate::sphere::{Face, Place, TileId};
 
 /// Samples kept around a tile. A sample depends on the parent level up to about 25 samples away, and the
 /// parent's apron covers twice its own width of them.
 pub(super) const APRON: i32 = 28;
 /// Enough for a tile that is made from the cells, if nothing is to be refined from it.
 pub(super) const NARROW_APRON: i32 = 4;
+/// Samples around a patch that [`refined_with_rim`] adds.
+pub(super) const RIM: i32 = 2;
 /// The value of a shape raster far from any shape.
 pub(super) const OUTSIDE: f32 = -3.0;
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -91,9 +97,16 @@ impl Patch {
 /// are drawn once, at the level where the shape is a few samples wide, and then inherited.
 pub(super) struct Sheet {
     pub patch: Patch,
-    /// Under a river it is the water's surface; the bed is dug when the tile is finished.
+    pub landscape: Arc<Landscape>,
+    /// What this level shows. Under a river it is the water's surface; the bed is dug when the tile
+    /// is finished.
     pub ground_m: Raster,
-    /// The slope that the next level's detail will have.
+    /// What the next level is made from: the bedrock and the sediment, of which the higher shows.
+    pub rock_m: Raster,
+    pub fill_m: Raster,
+    /// Samples from the nearest valley floor, as far as walls are cut.
+    pub away: Raster,
+    /// The local relief, as a slope.
     pub ruggedness: Raster,
     /// From -1 in valleys to 1 on ridges.
     pub exposure: Raster,
@@ -112,11 +125,15 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn blank(patch: Patch) -> Self {
+    pub fn blank(patch: Patch, landscape: Arc<Landscape>) -> Self {
         let uniform = |value: f32| Raster::uniform(patch.size(), value);
         Self {
             patch,
+            landscape,
             ground_m: uniform(0.0),
+            rock_m: uniform(0.0),
+            fill_m: uniform(0.0),
+            away: uniform(0.0),
             ruggedness: uniform(0.0),
             exposure: uniform(0.0),
             aridity: uniform(0.0),
@@ -129,12 +146,10 @@ impl Sheet {
         }
     }
 
-    /// The same ground, interpolated onto a patch of the next level.
+    /// All but the heights, interpolated onto a patch of the next level.
     pub fn refined(&self, patch: Patch) -> Self {
         let (from, size) = (patch.min / 2 - self.patch.min, patch.size());
         Self {
-            patch,
-            ground_m: self.ground_m.refined(from, size),
             ruggedness: self.ruggedness.refined(from, size),
             exposure: self.exposure.refined(from, size),
             aridity: self.aridity.refined(from, size),
@@ -144,11 +159,28 @@ impl Sheet {
             channel_m3s: self.channel_m3s.refined_labels(&self.channel, from, size),
             lake_room: self.lake_room.refined(from, size),
             lake_id: self.lake_id.refined_labels(&self.lake_room, from, size),
+            ..Self::blank(patch, self.landscape.clone())
         }
     }
 
-    fn rasters(&mut self) -> [&mut Raster; 10] {
+    /// The level of the lake, or else the sea, whose shore a place would be, and whether it is a lake.
+    #[inline(always)]
+    pub fn water_level_m(&self, scale: &Scale, at: DVec2) -> (f32, bool) {
+        if self.lake_room.is_uniformly_at_most(-0.5)
+            || self.lake_room.sample(self.patch.min, at) <= -0.5
+        {
+            return (0.0, false);
+        }
+        let nearest = (at + 0.5).as_ivec2().clamp(self.patch.min, self.patch.max) - self.patch.min;
+        let lake = scale.world.hydrology.lakes.get(self.lake_id.get(nearest) as u32);
+        lake.map_or((0.0, false), |lake| (lake.level_m, true))
+    }
+
+    fn rasters(&mut self) -> [&mut Raster; 13] {
         [
+            &mut self.rock_m,
+            &mut self.fill_m,
+            &mut self.away,
             &mut self.ground_m,
             &mut self.ruggedness,
             &mut self.exposure,
@@ -179,6 +211,32 @@ impl Sheet {
             }
         }
     }
+}
+
+/// One raster of a window's sheets, interpolated onto a patch of the next level and its [`RIM`].
+/// Past the face's edge it reads the next face, so that no crease forms there.
+pub(super) fn refined_with_rim(
+    sheets: &[Sheet],
+    own: &Sheet,
+    patch: &Patch,
+    of: fn(&Sheet) -> &Raster,
+) -> Raster {
+    let (border, last) = (RIM / 2 + STENCIL as i32, own.patch.face_intervals());
+    let (min, max) = (patch.min / 2 - border, patch.max / 2 + border);
+    let mut parent = of(own).crop(min - own.patch.min, max - min + 1);
+    for y in min.y..=max.y {
+        let is_on_face = (0..=last).contains(&y);
+        let beyond =
+            if is_on_face { [min.x..0, last + 1..max.x + 1] } else { [min.x..max.x + 1, 0..0] };
+        for at in beyond.into_iter().flatten().map(|x| IVec2::new(x, y)) {
+            let place = Place::new(patch.face.direction(at.as_dvec2() / f64::from(last)));
+            if let Some(other) = sheets.iter().find(|sheet| sheet.patch.face == place.face) {
+                let there = other.patch.lattice(place.chart);
+                parent.set(at - min, of(other).sample(other.patch.min, there));
+            }
+        }
+    }
+    parent.doubled(patch.size() + 2 * RIM)
 }
 
 /// Each face computes the samples on its edges for itself, to within rounding and a little shear.

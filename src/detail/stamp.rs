@@ -8,7 +8,7 @@ use super::sheet::Patch;
 use crate::sphere::Place;
 
 /// Stamps work on this many samples at once; a raster's rows are padded so that they may overrun.
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = 8;
 
 /// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
 /// tile gets the same distances.

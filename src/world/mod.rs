@@ -9,7 +9,6 @@ pub(crate) mod samples;
 
 use std::sync::Arc;
 
-#[allow(unused_imports)]
 pub(crate) use character::Character;
 pub(crate) use layers::Sculpted;
 use regions::Regions;

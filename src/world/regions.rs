@@ -82,11 +82,13 @@ impl Regions {
         let grid = self.regions.grid();
         let at = (cell.as_vec2() + 0.5) / self.block as f32 + 0.5;
         let (low, share) = (at.as_ivec2() - 1, at - at.as_ivec2().as_vec2());
-        let [a, b, c, d] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
+        let corner = |step: IVec2| {
             let (at, own) = (low + step, cell / self.block);
             let region = grid.wrapped_cell(face, at.x, at.y);
             &self.regions[region.unwrap_or_else(|| grid.cell(face, own.x, own.y))]
-        });
+        };
+        let (a, b) = (corner(IVec2::ZERO), corner(IVec2::X));
+        let (c, d) = (corner(IVec2::Y), corner(IVec2::ONE));
         let blend = |of: fn(&Region) -> f32| {
             lerp(lerp(of(a), of(b), share.x), lerp(of(c), of(d), share.x), share.y)
         };
@@ -129,7 +131,7 @@ fn across_m(height_m: &Field<f32>) -> Field<f32> {
         let rises = grid.sides(region).map(|side| band(side) - band(region));
         0.5 * rises.iter().map(|rise| rise * rise).sum::<f32>()
     });
-    let slope2 = blur(&slope2, 2.0 * GRAIN_FROM_KM);
+    let slope2 = blur(&slope2, GRAIN_FROM_KM);
     Field::from_fn(grid, |region| {
         band(region) * grid.spacing_m() as f32 / (slope2[region].max(0.0) + 1e-2).sqrt()
     })

@@ -1,195 +1,266 @@
-//! Roughens the interpolated ground, and lifts it by what the valleys will take away.
+//! Weathers and roughens the interpolated land, and makes of it the ground that a level shows.
 
 use glam::IVec2;
 
-use super::Scale;
-use crate::base::hash::{hash1, hash2, signed};
+use super::walls::{Cuts, WALL_REACH};
+use super::{FIRST_CARVED, Scale, VALLEY_SIDE_M};
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
-use crate::detail::sheet::{Patch, Sheet};
-use crate::detail::stamp::LANES;
+use crate::detail::sheet::{RIM, Sheet};
 
-/// In units of the level's detail.
-const LIFT: f32 = 2.0;
-const OFFSET: f32 = 0.07;
-/// The levels below lift a little more than they cut, so the first one sinks the land to match.
-const SINKING: f32 = 0.33;
-/// The share of a crest's curvature that is added back, so that interpolation does not blunt it.
-const SHARPENING: f32 = 0.6;
-/// Each level, ruggedness moves this far toward a share of the real slope: steep ground gets
-/// crags and gullies, and flat ground stays smooth. Much more of either buries the large forms.
-const FEEDBACK: f32 = 0.15;
-const SLOPE_SHARE: f32 = 0.35;
-const GREATEST_RUGGEDNESS: f32 = 0.3;
-/// Crests are pushed aside by noise with bumps this many samples apart, or they would follow the
-/// lattice on which they were born.
-const DRIFT_SAMPLES: i32 = 4;
+/// Creep rounds slopes gentler than the first of these, and leaves those steeper than the second.
+const CREEPING_SLOPE: f32 = 0.12;
+const BARE_SLOPE: f32 = 0.42;
+const CREEP: f32 = 1.0;
+/// The share of a bare crest's curvature that is added back, so that interpolation keeps it sharp.
+const SHARPENING: f32 = 0.9;
+/// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
+const BUMP_M: f32 = 130.0;
+const SPACING_POWER: f32 = 0.6;
+const WIDEST_BUMP_M: f32 = 2500.0;
+/// How much higher the knolls are than the hollows are deep.
+const KNOLLS: f32 = 0.5;
+/// The land between streams is raised likewise, to a crest, between these spacings.
+const DIVIDE_M: f32 = 200.0;
+const WIDEST_DIVIDE_M: f32 = 1000.0;
+const FINEST_DIVIDE_M: f32 = 200.0;
+/// 0 for straight slopes up to that crest, and 1 for parabolas.
+const HOLLOWNESS: f32 = 0.6;
+/// The share of all this that a tableland is spared.
+const TABLE_EVENNESS: f32 = 0.8;
+/// The share that shows in sediment, and the most that it comes to at one level.
+const SWELLS: f32 = 0.2;
+const HIGHEST_SWELL_M: f32 = 1.5;
+/// On samples closer than this the soil smooths them over.
+const SOIL_M: f32 = 110.0;
+/// Crags stand out of a bare slope by this share of its rise in a sample.
+const CRAGS: f32 = 0.16;
+/// How much ruggedness varies with each level's bumps, between these spacings.
+const PATCHINESS: f32 = 0.5;
+const FINEST_PATCH_M: f32 = 400.0;
+/// The share of the land's height above its fill that finer levels will cut away, and the spacing
+/// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
+const EROSION: f32 = 0.36;
+const HALF_ERODED_M: f32 = 1200.0;
+/// Bumps grow in over these distances from a stream, in samples.
+const SMOOTH_BANK: f32 = 0.3;
+const ROUGH_BANK: f32 = 2.2;
 
-/// `lift` is 1 where the land is lifted in full. Returns the lift in metres.
+/// A row of samples and their eight neighbours, from south-west to north-east.
+#[inline(always)]
+fn stencil(padded: &Raster, y: usize, rim: usize, width: usize) -> [&[f32]; 9] {
+    let row = |dy: usize| &padded.row(y + rim - 1 + dy)[rim - 1..][..width + 2];
+    let (s, c, n) = (row(0), row(1), row(2));
+    let (west, middle, east) = (0..width, 1..width + 1, 2..width + 2);
+    [
+        &s[west.clone()],
+        &s[middle.clone()],
+        &s[east.clone()],
+        &c[west.clone()],
+        &c[middle.clone()],
+        &c[east.clone()],
+        &n[west],
+        &n[middle],
+        &n[east],
+    ]
+}
+
+/// Sets the rock and the fill from their interpolated values, which have a rim. Gentle ground is
+/// blurred, which hides the lattice, and steep crests are sharpened. Returns the rock's bare rise.
 #[apply(vectorised)]
-pub(super) fn displace(
+pub(super) fn weather(
     scale: &Scale,
     sheet: &mut Sheet,
-    smooth_m: &Raster,
-    lift: &Raster,
+    rock_m: &Raster,
+    fill_m: &Raster,
 ) -> Raster {
-    let patch = sheet.patch;
-    let (width, height) = (patch.size().x as usize, patch.size().y as usize);
-    let padded_m = smooth_m.crop(IVec2::NEG_ONE, patch.size() + 2);
+    let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
+    let (shore_m, mut rises_m) = (super::lakes::levels_m(scale, sheet), Raster::dense(size, 0.0));
+    let (creeping_m, bare_m) = (CREEPING_SLOPE * scale.spacing_m, BARE_SLOPE * scale.spacing_m);
+    for y in 0..size.y as usize {
+        let shore_m = &shore_m.row(y)[..width];
+        let [sw, s, se, w, c, e, nw, n, ne] = stencil(rock_m, y, RIM as usize, width);
+        let (out_m, rise_m) =
+            (&mut sheet.rock_m.row_mut(y)[..width], &mut rises_m.row_mut(y)[..width]);
+        for x in 0..width {
+            let (sides, corners) =
+                ((w[x] + e[x]) + (s[x] + n[x]), (sw[x] + ne[x]) + (se[x] + nw[x]));
+            let blur_m = 0.125 * sides + 0.0625 * corners - 0.75 * c[x];
+            let across = (w[x] - c[x]).abs() + (e[x] - c[x]).abs();
+            let up = (s[x] - c[x]).abs() + (n[x] - c[x]).abs();
+            let steep_m = 0.5 * (across * across + up * up).sqrt();
+            let bare = ramp(creeping_m, bare_m, steep_m);
+            let change_m = lerp(CREEP * blur_m, SHARPENING * at_least(-blur_m, 0.0), bare);
+            // No sample changes sides of a shore.
+            let most_m = 0.5 * (c[x] - shore_m[x]).abs();
+            out_m[x] = c[x] + at_most(at_least(change_m, -most_m), most_m);
+            rise_m[x] = at_most(steep_m, scale.spacing_m) * bare;
+        }
+        let [sw, s, se, w, c, e, nw, n, ne] = stencil(fill_m, y, RIM as usize, width);
+        let out_m = &mut sheet.fill_m.row_mut(y)[..width];
+        for x in 0..width {
+            let (sides, corners) =
+                ((w[x] + e[x]) + (s[x] + n[x]), (sw[x] + ne[x]) + (se[x] + nw[x]));
+            let most_m = 0.5 * (c[x] - shore_m[x]).abs();
+            let blur_m = 0.125 * sides + 0.0625 * corners - 0.75 * c[x];
+            out_m[x] = c[x] + at_most(at_least(blur_m, -most_m), most_m);
+        }
+    }
+    rises_m
+}
+
+/// Takes the valleys out of the rock and the fill, roughens what is left, and sets the ground. The
+/// bumps also make the land more or less rugged for the next level.
+#[apply(vectorised)]
+pub(super) fn combine(
+    scale: &Scale,
+    sheet: &mut Sheet,
+    cuts: Cuts,
+    bumps: &Raster,
+    rises_m: &Raster,
+) {
+    let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
+    let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
+    let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
+    let (Cuts { kept_m, mut shown_m, away }, mut added_m) = (cuts, vec![0.0; width]);
+    for y in 0..size.y as usize {
+        let row = |raster| &Raster::row(raster, y)[..width];
+        let (kept_m, away, bumps, rise_m) = (row(&kept_m), row(&away), row(bumps), row(rises_m));
+        let (plain, channel, sand) = (row(&sheet.plain), row(&sheet.channel), row(&sheet.sand));
+        let (shore_m, uneven) = (row(&shore_m), row(&uneven));
+        let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
+        let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
+        let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
+        let shown_m = &mut shown_m.row_mut(y)[..width];
+        // Short loops vectorise where one long one does not.
+        let added_m = &mut added_m[..width];
+        for x in 0..width {
+            // Low hills are more uneven for their height than mountains are.
+            let root = at_least(1e-3 * VALLEY_SIDE_M * ruggedness[x], 0.0).sqrt();
+            let unit_m = root * root.sqrt() * uneven[x];
+            let bump = bumps[x] + KNOLLS * (bumps[x] * bumps[x] - 0.25);
+            let bump_m = bump * (level.bump_m * unit_m + CRAGS * rise_m[x]);
+            let divide = at_least(away[x], 0.0) * (1.0 / WALL_REACH);
+            let divide_m = level.divide_m * unit_m * divide * lerp(1.0, divide, HOLLOWNESS);
+            let standing = ramp(0.6, -0.3, at_least(at_least(plain[x], channel[x] + 1.0), sand[x]));
+            added_m[x] = (bump_m * ramp(SMOOTH_BANK, ROUGH_BANK, away[x]) + divide_m) * standing;
+        }
+        for x in 0..width {
+            ruggedness[x] *= at_least(1.0 + level.patchiness * bumps[x], 0.4);
+        }
+        for x in 0..width {
+            // A plain is not pocked with ponds, nor a lake's bed with knolls.
+            let above_m = kept_m[x] - shore_m[x];
+            let is_lake = (above_m < 0.0) & (shore_m[x] != 0.0);
+            let most_m = if is_lake { 0.0 } else { 0.6 * above_m.abs() };
+            added_m[x] = at_most(at_least(added_m[x], -most_m), most_m);
+            // Buried rock keeps its depth.
+            let cover_m = at_least(fill_m[x] - rock_m[x], 0.0);
+            rock_m[x] = at_most(rock_m[x], kept_m[x])
+                + at_least(added_m[x] - 0.3 * cover_m, at_most(added_m[x], 0.0));
+        }
+        for x in 0..width {
+            let swell_m = at_most(at_least(SWELLS * added_m[x], -level.swell_m), level.swell_m);
+            fill_m[x] = at_most(fill_m[x], kept_m[x]) + swell_m;
+            let land_m = at_least(rock_m[x], fill_m[x]) - (kept_m[x] - shown_m[x]);
+            let standing_m = at_least(land_m - at_least(fill_m[x], shore_m[x]), 0.0);
+            shown_m[x] = land_m - level.erosion * uneven[x] * ramp(0.0, 2.0, away[x]) * standing_m;
+        }
+    }
+    (sheet.ground_m, sheet.away) = (shown_m, away);
+}
+
+/// One level's share of the roughness. Heights are for land of 1 km relief.
+struct Roughness {
+    bump_m: f32,
+    divide_m: f32,
+    swell_m: f32,
+    patchiness: f32,
+    erosion: f32,
+}
+
+impl Roughness {
+    fn new(scale: &Scale) -> Self {
+        let spacing_km = 1e-3 * scale.spacing_m.min(WIDEST_BUMP_M);
+        let unsmoothed = (scale.spacing_m / (scale.spacing_m + SOIL_M)).sqrt();
+        let share = libm::powf(spacing_km, SPACING_POWER) * unsmoothed;
+        let coarseness = libm::powf(scale.spacing_m / HALF_ERODED_M, 1.7);
+        let has_tributaries = scale.depth > FIRST_CARVED;
+        let divide = ramp(0.0, FINEST_DIVIDE_M, scale.spacing_m) * f32::from(has_tributaries);
+        Self {
+            bump_m: BUMP_M * share,
+            divide_m: DIVIDE_M
+                * share
+                * divide
+                * (WIDEST_DIVIDE_M / scale.spacing_m).min(1.0).powi(2),
+            swell_m: HIGHEST_SWELL_M * (scale.spacing_m / 100.0).min(1.0),
+            patchiness: if scale.spacing_m > FINEST_PATCH_M { PATCHINESS } else { 0.0 },
+            erosion: EROSION * coarseness / (1.0 + coarseness),
+        }
+    }
+}
+
+/// Hands down what deltas and lakes have made of the ground, which was `before_m`.
+#[apply(vectorised)]
+pub(super) fn hand_down(scale: &Scale, sheet: &mut Sheet, before_m: &Raster) {
+    let width = sheet.patch.size().x as usize;
     let shore_m = super::lakes::levels_m(scale, sheet);
-    let face_key = hash1(scale.key, u32::from(patch.face.0));
-    let drift = [1, 2].map(|axis| Drift::new(hash1(face_key, axis), &patch));
-    for (shape, drift, samples) in [
-        (&mut sheet.plain, &drift[0], 1.5),
-        (&mut sheet.channel, &drift[1], 0.7),
-        (&mut sheet.lake_room, &drift[0], 1.3),
-    ] {
-        fray(shape, drift, samples);
-    }
-    let feedback = if scale.depth > 3 { FEEDBACK } else { 0.0 };
-    let sink = if scale.depth == 1 { SINKING } else { 0.0 };
-    let (mut lifts_m, run) = (Raster::dense(patch.size(), 0.0), width.next_multiple_of(LANES));
-    let (mut drift_x, mut drift_y) = (vec![0.0; run], vec![0.0; run]);
-    for y in 0..height {
-        let row_key = hash1(face_key, (patch.min.y + y as i32) as u32);
-        drift[0].row(y, &mut drift_x);
-        drift[1].row(y, &mut drift_y);
-        let near = |dx: usize, dy: usize| &padded_m.padded_row(y + dy)[dx..][..run];
-        let (south, west, here, east, north) =
-            (near(1, 0), near(0, 1), near(1, 1), near(2, 1), near(1, 2));
-        let (south_west, south_east, north_west, north_east) =
-            (near(0, 0), near(2, 0), near(0, 2), near(2, 2));
-        let (plain, sand) = (&sheet.plain.padded_row(y)[..run], &sheet.sand.padded_row(y)[..run]);
-        let (channel, lift) = (&sheet.channel.padded_row(y)[..run], &lift.padded_row(y)[..run]);
-        let (shore_m, exposure) =
-            (&shore_m.padded_row(y)[..run], &sheet.exposure.padded_row(y)[..run]);
-        let (drift_x, drift_y) = (&drift_x[..run], &drift_y[..run]);
-        let ground_m = &mut sheet.ground_m.padded_row_mut(y)[..run];
-        let lifted_m = &mut lifts_m.padded_row_mut(y)[..run];
-        let ruggedness = &mut sheet.ruggedness.padded_row_mut(y)[..run];
-        for x in 0..run {
-            let (here, west, east, south, north) = (here[x], west[x], east[x], south[x], north[x]);
-            let rise_m =
-                0.5 * ((east - west) * (east - west) + (north - south) * (north - south)).sqrt();
-            let by_slope = at_most(SLOPE_SHARE * rise_m / scale.spacing_m, GREATEST_RUGGEDNESS);
-            let inherited = ruggedness[x];
-            ruggedness[x] = lerp(inherited, by_slope, feedback);
-
-            let standing =
-                ramp(0.25, -0.5, at_least(plain[x], channel[x] + 1.0)) * ramp(0.6, -0.3, sand[x]);
-            let unit_m = scale.unit_m(ruggedness[x]) * standing;
-            let above_m = here - shore_m[x];
-            let dry_m = at_least(above_m, 0.0);
-            lifted_m[x] = at_most(LIFT * unit_m * lift[x], 1.2 * dry_m);
-
-            let straight_m = 2.0 * here - at_most(west + east, south + north);
-            let slanted_m =
-                2.0 * here - at_most(south_west[x] + north_east[x], south_east[x] + north_west[x]);
-            let crest_m = at_most(
-                at_least(at_least(straight_m, 0.62 * slanted_m), 0.0),
-                at_most(2.0 * unit_m, dry_m),
-            );
-            let toward = |drift: f32, before: f32, after: f32| {
-                drift.abs() * (if drift > 0.0 { after } else { before } - here)
-            };
-            let lowest_m = at_most(at_most(west, east), at_most(south, north));
-            let is_by_water = if lowest_m < shore_m[x] && scale.depth <= 2 { 1.0 } else { 0.0 };
-            let at_shore = is_by_water
-                * ramp(2.5, 0.5, above_m.abs() / (rise_m + 1e-3))
-                * at_least(0.4 + 0.7 * ramp(0.005, 0.05, inherited), at_most(shore_m[x], 1.0));
-            let drifted_m = (toward(drift_x[x], west, east) + toward(drift_y[x], south, north))
-                * at_least(ramp(-0.05, 0.25, exposure[x]) * standing, 1.5 * at_shore);
-
-            // A shore moves by part of a sample, but a flat plain is not pocked with ponds.
-            let offset_m = at_most(OFFSET * unit_m, 0.6 * above_m.abs()) + 0.7 * at_shore * rise_m;
-            let offset_m = offset_m * signed(hash1(row_key, (patch.min.x + x as i32) as u32));
-            let sunk_m = at_most(sink * unit_m, 0.3 * dry_m);
-            ground_m[x] = here + lifted_m[x] + SHARPENING * crest_m + drifted_m + offset_m - sunk_m;
-        }
-        if !sheet.plain.is_uniformly_at_most(0.0) {
-            // Too slight to count as height, a floodplain's levees and swales still show in its plants.
-            let swales = sheet.plain.row(y).iter().zip(drift_y);
-            for (exposure, (&plain, drift)) in sheet.exposure.row_mut(y).iter_mut().zip(swales) {
-                *exposure += ramp(-0.3, 0.3, plain) * (0.1 + 0.3 * drift + 0.25 * *exposure);
-            }
+    for y in 0..sheet.patch.size().y as usize {
+        let before_m = &before_m.row(y)[..width];
+        let ground_m = &sheet.ground_m.row(y)[..width];
+        let shore_m = &shore_m.row(y)[..width];
+        let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
+        let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
+        for x in 0..width {
+            let (change_m, ground_m) = (ground_m[x] - before_m[x], ground_m[x]);
+            // What is hidden by a notch is dug away too, wherever a lake or its pan now lies.
+            let is_bed = (shore_m[x] != 0.0) & (ground_m < shore_m[x] + 2.0);
+            let is_dug = is_bed & ((change_m < 0.0) | (scale.depth == FIRST_CARVED));
+            let highest_m = if is_dug { ground_m } else { f32::MAX };
+            rock_m[x] = at_most(rock_m[x] + change_m, highest_m);
+            fill_m[x] = at_most(fill_m[x] + change_m, highest_m);
         }
     }
-    lifts_m
 }
 
 /// Moves a shape's edge in and out by up to `samples`, so that it gains form at every level.
-#[inline(always)]
-fn fray(shape: &mut Raster, drift: &Drift, samples: f32) {
+#[apply(vectorised)]
+pub(super) fn fray(shape: &mut Raster, bumps: &Raster, samples: f32) {
     if shape.is_uniform() {
         return;
     }
     let (size, width) = (shape.size(), shape.size().x as usize);
-    let (padded, mut noise) = (shape.crop(IVec2::NEG_ONE, size + 2), vec![0.0; width]);
+    let padded = shape.crop(IVec2::NEG_ONE, size + 2);
     for y in 0..size.y as usize {
-        drift.row(y, &mut noise);
-        let near = |dx: usize, dy: usize| &padded.row(y + dy)[dx..][..width];
-        let (south, west, east, north) = (near(1, 0), near(0, 1), near(2, 1), near(1, 2));
-        let row = &mut shape.row_mut(y)[..width];
+        let [_, south, _, west, _, east, _, north, _] = stencil(&padded, y, 1, width);
+        let (row, bumps) = (&mut shape.row_mut(y)[..width], &bumps.row(y)[..width]);
         for x in 0..width {
             let (across, up) = (east[x] - west[x], north[x] - south[x]);
             let on_edge = ramp(1.0, 0.5, row[x]) * ramp(-2.5, -1.0, row[x]);
-            row[x] += 0.5 * (across * across + up * up).sqrt() * samples * noise[x] * on_edge;
+            row[x] += 0.35 * (across * across + up * up).sqrt() * samples * bumps[x] * on_edge;
         }
     }
 }
 
-/// Smooth noise from -1 to 1 over a patch, kept as every few rows.
-struct Drift {
-    rows: Vec<Vec<f32>>,
-    first_y: i32,
-}
-
-impl Drift {
-    #[inline(always)]
-    fn new(key: u32, patch: &Patch) -> Self {
-        let (first, last) = (patch.min / DRIFT_SAMPLES, patch.max / DRIFT_SAMPLES + 1);
-        let mut knots = vec![0.0; (last.x - first.x + 1) as usize];
-        let mut rows = Vec::new();
-        for knot_y in first.y..=last.y {
-            for (i, knot) in knots.iter_mut().enumerate() {
-                *knot = signed(hash2(key, first.x + i as i32, knot_y));
-            }
-            let mut row = vec![[0.0; DRIFT_SAMPLES as usize]; knots.len() - 1];
-            for (span, ends) in row.iter_mut().zip(knots.windows(2)) {
-                for (step, drift) in span.iter_mut().enumerate() {
-                    *drift = lerp(ends[0], ends[1], step as f32 / DRIFT_SAMPLES as f32);
-                }
-            }
-            rows.push(row.as_flattened()[(patch.min.x % DRIFT_SAMPLES) as usize..].to_vec());
-        }
-        Self { rows, first_y: patch.min.y % DRIFT_SAMPLES }
-    }
-
-    #[inline(always)]
-    fn row(&self, y: usize, out: &mut [f32]) {
-        let y = self.first_y + y as i32;
-        let (knot, share) =
-            ((y / DRIFT_SAMPLES) as usize, (y % DRIFT_SAMPLES) as f32 / DRIFT_SAMPLES as f32);
-        for (out, (&below, &above)) in
-            out.iter_mut().zip(self.rows[knot].iter().zip(&self.rows[knot + 1]))
-        {
-            *out = lerp(below, above, share);
-        }
-    }
-}
-
-/// Adds how far this level raised or cut the ground to what the levels above did.
+/// Adds how convex this level's ground is to what the levels above found.
 #[apply(vectorised)]
-pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, smooth_m: &Raster) {
-    for y in 0..sheet.patch.size().y as usize {
-        let inputs = sheet.ground_m.row(y).iter().zip(smooth_m.row(y)).zip(sheet.ruggedness.row(y));
-        for (exposure, ((ground_m, smooth_m), &ruggedness)) in
-            sheet.exposure.row_mut(y).iter_mut().zip(inputs)
-        {
-            let raised =
-                (ground_m - smooth_m) / (scale.unit_m(ruggedness) + 0.004 * scale.spacing_m);
-            *exposure = 0.75 * *exposure + 0.25 * (raised - 0.3).clamp(-1.2, 1.2);
+pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, bumps: &Raster) {
+    let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
+    let padded_m = sheet.ground_m.crop(IVec2::NEG_ONE, size + 2);
+    for y in 0..size.y as usize {
+        let [sw, s, se, w, c, e, nw, n, ne] = stencil(&padded_m, y, 1, width);
+        let ruggedness = &sheet.ruggedness.row(y)[..width];
+        let plain = &sheet.plain.row(y)[..width];
+        let bumps = &bumps.row(y)[..width];
+        let exposure = &mut sheet.exposure.row_mut(y)[..width];
+        for x in 0..width {
+            let around_m = ((w[x] + e[x]) + (s[x] + n[x])) + ((sw[x] + ne[x]) + (se[x] + nw[x]));
+            let unit_m = 0.2 * scale.unit_m(ruggedness[x]) + 0.001 * scale.spacing_m;
+            let convex = at_most(at_least((c[x] - 0.125 * around_m) / unit_m, -1.2), 1.2);
+            // Too slight to count as height, a floodplain's levees and swales show in its plants.
+            let swales = ramp(-0.3, 0.3, plain[x]) * (0.2 * bumps[x] + 0.15 * exposure[x]);
+            exposure[x] = 0.75 * exposure[x] + 0.25 * convex + swales;
         }
     }
 }

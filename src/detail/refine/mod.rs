@@ -1,18 +1,28 @@
-//! Makes each level from the one above: displace the ground, grow the rivers, and cut their valleys.
+//! Makes each level from the one above: grow the rivers, weather the land, and cut its valleys.
 
 mod base;
+mod coast;
 mod displace;
+mod fans;
 mod lakes;
-mod ridges;
+mod rock;
 mod shores;
+mod structure;
 mod valleys;
+mod walls;
 
+use std::sync::Arc;
+
+pub(super) use base::VALLEY_SIDE_M;
 pub(super) use lakes::each_in_room;
+pub(super) use walls::WALL_REACH;
 
+use super::bumps::bumps;
 use super::forms::{self, Forms};
+use super::landscape::Landscape;
 use super::raster::Raster;
-use super::rivers::{self, Reach};
-use super::sheet::{NARROW_APRON, Patch, Sheet, stitch};
+use super::rivers::{self, Reach, Section};
+use super::sheet::{NARROW_APRON, Patch, Sheet, refined_with_rim, stitch};
 use crate::base::hash::hash1;
 use crate::sphere::{Face, Place, TileId};
 use crate::{Detail, World};
@@ -86,12 +96,19 @@ impl Window {
 
     pub fn new(world: &World, id: TileId, parent: Option<&Self>, apron: i32) -> Self {
         let (scale, patches) = (Scale::new(world, id.level), Patch::around(id, apron));
+        let landscape = match parent {
+            Some(parent) => parent.sheets[0].landscape.clone(),
+            None => {
+                let of_cells = |&patch: &Patch| (0..scale.depth).fold(patch, |at, _| at.coarser());
+                Arc::new(Landscape::new(world, &patches.iter().map(of_cells).collect::<Vec<_>>()))
+            }
+        };
         let mut reaches = match parent {
             Some(parent) => inherited_reaches(&scale, &patches, parent),
-            None => own_reaches(&scale, &patches),
+            None => own_reaches(&scale, &patches, &landscape),
         };
         forms::bury_streams(&scale, &patches[0], &mut reaches);
-        let sheets = sheets(&scale, id, &patches, parent, &reaches);
+        let sheets = sheets(&scale, id, (&patches, &landscape), parent, &reaches);
         if apron > NARROW_APRON {
             reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
             reaches.shrink_to_fit();
@@ -126,14 +143,13 @@ fn inherited_reaches(scale: &Scale, patches: &[Patch], parent: &Window) -> Vec<R
     let mut reaches = Vec::with_capacity(2 * parent.reaches.len());
     let is_wanted = |reach: &&Reach| is_near(patches, &reach.from.place, REACH_MARGIN);
     split(scale, parent.reaches.iter().filter(is_wanted), &mut reaches);
-    let tributaries = rivers::grow(scale, parent, patches, &reaches);
-    reaches.iter_mut().for_each(|reach| reach.from.is_open = false);
-    split(scale, tributaries.iter(), &mut reaches);
+    let tributaries = rivers::grow(scale, parent, patches, &mut reaches);
+    reaches.extend(tributaries);
     reaches
 }
 
 /// Levels above the first carved one need only what is drawn, and what holds lakes in.
-fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
+fn own_reaches(scale: &Scale, patches: &[Patch], landscape: &Landscape) -> Vec<Reach> {
     let (world, water) = (scale.world, &scale.world.hydrology);
     let in_lake = |&&cell: &&usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
     let is_mouth = |&cell: &usize| water.network.land_receiver(cell).is_none();
@@ -154,36 +170,44 @@ fn own_reaches(scale: &Scale, patches: &[Patch]) -> Vec<Reach> {
     }
     cells.sort();
     cells.dedup();
-    let whole = rivers::world_reaches(world, &cells, scale.depth == FIRST_CARVED);
+    let mut whole = rivers::world_reaches(world, &cells, scale.depth == FIRST_CARVED);
+    for reach in &mut whole {
+        let land = landscape.at(&reach.from.place);
+        reach.section = Section::of_world_river(&land, scale.spacing_m, reach.basin_km2);
+    }
     let mut reaches = Vec::with_capacity(2 * whole.len());
     split(scale, whole.iter(), &mut reaches);
+    reaches.iter_mut().for_each(|reach| reach.from.bud = reach.from.bud.aged());
     reaches
 }
 
 fn sheets(
     scale: &Scale,
     id: TileId,
-    patches: &[Patch],
+    (patches, landscape): (&[Patch], &Arc<Landscape>),
     parent: Option<&Window>,
     reaches: &[Reach],
 ) -> Vec<Sheet> {
     let stand_in = (parent.is_none() && scale.depth > 0).then(|| {
         let coarser: Vec<Patch> = patches.iter().map(Patch::coarser).collect();
         let scale = Scale::new(scale.world, coarser[0].level);
-        Window {
-            id,
-            sheets: sheets(&scale, id, &coarser, None, &[]),
-            reaches: Vec::new(),
-            forms: Forms::default(),
-        }
+        let sheets = sheets(&scale, id, (&coarser, landscape), None, &[]);
+        Window { id, sheets, reaches: Vec::new(), forms: Forms::default() }
     });
     let parent = parent.or(stand_in.as_ref());
     let make = |&patch: &Patch| {
         let mut sheet = match parent.and_then(|parent| Some((parent, parent.sheet(patch.face)?))) {
-            None => base::from_cells(scale, patch),
-            Some((parent, above)) => shape_ground(scale, above.refined(patch), parent, reaches),
+            None => base::from_cells(scale, patch, landscape),
+            Some((parent, above)) => shape_ground(scale, patch, (parent, above), reaches),
         };
+        let shaped_m = (scale.depth >= FIRST_CARVED).then(|| sheet.ground_m.clone());
+        if scale.depth >= FIRST_CARVED {
+            valleys::draw_plains_and_channels(scale, &mut sheet, reaches);
+        }
         lakes::fill(scale, &mut sheet, reaches);
+        if let Some(shaped_m) = shaped_m {
+            displace::hand_down(scale, &mut sheet, &shaped_m);
+        }
         if scale.depth >= FIRST_CARVED && !reaches.is_empty() {
             valleys::seat_rivers(scale, &mut sheet, reaches);
         }
@@ -194,18 +218,38 @@ fn sheets(
     sheets
 }
 
-fn shape_ground(scale: &Scale, mut sheet: Sheet, parent: &Window, reaches: &[Reach]) -> Sheet {
-    let lift: Raster = match scale.depth {
-        FIRST_CARVED => ridges::draw(scale, &sheet.patch),
-        depth => Raster::uniform(sheet.patch.size(), f32::from(depth > FIRST_CARVED)),
+fn shape_ground(
+    scale: &Scale,
+    patch: Patch,
+    (parent, above): (&Window, &Sheet),
+    reaches: &[Reach],
+) -> Sheet {
+    let mut sheet = above.refined(patch);
+    let rises_m = if scale.depth <= FIRST_CARVED {
+        sheet.rock_m = above.rock_m.refined(patch.min / 2 - above.patch.min, patch.size());
+        coast::shift(scale, &mut sheet);
+        if scale.depth < FIRST_CARVED {
+            sheet.ground_m = sheet.rock_m.clone();
+            return sheet;
+        }
+        structure::raise(scale, &mut sheet, reaches);
+        Raster::uniform(patch.size(), 0.0)
+    } else {
+        let rock_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.rock_m);
+        let fill_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.fill_m);
+        displace::weather(scale, &mut sheet, &rock_m, &fill_m)
     };
-    let smooth_m = sheet.ground_m.clone();
-    let lift_m = displace::displace(scale, &mut sheet, &smooth_m, &lift);
-    if scale.depth >= FIRST_CARVED {
-        valleys::carve(scale, &mut sheet, &lift_m, parent, reaches);
-        valleys::draw_plains_and_channels(scale, &mut sheet, reaches);
-        displace::note_exposure(scale, &mut sheet, &smooth_m);
-    }
+    rock::fold(scale, &mut sheet);
+    rock::bench(scale, &mut sheet);
+    fans::spread(scale, &mut sheet, reaches);
 
+    let bumps = bumps(scale.key, &patch);
+    displace::fray(&mut sheet.plain, &bumps, 1.5);
+    displace::fray(&mut sheet.channel, &bumps, 0.7);
+    displace::fray(&mut sheet.lake_room, &bumps, 1.3);
+    rock::dissolve(scale, &mut sheet, &bumps);
+    let cuts = walls::cut(scale, &patch, &sheet.rock_m.higher(&sheet.fill_m), reaches);
+    displace::combine(scale, &mut sheet, cuts, &bumps, &rises_m);
+    displace::note_exposure(scale, &mut sheet, &bumps);
     sheet
 }

@@ -1,88 +1,16 @@
-//! Cuts each reach's valley into the ground, and lays its floodplain and channel.
+//! Lays each reach's floodplain and channel.
 
-use super::{FIRST_CARVED, Scale, Window};
-use crate::base::hash::unit;
-use crate::base::math::{at_least, at_most, lerp, ramp, smoothstep};
+use super::{FIRST_CARVED, Scale};
+use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
 use crate::detail::channel_half_width_m;
-use crate::detail::raster::Raster;
-use crate::detail::rivers::{Reach, Vertex};
+use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Sheet};
 use crate::detail::stamp::{Segment, each_lane, shape};
 
 /// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
 const WIDEST_SHAPE: f32 = 2.5;
-const VALLEY_SIDE: f32 = 3.2;
 const DELTA_HALF_WIDTH: f32 = 3.2;
-
-/// The cut across a valley is `(1 - x)(1 + a·x + b·x²)` of its depth, for x from floor to rim.
-fn section(scale: &Scale, reach: &Reach) -> (f32, f32) {
-    const V_SHAPED: (f32, f32) = (0.25, 0.0);
-    const ROLLING: (f32, f32) = (-0.35, -0.5);
-    const U_SHAPED: (f32, f32) = (1.0, -1.3);
-    let mix = |a: (f32, f32), b: (f32, f32), t: f32| (lerp(a.0, b.0, t), lerp(a.1, b.1, t));
-    let rolling = smoothstep(450.0, 120.0, reach.country.relief_m);
-    let glacial = reach.country.glaciation * smoothstep(150.0, 500.0, scale.spacing_m);
-    mix(mix(V_SHAPED, ROLLING, rolling), U_SHAPED, glacial * (1.0 - rolling))
-}
-
-/// How far the level above lies over a valley's floor.
-#[inline(always)]
-fn cut_needed_m(parent: &Window, vertex: &Vertex) -> f32 {
-    parent.ground_m(&vertex.place).map_or(0.0, |ground_m| (ground_m - vertex.floor_m).max(0.0))
-}
-
-/// Where valleys overlap the deepest cut wins, which leaves a sharp ridge between them.
-#[apply(vectorised)]
-pub(super) fn carve(
-    scale: &Scale,
-    sheet: &mut Sheet,
-    lift_m: &Raster,
-    parent: &Window,
-    reaches: &[Reach],
-) {
-    let uncut_m = sheet.ground_m.clone();
-    for reach in reaches {
-        let (from, to) = (&reach.from, &reach.to);
-        let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
-        let (from_cut_m, to_cut_m) = (cut_needed_m(parent, from), cut_needed_m(parent, to));
-        let plain = reach.plain_half_width_m() / scale.spacing_m;
-        let is_new_plain = plain <= WIDEST_SHAPE || scale.depth == FIRST_CARVED;
-        let floor = if is_new_plain { 0.8 * plain.min(WIDEST_SHAPE) } else { 0.0 };
-        let side = VALLEY_SIDE * (0.85 + 0.3 * unit(from.place.hash()));
-
-        let toe = at_most(floor * 2.0 + 0.5, 1.0);
-        let (a, b) = section(scale, reach);
-        let (per_side, per_toe) = (1.0 / side, 1.0 / (1.0 + 0.7 * floor));
-        let (from_m, to_m) = (from.floor_m, to.floor_m);
-        let (uncut_m, lift_m, mut ground_m) =
-            (uncut_m.lanes(), lift_m.lanes(), sheet.ground_m.lanes_mut());
-        segment.stamp(
-            floor + side.max(1.0 + 0.7 * floor),
-            #[inline(always)]
-            |run| {
-                let (uncut_m, lift_m) = (uncut_m.get(run), lift_m.get(run));
-                let before_m = ground_m.get(run);
-                let cut_m = each_lane(|i| {
-                    let (along, beyond) = (run.along[i], at_least(run.distance[i] - floor, 0.0));
-                    let x = at_most(beyond * per_side, 1.0);
-                    let floor_m = lerp(from_m, to_m, along);
-                    let depth_m = lift_m[i] + lerp(from_cut_m, to_cut_m, along);
-                    let notched_m = uncut_m[i] - depth_m * (1.0 - x) * (1.0 + x * (a + b * x));
-                    let side_m = at_least(notched_m, floor_m + 0.45 * depth_m * x);
-                    let toe_m = side_m
-                        - (side_m - floor_m)
-                            * at_least(1.0 - beyond * per_toe, 0.0)
-                            * (1.0 - x)
-                            * toe;
-
-                    if x < 1.0 { at_most(before_m[i], toe_m) } else { before_m[i] }
-                });
-                ground_m.set(run, cut_m);
-            },
-        );
-    }
-}
 
 #[apply(vectorised)]
 pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {

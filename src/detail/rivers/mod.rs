@@ -2,15 +2,17 @@
 //! grows new tributaries on them; nothing here knows about faces.
 
 mod cells;
+mod course;
 mod delta;
 mod lines;
-mod nearby;
 mod reach;
+mod section;
 mod tributaries;
 mod world_reaches;
 
 pub(super) use cells::{RecentCells, cells_near};
 pub(crate) use lines::{RiverEnd, RiverLine, river_lines};
 pub(super) use reach::{Reach, Vertex, least_drawn_m3s};
+pub(super) use section::Section;
 pub(super) use tributaries::grow;
 pub(super) use world_reaches::world_reaches;

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::RiverEnd;
+use super::section::Section;
 use crate::World;
 use crate::base::hash::{hash1, signed, smooth_noise, unit};
 use crate::base::math::{lerp, smoothstep};
@@ -16,9 +17,12 @@ const MEANDER_HALF_WIDTHS: f32 = 44.0;
 /// Land of this relief halves the swing of meanders and the width of floodplains.
 const CONFINING_RELIEF_M: f32 = 420.0;
 /// Rivers are steepest near their sources: the upper half of a reach has this share of its fall.
-const UPPER_FALL: f32 = 0.6;
+const UPPER_FALL: f32 = 0.54;
 /// How far a midpoint may stray to either side, as a share of the reach's length.
 const WANDER: f32 = 0.15;
+
+/// For the world's own valleys, which are as deep as the land above them.
+const DEEPEST_VALLEY_M: f32 = 10_000.0;
 
 /// The least discharge that counts as a river on samples so far apart.
 pub(in crate::detail) fn least_drawn_m3s(spacing_m: f32) -> f32 {
@@ -34,13 +38,32 @@ pub(in crate::detail) struct Vertex {
     pub floor_m: f32,
     /// Half the width of the lake or the delta's land here.
     pub spread_m: f32,
-    /// Tributaries join a vertex at one level only, or they would gather on it like spokes.
-    pub is_open: bool,
+    /// How deep the valley was cut here when it was born.
+    pub depth_m: f32,
+    pub bud: Bud,
+}
+
+/// Whether tributaries may sprout from a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::detail) enum Bud {
+    /// Made by this level's split.
+    New,
+    Old,
+    /// The source of a stream, which may fork.
+    Head,
+    /// Streams already meet here, and more would gather like spokes.
+    Closed,
+}
+
+impl Bud {
+    pub fn aged(self) -> Self {
+        if self == Self::New { Self::Old } else { self }
+    }
 }
 
 impl Vertex {
     pub fn new(place: Place, heading: Vec3, floor_m: f32) -> Self {
-        Self { place, heading, floor_m, spread_m: 0.0, is_open: false }
+        Self { place, heading, floor_m, spread_m: 0.0, depth_m: DEEPEST_VALLEY_M, bud: Bud::Closed }
     }
 
     fn turned(self, radians: f32) -> Self {
@@ -81,6 +104,7 @@ pub(in crate::detail) struct Reach {
     /// The lake that it runs through, or 0.
     pub lake: u32,
     pub country: Country,
+    pub section: Section,
     /// What lies at its lower end, if no other reach starts there.
     pub ends: RiverEnd,
     pub in_delta: bool,
@@ -98,6 +122,7 @@ impl Reach {
             base_level_m: 0.0,
             lake: 0,
             country,
+            section: Section::default(),
             ends: RiverEnd::Sink,
             in_delta: false,
             has_meandered: false,
@@ -148,7 +173,7 @@ impl Reach {
         let wander = wander * smoothstep(4.0, 16.0, half_widths) * signed(hash);
         let [mut upper, mut lower] = self.cut(0.5, wander);
 
-        let fallen = UPPER_FALL + 0.08 * signed(hash << 12);
+        let fallen = UPPER_FALL + 0.06 * signed(hash << 12);
         upper.to.floor_m = lerp(self.from.floor_m, self.to.floor_m, fallen);
 
         if !self.has_meandered && half_widths < MEANDER_HALF_WIDTHS && self.lake == 0 {
@@ -191,7 +216,8 @@ impl Reach {
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),
             floor_m: lerp(from.floor_m, to.floor_m, t),
             spread_m: lerp(from.spread_m, to.spread_m, t),
-            is_open: true,
+            depth_m: lerp(from.depth_m, to.depth_m, t),
+            bud: Bud::New,
         };
         [Self { to: middle, ..*self }, Self { from: middle, ..*self }]
     }

@@ -1,233 +1,315 @@
-//! Grows one level's new streams and gullies from a jittered lattice of springs.
+//! Grows one level's new streams and gullies, by headward erosion.
 //!
-//! Each spring takes the steepest way to an older reach or a shore. On a mountainside that is a long
-//! way down the slope, at a sharp angle; on a plain it is the nearest stream. No spring depends on
-//! another, which is what bounds a tile's apron.
+//! A tributary sprouts from an older stream or from a shore, and climbs the parent's ground until
+//! it nears a divide. It is kept only if it gets far enough, so each hillside waits for the level at
+//! which its valleys come out long and narrow. No tributary depends on another of its own level,
+//! which is what bounds a tile's apron.
 
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::RiverEnd;
-use super::nearby::Nearby;
-use super::reach::{Country, Reach, Vertex};
+use super::course::{Course, LONGEST_COURSE, Spot};
+use super::reach::{Bud, Country, Reach, Vertex};
+use super::section::Section;
 use crate::Water;
 use crate::base::hash::{hash1, hash2, signed, unit};
-use crate::detail::raster::Raster;
-use crate::detail::refine::{Scale, Window};
+use crate::base::math::{lerp, ramp};
+use crate::base::simd::{apply, vectorised};
+use crate::detail::refine::{Scale, VALLEY_SIDE_M, Window};
 use crate::detail::sheet::{Patch, Sheet};
 use crate::sphere::Place;
+use crate::world::Character;
 
-/// Lengths here are in samples.
-const SPRING_SPACING: f64 = 4.5;
-const LONGEST_LINK: f32 = 7.5;
-/// Springs nearer than this to an older reach are dropped.
-const CLEARANCE: f32 = 2.1;
-/// How much a way counts for following the ground's own fall, besides its drop.
-const FOLLOWING_FALL: f32 = 0.2;
-/// How deep a spring lies under the parent's ground, in units of the level's detail.
-const CUT: f32 = 1.0;
-/// A spring keeps at least this share of its height above its outlet.
-const LEAST_RISE_KEPT: f32 = 0.35;
-/// Springs are sown this far beyond the apron, for the links that reach into it.
-const MARGIN: i32 = 13;
+/// Lengths here are in samples. Tributaries sprout this far beyond the apron, to reach into it.
+const MARGIN: i32 = LONGEST_COURSE as i32 * 3 / 2 + 3;
+/// Shores and the edges of plains are searched for from a jittered lattice.
+const SHORE_SPACING: f64 = 4.5;
+/// The chances that a vertex sprouts on the side whose turn it is, and on the other.
+const IN_TURN: f32 = 0.92;
+const OUT_OF_TURN: f32 = 0.3;
+/// How far a new tributary leans upstream, and how far a stream's two forks part, as tangents.
+const LEAN: f32 = 0.45;
+const FORK: f32 = 0.75;
+/// The share of the climb to the divide that a valley's floor makes.
+const FLOOR_SHARE: f32 = 0.36;
+const TROUGH_FLOOR_SHARE: f32 = 0.33;
+/// The share of that which is spread evenly. The rest comes near the head.
+const EVEN_SHARE: f32 = 0.55;
+const TROUGH_EVEN_SHARE: f32 = 1.2;
+/// No valley is deeper than its walls rise in so many samples.
+const DEEPEST_CUT: f32 = 2.1;
+/// Gullies fade out on samples closer than this. It sets the texture of the land.
+const TEXTURE_M: f32 = 190.0;
+/// How much coarser that texture is where ice has been.
+const ICE_SMOOTHING: f32 = 0.3;
+/// Even so they keep this share of their depth, down to the finest level.
+const RILL_SHARE: f32 = 0.045;
+/// The weakest tributaries cut this share of the usual depth.
+const LEAST_VIGOUR: f32 = 0.25;
+/// In a tableland, only streams born on samples this far apart cut into ground gentler than this.
+const CANYON_SPACING_M: f32 = 1400.0;
+const TABLE_SLOPE: f32 = 0.2;
+/// A fan's height for each metre between samples, up to a spacing.
+const FAN_RISE: f32 = 0.25;
+const WIDEST_FAN_SPACING_M: f32 = 700.0;
+/// How deep a stream runs in sediment.
+const INCISION_M: f32 = 3.0;
+/// The width of the land that drains to each tributary.
+const CATCHMENT: f32 = 4.0;
 
-/// Somewhere a spring may run to.
-struct Outlet {
+/// Where a tributary sets out from.
+struct Mouth<'a> {
     vertex: Vertex,
-    /// The older reach that starts here; `None` on a shore or a floodplain.
-    reach: Option<u32>,
+    /// Up the new valley.
+    heading: Vec3,
+    /// `None` on a shore or at the edge of a plain.
+    receiver: Option<&'a Reach>,
     base_level_m: f32,
     ends: RiverEnd,
+    hash: u32,
 }
 
-struct Spring {
-    place: Place,
-    ground_m: f32,
-    /// The height of this level's detail here.
-    unit_m: f32,
-    /// Down the slope, as long as the slope is steep in metres a sample.
-    fall: Vec3,
-    /// Beside a lake, nothing may drain to below its level.
-    lowest_outlet_m: f32,
-}
-
+/// Returns the new reaches, and closes the vertices that they join.
+#[apply(vectorised)]
 pub(in crate::detail) fn grow(
     scale: &Scale,
     parent: &Window,
     patches: &[Patch],
-    older: &[Reach],
+    older: &mut [Reach],
 ) -> Vec<Reach> {
-    let (mut springs, mut outlets) = (Vec::new(), Vec::new());
-    let mut by_face = patches.to_vec();
+    let mut by_face: Vec<Patch> = patches.iter().map(|patch| patch.grown(MARGIN)).collect();
     by_face.sort_by_key(|patch| patch.face);
-    for patch in by_face {
-        if let Some(above) = parent.sheet(patch.face) {
-            sow(scale, above, &patch.grown(MARGIN), &mut springs, &mut outlets);
+    let mut grown = Vec::with_capacity(older.len());
+    for reach in older.iter_mut().filter(|reach| reach.from.bud != Bud::Closed) {
+        let (place, count) = (&reach.from.place, grown.len());
+        if by_face.iter().any(|at| at.face == place.face && at.holds(at.lattice(place.chart))) {
+            for left in [false, true] {
+                if let Some(mouth) = on_stream(scale, reach, left) {
+                    sprout(scale, parent, &mouth, &mut grown);
+                }
+            }
         }
+        reach.from.bud = if grown.len() > count { Bud::Closed } else { reach.from.bud.aged() };
     }
-    outlets.extend(older.iter().zip(0..).map(|(reach, index)| Outlet {
-        vertex: reach.from,
-        reach: Some(index),
-        base_level_m: reach.base_level_m,
-        ends: RiverEnd::Sink,
-    }));
-    let places = outlets.iter().map(|outlet| outlet.vertex.place.direction).collect();
-    let nearby = Nearby::new(parent.id.centre(), scale.spacing_radians, LONGEST_LINK, places);
-    let mut found = Vec::new();
-    let run = |spring: &Spring| {
-        nearby.find(spring.place.direction, &mut found);
-        let is_crowded = found.iter().any(|&(index, distance)| {
-            let outlet = &outlets[index];
-            let lake_m = if scale.has_all_lakes { 0.0 } else { 0.6 * outlet.vertex.spread_m };
-            outlet.reach.is_some() && distance < CLEARANCE + lake_m / scale.spacing_m
-        });
-        if is_crowded {
-            return None;
-        }
-        let Some(outlet) = steepest(spring, &found, &outlets) else {
-            return gully(scale, parent, spring);
-        };
-        let receiver = outlet.reach.map(|index| &older[index as usize]);
-        let country =
-            receiver.map_or_else(|| country_of(scale, spring), |receiver| receiver.country);
-        let mut reach = link(scale, spring, outlet.vertex, outlet.base_level_m, country);
-        reach.ends = outlet.ends;
-        if let Some(receiver) = receiver {
-            reach.discharge_m3s = reach.discharge_m3s.min(0.6 * receiver.discharge_m3s);
-            reach.basin_km2 = reach.basin_km2.min(0.6 * receiver.basin_km2);
-            flood_if_low(scale, spring, receiver, &mut reach);
-        } else if outlet.ends == RiverEnd::Sink {
-            reach.discharge_m3s = 0.0;
-        }
-        Some(reach)
-    };
-    springs.iter().filter_map(run).collect()
-}
-
-/// Lattice points on open land become springs; those on a floodplain or under water, outlets.
-fn sow(
-    scale: &Scale,
-    above: &Sheet,
-    patch: &Patch,
-    springs: &mut Vec<Spring>,
-    outlets: &mut Vec<Outlet>,
-) {
-    let key = hash1(scale.key, 100 + u32::from(patch.face.0));
-
-    let [low, high] = [patch.min, patch.max].map(|at| (at.as_dvec2() / SPRING_SPACING).as_ivec2());
-    for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
-        let hash = hash2(key, cell.x, cell.y);
-        let jitter = DVec2::new(unit(hash).into(), unit(hash << 16).into());
-        let at = (cell.as_dvec2() + 0.08 + 0.84 * jitter) * SPRING_SPACING;
-        let read = |raster: &Raster| raster.sample(above.patch.min, at / 2.0);
-        let (ground_m, unit_m) = (read(&above.ground_m), scale.unit_m(read(&above.ruggedness)));
-        let is_far_at_sea = ground_m < -6.0 * unit_m - 0.02 * scale.spacing_m;
-        if !patch.holds(at) || is_far_at_sea || (ground_m > 0.0 && read(&above.sand) > 0.3) {
-            continue;
-        }
-        let place = Place::on(patch.face, at / f64::from(patch.face_intervals()));
-        let lake_id = || above.lake_id.get(at.as_ivec2() / 2 - above.patch.min) as u32;
-        let lake_id = if read(&above.lake_room) > -0.5 { lake_id() } else { 0 };
-        let lake = scale.world.hydrology.lakes.get(lake_id);
-        let level_m = lake.map_or(0.0, |lake| lake.level_m);
-        let outlet = |floor_m: f32, ends: RiverEnd| {
-            let vertex = Vertex { is_open: true, ..Vertex::new(place, Vec3::ZERO, floor_m) };
-            Outlet { vertex, reach: None, base_level_m: level_m, ends }
-        };
-        if ground_m <= level_m {
-            let ends = if lake.is_some() { RiverEnd::Lake } else { RiverEnd::Sea };
-            outlets.push(outlet(ground_m.max(level_m - 0.5 * unit_m), ends));
-        } else if read(&above.plain) > 0.15 {
-            outlets.push(outlet(ground_m, RiverEnd::Sink));
-        } else {
-            let beside = |x: f64, y: f64| {
-                above.ground_m.sample(above.patch.min, at / 2.0 + DVec2::new(x, y))
-            };
-            let [east, west, north, south] =
-                [beside(1.0, 0.0), beside(-1.0, 0.0), beside(0.0, 1.0), beside(0.0, -1.0)];
-            // A spring on a crest would breach it.
-            if (ground_m - east.max(west)).max(ground_m - north.max(south)) <= -0.1 * unit_m {
-                let fall = -patch
-                    .face
-                    .gradient(place.direction, Vec2::new(east - west, north - south) / 4.0);
-                springs.push(Spring { place, ground_m, unit_m, fall, lowest_outlet_m: level_m });
+    for patch in &by_face {
+        let Some(above) = parent.sheet(patch.face) else { continue };
+        let key = hash1(scale.key, 100 + u32::from(patch.face.0));
+        let [low, high] =
+            [patch.min, patch.max].map(|at| (at.as_dvec2() / SHORE_SPACING).as_ivec2());
+        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+            let hash = hash2(key, cell.x, cell.y);
+            let jitter = DVec2::new(unit(hash).into(), unit(hash << 16).into());
+            let at = (cell.as_dvec2() + 0.2 + 0.6 * jitter) * SHORE_SPACING;
+            if patch.holds(at)
+                && let Some(mouth) = on_shore(scale, parent, above, at / 2.0, hash)
+            {
+                sprout(scale, parent, &mouth, &mut grown);
             }
         }
     }
+    grown
 }
 
-fn steepest<'a>(
-    spring: &Spring,
-    found: &[(usize, f32)],
-    outlets: &'a [Outlet],
-) -> Option<&'a Outlet> {
-    let open = found.iter().filter(|way| outlets[way.0].vertex.is_open);
-    let ways = open.filter_map(|&(index, distance)| {
-        let outlet = &outlets[index];
-        let height_m = outlet.vertex.floor_m.max(outlet.base_level_m);
-        // Land is lifted before it is cut, so water may cross a slight rise.
-        let drop_m = spring.ground_m + 0.3 * spring.unit_m - height_m;
-        let way =
-            (outlet.vertex.place.direction - spring.place.direction).as_vec3().normalize_or_zero();
-        let slope = drop_m / distance + FOLLOWING_FALL * way.dot(spring.fall);
-        (drop_m > 0.0 && slope > 0.0 && height_m >= spring.lowest_outlet_m)
-            .then_some((index, slope))
-    });
-    ways.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|way| &outlets[way.0])
+/// Old and new vertices alternate along a stream, and take opposite sides of it.
+#[inline(always)]
+fn on_stream<'a>(scale: &Scale, reach: &'a Reach, left: bool) -> Option<Mouth<'a>> {
+    let vertex = reach.from;
+    let hash = hash1(scale.key ^ u32::from(left), vertex.place.hash());
+    let new_go_left = hash1(scale.key, reach.section.wall_slope.to_bits()) & 1 == 0;
+    let (chance, aside, upstream) = match vertex.bud {
+        Bud::Head => (1.0, FORK, 1.0),
+        bud if (bud == Bud::New) == (left == new_go_left) => (IN_TURN, 1.0, LEAN),
+        _ => (OUT_OF_TURN, 1.0, LEAN),
+    };
+    let lake = scale.world.hydrology.lakes.get(reach.lake);
+    let is_drowned = lake.is_some_and(|lake| scale.has_all_lakes || !lake.is_regional());
+    if unit(hash) >= chance || is_drowned || reach.in_delta {
+        return None;
+    }
+    let side = vertex.place.direction.as_vec3().cross(vertex.heading);
+    let aside = if left { aside } else { -aside };
+    let heading = side * aside - vertex.heading * (upstream + 0.35 * signed(hash << 8));
+    Some(Mouth {
+        vertex,
+        heading: heading.try_normalize()?,
+        receiver: Some(reach),
+        base_level_m: reach.base_level_m,
+        ends: RiverEnd::Sink,
+        hash: hash1(hash, 1),
+    })
 }
 
-/// A side valley that is low enough becomes an arm of the glacial lake that it opens into.
-fn flood_if_low(scale: &Scale, spring: &Spring, receiver: &Reach, reach: &mut Reach) {
-    let lake = scale.world.hydrology.lakes.get(receiver.lake).filter(|_| !scale.has_all_lakes);
-    let half_width_m = receiver.from.spread_m;
-    let highest_m = (25.0 + 2.0 * spring.unit_m) * unit(spring.place.hash() << 4);
-    if lake.is_some_and(|lake| {
-        lake.kind() == Water::GlacialLake && spring.ground_m < lake.level_m + highest_m
-    }) && half_width_m > 800.0
+/// The foot of the slope at `at`, in the parent's lattice, if water or a plain lies close below.
+#[inline(always)]
+fn on_shore(
+    scale: &Scale,
+    parent: &Window,
+    above: &Sheet,
+    at: DVec2,
+    hash: u32,
+) -> Option<Mouth<'static>> {
+    const NEAR_STREAM: f32 = 1.4;
+    let min = above.patch.min;
+    if above.away.get(at.as_ivec2() - min) < NEAR_STREAM {
+        return None;
+    }
+    let (ground_m, rise) = above.ground_m.sample_with_rise(min, at);
+    if ground_m <= 0.0 {
+        return None;
+    }
+    let flat_m = above.fill_m.sample(min, at).max(above.water_level_m(scale, at).0);
+    let run = (ground_m - flat_m) / rise.length().max(1e-6);
+    if !(0.2..0.2 + 0.5 * SHORE_SPACING as f32).contains(&run) {
+        return None;
+    }
+    let foot = at - (rise.normalize_or_zero() * (run + 0.5)).as_dvec2();
+    let chart = foot / f64::from(above.patch.face_intervals());
+    let place = Place::new(above.patch.face.direction(chart));
+    let spot = Spot::read(scale, parent, place)?;
+    let (floor_m, ends) = match spot.shown_m <= spot.level_m {
+        _ if spot.away < 2.0 * NEAR_STREAM => return None,
+        true if spot.is_by_lake => (spot.level_m, RiverEnd::Lake),
+        true => (0.0, RiverEnd::Sea),
+        false if spot.land_m - spot.fill_m < 0.15 * rise.length() => (spot.fill_m, RiverEnd::Sink),
+        false => return None,
+    };
+    Some(Mouth {
+        vertex: Vertex::new(place, Vec3::ZERO, floor_m.max(spot.level_m)),
+        heading: above.patch.face.gradient(place.direction, rise).try_normalize()?,
+        receiver: None,
+        base_level_m: spot.level_m,
+        ends,
+        hash: hash1(hash, 1),
+    })
+}
+
+#[inline(always)]
+fn sprout(scale: &Scale, parent: &Window, mouth: &Mouth, grown: &mut Vec<Reach>) {
+    let outlet_m = mouth.vertex.floor_m.max(mouth.base_level_m);
+    let start = (mouth.vertex.place, mouth.heading);
+    let Some(course) = Course::climb(scale, parent, start, outlet_m, mouth.hash) else { return };
+    let head = course.head();
+    let Some(above) = parent.sheet(head.place.face) else { return };
+    let land = above.landscape.at(&head.place);
+    // Limestone drains underground, and a tableland is slow to be cut up.
+    if unit(mouth.hash << 4) < 0.8 * land.karst * ramp(900.0, 400.0, scale.spacing_m)
+        || unit(mouth.hash << 12) < 0.35 * land.plateau
     {
-        (reach.lake, reach.from.floor_m) = (receiver.lake, receiver.base_level_m);
-        (reach.from.spread_m, reach.to.spread_m) = (0.25 * half_width_m, 0.7 * half_width_m);
+        return;
+    }
+    let ruggedness =
+        above.ruggedness.sample(above.patch.min, above.patch.lattice(head.place.chart));
+    let patchiness = (ruggedness * VALLEY_SIDE_M / (land.relief_m + 1.0)).clamp(0.3, 1.6);
+    let chance = 0.5 * (unit(mouth.hash) + unit(mouth.hash << 16));
+    // Small streams notch a tableland's rim, and hardly mark its top.
+    let on_top = ramp(TABLE_SLOPE, 0.0, course.head_rise_m() / scale.spacing_m);
+    let spared =
+        land.plateau * on_top * ramp(CANYON_SPACING_M, 0.3 * CANYON_SPACING_M, scale.spacing_m);
+    let vigour = (LEAST_VIGOUR + 2.5 * chance * chance) * patchiness * (1.0 - 0.97 * spared.sqrt());
+    let mut section = Section::new(&land, scale.spacing_m);
+    section.wall_slope *= 1.0 + 0.12 * signed(mouth.hash << 20);
+    if mouth.receiver.is_none() && mouth.ends == RiverEnd::Sink {
+        let fan_m = FAN_RISE * scale.spacing_m.min(WIDEST_FAN_SPACING_M) * land.aridity;
+        section.fan_m = fan_m.min(0.3 * (head.land_m - outlet_m)).max(0.0);
+    }
+    let floors_m = floors_m(scale, &course, &land, outlet_m + section.fan_m, vigour);
+    push_reaches(scale, mouth, &course, (section, &floors_m), grown);
+}
+
+/// The floor at each spot of a course: a concave profile, or else a groove in the hillside.
+#[inline(always)]
+fn floors_m(
+    scale: &Scale,
+    course: &Course,
+    land: &Character,
+    outlet_m: f32,
+    vigour: f32,
+) -> [f32; Course::MOST_SPOTS] {
+    let trough = Section::trough(land, scale.spacing_m);
+    let texture_m = TEXTURE_M
+        * (1.0 + 0.6 * land.hardness)
+        * (1.0 - 0.45 * land.aridity)
+        * (1.0 + ICE_SMOOTHING * land.ice);
+    let unfaded = 1.0 / (1.0 + (texture_m / scale.spacing_m).powi(2)) + RILL_SHARE;
+    let deepest_m = DEEPEST_CUT * Section::wall_slope(land) * scale.spacing_m * unfaded;
+    let deepest_m = vigour * deepest_m.min(land.relief_m);
+    let share = lerp(FLOOR_SHARE, TROUGH_FLOOR_SHARE, trough) * (1.25 - 0.28 * vigour.min(2.0));
+    let (head, mut floors_m) = (course.head(), [0.0; Course::MOST_SPOTS]);
+    let mut upstream_m = f32::MAX;
+    for (floor_m, spot) in floors_m.iter_mut().zip(course.spots()).rev() {
+        let along = spot.length / head.length;
+        // A glacier's valley hangs above the one that it joins, and is flat up to its cirque.
+        let even = lerp(EVEN_SHARE, TROUGH_EVEN_SHARE, trough);
+        let graded_m = (head.land_m - outlet_m) * share * along * lerp(along, 1.0, even);
+        let groove_m = spot.land_m - deepest_m * (1.0 - 0.4 * along * along * (1.0 - trough));
+        let least_m = groove_m.max(spot.fill_m - INCISION_M);
+        *floor_m =
+            (outlet_m + graded_m).max(least_m).min(spot.land_m).min(upstream_m).max(outlet_m);
+        upstream_m = *floor_m;
+    }
+    floors_m
+}
+
+#[inline(always)]
+fn push_reaches(
+    scale: &Scale,
+    mouth: &Mouth,
+    course: &Course,
+    (section, floors_m): (Section, &[f32]),
+    grown: &mut Vec<Reach>,
+) {
+    let (head, spots) = (course.head(), course.spots());
+    let country = mouth.receiver.map_or_else(
+        || {
+            Country::of(
+                scale.world,
+                scale.world.grid.cell_holding(head.place.face, head.place.chart),
+            )
+        },
+        |receiver| receiver.country,
+    );
+    let arriving = (0.3 * mouth.vertex.heading - spots[0].heading).normalize_or_zero();
+    let mut to = Vertex::new(mouth.vertex.place, arriving, mouth.vertex.floor_m + section.fan_m);
+    to.depth_m = (spots[0].land_m - floors_m[0]).max(0.0);
+    for (i, spot) in spots.iter().enumerate() {
+        let onward = spots.get(i + 1).map_or(spot.heading, |next| next.heading);
+        let from = Vertex {
+            bud: if i + 1 == spots.len() { Bud::Head } else { Bud::Old },
+            depth_m: (spot.land_m - floors_m[i]).max(0.0),
+            ..Vertex::new(spot.place, -(spot.heading + onward).normalize_or_zero(), floors_m[i])
+        };
+        let spacing_km = 1e-3 * scale.spacing_m;
+        let basin_km2 = CATCHMENT * (head.length - spot.length + 3.0) * spacing_km * spacing_km;
+        let mut reach = Reach {
+            basin_km2,
+            discharge_m3s: basin_km2 * country.runoff_m3s_per_km2,
+            base_level_m: mouth.base_level_m,
+            ends: if i == 0 { mouth.ends } else { RiverEnd::Sink },
+            section: Section { fan_m: if i == 0 { section.fan_m } else { 0.0 }, ..section },
+            ..Reach::new(from, to, country)
+        };
+        if let Some(receiver) = mouth.receiver {
+            reach.discharge_m3s = reach.discharge_m3s.min(0.6 * receiver.discharge_m3s);
+            reach.basin_km2 = reach.basin_km2.min(0.6 * receiver.basin_km2);
+        } else if mouth.ends == RiverEnd::Sink {
+            reach.discharge_m3s = 0.0;
+        }
+        if let (0, Some(receiver)) = (i, mouth.receiver) {
+            flood_if_low(scale, receiver, &mut reach);
+        }
+        grown.push(reach);
+        to = Vertex { spread_m: 0.0, ..reach.from };
     }
 }
 
-/// With nothing to run to, a dry gully goes down the slope and fades out.
-fn gully(scale: &Scale, parent: &Window, spring: &Spring) -> Option<Reach> {
-    let length = 0.8 * LONGEST_LINK;
-    let step =
-        spring.fall.try_normalize()?.as_dvec3() * (f64::from(length) * scale.spacing_radians);
-    let place = Place::new((spring.place.direction + step).normalize());
-    let foot = Vertex::new(
-        place,
-        Vec3::ZERO,
-        parent.ground_m(&place).filter(|&foot_m| foot_m < spring.ground_m)?,
-    );
-    Some(Reach { discharge_m3s: 0.0, ..link(scale, spring, foot, 0.0, country_of(scale, spring)) })
-}
-
-fn country_of(scale: &Scale, spring: &Spring) -> Country {
-    let (world, place) = (scale.world, spring.place);
-    let cell = world.grid.cell_holding(place.face, place.chart);
-    Country::of(world, cell)
-}
-
-fn link(scale: &Scale, spring: &Spring, to: Vertex, base_level_m: f32, country: Country) -> Reach {
-    let hash = spring.place.hash();
-    let vigour = 0.4 + 1.2 * unit(hash);
-    let outlet_m = to.floor_m.max(base_level_m);
-    let rise_m = (spring.ground_m - outlet_m).max(0.2 * spring.unit_m);
-    let floor_m = outlet_m + (rise_m - CUT * vigour * spring.unit_m).max(LEAST_RISE_KEPT * rise_m);
-
-    let chord = (to.place.direction - spring.place.direction).as_vec3().normalize_or_zero();
-    let left = spring.place.direction.as_vec3().cross(chord);
-    let leaving = chord + 0.6 * spring.fall.normalize_or_zero() + left * (0.3 * signed(hash << 8));
-    let arriving = chord + 0.3 * to.heading;
-    let from =
-        Vertex { is_open: true, ..Vertex::new(spring.place, leaving.normalize_or_zero(), floor_m) };
-    let side_km = 0.9e-3 * SPRING_SPACING as f32 * scale.spacing_m;
-    let basin_km2 = side_km * side_km * vigour;
-    Reach {
-        basin_km2,
-        base_level_m,
-        discharge_m3s: basin_km2 * country.runoff_m3s_per_km2,
-        ..Reach::new(from, Vertex::new(to.place, arriving.normalize_or_zero(), to.floor_m), country)
+/// A side valley that is low enough becomes an arm of the glacial lake that it opens into.
+fn flood_if_low(scale: &Scale, receiver: &Reach, reach: &mut Reach) {
+    const HIGHEST_M: f32 = 45.0;
+    let Some(lake) = scale.world.hydrology.lakes.get(receiver.lake) else { return };
+    let half_width_m = receiver.from.spread_m;
+    let is_low = reach.from.floor_m < lake.level_m + HIGHEST_M * unit(reach.from.place.hash() << 4);
+    if lake.kind() == Water::GlacialLake && is_low && half_width_m > 800.0 {
+        (reach.lake, reach.from.floor_m) = (receiver.lake, receiver.base_level_m);
+        (reach.from.spread_m, reach.to.spread_m) = (0.25 * half_width_m, 0.7 * half_width_m);
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::cells::RecentCells;
-use super::reach::{Country, Reach, Vertex};
+use super::reach::{Bud, Country, Reach, Vertex};
 use super::{RiverEnd, delta};
 use crate::base::hash::{hash1, unit};
 use crate::base::simd::{apply, vectorised};
@@ -76,6 +76,9 @@ fn junction(world: &World, places: &RecentCells<DVec3>, cell: usize) -> Vertex {
     let arriving = -water.network.donors(cell).max_by(by_area).map_or(DVec3::ZERO, toward);
     let heading = (leaving * 1.05 + arriving).normalize_or_zero().as_vec3();
     let mut vertex = Vertex::new(Place::new(here), heading, water.river_height_m[cell]);
+    if arriving == DVec3::ZERO {
+        vertex.bud = Bud::Head;
+    }
     if let Some(lake) = water.lakes.at(cell) {
         let chance = unit(hash1(water.junctions.hash(cell), 2));
         let pinch = if lake.scoop_m > 0.0 { 0.6 + 0.4 * chance } else { 1.0 };

@@ -1,0 +1,58 @@
+//! Gives the coast its bays and headlands, at the two levels just under the world's cells.
+
+use glam::IVec2;
+
+use super::Scale;
+use crate::base::hash::{hash1, hash2, signed};
+use crate::base::math::{at_most, lerp, ramp};
+use crate::base::simd::{apply, vectorised};
+use crate::detail::sheet::Sheet;
+
+/// The coast drifts with noise whose bumps are this many samples apart, by up to so many samples.
+const DRIFT_SPACING: i32 = 4;
+const DRIFT: f32 = 1.5;
+/// Each sample then moves it by up to so many more.
+const JITTER: f32 = 0.7;
+
+/// Moves the sea's shore in `rock_m`, and more so where the land is rugged.
+#[apply(vectorised)]
+pub(super) fn shift(scale: &Scale, sheet: &mut Sheet) {
+    let patch = sheet.patch;
+    let padded_m = sheet.rock_m.crop(IVec2::NEG_ONE, patch.size() + 2);
+    let (key, width) = (hash1(scale.key, u32::from(patch.face.0)), patch.size().x as usize);
+    let mut nearness = vec![0.0; width];
+    for y in 0..patch.size().y as usize {
+        let near = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
+        let (south, west, here, east, north) =
+            (near(1, 0), near(0, 1), near(1, 1), near(2, 1), near(1, 2));
+        let rise_m = |x: usize| {
+            let (across, up) = (east[x] - west[x], north[x] - south[x]);
+            0.5 * (across * across + up * up).sqrt()
+        };
+        for x in 0..width {
+            let lowest_m = at_most(at_most(west[x], east[x]), at_most(south[x], north[x]));
+            let near = ramp(2.5, 0.5, here[x].abs() / (rise_m(x) + 1e-3));
+            nearness[x] = if lowest_m < 0.0 { near } else { 0.0 };
+        }
+        for (x, nearness) in nearness.iter().enumerate().filter(|(_, near)| **near > 0.0) {
+            let at = patch.min + IVec2::new(x as i32, y as i32);
+            let toward = |axis: u32, before: f32, after: f32| {
+                let drift = drift(hash1(key, axis), at);
+                drift.abs() * (if drift > 0.0 { after } else { before } - here[x])
+            };
+            let drifted_m = toward(1, west[x], east[x]) + toward(2, south[x], north[x]);
+            let jitter_m = rise_m(x) * signed(hash2(key, at.x, at.y));
+            let share = nearness * (0.4 + 0.7 * ramp(0.005, 0.05, sheet.ruggedness.row(y)[x]));
+            sheet.rock_m.row_mut(y)[x] += share * (DRIFT * drifted_m + JITTER * jitter_m);
+        }
+    }
+}
+
+/// Bilinear value noise, from -1 to 1.
+#[inline(always)]
+fn drift(key: u32, at: IVec2) -> f32 {
+    let (knot, share) = (at / DRIFT_SPACING, (at % DRIFT_SPACING).as_vec2() / DRIFT_SPACING as f32);
+    let row =
+        |y: i32| lerp(signed(hash2(key, knot.x, y)), signed(hash2(key, knot.x + 1, y)), share.x);
+    lerp(row(knot.y), row(knot.y + 1), share.y)
+}

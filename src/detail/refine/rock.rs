@@ -1,0 +1,110 @@
+//! The forms that the rock gives: the ridges of folded beds, the benches of level ones, and karst.
+
+use super::Scale;
+use super::structure::grained_noise;
+use crate::base::math::{at_least, at_most, lerp, ramp, smoothstep};
+use crate::base::simd::{apply, vectorised};
+use crate::detail::raster::Raster;
+use crate::detail::sheet::Sheet;
+
+/// Folds are drawn at the levels whose spacings lie between these.
+const WIDEST_FOLDING_M: f32 = 1800.0;
+const FINEST_FOLDING_M: f32 = 450.0;
+/// They alternate over so many samples along and across the grain.
+const FOLD_ALONG: f32 = 60.0;
+const FOLD_ACROSS: f32 = 5.5;
+/// A ridge's height on samples 1 km apart, as a share of the relief.
+const FOLD_HEIGHT: f32 = 1.0;
+const HIGHEST_FOLD_M: f32 = 380.0;
+/// Half a ridge's width, in units of the noise.
+const FOLD_WIDTH: f32 = 0.36;
+
+/// The thickness of a bed with its caprock, in low and in high tablelands.
+const THIN_BED_M: f32 = 95.0;
+const THICK_BED_M: f32 = 285.0;
+/// Each level between these spacings goes this share of the way to flat tops and cliffs.
+const WIDEST_BENCHING_M: f32 = 2600.0;
+const FINEST_BENCHING_M: f32 = 50.0;
+const BENCHING: f32 = 0.6;
+
+/// Towers are raised at the level whose spacing is between this and half of it.
+const KARST_SPACING_M: f32 = 220.0;
+const TOWER_M: f32 = 150.0;
+
+/// Raises a ridge along each hard bed: a zero contour of grained noise.
+#[apply(vectorised)]
+pub(super) fn fold(scale: &Scale, sheet: &mut Sheet) {
+    if !(FINEST_FOLDING_M..WIDEST_FOLDING_M).contains(&scale.spacing_m) {
+        return;
+    }
+    let (patch, share) = (sheet.patch, (1e-3 * scale.spacing_m).sqrt());
+    let height_m = sheet.landscape.raster(&patch, |land| {
+        ramp(0.1, 1.0, land.folding) * share * at_most(FOLD_HEIGHT * land.relief_m, HIGHEST_FOLD_M)
+    });
+    if height_m.is_uniformly_at_most(0.0) {
+        return;
+    }
+    let across_m = sheet.landscape.raster(&patch, |land| land.across_m);
+    let (direction, along) =
+        (patch.directions(), 1.0 / (f64::from(FOLD_ALONG) * scale.spacing_radians));
+    let per_m = 1.0 / (FOLD_ACROSS * scale.spacing_m);
+    for y in 0..patch.size().y as usize {
+        let (across_m, fill_m) = (across_m.row(y), sheet.fill_m.row(y));
+        let rock_m = sheet.rock_m.row_mut(y);
+        for (x, height_m) in height_m.row(y).iter().enumerate().filter(|(_, m)| **m > 0.0) {
+            let noise = grained_noise(scale.key, direction(x, y) * along, across_m[x] * per_m);
+            let ridge =
+                smoothstep(FOLD_WIDTH, -0.1, noise.x.abs()) * at_least(1.0 + 1.2 * noise.y, 0.0);
+            let dry_m = at_least(at_least(rock_m[x], fill_m[x]), 0.0);
+            // Hard beds stand out of the basins too.
+            let height_m = at_most(*height_m, 2.0 * dry_m);
+            let root_m =
+                at_least(rock_m[x], lerp(rock_m[x], fill_m[x], ramp(0.0, 100.0, height_m)));
+            rock_m[x] = root_m + height_m * (ridge - 0.25);
+        }
+    }
+}
+
+/// Lifts the upper part of each bed toward its top, so that slopes gather into escarpments. Land
+/// is only ever raised, so no stream is left above its banks.
+#[apply(vectorised)]
+pub(super) fn bench(scale: &Scale, sheet: &mut Sheet) {
+    if !(FINEST_BENCHING_M..WIDEST_BENCHING_M).contains(&scale.spacing_m) {
+        return;
+    }
+    for (thickness_m, from_m, to_m) in [(THIN_BED_M, 260.0, 130.0), (THICK_BED_M, 130.0, 260.0)] {
+        let strength = sheet.landscape.raster(&sheet.patch, |land| {
+            BENCHING * land.plateau * smoothstep(from_m, to_m, land.relief_m)
+        });
+        for y in (0..sheet.patch.size().y as usize).filter(|_| !strength.is_uniformly_at_most(0.0))
+        {
+            let inputs = strength.row(y).iter().zip(sheet.lake_room.row(y));
+            for (rock_m, (strength, &room)) in sheet.rock_m.row_mut(y).iter_mut().zip(inputs) {
+                let beds = at_least(*rock_m, 0.0) / thickness_m;
+                let within = beds - beds.floor();
+                let raised = lerp(smoothstep(0.1, 0.6, within), within, 0.12) - within;
+                *rock_m += strength * ramp(-0.5, -2.0, room) * thickness_m * at_least(raised, 0.0);
+            }
+        }
+    }
+}
+
+/// Turns the level's bumps into towers and the cockpits between them.
+#[apply(vectorised)]
+pub(super) fn dissolve(scale: &Scale, sheet: &mut Sheet, bumps: &Raster) {
+    if !(0.5 * KARST_SPACING_M..KARST_SPACING_M).contains(&scale.spacing_m) {
+        return;
+    }
+    let tower_m =
+        sheet.landscape.raster(&sheet.patch, |land| land.karst * TOWER_M.min(1.2 * land.relief_m));
+    let width = sheet.patch.size().x as usize;
+    for y in (0..sheet.patch.size().y as usize).filter(|_| !tower_m.is_uniformly_at_most(0.0)) {
+        let tower_m = &tower_m.row(y)[..width];
+        let bumps = &bumps.row(y)[..width];
+        let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
+        for x in 0..width {
+            let tower_m = at_most(tower_m[x], at_least(2.0 * rock_m[x], 0.0));
+            rock_m[x] += tower_m * (1.4 * smoothstep(-0.3, 1.1, bumps[x]) - 0.3);
+        }
+    }
+}
