@@ -304,7 +304,7 @@ fn a_stored_climate_comes_back_whole_and_a_damaged_one_is_refused() {
             if layer.name == damaged {
                 damage(&mut bytes);
             }
-            source.layers.insert(layer.name.clone().into(), (layer.element_type.into(), bytes.into()));
+            source.layers.insert(layer.name.clone(), (layer.element_type.into(), bytes.into()));
         }
         Climate::restore(&recipe, &terrain, &mut source)
     };
