@@ -15,7 +15,7 @@ from fontTools.ttLib import TTFont
 HERE = Path(__file__).parent
 # Latin, Greek, Cyrillic, punctuation, arrows and the minus sign.
 TEXT = "20-17f,218-21b,300-30c,370-45f,490-491,1ea0-1ef9,2010-203a,2190-2193,2212"
-ICONS = ",".join(re.findall(r"u\{(\w+)\}", (HERE / "../../src/viewer/ui/kit/icons.rs").read_text()))
+ICONS = ",".join(re.findall(r"u\{(\w+)\}", (HERE / "../../src/viewer/ui/widgets/icons.rs").read_text()))
 
 for source, characters in zip(map(Path, sys.argv[1:]), [TEXT, TEXT, ICONS], strict=True):
     font = TTFont(source)

@@ -1,7 +1,8 @@
-//! Saves and exports.
+//! Saves, recovery copies and exports.
 
 pub(crate) mod draft;
 pub(crate) mod export;
+pub(crate) mod recovery;
 pub(crate) mod save;
 mod source;
 mod strokes;

@@ -1,9 +1,11 @@
 //! A saved world or a recipe, with any changes to it: whatever a command starts from.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::strokes::StrokesFile;
-use crate::{Annotations, Error, Progress, Recipe, Result, Sculpting, World};
+use crate::document::{Document, Edit, KnownFile, Plan};
+use crate::{Annotations, Error, Progress, Recipe, Result, Sculpting, View, World};
 
 /// Where a world comes from.
 #[derive(Clone, Debug)]
@@ -35,6 +37,26 @@ impl Source {
                 let (world, annotations) = source.world(progress)?;
                 let (recipe, sculpting) = changes.applied(world.recipe(), world.sculpting())?;
                 Ok((world.revised(&recipe, &sculpting, progress)?, annotations))
+            }
+        }
+    }
+
+    /// Opens a save, with its view. A recipe's world, and any changes, are left to be made.
+    pub fn document(&self, progress: &Progress) -> Result<(Document, View)> {
+        match self {
+            Self::Recipe(recipe) => {
+                Ok((Document::new(Plan::new(*recipe.clone()), Vec::new(), None), View::default()))
+            }
+            Self::Saved(path) => {
+                let file = KnownFile::at(path);
+                let (world, Annotations { view, markers }) = World::load(path, progress)?;
+                Ok((Document::opened(Plan::of(Arc::new(world)), markers, file), view))
+            }
+            Self::Changed(source, changes) => {
+                let (mut document, view) = source.document(progress)?;
+                let (recipe, sculpting) = changes.applied(&document.plan().recipe, &document.plan().sculpting())?;
+                document.apply(Edit::Revise(Box::new(recipe), sculpting));
+                Ok((document, view))
             }
         }
     }

@@ -1,8 +1,10 @@
 //! How a world looks on a map: colours, legends and projections, defined once for the window and for exports.
 
 mod bounds;
+pub(crate) mod frame;
 mod legend;
 pub(crate) mod natural;
+pub(crate) mod overlay;
 mod palette;
 mod palettes;
 mod projection;

@@ -11,12 +11,16 @@ use crate::detail::PackedTile;
 use crate::sphere::{Face, TileId};
 
 const FADE_S: f32 = 0.3;
+/// Slots for the tiles of an earlier world, while their successors fade in over them.
+pub(crate) const SPARE_SLOTS: usize = 24;
 
 pub(super) struct Resident {
     pub source: Source,
     pub heights: Heights,
     /// Rises from 0 to 1 while the tile is on screen.
     pub fade: f32,
+    /// Whether it shows an earlier world, and waits to be made again.
+    pub is_stale: bool,
     used_in_frame: u64,
 }
 
@@ -24,9 +28,11 @@ pub(super) struct Cache {
     tiles: BTreeMap<TileId, Resident>,
     failed: BTreeSet<TileId>,
     simple_levels: RangeInclusive<u8>,
-    /// The simple world fills the first slots, in the order that it arrives.
+    /// What each tile that was just made again showed before, and how far that has faded.
+    outgoing: BTreeMap<TileId, (Source, f32)>,
     simple: usize,
-    free_slots: Vec<u32>,
+    free_slots: BTreeSet<u32>,
+    slot_count: u32,
     capacity: usize,
     frame: u64,
     fade_step: f32,
@@ -34,13 +40,16 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub fn new(tree: &Quadtree, simple_total: usize, capacity: usize) -> Self {
+    /// Holds nothing until [`Self::renew`].
+    pub fn new(capacity: usize) -> Self {
         Self {
             tiles: BTreeMap::new(),
             failed: BTreeSet::new(),
-            simple_levels: tree.simple_levels.clone(),
+            simple_levels: 0..=0,
+            outgoing: BTreeMap::new(),
             simple: 0,
-            free_slots: (simple_total as u32..(simple_total + capacity) as u32).rev().collect(),
+            free_slots: BTreeSet::new(),
+            slot_count: 0,
             capacity,
             frame: 0,
             fade_step: 0.0,
@@ -48,9 +57,32 @@ impl Cache {
         }
     }
 
+    /// Takes on another world. What is on screen, and the simple world, stay as stale tiles.
+    pub fn renew(&mut self, tree: &Quadtree, simple_total: usize) {
+        let levels = std::mem::replace(&mut self.simple_levels, tree.simple_levels.clone());
+        let is_simple = |id: &TileId| tree.simple_levels.contains(&id.level);
+        let has_same_roots = levels.start() == tree.simple_levels.start();
+        self.tiles.retain(|id, tile| {
+            tile.is_stale = true;
+            let is_on_screen = tile.used_in_frame == self.frame && id.level <= tree.finest_level;
+            has_same_roots && (is_simple(id) || is_on_screen)
+        });
+        self.outgoing.clear();
+        self.failed.clear();
+        self.simple = self.tiles.keys().filter(|id| is_simple(id)).count();
+        self.slot_count = self.slot_count.max((simple_total + self.capacity + SPARE_SLOTS) as u32);
+        let taken: BTreeSet<u32> = self.tiles.values().map(|tile| tile.source.slot).collect();
+        self.free_slots = (0..self.slot_count).filter(|slot| !taken.contains(slot)).collect();
+    }
+
     pub fn begin_frame(&mut self, elapsed_s: f32) {
         (self.frame, self.in_use) = (self.frame + 1, 0);
         self.fade_step = elapsed_s / FADE_S;
+        let faded = self.outgoing.extract_if(.., |_, (_, fade)| {
+            *fade += self.fade_step;
+            *fade >= 1.0
+        });
+        self.free_slots.extend(faded.map(|(_, (source, _))| source.slot));
     }
 
     /// Marks a tile as on screen in this frame.
@@ -68,7 +100,21 @@ impl Cache {
 
     /// Whether a tile is worth asking for.
     pub fn lacks(&self, id: TileId) -> bool {
-        !self.tiles.contains_key(&id) && !self.failed.contains(&id)
+        self.tiles.get(&id).is_none_or(|tile| tile.is_stale) && !self.failed.contains(&id)
+    }
+
+    /// What a tile is fading in over, and how far it has come.
+    pub fn outgoing(&self, id: TileId) -> Option<(Source, f32)> {
+        self.outgoing.get(&id).copied()
+    }
+
+    /// Whether one more stale tile could fade out.
+    pub fn has_spare_slot(&self) -> bool {
+        self.outgoing.len() < SPARE_SLOTS
+    }
+
+    pub fn is_fading_out(&self) -> bool {
+        !self.outgoing.is_empty()
     }
 
     pub fn give_up(&mut self, id: TileId) {
@@ -78,18 +124,25 @@ impl Cache {
     /// The tile's slot; none if there is no room, or if its parent has gone since it was asked for.
     pub fn insert(&mut self, tile: &PackedTile) -> Option<u32> {
         let (id, simple) = (tile.id, self.simple_levels.contains(&tile.id.level));
-        if self.tiles.contains_key(&id) || !(simple || self.tiles.contains_key(&id.parent())) {
-            return None;
-        }
-        let slot = if simple { self.simple as u32 } else { self.free_slots.pop()? };
-        self.simple += usize::from(simple);
-        let resident = Resident {
-            source: Source { id, slot, heights: tile.heights },
-            heights: Heights::new(tile, !simple),
-            fade: if id.level == *self.simple_levels.start() { 1.0 } else { 0.0 },
-            used_in_frame: self.frame,
+        let (slot, fade, used_in_frame) = match self.tiles.get(&id) {
+            Some(old) if !old.is_stale => return None,
+            Some(old) if old.used_in_frame == self.frame && self.has_spare_slot() => {
+                let slot = self.free_slots.pop_first()?;
+                self.outgoing.insert(id, (old.source, 0.0));
+                (slot, old.fade, self.frame)
+            }
+            Some(unseen) => (unseen.source.slot, unseen.fade, unseen.used_in_frame),
+            None if simple || (self.room() > 0 && self.tiles.contains_key(&id.parent())) => {
+                let is_root = id.level == *self.simple_levels.start();
+                let slot = self.free_slots.pop_first()?;
+                self.simple += usize::from(simple);
+                (slot, f32::from(is_root), self.frame)
+            }
+            None => return None,
         };
-        self.tiles.insert(id, resident);
+        let source = Source { id, slot, heights: tile.heights };
+        let heights = Heights::new(tile, !simple);
+        self.tiles.insert(id, Resident { source, heights, fade, is_stale: false, used_in_frame });
         Some(slot)
     }
 
@@ -122,7 +175,7 @@ impl Cache {
 
     fn evict(&mut self, id: TileId) -> bool {
         let removed = self.is_childless(id).then(|| self.tiles.remove(&id)).flatten();
-        removed.map(|tile| self.free_slots.push(tile.source.slot)).is_some()
+        removed.map(|tile| self.free_slots.insert(tile.source.slot)).is_some()
     }
 
     /// The finest loaded height; while that fades in, the higher of it and what it replaces.
@@ -150,7 +203,11 @@ impl Cache {
     }
 
     pub fn room(&self) -> usize {
-        self.free_slots.len()
+        self.capacity.saturating_sub(self.streamed())
+    }
+
+    pub fn slot_count(&self) -> u32 {
+        self.slot_count
     }
 
     /// Streamed tiles that this frame uses.
@@ -159,7 +216,7 @@ impl Cache {
     }
 
     pub fn streamed(&self) -> usize {
-        self.capacity - self.free_slots.len()
+        self.tiles.len() - self.simple
     }
 
     pub fn simple(&self) -> usize {

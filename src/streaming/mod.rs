@@ -2,7 +2,8 @@
 //!
 //! Each frame, [`Streamer::update`] takes in finished tiles, walks the quadtree for the patches to
 //! draw, and replaces the workers' queue with what those patches lack. A tile is used only once
-//! its parent is, and six roots are there from the start, so there is never a hole.
+//! its parent is, and six roots are there from the start, so there is never a hole. When the
+//! world changes, its tiles are drawn as they were until their successors fade in over them.
 
 mod cache;
 mod heights;
@@ -15,6 +16,7 @@ mod workers;
 use std::ops::RangeInclusive;
 
 use cache::Cache;
+pub(crate) use cache::SPARE_SLOTS;
 use glam::DVec3;
 pub(crate) use patch::{Patch, Source};
 use selection::Selection;
@@ -90,10 +92,11 @@ pub(crate) struct Counts {
     pub deepest_level: u8,
 }
 
-/// Streams one world. A new world gets a new streamer, so no tile of the old one can reach it.
+/// Streams one world at a time.
 pub(crate) struct Streamer {
     tree: Quadtree,
     cache: Cache,
+    /// Each world has its own, so no tile of an earlier one can arrive as new.
     workers: Workers,
     /// The simple world's tiles that are still to come, which the workers make when idle.
     backlog: Vec<TileId>,
@@ -115,24 +118,32 @@ impl Streamer {
         make: MakeTile,
         waker: Waker,
     ) -> Self {
-        let backlog = tree.simple_tiles();
         let mut streamer = Self {
-            cache: Cache::new(&tree, backlog.len(), budget_bytes / TILE_BYTES),
+            cache: Cache::new(budget_bytes / TILE_BYTES),
             workers: Workers::start(threads, make, waker),
-            counts: Counts {
-                simple_total: backlog.len(),
-                bytes_budget: budget_bytes,
-                ..Counts::default()
-            },
+            counts: Counts { bytes_budget: budget_bytes, ..Counts::default() },
             tree,
-            backlog,
+            backlog: Vec::new(),
             thrift: 1.0,
             uploads: Vec::new(),
             patches: Vec::new(),
             changing: true,
         };
-        roots.into_iter().for_each(|root| streamer.admit(root));
+        streamer.start_from(roots);
         streamer
+    }
+
+    /// Moves on to another world, in the same atlas.
+    pub fn change_world(&mut self, tree: Quadtree, roots: Vec<PackedTile>, make: MakeTile) {
+        (self.tree, self.workers) = (tree, self.workers.successors(make));
+        self.start_from(roots);
+    }
+
+    fn start_from(&mut self, roots: Vec<PackedTile>) {
+        self.backlog = self.tree.simple_tiles();
+        (self.counts.simple_total, self.changing) = (self.backlog.len(), true);
+        self.cache.renew(&self.tree, self.backlog.len());
+        roots.into_iter().for_each(|root| self.admit(root));
     }
 
     /// Leaves the parts of the simple world that the camera never sees unmade.
@@ -144,7 +155,8 @@ impl Streamer {
     pub fn update(&mut self, viewpoint: &Viewpoint, elapsed_s: f32) {
         let uploads_before = self.uploads.len();
         for _ in 0..UPLOADS_A_FRAME {
-            match self.workers.finished() {
+            // Without a spare slot a tile would replace its stale one at a jump, so it waits.
+            match self.cache.has_spare_slot().then(|| self.workers.finished()).flatten() {
                 Some(Outcome::Made(tile)) => self.admit(tile),
                 Some(Outcome::Panicked(id)) => self.cache.give_up(id),
                 None => break,
@@ -167,7 +179,7 @@ impl Streamer {
 
     fn admit(&mut self, tile: PackedTile) {
         let streamed = !self.tree.simple_levels.contains(&tile.id.level);
-        if streamed && self.cache.room() == 0 {
+        if streamed && self.cache.room() == 0 && self.cache.get(tile.id).is_none() {
             self.counts.evicted += usize::from(self.cache.evict_stalest());
         }
         match self.cache.insert(&tile) {
@@ -196,10 +208,11 @@ impl Streamer {
     }
 
     fn request(&mut self, mut wanted: Vec<TileId>) {
-        let mut room = self.cache.capacity() - self.cache.in_use();
+        let mut room = self.cache.capacity().saturating_sub(self.cache.in_use());
         let simple = &self.tree.simple_levels;
         wanted.retain(|id| {
-            simple.contains(&id.level) || room.checked_sub(1).map(|left| room = left).is_some()
+            let has_slot = simple.contains(&id.level) || self.cache.get(*id).is_some();
+            has_slot || room.checked_sub(1).map(|left| room = left).is_some()
         });
         self.counts.queued = wanted.len();
         wanted.truncate(QUEUE_LENGTH);
@@ -213,7 +226,7 @@ impl Streamer {
 
     /// Slots that the atlas needs.
     pub fn slot_count(&self) -> u32 {
-        (self.counts.simple_total + self.cache.capacity()) as u32
+        self.cache.slot_count()
     }
 
     /// What to draw, roughly nearest first.

@@ -76,7 +76,7 @@ pub(crate) struct Source {
 pub(crate) struct Patch {
     pub id: PatchId,
     pub fine: Source,
-    /// The parent of `fine`; a root is its own.
+    /// The parent of `fine`, or the same tile of an earlier world; a root is its own.
     pub coarse: Source,
     /// From 0 to 1.
     pub fade: f32,

@@ -38,6 +38,8 @@ struct Flight {
     streamer: Streamer,
     atlas: BTreeMap<u32, (TileId, f32)>,
     height_m: f32,
+    /// The height of the world before this one.
+    earlier_m: f32,
 }
 
 impl Flight {
@@ -57,7 +59,7 @@ impl Flight {
             level_tile(id, height_m)
         });
         let streamer = Streamer::new(tree, roots, budget * TILE_BYTES, 1, make, Waker::default());
-        Self { streamer, atlas: BTreeMap::new(), height_m }
+        Self { streamer, atlas: BTreeMap::new(), height_m, earlier_m: height_m }
     }
 
     /// Its one worker makes a tile for each permit, and says which.
@@ -79,7 +81,8 @@ impl Flight {
         }
         let patches = self.streamer.patches();
         for source in patches.iter().flat_map(|patch| [patch.fine, patch.coarse]) {
-            assert_eq!(self.atlas[&source.slot], (source.id, self.height_m));
+            assert_eq!(self.atlas[&source.slot], (source.id, source.heights.base_m));
+            assert!([self.height_m, self.earlier_m].contains(&source.heights.base_m));
         }
         let altitude_m = viewpoint.eye.length() - RADIUS_M;
         for side in viewpoint.sides {
@@ -191,4 +194,29 @@ fn a_worker_that_panics_costs_one_tile() {
     let counts = flight.settle(&above(PLACE, 1e4));
     assert_eq!((counts.failed, counts.deepest_level), (1, 11));
     assert_eq!(flight.settle(&above(-PLACE, 1e4)).deepest_level, 19);
+}
+
+#[test]
+fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
+    let (mut flight, near) = (Flight::new(200), above(PLACE, 2e4));
+    let mut before = flight.settle(&near);
+    // The same size of world, then a larger one, then a smaller.
+    for (height_m, finest_simple) in [(20.0, 9), (30.0, 10), (40.0, 8)] {
+        let tree = Quadtree { simple_levels: 8..=finest_simple, ..flight.streamer.tree.clone() };
+        let roots = TileId::all_at(8).map(|id| level_tile(id, height_m)).collect();
+        flight.streamer.change_world(tree, roots, Arc::new(move |id| level_tile(id, height_m)));
+        (flight.earlier_m, flight.height_m) = (flight.height_m, height_m);
+        let mut has_blended = false;
+        while !flight.streamer.is_settled() {
+            flight.frame(&near);
+            assert_eq!(flight.streamer.counts().deepest_level, before.deepest_level);
+            let blends = |p: &Patch| p.fine.id == p.coarse.id && p.fine.slot != p.coarse.slot;
+            has_blended |= flight.streamer.patches().iter().any(|p| blends(p) && p.fade < 1.0);
+            flight.streamer.wait_for_tile();
+        }
+        let mut shown = flight.streamer.patches().iter().flat_map(|p| [p.fine, p.coarse]);
+        assert!(has_blended && shown.all(|source| source.heights.base_m == height_m));
+        assert_eq!(flight.streamer.surface_m(PLACE), f64::from(height_m));
+        before = flight.streamer.counts();
+    }
 }

@@ -18,6 +18,10 @@ const LOWEST_SURFACE_M: f64 = -1000.0;
 const LARGEST_REFINEMENT_M: f32 = 1500.0;
 /// Any less, and a patch could touch one four times its size, which no morph would meet.
 const LEAST_REACH: f64 = 400.0;
+/// A range that nothing is beyond.
+const NEVER_M: f64 = 1e30;
+/// How far apart two worlds' ground may lie, where their tiles meet.
+const LARGEST_CHANGE_M: f32 = 10_000.0;
 
 /// What the camera sees, in metres from the planet's centre.
 #[derive(Clone, Copy, Debug)]
@@ -123,13 +127,17 @@ impl Selection {
         // Ground drawn from coarse samples is wrong by no more than their spacing.
         let lags = drawn.iter().map(|(_, patch)| patch.id.level() - patch.coarse.id.level);
         let spacings = f64::from(4 + (1_u32 << lags.max().unwrap_or(0)));
+        let is_stale = |source: Source| cache.get(source.id).is_some_and(|tile| tile.is_stale);
+        let shows_two_worlds = cache.is_fading_out()
+            || drawn.iter().any(|(_, patch)| is_stale(patch.fine) || is_stale(patch.coarse));
         for (_, patch) in &mut drawn {
-            patch.gap_m = patch.gap_m.min((spacings * tree.spacing_m(patch.id.level())) as f32);
+            let lag_m = (spacings * tree.spacing_m(patch.id.level())) as f32;
+            patch.gap_m = if shows_two_worlds { LARGEST_CHANGE_M } else { patch.gap_m.min(lag_m) };
         }
         let mut lacking: Vec<(TileId, f64)> = urgency.into_iter().collect();
         lacking.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {
-            fading: drawn.iter().any(|(_, patch)| patch.fade < 1.0),
+            fading: cache.is_fading_out() || drawn.iter().any(|(_, patch)| patch.fade < 1.0),
             patches: drawn.into_iter().map(|(_, patch)| patch).collect(),
             lacking: lacking.into_iter().map(|(id, _)| id).collect(),
         }
@@ -154,7 +162,7 @@ impl Walk<'_> {
         let mut extent = Extent::new(tree, viewpoint, id, heights_m);
         let wanted = id.level().min(tree.finest_level);
         let mut sources = inherited;
-        let mut lacking = None;
+        let (mut lacking, mut stale) = (None, Vec::new());
         while sources.fine.id.level < wanted {
             let child = id.tile(sources.fine.id.level + 1);
             if viewpoint.distance_m(&extent) > viewpoint.range_m(tree, child.level) {
@@ -165,6 +173,9 @@ impl Walk<'_> {
                 break;
             };
             let source = tile.source;
+            if self.cache.lacks(child) {
+                stale.push(child);
+            }
             let [low_m, high_m] = self.heights_m(id, source);
             heights_m = [heights_m[0].min(low_m), heights_m[1].max(high_m)];
             extent = Extent::new(tree, viewpoint, id, heights_m);
@@ -184,7 +195,7 @@ impl Walk<'_> {
         }
 
         let distance_m = viewpoint.distance_m(&extent);
-        if let Some(tile) = lacking {
+        for tile in stale.into_iter().chain(lacking) {
             self.want(tile, distance_m, extent.centre * extent.radii_m[1]);
         }
         let may_split = id.level() < tree.finest_level + EXTRA_SPLITS;
@@ -192,15 +203,18 @@ impl Walk<'_> {
             id.children().into_iter().for_each(|child| self.visit(child, sources));
             return;
         }
-        let patch = Patch {
+        let mut patch = Patch {
             id,
             fine: sources.fine,
             coarse: sources.coarse,
             fade: sources.fade,
-            mesh_range_m: if id.depth > 1 { viewpoint.range_m(tree, id.level()) } else { 1e30 },
+            mesh_range_m: if id.depth > 1 { viewpoint.range_m(tree, id.level()) } else { NEVER_M },
             fine_range_m: viewpoint.range_m(tree, sources.fine.id.level),
             gap_m: heights_m[1] - heights_m[0] + LARGEST_REFINEMENT_M,
         };
+        if let Some((coarse, fade)) = self.cache.outgoing(patch.fine.id) {
+            patch = Patch { coarse, fade, fine_range_m: NEVER_M, ..patch };
+        }
         self.drawn.push((distance_m, patch));
     }
 

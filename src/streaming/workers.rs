@@ -71,6 +71,8 @@ impl Shared {
 pub(super) struct Workers {
     shared: Arc<Shared>,
     outcomes: Receiver<Outcome>,
+    threads: usize,
+    waker: Waker,
 }
 
 impl Workers {
@@ -82,7 +84,12 @@ impl Workers {
                 (shared.clone(), make.clone(), sender.clone(), waker.clone());
             std::thread::spawn(move || work(&shared, &make, &sender, &waker));
         }
-        Self { shared, outcomes }
+        Self { shared, outcomes, threads, waker }
+    }
+
+    /// As many again, for another world.
+    pub fn successors(&self, make: MakeTile) -> Self {
+        Self::start(self.threads, make, self.waker.clone())
     }
 
     /// Puts `wanted` in place of the queue, and returns the requests that this cancels.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use launch::{Launch, LoadWorld, Stop};
 
-use crate::{Error, Result};
+use crate::{Error, Result, World};
 
 fn missing<T>() -> Result<T> {
     Err(Error::Graphics(
@@ -26,4 +26,8 @@ pub(crate) fn write_picture(_: Launch, _: LoadWorld, _: &Path) -> Result<()> {
 
 pub(crate) fn fly(_: Launch, _: LoadWorld) -> Result<serde_json::Value> {
     missing()
+}
+
+pub(crate) fn time_stroke(_: &World) -> Result<Option<f64>> {
+    Ok(None)
 }

@@ -1,5 +1,7 @@
 //! `terrella bench --flight`: a scripted route through the streamer and the renderer, in real time.
+//! And `--sculpt`: how soon a stroke's land is on screen.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
@@ -7,10 +9,12 @@ use serde::Serialize;
 
 use super::camera::Outlook;
 use super::display::Quality;
-use super::headless::Headless;
+use super::globe::Screen;
+use super::headless::{DEFAULT_SIZE, Headless};
+use crate::document::{Document, Edit, Plan};
 use super::render::{Adapter, Frame};
 use crate::viewer::launch::{Launch, LoadWorld};
-use crate::{LatLon, Result};
+use crate::{LatLon, Result, View, World};
 
 /// A frame lasts at least this long, as under a display of 60 Hz.
 const REFRESH: Duration = Duration::from_micros(16_667);
@@ -84,19 +88,23 @@ fn route(start: Outlook) -> [Outlook; 7] {
     ]
 }
 
-pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
-    let adapter = Adapter::find()?;
-    let mut headless = Headless::launch(launch, load, &adapter, adapter.means())?;
-    // The simple world is made, and the shaders compiled, before anything is timed.
+/// The simple world is made, and the shaders compiled, before anything is timed.
+fn load_whole(headless: &mut Headless) -> Result<()> {
     let is_loaded = |headless: &Headless| {
         let counts = headless.globe.counts();
         counts.simple_resident + counts.failed >= counts.simple_total
     };
-    while !is_loaded(&headless) {
+    while !is_loaded(headless) {
         headless.settle()?;
         headless.globe.shown.iter().for_each(|shown| shown.streamer.wait_for_tile());
     }
-    headless.picture()?;
+    headless.picture().map(drop)
+}
+
+pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
+    let adapter = Adapter::find()?;
+    let mut headless = Headless::launch(launch, load, &adapter, adapter.means())?;
+    load_whole(&mut headless)?;
 
     let (start, mut orbit, mut flight) =
         (headless.globe.camera.outlook(), Times::default(), Times::default());
@@ -128,4 +136,29 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
         tile_bytes_peak: counts.bytes_peak,
         tile_bytes_budget: counts.bytes_budget,
     })
+}
+
+/// Milliseconds from the end of a stroke to the first frame that has its land; none without an
+/// adapter.
+pub(crate) fn time_stroke(world: &World) -> Result<Option<f64>> {
+    let Ok(adapter) = Adapter::find() else { return Ok(None) };
+    let (stroke, world) = (world.trial_stroke(), Arc::new(world.clone()));
+    let screen = Screen::of_size(DEFAULT_SIZE[0], DEFAULT_SIZE[1]);
+    let mut headless = Headless::new(&adapter, adapter.means(), world.clone(), screen)?;
+    headless.globe.set_view(View { at: stroke.places.first().copied(), ..View::default() });
+    load_whole(&mut headless)?;
+
+    let mut document = Document::new(Plan::of(world.clone()), Vec::new(), None);
+    document.apply(Edit::AddStroke(stroke));
+    let clock = Instant::now();
+    headless.globe.generator.want(document.plan());
+    // As in the window, a frame is drawn only when there is something new in it.
+    while headless.globe.world().is_some_and(|shown| Arc::ptr_eq(shown, &world)) {
+        std::thread::sleep(REFRESH);
+        headless.globe.advance(REFRESH.as_secs_f64());
+        headless.globe.generator.failure.take().map_or(Ok(()), Err)?;
+    }
+    let frame = Frame::take(&mut headless.globe);
+    headless.draw(frame)?;
+    Ok(Some(clock.elapsed().as_secs_f64() * 1000.0))
 }

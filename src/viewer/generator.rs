@@ -1,117 +1,209 @@
-//! Makes worlds on a background thread, one job at a time.
+//! Makes the world of the latest plan, on a background thread.
+//!
+//! One job runs at a time. Edits that come meanwhile do not cancel it, or a busy brush would never
+//! see a result: they are merged into one further run. Only other land cancels.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, unbounded};
 
-use super::planet::Planet;
+use super::planet::{Planet, Stage};
+use crate::document::{Built, Plan};
 use crate::streaming::Waker;
 use crate::{Error, Progress, Recipe, Result, World};
 
 /// Cells along a face of the coarse world that is shown while the first real one is made.
 const PREVIEW_CELLS: u32 = 64;
 
-enum Order {
-    Generate { recipe: Box<Recipe>, preview: bool },
-    Adopt(Arc<World>),
-}
-
 struct Job {
-    order: Order,
+    plan: Arc<Plan>,
     progress: Progress,
-    results: Sender<Result<Planet>>,
+    planets: Receiver<Result<Planet>>,
+    /// Whether it was cancelled for another plan's sake, and not by the user.
+    is_superseded: bool,
 }
 
 pub(crate) struct Generator {
-    jobs: Sender<Job>,
-    /// Dropping the receiver discards whatever a superseded job still makes.
-    current: Option<(Progress, Receiver<Result<Planet>>)>,
-    has_delivered: bool,
-    /// Why the last job failed. Whoever shows it clears it.
-    pub error: Option<String>,
+    waker: Waker,
+    wanted: Option<Arc<Plan>>,
+    job: Option<Job>,
+    built: Option<Built>,
+    /// Whether the globe shows the unfinished world of a job, in place of `built`.
+    shows_unfinished: bool,
+    /// Why the wanted world was not made. Whoever deals with it takes it.
+    pub failure: Option<Error>,
 }
 
 impl Generator {
     pub fn new(waker: Waker) -> Self {
-        let (jobs, queue) = unbounded::<Job>();
-        std::thread::spawn(move || queue.iter().for_each(|job| job.run(&waker)));
-        Self { jobs, current: None, has_delivered: false, error: None }
+        Self { waker, wanted: None, job: None, built: None, shows_unfinished: false, failure: None }
     }
 
-    /// Starts a world in place of any that is being made. The one on screen stays until it is done.
-    pub fn generate(&mut self, recipe: Recipe) {
-        // Reading a heightmap is most of its world's work, and would be done twice.
-        let is_slow = recipe.cells > 2 * PREVIEW_CELLS && recipe.heightmap.is_none();
-        let preview = is_slow && !self.has_delivered;
-        self.start(Order::Generate { recipe: Box::new(recipe), preview });
-    }
-
-    /// Shows a world that was loaded or made elsewhere.
-    pub fn adopt(&mut self, world: Arc<World>) {
-        self.start(Order::Adopt(world));
-    }
-
-    pub fn cancel(&mut self) {
-        if let Some((progress, _)) = self.current.take() {
-            progress.cancel();
+    /// The world on screen stays until this one is done. Asking twice does nothing.
+    pub fn want(&mut self, plan: &Arc<Plan>) {
+        if self.is_wanted(plan) {
+            return;
+        }
+        self.wanted = Some(plan.clone());
+        let is_at_hand = self.world_of(plan).is_some();
+        match &mut self.job {
+            Some(job) if is_at_hand || job.plan.land_id() != plan.land_id() => {
+                job.is_superseded = true;
+                job.progress.cancel();
+            }
+            Some(_) => {}
+            None => self.start(),
         }
     }
 
-    /// Of the job in hand, if there is one.
+    /// The last world that was finished.
+    pub fn built(&self) -> Option<&Built> {
+        self.built.as_ref()
+    }
+
+    pub fn world_of(&self, plan: &Arc<Plan>) -> Option<&Arc<World>> {
+        self.built().filter(|built| Arc::ptr_eq(&built.plan, plan)).map(|built| &built.world)
+    }
+
+    /// Of the job in hand, if there is one. Cancelling it is a failure.
     pub fn progress(&self) -> Option<&Progress> {
-        self.current.as_ref().map(|(progress, _)| progress)
+        self.job.as_ref().map(|job| &job.progress)
     }
 
-    fn start(&mut self, order: Order) {
-        self.cancel();
-        let (progress, (results, receiver)) = (Progress::default(), unbounded());
-        (self.current, self.error) = (Some((progress.clone(), receiver)), None);
-        let _ = self.jobs.send(Job { order, progress, results });
-    }
-
-    pub(super) fn finished(&mut self) -> Option<Planet> {
-        let result = self.current.as_ref()?.1.try_recv().ok()?;
-        if !result.as_ref().is_ok_and(|planet| planet.is_preview) {
-            self.current = None;
+    /// The next thing to show, if there is one.
+    pub(super) fn poll(&mut self) -> Option<Planet> {
+        let job = self.job.as_ref()?;
+        let result = job.planets.try_iter().last()?;
+        if result.as_ref().is_ok_and(|planet| planet.stage != Stage::Finished) {
+            let planet = result.ok().filter(|_| !job.is_superseded)?;
+            self.shows_unfinished = true;
+            return Some(planet);
         }
-        self.has_delivered |= result.is_ok();
-        result.map_err(|error| self.error = Some(error.to_string())).ok()
+        let Job { plan, is_superseded, .. } = self.job.take()?;
+        let planet = match result {
+            _ if is_superseded => None,
+            Ok(planet) => Some(planet),
+            Err(error) if self.is_wanted(&plan) || matches!(error, Error::Cancelled) => {
+                self.failure = Some(error);
+                return None;
+            }
+            Err(_) => None,
+        };
+        if let Some(Planet { world, .. }) = &planet {
+            (self.built, self.shows_unfinished) =
+                (Some(Built { plan, world: world.clone() }), false);
+        }
+        self.start();
+        planet
+    }
+
+    fn is_wanted(&self, plan: &Arc<Plan>) -> bool {
+        self.wanted.as_ref().is_some_and(|wanted| Arc::ptr_eq(wanted, plan))
+    }
+
+    /// Does nothing if the wanted world is on screen.
+    fn start(&mut self) {
+        let is_due = |plan: &Arc<Plan>| self.shows_unfinished || self.world_of(plan).is_none();
+        let Some(plan) = self.wanted.clone().filter(is_due) else { return };
+        let (progress, (sender, planets)) = (Progress::default(), unbounded());
+        let (last, waker) = (self.built.clone(), self.waker.clone());
+        let job =
+            Job { plan: plan.clone(), progress: progress.clone(), planets, is_superseded: false };
+        self.job = Some(job);
+        std::thread::spawn(move || {
+            let deliver = |result: Result<Planet>| {
+                let _ = sender.send(result);
+                waker.wake();
+            };
+            let make = || make(&plan, last, &progress, &|unfinished| deliver(Ok(unfinished)));
+            let fault = "making this world hit a fault in Terrella; please report its recipe";
+            deliver(
+                catch_unwind(AssertUnwindSafe(make))
+                    .unwrap_or(Err(Error::Invalid(fault.to_owned()))),
+            );
+        });
     }
 }
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        self.cancel();
+        self.progress().inspect(|progress| progress.cancel());
     }
 }
 
-impl Job {
-    fn run(&self, waker: &Waker) {
-        let deliver = |result| {
-            let _ = self.results.send(result);
-            waker.wake();
-        };
-        let made = catch_unwind(AssertUnwindSafe(|| self.make(|preview| deliver(Ok(preview)))));
-        let fault = "making this world hit a fault in Terrella; please report its recipe";
-        deliver(made.unwrap_or_else(|_| Err(Error::Invalid(fault.to_owned()))));
+fn make(
+    plan: &Plan,
+    last: Option<Built>,
+    progress: &Progress,
+    show: &(impl Fn(Planet) + Sync),
+) -> Result<Planet> {
+    let recipe = &plan.recipe;
+    // Reading a heightmap is most of its world's work, and would be done twice.
+    let is_slow = recipe.cells > 2 * PREVIEW_CELLS && recipe.heightmap.is_none();
+    if is_slow && last.is_none() && plan.world_to_revise(None).is_none() {
+        progress.begin("Sketching the planet", 0.0..0.0)?;
+        let coarse = Recipe { cells: PREVIEW_CELLS, ..recipe.clone() };
+        show(Planet::new(
+            Arc::new(World::generate(&coarse, &Progress::default())?),
+            Stage::Preview,
+        ));
+    }
+    // The new land is painted while its climate and rivers are being made.
+    let world = std::thread::scope(|scope| {
+        let paint = |land: World| show(Planet::new(Arc::new(land), Stage::LandOnly));
+        plan.build(last.as_ref(), progress, |land| drop(scope.spawn(move || paint(land))))
+    })?;
+    // It is too late to cancel.
+    let _ = progress.begin("Painting the globe", 1.0..1.0);
+    Ok(Planet::new(world, Stage::Finished))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{Document, Edit};
+    use crate::world::samples::small_recipe;
+
+    /// The finished worlds that are shown for some plans, all asked for at once.
+    fn shown(plans: &[Arc<Plan>]) -> (Vec<Arc<World>>, Option<Error>) {
+        let (woken, wakes) = unbounded();
+        let mut generator = Generator::new(Waker::new(move || woken.send(()).unwrap_or_default()));
+        plans.iter().for_each(|plan| generator.want(plan));
+        let mut worlds = Vec::new();
+        while generator.progress().is_some() {
+            wakes.recv().unwrap();
+            worlds.extend(generator.poll().filter(|p| p.stage == Stage::Finished).map(|p| p.world));
+        }
+        (worlds, generator.failure.take())
     }
 
-    fn make(&self, show_preview: impl Fn(Planet)) -> Result<Planet> {
-        self.progress.check()?;
-        let world = match &self.order {
-            Order::Adopt(world) => world.clone(),
-            Order::Generate { recipe, preview } => {
-                if *preview {
-                    self.progress.begin("Sketching the planet", 0.0..0.0)?;
-                    let coarse = Recipe { cells: PREVIEW_CELLS, ..Recipe::clone(recipe) };
-                    let world = Arc::new(World::generate(&coarse, &Progress::default())?);
-                    show_preview(Planet { is_preview: true, ..Planet::new(world) });
-                }
-                Arc::new(World::generate(recipe, &self.progress)?)
-            }
+    fn plan(seed: u32) -> Plan {
+        Plan::new(Recipe { seed: seed.to_string(), cells: 32, ..small_recipe() })
+    }
+
+    #[test]
+    fn of_twenty_lands_asked_for_only_the_last_is_shown() {
+        let (worlds, failure) = shown(&(1..=20).map(plan).map(Arc::new).collect::<Vec<_>>());
+        assert!(failure.is_none() && worlds.len() == 1 && worlds[0].recipe().seed == "20");
+    }
+
+    #[test]
+    fn edits_during_a_job_let_it_finish_and_are_merged_into_one_more() {
+        let mut document = Document::new(plan(1), Vec::new(), None);
+        let flood = |metres: u8| {
+            document.apply(Edit::SeaLevel { metres: metres.into() });
+            document.plan().clone()
         };
-        self.progress.begin("Painting the globe", 1.0..1.0)?;
-        Ok(Planet::new(world))
+        let (worlds, _) = shown(&(1..=20).map(flood).collect::<Vec<_>>());
+        let levels: Vec<f64> = worlds.iter().map(|world| world.sculpting().sea_level_m).collect();
+        assert_eq!(levels, [1.0, 20.0]);
+    }
+
+    #[test]
+    fn a_failure_names_its_cause() {
+        let recipe = Recipe { heightmap: Some("no such file.png".into()), ..small_recipe() };
+        let (worlds, failure) = shown(&[Arc::new(Plan::new(recipe))]);
+        assert!(worlds.is_empty() && failure.unwrap().to_string().contains("no such file.png"));
     }
 }

@@ -9,7 +9,8 @@ use image::RgbImage;
 use super::camera::{Camera, Controls, Input, Outlook};
 use super::display::{Display, Quality, Sun};
 use super::generator::Generator;
-use super::planet::Planet;
+use super::labels::Labels;
+use super::planet::{Planet, Stage};
 use super::render::Scenery;
 use crate::detail::TileMaker;
 use crate::streaming::{Counts, Streamer, Waker};
@@ -60,8 +61,15 @@ pub(crate) struct Means {
 pub(super) struct Shown {
     pub maker: Arc<TileMaker>,
     pub scenery: Arc<Scenery>,
-    pub is_preview: bool,
+    pub stage: Stage,
     pub streamer: Streamer,
+}
+
+/// What the pointer does while a tool has hold of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Drag {
+    Over(LatLon),
+    Released,
 }
 
 pub(crate) struct Globe {
@@ -71,12 +79,19 @@ pub(crate) struct Globe {
     pub screen: Screen,
     /// The place of a click that was not a drag, until someone takes it.
     pub click: Option<LatLon>,
+    /// Whether a drag on the ground goes to the tool in hand, and not to the camera.
+    pub tool_takes_drags: bool,
+    /// What those drags have done, until someone takes it.
+    pub drags: Vec<Drag>,
+    pub labels: Labels,
     /// For background work to call when it has something to show.
     pub waker: Waker,
     pub means: Means,
     pub(super) controls: Controls,
     pub(super) shown: Option<Shown>,
     pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
+    pointer: DVec2,
+    is_tool_down: bool,
     /// Waits for the world that is being made.
     pending_view: Option<View>,
     pending_hour: Option<f64>,
@@ -94,6 +109,11 @@ impl Globe {
             generator: Generator::new(waker.clone()),
             screen: Screen::of_size(1280, 720),
             click: None,
+            tool_takes_drags: false,
+            drags: Vec::new(),
+            labels: Labels::new(waker.clone()),
+            pointer: DVec2::ZERO,
+            is_tool_down: false,
             waker,
             means,
             controls: Controls::default(),
@@ -116,7 +136,7 @@ impl Globe {
 
     /// Whether the world on screen is only a coarse stand-in for the first.
     pub fn is_preview(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.is_preview)
+        self.shown.as_ref().is_some_and(|shown| shown.stage == Stage::Preview)
     }
 
     pub fn quality(&self) -> Quality {
@@ -140,7 +160,7 @@ impl Globe {
         }
     }
 
-    /// While a world is being made or adopted, this waits for that world.
+    /// While a world is being made, this waits for that world.
     pub fn set_view(&mut self, view: View) {
         self.pending_view = Some(view);
         if self.generator.progress().is_none() {
@@ -199,8 +219,7 @@ impl Globe {
     pub fn project(&self, place: LatLon) -> Option<DVec2> {
         let (pose, direction) = (self.camera.pose(), place.direction());
         let position = direction * (pose.radius_m + surface(&self.shown, &self.display)(direction));
-        let point = pose.project(position).filter(|_| !pose.is_past_horizon(position))?;
-        Some(point + self.screen.min)
+        Some(pose.project_if_seen(position)? + self.screen.min)
     }
 
     /// The globe's next frame, without the panels. Wait for it on another thread.
@@ -214,22 +233,46 @@ impl Globe {
     /// Points are the window's.
     pub(super) fn handle(&mut self, input: Input, now_s: f64) {
         let input = match input {
-            Input::Moved(point) => Input::Moved(point - self.screen.min),
+            Input::Moved(point) => {
+                self.pointer = point;
+                self.follow_tool();
+                Input::Moved(point - self.screen.min)
+            }
             other => other,
         };
         let surface = surface(&self.shown, &self.display);
         self.click = self.controls.handle(input, now_s, &mut self.camera, &surface).or(self.click);
     }
 
+    /// Returns whether the tool takes this press. Off the planet it is the camera's.
+    pub(super) fn press_tool(&mut self) -> bool {
+        self.is_tool_down = self.tool_takes_drags && self.place_under(self.pointer).is_some();
+        self.follow_tool();
+        self.is_tool_down
+    }
+
+    pub(super) fn release_tool(&mut self) {
+        self.drags.extend(std::mem::take(&mut self.is_tool_down).then_some(Drag::Released));
+    }
+
+    fn follow_tool(&mut self) {
+        if self.is_tool_down {
+            self.drags.extend(self.place_under(self.pointer).map(Drag::Over));
+        }
+    }
+
     pub(super) fn show(&mut self, planet: Planet) {
-        self.camera.set_radius(planet.world.grid.radius_m());
-        self.shown = Some(planet.into_shown(self.means, self.waker.clone()));
+        let radius_m = planet.world.grid.radius_m();
+        if radius_m != self.camera.pose().radius_m {
+            self.camera.set_radius(radius_m);
+        }
+        self.shown = Some(planet.into_shown(self.shown.take(), self.means, self.waker.clone()));
         self.apply_pending_view();
     }
 
     /// One frame's work. Returns whether another frame should follow at once.
     pub(super) fn advance(&mut self, elapsed_s: f64) -> bool {
-        if let Some(planet) = self.generator.finished() {
+        if let Some(planet) = self.generator.poll() {
             self.show(planet);
         }
         if self.display.playing {
@@ -249,6 +292,12 @@ impl Globe {
         }
         // Tiles that just came may have raised the ground.
         moving |= self.camera.follow_ground(0.0, &surface(&self.shown, &self.display));
+        // The camera may have moved the ground under a tool that is held still.
+        if moving {
+            self.follow_tool();
+        }
+        let surface = surface(&self.shown, &self.display);
+        self.labels.lay_out(&self.camera.pose(), self.screen.pixels_per_point, &surface);
         moving || self.display.playing
     }
 }

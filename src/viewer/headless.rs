@@ -10,14 +10,14 @@ use image::{ImageFormat, RgbImage, RgbaImage};
 
 use super::display::Quality;
 use super::globe::{Globe, Means, Screen};
-use super::planet::Planet;
+use super::planet::{Planet, Stage};
 use super::render::{Adapter, Frame, Renderer};
 use crate::formats::draft::Draft;
 use crate::streaming::Waker;
 use crate::viewer::launch::{Launch, LoadWorld};
 use crate::{Error, Result, World};
 
-const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+pub(super) const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 /// Tiles enough for the highest quality, looking at the horizon.
 const STILL_TILES: u32 = 1100;
 const JPEG_QUALITY: u8 = 90;
@@ -33,7 +33,7 @@ impl Headless {
         let (gpu, fault) = adapter.open()?;
         let mut globe = Globe::new(means, Waker::default());
         globe.screen = screen;
-        globe.show(Planet::new(world));
+        globe.show(Planet::new(world, Stage::Finished));
         Ok(Self { globe, renderer: Renderer::new(gpu), fault })
     }
 
@@ -50,13 +50,14 @@ impl Headless {
         let mut headless =
             Self::new(adapter, means, Arc::new(world), Screen::of_size(width, height))?;
         headless.globe.follow_flags(&launch.view, annotations.view);
+        headless.globe.labels.show(&Arc::new(annotations.markers), None);
         Ok(headless)
     }
 
     /// Loads all the detail that the view wants.
     pub fn settle(&mut self) -> Result<()> {
         loop {
-            let is_moving = self.globe.advance(f64::INFINITY);
+            let is_moving = self.globe.advance(f64::INFINITY) | self.globe.labels.wait();
             Frame::take(&mut self.globe).into_iter().for_each(|mut f| self.renderer.load(&mut f));
             self.renderer.finish();
             self.check()?;

@@ -9,6 +9,7 @@ mod display;
 mod generator;
 mod globe;
 mod headless;
+mod labels;
 pub(crate) mod launch;
 mod planet;
 mod render;
@@ -18,7 +19,7 @@ mod tests;
 mod ui;
 mod window;
 
-pub(crate) use bench::fly;
+pub(crate) use bench::{fly, time_stroke};
 use globe::Globe;
 pub(crate) use headless::write_picture;
 pub(crate) use window::open;

@@ -20,22 +20,31 @@ pub(crate) struct Planet {
     pub maker: Arc<TileMaker>,
     pub roots: Vec<PackedTile>,
     pub maps: Maps,
-    /// A coarse stand-in for a world that is still being made.
-    pub is_preview: bool,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// A coarse stand-in for the first world.
+    Preview,
+    /// New land, whose climate and rivers are still to come.
+    LandOnly,
+    Finished,
 }
 
 impl Planet {
-    pub fn new(world: Arc<World>) -> Self {
+    pub fn new(world: Arc<World>, stage: Stage) -> Self {
         let maker = Arc::new(TileMaker::new(world.clone()));
         let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
         let maps = Maps::new(&world);
         crate::base::memory::release_freed();
-        Self { maps, world, maker, roots, is_preview: false }
+        Self { maps, world, maker, roots, stage }
     }
 
-    pub(super) fn into_shown(self, means: Means, waker: Waker) -> Shown {
-        let Self { world, maker, roots, maps, is_preview } = self;
+    /// The tiles of the world `before` stay in view until this one's replace them.
+    pub(super) fn into_shown(self, before: Option<Shown>, means: Means, waker: Waker) -> Shown {
+        let Self { world, maker, roots, maps, stage } = self;
         let tree = Quadtree {
             radius_m: world.grid.radius_m(),
             simple_levels: world.simple_levels(),
@@ -48,14 +57,26 @@ impl Planet {
             }
             workers_maker.packed(id)
         });
-        let mut streamer =
-            Streamer::new(tree, roots, means.tile_budget_bytes, means.worker_threads, make, waker);
-        if is_preview {
+        let mut streamer = match before {
+            Some(Shown { mut streamer, .. }) => {
+                streamer.change_world(tree, roots, make);
+                streamer
+            }
+            None => Streamer::new(
+                tree,
+                roots,
+                means.tile_budget_bytes,
+                means.worker_threads,
+                make,
+                waker,
+            ),
+        };
+        if stage != Stage::Finished {
             streamer.skip_backlog();
         }
         let maps = Mutex::new(Some(maps));
         let scenery = Arc::new(Scenery { world, maps, slot_count: streamer.slot_count() });
-        Shown { scenery, maker, is_preview, streamer }
+        Shown { scenery, maker, stage, streamer }
     }
 }
 

@@ -7,13 +7,13 @@ use image::RgbaImage;
 
 use super::camera::Outlook;
 use super::display::Quality;
-use super::globe::{Globe, Means, Screen};
+use super::globe::{Means, Screen};
 use super::headless::Headless;
 use super::render::Adapter;
 use crate::climate::koppen_class;
 use crate::detail::Sampler;
 use crate::sphere::Face;
-use crate::streaming::{TILE_BYTES, Waker};
+use crate::streaming::TILE_BYTES;
 use crate::{LatLon, Layer, Progress, Recipe, Water, World};
 
 const MEANS: Means =
@@ -110,27 +110,4 @@ fn a_window_of_no_size_draws_and_recovers() {
     headless.globe.screen = Screen::of_size(100, 50);
     headless.settle().unwrap();
     assert!((2500..4000).contains(&background_pixels(&headless.picture().unwrap())));
-}
-
-#[test]
-fn of_twenty_worlds_asked_for_only_the_last_is_shown() {
-    let (woken, wakes) = crossbeam_channel::unbounded();
-    let mut globe = Globe::new(MEANS, Waker::new(move || woken.send(()).unwrap_or_default()));
-    let finish = |globe: &mut Globe| {
-        while globe.generator.progress().is_some() {
-            wakes.recv().unwrap();
-            globe.advance(0.1);
-            assert!(globe.world().is_none_or(|world| world.recipe().seed == "20"));
-        }
-    };
-    (1..=20).for_each(|seed| globe.generator.generate(recipe(&seed.to_string(), 32)));
-    finish(&mut globe);
-    assert!(globe.world().is_some() && globe.generator.error.is_none());
-
-    globe
-        .generator
-        .generate(Recipe { heightmap: Some("no such file.png".into()), ..recipe("21", 32) });
-    finish(&mut globe);
-    assert!(globe.generator.error.as_ref().unwrap().contains("no such file.png"));
-    assert!(globe.world().is_some());
 }

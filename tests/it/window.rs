@@ -11,12 +11,14 @@ use crate::program::{Folder, PROGRAM, number};
 
 /// Only a fault takes this long, on any machine.
 const PATIENCE: Duration = Duration::from_secs(600);
-const MISSING: &str =
-    "this test needs Xvfb and xdotool: apt install xvfb xdotool mesa-vulkan-drivers";
+const MISSING: &str = "this test needs Xvfb and its tools, which scripts/test installs";
 
 // Places in a window of 900 × 500.
+const SMALL_WINDOW: &str = "w.terrella --width 900 --height 500 --at 0,0 --altitude-km 8000";
 const GLOBE: &str = "600 260";
-const LAYERS_TAB: &str = "119 69";
+const SCULPT_TAB: &str = "98 69";
+const LAYERS_TAB: &str = "154 69";
+const RANGE_BRUSH: &str = "248 106";
 const TEMPERATURE: &str = "200 146";
 
 /// Ends with the test, also if that fails.
@@ -37,7 +39,7 @@ struct Window {
 }
 
 impl Window {
-    fn open() -> Self {
+    fn open(flags: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -screen 0 900x500x24 -nolisten tcp -noreset".split(' '));
         let mut server =
@@ -46,16 +48,33 @@ impl Window {
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let (display, folder) = (format!(":{}", number.trim()), Folder::with_world());
 
-        let mut program = folder
-            .command(PROGRAM, "w.terrella --width 900 --height 500 --at 0,0 --altitude-km 8000");
+        let program = Self::launch(&folder, &display, flags);
+        Self { program, _server: server, display, folder }
+    }
+
+    fn launch(folder: &Folder, display: &str, flags: &str) -> Running {
+        let _ = std::fs::remove_file(folder.path("status.json"));
+        let mut program = folder.command(PROGRAM, flags);
+        program.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
         program
-            .env("DISPLAY", &display)
-            .env_remove("WAYLAND_DISPLAY")
-            .env("WINIT_X11_SCALE_FACTOR", "1");
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("TERRELLA_STATUS", folder.path("status.json"));
         program
             .env("XDG_CONFIG_HOME", folder.path("config"))
-            .env("TERRELLA_STATUS", folder.path("status.json"));
-        Self { program: Running(program.spawn().unwrap()), _server: server, display, folder }
+            .env("XDG_DATA_HOME", folder.path("data"));
+        Running(program.spawn().unwrap())
+    }
+
+    /// Waits for the globe, and gives it the keyboard.
+    fn ready(&mut self) -> Value {
+        let status = self.wait("the globe", |s| s["settled"] == true && number(&s["frames"]) > 4.0);
+        self.xdotool("search --name Terrella windowfocus --sync");
+        status
+    }
+
+    fn run(&self, tool: &str, words: &str) -> String {
+        let output = self.folder.command(tool, words).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect(MISSING).stdout).unwrap()
     }
 
     fn xdotool(&self, words: &str) {
@@ -105,9 +124,8 @@ fn count(status: &Value, name: &str) -> f64 {
 
 #[test]
 fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
-    let mut window = Window::open();
-    let start = window
-        .wait("the globe", |status| status["settled"] == true && number(&status["frames"]) > 4.0);
+    let mut window = Window::open(SMALL_WINDOW);
+    let start = window.ready();
     assert_eq!(count(&start, "resident"), 0.0);
 
     window.xdotool(&format!("mousemove {GLOBE} mousedown 1"));
@@ -135,7 +153,59 @@ fn the_window_drags_streams_regional_maps_shows_an_overlay_and_evicts() {
     assert_eq!(count(&far, "failed"), 0.0);
 
     // A chord that is over within one frame is still a chord.
-    window.xdotool("search --name Terrella windowfocus --sync");
     window.xdotool("key --delay 0 ctrl+e");
     window.wait_for_page("export");
+}
+
+#[test]
+fn a_brush_is_dragged_and_undone_and_its_stroke_outlives_a_signal() {
+    let mut window = Window::open("w.terrella --width 900 --height 500 --at 0,0");
+    let start = window.ready();
+    window.xdotool(&format!("mousemove {SCULPT_TAB} click 1"));
+    window.wait_for_page("sculpt");
+    window.xdotool(&format!("mousemove {RANGE_BRUSH} click 1"));
+    window.wait("the brush", |status| status["tool_takes_drags"] == true);
+    window.xdotool(&format!("mousemove {GLOBE}"));
+    window.xdotool("mousedown 1 mousemove_relative 30 0 mousemove_relative 30 20 mouseup 1");
+    let painted = window.wait("the range", |status| status["strokes"] == 1);
+    assert!(
+        (number(&painted["view"]["at"]["lon"]) - number(&start["view"]["at"]["lon"])).abs() < 1e-6
+    );
+    window.xdotool("key ctrl+z");
+    window.wait("the undo", |status| status["strokes"] == 0);
+    window.xdotool("key ctrl+shift+z");
+    window.wait("the redo", |status| status["strokes"] == 1 && status["settled"] == true);
+
+    // The window is asleep, and no input follows.
+    window.run("kill", &format!("-TERM {}", window.program.0.id()));
+    assert_eq!(window.program.0.wait().unwrap().code(), Some(130));
+    let mut copies = std::fs::read_dir(window.folder.path("data/terrella/recovery")).unwrap();
+    let journal = std::fs::read_to_string(copies.next().unwrap().unwrap().path().join("work.json"));
+    assert!(journal.unwrap().contains("\"brush\":\"range\""));
+}
+
+#[test]
+fn the_window_fits_its_screen_pastes_a_recipe_and_zooms_on_a_german_keyboard() {
+    let mut window = Window::open("w.terrella --altitude-km 8000 --clouds 0");
+    window.run("setxkbmap", "de");
+    window.ready();
+    let geometry = window.run("xdotool", "search --name Terrella getwindowgeometry --shell");
+    assert!(geometry.contains("WIDTH=774") && geometry.contains("HEIGHT=430"), "{geometry}");
+
+    // On this layout they are the keys that a US one has for ] and /.
+    window.xdotool("keydown plus");
+    window.wait("+ to zoom in", |status| altitude_km(status) < 7000.0);
+    window.xdotool("keyup plus keydown minus");
+    window.wait("- to zoom out", |status| altitude_km(status) > 8000.0);
+    window.xdotool("keyup minus key ctrl+e");
+    window.wait_for_page("export");
+
+    window.folder.put("recipe.txt", "seed = pasted\ncells = 32\n");
+    let mut xclip = window.folder.command("xclip", "-quiet -selection clipboard recipe.txt");
+    let _clipboard = Running(
+        xclip.env("DISPLAY", &window.display).stderr(Stdio::null()).spawn().expect(MISSING),
+    );
+    while !window.run("xclip", "-o -selection clipboard").contains("pasted") {}
+    window.xdotool("key ctrl+v");
+    window.wait_for_page("world");
 }

@@ -3,7 +3,6 @@
 
 mod cubemap;
 mod format;
-mod frame;
 mod geotiff;
 mod globe;
 mod heights;
@@ -22,7 +21,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use format::{Coding, Format};
-use frame::Frame;
 #[cfg(feature = "viewer")]
 pub(crate) use in_memory::Placement;
 use picture::Picture;
@@ -30,6 +28,7 @@ use raster::Raster;
 pub use request::{Export, Feature, Overlays};
 
 use super::draft::{Draft, Finished};
+use crate::map::frame::{self, Frame};
 use crate::{Bounds, Error, Marker, Progress, Projection, Result, World};
 
 /// What an export made.

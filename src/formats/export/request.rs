@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 
 use super::{Bounds, Projection};
 use crate::base::parse;
+use crate::map::frame::Framing;
 use crate::{Detail, LatLon, Layer, Units};
 
 /// What to export; the file's extension picks the format. Start from [`Export::default`], which is
@@ -123,5 +124,19 @@ impl Export {
 
     pub(super) fn projection_or_default(&self) -> Projection {
         self.projection.or(self.square_km.map(|_| Projection::Azimuthal)).unwrap_or_default()
+    }
+}
+
+impl From<&Export> for Framing {
+    fn from(export: &Export) -> Self {
+        let Export { centre, bounds, square_km, width, height, .. } = *export;
+        Self {
+            projection: export.projection_or_default(),
+            centre,
+            bounds,
+            square_km,
+            width,
+            height,
+        }
     }
 }

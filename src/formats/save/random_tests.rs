@@ -37,6 +37,7 @@ fn random_recipe(number: u32, most_cells: u32) -> Recipe {
         let share = [0.0, 1.0, rng.random(), rng.random(), rng.random()][rng.random_range(0..5)];
         let value: f64 = (low + (high - low) * share).min(high);
         let text = match setting.kind {
+            _ if setting.key == "cells" => continue,
             _ if setting.key != "seed" && rng.random_bool(0.3) => continue,
             Kind::Text => number.to_string(),
             Kind::File if rng.random_bool(0.2) => crate::recipe::EARTH_NAME.to_owned(),

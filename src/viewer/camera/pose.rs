@@ -28,6 +28,11 @@ impl Pose {
         self.size / self.size.y * HALF_HEIGHT_TANGENT
     }
 
+    /// From the planet's centre to above every summit.
+    pub fn top_radius_m(&self) -> f64 {
+        self.radius_m + HIGHEST_SURFACE_M
+    }
+
     pub fn focal_length(&self) -> f64 {
         0.5 * self.size.y / HALF_HEIGHT_TANGENT
     }
@@ -43,6 +48,11 @@ impl Pose {
         let depth = from_eye.dot(self.forward);
         let offset = DVec2::new(from_eye.dot(self.right), -from_eye.dot(self.up));
         (depth > 0.0).then(|| 0.5 * self.size + offset / depth * self.focal_length())
+    }
+
+    /// Like [`Self::project`], for a position that the planet does not hide.
+    pub fn project_if_seen(&self, position: DVec3) -> Option<DVec2> {
+        self.project(position).filter(|_| !self.is_past_horizon(position))
     }
 
     /// Whether the planet's bulge is between the eye and a position.
@@ -63,7 +73,7 @@ impl Pose {
 
     /// The first position on the surface under a screen point.
     pub fn pick(&self, point: DVec2, surface: Surface) -> Option<DVec3> {
-        let (ray, top_m) = (self.ray(point), self.radius_m + HIGHEST_SURFACE_M);
+        let (ray, top_m) = (self.ray(point), self.top_radius_m());
         let clearance_m = |along_m: f64| {
             let (direction, radius_m) = (self.eye + ray * along_m).normalize_and_length();
             radius_m - self.radius_m - surface(direction)

@@ -54,7 +54,9 @@ impl Adapter {
     }
 
     pub fn budget_bytes(&self, tiles: u32) -> usize {
-        let most = self.0.limits().max_texture_array_layers - SIMPLE_WORLD_LAYERS;
+        let most = self.0.limits().max_texture_array_layers
+            - SIMPLE_WORLD_LAYERS
+            - crate::streaming::SPARE_SLOTS as u32;
         tiles.min(most) as usize * TILE_BYTES
     }
 

@@ -9,19 +9,22 @@ mod export;
 mod files;
 mod inspect;
 mod layers;
+mod places;
 mod recipe;
+mod sculpt;
 #[cfg(test)]
 mod tests;
 mod widgets;
 mod workbench;
 
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowCloseRequested};
-use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, EguiRenderOutput, egui};
-use files::{Intent, Store};
+use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
+use files::{Folders, Intent};
 use workbench::Workbench;
 
-use super::window::{GlobeState, Opened};
+use super::window::{GlobeState, Interrupted, Opened};
 
 #[derive(Resource, Deref, DerefMut)]
 struct Panels(Workbench);
@@ -29,24 +32,15 @@ struct Panels(Workbench);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, start)
         .add_systems(EguiPrimaryContextPass, show)
-        .add_systems(
-            PostUpdate,
-            follow_textures
-                .after(EguiPostUpdateSet::ProcessOutput)
-                .before(EguiPostUpdateSet::PostProcessOutput),
-        )
+        // Or else new glyphs and pictures reach the GPU a frame after the panels that use them.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Last, follow_window);
 }
 
-/// New glyphs and pictures reach the GPU a frame late, so the window must not sleep on them.
-fn follow_textures(outputs: Query<&EguiRenderOutput>, mut redraw: MessageWriter<RequestRedraw>) {
-    if outputs.iter().any(|output| !output.textures_delta.set.is_empty()) {
-        redraw.write(RequestRedraw);
-    }
-}
-
-fn start(mut commands: Commands, opened: Res<Opened>, mut globe: ResMut<GlobeState>) {
-    commands.insert_resource(Panels(Workbench::new(&opened, Store::of_user(), &mut globe)));
+fn start(world: &mut World) {
+    let Some(opened) = world.remove_resource::<Opened>() else { return };
+    let bench = Workbench::new(opened, Folders::of_user(), &mut world.resource_mut::<GlobeState>());
+    world.insert_resource(Panels(bench));
 }
 
 fn show(
@@ -68,7 +62,11 @@ fn follow_window(
     mut globe: ResMut<GlobeState>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut exit: MessageWriter<AppExit>,
+    interrupted: Res<Interrupted>,
 ) {
+    if interrupted.is_set() {
+        files::quit_unasked(&mut panels);
+    }
     if closing.read().count() > 0 {
         files::request(&mut panels, &mut globe, Intent::Quit);
         if panels.files.is_asking() {
@@ -77,7 +75,7 @@ fn follow_window(
         redraw.write(RequestRedraw);
     }
     panels.poll(&mut globe);
-    let title = format!("{} – Terrella", panels.document.title(&globe));
+    let title = format!("{} – Terrella", files::title(&panels.document));
     if window.title != title {
         window.title = title;
     }

@@ -1,21 +1,27 @@
 //! The panels' state, and where each of them goes.
 
+use std::sync::Arc;
+
 use bevy_egui::egui::{Context, Order, Rect, Ui};
 
 use super::chrome::{self, Notices};
 use super::export::Exporter;
-use super::files::{self, Document, Files, Preferences, Store};
+use super::files::{self, Files, Folders, Preferences, Store};
 use super::inspect::{self, Inspection};
 use super::recipe::{self, RecipePage};
+use super::sculpt::{self, SculptPage};
 use super::widgets::{Alarm, fonts, theme, to_point};
+use crate::document::{Built, Document};
 use crate::viewer::Globe;
 use crate::viewer::window::Opened;
+use crate::{Error, Marker};
 
 pub struct Workbench {
     pub preferences: Preferences,
     pub document: Document,
     pub files: Files,
     pub recipe_page: RecipePage,
+    pub sculpt_page: SculptPage,
     pub inspection: Inspection,
     pub exporter: Exporter,
     pub notices: Notices,
@@ -23,21 +29,29 @@ pub struct Workbench {
     pub alarm: Alarm,
     store: Store,
     fallback: fonts::Fallback,
+    /// The markers whose scripts have fonts.
+    covered: Arc<Vec<Marker>>,
+    /// The last world that the panels have taken in.
+    known: Option<Built>,
     is_styled: bool,
     is_dragging: bool,
 }
 
 impl Workbench {
-    pub fn new(opened: &Opened, mut store: Store, globe: &mut Globe) -> Self {
-        let mut preferences = store.read();
-        globe.display =
-            opened.looks.map_or(preferences.display, |flags| flags.over(preferences.display));
-        opened.path.iter().for_each(|path| preferences.remember(path));
+    pub fn new(opened: Opened, folders: Folders, globe: &mut Globe) -> Self {
+        let Opened { document, looks, is_plain } = opened;
+        let mut store = Store::at(folders.settings);
+        let preferences = store.read();
+        globe.display = looks.map_or(preferences.display, |flags| flags.over(preferences.display));
         Self {
+            files: Files::new(
+                folders.recovery,
+                preferences.last_world.clone().filter(|_| is_plain),
+            ),
             preferences,
-            document: Document::awaiting(opened.path.clone(), opened.annotations.markers.clone()),
-            files: Files::default(),
-            recipe_page: RecipePage::new(opened.recipe.clone()),
+            recipe_page: RecipePage::new(document.settings().clone()),
+            document,
+            sculpt_page: SculptPage::default(),
             inspection: Inspection::default(),
             exporter: Exporter::default(),
             notices: Notices::default(),
@@ -45,17 +59,28 @@ impl Workbench {
             alarm: Alarm::default(),
             store,
             fallback: fonts::Fallback::default(),
+            covered: Arc::default(),
+            known: None,
             is_styled: false,
             is_dragging: false,
         }
     }
 
-    /// Takes in what background work has finished.
+    /// Takes in what background work has finished, and starts what the document needs.
     pub fn poll(&mut self, globe: &mut Globe) {
         let notices_before = self.notices.count();
-        if let Some(error) = globe.generator.error.take() {
-            self.notices.fail("The world could not be made", error);
+        if let Some(error) = globe.generator.failure.take() {
+            globe.generator.built().inspect(|built| self.document.fall_back_to(&built.plan));
+            self.recipe_page.draft = self.document.settings().clone();
+            if !matches!(error, Error::Cancelled) {
+                self.notices.fail("The world could not be made", error);
+            }
+            globe.waker.wake();
         }
+        globe.generator.want(self.document.plan());
+        globe.labels.show(self.document.markers(), self.inspection.chosen_marker());
+        self.take_in_new_world(globe);
+        self.sculpt_page.poll(&mut self.notices);
         let has_ended = files::poll(self, globe) | self.exporter.poll(&mut self.notices);
         if has_ended || self.notices.count() != notices_before {
             globe.waker.wake();
@@ -65,9 +90,42 @@ impl Workbench {
         }
     }
 
+    fn take_in_new_world(&mut self, globe: &Globe) {
+        let Some(built) = globe.generator.built() else { return };
+        if self.known.as_ref().is_some_and(|known| Arc::ptr_eq(&known.plan, &built.plan)) {
+            return;
+        }
+        let before = self.known.replace(built.clone());
+        if before.as_ref().is_none_or(|before| before.plan.land_id() != built.plan.land_id()) {
+            self.notices.show_notes(built.world.notes());
+        }
+        if let Some(before) = before.filter(|before| before.plan.is_same_place(&built.plan.recipe))
+        {
+            let worlds = [before.world, built.world.clone()];
+            self.sculpt_page.look_for_floods(worlds, self.document.markers().clone(), &globe.waker);
+        }
+        self.recipe_page.redraw(built.world.recipe());
+        self.preferences.remember(&self.document);
+        globe.waker.wake();
+    }
+
+    /// Moves through the history, by [`Document::undo`] or [`Document::redo`].
+    pub fn step(&mut self, step: fn(&mut Document)) {
+        let markers_before = self.document.markers().len();
+        step(&mut self.document);
+        self.recipe_page.draft = self.document.settings().clone();
+        if self.document.markers().len() != markers_before {
+            self.inspection.forget_marker();
+        }
+    }
+
     /// Whether the user has quit, and every file is whole.
     pub fn may_quit(&self) -> bool {
-        self.files.is_quitting() && !self.exporter.is_busy() && self.store.holds(&self.preferences)
+        self.files.is_quitting() && !self.exporter.is_busy() && self.settings_are_written()
+    }
+
+    pub fn settings_are_written(&self) -> bool {
+        self.store.holds(&self.preferences)
     }
 
     pub fn show(&mut self, ui: &mut Ui, globe: &mut Globe) {
@@ -79,6 +137,7 @@ impl Workbench {
             return ctx.request_repaint();
         }
         self.poll(globe);
+        let display_before = globe.display;
         chrome::shortcuts(ctx, self, globe);
 
         chrome::top_bar(ui, self, globe);
@@ -88,24 +147,36 @@ impl Workbench {
         let stage = ui.available_rect_before_wrap();
         // A window may be smaller than its panels.
         let stage = Rect::from_min_size(stage.min, stage.size().max([1.0, 1.0].into()));
+        sculpt::follow_pointer(ctx, self, globe);
         inspect::on_globe(ui, stage, self, globe);
         chrome::over_stage(ctx, stage, beside, self, globe);
 
         chrome::help(ctx, &mut self.shows_help);
-        recipe::recipe_text(ctx, self);
+        recipe::dialogs(ctx, self, globe);
         files::dialogs(ctx, self, globe);
         self.cover_scripts(ctx, globe);
         share_input(ctx, stage, self.files.picker.is_open(), globe);
-        self.preferences.follow(globe.display);
+        self.preferences.follow(display_before, globe.display);
         self.is_dragging = ctx.input(|input| input.pointer.any_down());
+        self.recipe_page.record(&mut self.document);
+        if !self.is_dragging && !ctx.egui_wants_keyboard_input() {
+            self.document.end_step();
+        }
+        self.poll(globe);
     }
 
     fn cover_scripts(&mut self, ctx: &Context, globe: &Globe) {
-        let markers = self.document.markers.iter().flat_map(|m| [m.name.as_str(), &m.note]);
-        let paths = self.preferences.recent.iter().chain(&self.recipe_page.draft.heightmap);
-        let others = [self.recipe_page.draft.seed.as_str(), &self.inspection.search];
-        let texts = markers.chain(others).chain(paths.filter_map(|path| path.to_str()));
-        self.fallback.cover(ctx, &globe.waker, texts.chain(self.notices.texts()));
+        let markers = self.document.markers();
+        let changed = markers.iter().take_while(|_| !Arc::ptr_eq(markers, &self.covered));
+        let draft = &self.recipe_page.draft;
+        let paths = self.preferences.recent.iter().chain(&draft.heightmap);
+        let texts = (changed.flat_map(|marker| [marker.name.as_str(), &marker.note]))
+            .chain([draft.seed.as_str(), &self.inspection.search])
+            .chain(paths.filter_map(|path| path.to_str()))
+            .chain(self.notices.texts());
+        if self.fallback.cover(ctx, &globe.waker, texts) {
+            self.covered = markers.clone();
+        }
     }
 }
 

@@ -1,6 +1,9 @@
 //! Hands the pointer and the keys to the camera's controls, unless the panels have them.
 
+use std::collections::HashMap;
+
 use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::MouseScrollUnit;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
@@ -37,9 +40,14 @@ fn point(
                 Input::Moved(*pointer)
             }
             WindowEvent::MouseButtonInput(press) if press.state == ButtonState::Released => {
+                if press.button == MouseButton::Left {
+                    globe.release_tool();
+                }
                 Input::Released
             }
             WindowEvent::MouseButtonInput(press) if free => match press.button {
+                MouseButton::Left if !turning && globe.press_tool() => continue,
+                MouseButton::Middle if globe.tool_takes_drags => Input::Pressed(Button::Grab),
                 MouseButton::Left if !turning => Input::Pressed(Button::Grab),
                 MouseButton::Left | MouseButton::Right | MouseButton::Middle => {
                     Input::Pressed(Button::Turn)
@@ -57,8 +65,17 @@ fn point(
     }
 }
 
-pub(super) fn steer(keys: Res<ButtonInput<KeyCode>>, mut globe: ResMut<GlobeState>) {
+/// Letters are read by their place on the keyboard, and the zoom keys by what is printed on them.
+pub(super) fn steer(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut presses: MessageReader<KeyboardInput>,
+    mut globe: ResMut<GlobeState>,
+    mut zoom_keys: Local<HashMap<KeyCode, f64>>,
+) {
     use KeyCode::*;
+    for press in presses.read().filter(|press| press.state.is_pressed()) {
+        zoom_keys.insert(press.key_code, zoom_of(&press.logical_key));
+    }
     let shortcut = keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight, AltLeft]);
     if globe.screen.ui_has_keys || shortcut {
         globe.controls.steering = Steering::default();
@@ -74,9 +91,20 @@ pub(super) fn steer(keys: Res<ButtonInput<KeyCode>>, mut globe: ResMut<GlobeStat
     let turn = DVec2::new(axis(&[KeyQ], &[KeyE]), axis(&[KeyF], &[KeyR]));
     let (pan, turn) =
         if down(&[ShiftLeft, ShiftRight]) { (DVec2::ZERO, turn + arrows) } else { (arrows, turn) };
-    let zoom_in = axis(&[Minus, NumpadSubtract, PageDown], &[Equal, NumpadAdd, PageUp]);
+    let held = zoom_keys.iter().filter(|&(&code, _)| down(&[code]));
+    let zoom_in = held.map(|(_, zoom)| zoom).sum::<f64>().clamp(-1.0, 1.0);
     globe.controls.steering = Steering { pan, turn, zoom_in };
     if keys.just_pressed(KeyN) {
         globe.camera.reset_north();
+    }
+}
+
+fn zoom_of(key: &Key) -> f64 {
+    match key {
+        Key::PageUp => 1.0,
+        Key::PageDown => -1.0,
+        Key::Character(sign) if ["+", "="].contains(&sign.as_str()) => 1.0,
+        Key::Character(sign) if ["-", "_"].contains(&sign.as_str()) => -1.0,
+        _ => 0.0,
     }
 }

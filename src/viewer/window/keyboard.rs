@@ -1,4 +1,4 @@
-//! Mends how bevy_egui passes on the modifier keys.
+//! Mends how bevy_egui passes on the modifier keys and the clipboard.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
         PreUpdate,
         (
             one_chord_a_frame.before(InputSystems).before(EguiPreUpdateSet::ProcessInput),
-            drop_repeated_modifiers
+            (drop_repeated_modifiers, mark_pastes)
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         ),
@@ -52,5 +52,21 @@ fn drop_repeated_modifiers(mut inputs: Query<&mut EguiInput>, mut last: Local<eg
             egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
             _ => true,
         });
+    }
+}
+
+/// The clipboard's text comes as if it were typed, just after the key that pastes it.
+fn mark_pastes(mut inputs: Query<&mut EguiInput>) {
+    for mut input in &mut inputs {
+        let mut follows_key = false;
+        for event in &mut input.events {
+            if let (true, egui::Event::Text(text)) = (follows_key, &mut *event) {
+                *event = egui::Event::Paste(std::mem::take(text));
+            }
+            follows_key = matches!(
+                event,
+                egui::Event::Key { key: egui::Key::V, pressed: true, modifiers, .. } if modifiers.command
+            );
+        }
     }
 }

@@ -3,13 +3,15 @@
 mod draw;
 mod input;
 mod keyboard;
+mod size;
 mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -23,12 +25,12 @@ use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 
 use super::Globe;
 use super::render::Adapter;
+use crate::document::Document;
 use crate::formats::Source;
 use crate::streaming::Waker;
-use crate::viewer::launch::{Launch, LookArgs};
-use crate::{Annotations, Error, Result};
+use crate::viewer::launch::{Launch, LookArgs, Stop};
+use crate::{Error, Progress, Recipe, Result};
 
-const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 /// The longest step that motion takes, however long a frame was.
 const LONGEST_STEP_S: f64 = 0.25;
 /// The step of the first frame after a sleep.
@@ -40,15 +42,25 @@ pub(crate) struct GlobeState(pub Globe);
 /// What the command line opened, for the panels to take over.
 #[derive(Resource)]
 pub(crate) struct Opened {
-    pub path: Option<PathBuf>,
-    pub recipe: crate::Recipe,
-    pub annotations: Annotations,
+    pub document: Document,
     /// These win over the remembered settings.
     pub looks: Option<LookArgs>,
+    /// Whether no world was asked for.
+    pub is_plain: bool,
 }
 
-/// Opens the window, and returns when it is closed.
-pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result<()> {
+/// Set when the terminal or the system has asked the program to stop.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Interrupted(Arc<AtomicBool>);
+
+impl Interrupted {
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Opens the window, and returns when it is closed. `on_interrupt` is told how to close it.
+pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
     require_display()?;
     // The world is started first, to be made while the engine starts.
     let event_loop = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());
@@ -58,11 +70,9 @@ pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result
             let _ = event_loop.get().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp));
         }
     });
-    let mut globe = Globe::new(Adapter::find()?.means(), waker);
-    let [width, height] = launch.view.size(DEFAULT_SIZE);
+    let mut globe = Globe::new(Adapter::find()?.means(), waker.clone());
+    let (window, fit_to_screen) = size::window(&launch.view);
     let opened = start(&mut globe, launch)?;
-    let resolution = (width, height).into();
-    let window = Window { title: "Terrella".to_owned(), resolution, ..default() };
     let mut app = App::new();
     let graphics = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let engine = DefaultPlugins
@@ -72,15 +82,23 @@ pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result
             close_when_requested: false,
             ..default()
         })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() });
+        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() })
+        .disable::<TerminalCtrlCHandlerPlugin>();
     // Bevy panics if the display that is named does not answer, or its libraries are missing.
     catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id()))
         .map_err(|_| no_display("the window system could not be reached"))?;
 
     let _ = event_loop.set((**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    let interrupted = Interrupted::default();
+    let flag = interrupted.0.clone();
+    on_interrupt(Box::new(move || {
+        flag.store(true, Ordering::Relaxed);
+        waker.wake();
+    }));
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(GlobeState(globe))
         .insert_resource(opened)
+        .insert_resource(interrupted.clone())
         .insert_resource(ClearColor(Color::BLACK))
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .add_plugins((
@@ -88,6 +106,7 @@ pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result
             input::plugin,
             keyboard::plugin,
             draw::plugin,
+            fit_to_screen,
             status::plugin,
             super::ui::plugin,
         ))
@@ -98,8 +117,12 @@ pub(crate) fn open(launch: Launch, _: fn(crate::viewer::launch::Stop)) -> Result
         .add_systems(Update, advance.after(input::steer))
         .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass));
     match app.run() {
+        AppExit::Success if interrupted.is_set() => Err(Error::Cancelled),
         AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(Error::Graphics("the graphics driver stopped drawing".to_owned())),
+        AppExit::Error(_) => Err(Error::Graphics(
+            "the graphics driver stopped drawing; any unsaved work is offered at the next launch"
+                .to_owned(),
+        )),
     }
 }
 
@@ -121,23 +144,12 @@ fn no_display(cause: &str) -> Error {
 }
 
 fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
-    let looks = Some(launch.view.looks);
-    let opened = match launch.source {
-        Source::Recipe(recipe) => {
-            globe.generator.generate((*recipe).clone());
-            Opened { path: None, recipe: *recipe, annotations: Annotations::default(), looks }
-        }
-        source => {
-            let (world, annotations) = source.world(&crate::Progress::default())?;
-            // A world that flags have changed is no longer what its file holds.
-            let path = if let Source::Saved(path) = source { Some(path) } else { None };
-            let recipe = world.recipe().clone();
-            globe.generator.adopt(Arc::new(world));
-            Opened { path, recipe, annotations, looks }
-        }
-    };
-    globe.follow_flags(&launch.view, opened.annotations.view);
-    Ok(opened)
+    let is_plain =
+        matches!(&launch.source, Source::Recipe(recipe) if **recipe == Recipe::default());
+    let (document, view) = launch.source.document(&Progress::default())?;
+    globe.generator.want(document.plan());
+    globe.follow_flags(&launch.view, view);
+    Ok(Opened { document, looks: Some(launch.view.looks), is_plain })
 }
 
 /// Bevy dates a frame by the end of an earlier one. After a sleep that is long ago, so a click would

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::{Collection, rounded, rounded_degrees};
 use crate::detail::{RiverEnd, RiverLine, river_lines};
-use crate::formats::export::frame::{Frame, arc_between};
 use crate::formats::export::raster::check_tile_count;
 use crate::formats::export::{Bounds, Job};
+use crate::map::frame::{Frame, arc_between};
 use crate::sphere::TileId;
 use crate::{LatLon, Result};
 

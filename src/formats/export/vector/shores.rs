@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::contour::{Contour, Tracer};
 use super::{Collection, rounded, rounded_degrees};
-use crate::formats::export::frame::{Frame, MAX_SIDE};
 use crate::formats::export::raster::{Block, Raster};
 use crate::formats::export::{Bounds, Job};
+use crate::map::frame::{Frame, MAX_SIDE};
 use crate::{Detail, Error, Result, Water};
 
 /// The kind of water beside a shore, and the height of its surface.

@@ -6,12 +6,14 @@ use super::shortcuts::Command;
 use crate::viewer::ui::inspect::Tool;
 use crate::viewer::ui::widgets::{self, rows, theme};
 
-const POINTER: [(&str, &str); 5] = [
+const POINTER: [(&str, &str); 7] = [
     ("Move", "Drag"),
     ("Zoom", "Wheel or pinch"),
     ("Turn and tilt", "Right, middle or Ctrl drag"),
     ("Fly to a place", "Double-click"),
     ("Inspect a place", "Click"),
+    ("Move with a brush", "Middle drag, or keys"),
+    ("Size of the brush", "[  ]"),
 ];
 const CAMERA_KEYS: [(&str, &str); 5] = [
     ("Move", "Arrows or W A S D"),
@@ -20,7 +22,9 @@ const CAMERA_KEYS: [(&str, &str); 5] = [
     ("Tilt", "R F  or Shift ↑ ↓"),
     ("North up", "N"),
 ];
-const COMMANDS: [(&str, Command); 12] = [
+const COMMANDS: [(&str, Command); 14] = [
+    ("Undo", Command::Undo),
+    ("Redo", Command::Redo),
     ("Inspect", Command::Use(Tool::Inspect)),
     ("Measure", Command::Use(Tool::Measure)),
     ("Mark", Command::Use(Tool::Mark)),

@@ -7,8 +7,8 @@ use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText
 use crate::Progress;
 use crate::terrain::import::OVERRIDING_FLAGS;
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{self, Button, icons, theme, words};
+use crate::viewer::ui::{Workbench, files};
 
 const NEWS_LASTS: Duration = Duration::from_secs(5);
 /// A bar moves no oftener, which leaves the processor to the work.
@@ -52,6 +52,11 @@ impl Notices {
         }
     }
 
+    /// Stays until it is dismissed, or until other land comes.
+    pub fn note(&mut self, note: String) {
+        self.push(Kind::Note, note);
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -69,15 +74,16 @@ impl Notices {
 pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe) {
     let now = Instant::now();
     bench.notices.0.retain(|(kind, _)| !matches!(kind, Kind::News(end) if *end <= now));
-    let making = globe.generator.progress().cloned();
     let jobs = [
-        making.as_ref().map(|progress| (progress.stage(), progress)),
-        bench.files.opening().map(|progress| ("Opening", progress)),
-        bench.files.saving().map(|progress| ("Saving", progress)),
-        bench.exporter.progress().map(|progress| ("Exporting", progress)),
+        globe.generator.progress().map(|progress| (progress.stage(), progress.clone())),
+        bench.files.opening().map(|progress| ("Opening", progress.clone())),
+        bench.files.saving().map(|progress| ("Saving", progress.clone())),
+        bench.exporter.progress().map(|progress| ("Exporting", progress.clone())),
     ];
     let is_working = jobs.iter().any(Option::is_some);
-    if (!is_working && bench.notices.0.is_empty()) || bench.files.picker.is_open() {
+    if (!is_working && bench.notices.0.is_empty() && !bench.files.has_offers())
+        || bench.files.picker.is_open()
+    {
         return;
     }
     // Over the months, or in the middle while there is no globe to hide.
@@ -88,11 +94,9 @@ pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe
     widgets::floating("notices", within, corner).order(Order::Foreground).show(ctx, |ui| {
         ui.set_width((stage.width() - 2.0 * widgets::GAP).clamp(240.0, 400.0));
         bench.notices.0.retain(|(kind, text)| !notice(ui, kind, text));
-        jobs.into_iter().flatten().for_each(|(name, progress)| job(ui, name, progress));
+        files::offers(ui, bench, globe);
+        jobs.into_iter().flatten().for_each(|(name, progress)| job(ui, name, &progress));
     });
-    if making.is_some_and(|progress| progress.check().is_err()) {
-        globe.generator.cancel();
-    }
     let ends = bench.notices.0.iter().filter_map(|(kind, _)| match kind {
         Kind::News(end) => Some(*end),
         _ => None,

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup};
 
 use super::{Page, sidebar};
+use crate::document::Document;
 use crate::viewer::Globe;
 use crate::viewer::ui::files::{self, Intent, Purpose};
 use crate::viewer::ui::inspect::{self, Tool};
@@ -16,6 +17,8 @@ pub enum Command {
     Export,
     Screenshot,
     Quit,
+    Undo,
+    Redo,
     GoTo,
     Sidebar,
     FlatMap,
@@ -26,7 +29,10 @@ pub enum Command {
 }
 
 /// A key with more modifiers comes before the same key with fewer.
-const KEYS: [(Command, Modifiers, Key); 15] = [
+const KEYS: [(Command, Modifiers, Key); 18] = [
+    (Command::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
+    (Command::Redo, Modifiers::COMMAND, Key::Y),
+    (Command::Undo, Modifiers::COMMAND, Key::Z),
     (Command::Open, Modifiers::COMMAND, Key::O),
     (Command::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
     (Command::Save, Modifiers::COMMAND, Key::S),
@@ -47,22 +53,25 @@ const KEYS: [(Command, Modifiers, Key); 15] = [
 impl Command {
     /// As this system writes them.
     pub fn keys(self, ctx: &Context) -> String {
-        let own = KEYS.iter().filter(|(command, ..)| *command == self);
-        own.map(|&(_, held, key)| ctx.format_shortcut(&KeyboardShortcut::new(held, key))).collect()
+        let own = KEYS.iter().find(|(command, ..)| *command == self);
+        own.map(|&(_, held, key)| ctx.format_shortcut(&KeyboardShortcut::new(held, key)))
+            .unwrap_or_default()
     }
 
     pub fn run(self, ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         let preferences = &mut bench.preferences;
         match self {
             Self::Open => bench.files.picker.read(Purpose::Open, preferences),
-            Self::Save => files::save(bench, globe),
-            Self::SaveAs => files::save_as(bench, globe),
+            Self::Save => files::save(bench),
+            Self::SaveAs => files::save_as(bench),
             Self::Export => sidebar::open(ctx, bench, Page::Export),
             Self::Screenshot => {
-                let name = format!("{}-screenshot.png", bench.document.stem(globe));
+                let name = format!("{}-screenshot.png", files::stem(&bench.document));
                 bench.files.picker.write(Purpose::Screenshot, &name, preferences);
             }
             Self::Quit => files::request(bench, globe, Intent::Quit),
+            Self::Undo => bench.step(Document::undo),
+            Self::Redo => bench.step(Document::redo),
             Self::GoTo => ctx.memory_mut(|memory| memory.request_focus(inspect::search_id())),
             Self::Sidebar => sidebar::toggle(ctx, bench),
             Self::FlatMap => inspect::toggle_flat_map(&mut preferences.shows_flat_map, globe),
@@ -82,7 +91,9 @@ pub fn obey(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     // As it was in the last frame: Escape has already taken the focus away in this one.
     let is_typing = globe.screen.ui_has_keys || Popup::is_any_open(ctx);
     for (command, held, key) in KEYS {
-        let is_text = held.is_none() && !matches!(key, Key::F1 | Key::F12);
+        // A text box has an undo of its own.
+        let is_text = (held.is_none() && !matches!(key, Key::F1 | Key::F12))
+            || matches!(command, Command::Undo | Command::Redo);
         if !(is_typing && is_text) && ctx.input_mut(|input| input.consume_key(held, key)) {
             command.run(ctx, bench, globe);
         }

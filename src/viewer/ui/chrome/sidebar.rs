@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::{segments, theme};
-use crate::viewer::ui::{Workbench, export, inspect, layers, recipe};
+use crate::viewer::ui::{Workbench, export, layers, places, recipe, sculpt};
 
 const WIDTH: f32 = 308.0;
 
@@ -13,13 +13,15 @@ const WIDTH: f32 = 308.0;
 #[serde(rename_all = "lowercase")]
 pub enum Page {
     World,
+    Sculpt,
     Layers,
     Places,
     Export,
 }
 
-const TABS: [(Page, &str, &str); 4] = [
+const TABS: [(Page, &str, &str); 5] = [
     (Page::World, "World", "Shape a new world"),
+    (Page::Sculpt, "Sculpt", "Paint land, mountains, rivers and weather"),
     (Page::Layers, "Layers", "Choose what the globe shows"),
     (Page::Places, "Places", "Your markers"),
     (Page::Export, "Export", "Maps, heightmaps, data and globes"),
@@ -57,8 +59,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         bench.preferences.page = Some(page);
         ui.push_id(page, |ui| match page {
             Page::World => recipe::page(ui, bench, globe),
+            Page::Sculpt => self::page(ui, |ui| sculpt::page(ui, bench)),
             Page::Layers => self::page(ui, |ui| layers::page(ui, bench, globe)),
-            Page::Places => self::page(ui, |ui| inspect::places(ui, bench, globe)),
+            Page::Places => self::page(ui, |ui| places::page(ui, bench, globe)),
             Page::Export => export::page(ui, bench, globe),
         });
     });

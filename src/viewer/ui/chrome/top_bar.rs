@@ -47,12 +47,23 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                     Command::Save.run(ui.ctx(), bench, globe);
                 }
             });
+            for (icon, name, command, is_possible) in [
+                (icons::UNDO, "Undo", Command::Undo, bench.document.can_undo()),
+                (icons::REDO, "Redo", Command::Redo, bench.document.can_redo()),
+            ] {
+                if left
+                    .add_enabled_ui(is_possible, |ui| Button::symbol(icon, name).clicked(ui))
+                    .inner
+                {
+                    command.run(left.ctx(), bench, globe);
+                }
+            }
             left.add(Separator::default().shrink(13.0));
             left.add_space(4.0);
-            let title = RichText::new(bench.document.title(globe)).font(theme::strong(13.0));
+            let title = RichText::new(files::title(&bench.document)).font(theme::strong(13.0));
             let title = left.add(Label::new(title.color(theme::TEXT)).truncate());
-            if bench.document.has_unsaved_markers() {
-                title.on_hover_text("The markers have changes that are not saved");
+            if bench.document.has_unsaved_work() {
+                title.on_hover_text("There are changes that are not saved");
             }
         },
     );

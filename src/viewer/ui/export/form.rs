@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::area::{Area, Shape};
+use crate::base::units::Quantity;
 use crate::viewer::display::Display;
 use crate::{Detail, Export, Feature, LatLon, Layer, Overlays, Projection, Units};
 
@@ -91,6 +92,21 @@ pub struct Form {
     pub exaggeration: f64,
 }
 
+const DEFAULT_HEX_KM: f64 = 50.0;
+const DEFAULT_HEX_MI: f64 = 30.0;
+
+impl Form {
+    /// Until a size is chosen, it is a round one in either unit.
+    pub fn hex_km(&self, units: Units) -> f64 {
+        match (self.hex_km, units) {
+            (DEFAULT_HEX_KM, Units::Imperial) => {
+                units.of(Quantity::DistanceKm).held(DEFAULT_HEX_MI)
+            }
+            (km, _) => km,
+        }
+    }
+}
+
 impl Default for Form {
     fn default() -> Self {
         Self {
@@ -106,7 +122,7 @@ impl Default for Form {
             level: Level::Automatic,
             spacing_m: 100.0,
             is_shaded: true,
-            hex_km: 50.0,
+            hex_km: DEFAULT_HEX_KM,
             has_hexes: false,
             has_markers: true,
             has_legend: true,
@@ -186,7 +202,7 @@ impl Form {
         match self.product {
             Product::Map => {
                 let overlays = Overlays {
-                    hex_km: self.has_hexes.then_some(self.hex_km),
+                    hex_km: self.has_hexes.then_some(self.hex_km(units)),
                     markers: self.has_markers,
                     legend: self.has_legend && shown.layer != Layer::Relief,
                     scale_bar: self.has_scale_bar,

@@ -8,6 +8,7 @@ mod page;
 
 use std::io::Cursor;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use area::outline;
 pub use form::{Form, as_displayed};
@@ -27,7 +28,7 @@ const BUSY: &str = "Another export is still running";
 pub struct Exporter {
     task: Option<Task<Exported>>,
     screenshot: Option<Task<PathBuf>>,
-    preview: Latest<(Export, Vec<Marker>), MapTexture>,
+    preview: Latest<(Export, Arc<Vec<Marker>>), MapTexture>,
 }
 
 impl Exporter {
@@ -88,7 +89,7 @@ pub fn start(bench: &mut Workbench, globe: &Globe, path: PathBuf) {
         return bench.notices.tell(BUSY);
     }
     let export = bench.preferences.export.request(&globe.display, bench.preferences.units);
-    let markers = bench.document.markers.clone();
+    let markers = bench.document.markers().clone();
     let job = move |progress: &Progress| world.export(path, &export, &markers, progress);
     bench.exporter.task = Some(Task::start(&globe.waker, job));
 }

@@ -150,7 +150,10 @@ fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     }
     if form.has_hexes {
         let size = Number::new(0.1..=2000.0, units.of(Quantity::DistanceKm), 1).logarithmic(true);
-        size.slider(ui, "Hex size", "From side to side", &mut form.hex_km);
+        let mut hex_km = form.hex_km(units);
+        if size.slider(ui, "Hex size", "From side to side", &mut hex_km) {
+            form.hex_km = hex_km;
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use super::form::Product;
 use super::{area, options};
 use crate::base::parse;
 use crate::viewer::Globe;
-use crate::viewer::ui::files::{Purpose, finished_world};
-use crate::viewer::ui::widgets::{Button, Picture, icons, rows, theme};
+use crate::viewer::ui::files::{self, Purpose, finished_world};
+use crate::viewer::ui::widgets::{Button, MapTexture, icons, rows, theme};
 use crate::viewer::ui::{Workbench, chrome};
 use crate::{Export, LatLon};
 
@@ -77,9 +77,9 @@ fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     if finished_world(globe).is_some() && !globe.display.playing {
         previews.ask(
             globe,
-            (export, bench.document.markers.clone()),
+            (export, bench.document.markers().clone()),
             move |world, (export, markers), progress| {
-                Picture::paint(&ctx, world, &export, &markers, progress)
+                MapTexture::paint(&ctx, world, &export, &markers, progress)
             },
         );
     }
@@ -130,5 +130,5 @@ fn file_name(bench: &Workbench, globe: &Globe) -> String {
     let middle = export.bounds.map(|bounds| bounds.at(0.5, 0.5)).or(export.centre);
     let place = middle.and_then(|at: LatLon| at.checked().ok()).map(|at| format!("-{at}"));
     let place = place.unwrap_or_default().replace('°', "").replace(' ', "-").replace('.', "_");
-    format!("{}-{what}{place}.{}", bench.document.stem(globe), form.extension())
+    format!("{}-{what}{place}.{}", files::stem(&bench.document), form.extension())
 }

@@ -1,58 +1,101 @@
 //! Saving and opening, and asking before anything would be lost.
 
-mod document;
 mod picker;
 mod preferences;
 mod prompt;
+mod recovery;
+mod saving;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy_egui::egui::Context;
-pub use document::Document;
-use document::{Saved, Sight};
 pub use picker::{Picker, Purpose};
+use preferences::LastWorld;
 pub use preferences::{Preferences, Store};
+use prompt::Question;
+use recovery::Keeper;
+pub use recovery::offers;
+use saving::Saving;
+pub use saving::{save, save_as};
 
 use super::Workbench;
 use super::chrome::Page;
 use super::inspect::Inspection;
 use super::widgets::{Task, words};
+use crate::document::{Document, Edit};
+use crate::formats::Source;
 use crate::formats::draft::Draft;
+use crate::formats::recovery::Recovery;
 use crate::viewer::Globe;
-use crate::{Annotations, Error, Marker, Progress, Recipe, View, World};
+use crate::{Error, Progress, Recipe, View, World};
 
 const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "tif", "tiff"];
 const RECIPES: [&str; 2] = ["toml", "txt"];
 
-/// Something that ends the present world.
+/// Where the window keeps its own files. It works without them.
+pub struct Folders {
+    pub settings: Option<PathBuf>,
+    pub recovery: Option<PathBuf>,
+}
+
+impl Folders {
+    pub fn of_user() -> Self {
+        let own = |folder: PathBuf, name: &str| folder.join("terrella").join(name);
+        Self {
+            settings: dirs::config_dir().map(|folder| own(folder, "settings.json")),
+            recovery: dirs::data_local_dir().map(|folder| own(folder, "recovery")),
+        }
+    }
+}
+
+/// Something that may end the present world.
 pub enum Intent {
     Generate(Box<Recipe>),
-    Adopt(PathBuf, Arc<World>, Annotations),
+    /// With the recovery copy that the document came from, if it did.
+    Open(Box<(Document, View)>, Option<Recovery>),
     Quit,
 }
 
-#[derive(Default)]
 pub struct Files {
     pub picker: Picker,
     opening: Option<Task<Intent>>,
-    saving: Option<Task<Saved>>,
-    /// A save that was asked for during another.
-    next_save: Option<PathBuf>,
+    saving: Saving,
     writing_recipe: Option<Task<PathBuf>>,
+    keeper: Keeper,
     /// Waits for the user's answer.
-    asking: Option<Intent>,
-    after_saving: Option<Intent>,
+    asking: Option<Question>,
     is_quitting: bool,
 }
 
 impl Files {
+    pub fn new(recovery: Option<PathBuf>, last_world: Option<LastWorld>) -> Self {
+        Self {
+            picker: Picker::default(),
+            opening: None,
+            saving: Saving::default(),
+            writing_recipe: None,
+            keeper: Keeper::new(recovery, last_world),
+            asking: None,
+            is_quitting: false,
+        }
+    }
+
     pub fn is_asking(&self) -> bool {
         self.asking.is_some()
     }
 
     pub fn is_quitting(&self) -> bool {
-        self.is_quitting && self.saving.is_none() && self.writing_recipe.is_none()
+        self.is_quitting && self.is_at_rest()
+    }
+
+    /// Whether every file that is due has been written.
+    pub fn is_at_rest(&self) -> bool {
+        !self.saving.is_busy() && self.writing_recipe.is_none() && !self.keeper.is_busy()
+    }
+
+    pub fn has_offers(&self) -> bool {
+        self.keeper.has_offers()
     }
 
     pub fn opening(&self) -> Option<&Progress> {
@@ -60,46 +103,76 @@ impl Files {
     }
 
     pub fn saving(&self) -> Option<&Progress> {
-        self.saving.as_ref().map(|task| &task.progress)
+        self.saving.progress()
     }
+}
+
+pub fn title(document: &Document) -> String {
+    let name: String = document.name().chars().filter(|c| !c.is_control()).take(80).collect();
+    let kind = if document.file().is_none() { "Seed " } else { "" };
+    format!("{kind}{name}{}", if document.has_unsaved_work() { " •" } else { "" })
+}
+
+/// The document's name, fit to begin a file's.
+pub fn stem(document: &Document) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || "_ ".contains(c) { c } else { '-' };
+    document.name().chars().map(plain).take(48).collect()
+}
+
+/// The last world that was finished.
+pub fn finished_world(globe: &Globe) -> Option<Arc<World>> {
+    globe.generator.built().map(|built| built.world.clone())
 }
 
 /// Goes ahead, unless the user must be asked first.
 pub fn request(bench: &mut Workbench, globe: &mut Globe, intent: Intent) {
-    let stops_export = matches!(intent, Intent::Quit) && bench.exporter.is_busy();
-    if bench.files.saving.is_some() {
-        bench.files.after_saving = Some(intent);
-    } else if bench.document.has_unsaved_markers() || stops_export {
-        bench.files.asking = Some(intent);
+    let document = &bench.document;
+    let would_lose = match &intent {
+        Intent::Generate(recipe) if document.plan().is_same_place(recipe) => {
+            return proceed(bench, globe, intent, false);
+        }
+        Intent::Generate(_) => document.has_unsaved_work() || !document.markers().is_empty(),
+        Intent::Open(..) => document.has_unsaved_work(),
+        Intent::Quit => document.has_unsaved_work() || bench.exporter.is_busy(),
+    };
+    if bench.files.saving.is_busy() {
+        bench.files.saving.then = Some(intent);
+    } else if would_lose {
+        bench.files.asking = Some(Question::Leave(intent));
     } else {
-        proceed(bench, globe, intent, bench.document.markers.clone());
+        proceed(bench, globe, intent, false);
     }
 }
 
-/// Markers that are not given up follow to the next world.
-fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, given_up: Vec<Marker>) {
+fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_markers: bool) {
     match intent {
         Intent::Generate(recipe) => {
-            bench.recipe_page.set(*recipe.clone());
-            // The same land with other settings is best compared from the same place.
-            let old = globe.world().map(|world| world.recipe());
-            let is_same_land =
-                old.is_some_and(|old| old.seed == recipe.seed && old.heightmap == recipe.heightmap);
-            let sight = if is_same_land { Sight::Unchanged } else { Sight::Overview };
-            bench.document.expect(None, Vec::new(), sight, given_up);
-            globe.generator.generate(*recipe);
+            if !bench.document.plan().is_same_place(&recipe) {
+                bench.inspection.forget_marker();
+            }
+            bench.recipe_page.set(*recipe);
+            bench.recipe_page.record(&mut bench.document);
+            bench.document.apply(Edit::Generate { carries_markers });
         }
-        Intent::Adopt(path, world, Annotations { view, markers }) => {
-            bench.recipe_page.set(world.recipe().clone());
-            bench.preferences.remember(&path);
-            bench.document.expect(Some(path), markers, Sight::Saved(view), given_up);
-            globe.generator.adopt(world);
+        Intent::Open(opened, copy) => {
+            let (document, view) = *opened;
+            bench.recipe_page.set(document.settings().clone());
+            (bench.document, bench.inspection) = (document, Inspection::default());
+            bench.files.keeper.take_over(copy);
+            globe.generator.want(bench.document.plan());
+            globe.set_view(view);
         }
         Intent::Quit => {
-            bench.files.is_quitting = true;
-            bench.exporter.progress().inspect(|export| export.cancel());
+            bench.files.keeper.is_given_up = true;
+            quit_unasked(bench);
         }
     }
+}
+
+/// Unsaved work stays in its recovery copy.
+pub fn quit_unasked(bench: &mut Workbench) {
+    (bench.files.is_quitting, bench.files.asking) = (true, None);
+    bench.exporter.progress().inspect(|export| export.cancel());
 }
 
 /// Opens a world, a recipe or a heightmap, by its extension.
@@ -113,73 +186,16 @@ pub fn open(bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
         return request(bench, globe, Intent::Generate(Box::new(recipe)));
     }
     let is_recipe = is(&RECIPES);
-    bench.files.opening = Some(Task::start(&globe.waker, move |progress| {
-        if is_recipe {
-            return Ok(Intent::Generate(Box::new(Recipe::read(path)?)));
-        }
-        let (world, annotations) = World::load(&path, progress)?;
-        Ok(Intent::Adopt(path, Arc::new(world), annotations))
-    }));
-}
-
-/// The world on screen, unless it is only a stand-in for the first.
-pub fn finished_world(globe: &Globe) -> Option<Arc<World>> {
-    globe.world().filter(|_| !globe.is_preview()).cloned()
-}
-
-pub fn save(bench: &mut Workbench, globe: &Globe) {
-    match bench.document.path.clone() {
-        Some(path) => save_to(bench, globe, path),
-        None => save_as(bench, globe),
-    }
-}
-
-pub fn save_as(bench: &mut Workbench, globe: &Globe) {
-    if finished_world(globe).is_some() {
-        let name = format!("{}.{}", bench.document.stem(globe), crate::formats::save::EXTENSION);
-        bench.files.picker.write(Purpose::SaveWorld, &name, &bench.preferences);
-    }
-}
-
-fn save_to(bench: &mut Workbench, globe: &Globe, path: PathBuf) {
-    let Some(world) = finished_world(globe) else { return };
-    if bench.files.saving.is_some() {
-        return bench.files.next_save = Some(path);
-    }
-    let annotations = Annotations { view: globe.view(), markers: bench.document.markers.clone() };
-    bench.files.saving = Some(Task::start(&globe.waker, move |progress| {
-        world.save(&path, &annotations, progress)?;
-        Ok(Saved { world: Arc::downgrade(&world), path, markers: annotations.markers })
+    bench.files.opening = Some(Task::start(&globe.waker, move |progress| match is_recipe {
+        true => Ok(Intent::Generate(Box::new(Recipe::read(path)?))),
+        false => Ok(Intent::Open(Box::new(Source::Saved(path).document(progress)?), None)),
     }));
 }
 
 /// Returns whether any work has ended.
 pub fn poll(bench: &mut Workbench, globe: &mut Globe) -> bool {
-    let (opened, saved) =
-        (Task::finish(&mut bench.files.opening), Task::finish(&mut bench.files.saving));
-    let has_arrived = welcome(bench, globe);
-    let has_ended = opened.is_some() || saved.is_some() || has_arrived;
-    match saved {
-        Some(Ok(saved)) => {
-            bench.notices.tell(format!("Saved {}", words::file_name(&saved.path)));
-            bench.preferences.remember(&saved.path);
-            bench.document.note_saved(saved);
-            if let Some(path) = bench.files.next_save.take() {
-                save_to(bench, globe, path);
-            }
-            match bench.files.after_saving.take() {
-                // What was read may be the very file that has just been written.
-                Some(Intent::Adopt(path, ..)) => open(bench, globe, path),
-                Some(intent) => request(bench, globe, intent),
-                None => {}
-            }
-        }
-        Some(Err(error)) => {
-            (bench.files.next_save, bench.files.after_saving) = (None, None);
-            report(bench, "The world was not saved", error);
-        }
-        None => {}
-    }
+    let opened = Task::finish(&mut bench.files.opening);
+    let has_ended = opened.is_some() | saving::poll(bench, globe);
     match opened {
         Some(Ok(intent)) => request(bench, globe, intent),
         Some(Err(error)) => report(bench, "The file could not be opened", error),
@@ -190,6 +206,9 @@ pub fn poll(bench: &mut Workbench, globe: &mut Globe) -> bool {
         Some(Err(error)) => report(bench, "The recipe was not saved", error),
         None => {}
     }
+    if let Some(error) = bench.files.keeper.follow(&bench.document, globe) {
+        report(bench, "There is no recovery copy of your unsaved work", error);
+    }
     has_ended
 }
 
@@ -197,27 +216,6 @@ fn report(bench: &mut Workbench, failure: &'static str, error: Error) {
     if !matches!(error, Error::Cancelled) {
         bench.notices.fail(failure, error);
     }
-}
-
-/// Hands the panels over to a world that has just appeared. Returns whether one has.
-fn welcome(bench: &mut Workbench, globe: &mut Globe) -> bool {
-    let Some(world) = finished_world(globe) else { return false };
-    let Some(arrival) = bench.document.adopt(&world) else { return false };
-    match arrival.sight {
-        Sight::Unchanged => {}
-        Sight::Overview => {
-            let View { layer, month, .. } = globe.view();
-            globe.set_view(View { layer, month, ..View::default() });
-        }
-        Sight::Saved(view) => globe.set_view(view),
-    }
-    if !arrival.is_first {
-        bench.inspection = Inspection::default();
-    }
-    bench.recipe_page.redraw(world.recipe());
-    bench.files.next_save = None;
-    bench.notices.show_notes(world.notes());
-    true
 }
 
 pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
@@ -231,8 +229,8 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     }
     let was_open = bench.files.picker.is_open();
     let Some((purpose, path)) = bench.files.picker.show(ctx) else {
-        if was_open && !bench.files.picker.is_open() && bench.files.saving.is_none() {
-            bench.files.after_saving = None;
+        if was_open && !bench.files.picker.is_open() && !bench.files.saving.is_busy() {
+            bench.files.saving.then = None;
         }
         return;
     };
@@ -240,7 +238,7 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     match purpose {
         Purpose::Open => open(bench, globe, path),
         Purpose::Heightmap => bench.recipe_page.draft = bench.recipe_page.with_heightmap(path),
-        Purpose::SaveWorld => save_to(bench, globe, path),
+        Purpose::SaveWorld => bench.files.saving.replace(path),
         Purpose::SaveRecipe => {
             let text = bench.recipe_page.draft.to_string();
             let write =

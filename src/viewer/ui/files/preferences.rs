@@ -1,19 +1,29 @@
 //! What the window remembers from one run to the next.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+use crate::base::parse;
+use crate::document::Document;
 use crate::formats::draft::Draft;
 use crate::streaming::Waker;
 use crate::viewer::display::Display;
 use crate::viewer::ui::chrome::Page;
 use crate::viewer::ui::export::Form;
 use crate::viewer::ui::widgets::Task;
-use crate::{Error, Projection, Units};
+use crate::{Error, Projection, Recipe, Units};
 
 const RECENT_FILES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LastWorld {
+    File(PathBuf),
+    Recipe(Box<Recipe>),
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,6 +39,7 @@ pub struct Preferences {
     pub export: Form,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    pub last_world: Option<LastWorld>,
     /// Where file dialogs start.
     pub folder: Option<PathBuf>,
 }
@@ -44,31 +55,67 @@ impl Default for Preferences {
             display: Display::default(),
             export: Form::default(),
             recent: Vec::new(),
+            last_world: None,
             folder: None,
         }
     }
 }
 
 impl Preferences {
-    pub fn remember(&mut self, path: &Path) {
+    /// The world that a plain launch opens anyway is not worth remembering.
+    pub fn remember(&mut self, document: &Document) {
+        let recipe = &document.plan().recipe;
         // The file that holds these is text.
-        let Some(path) = std::path::absolute(path).ok().filter(|p| p.to_str().is_some()) else {
+        match document.file().map(|file| &file.path).filter(|path| path.to_str().is_some()) {
+            Some(path) => {
+                self.recent.retain(|known| known != path);
+                self.recent.insert(0, path.clone());
+                self.recent.truncate(RECENT_FILES);
+                self.last_world = Some(LastWorld::File(path.clone()));
+            }
+            None if *recipe == Recipe::default() => {}
+            None => self.last_world = Some(LastWorld::Recipe(Box::new(recipe.clone()))),
+        }
+    }
+
+    /// Takes in what the user has just changed. What a flag or a save has set is for this run only.
+    pub fn follow(&mut self, before: Display, after: Display) {
+        if before == after {
             return;
-        };
-        self.recent.retain(|known| *known != path);
-        self.recent.insert(0, path);
-        self.recent.truncate(RECENT_FILES);
+        }
+        let [before, after, mut kept] = [before, after, self.display].map(|display| json!(display));
+        let changes =
+            after.as_object().into_iter().flatten().filter(|(key, now)| before[key] != **now);
+        changes.for_each(|(key, now)| kept[key] = now.clone());
+        self.keep_display(serde_json::from_value(kept).unwrap_or(self.display));
     }
 
     /// The layer and the month belong to a world's view, and are saved with that.
-    pub fn follow(&mut self, display: Display) {
+    fn keep_display(&mut self, display: Display) {
         let Display { layer, month, annual, playing, debug, .. } = Display::default();
         self.display = Display { layer, month, annual, playing, debug, ..display };
     }
 
+    /// Takes each value of a file that can be taken, so that a wrong one costs only itself.
+    fn of_json(file: &Value) -> Self {
+        fn merge(whole: &mut Value, pointer: &str, value: &Value) {
+            let mut trial = whole.clone();
+            trial.pointer_mut(pointer).into_iter().for_each(|slot| *slot = value.clone());
+            if Preferences::deserialize(&trial).is_ok() {
+                return *whole = trial;
+            }
+            for (key, inner) in value.as_object().into_iter().flatten() {
+                merge(whole, &format!("{pointer}/{key}"), inner);
+            }
+        }
+        let mut whole = json!(Self::default());
+        merge(&mut whole, "", file);
+        Self::deserialize(&whole).unwrap_or_default().within_limits()
+    }
+
     /// The file may have been edited.
     fn within_limits(mut self) -> Self {
-        self.follow(self.display);
+        self.keep_display(self.display);
         let display = &mut self.display;
         for (value, low, high) in [
             (&mut self.scale, 0.5, 3.0),
@@ -92,18 +139,14 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn of_user() -> Self {
-        Self::at(dirs::config_dir().map(|folder| folder.join("terrella").join("settings.json")))
-    }
-
     pub fn at(path: Option<PathBuf>) -> Self {
         Self { path, written: Preferences::default(), writing: None }
     }
 
     pub fn read(&mut self) -> Preferences {
         let bytes = self.path.as_ref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        self.written = serde_json::from_slice(&bytes)
-            .map_or_else(|_| Preferences::default(), Preferences::within_limits);
+        let json = parse::decode(&bytes).and_then(|text| serde_json::from_str(&text).ok());
+        self.written = json.as_ref().map(Preferences::of_json).unwrap_or_default();
         self.written.clone()
     }
 

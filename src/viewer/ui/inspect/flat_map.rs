@@ -2,9 +2,10 @@
 
 use bevy_egui::egui::{Align2, Id, Panel, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
-use super::marks;
+use super::{Tool, marks};
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
+use crate::viewer::globe::Drag;
 use crate::viewer::ui::widgets::{MapTexture, rows, segments, theme};
 use crate::viewer::ui::{Workbench, chrome, export};
 use crate::{Detail, Export, Projection};
@@ -46,7 +47,10 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Option<Rec
         map(ui, bench, globe);
         let below = ui.available_rect_before_wrap();
         if !bench.inspection.has_card() {
-            let advice = "Drag on the map to turn the globe, or click to use a tool";
+            let advice = match bench.inspection.tool {
+                Tool::Sculpt => "Drag on the map to paint",
+                _ => "Drag on the map to turn the globe, or click to use a tool",
+            };
             ui.vertical_centered(|ui| ui.label(theme::aside(advice)));
         }
         ui.take_available_space();
@@ -83,18 +87,26 @@ fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     picture.draw(&painter, rect, false);
 
     let project = |place| picture.project(rect, place);
+    let pins = marks::pins(&painter, &project, bench.inspection.chosen_marker(), globe);
+    let is_sculpting = bench.inspection.tool == Tool::Sculpt;
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
     if let Some((pos, place)) = pointer.and_then(|pos| Some((pos, picture.place_under(rect, pos)?)))
     {
         bench.inspection.readout.elsewhere = Some(place);
-        super::point_at(ui.ctx(), bench, &project, pos);
-        if response.dragged() {
+        super::point_at(ui.ctx(), bench.inspection.tool, super::pin_near(&pins, pos));
+        if is_sculpting {
+            let is_down = response.is_pointer_button_down_on() || response.clicked();
+            globe.drags.extend(is_down.then_some(Drag::Over(place)));
+        } else if response.dragged() {
             globe.camera.jump_to(Outlook { at: place, ..globe.camera.outlook() });
         } else if response.double_clicked() {
             super::visit(globe, place);
         } else if response.clicked() {
-            super::use_tool(bench, place, super::pin_near(bench, &project, pos), Detail::Regional);
+            super::use_tool(bench, place, super::pin_near(&pins, pos), Detail::Regional);
         }
+    }
+    if is_sculpting && (response.drag_stopped() || response.clicked()) {
+        globe.drags.push(Drag::Released);
     }
     if let Some(centre) = project(globe.camera.outlook().at) {
         for stroke in

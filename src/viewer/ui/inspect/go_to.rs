@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{Id, Key, TextEdit, Ui};
 
-use super::places;
 use crate::LatLon;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
     {
         return;
     }
-    let names = bench.document.markers.iter().map(|marker| folded(&marker.name)).enumerate();
+    let names = bench.document.markers().iter().map(|marker| folded(&marker.name)).enumerate();
     let nearest = names.filter(|(_, name)| name.contains(&text)).min_by_key(|(_, name)| name.len());
     match (bench.inspection.search.parse::<LatLon>(), nearest) {
         (Ok(place), _) => {
@@ -35,7 +34,7 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
                 super::use_tool(bench, place, None, super::detail_in_view(globe));
             }
         }
-        (_, Some((index, _))) => places::choose(bench, globe, index),
+        (_, Some((index, _))) => super::choose_marker(bench, globe, index),
         (Err(error), None) => return bench.notices.fail(FAILURE, error),
     }
     bench.notices.withdraw(FAILURE);

@@ -1,12 +1,15 @@
 //! The card that tells all about one place, and edits its marker if it has one.
 
 use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
+use glam::Vec2;
 
-use super::{Tool, climate_chart, places};
-use crate::base::parse::MONTH_NAMES;
+use super::{Tool, climate_chart};
+use crate::base::parse::{MONTH_NAMES, shortened};
 use crate::base::units::Quantity;
+use crate::document::Edit;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
+use crate::viewer::ui::chrome::Command;
 use crate::viewer::ui::widgets::{Button, Latest, icons, rows, theme, words};
 use crate::{Detail, LatLon, Marker, Probe, Units, Water};
 
@@ -40,10 +43,15 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             (place, rows::title(ui, &format!("{place:.3}"), "Close the inspector"))
         }
         Subject::Marker(index) => {
-            let Some(marker) = bench.document.markers.get_mut(index) else {
+            let Some(marker) = bench.document.markers().get(index) else {
                 return inspector.subject = None;
             };
-            (marker.place, marker_fields(ui, marker, &mut inspector.wants_name))
+            let (place, (edited, is_closed)) =
+                (marker.place, marker_fields(ui, marker, &mut inspector.wants_name));
+            edited
+                .into_iter()
+                .for_each(|marker| bench.document.amend(Edit::SetMarker(index, marker)));
+            (place, is_closed)
         }
     };
     let read = |world: &crate::World, (place, detail), _: &_| world.probe(&[place], detail);
@@ -53,7 +61,13 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         Some(probe) => {
             ui.multiply_opacity(if is_behind { 0.4 } else { 1.0 });
             let month = globe.display.nearest_month();
-            facts(ui, probe, month, units, matches!(subject, Subject::Marker(_)));
+            facts(
+                ui,
+                probe,
+                globe.display.data_month(),
+                units,
+                matches!(subject, Subject::Marker(_)),
+            );
             if let Some(month) = climate_chart::show(ui, probe, month, units) {
                 (globe.display.month, globe.display.annual) = (month as f32, false);
             }
@@ -70,33 +84,42 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-/// Returns whether the card was closed.
-fn marker_fields(ui: &mut Ui, marker: &mut Marker, wants_name: &mut bool) -> bool {
-    let name = |ui: &mut Ui| {
-        let edit =
-            TextEdit::singleline(&mut marker.name).font(theme::strong(14.0)).hint_text("Name");
-        rows::ready_field(ui, "Name", edit, wants_name);
+/// Returns the marker if it was edited, and whether the card was closed. A name from a save that is
+/// past the limit is shown cut short, and stays whole unless it is edited.
+fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option<Marker>, bool) {
+    let shown = shortened(&marker.name, Marker::LONGEST_NAME);
+    let (mut name, mut note) = (shown.clone(), marker.note.clone());
+    let name_field = |ui: &mut Ui| {
+        let edit = TextEdit::singleline(&mut name).char_limit(Marker::LONGEST_NAME);
+        rows::ready_field(ui, "Name", edit.font(theme::strong(14.0)).hint_text("Name"), wants_name);
     };
     let close = |ui: &mut Ui| Button::symbol(icons::X, "Close the inspector").clicked(ui);
-    let ((), is_closed) = Sides::new().shrink_left().show(ui, name, close);
-    let note = ui
-        .add(rows::field(TextEdit::multiline(&mut marker.note).desired_rows(1).hint_text("Notes")));
-    rows::named(note, "Notes");
-    is_closed
+    let ((), is_closed) = Sides::new().shrink_left().show(ui, name_field, close);
+    let notes = TextEdit::multiline(&mut note).desired_rows(1).hint_text("Notes");
+    rows::named(ui.add(rows::field(notes)), "Notes");
+    let name = if name == shown { marker.name.clone() } else { name };
+    (Some(Marker { name, note, ..*marker }).filter(|edited| edited != marker), is_closed)
 }
 
-fn facts(ui: &mut Ui, probe: &Probe, month: usize, units: Units, with_position: bool) {
+/// In a month, or else the mean of the year's, as the wind layer shows it.
+fn wind(probe: &Probe, month: Option<usize>, units: Units) -> String {
+    let of = |m: usize| Vec2::from_angle(probe.wind_from_deg[m].to_radians()) * probe.wind_m_s[m];
+    let wind = month.map_or_else(|| (0..12).map(of).sum::<Vec2>() / 12.0, of);
+    let speed = words::amount(units, Quantity::SpeedMS, wind.length());
+    let when = month.map_or("over the year".to_owned(), |m| format!("in {}", &MONTH_NAMES[m][..3]));
+    format!("{speed} from {} {when}", words::bearing(wind.to_angle().to_degrees().into()))
+}
+
+fn facts(ui: &mut Ui, probe: &Probe, month: Option<usize>, units: Units, with_position: bool) {
     let amount = |quantity, value: f32| words::amount(units, quantity, value);
     let by_warmth =
         |a: &usize, b: &usize| probe.temperature_c[*a].total_cmp(&probe.temperature_c[*b]);
     let weather = |month: usize| {
         let warmth = amount(Quantity::TemperatureC, probe.temperature_c[month]);
         let rain = amount(Quantity::RainMm, probe.rainfall_mm[month]);
-        format!("{warmth}, {rain} in {}", &MONTH_NAMES[month][..3])
+        format!("{}: {warmth}, {rain}", &MONTH_NAMES[month][..3])
     };
     let mean_c = amount(Quantity::TemperatureC, probe.temperature_c.iter().sum::<f32>() / 12.0);
-    let wind = amount(Quantity::SpeedMS, probe.wind_m_s[month]);
-    let from = words::bearing(probe.wind_from_deg[month].into());
     let lines = [
         ("Position", with_position.then(|| format!("{:.3}", LatLon::new(probe.lat, probe.lon)))),
         ("Height", (probe.water != Water::Sea).then(|| amount(Quantity::HeightM, probe.surface_m))),
@@ -108,7 +131,7 @@ fn facts(ui: &mut Ui, probe: &Probe, month: usize, units: Units, with_position: 
             "Year",
             Some(format!("{mean_c}, {}", amount(Quantity::RainMm, probe.rainfall_mm.iter().sum()))),
         ),
-        ("Wind", Some(format!("{wind} from {from} in {}", &MONTH_NAMES[month][..3]))),
+        ("Wind", Some(wind(probe, month, units))),
         ("Ice", Some(ice(&probe.ice))),
     ];
     ui.scope(|ui| {
@@ -143,7 +166,7 @@ fn actions(ui: &mut Ui, bench: &mut Workbench, subject: Subject, place: LatLon, 
         Subject::Place(_) => None,
     };
     if pin.is_none() && Button::new("Add marker").icon(icons::MAP_PIN).clicked(ui) {
-        places::add(bench, place, detail);
+        super::add_marker(bench, place, detail);
     }
     if Button::symbol(icons::RULER, "Measure from here").filled().clicked(ui) {
         bench.inspection.put_away();
@@ -160,7 +183,10 @@ fn actions(ui: &mut Ui, bench: &mut Workbench, subject: Subject, place: LatLon, 
             bench.inspection.tool = if is_moving { Tool::Inspect } else { Tool::Move(index) };
         }
         if Button::symbol(icons::TRASH, "Delete the marker").filled().clicked(ui) {
-            places::delete(bench, index);
+            bench.inspection.put_away();
+            bench.document.apply(Edit::RemoveMarker(index));
+            let keys = Command::Undo.keys(ui.ctx());
+            bench.notices.tell(format!("Deleted the marker. {keys} brings it back."));
         }
     }
     if let Detail::SpacingM(metres) = detail {

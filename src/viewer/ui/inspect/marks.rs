@@ -1,16 +1,21 @@
-//! What is drawn over the globe and the flat map alike: pins, the ruler and the export's outline.
+//! What the tools draw over the globe and the flat map alike, and the flat map's pins.
 
-use bevy_egui::egui::text::{LayoutJob, TextWrapping};
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use glam::DVec3;
 
 use super::Tool;
 use super::inspector::Subject;
 use super::ruler::Route;
 use crate::LatLon;
+use crate::map::overlay::{Placed, Placer};
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::{theme, words};
-use crate::viewer::ui::{Workbench, export};
+use crate::viewer::ui::widgets::{theme, to_point, to_pos, words};
+use crate::viewer::ui::{Workbench, export, sculpt};
 
+const LABEL_PADDING: Vec2 = vec2(5.0, 2.0);
 const SHADE: Color32 = Color32::from_black_alpha(205);
 
 /// Where a place is on the screen, if it can be seen.
@@ -18,24 +23,48 @@ pub type Projector<'a> = &'a dyn Fn(LatLon) -> Option<Pos2>;
 
 pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
     export::outline(painter, project, bench, globe);
-    let (inspection, mut taken) = (&bench.inspection, Vec::new());
-    if inspection.tool == Tool::Measure {
-        ruler(painter, project, bench, globe, &mut taken);
+    sculpt::marks(painter, project, bench, globe);
+    match (bench.inspection.tool, bench.inspection.inspector.subject) {
+        (Tool::Measure, _) => ruler(painter, project, bench, globe),
+        (_, Some(Subject::Place(place))) => {
+            project(place).into_iter().for_each(|pos| ring(painter, pos))
+        }
+        _ => {}
     }
-    let subject = inspection.inspector.subject.filter(|_| inspection.tool != Tool::Measure);
-    for (index, marker) in bench.document.markers.iter().enumerate() {
-        let Some(pos) = project(marker.place).filter(|pos| painter.clip_rect().contains(*pos))
-        else {
-            continue;
-        };
-        let is_chosen = subject == Some(Subject::Marker(index));
-        let ink = if is_chosen { theme::ACCENT } else { Color32::WHITE };
-        painter.circle(pos, 4.5, ink, Stroke::new(2.0, SHADE));
-        label(painter, pos, &marker.name, ink, &mut taken);
-    }
-    if let Some(Subject::Place(place)) = subject {
-        project(place).into_iter().for_each(|pos| ring(painter, pos));
-    }
+}
+
+/// Draws the globe's scene of markers on a flat map. Returns those that show, and where.
+pub fn pins(
+    painter: &Painter,
+    project: Projector,
+    chosen: Option<usize>,
+    globe: &Globe,
+) -> Vec<(usize, Pos2)> {
+    let (corner, mut galleys) = (painter.clip_rect().min.to_vec2(), HashMap::new());
+    let mut placer = Placer::new(to_point(painter.clip_rect().max - corner), 1.0);
+    let project = |place: DVec3| Some(to_point(project(LatLon::of(place))? - corner));
+    let placed = globe.labels.scene.lay_out(&mut placer, project, |name: &Arc<str>| {
+        let galley = painter.layout_no_wrap(
+            words::in_visual_order(name),
+            theme::strong(12.0),
+            Color32::PLACEHOLDER,
+        );
+        let size = galley.size() + 2.0 * LABEL_PADDING;
+        galleys.insert(name.clone(), galley);
+        Some(to_point(size.to_pos2()))
+    });
+    let draw = |pin: Placed| {
+        let ink = if chosen == Some(pin.marker) { theme::ACCENT } else { Color32::WHITE };
+        painter.circle(to_pos(pin.spot) + corner, 4.0, ink, Stroke::new(1.5, SHADE));
+        if let Some(area) = pin.label {
+            let rect = Rect::from_min_max(to_pos(area.corner), to_pos(area.far_corner()))
+                .translate(corner);
+            painter.rect_filled(rect, 4, theme::PANEL);
+            painter.galley(rect.min + LABEL_PADDING, galleys[&pin.name].clone(), ink);
+        }
+        (pin.marker, to_pos(pin.spot) + corner)
+    };
+    placed.into_iter().filter(Placed::is_shown).map(draw).collect()
 }
 
 pub fn ring(painter: &Painter, pos: Pos2) {
@@ -43,13 +72,7 @@ pub fn ring(painter: &Painter, pos: Pos2) {
     painter.circle_stroke(pos, 7.0, Stroke::new(2.0, Color32::WHITE));
 }
 
-fn ruler(
-    painter: &Painter,
-    project: Projector,
-    bench: &Workbench,
-    globe: &Globe,
-    taken: &mut Vec<Rect>,
-) {
+fn ruler(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
     let ruler = &bench.inspection.ruler;
     for leg in ruler.stops.windows(2) {
         let leg = Route::through(leg.iter().map(|stop| stop.place));
@@ -65,7 +88,12 @@ fn ruler(
         let leg = Route::through([first.place, under]);
         polyline(painter, project, leg.evenly(96), Stroke::new(1.0, theme::TEXT));
         let text = words::length(bench.preferences.units, leg.radians() * world.grid.radius_m());
-        project(under).into_iter().for_each(|pos| label(painter, pos, &text, theme::TEXT, taken));
+        let galley = painter.layout_no_wrap(text, theme::strong(12.0), theme::TEXT);
+        if let Some(corner) = project(under).map(|pos| pos + vec2(14.0, -galley.size().y / 2.0)) {
+            let rect = Rect::from_min_size(corner, galley.size()).expand2(LABEL_PADDING);
+            painter.rect_filled(rect, 4, theme::PANEL);
+            painter.galley(corner, galley, theme::TEXT);
+        }
     }
 }
 
@@ -87,25 +115,5 @@ pub fn polyline(
         let run: Vec<Pos2> = run.iter().flatten().copied().collect();
         painter.add(Shape::line(run.clone(), Stroke::new(stroke.width + 2.0, SHADE)));
         painter.add(Shape::line(run, stroke));
-    }
-}
-
-/// Goes to the right of a point or else to its left, and is left out where it would cover another.
-fn label(painter: &Painter, pos: Pos2, text: &str, ink: Color32, taken: &mut Vec<Rect>) {
-    let mut job =
-        LayoutJob::simple_singleline(words::in_visual_order(text), theme::strong(12.0), ink);
-    job.wrap = TextWrapping::truncate_at_width(200.0);
-    let galley = painter.layout_job(job);
-    let (size, padding) = (galley.size(), vec2(5.0, 2.0));
-    let sides = [14.0, -14.0 - size.x]
-        .map(|x| Rect::from_min_size(pos + vec2(x, -size.y / 2.0), size).expand2(padding));
-    let is_free = |rect: &Rect| {
-        painter.clip_rect().contains_rect(*rect)
-            && !taken.iter().any(|other| other.intersects(*rect))
-    };
-    if let Some(rect) = sides.into_iter().find(is_free).filter(|_| !text.is_empty()) {
-        painter.rect_filled(rect, 4, theme::PANEL);
-        painter.galley(rect.min + padding, galley, ink);
-        taken.push(rect);
     }
 }

@@ -5,7 +5,6 @@ mod flat_map;
 mod go_to;
 mod inspector;
 mod marks;
-mod places;
 mod readout;
 mod ruler;
 
@@ -14,11 +13,12 @@ pub use flat_map::{show as flat_map, toggle as toggle_flat_map};
 pub use go_to::{search_id, show as go_to};
 use inspector::{Inspector, Subject};
 pub use marks::{Projector, polyline};
-pub use places::page as places;
+pub use ruler::Route;
 use ruler::Ruler;
 
 use super::Workbench;
 use super::widgets::{self, Button, Latest, MapTexture, icons, theme, to_point, to_pos};
+use crate::document::Edit;
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
 use crate::{Detail, Export, LatLon, Marker};
@@ -35,6 +35,7 @@ pub enum Tool {
     Mark,
     /// Puts the marker of this index somewhere else.
     Move(usize),
+    Sculpt,
 }
 
 impl Tool {
@@ -44,6 +45,7 @@ impl Tool {
             Self::Measure => "Click places or markers to measure between them",
             Self::Mark => "Click where the marker goes",
             Self::Move(_) => "Click the marker's new place",
+            Self::Sculpt => "Drag to paint, [ and ] to size the brush, middle-drag or keys to move",
         }
     }
 }
@@ -56,13 +58,26 @@ pub struct Inspection {
     inspector: Inspector,
     ruler: Ruler,
     flat_map: Latest<Export, MapTexture>,
-    /// The marker that was deleted last, and where in the list it stood.
-    deleted: Option<(usize, Marker)>,
 }
 
 impl Inspection {
     pub fn has_card(&self) -> bool {
         self.tool == Tool::Measure || self.inspector.subject.is_some()
+    }
+
+    pub fn chosen_marker(&self) -> Option<usize> {
+        match self.inspector.subject {
+            Some(Subject::Marker(index)) if self.tool != Tool::Measure => Some(index),
+            _ => None,
+        }
+    }
+
+    /// For when the markers' indices have changed.
+    pub fn forget_marker(&mut self) {
+        self.inspector.subject.take_if(|subject| matches!(subject, Subject::Marker(_)));
+        if matches!(self.tool, Tool::Move(_)) {
+            self.tool = Tool::Inspect;
+        }
     }
 
     /// Goes back to the plain pointer, with no card.
@@ -96,55 +111,81 @@ pub fn on_globe(ui: &Ui, stage: Rect, bench: &mut Workbench, globe: &mut Globe) 
     let click = globe.click.take().filter(|_| pointer.as_ref().is_none_or(is_bare));
     let globe = &*globe;
     let project = |place| globe.project(place).map(to_pos);
+    let on_screen = |&(marker, point): &(usize, _)| (marker, to_pos(point + globe.screen.min));
+    let pins: Vec<(usize, Pos2)> = globe.labels.pins.iter().map(on_screen).collect();
     if let Some(place) = click {
-        let pin = project(place).and_then(|pos| pin_near(bench, &project, pos));
+        let pin = project(place).and_then(|pos| pin_near(&pins, pos));
         use_tool(bench, place, pin, detail_in_view(globe));
     }
     let pointer = pointer.filter(|pos| stage.contains(*pos) && is_bare(pos));
     if let Some(pos) = pointer {
-        point_at(ctx, bench, &project, pos);
+        point_at(ctx, bench.inspection.tool, pin_near(&pins, pos));
     }
     let under = pointer.and_then(|pos| globe.place_under(to_point(pos)));
     bench.inspection.readout.follow(globe, under);
     marks::draw(&ui.painter_at(stage), &project, bench, globe);
 }
 
-fn pin_near(bench: &Workbench, project: Projector, pos: Pos2) -> Option<usize> {
-    let distances = (bench.document.markers.iter().enumerate())
-        .filter_map(|(index, marker)| Some((index, project(marker.place)?.distance(pos))));
+/// `pins` are the markers that are drawn, and where.
+fn pin_near(pins: &[(usize, Pos2)], pos: Pos2) -> Option<usize> {
+    let distances = pins.iter().map(|&(marker, pin)| (marker, pin.distance(pos)));
     let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (nearest.1 < REACH).then_some(nearest.0)
 }
 
-fn point_at(ctx: &Context, bench: &Workbench, project: Projector, pos: Pos2) {
-    if pin_near(bench, project, pos).is_some() {
+fn point_at(ctx: &Context, tool: Tool, pin: Option<usize>) {
+    if pin.is_some() && tool != Tool::Sculpt {
         ctx.set_cursor_icon(CursorIcon::PointingHand);
-    } else if bench.inspection.tool != Tool::Inspect {
+    } else if tool != Tool::Inspect {
         ctx.set_cursor_icon(CursorIcon::Crosshair);
     }
 }
 
 /// `pin` is the marker that was clicked, if one was.
 fn use_tool(bench: &mut Workbench, place: LatLon, pin: Option<usize>, detail: Detail) {
-    let (inspection, markers) = (&mut bench.inspection, &mut bench.document.markers);
+    let (inspection, markers) = (&mut bench.inspection, bench.document.markers().clone());
     // A decimetre or so, which the inspector can write out in full.
     let tidy = |degrees: f64| (degrees * 1e6).round() / 1e6;
     let place = LatLon::new(tidy(place.lat), tidy(place.lon));
     let subject = match (inspection.tool, pin) {
+        (Tool::Sculpt, _) => return,
         (Tool::Measure, _) => {
             let stop = pin.and_then(|index| markers.get(index)).cloned();
             return inspection.ruler.add(stop.unwrap_or_else(|| Marker::new("", place)));
         }
         (Tool::Move(index), _) => {
-            markers.get_mut(index).into_iter().for_each(|marker| marker.place = place);
+            let moved = markers.get(index).map(|marker| Marker { place, ..marker.clone() });
+            moved
+                .into_iter()
+                .for_each(|marker| bench.document.apply(Edit::SetMarker(index, marker)));
             Subject::Marker(index)
         }
         (_, Some(index)) => Subject::Marker(index),
-        (Tool::Mark, None) => return places::add(bench, place, detail),
+        (Tool::Mark, None) => return add_marker(bench, place, detail),
         (Tool::Inspect, None) => Subject::Place(place),
     };
     inspection.tool = Tool::Inspect;
     inspection.inspector.open(subject, detail);
+}
+
+/// Adds a marker, and opens it to be named.
+fn add_marker(bench: &mut Workbench, place: LatLon, detail: Detail) {
+    let (index, inspection) = (bench.document.markers().len(), &mut bench.inspection);
+    bench.document.apply(Edit::AddMarker(Marker::new(format!("Place {}", index + 1), place)));
+    inspection.inspector.open(Subject::Marker(index), detail);
+    (inspection.tool, inspection.inspector.wants_name) = (Tool::Inspect, true);
+}
+
+/// Flies to a marker, and inspects it or measures to it.
+pub fn choose_marker(bench: &mut Workbench, globe: &mut Globe, index: usize) {
+    let Some(place) = bench.document.markers().get(index).map(|marker| marker.place) else {
+        return;
+    };
+    if bench.inspection.tool != Tool::Measure {
+        bench.inspection.tool = Tool::Inspect;
+        visit(globe, place);
+    }
+    use_tool(bench, place, Some(index), detail_in_view(globe));
 }
 
 /// The regional maps, as `probe` reads by default, until the view is so near that they would

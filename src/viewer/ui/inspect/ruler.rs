@@ -5,6 +5,7 @@ use bevy_egui::egui::{
 };
 use glam::DVec3;
 
+use crate::base::parse::shortened;
 use crate::base::units::Quantity;
 use crate::detail::{Ground, Sampler};
 use crate::viewer::Globe;
@@ -44,18 +45,24 @@ impl Route {
 
     /// The place at a share of the whole way.
     pub fn at(&self, share: f64) -> LatLon {
-        let mut left = share * self.radians();
-        for (from, ahead, arc) in self.legs() {
-            if left <= arc {
-                return LatLon::of(from * libm::cos(left) + ahead * libm::sin(left));
-            }
-            left -= arc;
-        }
-        self.0.last().copied().map(LatLon::of).unwrap_or_default()
+        self.walker()(share)
     }
 
     pub fn evenly(&self, steps: u16) -> impl Iterator<Item = LatLon> {
-        (0..=steps).map(move |step| self.at(f64::from(step) / f64::from(steps)))
+        (0..=steps).map(move |step| f64::from(step) / f64::from(steps)).map(self.walker())
+    }
+
+    /// Gives the places at shares of the way that never decrease.
+    fn walker(&self) -> impl FnMut(f64) -> LatLon {
+        let (whole, mut legs, mut walked) = (self.radians(), self.legs().peekable(), 0.0);
+        move |share| {
+            while let Some((.., arc)) = legs.next_if(|(.., arc)| walked + arc < share * whole) {
+                walked += arc;
+            }
+            let (sin, cos) = libm::sincos(share * whole - walked);
+            let on_leg = legs.peek().map(|&(from, ahead, _)| from * cos + ahead * sin);
+            on_leg.or(self.0.last().copied()).map(LatLon::of).unwrap_or_default()
+        }
     }
 
     /// In degrees clockwise from north.
@@ -105,7 +112,7 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
         ([first, .., last], Some(bearing)) => {
             let name = |stop: &Marker| match stop.name.as_str() {
                 "" => stop.place.to_string(),
-                name => words::in_visual_order(name),
+                name => words::in_visual_order(&shortened(name, Marker::LONGEST_NAME)),
             };
             ui.label(RichText::new(format!("{} → {}", name(first), name(last))).color(theme::TEXT));
             ui.label(theme::aside(format!(
@@ -125,7 +132,7 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     }
     if !ruler.stops.is_empty() {
         ui.horizontal(|ui| {
-            if Button::new("Undo").icon(icons::UNDO).clicked(ui) {
+            if Button::new("Step back").icon(icons::UNDO).clicked(ui) {
                 ruler.stops.pop();
             }
             if Button::new("Start again").clicked(ui) {

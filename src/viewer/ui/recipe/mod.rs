@@ -1,21 +1,24 @@
-//! The page that shapes a new world. It edits a draft, which touches the globe only on Generate.
+//! The page that shapes a new world. It edits a draft, which touches the globe only on Generate
+//! or Apply.
 
+mod gallery;
 mod previews;
 mod settings;
 mod text;
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::{Panel, TextEdit, Ui};
+use bevy_egui::egui::{Context, Panel, TextEdit, Ui};
 use clap::ValueEnum;
 use previews::Previews;
 #[cfg(test)]
 pub use settings::name_of;
-pub use text::{paste, show as recipe_text};
+pub use text::paste;
 
 use super::files::{self, Intent};
 use super::widgets::{Button, icons, rows, segments, theme};
 use super::{Workbench, chrome};
+use crate::document::{Document, Edit};
 use crate::recipe::PRESETS;
 use crate::viewer::Globe;
 use crate::{HeightmapSea, Recipe, Size};
@@ -27,6 +30,8 @@ pub struct RecipePage {
     /// The last recipe of each seed that was tried, the oldest first.
     history: Vec<Recipe>,
     previews: Previews,
+    /// The seeds on offer, while the gallery is open.
+    gallery: Vec<Recipe>,
     /// The recipe as text, while that is being edited.
     text: Option<String>,
     is_text_new: bool,
@@ -38,6 +43,7 @@ impl RecipePage {
             history: vec![draft.clone()],
             draft,
             previews: Previews::default(),
+            gallery: Vec::new(),
             text: None,
             is_text_new: false,
         }
@@ -53,6 +59,13 @@ impl RecipePage {
         self.draft = recipe;
     }
 
+    /// Enters any change to the draft in the document's history.
+    pub fn record(&self, document: &mut Document) {
+        if self.draft != *document.settings() {
+            document.amend(Edit::Settings(Box::new(self.draft.clone())));
+        }
+    }
+
     /// The draft with another picture, to which the last one's heights do not apply.
     pub fn with_heightmap(&self, path: PathBuf) -> Recipe {
         let (heightmap, heightmap_sea) = (Some(path), HeightmapSea::Auto);
@@ -64,10 +77,10 @@ impl RecipePage {
         self.previews.retire(recipe);
     }
 
-    fn roll_seed(&mut self) {
+    fn try_seed(&mut self, seed: String) {
         // The seed that is left keeps whatever was done to it.
         self.set(self.draft.clone());
-        self.set(Recipe { seed: random_seed(), ..self.draft.clone() });
+        self.set(Recipe { seed, ..self.draft.clone() });
     }
 }
 
@@ -89,7 +102,8 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     chrome::page(ui, |ui| {
         let recipe_page = &mut bench.recipe_page;
         let is_current = globe.world().is_some_and(|world| *world.recipe() == recipe_page.draft);
-        recipe_page.previews.poll(ui.ctx(), globe, &recipe_page.draft, &recipe_page.history);
+        let others = [&recipe_page.gallery[..], &recipe_page.history].concat();
+        recipe_page.previews.poll(ui.ctx(), globe, &recipe_page.draft, &others);
         recipe_page.previews.large(ui, &recipe_page.draft, is_current);
         seed_row(ui, recipe_page);
         if let Some(recipe) =
@@ -111,6 +125,11 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     });
 }
 
+pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
+    text::show(ctx, bench);
+    gallery::show(ctx, bench, globe);
+}
+
 fn generate_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     ui.spacing_mut().interact_size.y = 32.0;
     ui.horizontal(|ui| {
@@ -121,7 +140,16 @@ fn generate_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             (bench.recipe_page.text, bench.recipe_page.is_text_new) =
                 (Some(bench.recipe_page.draft.to_string()), true);
         }
-        if Button::new("Generate").icon(icons::EARTH).primary().wide().clicked(ui) {
+        let (draft, made) = (&bench.recipe_page.draft, &bench.document.plan().recipe);
+        if draft != made && draft.has_same_land(made) && files::finished_world(globe).is_some() {
+            let apply =
+                Button::new("Apply").hint("Keeps the land, and runs its climate and rivers again");
+            if apply.icon(icons::CHECK).primary().wide().clicked(ui) {
+                bench.recipe_page.set(draft.clone());
+                bench.recipe_page.record(&mut bench.document);
+                bench.document.apply(Edit::ApplySettings);
+            }
+        } else if Button::new("Generate").icon(icons::EARTH).primary().wide().clicked(ui) {
             files::request(
                 bench,
                 globe,
@@ -134,14 +162,17 @@ fn generate_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 fn seed_row(ui: &mut Ui, recipe_page: &mut RecipePage) {
     let help = crate::recipe::Setting::named("seed").map_or("", |setting| setting.help);
     rows::row(ui, "Seed", help, |ui, label| {
-        let width = ui.available_width() - theme::ROW_HEIGHT - ui.spacing().item_spacing.x;
+        let width = ui.available_width() - 2.0 * (theme::ROW_HEIGHT + ui.spacing().item_spacing.x);
         let seed =
             rows::field(TextEdit::singleline(&mut recipe_page.draft.seed)).desired_width(width);
         if ui.add(seed).labelled_by(label).lost_focus() {
             recipe_page.set(recipe_page.draft.clone());
         }
         if Button::symbol(icons::DICES, "Random seed").filled().clicked(ui) {
-            recipe_page.roll_seed();
+            recipe_page.try_seed(random_seed());
+        }
+        if Button::symbol(icons::LAYOUT_GRID, "Gallery of seeds").filled().clicked(ui) {
+            recipe_page.gallery = gallery::deal(&recipe_page.draft);
         }
     });
 }

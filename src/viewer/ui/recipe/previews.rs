@@ -29,20 +29,19 @@ impl Previews {
         self.made.retain(|(of, _)| of != recipe);
     }
 
-    fn of(&self, recipe: &Recipe) -> Option<&Result<MapTexture>> {
+    pub(super) fn of(&self, recipe: &Recipe) -> Option<&Result<MapTexture>> {
         self.made.iter().find(|(of, _)| of == recipe).map(|(_, picture)| picture)
     }
 
-    /// Makes the draft's picture and then the history's, one at a time, and never while a real
+    /// Makes the draft's picture and then the others', one at a time, and never while a real
     /// world is being made.
-    pub fn poll(&mut self, ctx: &Context, globe: &Globe, draft: &Recipe, history: &[Recipe]) {
-        let outcome = Task::finish_drawable(&mut self.task, &globe.waker)
-            .filter(|o| !matches!(o, Err(Error::Cancelled)));
+    pub fn poll(&mut self, ctx: &Context, globe: &Globe, draft: &Recipe, others: &[Recipe]) {
+        let outcome = Task::finish(&mut self.task).filter(|o| !matches!(o, Err(Error::Cancelled)));
         self.made.extend(outcome.and_then(|outcome| Some((self.making.take()?, outcome))));
-        self.made.retain(|(of, _)| of == draft || history.contains(of));
+        self.made.retain(|(of, _)| of == draft || others.contains(of));
 
         let is_free = globe.generator.progress().is_none();
-        let mut missing = [draft].into_iter().chain(history).filter(|r| self.of(r).is_none());
+        let mut missing = [draft].into_iter().chain(others).filter(|r| self.of(r).is_none());
         let wanted = missing.next().filter(|_| is_free);
         if let Some(task) = &self.task {
             if self.making.as_ref() != wanted {

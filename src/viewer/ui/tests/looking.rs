@@ -4,8 +4,9 @@ use std::sync::atomic::Ordering;
 
 use bevy_egui::egui::{Key, Modifiers, Rect, vec2};
 use clap::ValueEnum;
+use egui_kittest::kittest::{NodeT, Queryable};
 
-use super::user::User;
+use super::user::{App, User};
 use crate::base::units::Quantity;
 use crate::recipe::SETTINGS;
 use crate::viewer::camera::Outlook;
@@ -107,7 +108,7 @@ fn the_flat_map_takes_clicks_and_the_compass_turns_north() {
     user.click("Flat map");
     user.wait_to_see("The flat map");
     user.clicks(&["The flat map", "Add marker"]);
-    let place = user.app().bench.document.markers[0].place;
+    let place = user.app().bench.document.markers()[0].place;
     assert!(place.lat.abs() < 1.0 && place.lon.abs() < 1.0, "{place}");
 
     let camera = &mut user.app().globe.camera;
@@ -129,8 +130,10 @@ fn the_controls_fit_and_keep_apart_at_full_and_double_scale() {
     let mut user = User::new();
     for size in [vec2(1280.0, 720.0), vec2(640.0, 360.0)] {
         user.resize(size);
-        let labels =
-            ["File", "Save", "Inspect", "Mark", "Go to", "Flat map", "Help", "Places", "Generate"];
+        let labels = [
+            "File", "Save", "Undo", "Redo", "Sculpt", "Inspect", "Mark", "Go to", "Flat map",
+            "Help", "Places", "Generate",
+        ];
         let labels = labels.into_iter().chain(["Play the seasons", "December", "Year", "North up"]);
         let mut taken: Vec<Rect> = Vec::new();
         for label in labels {
@@ -160,4 +163,32 @@ fn a_tiny_window_breaks_nothing() {
     assert_eq!(user.marker_names(), ["Home"]);
     assert_eq!(user.app().bench.recipe_page.draft, before);
     assert!(user.app().globe.camera.outlook().altitude_m.is_finite());
+}
+
+#[test]
+fn imperial_figures_are_round_and_the_wind_follows_the_months() {
+    let mut user = User::new();
+    user.clicks(&["Settings", "Imperial", "Settings", "Export", "Hexes"]);
+    let App { bench, globe } = user.app();
+    let hex_km = bench.preferences.export.request(&globe.display, Units::Imperial).overlays.hex_km;
+    assert_eq!(words::length(Units::Imperial, 1000.0 * hex_km.unwrap()), "30 mi");
+
+    user.click("Year");
+    user.click_globe(LatLon::new(40.0, 10.0));
+    user.wait_to_see("over the year");
+    assert!(!user.sees(" in in "));
+    user.click("March");
+    assert!(user.sees(" in Mar") && !user.sees("over the year"));
+}
+
+#[test]
+fn the_gallery_makes_the_world_that_is_clicked() {
+    let mut user = User::new();
+    user.clicks(&["Gallery of seeds", "Show others"]);
+    let card = user.window.get_all_by_label_contains("Make ").nth(4).unwrap();
+    assert!(card.rect().width() > 250.0);
+    let label = card.accesskit_node().label().unwrap();
+    user.click(&label);
+    user.wait_for_world();
+    assert_eq!(format!("Make {}", user.world().recipe().seed), label);
 }

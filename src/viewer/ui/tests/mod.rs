@@ -3,4 +3,5 @@
 mod jobs;
 mod keeping;
 mod looking;
+mod sculpting;
 mod user;

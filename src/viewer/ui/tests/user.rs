@@ -11,15 +11,16 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
 
+use crate::document::{Document, Plan};
 use crate::streaming::Waker;
 use crate::viewer::Globe;
 use crate::viewer::display::Quality;
-use crate::viewer::globe::Means;
+use crate::viewer::globe::{Drag, Means};
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::files::Store;
+use crate::viewer::ui::files::Folders;
 use crate::viewer::window::Opened;
 use crate::world::samples;
-use crate::{Annotations, LatLon, Recipe, World};
+use crate::{LatLon, Recipe, World};
 
 /// Only a fault takes this long, on any machine.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -65,18 +66,36 @@ impl User {
         Self::starting_in(self.folder)
     }
 
+    /// Ends with no warning, and starts again with the same files and settings.
+    pub fn after_a_crash(mut self) -> Self {
+        self.wait_for_world();
+        let folder = self.folder.clone();
+        drop(self);
+        let mut user = Self::starting_in(folder.clone());
+        // A process that another test is starting may hold the old window's lock for a moment.
+        while !user.sees("Unsaved work") && user.recovery_copies() > 0 {
+            user = Self::starting_in(folder.clone());
+        }
+        user
+    }
+
+    pub fn recovery_copies(&self) -> usize {
+        std::fs::read_dir(self.path("config/recovery")).map_or(0, Iterator::count)
+    }
+
     fn starting_in(folder: Arc<TempDir>) -> Self {
         let wakes = Arc::new(AtomicUsize::new(0));
         let counter = wakes.clone();
         let waker = Waker::new(move || _ = counter.fetch_add(1, Ordering::Relaxed));
         let means = Means { quality: Quality::Low, tile_budget_bytes: 64 << 20, worker_threads: 1 };
         let mut globe = Globe::new(means, waker);
-        globe.generator.adopt(WORLD.clone());
+        let document = Document::new(Plan::of(WORLD.clone()), Vec::new(), None);
+        globe.generator.want(document.plan());
         globe.set_view(crate::View::default());
-        let (recipe, annotations) = (WORLD.recipe().clone(), Annotations::default());
-        let opened = Opened { path: None, recipe, annotations, looks: None };
-        let store = Store::at(Some(folder.path().join("config/settings.json")));
-        let mut bench = Workbench::new(&opened, store, &mut globe);
+        let own = |name: &str| Some(folder.path().join("config").join(name));
+        let folders = Folders { settings: own("settings.json"), recovery: own("recovery") };
+        let mut bench =
+            Workbench::new(Opened { document, looks: None, is_plain: true }, folders, &mut globe);
         bench.preferences.folder = Some(folder.path().to_owned());
         let frame = |ui: &mut _, app: &mut App| {
             app.globe.advance(0.25);
@@ -98,7 +117,7 @@ impl User {
     }
 
     pub fn marker_names(&self) -> Vec<&str> {
-        self.window.state().bench.document.markers.iter().map(|m| m.name.as_str()).collect()
+        self.window.state().bench.document.markers().iter().map(|m| m.name.as_str()).collect()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -146,7 +165,7 @@ impl User {
             let (files, exporter) = (&bench.files, &bench.exporter);
             let jobs =
                 [files.opening(), files.saving(), exporter.progress(), globe.generator.progress()];
-            jobs.iter().all(Option::is_none) && !globe.camera.is_flying()
+            jobs.iter().all(Option::is_none) && files.is_at_rest() && !globe.camera.is_flying()
         });
     }
 
@@ -226,6 +245,24 @@ impl User {
         self.settle();
         self.app().globe.click = Some(place);
         self.settle();
+    }
+
+    /// Drags the brush in hand through some places, and waits for the world.
+    pub fn paint(&mut self, places: &[(f64, f64)]) {
+        let path = places.iter().map(|&(lat, lon)| Drag::Over(LatLon::new(lat, lon)));
+        self.app().globe.drags.extend(path.chain([Drag::Released]));
+        self.settle();
+        self.wait_for_world();
+    }
+
+    pub fn undo(&mut self) {
+        self.press(Modifiers::COMMAND, Key::Z);
+        self.wait_for_world();
+    }
+
+    pub fn redo(&mut self) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+        self.wait_for_world();
     }
 
     pub fn mark(&mut self, name: &str, place: LatLon) {

@@ -40,18 +40,20 @@ pub struct Fallback {
 }
 
 impl Fallback {
+    /// Returns whether the texts were read: they are not while a search is under way.
     pub fn cover<'a>(
         &mut self,
         ctx: &Context,
         waker: &Waker,
         texts: impl Iterator<Item = &'a str>,
-    ) {
+    ) -> bool {
         if let Some(found) = Task::finish(&mut self.search) {
             found.into_iter().flatten().for_each(|font| ctx.add_font(font));
-            return ctx.request_repaint();
+            ctx.request_repaint();
+            return false;
         }
         if self.search.is_some() {
-            return;
+            return false;
         }
         let missing: Vec<char> = (texts.filter(|text| !text.is_ascii()).flat_map(str::chars))
             .filter(|&c| !c.is_control() && self.tried.insert(c))
@@ -60,6 +62,7 @@ impl Fallback {
         if !missing.is_empty() {
             self.search = Some(Task::start(waker, |_| Ok(system_fonts_with(missing))));
         }
+        true
     }
 }
 

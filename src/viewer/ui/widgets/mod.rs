@@ -41,6 +41,17 @@ pub fn scrolled<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents).inner
 }
 
+/// Rows of one height, of which only those in view are made.
+pub fn list(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let (pitch, top) = (ui.spacing().interact_size.y + 1.0, ui.cursor().top());
+    let index_at = |y: f32| (((y - top) / pitch) as usize).min(count);
+    let (first, end) = (index_at(ui.clip_rect().top()), index_at(ui.clip_rect().bottom() + pitch));
+    ui.add_space(first as f32 * pitch);
+    (first..end).for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
+    ui.add_space((count - end) as f32 * pitch);
+}
+
 /// A dialog over everything else. Returns whether it was dismissed.
 pub fn dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let room = (ctx.content_rect().size() - Vec2::new(60.0, 100.0)).max(Vec2::splat(80.0));

@@ -93,9 +93,15 @@ impl Number {
     /// egui's slider takes the pointer and the keys unseen, under a lighter drawing.
     fn rail(&self, ui: &mut Ui, shown: &mut f64) -> Response {
         let [low, high] = [self.range.start(), self.range.end()].map(|&end| self.unit.shown(end));
-        let bend =
-            |value: f64| if self.is_logarithmic { (value - low + 1.0).ln() } else { value - low };
-        let mut share = (bend(shown.clamp(low, high)) / bend(high)).clamp(0.0, 1.0);
+        // A logarithmic scale is finest at its low end, or at zero if it passes through that.
+        let origin = if low < 0.0 && high > 0.0 { 0.0 } else { low };
+        let curved = |value: f64, curve: fn(f64) -> f64| match self.is_logarithmic {
+            true => curve(value.abs()).copysign(value),
+            false => value,
+        };
+        let bend = |value: f64| curved(value - origin, f64::ln_1p);
+        let (start, span) = (bend(low), bend(high) - bend(low));
+        let mut share = ((bend(shown.clamp(low, high)) - start) / span).clamp(0.0, 1.0);
         let width = (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(1.0);
         let unseen = ui.scope(|ui| {
             ui.set_opacity(0.0);
@@ -106,10 +112,8 @@ impl Number {
         });
         let response = unseen.inner;
         if response.changed() {
-            let at = |share: f64| {
-                let bent = share.clamp(0.0, 1.0) * bend(high);
-                low + if self.is_logarithmic { bent.exp() - 1.0 } else { bent }
-            };
+            let at =
+                |share: f64| origin + curved(start + share.clamp(0.0, 1.0) * span, f64::exp_m1);
             let slack = 0.4 / f64::from(width);
             let round =
                 egui::emath::smart_aim::best_in_range_f64(at(share - slack), at(share + slack));

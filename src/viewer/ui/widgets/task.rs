@@ -15,7 +15,6 @@ use crate::{Error, Progress, Result, World};
 pub struct Task<T> {
     pub progress: Progress,
     outcome: Receiver<Result<T>>,
-    frames_held: u8,
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -28,15 +27,7 @@ impl<T: Send + 'static> Task<T> {
             let _ = sender.send(result.unwrap_or_else(|_| Err(Error::Invalid(fault.to_owned()))));
             waker.wake();
         });
-        Self { progress, outcome, frames_held: 0 }
-    }
-
-    /// Like [`Self::finish`], a frame later: a texture that the job made reaches the GPU only then.
-    pub fn finish_drawable(slot: &mut Option<Self>, waker: &Waker) -> Option<Result<T>> {
-        let ended = slot.as_mut().filter(|task| !task.outcome.is_empty())?;
-        ended.frames_held += 1;
-        waker.wake();
-        if ended.frames_held > 1 { Self::finish(slot) } else { None }
+        Self { progress, outcome }
     }
 
     /// Empties the slot once its job has ended, and gives the outcome.
@@ -79,7 +70,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
             asked_of.as_ptr() == Arc::as_ptr(&world) && *asked == question
         };
         self.asked.take_if(|asked| !is_same(asked));
-        let outcome = Task::finish_drawable(&mut self.task, &globe.waker);
+        let outcome = Task::finish(&mut self.task);
         match (&self.asked, &self.task) {
             (Some(_), _) => self.answer = outcome.or(self.answer.take()),
             (None, Some(stale)) => stale.progress.cancel(),

@@ -1,6 +1,9 @@
 //! Values as the user reads them.
 
+use std::ops::Range;
 use std::path::Path;
+
+use unicode_bidi::ParagraphBidiInfo;
 
 use crate::base::units::{Quantity, figure};
 use crate::{Probe, Units, Water};
@@ -15,15 +18,22 @@ pub fn capitalised(text: &str) -> String {
     }
 }
 
-/// A line with its right-to-left words in the order that they are seen in. egui shapes each such
-/// word, but sets them from left to right.
+/// A line in the order that it is seen in, by the Unicode Bidirectional Algorithm. egui shapes each
+/// right-to-left word, but sets the words from left to right.
 pub fn in_visual_order(line: &str) -> String {
-    let is_right_to_left = |word: &str| {
-        word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
+    let bidi = ParagraphBidiInfo::new(line, None);
+    if bidi.is_pure_ltr {
+        return line.to_owned();
+    }
+    let (levels, runs) = bidi.visual_runs(0..line.len());
+    let ordered = |run: Range<usize>| {
+        let mut words: Vec<&str> = line[run.clone()].split(' ').collect();
+        if levels[run.start].is_rtl() {
+            words.reverse();
+        }
+        words.join(" ")
     };
-    let mut words: Vec<&str> = line.split(' ').collect();
-    words.chunk_by_mut(|a, b| is_right_to_left(a) && is_right_to_left(b)).for_each(<[_]>::reverse);
-    words.join(" ")
+    runs.into_iter().map(ordered).collect()
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -91,6 +101,8 @@ mod tests {
     #[test]
     fn only_right_to_left_words_change_places() {
         assert_eq!(in_visual_order("Old \u{5d0} \u{5d1} mill"), "Old \u{5d1} \u{5d0} mill");
+        // A number keeps its place among them, and a line that starts with one reads from the right.
+        assert_eq!(in_visual_order("\u{5d0} 12 \u{5d1} mill"), "mill \u{5d1} 12 \u{5d0}");
     }
 
     #[test]

@@ -1,23 +1,14 @@
 //! What is drawn over a picture. It is laid out once as paths, then drawn onto each band.
 
-mod canvas;
-mod cards;
-mod graticule;
-mod hexes;
-mod lettering;
-mod markers;
-mod streamlines;
-mod trace;
-
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use canvas::{Canvas, INK, Ink, Mark};
 use glam::DVec2;
 use tiny_skia::{ColorU8, PixmapMut, PremultipliedColorU8};
 
 use super::Export;
 use super::raster::Raster;
+use crate::map::overlay::{Canvas, INK, Ink, Mark, cards, graticule, hexes, pins, streamlines};
 use crate::{Layer, Marker, Result};
 
 pub(super) struct Overlay {
@@ -43,9 +34,14 @@ impl Overlay {
             cards::legend(&mut canvas, &legend);
         }
         if overlays.scale_bar {
-            cards::scale_bar(&mut canvas, raster.radius_m() / 1000.0, overlays);
+            cards::scale_bar(
+                &mut canvas,
+                raster.radius_m() / 1000.0,
+                overlays.units,
+                overlays.hex_km,
+            );
         }
-        let notes = if overlays.markers { markers::draw(&mut canvas, markers) } else { Vec::new() };
+        let notes = if overlays.markers { pins::draw(&mut canvas, markers) } else { Vec::new() };
         if overlays.graticule {
             graticule::draw(&mut canvas);
         }

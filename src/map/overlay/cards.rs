@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
-use super::canvas::{Area, Canvas, INK, Ink, PAPER};
+use super::Area;
+use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::lettering::Text;
-use crate::Overlays;
+use crate::Units;
 use crate::base::units::{Quantity, figure, round_down};
 use crate::map::{Key, Legend, Ramp, Rgb, Tick};
 
@@ -19,7 +20,7 @@ const SWATCH_ROW: f64 = 15.0;
 const SHORT_LIST: usize = 7;
 const LONGEST_SCALE: f64 = 230.0;
 
-pub(super) fn legend(canvas: &mut Canvas, legend: &Legend) {
+pub(crate) fn legend(canvas: &mut Canvas, legend: &Legend) {
     let title = canvas.set(&legend.title, TITLE * canvas.unit);
     match &legend.key {
         Key::Bar(ramp, ticks) => bar(canvas, &title, ramp, ticks),
@@ -87,15 +88,15 @@ fn card(canvas: &mut Canvas, contents: DVec2, across: f64) -> DVec2 {
     let corner =
         margin + (canvas.frame.size.as_dvec2() - size - 2.0 * margin) * DVec2::new(across, 1.0);
     let raised = |steps: u8| Area { corner: corner - DVec2::Y * margin * f64::from(steps), size };
-    let area = (0..30).map(raised).find(|&area| canvas.is_free(area)).unwrap_or(raised(0));
+    let area = (0..30).map(raised).find(|&area| canvas.placer.is_free(area)).unwrap_or(raised(0));
     canvas.fill(area.outline(), Ink::card(PAPER, 0.94));
     canvas.line(&[area.outline()], 0.7 * canvas.unit, Ink::card(INK, 0.55));
-    canvas.take(area);
+    canvas.placer.take(area);
     area.corner + padding
 }
 
-pub(super) fn scale_bar(canvas: &mut Canvas, radius_km: f64, overlays: &Overlays) {
-    let (unit, distance) = (canvas.unit, overlays.units.of(Quantity::DistanceKm));
+pub(crate) fn scale_bar(canvas: &mut Canvas, radius_km: f64, units: Units, hex_km: Option<f64>) {
+    let (unit, distance) = (canvas.unit, units.of(Quantity::DistanceKm));
     let per_pixel = canvas.frame.pixel_arcs().map(|arc| distance.shown(arc * radius_km));
     let longest_px = (LONGEST_SCALE * unit).min(f64::from(canvas.frame.size.x) * 0.4);
     let length = round_down(longest_px * per_pixel.max_element());
@@ -114,7 +115,7 @@ pub(super) fn scale_bar(canvas: &mut Canvas, radius_km: f64, overlays: &Overlays
     let bars: Vec<(f64, Text)> = bars.iter().map(caption).collect();
     let hex_size =
         |km: f64| format!("Hexes of {} {}", figure(distance.shown(km), 1), distance.symbol);
-    let hexes = overlays.hex_km.map(|km| canvas.set(&hex_size(km), SMALL * unit));
+    let hexes = hex_km.map(|km| canvas.set(&hex_size(km), SMALL * unit));
 
     let (row, gap) = (16.0 * unit, 7.0 * unit);
     let widths = bars.iter().map(|(length_px, caption)| length_px + gap + caption.size.x);

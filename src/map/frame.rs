@@ -1,22 +1,32 @@
-//! Which place each pixel of an export shows.
+//! Which place each pixel of a map shows.
 
 use std::f64::consts::PI;
 
 use glam::{DMat3, DVec2, DVec3, UVec2};
 
-use super::{Bounds, Export, Projection};
+use super::{Bounds, Projection};
 use crate::{Error, LatLon, Result};
 
 /// The most pixels along either side of a picture or a grid.
-pub(super) const MAX_SIDE: u32 = 32_768;
+pub(crate) const MAX_SIDE: u32 = 32_768;
 const DEFAULT_SIDE: f64 = 2048.0;
 /// However flat a pixel is, detail finer than its width over this is of no use to it.
 const MOST_SAMPLES_ACROSS: f64 = 16.0;
 
+/// What is asked of a frame. Whatever is not given follows from the rest.
+pub(crate) struct Framing {
+    pub projection: Projection,
+    pub centre: Option<LatLon>,
+    pub bounds: Option<Bounds>,
+    pub square_km: Option<f64>,
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+}
+
 /// A rectangle of pixels laid over a flat chart of the planet. Positions are in pixels from its top
 /// left corner, so that a pixel's centre is half a pixel in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub size: UVec2,
     chart: Chart,
     /// Turns the chart's own sphere, centred on 0°N 0°E, into the planet.
@@ -39,17 +49,18 @@ enum Chart {
 
 impl Frame {
     /// The frame of a map, for a planet of the given radius.
-    pub fn of(export: &Export, radius_m: f64) -> Result<Self> {
-        let side = export.square_km.map(|km| km * 1000.0 / radius_m);
+    pub fn of(framing: impl Into<Framing>, radius_m: f64) -> Result<Self> {
+        let framing = &framing.into();
+        let side = framing.square_km.map(|km| km * 1000.0 / radius_m);
         let most_km = (radius_m * 2.0 / 1000.0).floor();
-        Error::unless_within("square-km", export.square_km, 0.01..=most_km)?;
-        let projection = export.projection_or_default();
-        let turn = turn_to(export.centre.unwrap_or_else(|| match export.bounds {
+        Error::unless_within("square-km", framing.square_km, 0.01..=most_km)?;
+        let projection = framing.projection;
+        let turn = turn_to(framing.centre.unwrap_or_else(|| match framing.bounds {
             Some(bounds) if projection.is_azimuthal() => bounds.at(0.5, 0.5),
             Some(bounds) => LatLon::new(0.0, bounds.at(0.5, 0.5).lon),
             None => LatLon::default(),
         }));
-        let degrees = match (export.bounds, export.centre) {
+        let degrees = match (framing.bounds, framing.centre) {
             _ if projection != Projection::Equirectangular || side.is_some() => None,
             (bounds, None) => bounds.or(Some(Bounds::WORLD)),
             (bounds, Some(LatLon { lat: 0.0, lon })) => {
@@ -60,10 +71,10 @@ impl Frame {
         };
         if let Some(bounds) = degrees {
             let extent = DVec2::new(bounds.width(), bounds.height());
-            return Ok(Self::equirectangular(bounds, size_for(export, extent)?));
+            return Ok(Self::equirectangular(bounds, size_for(framing, extent)?));
         }
 
-        let (low, high, steradians) = match (side, export.bounds) {
+        let (low, high, steradians) = match (side, framing.bounds) {
             (Some(side), _) => (DVec2::splat(-side / 2.0), DVec2::splat(side / 2.0), side * side),
             (None, Some(bounds)) => {
                 let (low, high) = enclose(bounds, projection, turn)?;
@@ -71,7 +82,7 @@ impl Frame {
             }
             (None, None) => (-projection.reach(), projection.reach(), 4.0 * PI),
         };
-        let size = size_for(export, high - low)?;
+        let size = size_for(framing, high - low)?;
         // Where both sides are given, more of the map shows; it is never stretched.
         let step = ((high - low) / size.as_dvec2()).max_element() * DVec2::new(1.0, -1.0);
         let corner = low.midpoint(high) - step * size.as_dvec2() / 2.0;
@@ -182,7 +193,7 @@ impl Frame {
 }
 
 /// In radians, and exact for places that are very close.
-pub(super) fn arc_between(a: DVec3, b: DVec3) -> f64 {
+pub(crate) fn arc_between(a: DVec3, b: DVec3) -> f64 {
     libm::atan2(a.cross(b).length(), a.dot(b))
 }
 
@@ -205,8 +216,8 @@ fn enclose(bounds: Bounds, projection: Projection, turn: DMat3) -> Result<(DVec2
 }
 
 /// A side that is not given follows from the shape.
-fn size_for(export: &Export, extent: DVec2) -> Result<UVec2> {
-    let size = match (export.width.map(f64::from), export.height.map(f64::from)) {
+fn size_for(framing: &Framing, extent: DVec2) -> Result<UVec2> {
+    let size = match (framing.width.map(f64::from), framing.height.map(f64::from)) {
         (Some(width), Some(height)) => DVec2::new(width, height),
         (Some(width), None) => extent * width / extent.x,
         (None, Some(height)) => extent * height / extent.y,
@@ -227,6 +238,7 @@ mod tests {
     use clap::ValueEnum;
 
     use super::*;
+    use crate::Export;
 
     const RADIUS_M: f64 = 6_371_000.0;
 

@@ -8,11 +8,12 @@ use tiny_skia::{
 };
 
 use super::lettering::{Fonts, Text};
-use crate::formats::export::frame::Frame;
+use super::{Area, Placer};
+use crate::map::frame::Frame;
 use crate::map::{Rgb, rgb};
 
-pub(super) const INK: Rgb = rgb(0x1c2530);
-pub(super) const PAPER: Rgb = rgb(0xfdfbf6);
+pub(crate) const INK: Rgb = rgb(0x1c2530);
+pub(crate) const PAPER: Rgb = rgb(0xfdfbf6);
 
 /// Sizes are given for a map of this many pixels, and grow with it so that a print looks the same.
 const NOMINAL_PIXELS: f64 = 1400.0 * 900.0;
@@ -27,7 +28,7 @@ enum Tier {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+pub(crate) struct Ink {
     colour: Rgb,
     opacity: f32,
     tier: Tier,
@@ -47,7 +48,7 @@ impl Ink {
     }
 }
 
-pub(super) struct Mark {
+pub(crate) struct Mark {
     path: Path,
     /// `None` fills the path.
     stroke_width: Option<f32>,
@@ -55,6 +56,21 @@ pub(super) struct Mark {
 }
 
 impl Mark {
+    pub fn disc(centre: DVec2, radius: f64, ink: Ink) -> Option<Self> {
+        let path = PathBuilder::from_circle(centre.x as f32, centre.y as f32, radius as f32)?;
+        Some(Self { path, stroke_width: None, ink })
+    }
+
+    /// Letters with a halo that sets them off from any ground.
+    pub fn label(text: &Text, corner: DVec2, [letters, halo]: [Rgb; 2]) -> Vec<Self> {
+        let (bold, letters) = (text.emboldening as f32, Ink::label(letters, 1.0));
+        let coats =
+            [(Some(bold * 7.5), Ink::label(halo, 0.92)), (None, letters), (Some(bold), letters)];
+        let mark =
+            |(stroke_width, ink)| Some(Self { path: text.path_at(corner)?, stroke_width, ink });
+        coats.into_iter().filter_map(mark).collect()
+    }
+
     pub fn reaches(&self, rows: &Range<u32>) -> bool {
         let (bounds, margin) = (self.path.bounds(), self.stroke_width.unwrap_or(0.0) + 1.0);
         bounds.bottom() + margin >= rows.start as f32 && bounds.top() - margin <= rows.end as f32
@@ -78,41 +94,25 @@ impl Mark {
     }
 }
 
-/// A rectangle in pixels.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Area {
-    pub corner: DVec2,
-    pub size: DVec2,
-}
-
-impl Area {
-    pub fn around(centre: DVec2, size: DVec2) -> Self {
-        Self { corner: centre - size / 2.0, size }
-    }
-
-    pub fn far_corner(self) -> DVec2 {
-        self.corner + self.size
-    }
-
-    pub fn outline(self) -> Vec<DVec2> {
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO, DVec2::X];
-        corners.map(|corner| self.corner + self.size * corner).into()
-    }
-}
-
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     pub frame: Frame,
     /// The pixels in one nominal pixel.
     pub unit: f64,
     marks: Vec<Mark>,
-    taken: Vec<Area>,
+    pub placer: Placer,
     fonts: Option<Fonts>,
 }
 
 impl Canvas {
     pub fn new(frame: Frame) -> Self {
         let unit = (frame.size.as_dvec2().element_product() / NOMINAL_PIXELS).sqrt().max(0.8);
-        Self { frame, unit, marks: Vec::new(), taken: Vec::new(), fonts: None }
+        Self {
+            frame,
+            unit,
+            marks: Vec::new(),
+            placer: Placer::new(frame.size.as_dvec2(), unit),
+            fonts: None,
+        }
     }
 
     pub fn into_marks(mut self) -> Vec<Mark> {
@@ -128,12 +128,8 @@ impl Canvas {
         self.add(path_through(&[outline]), None, ink);
     }
 
-    pub fn disc(&mut self, centre: DVec2, radius: f64, ink: Ink) {
-        self.add(
-            PathBuilder::from_circle(centre.x as f32, centre.y as f32, radius as f32),
-            None,
-            ink,
-        );
+    pub fn extend(&mut self, marks: impl IntoIterator<Item = Mark>) {
+        self.marks.extend(marks);
     }
 
     /// Shapes words to letters `size` pixels high.
@@ -147,24 +143,10 @@ impl Canvas {
         self.add(path, Some(text.emboldening), ink);
     }
 
-    /// Writes over the map, with a pale edge that sets the letters off from any ground.
+    /// Writes over the map, in room that later labels keep clear of.
     pub fn label(&mut self, text: &Text, corner: DVec2) {
-        self.add(text.path_at(corner), Some(text.emboldening * 7.5), Ink::label(PAPER, 0.92));
-        self.write(text, corner, Ink::label(INK, 1.0));
-        self.take(Area { corner, size: text.size });
-    }
-
-    pub fn take(&mut self, area: Area) {
-        self.taken.push(area);
-    }
-
-    /// Whether an area is in the frame and clear of every card and label so far.
-    pub fn is_free(&self, area: Area) -> bool {
-        let overlaps = |other: &Area| {
-            (area.corner.cmplt(other.far_corner()) & other.corner.cmplt(area.far_corner())).all()
-        };
-        (self.frame.holds(area.corner) && self.frame.holds(area.far_corner()))
-            && !self.taken.iter().any(overlaps)
+        self.extend(Mark::label(text, corner, [INK, PAPER]));
+        self.placer.take(Area { corner, size: text.size });
     }
 
     fn add(&mut self, path: Option<Path>, stroke_width: Option<f64>, ink: Ink) {

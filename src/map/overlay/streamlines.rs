@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::canvas::{Canvas, Ink};
 use crate::base::hash::{hash1, unit};
-use crate::formats::export::frame::Frame;
 use crate::map::Palette;
+use crate::map::frame::Frame;
 use crate::query::Reader;
 use crate::{LatLon, Layer};
 
@@ -22,7 +22,7 @@ struct Flow<'a> {
     month: Option<usize>,
 }
 
-pub(super) fn draw(canvas: &mut Canvas, reader: &Reader, layer: Layer, month: Option<usize>) {
+pub(crate) fn draw(canvas: &mut Canvas, reader: &Reader, layer: Layer, month: Option<usize>) {
     let Some(Palette::Ramp(ramp)) = layer.palette(month.is_some()) else { return };
     let flow = Flow { frame: canvas.frame, reader, layer, month };
     let (cell_px, step_px) = (SPACING * canvas.unit, STEP * canvas.unit);

@@ -2,12 +2,13 @@
 
 use glam::DVec2;
 
-use super::canvas::{Area, Canvas, INK, Ink, PAPER};
+use super::Area;
+use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::trace::trace;
 use crate::base::units::{figure, round_down};
 use crate::{Bounds, LatLon};
 
-pub(super) fn draw(canvas: &mut Canvas) {
+pub(crate) fn draw(canvas: &mut Canvas) {
     let frame = canvas.frame;
     let (centre, reach) = frame.cap();
     let window = frame.degrees.unwrap_or_else(|| Bounds::around(centre, reach));
@@ -81,7 +82,7 @@ fn label(canvas: &mut Canvas, words: &str, spot: Option<DVec2>, inward: DVec2) {
     let Some(spot) = spot else { return };
     let text = canvas.set(words, 12.0 * canvas.unit);
     let area = Area::around(spot + inward * (text.size / 2.0 + 4.0 * canvas.unit), text.size);
-    if canvas.is_free(area) && canvas.frame.place_at(area.corner + area.size / 2.0).1 {
+    if canvas.placer.is_free(area) && canvas.frame.place_at(area.corner + area.size / 2.0).1 {
         canvas.label(&text, area.corner);
     }
 }

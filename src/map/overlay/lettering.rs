@@ -15,7 +15,7 @@ const LINE_HEIGHT: f64 = 1.25;
 /// The built-in font is light; an outline this thick, in ems, brings it to a map's usual weight.
 const EMBOLDENING: f64 = 0.035;
 
-pub(super) struct Text {
+pub(crate) struct Text {
     /// From its top left corner; `None` if it is blank.
     path: Option<Path>,
     pub size: DVec2,
@@ -30,7 +30,7 @@ impl Text {
     }
 }
 
-pub(super) struct Fonts {
+pub(crate) struct Fonts {
     system: FontSystem,
     has_system_fonts: bool,
     outlines: SwashCache,

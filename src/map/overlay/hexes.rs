@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, IVec2};
 
 use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::trace::trace;
-use crate::formats::export::frame::arc_between;
+use crate::map::frame::arc_between;
 use crate::{Error, LatLon, Result};
 
 /// The arc between two corners of an icosahedron.
@@ -19,7 +19,7 @@ const MOST_HEXES: f64 = 500_000.0;
 /// Squares of the lattice up to this size are drawn as one path.
 const BATCH: i32 = 16;
 
-pub(super) fn draw(canvas: &mut Canvas, hex_km: f64, radius_km: f64) -> Result<()> {
+pub(crate) fn draw(canvas: &mut Canvas, hex_km: f64, radius_km: f64) -> Result<()> {
     let (frame, hex_arc) = (canvas.frame, hex_km / radius_km);
     let hex_steradians = 0.75f64.sqrt() * hex_arc * hex_arc;
     let hex_px = hex_arc / frame.pixel_arc();

@@ -3,14 +3,14 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::formats::export::frame::Frame;
+use crate::map::frame::Frame;
 
 const TOLERANCE_PX: f64 = 0.2;
 const MAX_HALVINGS: u32 = 14;
 
 /// Adds the curve, whose parameter runs from 0 to 1, to `runs`. It is first cut into `parts`, which
 /// must be small enough that no part is hidden at both ends and seen between.
-pub(super) fn trace(
+pub(crate) fn trace(
     frame: &Frame,
     parts: u32,
     curve: impl Fn(f64) -> DVec3,

@@ -1,0 +1,82 @@
+//! Every change that can be made to a document.
+
+use std::sync::Arc;
+
+use super::{Plan, State};
+use crate::{Marker, Recipe, Sculpting, Stroke};
+
+/// An index that is out of range changes nothing.
+pub(crate) enum Edit {
+    /// Changes the settings, and not yet the world.
+    Settings(Box<Recipe>),
+    /// Makes the land anew from the settings. Markers, strokes and the file stay if it is the same
+    /// place; else only the markers, and only on request.
+    Generate {
+        carries_markers: bool,
+    },
+    /// Runs the settings on the present land, which they must not remake.
+    ApplySettings,
+    /// Other settings and sculpting for the present land, all at once.
+    Revise(Box<Recipe>, Sculpting),
+    AddMarker(Marker),
+    SetMarker(usize, Marker),
+    RemoveMarker(usize),
+    AddStroke(Stroke),
+    RemoveStroke(usize),
+    SeaLevel {
+        metres: f64,
+    },
+}
+
+/// What is edited a little at a time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    Settings,
+    Marker(usize),
+}
+
+impl Edit {
+    pub(super) fn subject(&self) -> Option<Subject> {
+        match self {
+            Self::Settings(_) => Some(Subject::Settings),
+            Self::SetMarker(index, _) => Some(Subject::Marker(*index)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn applied_to(self, mut state: State, unused_file: usize) -> State {
+        let State { work, settings } = &mut state;
+        let (plan, markers) = (&mut work.plan, &mut work.markers);
+        match self {
+            Self::Settings(recipe) => *settings = recipe.into(),
+            Self::Generate { .. } if plan.is_same_place(settings) => {
+                *plan = Arc::new(plan.on_new_land(settings));
+            }
+            Self::Generate { carries_markers } => {
+                (*plan, work.file) = (Arc::new(Plan::new(Recipe::clone(settings))), unused_file);
+                if !carries_markers {
+                    *markers = Arc::default();
+                }
+            }
+            Self::ApplySettings => Arc::make_mut(plan).recipe = Recipe::clone(settings),
+            Self::Revise(recipe, sculpting) => {
+                *plan = Arc::new(Plan::clone(plan).sculpted(&sculpting));
+                (Arc::make_mut(plan).recipe, *settings) = (*recipe.clone(), recipe.into());
+            }
+            Self::AddMarker(marker) => Arc::make_mut(markers).push(marker),
+            Self::SetMarker(index, marker) if index < markers.len() => {
+                Arc::make_mut(markers)[index] = marker;
+            }
+            Self::RemoveMarker(index) if index < markers.len() => {
+                Arc::make_mut(markers).remove(index);
+            }
+            Self::AddStroke(stroke) => Arc::make_mut(plan).add(stroke),
+            Self::RemoveStroke(index) if index < plan.strokes.len() => {
+                Arc::make_mut(plan).strokes.remove(index);
+            }
+            Self::SeaLevel { metres } => Arc::make_mut(plan).sea_level_m = metres,
+            Self::SetMarker(..) | Self::RemoveMarker(_) | Self::RemoveStroke(_) => {}
+        }
+        state
+    }
+}

@@ -1,0 +1,91 @@
+//! Keeps labels apart: first come, first served, with a uniform grid to find what is near.
+
+use glam::{DVec2, UVec2};
+
+/// The side of a square of the grid, in nominal pixels.
+const SQUARE: f64 = 48.0;
+/// Where a label may go beside its point, from best to worst.
+const SIDES: [[f64; 2]; 8] = [
+    [1.0, 0.0],
+    [-1.0, 0.0],
+    [0.0, -1.0],
+    [0.0, 1.0],
+    [1.0, -1.0],
+    [1.0, 1.0],
+    [-1.0, -1.0],
+    [-1.0, 1.0],
+];
+
+/// A rectangle in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Area {
+    pub corner: DVec2,
+    pub size: DVec2,
+}
+
+impl Area {
+    pub fn around(centre: DVec2, size: DVec2) -> Self {
+        Self { corner: centre - size / 2.0, size }
+    }
+
+    pub fn far_corner(self) -> DVec2 {
+        self.corner + self.size
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.corner.cmplt(other.far_corner()) & other.corner.cmplt(self.far_corner())).all()
+    }
+
+    pub fn outline(self) -> Vec<DVec2> {
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO, DVec2::X];
+        corners.map(|corner| self.corner + self.size * corner).into()
+    }
+}
+
+pub(crate) struct Placer {
+    pub size: DVec2,
+    /// The pixels in one nominal pixel.
+    pub unit: f64,
+    columns: u32,
+    /// The areas that reach into each square, row by row.
+    squares: Vec<Vec<Area>>,
+}
+
+impl Placer {
+    pub fn new(size: DVec2, unit: f64) -> Self {
+        let UVec2 { x: columns, y: rows } = (size / (SQUARE * unit)).as_uvec2() + 1;
+        Self { size, unit, columns, squares: vec![Vec::new(); (columns * rows) as usize] }
+    }
+
+    pub fn holds(&self, point: DVec2) -> bool {
+        point.cmpge(DVec2::ZERO).all() && point.cmple(self.size).all()
+    }
+
+    pub fn take(&mut self, area: Area) {
+        self.squares_under(area).for_each(|square| self.squares[square].push(area));
+    }
+
+    pub fn is_taken(&self, area: Area) -> bool {
+        let mut near = self.squares_under(area).flat_map(|square| &self.squares[square]);
+        near.any(|other| other.overlaps(area))
+    }
+
+    /// Whether an area is in the frame and clear of all that has been taken.
+    pub fn is_free(&self, area: Area) -> bool {
+        self.holds(area.corner) && self.holds(area.far_corner()) && !self.is_taken(area)
+    }
+
+    /// The best free area of a size that lies `gap` from a point.
+    pub fn beside(&self, point: DVec2, gap: f64, size: DVec2) -> Option<Area> {
+        let at =
+            |side: [f64; 2]| Area::around(point + DVec2::from(side) * (size / 2.0 + gap), size);
+        SIDES.into_iter().map(at).find(|&area| self.is_free(area))
+    }
+
+    fn squares_under(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
+        let square = |point: DVec2| (point.min(self.size) / (SQUARE * self.unit)).as_uvec2();
+        let (first, last, columns) = (square(area.corner), square(area.far_corner()), self.columns);
+        (first.y..=last.y)
+            .flat_map(move |y| (first.x..=last.x).map(move |x| (y * columns + x) as usize))
+    }
+}

@@ -1,0 +1,114 @@
+//! Saving the document, one file at a time, once its world is made.
+
+use std::path::PathBuf;
+
+use super::{Intent, Purpose, Question, open, report, request, stem};
+use crate::document::{KnownFile, Work};
+use crate::formats::save::EXTENSION;
+use crate::viewer::Globe;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::widgets::{Task, words};
+use crate::{Annotations, Progress};
+
+enum Request {
+    /// To the document's own file, unless another program has changed that.
+    Again,
+    Replace(PathBuf),
+}
+
+#[derive(Default)]
+pub(super) struct Saving {
+    /// Waits for the world, or for an earlier save.
+    request: Option<Request>,
+    task: Option<Task<(Work, KnownFile)>>,
+    /// What to go on to, if the save succeeds.
+    pub then: Option<Intent>,
+}
+
+impl Saving {
+    pub fn is_busy(&self) -> bool {
+        self.request.is_some() || self.task.is_some()
+    }
+
+    pub fn progress(&self) -> Option<&Progress> {
+        self.task.as_ref().map(|task| &task.progress)
+    }
+
+    /// For a file that the user has agreed to write.
+    pub fn replace(&mut self, path: PathBuf) {
+        self.request = Some(Request::Replace(path));
+    }
+}
+
+pub fn save(bench: &mut Workbench) {
+    match bench.document.file() {
+        Some(_) => drop(bench.files.saving.request.get_or_insert(Request::Again)),
+        None => save_as(bench),
+    }
+}
+
+pub fn save_as(bench: &mut Workbench) {
+    let name = format!("{}.{EXTENSION}", stem(&bench.document));
+    bench.files.picker.write(Purpose::SaveWorld, &name, &bench.preferences);
+}
+
+/// Returns whether there is anything new to show.
+pub(super) fn poll(bench: &mut Workbench, globe: &mut Globe) -> bool {
+    let saved = Task::finish(&mut bench.files.saving.task);
+    let has_ended = saved.is_some();
+    match saved {
+        Some(Ok((work, file))) => {
+            bench.notices.tell(format!("Saved {}", words::file_name(&file.path)));
+            bench.document.note_saved(work, file);
+            bench.preferences.remember(&bench.document);
+            go_on(bench, globe);
+        }
+        Some(Err(error)) => {
+            bench.files.saving = Saving::default();
+            report(bench, "The world was not saved", error);
+        }
+        None => {}
+    }
+    start(bench, globe) || has_ended
+}
+
+fn go_on(bench: &mut Workbench, globe: &mut Globe) {
+    let Some(intent) = bench.files.saving.then.take() else { return };
+    match &intent {
+        // What was read may be the very file that has just been written.
+        Intent::Open(opened, None) if let Some(file) = opened.0.file() => {
+            open(bench, globe, file.path.clone());
+        }
+        _ => request(bench, globe, intent),
+    }
+}
+
+/// Returns whether a request was taken up.
+fn start(bench: &mut Workbench, globe: &Globe) -> bool {
+    let (saving, document) = (&mut bench.files.saving, &bench.document);
+    let is_free = saving.task.is_none() && globe.generator.progress().is_none();
+    let Some(request) = saving.request.take_if(|_| is_free) else { return false };
+    let Some(world) = globe.generator.world_of(document.plan()).cloned() else {
+        saving.then = None;
+        bench.notices.fail("The world was not saved", "it has not been made");
+        return true;
+    };
+    let path = match (request, document.file()) {
+        (Request::Replace(path), _) => path,
+        (Request::Again, Some(file)) if !file.has_changed() => file.path.clone(),
+        (Request::Again, Some(file)) => {
+            bench.files.asking = Some(Question::Replace(file.path.clone()));
+            return true;
+        }
+        (Request::Again, None) => {
+            save_as(bench);
+            return true;
+        }
+    };
+    let (work, view) = (document.work().clone(), globe.view());
+    saving.task = Some(Task::start(&globe.waker, move |progress| {
+        world.save(&path, &Annotations { view, markers: work.markers.to_vec() }, progress)?;
+        Ok((work, KnownFile::at(&path)))
+    }));
+    true
+}

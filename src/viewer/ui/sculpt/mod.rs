@@ -1,0 +1,170 @@
+//! The page of brushes. A drag becomes a stroke in the document, and the world follows.
+
+mod brushes;
+mod floods;
+mod trail;
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{Context, Event, Ui};
+use brushes::{BRUSHES, BrushSettings};
+pub use trail::marks;
+
+use super::Workbench;
+use super::chrome::{Notices, Page};
+use super::inspect::Tool;
+use super::widgets::{self, Button, Number, Task, icons, rows, theme, words};
+use crate::base::units::Quantity;
+use crate::document::Edit;
+use crate::streaming::Waker;
+use crate::viewer::Globe;
+use crate::viewer::globe::Drag;
+use crate::{LatLon, Marker, Sculpting, Stroke, World};
+
+/// What one press of `[` or `]` does to the radius.
+const SIZE_STEP: f64 = 1.25;
+
+#[derive(Default)]
+pub struct SculptPage {
+    /// An index into [`BRUSHES`].
+    chosen: usize,
+    settings: [BrushSettings; BRUSHES.len()],
+    /// Where the brush has been, while it is held down.
+    path: Vec<LatLon>,
+    /// The stroke that the pointer is over in the list.
+    pointed_at: Option<Arc<Stroke>>,
+    /// The sea's level while its slider is held.
+    sliding_m: Option<f64>,
+    floods: Vec<Task<Option<String>>>,
+}
+
+impl SculptPage {
+    /// Finds the markers that went under water between two worlds.
+    pub fn look_for_floods(
+        &mut self,
+        worlds: [Arc<World>; 2],
+        markers: Arc<Vec<Marker>>,
+        waker: &Waker,
+    ) {
+        if !markers.is_empty() {
+            self.floods.push(Task::start(waker, move |_| floods::between(&worlds, &markers)));
+        }
+    }
+
+    pub fn poll(&mut self, notices: &mut Notices) {
+        for task in std::mem::take(&mut self.floods) {
+            let mut slot = Some(task);
+            Task::finish(&mut slot)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .for_each(|news| notices.note(news));
+            self.floods.extend(slot);
+        }
+    }
+}
+
+/// Takes the drags of the globe and the flat map, and the keys that size the brush.
+pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
+    let (page, tool) = (&mut bench.sculpt_page, &mut bench.inspection.tool);
+    if *tool == Tool::Sculpt && bench.preferences.page.is_some_and(|page| page != Page::Sculpt) {
+        *tool = Tool::Inspect;
+    }
+    let drags = std::mem::take(&mut globe.drags);
+    globe.tool_takes_drags = *tool == Tool::Sculpt;
+    if !globe.tool_takes_drags {
+        return page.path.clear();
+    }
+    let recipe = bench.document.plan().recipe.clone();
+    let (brush, settings) = (&BRUSHES[page.chosen], &mut page.settings[page.chosen]);
+    let step = |event: &Event| match event {
+        Event::Text(sign) if !globe.screen.ui_has_keys => {
+            i32::from(sign == "]") - i32::from(sign == "[")
+        }
+        _ => 0,
+    };
+    let steps: i32 = ctx.input(|input| input.events.iter().map(step).sum());
+    if steps != 0 {
+        settings.radius_km = Some(brush.radius_km(settings, &recipe) * SIZE_STEP.powi(steps));
+        globe.waker.wake();
+    }
+    for drag in drags {
+        match drag {
+            Drag::Over(place) => brush.extend(&mut page.path, place, settings, &recipe),
+            Drag::Released if page.path.is_empty() => {}
+            Drag::Released => {
+                let stroke = brush.stroke(std::mem::take(&mut page.path), settings, &recipe);
+                match stroke.validate() {
+                    Ok(()) => bench.document.apply(Edit::AddStroke(stroke)),
+                    Err(error) => bench.notices.fail("That makes no stroke", error),
+                }
+            }
+        }
+    }
+}
+
+pub fn page(ui: &mut Ui, bench: &mut Workbench) {
+    let (page, units) = (&mut bench.sculpt_page, bench.preferences.units);
+    let in_hand = (bench.inspection.tool == Tool::Sculpt).then_some(page.chosen);
+    ui.add_space(4.0);
+    if let Some(clicked) = brushes::palette(ui, in_hand) {
+        bench.inspection.put_away();
+        page.chosen = clicked;
+        if in_hand != Some(clicked) {
+            bench.inspection.tool = Tool::Sculpt;
+        }
+    }
+    match in_hand {
+        Some(index) => {
+            BRUSHES[index].dials(
+                ui,
+                &mut page.settings[index],
+                &bench.document.plan().recipe,
+                units,
+            );
+        }
+        None => {
+            drop(ui.label(theme::aside("Pick a brush, then drag on the globe or the flat map.")))
+        }
+    }
+    rows::heading(ui, "The whole planet");
+    sea_level(ui, bench);
+    strokes(ui, bench);
+}
+
+/// The world follows when the slider is let go.
+fn sea_level(ui: &mut Ui, bench: &mut Workbench) {
+    let (now_m, limit_m) = (bench.document.plan().sea_level_m, Sculpting::SEA_LEVEL_LIMIT_M);
+    let mut metres = bench.sculpt_page.sliding_m.take().unwrap_or(now_m);
+    let level = Number::new(-limit_m..=limit_m, bench.preferences.units.of(Quantity::HeightM), 0);
+    level.logarithmic(true).slider(ui, "Sea level", "Floods or drains the same land", &mut metres);
+    if ui.input(|input| input.pointer.any_down()) {
+        bench.sculpt_page.sliding_m = Some(metres).filter(|&metres| metres != now_m);
+    } else if metres != now_m {
+        bench.document.apply(Edit::SeaLevel { metres });
+    }
+}
+
+/// The latest first.
+fn strokes(ui: &mut Ui, bench: &mut Workbench) {
+    let plan = bench.document.plan().clone();
+    bench.sculpt_page.pointed_at = None;
+    if !plan.strokes.is_empty() {
+        rows::heading(ui, "Strokes");
+    }
+    widgets::list(ui, plan.strokes.len(), |ui, row| {
+        let index = plan.strokes.len() - 1 - row;
+        let stroke = &plan.strokes[index];
+        let name = format!("{}. {}", index + 1, brushes::name_of(stroke));
+        let radius = stroke.radius_km.map(|km| words::length(bench.preferences.units, 1000.0 * km));
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - theme::ROW_HEIGHT - ui.spacing().item_spacing.x;
+            if Button::row(&name, &radius.unwrap_or_default()).width(width).show(ui).hovered() {
+                bench.sculpt_page.pointed_at = Some(stroke.clone());
+            }
+            if Button::symbol(icons::TRASH, &format!("Remove stroke {}", index + 1)).clicked(ui) {
+                bench.document.apply(Edit::RemoveStroke(index));
+            }
+        });
+    });
+}
