@@ -61,7 +61,8 @@ fn time_generation(source: &Source, with_stroke: bool) -> Result<Map<String, Val
     let mut stroke_figures = Vec::new();
     if with_stroke {
         stroke_figures = terminal::with_progress(|progress| time_stroke(&world, progress))?;
-        stroke_figures.extend(viewer::time_stroke(&world)?.map(|ms| ("stroke_shown_ms", json!(ms))));
+        stroke_figures
+            .extend(viewer::time_stroke(&world)?.map(|ms| ("stroke_shown_ms", json!(ms))));
     }
     let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
     maps_ms.sort_by(f64::total_cmp);

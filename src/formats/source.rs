@@ -54,7 +54,8 @@ impl Source {
             }
             Self::Changed(source, changes) => {
                 let (mut document, view) = source.document(progress)?;
-                let (recipe, sculpting) = changes.applied(&document.plan().recipe, &document.plan().sculpting())?;
+                let (recipe, sculpting) =
+                    changes.applied(&document.plan().recipe, &document.plan().sculpting())?;
                 document.apply(Edit::Revise(Box::new(recipe), sculpting));
                 Ok((document, view))
             }

@@ -11,8 +11,8 @@ use super::camera::Outlook;
 use super::display::Quality;
 use super::globe::Screen;
 use super::headless::{DEFAULT_SIZE, Headless};
-use crate::document::{Document, Edit, Plan};
 use super::render::{Adapter, Frame};
+use crate::document::{Document, Edit, Plan};
 use crate::viewer::launch::{Launch, LoadWorld};
 use crate::{LatLon, Result, View, World};
 
