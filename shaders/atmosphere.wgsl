@@ -1,5 +1,6 @@
-// Sunlight scattered by air and haze. Lengths are in planet radii. Each segment of a ray is
-// integrated exactly for a density that falls exponentially, so a handful of them is enough.
+// Sunlight scattered once by air (Rayleigh) and haze (Mie). Lengths are in planet radii. Each
+// segment of a ray is integrated exactly for a density that falls exponentially, so a handful of
+// them is enough.
 
 // Optical depths straight up from sea level.
 const AIR_DEPTH = vec3f(0.040, 0.098, 0.215);
@@ -7,42 +8,72 @@ const OZONE_DEPTH = vec3f(0.017, 0.017, 0.001);
 const HAZE_DEPTH = vec3f(0.026, 0.031, 0.036);
 // Haze lies this many times nearer the ground than air does.
 const HAZE_LOWNESS = 3.0;
+// Haze's phase: a Henyey-Greenstein lobe of this asymmetry and weight, over an even part.
+const HAZE_ASYMMETRY = 0.75;
+const HAZE_LOBE = 0.036;
+const HAZE_EVEN = 0.12;
+const SCALE_HEIGHT_M = 9500.0;
+// A small planet gets a shallower atmosphere, or it would be mostly sky.
+const MOST_SCALE_HEIGHT = 0.004;
 // In scale heights.
 const AIR_TOP = 9.0;
+// A longer path stands for the dust that makes a low sun golden.
+const DUSTY_PATH = 1.7;
+const DUSTY_SUN_COSINE = vec2f(0.45, 0.1);
+// Seen from above the air is thinned, as it is in any published photograph: its thickness at a
+// grazing angle and from overhead, and the cosines between which it changes.
+const AIR_THICKNESS = vec2f(0.85, 0.16);
+const AIR_THINNING = vec2f(0.03, 0.5);
 
-// A small planet gets a shallower atmosphere, or it would be mostly sky.
+const SUN_COLOUR = vec3f(1.03, 1.01, 1.02);
+const DAY_SKY = vec3f(0.115, 0.155, 0.235);
+const AFTERGLOW = vec3f(0.04, 0.011, -0.008);
+// Enough to find the coasts by.
+const NIGHT_SKY = vec3f(0.0035, 0.005, 0.009);
+const RESCATTERED_TINT = vec3f(1.0, 1.12, 1.08);
+// Cosines of the sun.
+const DAWN = vec2f(-0.16, 0.14);
+const AFTERGLOW_RISES = vec2f(-0.07, 0.02);
+const AFTERGLOW_FADES = vec2f(0.2, 0.02);
+
 fn scale_height() -> f32 {
-    return min(9500.0 / view.radius_m, 0.004);
+    return min(SCALE_HEIGHT_M / view.radius_m, MOST_SCALE_HEIGHT);
+}
+
+fn top_of_air() -> f32 {
+    return 1.0 + AIR_TOP * scale_height();
 }
 
 // The air toward the sun over that straight up: Chapman's function, for a density of 1.
 fn air_mass(sun_cosine: f32, scale: f32) -> f32 {
-    let at_horizon = sqrt(0.5 * PI / scale);
+    let at_horizon = root(0.5 * PI / scale);
     let upward = at_horizon / ((at_horizon - 1.0) * abs(sun_cosine) + 1.0);
     let dip = min(sun_cosine, 0.0);
-    return select(upward, 2.0 * at_horizon * exp(min(0.5 * dip * dip / scale, 12.0)) - upward, sun_cosine < 0.0);
+    let whole_chord = 2.0 * at_horizon * exp(min(0.5 * dip * dip / scale, 12.0));
+    return select(upward, whole_chord - upward, sun_cosine < 0.0);
+}
+
+fn haze_density(density: f32) -> f32 {
+    return density * density * density;
 }
 
 // The optical depth to the sun from where air has the given density.
 fn depth_to_sun(density: f32, sun_cosine: f32) -> vec3f {
-    let haze = density * density * density;
-    return air_mass(sun_cosine, scale_height()) * ((AIR_DEPTH + OZONE_DEPTH) * density + HAZE_DEPTH * haze);
-}
-
-fn air_density(height_m: f32) -> f32 {
-    return exp(-max(height_m, 0.0) / (view.radius_m * scale_height()));
+    let overhead = (AIR_DEPTH + OZONE_DEPTH) * density + HAZE_DEPTH * haze_density(density);
+    return air_mass(sun_cosine, scale_height()) * overhead;
 }
 
 fn sunlight(height_m: f32, sun_cosine: f32) -> vec3f {
-    return exp(-depth_to_sun(air_density(height_m), sun_cosine)) * vec3f(1.03, 1.01, 1.02);
+    let density = exp(-max(height_m, 0.0) / (view.radius_m * scale_height()));
+    return exp(-depth_to_sun(density, sun_cosine)) * SUN_COLOUR;
 }
 
-// The light of the whole sky on level ground; at night, enough to find the coasts by.
+// The light of the whole sky on level ground.
 fn skylight(sun_cosine: f32) -> vec3f {
-    let dusk = ease(-0.16, 0.14, sun_cosine);
-    let day = dusk * dusk * (0.45 + 0.55 * sqrt(saturate(sun_cosine)));
-    let afterglow = ease(-0.07, 0.02, sun_cosine) * ease(0.2, 0.02, sun_cosine);
-    return vec3f(0.115, 0.155, 0.235) * day + vec3f(0.04, 0.011, -0.008) * afterglow + vec3f(0.0035, 0.005, 0.009);
+    let dawn = across(DAWN, sun_cosine);
+    let day = dawn * dawn * mix(0.45, 1.0, root(sun_cosine));
+    let afterglow = across(AFTERGLOW_RISES, sun_cosine) * across(AFTERGLOW_FADES, sun_cosine);
+    return DAY_SKY * day + AFTERGLOW * afterglow + NIGHT_SKY;
 }
 
 struct Air {
@@ -50,72 +81,87 @@ struct Air {
     transmittance: vec3f,
 }
 
-// The mean of a density that goes exponentially from one value to another.
-fn mean_density(first: f32, last: f32, log_ratio: f32) -> f32 {
-    return select((first - last) / log_ratio, 0.5 * (first + last), abs(log_ratio) < 0.02);
+// Of air, and of haze.
+fn phases(toward_sun: f32) -> vec2f {
+    let lobe = inverse_root(1.0 + HAZE_ASYMMETRY * (HAZE_ASYMMETRY - 2.0 * toward_sun));
+    let rayleigh = 3.0 / 16.0 * (1.0 + toward_sun * toward_sun);
+    return vec2f(rayleigh, HAZE_LOBE * lobe * lobe * lobe + HAZE_EVEN);
 }
 
-// The air between `near` and `far` along a ray, both measured from `origin`, which is the ray's
-// lowest point. Segments are shortest there.
-fn scatter(origin: vec3f, ray: vec3f, near: f32, far: f32, segments: i32, thickness: f32) -> Air {
-    let scale = scale_height();
-    let toward_sun = dot(ray, view.sun);
-    let air_phase = 0.1875 * (1.0 + toward_sun * toward_sun);
-    let lobe = inverseSqrt(1.5625 - 1.5 * toward_sun);
-    let haze_phase = 0.036 * lobe * lobe * lobe + 0.12;
-    let roots = vec2f(-sqrt(-near), sqrt(far));
+// A point of a ray, with its height in scale heights.
+struct AirPoint {
+    along: f32,
+    height: f32,
+    density: f32,
+}
 
+fn air_point(origin: vec3f, ray: vec3f, distance: f32) -> AirPoint {
+    let height = max(length(origin + ray * distance) - 1.0, 0.0) / scale_height();
+    return AirPoint(distance, height, exp(-height));
+}
+
+// The mean of a density that goes exponentially from one value to another.
+fn mean_density(first: f32, last: f32, log_ratio: f32) -> f32 {
+    let is_level = abs(log_ratio) < 0.02;
+    return select(first - last, first + last, is_level) / select(log_ratio, 2.0, is_level);
+}
+
+fn air_segment(start: AirPoint, end: AirPoint, up: vec3f, phase: vec2f, thickness: f32) -> Air {
+    let span = thickness * max(end.along - start.along, 0.0) / scale_height();
+    let climb = end.height - start.height;
+    let density = mean_density(start.density, end.density, climb);
+    let haziness =
+        mean_density(haze_density(start.density), haze_density(end.density), HAZE_LOWNESS * climb);
+    let molecules = AIR_DEPTH * density * span;
+    let haze = HAZE_DEPTH * HAZE_LOWNESS * haziness * span;
+    let depth = molecules + haze + 1e-7;
+
+    let sun_cosine = dot(up, view.sun);
+    let dust = mix(1.0, DUSTY_PATH, along(DUSTY_SUN_COSINE, sun_cosine));
+    let direct = exp(-depth_to_sun(density, sun_cosine) * dust);
+    // Light that has been scattered before comes from the whole sky.
+    let diffuse = skylight(sun_cosine) * RESCATTERED_TINT;
+    let source = direct * (molecules * phase.x + haze * phase.y) + diffuse * (molecules + haze);
+    let passed = exp(-depth);
+    return Air(source * (1.0 - passed) / depth, passed);
+}
+
+// The air along a ray, from `reach.x` before `origin` to `reach.y` beyond it. That is the ray's
+// lowest point, and segments are shortest there.
+fn scatter(origin: vec3f, ray: vec3f, reach: vec2f, segments: i32, thickness: f32) -> Air {
+    let phase = phases(dot(ray, view.sun));
+    let ends = vec2f(-root(reach.x), root(reach.y));
     var air = Air(vec3f(0.0), vec3f(1.0));
-    var start = near;
-    var start_height = max(length(origin + ray * near) - 1.0, 0.0) / scale;
-    var start_density = exp(-start_height);
+    var start = air_point(origin, ray, -max(reach.x, 0.0));
     for (var segment = 1; segment <= segments; segment++) {
-        let root = mix(roots.x, roots.y, f32(segment) / f32(segments));
-        let end = root * abs(root);
-        let end_height = max(length(origin + ray * end) - 1.0, 0.0) / scale;
-        let end_density = exp(-end_height);
-        let densities = vec2f(start_density, end_density);
-        let hazes = densities * densities * densities;
-        let span = thickness * (end - start) / scale;
-        let density = mean_density(start_density, end_density, end_height - start_height);
-        let haze = HAZE_DEPTH * HAZE_LOWNESS * span * mean_density(hazes.x, hazes.y, HAZE_LOWNESS * (end_height - start_height));
-        let molecules = AIR_DEPTH * density * span;
-        let depth = molecules + haze + 1e-7;
-
-        let sun_cosine = dot(normalize(origin + ray * 0.5 * (start + end)), view.sun);
-        // The longer path stands for the dust that makes a low sun golden.
-        let direct = exp(-depth_to_sun(density, sun_cosine) * mix(1.7, 1.0, ramp(0.1, 0.45, sun_cosine)));
-        // Light that has been scattered before comes from the whole sky.
-        let diffuse = skylight(sun_cosine) * vec3f(1.0, 1.12, 1.08);
-        let source = direct * (molecules * air_phase + haze * haze_phase) + diffuse * (molecules + haze);
-        let passed = exp(-depth);
-        air = Air(air.glow + air.transmittance * source * (1.0 - passed) / depth, air.transmittance * passed);
+        let rooted = between(ends, f32(segment) / f32(segments));
+        let end = air_point(origin, ray, rooted * abs(rooted));
+        let up = unit(origin + ray * 0.5 * (start.along + end.along));
+        let part = air_segment(start, end, up, phase, thickness);
+        air = Air(air.glow + air.transmittance * part.glow, air.transmittance * part.transmittance);
         start = end;
-        start_height = end_height;
-        start_density = end_density;
     }
     return air;
 }
 
-// The air between the eye and the ground.
-fn air_before(up: vec3f, height_m: f32, ray: vec3f, distance_m: f32) -> Air {
-    let radius = 1.0 + max(height_m, 0.0) * view.exaggeration / view.radius_m;
-    let top = max(1.0 + AIR_TOP * scale_height(), radius);
-    let along = radius * dot(up, ray);
-    let to_space = along + sqrt(along * along + (top - radius) * (top + radius));
-    // Seen from above the air is thinned, as it is in any published photograph.
-    let thickness = mix(0.85, 0.16, sqrt(ramp(0.03, 0.5, -dot(up, ray))));
-    return scatter(up * radius, ray, -min(distance_m / view.radius_m, to_space), 0.0, GROUND_SEGMENTS, thickness);
+// The air between the eye and the ground, whose height is as it is drawn.
+fn air_before(up: vec3f, drawn_height_m: f32, ray: vec3f, distance_m: f32) -> Air {
+    let radius = 1.0 + max(drawn_height_m, 0.0) / view.radius_m;
+    let top = max(top_of_air(), radius);
+    let ahead = radius * dot(up, ray);
+    let to_space = ahead + root(ahead * ahead + (top - radius) * (top + radius));
+    let thickness = between(AIR_THICKNESS, root(along(AIR_THINNING, -dot(up, ray))));
+    let reach = vec2f(min(distance_m / view.radius_m, to_space), 0.0);
+    return scatter(up * radius, ray, reach, GROUND_SEGMENTS, thickness);
 }
 
 // The air along a ray that leaves the planet.
 fn air_toward(ray: vec3f) -> Air {
-    let eye = view.zenith * (1.0 + view.altitude_m / view.radius_m);
-    let top = 1.0 + AIR_TOP * scale_height();
+    let eye = view.zenith * (1.0 + altitude_radii());
     let to_nearest = -dot(eye, ray);
     let nearest = eye + ray * to_nearest;
-    let half_chord = sqrt(max(top * top - dot(nearest, nearest), 0.0));
+    let half_chord = root(top_of_air() * top_of_air() - dot(nearest, nearest));
     let to_lowest = max(to_nearest, 0.0);
-    let far = max(half_chord + to_nearest - to_lowest, 0.0);
-    return scatter(eye + ray * to_lowest, ray, -min(to_lowest, half_chord), far, SKY_SEGMENTS, 1.0);
+    let reach = vec2f(min(to_lowest, half_chord), half_chord + to_nearest - to_lowest);
+    return scatter(eye + ray * to_lowest, ray, reach, SKY_SEGMENTS, 1.0);
 }

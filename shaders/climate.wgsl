@@ -1,9 +1,9 @@
-// The climate at a pixel's own height. It mirrors `src/climate/local.rs`.
+// The climate at a pixel's own height. It mirrors `src/climate/local.rs` and `plants.rs`.
 
 // For each face: twelve months, their mean, and the warmest. Each holds the temperature at sea
 // level, the lapse rate, and the rain in a month.
 @group(0) @binding(4) var columns: texture_2d_array<f32>;
-// The roots of the rain factor, the world's own height and the sea's silt, with a border of one cell.
+// A `Cell` for each of the world's, with a border of one.
 @group(0) @binding(5) var world_cells: texture_2d_array<f32>;
 
 const YEAR = 12;
@@ -15,37 +15,40 @@ struct Spot {
     chart: vec2f,
 }
 
-fn spot_of(direction: vec3f) -> Spot {
-    let size = abs(direction);
-    let d = direction;
+fn spot_of(d: vec3f) -> Spot {
+    let size = abs(d);
     var face = select(5, 4, d.z > 0.0);
-    var tangents = vec2f(d.y / size.z, -d.x / d.z);
+    var on_face = vec3f(d.y, -d.x * sign(d.z), size.z);
     if size.x >= size.y && size.x >= size.z {
         face = select(2, 0, d.x > 0.0);
-        tangents = vec2f(d.y / d.x, d.z / size.x);
+        on_face = vec3f(d.y * sign(d.x), d.z, size.x);
     } else if size.y >= size.z {
         face = select(3, 1, d.y > 0.0);
-        tangents = vec2f(-d.x / d.y, d.z / size.y);
+        on_face = vec3f(-d.x * sign(d.y), d.z, size.y);
     }
-    return Spot(face, atan(tangents) * (2.0 / PI) + 0.5);
+    return Spot(face, atan(on_face.xy / max(on_face.z, TINY)) * (2.0 / PI) + 0.5);
 }
 
 // Blends by hand, since hardware blends in 256 steps, which a threshold would show.
 fn blend_texels(map: texture_2d_array<f32>, layer: i32, position: vec2f) -> vec4f {
     let low = clamp(vec2i(position), vec2i(0), vec2i(textureDimensions(map)) - 2);
     let share = position - vec2f(low);
-    let below = mix(textureLoad(map, low, layer, 0), textureLoad(map, low + vec2i(1, 0), layer, 0), share.x);
-    let above = mix(textureLoad(map, low + vec2i(0, 1), layer, 0), textureLoad(map, low + 1, layer, 0), share.x);
-    return mix(below, above, share.y);
+    let low_left = textureLoad(map, low, layer, 0);
+    let low_right = textureLoad(map, low + vec2i(1, 0), layer, 0);
+    let high_left = textureLoad(map, low + vec2i(0, 1), layer, 0);
+    let high_right = textureLoad(map, low + 1, layer, 0);
+    return mix(mix(low_left, low_right, share.x), mix(high_left, high_right, share.x), share.y);
 }
 
 // Reads a map whose texels lie on the face's edges, with `period` layers to each face's one.
 fn read_periodic(map: texture_2d_array<f32>, spot: Spot, period: i32) -> vec3f {
-    return blend_texels(map, period * 6 + spot.face, spot.chart * f32(textureDimensions(map).x - 1u)).xyz;
+    let intervals = f32(textureDimensions(map).x - 1u);
+    return blend_texels(map, period * 6 + spot.face, spot.chart * intervals).xyz;
 }
 
 fn read_blended(map: texture_2d_array<f32>, spot: Spot, months: vec2i) -> vec3f {
-    return mix(read_periodic(map, spot, months.x), read_periodic(map, spot, months.y), view.month_share);
+    let first = read_periodic(map, spot, months.x);
+    return mix(first, read_periodic(map, spot, months.y), view.month_share);
 }
 
 struct Column {
@@ -55,20 +58,34 @@ struct Column {
 }
 
 fn column_at(spot: Spot, months: vec2i) -> Column {
-    return Column(read_blended(columns, spot, months), read_periodic(columns, spot, YEAR), read_periodic(columns, spot, WARMEST).xy);
+    return Column(
+        read_blended(columns, spot, months),
+        read_periodic(columns, spot, YEAR),
+        read_periodic(columns, spot, WARMEST).xy,
+    );
 }
 
-fn cell_values(spot: Spot) -> vec3f {
+// What the world knows at its own level.
+struct Cell {
+    rain_factor: f32,
+    // Of the surface.
+    height_m: f32,
+    silt: f32,
+    // Of the basins and valleys around.
+    floor_m: f32,
+}
+
+fn cell_at(spot: Spot) -> Cell {
     let side = f32(textureDimensions(world_cells).x);
-    let roots = textureSampleLevel(world_cells, smooth_sampler, (spot.chart * (side - 2.0) + 1.0) / side, spot.face, 0.0).xyz;
-    return roots * roots;
+    let at = (spot.chart * (side - 2.0) + 1.0) / side;
+    let texel = textureSampleLevel(world_cells, smooth_sampler, at, spot.face, 0.0);
+    return Cell(texel.x, max(texel.y, 0.0), texel.z, texel.w);
 }
 
 // What the lie of the land does to the coarse grid's rain.
-fn rain_factor(spot: Spot, height_m: f32) -> f32 {
-    let factor_and_height = cell_values(spot).xy * vec2f(MOST_RAIN_FACTOR, HIGHEST_WORLD_M);
-    let uplift = 1.0 + (height_m - factor_and_height.y) / RAIN_DOUBLING_M;
-    return factor_and_height.x * clamp(uplift, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE);
+fn rain_factor(cell: Cell, height_m: f32) -> f32 {
+    let uplift = 1.0 + (height_m - cell.height_m) / RAIN_DOUBLING_M;
+    return cell.rain_factor * clamp(uplift, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE);
 }
 
 struct Climate {
@@ -79,8 +96,8 @@ struct Climate {
     annual_mm: f32,
 }
 
-fn local_climate(column: Column, spot: Spot, height_m: f32) -> Climate {
-    let factor = rain_factor(spot, height_m);
+fn local_climate(column: Column, cell: Cell, height_m: f32) -> Climate {
+    let factor = rain_factor(cell, height_m);
     return Climate(
         column.month.x - column.month.y * height_m,
         column.year.x - column.year.y * height_m,
@@ -90,15 +107,44 @@ fn local_climate(column: Column, spot: Spot, height_m: f32) -> Climate {
     );
 }
 
-fn glacier_margin_k(climate: Climate) -> f32 {
-    let bearable_c = min(climate.annual_mm / GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C);
-    return min(bearable_c - climate.warmest_c, -climate.mean_c);
+// A kind of ice, which lies where its margin is positive.
+struct Freezing {
+    kind: i32,
+    margin_k: f32,
 }
 
-// Of the sea or of a lake.
-fn water_ice_margin_k(climate: Climate, is_sea: bool, depth_m: f32) -> f32 {
+fn glacier_on(climate: Climate, water: u32) -> Freezing {
+    let bearable_c = min(climate.annual_mm / GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C);
+    let margin_k = min(bearable_c - climate.warmest_c, -climate.mean_c);
+    return Freezing(select(GLACIER_ICE, NONE_ICE, water == SEA), margin_k);
+}
+
+// What lies there in the month, unless a glacier does.
+fn seasonal_ice_on(climate: Climate, water: u32, depth_m: f32) -> Freezing {
     let shallowness = SHALLOWS_DEPTH_M / (SHALLOWS_DEPTH_M + max(depth_m, 0.0));
-    let pack = ramp(THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, climate.mean_c);
-    let sea_c = SEA_FREEZES_C + max(SHALLOWS_LEAD_K * shallowness, THICK_PACK_LEAD_K * pack);
-    return select(-DEEP_LAKE_LAG_K * (1.0 - shallowness), sea_c, is_sea) - climate.month_c;
+    if water == SEA {
+        let pack = ramp(THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, climate.mean_c);
+        let lead_k = max(SHALLOWS_LEAD_K * shallowness, THICK_PACK_LEAD_K * pack);
+        return Freezing(SEA_ICE, SEA_FREEZES_C + lead_k - climate.month_c);
+    }
+    if water == DRY || water == RIVER {
+        return Freezing(SNOW_ICE, -climate.month_c);
+    }
+    return Freezing(LAKE_ICE, -DEEP_LAKE_LAG_K * (1.0 - shallowness) - climate.month_c);
+}
+
+fn growing_warmth_c(climate: Climate) -> f32 {
+    let swing_k = max(climate.warmest_c - climate.mean_c, 0.1);
+    let thawed = saturate(0.5 * climate.warmest_c / swing_k);
+    return max(climate.mean_c, swing_k * thawed * root(thawed) * (0.8 + 0.2 * thawed));
+}
+
+fn moisture_of(annual_mm: f32, warmth_c: f32) -> f32 {
+    return annual_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * warmth_c);
+}
+
+fn greenness(climate: Climate, moisture: f32) -> f32 {
+    let month_moisture = moisture_of(12.0 * climate.month_mm, max(climate.month_c, 0.0));
+    let watered = across(GREENING_MOISTURE, 0.5 * (month_moisture + moisture));
+    return across(GREENING_C, climate.month_c) * watered;
 }

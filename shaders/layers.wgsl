@@ -1,9 +1,18 @@
 // Data layers, in their palettes' own colours. Neither night nor cloud reaches them.
 
-@group(0) @binding(9) var palette: texture_2d<f32>;
+@group(0) @binding(8) var palette: texture_2d<f32>;
 // What only the layer on show needs. A flow is laid out like `winds`; anything else is at the
 // world's cells, with a border of one.
-@group(0) @binding(10) var field: texture_2d_array<f32>;
+@group(0) @binding(9) var field: texture_2d_array<f32>;
+
+// How much hills are steepened, and how strongly they are shaded on other layers and on heights.
+const LAYER_STEEPENING = 1.6;
+const LAYER_SHADING = vec2f(0.22, 0.45);
+const COAST_OPACITY = 0.6;
+// From afar the limb darkens a little, so that the globe stays round.
+const LIMB_DARKENING = 0.35;
+const LIMB_COSINE = vec2f(0.55, 0.0);
+const LIMB_ALTITUDE_RADII = vec2f(0.02, 0.5);
 
 fn class_colour(index: i32) -> vec3f {
     return textureLoad(palette, vec2i(index, 0), 0).rgb;
@@ -14,9 +23,9 @@ fn ramp_colour(value: f32) -> vec3f {
     let ends = vec3f(view.axis.xy, value);
     var bent = ends;
     if view.axis.z == 1.0 {
-        bent = sign(ends) * sqrt(abs(ends));
+        bent = sign(ends) * roots(abs(ends));
     } else if view.axis.z == 2.0 {
-        bent = log2(max(ends, vec3f(view.axis.x)));
+        bent = vec3f(octaves(ends.x), octaves(ends.y), octaves(ends.z));
     }
     let texels = f32(textureDimensions(palette).x);
     return class_colour(i32(min(ramp(bent.x, bent.y, bent.z) * texels, texels - 1.0)));
@@ -30,8 +39,8 @@ fn field_position(spot: Spot) -> vec2f {
 fn commonest_id(spot: Spot) -> i32 {
     let position = field_position(spot);
     let middle = clamp(vec2i(position + 0.5), vec2i(1), vec2i(textureDimensions(field)) - 2);
-    var across = spline(position.x - f32(middle.x));
-    var down = spline(position.y - f32(middle.y));
+    var columns_say = spline(position.x - f32(middle.x));
+    var rows_say = spline(position.y - f32(middle.y));
     var ids: array<f32, 9>;
     for (var i = 0; i < 9; i++) {
         ids[i] = textureLoad(field, middle + vec2i(i % 3, i / 3) - 1, spot.face, 0).x;
@@ -40,7 +49,7 @@ fn commonest_id(spot: Spot) -> i32 {
     for (var i = 0; i < 9; i++) {
         var weight = 0.0;
         for (var j = 0; j < 9; j++) {
-            weight += f32(ids[j] == ids[i]) * across[j % 3] * down[j / 3];
+            weight += f32(ids[j] == ids[i]) * columns_say[j % 3] * rows_say[j / 3];
         }
         best = select(best, vec2f(ids[i], weight), weight > best.y && ids[i] >= 0.0);
     }
@@ -53,40 +62,45 @@ struct Tints {
     wet: vec3f,
 }
 
-// The share of the pixel where a smooth value is positive.
-fn past_zero(value: f32) -> f32 {
-    return saturate(0.5 + value / (change_per_pixel(value) + 1e-9));
+fn all_over(tint: vec3f) -> Tints {
+    return Tints(tint, tint);
 }
 
-fn ice_tints(ground: Ground, lasting: Climate) -> Tints {
-    var climate = lasting;
+fn iced(under: vec3f, ice: Freezing) -> vec3f {
+    return mix(under, class_colour(ice.kind), past_zero(ice.margin_k) * f32(ice.kind != NONE_ICE));
+}
+
+// The year shows only the ice that lasts through it.
+fn ice_tints(ground: Ground, of_month: Climate) -> Tints {
+    var climate = of_month;
     if view.months.z == YEAR {
         climate.month_c = climate.warmest_c;
     }
-    let is_sea = ground.water == SEA;
-    let glacier = past_zero(glacier_margin_k(climate));
-    let frozen = past_zero(water_ice_margin_k(climate, is_sea, ground.depth_m));
-    let wet = mix(OPEN_WATER, class_colour(select(4, 2, is_sea)), frozen);
-    let dry = mix(mix(class_colour(0), class_colour(1), past_zero(-climate.month_c)), class_colour(3), glacier);
-    return Tints(dry, mix(wet, dry, glacier * f32(!is_sea)));
+    let snowy = iced(class_colour(NONE_ICE), seasonal_ice_on(climate, DRY, 0.0));
+    let glaciated = iced(snowy, glacier_on(climate, DRY));
+    let frozen = iced(OPEN_WATER, seasonal_ice_on(climate, ground.water, ground.depth_m));
+    let dry = iced(glaciated, Freezing(GLACIER_ICE, ground.glacier - 0.5));
+    return Tints(dry, iced(frozen, glacier_on(climate, ground.water)));
 }
 
 fn layer_tints(pixel: Pixel) -> Tints {
     let ground = pixel.ground;
     let spot = pixel.spot;
-    let climate = local_climate(column_at(spot, view.months.zw), spot, ground.height_m);
+    let climate = local_climate(column_at(spot, view.months.zw), cell_at(spot), ground.height_m);
     let is_sea = ground.water == SEA;
-    var tint: vec3f;
     if LAYER == ELEVATION_LAYER {
-        return Tints(ramp_colour(max(ground.height_m, 0.01)), ramp_colour(-max(ground.depth_m, 0.01)));
+        let dry = ramp_colour(max(ground.height_m, 0.01));
+        return Tints(dry, ramp_colour(-max(ground.depth_m, 0.01)));
     } else if LAYER == SURFACE_LAYER {
-        return Tints(ramp_colour(ground.height_m + 0.01), ramp_colour(select(ground.height_m, -100.0, is_sea)));
+        let dry = ramp_colour(ground.height_m + 0.01);
+        return Tints(dry, ramp_colour(select(ground.height_m, -100.0, is_sea)));
     } else if LAYER == TEMPERATURE_LAYER {
-        tint = ramp_colour(climate.month_c);
+        return all_over(ramp_colour(climate.month_c));
     } else if LAYER == RAINFALL_LAYER {
-        tint = ramp_colour(select(climate.month_mm, climate.annual_mm, view.months.z == YEAR));
+        let rain_mm = select(climate.month_mm, climate.annual_mm, view.months.z == YEAR);
+        return all_over(ramp_colour(rain_mm));
     } else if LAYER == CLIMATE_LAYER {
-        tint = class_colour(koppen_class(spot, ground.height_m));
+        let tint = class_colour(koppen_class_at(spot, ground.height_m));
         return Tints(tint, select(tint, class_colour(0), is_sea));
     } else if LAYER == RIVERS_LAYER {
         return Tints(PLAIN_LAND, PLAIN_SEA);
@@ -95,30 +109,35 @@ fn layer_tints(pixel: Pixel) -> Tints {
     } else if LAYER == ICE_LAYER {
         return ice_tints(ground, climate);
     } else if LAYER == ROUGHNESS_LAYER {
-        tint = ramp_colour(blend_texels(field, spot.face, field_position(spot)).x);
+        return all_over(ramp_colour(blend_texels(field, spot.face, field_position(spot)).x));
     } else if LAYER == PLATES_LAYER {
-        tint = class_colour(commonest_id(spot));
+        return all_over(class_colour(commonest_id(spot)));
     } else if LAYER == BASINS_LAYER {
         return Tints(class_colour(commonest_id(spot)), PLAIN_SEA);
-    } else {
-        tint = ramp_colour(length(read_blended(field, spot, view.months.zw)));
-        if LAYER == CURRENTS_LAYER {
-            return Tints(PLAIN_LAND, select(PLAIN_LAND, tint, is_sea));
-        }
     }
-    return Tints(tint, tint);
+    let speed = ramp_colour(length(read_blended(field, spot, view.months.zw)));
+    if LAYER == CURRENTS_LAYER {
+        return Tints(PLAIN_LAND, select(PLAIN_LAND, speed, is_sea));
+    }
+    return all_over(speed);
+}
+
+// 1 on level ground.
+fn layer_shading(pixel: Pixel) -> f32 {
+    let lift = max(LAYER_STEEPENING * steepening(pixel.spacing_m), view.exaggeration);
+    let light = unit(tangent(view.map_light, pixel.up) + pixel.up * 0.8);
+    let hills = dot(tilted(pixel.up, pixel.slope * lift) - pixel.up, light);
+    let is_height = LAYER == ELEVATION_LAYER || LAYER == SURFACE_LAYER;
+    return 1.0 + between(LAYER_SHADING, f32(is_height)) * hills;
 }
 
 fn layer_colour(pixel: Pixel) -> vec3f {
     let tints = layer_tints(pixel);
-    let slope = pixel.slope * max(1.6 * steepening(pixel.spacing_m), view.exaggeration);
-    let aslant = normalize(tangent(view.map_light, pixel.up) + pixel.up * 0.8);
-    let hills = dot(tilted(pixel.up, slope), aslant) - dot(pixel.up, aslant);
-    let is_height = LAYER == ELEVATION_LAYER || LAYER == SURFACE_LAYER;
-    let dry = tints.dry * (1.0 + select(0.22, 0.45, is_height) * hills);
-    let coast = f32(pixel.ground.water == SEA) * line_coverage(pixel.shore_px, 0.5 * view.pixels_per_point);
-    let inked = mix(mix(dry, tints.wet, pixel.wet), select(COAST_INK, PLAIN_LAND, LAYER == WIND_LAYER), 0.6 * coast);
-    // From afar the limb darkens a little, so that the globe stays round.
-    let limb = ease(0.55, 0.0, -dot(pixel.ray, pixel.up)) * ramp(0.02, 0.5, view.altitude_m / view.radius_m);
-    return inked * (1.0 - 0.35 * limb);
+    let colour = mix(tints.dry * layer_shading(pixel), tints.wet, pixel.wet);
+    let shore = line_coverage(pixel.shore_px, 0.5 * view.pixels_per_point);
+    let coast = COAST_OPACITY * shore * f32(pixel.ground.water == SEA);
+    let coast_ink = select(COAST_INK, PLAIN_LAND, LAYER == WIND_LAYER);
+    let afar = along(LIMB_ALTITUDE_RADII, altitude_radii());
+    let limb = afar * across(LIMB_COSINE, -dot(pixel.ray, pixel.up));
+    return mix(colour, coast_ink, coast) * (1.0 - LIMB_DARKENING * limb);
 }

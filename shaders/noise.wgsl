@@ -1,6 +1,7 @@
 // Noise that is fixed to the planet and exact at any zoom: the lattice is counted in integers from
 // the eye's own cell, so no float ever holds a large coordinate.
 
+// Wellons's lowbias32.
 fn hash(value: u32) -> u32 {
     let once = (value ^ (value >> 16u)) * 0x7feb352du;
     let twice = (once ^ (once >> 15u)) * 0x846ca68bu;
@@ -21,6 +22,17 @@ struct Noise {
 }
 
 const LATTICE_PRIMES = vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+const SALT_STEP = 0x632be5abu;
+// What brings `value` and `other` to that deviation.
+const NOISE_SCALES = vec2f(125.0, 90.0);
+// Each octave is shifted by so much more, so that their lattices never line up.
+const OCTAVE_STAGGER = vec3f(0.37, 0.61, 0.83);
+// How far a scattered point strays from the lattice, in cells.
+const POINT_JITTER = 0.3;
+
+fn lattice_key(corner: vec3<bool>) -> u32 {
+    return dot(select(vec3u(0u), LATTICE_PRIMES, corner), vec3u(1u));
+}
 
 fn add_corner(sum: Noise, key: u32, offset: vec3f) -> Noise {
     let mixed = (key ^ (key >> 15u)) * 0x7feb352du;
@@ -39,7 +51,8 @@ fn skewed(position: vec3f) -> vec3f {
     return position + (position.x + position.y + position.z) / 3.0;
 }
 
-// Simplex noise at `cell + within`, in skewed coordinates.
+// Perlin's simplex noise at `cell + within`, in skewed coordinates. `src/map/provinces.rs` has it
+// too.
 fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
     let whole = floor(within);
     let part = within - whole;
@@ -48,12 +61,12 @@ fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
     let one = greater & !greater.zxy;
     let two = greater | !greater.zxy;
     let key = dot(vec3u(cell + vec3i(whole)), LATTICE_PRIMES) + salt;
-    let none = vec3u(0u);
     var sum = add_corner(Noise(), key, first);
-    sum = add_corner(sum, key + dot(select(none, LATTICE_PRIMES, one), vec3u(1u)), first - vec3f(one) + 1.0 / 6.0);
-    sum = add_corner(sum, key + dot(select(none, LATTICE_PRIMES, two), vec3u(1u)), first - vec3f(two) + 1.0 / 3.0);
-    sum = add_corner(sum, key + LATTICE_PRIMES.x + LATTICE_PRIMES.y + LATTICE_PRIMES.z, first - 0.5);
-    return Noise(sum.value * 125.0, sum.gradient * 125.0, sum.other * 90.0);
+    sum = add_corner(sum, key + lattice_key(one), first - vec3f(one) + 1.0 / 6.0);
+    sum = add_corner(sum, key + lattice_key(two), first - vec3f(two) + 1.0 / 3.0);
+    sum = add_corner(sum, key + lattice_key(vec3(true)), first - 0.5);
+    let scales = NOISE_SCALES;
+    return Noise(sum.value * scales.x, sum.gradient * scales.x, sum.other * scales.y);
 }
 
 // A point in the skewed lattice of one octave.
@@ -69,8 +82,11 @@ fn latticed(position: vec3f, octave: i32) -> Latticed {
     let cell = view.noise_cell >> shift;
     let rest = vec3f(view.noise_cell - (cell << shift)) + view.noise_fraction;
     let per_cell = bitcast<f32>((127 - octave) << 23u);
-    let stagger = f32(octave) * vec3f(0.37, 0.61, 0.83);
-    return Latticed(cell << vec3u(u32(max(-octave, 0))), (rest + skewed(position)) * per_cell + stagger, view.seed + u32(octave) * 0x632be5abu);
+    return Latticed(
+        cell << vec3u(u32(max(-octave, 0))),
+        (rest + skewed(position)) * per_cell + f32(octave) * OCTAVE_STAGGER,
+        view.seed + u32(octave) * SALT_STEP,
+    );
 }
 
 fn noise_at(position: vec3f, octave: i32) -> Noise {
@@ -78,7 +94,7 @@ fn noise_at(position: vec3f, octave: i32) -> Noise {
     return simplex(point.cell, point.within, point.salt);
 }
 
-// The nearest of a scatter of points. Lengths are in cells.
+// The nearest of a scatter of points, as in Worley's cellular noise. Lengths are in cells.
 struct Nearest {
     // From it to here.
     offset: vec3f,
@@ -97,16 +113,16 @@ fn nearest_point(position: vec3f, octave: i32) -> Nearest {
     for (var index = 0u; index < 8u; index++) {
         let corner = vec3u(index, index >> 1u, index >> 2u) & vec3u(1u);
         let random = signed_bytes(hash(key + dot(corner, LATTICE_PRIMES)));
-        let part = point.within - whole - vec3f(corner) + 0.3 * random.xyz;
+        let part = point.within - whole - vec3f(corner) + POINT_JITTER * random.xyz;
         let offset = part - (part.x + part.y + part.z) / 6.0;
         let square = dot(offset, offset);
         nearest = select(nearest, vec4f(offset, random.w), square < squares.x);
         squares = vec2f(min(square, squares.x), clamp(square, squares.x, squares.y));
     }
-    return Nearest(nearest.xyz, sqrt(squares.y) - sqrt(squares.x), nearest.w);
+    return Nearest(nearest.xyz, root(squares.y) - root(squares.x), nearest.w);
 }
 
 // Noise at a point of no great size.
 fn noise_near_origin(point: vec3f, salt: u32) -> Noise {
-    return simplex(vec3i(0), skewed(point), view.seed + salt * 0x632be5abu);
+    return simplex(vec3i(0), skewed(point), view.seed + salt * SALT_STEP);
 }

@@ -1,6 +1,6 @@
 // Places the shared mesh on the planet, relative to the eye.
 
-// Mirrors `Instance` in `src/viewer/gpu/patches.rs`.
+// Mirrors `Instance` in `src/viewer/render/patches.rs`.
 struct Patch {
     // The middle of the patch at sea level, and how far its skirt hangs.
     @location(0) origin_and_skirt: vec4f,
@@ -19,13 +19,17 @@ struct Patch {
     @location(9) fine_id: vec3f,
 }
 
+// The distances, as shares of those ranges, over which the mesh and the fine tile come in.
+const MESH_MORPH = vec2f(0.9, 0.66);
+const TILE_BLEND = vec2f(0.92, 0.58);
+
 // A point of a patch at sea level.
 struct Footing {
     position: vec3f,
     up: vec3f,
 }
 
-// Exact near zero, where a driver's own is not.
+// A Padé approximant: exact near zero, where a driver's own tangent is not.
 fn small_tangent(angle: vec2f) -> vec2f {
     let squared = angle * angle;
     return angle * (105.0 - 10.0 * squared) / (105.0 + squared * (squared - 45.0));
@@ -40,9 +44,9 @@ fn footing(in: Patch, within: vec2f) -> Footing {
     let moved = turn * (1.0 + tangents * tangents) / (1.0 - tangents * turn);
     let length2 = 1.0 + dot(tangents, tangents);
     let growth = dot(moved, 2.0 * tangents + moved) / length2;
-    let stretch = sqrt(1.0 + growth);
-    let middle = (normal + axes * tangents) / sqrt(length2);
-    let step = axes * moved / (stretch * sqrt(length2)) - middle * growth / (stretch * (1.0 + stretch));
+    let stretch = root(1.0 + growth);
+    let middle = (normal + axes * tangents) / root(length2);
+    let step = (axes * moved / root(length2) - middle * growth / (1.0 + stretch)) / stretch;
     return Footing(in.origin_and_skirt.xyz + step * view.radius_m, middle + step);
 }
 
@@ -51,12 +55,13 @@ fn window(corner_and_side: vec3f, within: vec2f) -> vec2f {
 }
 
 // How much of the mesh's own vertices, and of the fine tile, show at a point: none at the distance
-// where the parent takes over, so neighbours meet and nothing pops.
+// where the parent takes over, so neighbours meet and nothing pops. This is Strugar's CDLOD.
 fn nearness(in: Patch, within: vec2f) -> vec2f {
     let foot = footing(in, within);
     let height = nearest_height_m(tile_of(in.fine), window(in.in_fine, within));
-    let reach = length(foot.position + foot.up * height * view.exaggeration) / in.tangents_and_ranges.zw;
-    return vec2f(ramp(0.9, 0.66, reach.x), ease(0.92, 0.58, reach.y) * in.normal_and_fade.w);
+    let distance_m = length(foot.position + foot.up * height * view.exaggeration);
+    let reach = distance_m / in.tangents_and_ranges.zw;
+    return vec2f(along(MESH_MORPH, reach.x), across(TILE_BLEND, reach.y) * in.normal_and_fade.w);
 }
 
 fn blended_height_m(in: Patch, within: vec2f, fine_share: f32) -> f32 {

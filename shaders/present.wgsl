@@ -23,5 +23,6 @@ fn copy(in: Corner) -> @location(0) vec4f {
 @fragment
 fn copy_as_light(in: Corner) -> @location(0) vec4f {
     let encoded = textureSampleLevel(picture, smooth_sampler, in.at, 0.0).rgb;
-    return vec4f(select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded < vec3f(0.04045)), 1.0);
+    let curved = pow((encoded + 0.055) / 1.055, vec3f(2.4));
+    return vec4f(select(curved, encoded / 12.92, encoded < vec3f(0.04045)), 1.0);
 }

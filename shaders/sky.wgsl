@@ -1,6 +1,21 @@
 // What lies behind the ground: the stars and the sun, and the air before them. The sky's mesh
 // covers only the air, so from orbit it is a thin ring.
 
+// The eye loses the stars long before the air hides them.
+const STAR_DAZZLE = 6.0;
+const GALACTIC_POLE = vec3f(0.48, 0.64, 0.6);
+const GALAXY_THICKNESS = 0.35;
+// A star's brightness falls with its rank, as a power law.
+const STAR_BRIGHTNESS = 2.6;
+const STAR_FALLOFF = -0.33;
+const STAR_TINT = vec3f(0.16, 0.0, -0.21);
+// Radians.
+const SUN_ANGLE = 0.0055;
+const SUN_GLARE_ANGLE = 0.16;
+const SUN_DISC = 60.0;
+const SUN_GLARE = 2.0;
+const SUN_TINT = vec3f(1.0, 0.96, 0.88);
+
 struct SkyVertex {
     @builtin(position) clip: vec4f,
     @location(0) ray: vec3f,
@@ -8,22 +23,29 @@ struct SkyVertex {
     @location(2) transmittance: vec3f,
 }
 
+// Two directions across an axis.
 fn sideways(axis: vec3f) -> mat2x3f {
-    let first = normalize(cross(axis, select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(axis.z) > 0.9)));
+    let other = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(axis.z) > 0.9);
+    let first = unit(cross(axis, other));
     return mat2x3f(first, cross(axis, first));
 }
 
-// Each instance is a strip around the zenith. The first lies below the horizon, for the ground to
-// cover, and the rest widen as they rise.
+// A ring's angle from the nadir. The first lies below the horizon, for the ground to cover, and the
+// rest spread as they rise.
+fn ring_angle(ring: f32, horizon: f32) -> f32 {
+    let top = top_of_air() / (1.0 + altitude_radii());
+    let is_within = top > 1.0;
+    let highest = select(arcsine(top), PI, is_within);
+    let rise = (ring - 1.0) / (SKY_STRIPS - 1.0);
+    let share = rise * rise * select(1.0, rise, is_within);
+    return select(mix(horizon, highest, share), 0.95 * horizon, ring == 0.0);
+}
+
+// Each instance is a strip around the zenith.
 @vertex
 fn sky_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) strip: u32) -> SkyVertex {
-    let eye = 1.0 + view.altitude_m / view.radius_m;
-    let top = 1.0 + AIR_TOP * scale_height();
-    let horizon = asin(min(1.0 / eye, 1.0));
-    let highest = select(asin(min(top / eye, 1.0)), PI, eye < top);
-    let ring = f32(strip + (index & 1u));
-    let rise = (ring - 1.0) / (SKY_STRIPS - 1.0);
-    let from_nadir = select(mix(horizon, highest, rise * rise * mix(1.0, rise, f32(eye < top))), 0.95 * horizon, ring == 0.0);
+    let horizon = arcsine(1.0 / (1.0 + altitude_radii()));
+    let from_nadir = ring_angle(f32(strip + (index & 1u)), horizon);
     let around = f32((index >> 1u) % u32(SKY_SECTORS)) * (2.0 * PI / SKY_SECTORS);
     let level = sideways(view.zenith) * vec2f(cos(around), sin(around));
     let ray = level * sin(from_nadir) - view.zenith * cos(from_nadir);
@@ -37,19 +59,13 @@ fn sky_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) strip:
 
 @fragment
 fn sky_fragment(in: SkyVertex) -> @location(0) vec4f {
-    let ray = normalize(in.ray);
-    var air = Air(in.glow, in.transmittance);
+    var light = in.glow;
     if PER_PIXEL {
-        air = air_toward(ray);
+        light = air_toward(unit(in.ray)).glow;
     }
-    var light = air.glow;
-    if CLOUDS && PER_PIXEL {
-        let cloud = cloud_overhead(ray);
-        light = mix(light, cloud.rgb, cloud.a);
-    }
-    // The eye loses the stars long before the air hides them.
     let colour = develop(light);
-    return vec4f(colour + dither(in.clip.xy) * f32(colour.b > 0.01), saturate(6.0 * (colour.r + colour.b)));
+    let dazzle = saturate(STAR_DAZZLE * (colour.r + colour.b));
+    return vec4f(select(light, dithered(colour, in.clip.xy), FUSED), dazzle);
 }
 
 struct StarVertex {
@@ -60,42 +76,49 @@ struct StarVertex {
 
 fn billboard(direction: vec3f, corner: u32, half_angle: f32, colour: vec3f) -> StarVertex {
     let offset = vec2f(vec2u(corner & 1u, corner >> 1u)) * 2.0 - 1.0;
-    return StarVertex(direction_to_clip(direction + sideways(direction) * offset * half_angle), offset, colour);
+    let clip = direction_to_clip(direction + sideways(direction) * offset * half_angle);
+    return StarVertex(clip, offset, colour);
 }
 
 @vertex
-fn star_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) star: u32) -> StarVertex {
+fn star_vertex(
+    @builtin(vertex_index) corner: u32,
+    @builtin(instance_index) star: u32,
+) -> StarVertex {
     let bits = vec2u(hash(view.seed + 2u * star), hash(view.seed + 2u * star + 1u));
     let random = signed_bytes(hash(bits.x ^ bits.y));
-    let unit = vec2f(bits) / 4294967296.0;
+    let draws = vec2f(bits) / 4294967296.0;
     // Half of them crowd into the band of a galaxy.
-    let across = (2.0 * unit.x - 1.0) * select(1.0, 0.35 * abs(random.x), (star & 1u) == 1u);
-    let pole = vec3f(0.48, 0.64, 0.6);
-    let direction = pole * across + sideways(pole) * vec2f(cos(2.0 * PI * unit.y), sin(2.0 * PI * unit.y)) * sqrt(1.0 - across * across);
-    let brightness = 2.6 * pow(f32(star) + 12.0, -0.33);
-    let colour = brightness * (1.0 + 0.16 * random.y * vec3f(1.0, 0.0, -1.3));
-    return billboard(direction, corner, view.pixel_angle * max(view.pixels_per_point, 1.0) * (1.2 + brightness), colour);
+    let spread = select(1.0, GALAXY_THICKNESS * abs(random.x), (star & 1u) == 1u);
+    let poleward = (2.0 * draws.x - 1.0) * spread;
+    let around = vec2f(cos(2.0 * PI * draws.y), sin(2.0 * PI * draws.y));
+    let level = sideways(GALACTIC_POLE) * around * root(1.0 - poleward * poleward);
+    let brightness = STAR_BRIGHTNESS * power(f32(star) + 12.0, STAR_FALLOFF);
+    let half_angle = view.pixel_angle * view.pixels_per_point * (1.2 + brightness);
+    let colour = brightness * (1.0 + random.y * STAR_TINT);
+    return billboard(GALACTIC_POLE * poleward + level, corner, half_angle, colour);
 }
 
 @fragment
 fn star_fragment(in: StarVertex) -> @location(0) vec4f {
     let near = saturate(1.0 - dot(in.offset, in.offset));
-    return vec4f(in.colour * near * near, 0.0);
+    let colour = in.colour * near * near;
+    return vec4f(select(undevelop(colour), colour, FUSED), 0.0);
 }
-
-const SUN_GLARE_ANGLE = 0.16;
-const SUN_ANGLE = 0.0055;
 
 @vertex
 fn sun_vertex(@builtin(vertex_index) corner: u32) -> StarVertex {
-    return billboard(view.sun, corner, SUN_GLARE_ANGLE, air_toward(view.sun).transmittance);
+    let colour = SUN_TINT * air_toward(view.sun).transmittance;
+    return billboard(view.sun, corner, SUN_GLARE_ANGLE, colour);
 }
 
 @fragment
 fn sun_fragment(in: StarVertex) -> @location(0) vec4f {
-    let angle = length(in.offset) * SUN_GLARE_ANGLE;
-    let disc = 60.0 * ease(1.15, 0.85, angle / SUN_ANGLE);
-    let fading = saturate(1.0 - angle / SUN_GLARE_ANGLE);
-    let glare = fading * fading * 2.0 / (1.0 + pow(angle / SUN_ANGLE, 1.5) * 0.6);
-    return vec4f(1.0 - exp(-in.colour * vec3f(1.0, 0.96, 0.88) * (disc + glare)), 0.0);
+    let radii = length(in.offset) * SUN_GLARE_ANGLE / SUN_ANGLE;
+    let fading = saturate(1.0 - length(in.offset));
+    let glare = SUN_GLARE * fading * fading / (1.0 + 0.6 * radii * root(radii));
+    let strength = in.colour * (SUN_DISC * ease(1.15, 0.85, radii) + glare);
+    // Added to light, faint glare must be weaker still to develop to the same.
+    let light = strength * min(0.25 + 1.5 * strength, vec3f(2.0)) / view.exposure;
+    return vec4f(select(light, 1.0 - exp(-strength), FUSED), 0.0);
 }

@@ -1,15 +1,68 @@
 // Streamlines of the wind or the currents. Each starts at a point of a patch's lattice and follows
-// the flow, widening to an arrowhead. Half the lattice's rows and columns fade with the patch's
-// mesh, so the lines keep their spacing on screen at any zoom.
+// the flow by Euler's method, widening to an arrowhead. Half the lattice's rows and columns fade
+// with the patch's mesh, so the lines keep their spacing on screen at any zoom.
+
+const STREAM_SEGMENTS = 10u;
+// In points: how far a line starts from its lattice, a segment's length in the slowest flow and in
+// the fastest, the shaft's half-width at its two ends, and the head's half-width and length.
+const STREAM_JITTER = 7.0;
+const STREAM_STEP = vec2f(1.2, 4.4);
+const STREAM_SHAFT = vec2f(0.25, 0.65);
+const STREAM_HEAD = vec2f(2.0, 5.0);
+// Room for the line's soft edge, in pixels.
+const STREAM_MARGIN = 0.7;
+const STREAM_OPACITY = 0.8;
+// Lines fade out where the flow is slow, toward the limb, and along their tails.
+const STREAM_PACE = vec2f(0.08, 0.3);
+const STREAM_FACING = vec2f(0.05, 0.25);
+const STREAM_TAIL_KNOTS = vec2f(-1.0, 7.0);
 
 struct StreamVertex {
     @builtin(position) clip: vec4f,
     // From the middle of the line and to its edge, in pixels.
-    @location(0) across: vec2f,
+    @location(0) offsets: vec2f,
     @location(1) opacity: f32,
 }
 
-const STREAM_SEGMENTS = 10u;
+struct Drift {
+    moved: vec3f,
+    heading: vec3f,
+    // From 0 to 1.
+    pace: f32,
+}
+
+// The last two knots are the arrowhead's base and its tip.
+fn drift_to(knot: u32, foot: vec3f, jitter: vec2f, point_m: f32) -> Drift {
+    var drift = Drift(sideways(foot) * jitter * STREAM_JITTER * point_m, vec3f(0.0), 0.0);
+    for (var step = 0u; step <= min(knot, STREAM_SEGMENTS); step++) {
+        let points = between(STREAM_STEP, drift.pace) * f32(step != STREAM_SEGMENTS);
+        drift.moved += drift.heading * points * point_m;
+        let up = unit(foot + drift.moved / view.radius_m);
+        let flow = read_blended(field, spot_of(up), view.months.zw);
+        drift.pace = root(saturate(length(flow) / max(view.axis.y, TINY)));
+        drift.heading = unit(tangent(flow, up));
+    }
+    drift.moved += drift.heading * point_m * STREAM_HEAD.y * f32(knot > STREAM_SEGMENTS);
+    return drift;
+}
+
+fn stream_half_width_px(knot: u32) -> f32 {
+    let shaft = between(STREAM_SHAFT, f32(knot) / f32(STREAM_SEGMENTS));
+    let head = STREAM_HEAD.x * f32(knot == STREAM_SEGMENTS);
+    return select(head, shaft, knot < STREAM_SEGMENTS) * view.pixels_per_point;
+}
+
+// The same point of the face gets the same numbers in patches of every size.
+fn stream_jitter(in: Patch, within: vec2f) -> vec2f {
+    let lattice = bitcast<vec2u>(window(in.in_chart, within));
+    return signed_bytes(hash(hash(lattice.x + u32(in.x_axis_and_face.w)) + lattice.y)).xy;
+}
+
+// Currents start only on water.
+fn can_start(in: Patch, within: vec2f) -> bool {
+    let shape = shape_at(tile_of(in.fine), vec2i(window(in.in_fine, within) + 0.5));
+    return LAYER != CURRENTS_LAYER || i32(shape) > 0;
+}
 
 @vertex
 fn stream_vertex(in: Patch, @builtin(vertex_index) index: u32) -> StreamVertex {
@@ -21,41 +74,25 @@ fn stream_vertex(in: Patch, @builtin(vertex_index) index: u32) -> StreamVertex {
     let within = vec2f(seed) / f32(STREAM_SEEDS);
     let shares = nearness(in, within);
     let foot = footing(in, within);
-    let height = blended_height_m(in, within, shares.y);
-    let start = foot.position + foot.up * height * view.exaggeration;
-    let point_m = length(start) * view.pixel_angle * view.pixels_per_point;
+    let drawn_height_m = blended_height_m(in, within, shares.y) * view.exaggeration;
+    let start = foot.position + foot.up * drawn_height_m;
+    let pixel_m = length(start) * view.pixel_angle;
 
-    // The same point of the face gets the same numbers in patches of every size.
-    let lattice = bitcast<vec2u>(window(in.in_chart, within));
-    let random = signed_bytes(hash(hash(lattice.x + u32(in.x_axis_and_face.w)) + lattice.y));
-    var moved = sideways(foot.up) * random.xy * 7.0 * point_m;
-    var heading = vec3f(0.0);
-    var pace = 0.0;
-    for (var step = 0u; step <= min(knot, STREAM_SEGMENTS); step++) {
-        moved += heading * point_m * (1.2 + 3.2 * pace) * select(1.0, 0.0, step == STREAM_SEGMENTS);
-        let up = normalize(foot.up + moved / view.radius_m);
-        let flow = read_blended(field, spot_of(up), view.months.zw);
-        pace = sqrt(saturate(length(flow) / view.axis.y));
-        heading = normalize(tangent(flow, up) + 1e-9);
-    }
-    let is_tip = knot > STREAM_SEGMENTS;
-    moved += heading * point_m * 5.0 * f32(is_tip);
-    let shaft = 0.25 + 0.4 * f32(knot) / f32(STREAM_SEGMENTS);
-    let half_width = select(select(shaft, 2.0, knot == STREAM_SEGMENTS), 0.0, is_tip) * view.pixels_per_point;
-    let aside = (f32(vertex & 1u) * 2.0 - 1.0) * (half_width + 0.7);
-    let side = normalize(cross(heading, start));
-    let drop = foot.up * dot(moved, moved) / (2.0 * view.radius_m);
-    let position = start + moved - drop + side * aside * point_m / view.pixels_per_point;
+    let drift = drift_to(knot, foot.up, stream_jitter(in, within), pixel_m * view.pixels_per_point);
+    let half_width = stream_half_width_px(knot);
+    let aside = (f32(vertex & 1u) * 2.0 - 1.0) * (half_width + STREAM_MARGIN);
+    let drop = foot.up * dot(drift.moved, drift.moved) / (2.0 * view.radius_m);
+    let position = start + drift.moved - drop + unit(cross(drift.heading, start)) * aside * pixel_m;
 
     let lasts = ((seed.x | seed.y) & 1u) == 0u;
-    let facing = ease(0.05, 0.25, -dot(normalize(start), foot.up));
-    let depth_bits = i32(shape_at(tile_of(in.fine), vec2i(window(in.in_fine, within) + 0.5)));
-    let afloat = LAYER != CURRENTS_LAYER || depth_bits > 0;
-    let opacity = select(shares.x, 1.0, lasts) * facing * f32(afloat) * ramp(0.08, 0.3, pace) * ramp(-1.0, 7.0, f32(knot));
-    return StreamVertex(to_clip(position), vec2f(aside, half_width), opacity * view.layer_opacity);
+    let presence = select(shares.x, 1.0, lasts) * f32(can_start(in, within));
+    let facing = across(STREAM_FACING, -dot(unit(start), foot.up));
+    let strength = along(STREAM_PACE, drift.pace) * along(STREAM_TAIL_KNOTS, f32(knot));
+    let opacity = STREAM_OPACITY * presence * facing * strength * view.layer_opacity;
+    return StreamVertex(to_clip(position), vec2f(aside, half_width), opacity);
 }
 
 @fragment
 fn stream_fragment(in: StreamVertex) -> @location(0) vec4f {
-    return vec4f(0.8 * in.opacity * line_coverage(abs(in.across.x), in.across.y));
+    return vec4f(in.opacity * line_coverage(abs(in.offsets.x), in.offsets.y));
 }

@@ -3,6 +3,18 @@
 @group(0) @binding(2) var shapes: texture_2d_array<u32>;
 @group(0) @binding(3) var covers: texture_2d_array<u32>;
 
+// A river thinner than a pixel is drawn by its true half-width in points: it comes into view over
+// the first pair, and reaches full strength over the second.
+const RIVER_APPEARS = vec2f(0.008, 0.03);
+const RIVER_STRENGTHENS = vec2f(0.008, 0.2);
+// The overlay's line comes in sooner, and its half-width in points stays within these.
+const RIVER_LINE_APPEARS = vec2f(0.003, 0.012);
+const RIVER_LINE_POINTS = vec2f(0.5, 1.5);
+// In samples: how far away a river is still known, and the half-width at which the tile's own
+// shores take over from the centre line.
+const RIVER_KNOWN = vec2f(2.1, 1.7);
+const RIVER_HAS_SHORES = vec2f(1.0, 1.5);
+
 struct Tile {
     slot: i32,
     base_m: f32,
@@ -38,11 +50,21 @@ fn height_m(tile: Tile, position: vec2f) -> f32 {
 // The weights of a quadratic B-spline, whose slope is continuous: `offset` is from the middle one
 // of three samples.
 fn spline(offset: f32) -> vec3f {
-    return vec3f(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
+    let sides = 0.5 + vec2f(-offset, offset);
+    return vec3f(0.5 * sides.x * sides.x, 0.75 - offset * offset, 0.5 * sides.y * sides.y);
 }
 
 fn spline_slope(offset: f32) -> vec3f {
     return vec3f(offset - 0.5, -2.0 * offset, offset + 0.5);
+}
+
+struct River {
+    // The share of the pixel under the true river, and under the overlay's line.
+    share: f32,
+    line: f32,
+    discharge_m3s: f32,
+    // From 1 on the river to 0 a sample or two away.
+    bank: f32,
 }
 
 struct Ground {
@@ -53,55 +75,116 @@ struct Ground {
     // Whether the samples around are both wet and dry.
     by_shore: bool,
     water: u32,
-    // The share of the pixel under the true river, and under the overlay's line.
-    river: f32,
-    map_river: f32,
-    discharge_m3s: f32,
-    // From 1 on the river to 0 a sample or two away.
-    riverside: f32,
+    river: River,
+    // The fields of `Cover`, from 0 to 1.
     exposure: f32,
     watered: f32,
-    // Sand is positive and salt negative.
-    mineral: f32,
+    sand: f32,
+    salt: f32,
+    glacier: f32,
 }
 
 // A row of three samples: height, its slope along the row, depth, and how many are dry.
 fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> vec4f {
-    let words = vec3u(shape_at(tile, middle - vec2i(1, 0)), shape_at(tile, middle), shape_at(tile, middle + vec2i(1, 0)));
+    let words = vec3u(
+        shape_at(tile, middle - vec2i(1, 0)),
+        shape_at(tile, middle),
+        shape_at(tile, middle + vec2i(1, 0)),
+    );
     let steps = vec3f(vec3i(words & vec3u(0xffffu)));
-    let roots = vec3f(vec3i(words) >> vec3u(19u));
+    let depth_roots = vec3f(vec3i(words) >> vec3u(19u));
     let weights = spline(offset);
-    let dry = f32(i32(dot(words >> vec3u(31u), vec3u(1u))));
-    return vec4f(dot(steps, weights), dot(steps - steps.y, spline_slope(offset)), dot(roots * abs(roots), weights), dry);
+    return vec4f(
+        dot(steps, weights),
+        dot(steps - steps.y, spline_slope(offset)),
+        dot(depth_roots * abs(depth_roots), weights) / 1024.0,
+        f32(i32(dot(words >> vec3u(31u), vec3u(1u)))),
+    );
 }
 
+// A weighted sum of samples of cover.
 struct CoverSum {
+    // To the nearest river, in samples.
     offset: vec2f,
     distance: f32,
+    // The logarithm of its discharge, over `flow_weight`.
     flow: f32,
-    has_flow: f32,
-    ground: vec3f,
+    flow_weight: f32,
+    exposure_and_watered: vec2f,
+    // Sand, salt and glacier.
+    deposits: vec3f,
 }
 
-fn add_cover(sum: CoverSum, tile: Tile, sample: vec2i, weight: f32) -> CoverSum {
-    let word = i32(textureLoad(covers, sample + 1, tile.slot, 0).x);
+fn add_cover(sum: CoverSum, packed: u32, weight: f32) -> CoverSum {
+    let word = i32(packed);
     let offset = vec2f(vec2i(word << 26u, word << 20u) >> vec2u(26u)) / 14.0;
     let flow = f32((word >> 12u) & 63);
     let distance = select(RIVER_RANGE, length(offset), flow > 0.0);
     // The nearest samples know best which river this is.
-    let say = weight * (RIVER_RANGE + 0.01 - distance);
-    let ground = vec3f(vec3i((word >> 18u) & 31, (word >> 23u) & 15, (word >> 27u) & 31));
+    let say = weight * max(RIVER_RANGE + 0.01 - distance, 0.01);
+    let shares = vec2f(vec2i((word >> 18u) & 31, (word >> 23u) & 15)) / vec2f(30.0, 15.0);
+    let steps = f32((word >> 27u) & 31) - vec3f(0.0, 10.0, 20.0);
+    let deposits = select(vec3f(0.0), steps / 9.0, abs(steps - 4.5) < vec3f(5.0));
     return CoverSum(
         sum.offset + weight * offset,
         sum.distance + weight * distance,
         sum.flow + say * flow,
-        sum.has_flow + say,
-        sum.ground + weight * ground,
+        sum.flow_weight + say,
+        sum.exposure_and_watered + weight * shares,
+        sum.deposits + weight * deposits,
     );
 }
 
-// `across` and `down` are a pixel's steps in samples.
-fn read_ground(tile: Tile, unclamped: vec2f, across: vec2f, down: vec2f) -> Ground {
+fn cover_at(tile: Tile, sample: vec2i) -> u32 {
+    return textureLoad(covers, sample + 1, tile.slot, 0).x;
+}
+
+fn read_cover(tile: Tile, position: vec2f) -> CoverSum {
+    let corner = vec2i(position);
+    let high = position - vec2f(corner);
+    let low = 1.0 - high;
+    var sum = add_cover(CoverSum(), cover_at(tile, corner), low.x * low.y);
+    sum = add_cover(sum, cover_at(tile, corner + vec2i(1, 0)), high.x * low.y);
+    sum = add_cover(sum, cover_at(tile, corner + vec2i(0, 1)), low.x * high.y);
+    return add_cover(sum, cover_at(tile, corner + 1), high.x * high.y);
+}
+
+// A channel thinner than a pixel is drawn wider and fainter, so that the great rivers show from
+// orbit and the rest come in as they would to the eye.
+fn river_share(true_px: f32, distance_px: f32) -> f32 {
+    let points = true_px / view.pixels_per_point;
+    let strength = root(along(RIVER_STRENGTHENS, points)) * along(RIVER_APPEARS, points);
+    return strength * line_coverage(distance_px, max(true_px, 0.5 * view.pixels_per_point));
+}
+
+fn river_line(true_px: f32, distance_px: f32, discharge_m3s: f32) -> f32 {
+    let points = true_px / view.pixels_per_point;
+    let drawn = clamp(1.9 * root(root(points)), RIVER_LINE_POINTS.x, RIVER_LINE_POINTS.y);
+    let above_threshold = ramp(0.8, 1.1, discharge_m3s / view.river_threshold_m3s);
+    let coverage = line_coverage(distance_px, max(true_px, drawn * view.pixels_per_point));
+    return coverage * across(RIVER_LINE_APPEARS, points) * above_threshold;
+}
+
+// The offsets interpolate to a distance field; see `NearestRiver`. `pixel_steps` holds a pixel's
+// steps across and down, in samples.
+fn read_river(cover: CoverSum, pixel_steps: mat2x2f, spacing_m: f32) -> River {
+    let discharge_m3s = exp2(cover.flow / cover.flow_weight / 2.5 - 6.0);
+    let half_width = CHANNEL_HALF_WIDTH_M * root(discharge_m3s) / spacing_m;
+    let distance = max(length(cover.offset) - 0.03, cover.distance - 0.6);
+    let toward = unit(vec3f(cover.offset + 1e-5, 0.0)).xy;
+    let pixel = length(toward * pixel_steps) + 1e-6;
+    let known = along(RIVER_KNOWN, cover.distance);
+    let is_line = known * (1.0 - along(RIVER_HAS_SHORES, half_width));
+    let bank_width = min(half_width * 8.0 + 0.9, 1.8);
+    return River(
+        is_line * river_share(half_width / pixel, distance / pixel),
+        known * river_line(half_width / pixel, distance / pixel, discharge_m3s),
+        discharge_m3s,
+        known * root(saturate(14.0 * half_width - 0.1)) * ramp(bank_width, 0.2, distance),
+    );
+}
+
+fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
     let position = clamp(unclamped, vec2f(0.0), vec2f(255.9999));
     let middle = vec2i(position + 0.5);
     let offset = position - vec2f(middle);
@@ -112,66 +195,46 @@ fn read_ground(tile: Tile, unclamped: vec2f, across: vec2f, down: vec2f) -> Grou
     );
     let shape = rows * spline(offset.y);
     let slope_y = dot(vec3f(rows[0].x, rows[1].x, rows[2].x) - rows[1].x, spline_slope(offset.y));
-
-    let low = vec2i(position);
-    let high = position - vec2f(low);
-    var cover = add_cover(CoverSum(), tile, low, (1.0 - high.x) * (1.0 - high.y));
-    cover = add_cover(cover, tile, low + vec2i(1, 0), high.x * (1.0 - high.y));
-    cover = add_cover(cover, tile, low + vec2i(0, 1), (1.0 - high.x) * high.y);
-    cover = add_cover(cover, tile, low + 1, high.x * high.y);
-
-    var ground: Ground;
-    ground.height_m = tile.base_m + tile.step_m * shape.x;
-    ground.rise = vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian;
-    ground.depth_m = shape.z / 1024.0;
-    ground.by_shore = abs(rows[0].w + rows[1].w + rows[2].w - 4.5) < 4.0;
-    ground.water = (shape_at(tile, middle) >> 16u) & 7u;
-    ground.exposure = cover.ground.x / 30.0;
-    ground.watered = cover.ground.y / 15.0;
-    ground.mineral = cover.ground.z / 15.0 - 1.0;
-
-    ground.discharge_m3s = exp2(cover.flow / cover.has_flow / 2.5 - 6.0);
-    let distance = max(length(cover.offset) - 0.03, cover.distance - 0.6);
-    let toward = normalize(cover.offset + 1e-5);
-    let pixel = length(vec2f(dot(across, toward), dot(down, toward))) + 1e-6;
-    let spacing_m = view.radius_m / tile.samples_per_radian;
-    let in_range = ramp(2.1, 1.7, cover.distance);
-    let lines = river_lines(ground.discharge_m3s, distance / pixel, pixel * spacing_m);
-    ground.river = lines.x * in_range;
-    ground.map_river = lines.y * in_range;
-    let half_width = CHANNEL_HALF_WIDTH_M * sqrt(ground.discharge_m3s) / spacing_m;
-    ground.riverside = in_range * sqrt(saturate(14.0 * half_width - 0.1)) * ramp(min(half_width * 8.0 + 0.9, 1.8), 0.2, distance);
-    return ground;
+    let dry_of_nine = rows[0].w + rows[1].w + rows[2].w;
+    let cover = read_cover(tile, position);
+    return Ground(
+        tile.base_m + tile.step_m * shape.x,
+        vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian,
+        shape.z,
+        abs(dry_of_nine - 4.5) < 4.0,
+        (shape_at(tile, middle) >> 16u) & 7u,
+        read_river(cover, pixel_steps, view.radius_m / tile.samples_per_radian),
+        cover.exposure_and_watered.x,
+        cover.exposure_and_watered.y,
+        cover.deposits.x,
+        cover.deposits.y,
+        cover.deposits.z,
+    );
 }
 
-// The coverage of the true river, and of the overlay's line. A channel thinner than a pixel is
-// drawn wider and fainter, so that the great rivers show from orbit and the rest come in as they
-// would to the eye.
-fn river_lines(discharge_m3s: f32, distance_px: f32, pixel_m: f32) -> vec2f {
-    let true_px = CHANNEL_HALF_WIDTH_M * sqrt(discharge_m3s) / pixel_m;
-    let point = view.pixels_per_point;
-    let notice = true_px / point;
-    let natural = line_coverage(distance_px, max(true_px, 0.5 * point)) * sqrt(ramp(0.008, 0.2, notice)) * ramp(0.008, 0.03, notice);
-    let drawn_px = max(true_px, point * clamp(1.9 * sqrt(sqrt(notice)), 0.5, 1.5));
-    let above_threshold = ramp(0.8, 1.1, discharge_m3s / view.river_threshold_m3s);
-    return vec2f(natural, line_coverage(distance_px, drawn_px) * ease(0.003, 0.012, notice) * above_threshold);
+fn mix_river(coarse: River, fine: River, share: f32) -> River {
+    let fine_say = share * (fine.line + fine.share + 1e-3);
+    let coarse_say = (1.0 - share) * (coarse.line + coarse.share + 1e-3);
+    return River(
+        mix(coarse.share, fine.share, share),
+        mix(coarse.line, fine.line, share),
+        select(coarse.discharge_m3s, fine.discharge_m3s, fine_say > coarse_say),
+        mix(coarse.bank, fine.bank, share),
+    );
 }
 
 fn mix_ground(coarse: Ground, fine: Ground, share: f32) -> Ground {
-    let fine_river = fine.map_river + fine.river + 1e-3;
-    let coarse_river = coarse.map_river + coarse.river + 1e-3;
     return Ground(
         mix(coarse.height_m, fine.height_m, share),
         mix(coarse.rise, fine.rise, share),
         mix(coarse.depth_m, fine.depth_m, share),
         (coarse.by_shore && share < 1.0) || fine.by_shore,
         select(coarse.water, fine.water, share > 0.5),
-        mix(coarse.river, fine.river, share),
-        mix(coarse.map_river, fine.map_river, share),
-        select(coarse.discharge_m3s, fine.discharge_m3s, share * fine_river > (1.0 - share) * coarse_river),
-        mix(coarse.riverside, fine.riverside, share),
+        mix_river(coarse.river, fine.river, share),
         mix(coarse.exposure, fine.exposure, share),
         mix(coarse.watered, fine.watered, share),
-        mix(coarse.mineral, fine.mineral, share),
+        mix(coarse.sand, fine.sand, share),
+        mix(coarse.salt, fine.salt, share),
+        mix(coarse.glacier, fine.glacier, share),
     );
 }

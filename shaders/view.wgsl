@@ -1,12 +1,10 @@
 // What every pass shares. The files in this folder are joined into one module, after constants
-// that `src/viewer/gpu/source.rs` writes: the layer, the quality, and values defined in Rust.
+// that `src/viewer/render/source.rs` writes: the layer, the quality, and values defined in Rust.
 //
 // Positions are in metres from the eye, along the planet's axes. Light is in units of a white
-// surface that faces the sun above the air.
+// surface that faces the sun above the air. A gain is in stops: it is a factor's logarithm.
 
-const PI = 3.14159265;
-
-// Mirrors `Uniforms` in `src/viewer/gpu/frame.rs`.
+// Mirrors `Uniforms` in `src/viewer/render/frame.rs`.
 struct View {
     // Each divided by the tangent of half the field of view.
     right: vec3f, radius_m: f32,
@@ -34,44 +32,33 @@ struct View {
 const NEAR_M = 2.0;
 
 fn to_clip(position: vec3f) -> vec4f {
-    return vec4f(dot(position, view.right), dot(position, view.up), NEAR_M, dot(position, view.forward));
+    let ahead_m = dot(position, view.forward);
+    return vec4f(dot(position, view.right), dot(position, view.up), NEAR_M, ahead_m);
 }
 
 fn direction_to_clip(direction: vec3f) -> vec4f {
     return to_clip(direction * 1e12) * 1e-12;
 }
 
-// The part of a vector that lies along the ground.
-fn tangent(vector: vec3f, up: vec3f) -> vec3f {
-    return vector - up * dot(vector, up);
+fn altitude_radii() -> f32 {
+    return view.altitude_m / view.radius_m;
 }
 
-// From 0 at `zero_at` to 1 at `one_at`. The ends may be in either order.
-fn ramp(zero_at: f32, one_at: f32, value: f32) -> f32 {
-    return saturate((value - zero_at) / (one_at - zero_at));
+// The corners of a triangle that covers its target.
+fn screen_corner(index: u32) -> vec2f {
+    return vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
 }
 
-fn ease(zero_at: f32, one_at: f32, value: f32) -> f32 {
-    let t = ramp(zero_at, one_at, value);
-    return t * t * (3.0 - 2.0 * t);
+struct ScreenVertex {
+    @builtin(position) clip: vec4f,
+    // The position one metre ahead of the eye.
+    @location(0) ray: vec3f,
 }
 
-// The share of a pixel that a line covers; all in pixels.
-fn line_coverage(distance: f32, half_width: f32) -> f32 {
-    return clamp(half_width + 0.5 - distance, 0.0, min(2.0 * half_width, 1.0));
-}
-
-// Light to sRGB, rolling highlights off as film does.
-fn develop(light: vec3f) -> vec3f {
-    let linear = max(light * view.exposure, vec3f(0.0));
-    let exposed = 1.3 * linear * (linear + 0.012) / (linear + 0.028);
-    let squared = exposed * exposed;
-    let rolled = exposed * inverseSqrt(sqrt(1.0 + squared * (0.45 + squared)));
-    let root = sqrt(rolled);
-    return max(root * (1.19 - 0.16 * root) - 0.034, root * 0.3);
-}
-
-// Half a level of noise, against bands in the sky and the sea.
-fn dither(pixel: vec2f) -> f32 {
-    return (fract(52.9829 * fract(dot(pixel, vec2f(0.067111, 0.005837)))) - 0.5) / 255.0;
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> ScreenVertex {
+    let at = screen_corner(index);
+    let right = view.right / dot(view.right, view.right);
+    let up = view.up / dot(view.up, view.up);
+    return ScreenVertex(vec4f(at, 0.0, 1.0), view.forward + at.x * right + at.y * up);
 }

@@ -19,6 +19,24 @@ pub(crate) fn smoothstep(zero_at: f32, one_at: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// [`smoothstep`] between a named pair of ends.
+#[inline(always)]
+pub(crate) fn across([zero_at, one_at]: [f32; 2], value: f32) -> f32 {
+    smoothstep(zero_at, one_at, value)
+}
+
+/// [`ramp`] between a named pair of ends.
+#[inline(always)]
+pub(crate) fn along([zero_at, one_at]: [f32; 2], value: f32) -> f32 {
+    ramp(zero_at, one_at, value)
+}
+
+/// [`lerp`] between a named pair of values.
+#[inline(always)]
+pub(crate) fn between([from, to]: [f32; 2], share: f32) -> f32 {
+    lerp(from, to, share)
+}
+
 /// `f32::max` without its care for NaN, so that it is one vector instruction.
 #[inline(always)]
 pub(crate) fn at_least(value: f32, least: f32) -> f32 {

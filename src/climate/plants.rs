@@ -1,19 +1,24 @@
 //! What plants feel of a climate.
 
 use super::LocalClimate;
-use crate::base::math::smoothstep;
+use crate::base::math::across;
 
-/// The rain that a year could evaporate: this much in frost, and this much more for each kelvin.
-const COLD_DEMAND_MM: f32 = 260.0;
-const DEMAND_MM_PER_K: f32 = 50.0;
+crate::base::shared_constants! {
+    /// The rain that a year could evaporate: this much in frost, and this much more for each kelvin.
+    const COLD_DEMAND_MM: f32 = 260.0;
+    const DEMAND_MM_PER_K: f32 = 50.0;
+    /// The temperatures and the moistures over which plants come into leaf.
+    const GREENING_C: [f32; 2] = [1.0, 12.0];
+    const GREENING_MOISTURE: [f32; 2] = [0.15, 0.8];
+}
 
-#[cfg(feature = "viewer")]
-pub(crate) const SHADER_NUMBERS: &[(&str, f32)] =
-    &crate::base::named![COLD_DEMAND_MM, DEMAND_MM_PER_K];
-
-/// The mean of the months' temperatures, counting frost as 0 °C: what plants have to grow with.
+/// The mean of the year's temperatures, counting frost as 0 °C: what plants have to grow with. It is
+/// a fit for a year that is a sine wave, so that the globe needs only the mean and the warmest month.
 pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
-    climate.temperature_c.iter().map(|celsius| celsius.max(0.0)).sum::<f32>() / 12.0
+    let (mean_c, warmest_c) = (climate.mean_temperature_c(), climate.warmest_month_c());
+    let swing_k = (warmest_c - mean_c).max(0.1);
+    let thawed = (0.5 * warmest_c / swing_k).clamp(0.0, 1.0);
+    mean_c.max(swing_k * thawed * thawed.sqrt() * (0.8 + 0.2 * thawed))
 }
 
 /// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
@@ -25,5 +30,5 @@ pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
 /// 1 when plants are in full leaf; 0 when cold or drought has browned them.
 pub(crate) fn greenness(month_c: f32, month_rain_mm: f32, moisture: f32) -> f32 {
     let month_moisture = self::moisture(12.0 * month_rain_mm, month_c.max(0.0));
-    smoothstep(1.0, 12.0, month_c) * smoothstep(0.15, 0.8, 0.5 * (month_moisture + moisture))
+    across(GREENING_C, month_c) * across(GREENING_MOISTURE, 0.5 * (month_moisture + moisture))
 }

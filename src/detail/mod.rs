@@ -5,6 +5,7 @@
 //! agree exactly without ever meeting.
 
 mod bumps;
+pub(crate) mod cover;
 mod desert;
 mod finish;
 mod forms;

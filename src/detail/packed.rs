@@ -13,7 +13,8 @@ pub(crate) struct PackedTile {
     /// root of the depth (13).
     pub shape: Vec<u32>,
     /// From the lowest bit: the offset to the nearest river (6 bits each way), the logarithm of its
-    /// discharge (6; 0 is no river), exposure (5), watered (4), and sand above salt (5).
+    /// discharge (6; 0 is no river), exposure (5), watered (4), and the greatest deposit (5):
+    /// 0 to 9 for sand, 10 to 19 for salt and 20 to 29 for glacier.
     pub cover: Vec<u32>,
 }
 
@@ -46,6 +47,13 @@ impl PackedTile {
             shape: pack_shape(heights, &tile.surface_m, &tile.depth_m, &tile.water),
             cover: pack_cover(&tile.river, &tile.cover),
         }
+    }
+
+    /// The words for these covers, far from any river.
+    #[cfg(all(test, feature = "viewer"))]
+    pub fn cover_words(covers: &[Cover]) -> Vec<u32> {
+        let none = NearestRiver { offset: [0.0; 2], distance: 0.0, discharge_m3s: 0.0 };
+        pack_cover(&vec![none; covers.len()], covers)
     }
 
     /// Samples in a row, with the border.
@@ -97,8 +105,10 @@ fn pack_cover(rivers: &[NearestRiver], covers: &[Cover]) -> Vec<u32> {
         let flow = rounded(2.5 * octaves).clamp(1, 63) as u32;
         let flow = if river.discharge_m3s > 0.0 { flow } else { 0 };
         let steps = |byte: u8, most: u32| (u32::from(byte) * most + 128) >> 8;
-        let mineral = 15 + steps(cover.sand, 15) - steps(cover.salt, 15);
-        let ground = steps(cover.exposure, 30) | steps(cover.watered, 15) << 5 | mineral << 9;
+        let kind = if cover.salt > cover.sand { 10 } else { 0 };
+        let kind = if cover.glacier > cover.sand.max(cover.salt) { 20 } else { kind };
+        let deposit = kind + steps(cover.sand.max(cover.salt).max(cover.glacier), 9);
+        let ground = steps(cover.exposure, 30) | steps(cover.watered, 15) << 5 | deposit << 9;
         *word = x | y << 6 | flow << 12 | ground << 18;
     }
     words
@@ -130,7 +140,13 @@ mod tests {
         let full = Cover { watered: 255, sand: 255, exposure: 255, ..Cover::default() };
         let words = pack_cover(&[0.0, 1e-9, 1024.0, 1e9].map(river), &[full; 4]);
         assert_eq!(words.iter().map(|word| word >> 12 & 63).collect::<Vec<_>>(), [0, 1, 40, 63]);
-        assert!(words.iter().all(|word| word >> 18 == 30 | 15 << 5 | 30 << 9));
+        assert!(words.iter().all(|word| word >> 18 == 30 | 15 << 5 | 9 << 9));
         assert!(words.iter().all(|word| word & 0xfff == 64 - 31));
+
+        // A pan or a glacier starts at 128, which must be past the middle of its steps.
+        let deposit = |cover| pack_cover(&[river(0.0)], &[cover])[0] >> 27;
+        let salt = [127, 128].map(|salt| deposit(Cover { salt, sand: 20, ..full }));
+        let glacier = [128, 255].map(|glacier| deposit(Cover { glacier, ..Cover::default() }));
+        assert_eq!([salt, glacier], [[14, 15], [25, 29]]);
     }
 }

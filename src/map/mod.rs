@@ -8,7 +8,7 @@ pub(crate) mod overlay;
 mod palette;
 mod palettes;
 mod projection;
-mod provinces;
+pub(crate) mod provinces;
 mod srgb;
 
 pub use bounds::Bounds;

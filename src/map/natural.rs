@@ -1,14 +1,17 @@
-//! Natural colour, as linear albedo. It follows continuous warmth and moisture, not class borders.
+//! Natural colour, as linear albedo: a colour for each layer of the ground's cover, laid one over
+//! another. It follows continuous warmth and moisture, not class borders. `shaders/natural.wgsl`
+//! takes these numbers, and a test holds it to the same colours.
 
 use glam::{DVec3, Vec3};
 
-use super::provinces::{Province, Provinces};
+use super::provinces::Province;
 use crate::Water;
 use crate::base::hash::smooth_noise;
-use crate::base::math::smoothstep;
-use crate::climate::plants::{greenness, growing_warmth_c, moisture};
+use crate::base::math::{across, between, smoothstep};
+use crate::climate::plants::greenness;
 use crate::climate::{Ice, LocalClimate};
 use crate::detail::Ground;
+use crate::detail::cover::{Layers, Lie, Site};
 
 /// From sRGB bytes. Squaring is near enough to the standard curve for choosing colours by eye.
 const fn albedo(red: u8, green: u8, blue: u8) -> Vec3 {
@@ -16,141 +19,234 @@ const fn albedo(red: u8, green: u8, blue: u8) -> Vec3 {
     Vec3::new(r * r, g * g, b * b)
 }
 
-pub(crate) const SNOW: Vec3 = albedo(240, 243, 247);
-pub(crate) const ICE: Vec3 = albedo(214, 227, 238);
-pub(crate) const ROCK: Vec3 = albedo(122, 112, 101);
-pub(crate) const SAND: Vec3 = albedo(224, 188, 134);
-pub(crate) const SALT: Vec3 = albedo(232, 226, 212);
-pub(crate) const WETLAND: Vec3 = albedo(54, 88, 66);
-pub(crate) const SHALLOW_WATER: Vec3 = albedo(58, 122, 138);
-pub(crate) const SHELF_WATER: Vec3 = albedo(34, 80, 122);
-pub(crate) const DEEP_WATER: Vec3 = albedo(18, 46, 92);
+// A pair is the two ends of a transition, and a gain is in stops.
+crate::base::shared_constants! {
+    /// Of growing warmth and of moisture.
+    const TROPICS_C: [f32; 2] = [9.0, 23.0];
+    const ARID_MOISTURE: [f32; 2] = [0.9, 0.3];
+    const PARCHED_MOISTURE: [f32; 2] = [0.22, 0.03];
 
-/// The depths at which water is half way from shallow to shelf, and from shelf to deep.
-const SHALLOWS_M: f32 = 18.0;
-const SHELF_M: f32 = 700.0;
-/// Trees need a month this warm, however mild the rest of the year.
-const TREE_LINE_C: f32 = 8.0;
+    const LIMESTONE: Vec3 = albedo(178, 162, 134);
+    const GRANITE: Vec3 = albedo(130, 108, 86);
+    const BASALT: Vec3 = albedo(88, 76, 68);
+    const RED_BEDS: Vec3 = albedo(172, 112, 78);
+    /// Frost and lichen leave any rock near this.
+    const WEATHERED: Vec3 = albedo(108, 104, 96);
+    const MOST_WEATHERING: f32 = 0.75;
+    const WEATHERING_C: [f32; 2] = [1.0, 7.0];
+    /// Of a province's darkness and redness.
+    const GRANITE_FROM: [f32; 2] = [-1.0, -0.6];
+    const BASALT_FROM: [f32; 2] = [0.65, 0.95];
+    const RED_BEDS_FROM: [f32; 2] = [0.45, 0.9];
+    /// Formations lie level, so their edges follow the contours: one's thickness, and its say.
+    const FORMATION_M: f32 = 420.0;
+    const FORMATION_SWAY: f32 = 0.3;
 
-#[cfg(feature = "viewer")]
-pub(crate) const SHADER_NUMBERS: &[(&str, f32)] =
-    &crate::base::named![SHALLOWS_M, SHELF_M, TREE_LINE_C];
-#[cfg(feature = "viewer")]
-pub(crate) const SHADER_COLOURS: &[(&str, Vec3)] = &crate::base::named![
-    SNOW,
-    ICE,
-    ROCK,
-    SAND,
-    SALT,
-    WETLAND,
-    SHALLOW_WATER,
-    SHELF_WATER,
-    DEEP_WATER
-];
+    const COOL_SILT: Vec3 = albedo(160, 144, 118);
+    const WARM_SILT: Vec3 = albedo(182, 148, 110);
+    const DESERT_SILT: Vec3 = albedo(206, 174, 132);
+    const IRON_GAIN: Vec3 = Vec3::new(0.0, -0.1, -0.2);
+    /// The share of bedrock in the soil's colour, in basins and on hills.
+    const STONINESS: [f32; 2] = [0.12, 0.92];
+    const STONY_UPLAND: [f32; 2] = [0.05, 0.6];
+    /// Dark rock is hard, and lies bare on plains too.
+    const PAVEMENT_SWAY: f32 = 0.16;
 
-fn heat(growing_warmth_c: f32) -> f32 {
-    smoothstep(9.0, 23.0, growing_warmth_c)
+    const HAY: Vec3 = albedo(134, 118, 84);
+    const TROPICAL_HAY: Vec3 = albedo(150, 124, 82);
+    const GRASS: Vec3 = albedo(90, 104, 52);
+    const TROPICAL_GRASS: Vec3 = albedo(96, 110, 50);
+    const DRY_TUNDRA: Vec3 = albedo(108, 98, 78);
+    const TUNDRA: Vec3 = albedo(96, 100, 66);
+    const GRASSLAND_C: [f32; 2] = [2.0, 5.5];
+    /// Hills carry scrub, which is darker than grass.
+    const SCRUB_GAIN: Vec3 = Vec3::new(-0.6, -0.6, -0.5);
+    const WETLAND: Vec3 = albedo(56, 72, 48);
+
+    const CONIFERS: Vec3 = albedo(46, 58, 38);
+    const BARE_BROADLEAF: Vec3 = albedo(86, 78, 56);
+    const BROADLEAF: Vec3 = albedo(58, 78, 38);
+    const DRY_JUNGLE: Vec3 = albedo(78, 78, 46);
+    const JUNGLE: Vec3 = albedo(41, 68, 34);
+    const BROADLEAF_C: [f32; 2] = [4.5, 10.0];
+    /// The share of evergreens that hills add, outside the tropics.
+    const UPLAND_CONIFERS: f32 = 0.6;
+    /// What a province's redness and fertility do to its plants.
+    const RED_SOIL_GAIN: Vec3 = Vec3::new(0.13, 0.06, -0.02);
+    const LUSH_GAIN: Vec3 = Vec3::new(-0.1, -0.07, -0.07);
+
+    const SAND: Vec3 = albedo(204, 168, 118);
+    /// Sand that water has washed has lost its rust.
+    const WASHED_SAND: Vec3 = albedo(196, 182, 150);
+    const SALT: Vec3 = albedo(214, 208, 194);
+    const GLACIER: Vec3 = albedo(176, 190, 200);
+    const SNOW: Vec3 = albedo(218, 221, 225);
+    const ICE: Vec3 = albedo(214, 227, 238);
+    /// The share of the snow that trees hide, and how much less for each kelvin of frost.
+    const CANOPY_SHELTER: [f32; 2] = [0.93, -0.016];
+    /// Patches of lighter and darker ground.
+    const TONE_GAIN: Vec3 = Vec3::new(0.16, 0.13, 0.12);
+
+    const SHALLOW_WATER: Vec3 = albedo(58, 122, 138);
+    const SHELF_WATER: Vec3 = albedo(34, 80, 122);
+    const DEEP_WATER: Vec3 = albedo(18, 46, 92);
+    const LAGOON: Vec3 = albedo(92, 178, 172);
+    /// The depths at which water is half way from shallow to shelf, and from shelf to deep, and at
+    /// which it hides half of a bed of sand.
+    const SHALLOWS_M: f32 = 18.0;
+    const SHELF_M: f32 = 700.0;
+    const LAGOON_M: f32 = 14.0;
 }
 
-/// Soil and low plants.
-pub(crate) fn open_colour(growing_warmth_c: f32, moisture: f32, greenness: f32) -> Vec3 {
-    let hot = heat(growing_warmth_c);
-    let parched = smoothstep(0.22, 0.03, moisture);
-    let hot_soil = albedo(184, 146, 104).lerp(albedo(212, 180, 134), parched);
-    let soil = albedo(158, 142, 116).lerp(hot_soil, hot);
-
-    let hay = albedo(138, 124, 88).lerp(albedo(160, 138, 86), hot);
-    let grass = hay.lerp(albedo(98, 124, 60).lerp(albedo(108, 128, 58), hot), greenness);
-    let tundra = albedo(116, 104, 84).lerp(albedo(104, 112, 76), greenness);
-    let low_plants = tundra.lerp(grass, smoothstep(2.0, 5.5, growing_warmth_c));
-
-    let cover = smoothstep(0.06, 0.42, moisture) * smoothstep(0.1, 1.6, growing_warmth_c);
-    ROCK.lerp(soil, smoothstep(0.0, 3.0, growing_warmth_c)).lerp(low_plants, cover)
+/// A place on dry land, with all that its colour depends on.
+pub(crate) struct Land {
+    pub site: Site,
+    pub layers: Layers,
+    pub province: Province,
+    pub height_m: f32,
+    /// 1 in full leaf.
+    pub greenness: f32,
 }
 
-pub(crate) fn forest_colour(growing_warmth_c: f32, greenness: f32) -> Vec3 {
-    let broadleaf = albedo(92, 88, 60).lerp(albedo(58, 96, 46), greenness);
-    let jungle = albedo(78, 94, 50).lerp(albedo(38, 82, 40), greenness);
-    let mild = smoothstep(4.5, 10.0, growing_warmth_c);
-    albedo(46, 74, 50).lerp(broadleaf.lerp(jungle, heat(growing_warmth_c)), mild)
+impl Land {
+    /// In a month or, with none, at the best of its year and under only the ice that lasts.
+    pub fn new(
+        ground: &Ground,
+        climate: &LocalClimate,
+        month: Option<usize>,
+        lie: Lie,
+        province: Province,
+    ) -> Self {
+        let site = Site::new(ground, climate, month, lie, province.chance);
+        let layers = site.layers();
+        let green_in =
+            |m: usize| greenness(climate.temperature_c[m], climate.rainfall_mm[m], layers.moisture);
+        let greenness = month.map_or_else(|| (0..12).map(green_in).fold(0.0, f32::max), green_in);
+        Self { site, layers, province, height_m: ground.surface_m, greenness }
+    }
+
+    pub fn colour(&self) -> Vec3 {
+        let (layers, bedrock, leaves) = (&self.layers, self.bedrock(), self.leaf_tint());
+        let tone = gained(TONE_GAIN * self.site.chance.tone);
+        let ground = (self.soil(bedrock))
+            .lerp(self.low_plants() * leaves, layers.plants)
+            .lerp(WETLAND, layers.wetland)
+            .lerp(self.forest() * leaves, layers.trees)
+            .lerp(bedrock, layers.rock);
+        (ground * tone)
+            .lerp(self.sand(), layers.sand)
+            .lerp(SALT, layers.salt)
+            .lerp(GLACIER, layers.ice)
+            .lerp(SNOW, self.snow_in_sight())
+    }
+
+    fn tropics(&self) -> f32 {
+        across(TROPICS_C, self.site.warmth_c)
+    }
+
+    fn aridity(&self) -> f32 {
+        across(ARID_MOISTURE, self.layers.moisture)
+    }
+
+    fn bedrock(&self) -> Vec3 {
+        let Province { redness, darkness, .. } = self.province;
+        let beds = self.height_m / FORMATION_M + redness;
+        let sway = FORMATION_SWAY * (4.0 * (beds - beds.floor() - 0.5).abs() - 1.0);
+        let fresh = LIMESTONE
+            .lerp(GRANITE, across(GRANITE_FROM, darkness + sway))
+            .lerp(BASALT, across(BASALT_FROM, darkness + sway))
+            .lerp(RED_BEDS, across(RED_BEDS_FROM, redness - sway));
+        let kept = self.aridity() * across(WEATHERING_C, self.site.warmth_c);
+        fresh.lerp(WEATHERED, MOST_WEATHERING * (1.0 - kept))
+    }
+
+    fn iron_tint(&self) -> Vec3 {
+        gained(IRON_GAIN * self.province.redness.clamp(-1.0, 1.5))
+    }
+
+    /// Pale silt fills the basins, and the hills are strewn with their own rock.
+    fn soil(&self, bedrock: Vec3) -> Vec3 {
+        let warm = WARM_SILT.lerp(DESERT_SILT, across(PARCHED_MOISTURE, self.layers.moisture));
+        let silt = COOL_SILT.lerp(warm, self.tropics()) * self.iron_tint();
+        let stony =
+            across(STONY_UPLAND, self.layers.upland + PAVEMENT_SWAY * self.province.darkness);
+        let frost_shattered = 1.0 - across(WEATHERING_C, self.site.warmth_c);
+        silt.lerp(bedrock, between(STONINESS, stony.max(frost_shattered)))
+    }
+
+    fn leaf_tint(&self) -> Vec3 {
+        gained(RED_SOIL_GAIN * self.province.redness + LUSH_GAIN * self.site.chance.fertility)
+    }
+
+    fn low_plants(&self) -> Vec3 {
+        let (tropics, green) = (self.tropics(), self.greenness);
+        let grass =
+            HAY.lerp(TROPICAL_HAY, tropics).lerp(GRASS.lerp(TROPICAL_GRASS, tropics), green);
+        let scrub = grass * gained(SCRUB_GAIN * self.layers.upland);
+        DRY_TUNDRA.lerp(TUNDRA, green).lerp(scrub, across(GRASSLAND_C, self.site.warmth_c))
+    }
+
+    fn forest(&self) -> Vec3 {
+        let mild = across(BROADLEAF_C, self.site.warmth_c);
+        let broadleaf = mild * (1.0 - UPLAND_CONIFERS * self.layers.upland);
+        let temperate = CONIFERS.lerp(BARE_BROADLEAF.lerp(BROADLEAF, self.greenness), broadleaf);
+        temperate.lerp(DRY_JUNGLE.lerp(JUNGLE, self.greenness), self.tropics())
+    }
+
+    fn sand(&self) -> Vec3 {
+        WASHED_SAND.lerp(SAND * self.iron_tint(), self.aridity())
+    }
+
+    /// Trees shed their snow, unless the frost is deep.
+    fn snow_in_sight(&self) -> f32 {
+        let shelter = CANOPY_SHELTER[0] + CANOPY_SHELTER[1] * self.site.snow_margin_k.max(0.0);
+        self.layers.snow * (1.0 - self.layers.trees * self.layers.soil() * shelter.max(0.0))
+    }
 }
 
-/// The share of the ground under trees.
-pub(crate) fn tree_share(growing_warmth_c: f32, moisture: f32) -> f32 {
-    smoothstep(0.42, 1.1, moisture) * smoothstep(2.4, 4.4, growing_warmth_c)
+fn gained(stops: Vec3) -> Vec3 {
+    stops.map(libm::exp2f)
 }
 
-pub(crate) fn water_colour(depth_m: f32) -> Vec3 {
+/// `sand` is the share of the bed that is sand or reef.
+pub(crate) fn water_colour(depth_m: f32, sand: f32) -> Vec3 {
     let past = |half_way_m: f32| depth_m.max(0.0) / (depth_m.max(0.0) + half_way_m);
-    SHALLOW_WATER.lerp(SHELF_WATER, past(SHALLOWS_M)).lerp(DEEP_WATER, past(SHELF_M))
+    let open = SHALLOW_WATER.lerp(SHELF_WATER, past(SHALLOWS_M)).lerp(DEEP_WATER, past(SHELF_M));
+    open.lerp(LAGOON, sand * (1.0 - past(LAGOON_M)))
 }
 
-/// The colour of a place in a month or, with none, at the best of its year and under only the ice
-/// that lasts. `slope` is rise over run.
-pub(crate) fn colour(
+/// The colour of the sea or a lake in a month or, with none, in its warmest.
+pub(crate) fn water_or_ice(
     place: DVec3,
     ground: &Ground,
     climate: &LocalClimate,
     month: Option<usize>,
-    slope: f32,
-    provinces: &Provinces,
-) -> [f32; 3] {
-    let temperatures = &climate.temperature_c;
-    let warmest = (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
-    let ice_month = month.or(warmest).unwrap_or(0);
-    let ice = ground.ice(climate, ice_month);
-    let bare = smoothstep(0.55, 1.0, slope);
-    let colour = match ice {
-        Ice::Sea => {
-            pack_ice(place, climate.sea_ice_margin_k(ice_month, ground.depth_m), ground.depth_m)
-        }
-        Ice::Lake => ICE,
-        Ice::Snow | Ice::Glacier => SNOW.lerp(ROCK, 0.8 * bare),
-        Ice::None if ground.water == Water::Sea || ground.water.is_lake() => {
-            water_colour(ground.depth_m)
-        }
-        Ice::None => open_land(ground, climate, month, slope, provinces.at(place)).lerp(ROCK, bare),
-    };
-    colour.to_array()
-}
-
-/// Toward its edge the pack breaks up into tongues and loose floes.
-fn pack_ice(place: DVec3, margin_k: f32, depth_m: f32) -> Vec3 {
-    let octaves = [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
-    let noise: f32 =
-        octaves.iter().map(|&(bumps, weight)| weight * smooth_noise(0, place * bumps).x).sum();
-    let packed = smoothstep(0.0, 1.3, 1.35 * margin_k - (1.0 + 2.6 * noise).max(0.0));
-    water_colour(depth_m).lerp(ICE * (0.96 - 0.12 * noise), packed * packed)
-}
-
-fn open_land(
-    ground: &Ground,
-    climate: &LocalClimate,
-    month: Option<usize>,
-    slope: f32,
-    province: Province,
 ) -> Vec3 {
-    let share = |byte: u8| f32::from(byte) / 255.0;
-    let (watered, ridge) = (share(ground.cover.watered), 2.0 * share(ground.cover.exposure) - 1.0);
-    let warmth_c = growing_warmth_c(climate);
-    // Ridges shed their rain where they are steep or stony; on deep soil they hardly show.
-    let shedding = 0.08 + 0.3 * smoothstep(-0.3, 1.1, province.stoniness + 14.0 * slope);
-    let kept = (1.0 - shedding * ridge) * libm::exp2f(0.3 * province.fertility);
-    let moisture = moisture(climate.annual_rain_mm(), warmth_c) * kept;
-    let moisture = moisture.max(1.2 * watered);
-    let green_in = |m: usize| greenness(climate.temperature_c[m], climate.rainfall_mm[m], moisture);
-    let green = month.map_or_else(|| (0..12).map(green_in).fold(0.0, f32::max), green_in);
-    let barren = smoothstep(0.55, 0.12, moisture);
-    let stony = smoothstep(-0.3, 1.5, province.stoniness + 1.3 * ridge + 4.0 * slope.min(0.15));
-    let soil =
-        province.redness * Vec3::new(0.02, -0.13, -0.24) - stony * Vec3::new(0.85, 0.86, 0.72);
-    let plants =
-        province.redness * Vec3::new(0.2, 0.1, -0.04) - 0.1 * province.fertility + 0.16 * ridge;
-    let trees = tree_share(warmth_c, moisture)
-        * smoothstep(-1.5, 1.5, climate.warmest_month_c() - TREE_LINE_C);
-    let land = open_colour(warmth_c, moisture, green).lerp(forest_colour(warmth_c, green), trees);
-    (land * plants.lerp(soil, barren).map(libm::exp2f))
-        .lerp(WETLAND, 0.7 * ground.cover.wetland())
-        .lerp(SAND, share(ground.cover.sand))
-        .lerp(SALT, share(ground.cover.salt))
+    let temperatures = &climate.temperature_c;
+    let warmest = || (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
+    let month = month.or_else(warmest).unwrap_or(0);
+    let water = water_colour(ground.depth_m, f32::from(ground.cover.sand) / 255.0);
+    match climate.ice(month, ground.water, ground.depth_m) {
+        Ice::None => water,
+        Ice::Glacier | Ice::Snow => SNOW,
+        _ if ground.water != Water::Sea => ICE,
+        _ => pack_ice(place, climate.sea_ice_margin_k(month, ground.depth_m), water),
+    }
+}
+
+/// Bumps to a radian, and their weights.
+const FLOE_OCTAVES: [(f64, f32); 5] =
+    [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
+/// The margin that the pack needs before it starts, on average and for each unit of noise, and the
+/// further margin over which it closes.
+const PACK_STARTS_K: [f32; 2] = [0.74, 1.93];
+const PACK_CLOSES_K: f32 = 0.96;
+
+/// Toward its edge the pack breaks up into tongues and loose floes, by fractal noise.
+fn pack_ice(place: DVec3, margin_k: f32, water: Vec3) -> Vec3 {
+    let octave = |&(bumps, weight): &(f64, f32)| weight * smooth_noise(0, place * bumps).x;
+    let noise: f32 = FLOE_OCTAVES.iter().map(octave).sum();
+    let starts_k = (PACK_STARTS_K[0] + PACK_STARTS_K[1] * noise).max(0.0);
+    let packed = smoothstep(0.0, PACK_CLOSES_K, margin_k - starts_k);
+    water.lerp(ICE * (0.96 - 0.12 * noise), packed * packed)
 }

@@ -1,59 +1,131 @@
-//! What the climate does not explain of the land's colour: soils and bedrock, in provinces from
-//! hundreds of kilometres wide down to a few pixels.
+//! What the climate does not explain of the land's colour: soils and bedrock, in provinces from a
+//! thousand kilometres wide down to a few. It is fractal simplex noise with domain warping, and
+//! `shaders/provinces.wgsl` makes the same.
 
-use glam::{DVec3, Vec3};
+use glam::{BVec3, DVec3, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::World;
-use crate::base::hash::smooth_noise;
-use crate::base::math::ramp;
+use crate::base::math::along;
+use crate::detail::cover::Chance;
 
-const WIDEST_M: f64 = 620_000.0;
-/// Each octave's width and weight over the last one's.
-const NARROWING: f64 = 0.41;
-const WEAKENING: f32 = 0.79;
-/// How far an octave pushes the next aside, in its own widths, which folds blobs into streaks.
-const FOLDING: f64 = 0.4;
+crate::base::shared_constants! {
+    const PROVINCE_OCTAVES: f32 = 7.0;
+    /// The first octave's cell and weight, and each one's over the last one's.
+    const PROVINCE_M: f32 = 1_000_000.0;
+    const PROVINCE_WEIGHT: f32 = 0.6;
+    const PROVINCE_NARROWING: f32 = 0.38;
+    const PROVINCE_WEAKENING: f32 = 0.76;
+    /// How far an octave's gradient pushes the next aside, which folds blobs into streaks.
+    const PROVINCE_FOLDING: f32 = 0.009;
+    /// An octave comes in as its cells grow to so many pixels.
+    const PROVINCE_PIXELS: [f32; 2] = [3.0, 7.5];
+    /// Patches of woods and rock blur away between these octaves of a pixel's metres.
+    const PATCH_BLUR: [f32; 2] = [1.5, 10.5];
+}
 
-/// Each is about -1 to 1.
-#[derive(Clone, Copy, Debug)]
+/// Patches start where the provinces end.
+const PATCH_OCTAVES: usize = 6;
+const PATCH_WEIGHT: f32 = 0.55;
+const LATTICE_PRIMES: UVec3 = UVec3::new(0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d);
+const SALT_STEP: u32 = 0x632b_e5ab;
+/// What brings a noise's two values to a deviation near 1.
+const NOISE_SCALES: Vec2 = Vec2::new(125.0, 90.0);
+
+/// Each has a deviation near 1.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Province {
-    /// How well the soil holds water.
-    pub fertility: f32,
-    pub stoniness: f32,
     /// Iron, against lime and clay.
     pub redness: f32,
+    /// Lava and desert varnish, against limestone.
+    pub darkness: f32,
+    pub chance: Chance,
 }
 
 pub(crate) struct Provinces {
     key: u32,
-    widths_a_radian: f64,
-    /// Of each octave that the picture can show.
-    weights: Vec<f32>,
+    radius_m: f64,
+    blur: f32,
+    /// How much of each octave the picture shows, for those that it shows at all.
+    shares: Vec<f32>,
 }
 
 impl Provinces {
-    /// `grain_m` is the size of the finest thing that the picture shows.
-    pub fn new(world: &World, grain_m: f32) -> Self {
-        let octaves = std::iter::successors(Some((WIDEST_M, 0.95)), |(width_m, weight)| {
-            Some((width_m * NARROWING, weight * WEAKENING))
-        });
-        let weights = octaves
-            .map(|(width_m, weight)| weight * ramp(1.5, 4.0, width_m as f32 / grain_m))
-            .take_while(|&weight| weight > 0.02);
+    /// `pixel_m` is the size of the finest thing that the picture shows.
+    pub fn new(world: &World, pixel_m: f32) -> Self {
+        let cells_m = std::iter::successors(Some(PROVINCE_M), |m| Some(m * PROVINCE_NARROWING));
+        let shares = cells_m.map(|cell_m| along(PROVINCE_PIXELS, cell_m / pixel_m));
+        let most = PROVINCE_OCTAVES as usize + PATCH_OCTAVES;
         Self {
-            key: world.recipe.seed_for("provinces").key(),
-            widths_a_radian: world.grid.radius_m() / WIDEST_M,
-            weights: weights.collect(),
+            key: Self::key(world),
+            radius_m: world.grid.radius_m(),
+            blur: along(PATCH_BLUR, libm::log2f(pixel_m)),
+            shares: shares.take(most).take_while(|&share| share > 0.0).collect(),
         }
     }
 
-    pub fn at(&self, place: DVec3) -> Province {
-        let (mut point, mut sum) = (place * self.widths_a_radian, Vec3::ZERO);
-        for &weight in &self.weights {
-            let noise = smooth_noise(self.key, point);
-            sum += weight * noise;
-            point = (point + FOLDING * f64::from(weight) * noise.as_dvec3()) / NARROWING;
-        }
-        Province { fertility: sum.x, stoniness: sum.y, redness: sum.z }
+    /// The seed of all that is only for the eye.
+    pub fn key(world: &World) -> u32 {
+        world.recipe.seed_for("looks").key()
     }
+
+    pub fn at(&self, place: DVec3) -> Province {
+        let mut point = place * (self.radius_m / f64::from(PROVINCE_M));
+        let (mut sum, mut patches, mut weight) = (Vec3::ZERO, Vec2::ZERO, PROVINCE_WEIGHT);
+        for (octave, &share) in (0u32..).zip(&self.shares) {
+            let (values, gradient) =
+                simplex(point, self.key.wrapping_add(SALT_STEP.wrapping_mul(octave)));
+            if octave < PROVINCE_OCTAVES as u32 {
+                // Alternate signs make a third noise out of the first.
+                let sign = if octave % 2 == 0 { 1.0 } else { -1.0 };
+                sum += share * weight * values.extend(sign * values.x);
+                point += (share * PROVINCE_FOLDING * gradient.yzx()).as_dvec3();
+            } else {
+                patches += share * PATCH_WEIGHT * values;
+            }
+            point /= f64::from(PROVINCE_NARROWING);
+            weight *= PROVINCE_WEAKENING;
+        }
+        let chance =
+            Chance { fertility: sum.z, tone: patches.x, mosaic: patches.y, blur: self.blur };
+        Province { redness: sum.x, darkness: sum.y, chance }
+    }
+}
+
+/// Perlin's simplex noise, as `shaders/noise.wgsl` has it: two independent values, and the first
+/// one's gradient.
+#[inline]
+fn simplex(point: DVec3, salt: u32) -> (Vec2, Vec3) {
+    // Truncation is far cheaper than `floor`, and equal to it for positive numbers.
+    const SHIFT: i32 = 1 << 26;
+    let skewed = point + point.element_sum() / 3.0 + f64::from(SHIFT);
+    let whole = skewed.as_ivec3();
+    let part = (skewed - whole.as_dvec3()).as_vec3();
+    let first = part - part.element_sum() / 6.0;
+    let [x, y, z] = [part.x >= part.y, part.y >= part.z, part.z > part.x];
+    let corners = [
+        BVec3::FALSE,
+        BVec3::new(x && !z, y && !x, z && !y),
+        BVec3::new(x || !z, y || !x, z || !y),
+        BVec3::TRUE,
+    ];
+    let (mut values, mut gradient) = (Vec2::ZERO, Vec3::ZERO);
+    for (step, corner) in corners.into_iter().enumerate() {
+        let offset = first - Vec3::from(corner) + step as f32 / 6.0;
+        let cell = (whole - SHIFT).as_uvec3().wrapping_add(corner.into());
+        let random = draws(
+            cell.wrapping_mul(LATTICE_PRIMES).to_array().into_iter().fold(salt, u32::wrapping_add),
+        );
+        let (slope, near) = (random.truncate(), (0.5 - offset.length_squared()).max(0.0));
+        let (weight, rise) = (near * near * near, slope.dot(offset));
+        values += weight * Vec2::new(rise, slope.zxy().dot(offset) + 0.25 * random.w);
+        gradient += weight * slope - 6.0 * near * near * rise * offset;
+    }
+    (values * NOISE_SCALES, gradient * NOISE_SCALES.x)
+}
+
+/// Four numbers from -1 to 1.
+#[inline]
+fn draws(key: u32) -> Vec4 {
+    let mixed = (key ^ key >> 15).wrapping_mul(0x7feb_352d);
+    [0, 8, 16, 24].map(|shift| crate::base::hash::signed((mixed ^ mixed >> 16) << shift)).into()
 }

@@ -11,7 +11,7 @@ use image::{ImageFormat, RgbImage, RgbaImage};
 use super::display::Quality;
 use super::globe::{Globe, Means, Screen};
 use super::planet::{Planet, Stage};
-use super::render::{Adapter, Frame, Renderer};
+use super::render::{Adapter, Compiling, Frame, Renderer};
 use crate::formats::draft::Draft;
 use crate::streaming::Waker;
 use crate::viewer::launch::{Launch, LoadWorld};
@@ -34,7 +34,7 @@ impl Headless {
         let mut globe = Globe::new(means, Waker::default());
         globe.screen = screen;
         globe.show(Planet::new(world, Stage::Finished));
-        Ok(Self { globe, renderer: Renderer::new(gpu), fault })
+        Ok(Self { globe, renderer: Renderer::new(gpu, Compiling::InPlace), fault })
     }
 
     /// Makes or opens the world, and sets the view that was asked for.
@@ -45,7 +45,7 @@ impl Headless {
         means: Means,
     ) -> Result<Self> {
         let [width, height] = launch.view.size(DEFAULT_SIZE);
-        crate::base::memory::reserve(u64::from(width * height) * 48, "a picture of this size")?;
+        crate::base::memory::reserve(u64::from(width * height) * 80, "a picture of this size")?;
         let (world, annotations) = load(&launch.source)?;
         let mut headless =
             Self::new(adapter, means, Arc::new(world), Screen::of_size(width, height))?;
@@ -69,7 +69,9 @@ impl Headless {
     }
 
     pub fn draw(&mut self, frame: Option<Frame>) -> Result<()> {
-        frame.into_iter().for_each(|frame| self.renderer.draw(frame));
+        if let Some(frame) = frame {
+            self.renderer.draw(frame);
+        }
         self.renderer.finish();
         self.check()
     }

@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
+use clap::ValueEnum;
 use glam::{DVec2, Vec3};
 use image::RgbaImage;
 
 use super::camera::Outlook;
-use super::display::Quality;
+use super::display::{Display, Quality};
 use super::globe::{Means, Screen};
 use super::headless::Headless;
-use super::render::Adapter;
+use super::render::{Adapter, Compiling, Frame, Renderer, Scenery};
 use crate::climate::koppen_class;
 use crate::detail::Sampler;
 use crate::sphere::Face;
-use crate::streaming::TILE_BYTES;
+use crate::streaming::{TILE_BYTES, Waker};
 use crate::{LatLon, Layer, Progress, Recipe, Water, World};
 
 const MEANS: Means =
@@ -70,8 +71,9 @@ fn no_background_shows_through_the_ground_however_much_has_loaded() {
     }
 }
 
+/// The rule itself is compared exactly in `render`. Here pixels on a border may differ.
 #[test]
-fn the_shader_finds_the_same_climates_as_the_inspector() {
+fn the_globe_puts_climates_where_the_inspector_does() {
     let mut headless = headless(320, 320);
     (headless.globe.display.layer, headless.globe.display.quality) =
         (Layer::Climate, Some(Quality::Medium));
@@ -99,6 +101,99 @@ fn the_shader_finds_the_same_climates_as_the_inspector() {
     }
     let share = agreed.iter().filter(|&&same| same).count() as f32 / agreed.len() as f32;
     assert!(classes.len() >= 8 && share > 0.9, "{share} agree, among {classes:?}");
+}
+
+/// The mean difference of two pictures' colours, in levels.
+fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
+    a.iter().zip(b.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
+}
+
+fn picture_of(headless: &mut Headless, display: Display) -> RgbaImage {
+    headless.globe.display = display;
+    headless.settle().unwrap();
+    headless.picture().unwrap()
+}
+
+#[test]
+fn every_layer_and_overlay_draws_a_picture_of_its_own() {
+    let mut headless = headless(96, 96);
+    let plain = Display { layer: Layer::Elevation, ..headless.globe.display };
+    let layers = Layer::value_variants().iter().map(|&layer| Display { layer, ..plain });
+    let overlays = [
+        Display { rivers: true, ..plain },
+        Display { contours: true, ..plain },
+        Display { graticule: true, ..plain },
+        Display { debug: true, ..plain },
+    ];
+    look(&mut headless, LatLon::new(20.0, 40.0), 3e5, 0.0);
+    let mut seen: Vec<RgbaImage> = Vec::new();
+    for display in layers.chain(overlays) {
+        let picture = picture_of(&mut headless, display);
+        assert_eq!(background_pixels(&picture), 0);
+        assert!(!seen.contains(&picture), "{display:?}");
+        seen.push(picture);
+    }
+}
+
+#[test]
+fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
+    let mut headless = headless(64, 64);
+    let cloudy = Display { clouds: 1.0, ..headless.globe.display };
+    let [low, medium, high, ultra] = Quality::ALL.map(|quality| {
+        let cloudy = Display { quality: Some(quality), ..cloudy };
+        let picture = picture_of(&mut headless, cloudy);
+        // The same pipelines, so that nothing more is compiled.
+        let clear = picture_of(&mut headless, Display { clouds: 1e-3, ..cloudy });
+        assert!(difference(&picture, &clear) > 2.0, "no clouds at {quality:?}");
+        picture
+    });
+    for other in [&low, &medium, &ultra] {
+        assert!(difference(&high, other) < 6.0, "{}", difference(&high, other));
+    }
+    // An overlay's own pass lands on the ground's depths, and covers it as a fused layer does.
+    for quality in [Quality::Medium, Quality::High] {
+        let layer = Display { layer: Layer::Temperature, quality: Some(quality), ..cloudy };
+        let fused = picture_of(&mut headless, layer);
+        let overlaid = picture_of(&mut headless, Display { layer_opacity: 0.999, ..layer });
+        assert!(difference(&fused, &overlaid) < 1.0, "{}", difference(&fused, &overlaid));
+    }
+}
+
+#[test]
+fn the_old_layer_follows_the_camera_until_the_new_one_is_compiled() {
+    let (mut headless, (woken, wakes)) = (headless(48, 48), crossbeam_channel::unbounded());
+    let waker = Waker::new(move || woken.send(()).unwrap_or_default());
+    let (gpu, fault) = Adapter::find().unwrap().open().unwrap();
+    let mut renderer = Renderer::new(gpu, Compiling::InBackground(waker));
+    let mut draw = |layer, altitude_m| {
+        headless.globe.display.layer = layer;
+        look(&mut headless, LatLon::default(), altitude_m, 0.0);
+        headless.globe.advance(0.0);
+        let is_as_asked = renderer.draw(Frame::take(&mut headless.globe).unwrap());
+        (is_as_asked, renderer.read().ok())
+    };
+    assert_eq!(draw(Layer::Temperature, 2e6), (false, None));
+    wakes.recv().unwrap();
+    let (is_as_asked, near) = draw(Layer::Temperature, 2e6);
+    assert!(is_as_asked);
+
+    let (is_as_asked, stand_in) = draw(Layer::Rainfall, 4e6);
+    assert!(!is_as_asked && stand_in != near);
+    assert!(draw(Layer::Temperature, 4e6) == (true, stand_in.clone()));
+    wakes.recv().unwrap();
+    let (is_as_asked, rain) = draw(Layer::Rainfall, 4e6);
+    assert!(is_as_asked && rain != stand_in && fault.get().is_none());
+}
+
+#[test]
+fn another_world_keeps_the_atlas_and_its_tiles_even_as_it_grows() {
+    let mut headless = headless(48, 48);
+    let heights = Display { layer: Layer::Elevation, ..headless.globe.display };
+    let before = picture_of(&mut headless, heights);
+    let scenery = &mut headless.globe.shown.as_mut().unwrap().scenery;
+    let (world, slot_count) = (scenery.world.clone(), scenery.slot_count + 7);
+    *scenery = Arc::new(Scenery { world, maps: None.into(), slot_count });
+    assert!(headless.picture().unwrap() == before);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The world level: everything that is simulated, and all that a save stores.
 
 mod character;
+mod floor;
 mod layers;
 mod regions;
 mod revision;

@@ -21,15 +21,20 @@ fn tiles_share_their_edges_and_one_range_of_heights() {
     let square = "export w.terrella --centre 60,179 --square-km 256 --heights";
     assert_eq!(
         folder.run(&format!("{square} --width 33 --tiles 2 --masks -o t.png")).lines().count(),
-        21
+        45
     );
-    folder.run(&format!("{square} --width 65 -o whole.png"));
+    folder.run(&format!("{square} --width 65 --masks -o whole.png"));
     let whole = png16(&folder, "whole.png");
     for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
         let tile = png16(&folder, &format!("t_x{x}_y{y}.png"));
         assert!(
             tile.enumerate_pixels().all(|(i, j, level)| *level == whole[(32 * x + i, 32 * y + j)])
         );
+        for map in ["flow", "sediment", "normal", "colour"] {
+            let read = |name: String| image::open(folder.path(&name)).unwrap();
+            let part = read(format!("whole_{map}.png")).crop_imm(32 * x, 32 * y, 33, 33);
+            assert!(read(format!("t_{map}_x{x}_y{y}.png")) == part, "{map}");
+        }
     }
 
     let (sidecar, metres) = (folder.json("t.json"), metres(&folder, "t.json"));
@@ -64,7 +69,7 @@ fn png_raw_and_exr_hold_the_same_heights_and_the_masks_fit_them() {
 
     let mask =
         |name| image::open(folder.path(&format!("h_{name}.png"))).unwrap().into_luma8().into_raw();
-    let masks = ["water", "snow", "rock", "vegetation"].map(mask);
+    let masks = ["water", "snow", "rock", "vegetation", "sand"].map(mask);
     for (index, kind) in
         folder.grid("w.terrella --layer water --width 90").values.iter().enumerate()
     {
@@ -72,6 +77,35 @@ fn png_raw_and_exr_hold_the_same_heights_and_the_masks_fit_them() {
         assert!(masks.iter().map(|mask| u32::from(mask[index])).sum::<u32>() <= 255);
     }
     assert!([1, 3].iter().all(|&mask| masks[mask].iter().any(|&weight| weight > 100)));
+    assert!(mask("trees").iter().zip(&masks[3]).all(|(trees, vegetation)| trees <= vegetation));
+}
+
+#[test]
+fn normals_flow_and_colour_fit_the_heights_and_the_materials() {
+    let folder = Folder::with_world();
+    let heights = folder.grid("w.terrella --layer elevation --width 90").values;
+    let top = (0..heights.len()).filter(|i| (10..35).contains(&(i / 90)));
+    let top = top.max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
+    let (lat, lon) = (88 - 4 * (top / 90) as i32, 4 * (top % 90) as i32 - 178);
+    let square = format!("--centre={lat},{lon} --square-km 64 --width 129");
+    folder.run(&format!("export w.terrella {square} --heights --masks -o h.png"));
+    let (levels, metres) = (png16(&folder, "h.png"), metres(&folder, "h.json"));
+    let map = |name| image::open(folder.path(&format!("h_{name}.png"))).unwrap().into_rgb8();
+    let [normal, flow, colour, snow] = ["normal", "flow", "colour", "snow"].map(map);
+
+    let height = |x: u32, y: u32| metres(levels[(x, y)][0]) as f32;
+    let (mut in_hollows, mut on_crests) = (0, 0);
+    for (x, y) in (1..128).flat_map(|y| (1..128).map(move |x| (x, y))) {
+        let [west, east, north, south] =
+            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].map(|(x, y)| height(x, y));
+        let due = Vec3::new(west - east, south - north, 1000.0).normalize();
+        let written = Vec3::from(normal[(x, y)].0.map(f32::from)) / 127.5 - 1.0;
+        assert!(written.distance(due) < 0.015, "{written} for {due}");
+        let is_hollow = 4.0 * height(x, y) < west + east + north + south;
+        *(if is_hollow { &mut in_hollows } else { &mut on_crests }) += u32::from(flow[(x, y)][0]);
+        assert!(snow[(x, y)][0] < 255 || colour[(x, y)][2] > 100);
+    }
+    assert!(in_hollows > 2 * on_crests && on_crests > 0, "{in_hollows} and {on_crests}");
 }
 
 #[test]

@@ -6,11 +6,13 @@ use glam::{DVec3, Vec2, Vec3};
 use super::Export;
 use super::hillshade::{self, Hillshade};
 use super::raster::{Block, Raster};
-use crate::base::math::{lerp, ramp, smoothstep};
+use crate::base::math::{along, lerp, ramp, smoothstep};
+use crate::detail::cover::Lie;
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
+use crate::map::natural::{self, Land};
 use crate::map::{
-    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, Provinces, RIVER_INK, natural, rgb,
-    to_linear, to_srgb,
+    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, Provinces, RIVER_INK, rgb, to_linear,
+    to_srgb,
 };
 use crate::{Layer, Water};
 
@@ -22,6 +24,9 @@ const EDGE_CONTRAST: f32 = 0.12;
 /// Offsets in a pixel, no two in one row or column.
 const SUBSAMPLES: [[f32; 2]; 6] =
     [[-5.0, -1.0], [-3.0, 5.0], [-1.0, -5.0], [1.0, 3.0], [3.0, -3.0], [5.0, 1.0]];
+
+/// The half-widths, in samples, over which a river's own shores take over from its centre line.
+const RIVER_HAS_SHORES: [f32; 2] = [1.0, 1.5];
 
 pub(super) struct Painter {
     layer: Layer,
@@ -35,6 +40,7 @@ pub(super) struct Painter {
     /// The least discharge that is drawn; infinite for no rivers.
     least_river_m3s: f32,
     pixel_m: f32,
+    spacing_m: f32,
     /// How far from a river a sample still knows of it.
     river_reach_px: f32,
 }
@@ -43,8 +49,7 @@ impl Painter {
     pub fn new(export: &Export, raster: &Raster) -> Self {
         let (layer, pixel_m) = (export.layer, raster.pixel_m());
         let spacing_m = raster.reader.spacing_m as f32;
-        // Magnified samples keep their own slopes, and have no lesser rivers to show.
-        let grain_m = pixel_m.max(spacing_m * 0.7);
+        let grain_m = raster.grain_m();
         let has_rivers = export.overlays.rivers || matches!(layer, Layer::Relief | Layer::Rivers);
         let scale = if layer == Layer::Rivers { 2.5 } else { 6.0 };
         let to_suit_scale = scale * libm::powf(grain_m / 1000.0, 1.7);
@@ -53,7 +58,7 @@ impl Painter {
             layer,
             month: export.month_index(),
             palette: layer.palette(export.month.is_some()),
-            provinces: Provinces::new(raster.reader.world, grain_m),
+            provinces: Provinces::new(raster.reader.world, pixel_m),
             shading: match layer {
                 _ if export.unshaded => 0.0,
                 Layer::Relief => 1.0,
@@ -63,6 +68,7 @@ impl Painter {
             grain_m,
             least_river_m3s: if has_rivers { least_river_m3s.max(1e-3) } else { f32::INFINITY },
             pixel_m,
+            spacing_m,
             river_reach_px: (RIVER_RANGE - 1.0) * spacing_m / pixel_m,
         }
     }
@@ -77,7 +83,7 @@ impl Painter {
                 return colour;
             }
             let lit = colour * Vec3::ONE.lerp(hillshade.light(index), self.shading);
-            match self.river_coverage(ground) {
+            match self.river_coverage(ground).max(self.channel_coverage(block, index)) {
                 0.0 => lit,
                 share => blend(lit, self.river_colour(colour, ground), share),
             }
@@ -121,15 +127,20 @@ impl Painter {
         mean * mean
     }
 
+    fn albedo(&self, block: &Block, index: usize, place: DVec3, ground: &Ground) -> Vec3 {
+        let reader = &block.raster.reader;
+        let climate = reader.sampler.climate(place, ground);
+        if is_open_water(ground) {
+            return natural::water_or_ice(place, ground, &climate, self.month);
+        }
+        let lie = Lie::at(reader.world, place, block.gradient(index).length(), self.grain_m);
+        Land::new(ground, &climate, self.month, lie, self.provinces.at(place)).colour()
+    }
+
     fn colour(&self, block: &Block, index: usize, place: DVec3, ground: &Ground) -> Vec3 {
         let reader = &block.raster.reader;
         let Some(palette) = self.palette else {
-            let (climate, slope) =
-                (reader.sampler.climate(place, ground), block.gradient(index).length());
-            return for_paper(
-                natural::colour(place, ground, &climate, self.month, slope, &self.provinces).into(),
-                ground,
-            );
+            return for_paper(self.albedo(block, index, place, ground), ground);
         };
         let value = reader.value(self.layer, self.month, place, ground);
         let is_wet = is_open_water(ground);
@@ -155,12 +166,30 @@ impl Painter {
             return 0.0;
         }
         let drawn_px = 0.24 * libm::powf(standing, 0.28);
-        let true_px = channel_half_width_m(discharge_m3s) / self.pixel_m;
+        let half_width_m = channel_half_width_m(discharge_m3s);
+        let true_px = half_width_m / self.pixel_m;
         let half_width_px = drawn_px.min(self.river_reach_px.max(1.0) - 0.5).max(true_px);
         let distance_px = ground.river_distance_m / self.pixel_m;
         let overlap =
             (half_width_px + 0.5 - distance_px).clamp(0.0, (2.0 * half_width_px).min(1.0));
-        overlap * lerp(0.4, 1.0, smoothstep(1.0, 5.0, standing))
+        let has_shores = along(RIVER_HAS_SHORES, half_width_m / self.spacing_m.max(self.pixel_m));
+        overlap * (1.0 - has_shores) * lerp(0.4, 1.0, smoothstep(1.0, 5.0, standing))
+    }
+
+    /// A river wider than the samples has shores and islands of its own, where its depth is zero.
+    fn channel_coverage(&self, block: &Block, index: usize) -> f32 {
+        let (here, sides) = (&block.grounds[index], block.sides(index).map(|i| &block.grounds[i]));
+        let is_channel = |ground: &Ground| {
+            let is_drawn = ground.river_discharge_m3s == 0.0 && self.least_river_m3s.is_finite()
+                || ground.river_discharge_m3s >= self.least_river_m3s;
+            ground.water == Water::River && ground.depth_m > 0.0 && is_drawn
+        };
+        if !is_channel(here) && !sides.into_iter().any(is_channel) {
+            return 0.0;
+        }
+        let [left, right, above, below] = sides.map(|side| side.depth_m);
+        let per_px = 0.5 * Vec2::new(right - left, below - above).length();
+        ramp(-0.5, 0.5, here.depth_m / per_px.max(1e-6))
     }
 
     fn river_colour(&self, bank: Vec3, ground: &Ground) -> Vec3 {
@@ -171,7 +200,7 @@ impl Painter {
             }
             Some(_) => blue,
             // Under snow, a river is only a pale trace.
-            None => blend(blue, bank, 0.7 * smoothstep(0.6, 0.8, bank.min_element())),
+            None => blend(blue, bank, 0.7 * smoothstep(0.55, 0.75, bank.min_element())),
         }
     }
 
@@ -223,6 +252,6 @@ fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
         water if water.is_lake() => {
             blend(lifted * 0.95, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness)
         }
-        _ => lifted * 0.9,
+        _ => albedo / brightness.sqrt().sqrt() * 1.02,
     }
 }

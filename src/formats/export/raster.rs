@@ -70,6 +70,11 @@ impl<'a> Raster<'a> {
         (self.frame.pixel_arc() * self.radius_m()) as f32
     }
 
+    /// The size of the finest thing that the picture shows. Magnified samples keep their own slopes.
+    pub fn grain_m(&self) -> f32 {
+        self.pixel_m().max(self.reader.spacing_m as f32 * 0.7)
+    }
+
     pub fn bands(&self) -> impl Iterator<Item = Range<u32>> + use<> {
         spans(0..self.frame.size.y, BAND_ROWS)
     }

@@ -53,7 +53,7 @@ pub struct Export {
     /// Split a square into N × N heightmaps, each `width` samples wide, that share their edges
     #[arg(long, value_name = "N", help_heading = "Heightmaps")]
     pub tiles: Option<u32>,
-    /// Also write water, snow, rock and vegetation masks
+    /// Also write masks for materials, and maps of flow, sediment, normals and colour
     #[arg(long, help_heading = "Heightmaps")]
     pub masks: bool,
 

@@ -6,9 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec3, UVec2, Vec3};
 
 use super::Maps;
-use super::patches::{Instance, Page, page_table};
+use super::patches::{Instance, PAGE_COUNT, Page, page_table};
 use super::source::Features;
-use crate::map::{Curve, Palette};
+use crate::map::{Curve, Palette, Provinces};
 use crate::streaming::Upload;
 use crate::viewer::camera::Pose;
 use crate::viewer::globe::Globe;
@@ -86,8 +86,7 @@ impl Frame {
     pub fn take(globe: &mut Globe) -> Option<Self> {
         let uploads = globe.shown.as_mut()?.streamer.take_uploads();
         let (shown, screen) = (globe.shown.as_ref()?, globe.screen);
-        let (pose, features) =
-            (globe.camera.pose(), Features::new(&globe.display, globe.quality()));
+        let (pose, features) = (globe.camera.pose(), Features::of(globe));
 
         let [corner, far_corner] =
             [screen.min, screen.max].map(|point| (point * screen.pixels_per_point).round());
@@ -113,8 +112,18 @@ impl Frame {
 
     pub(super) fn looks_like(&self, other: &Self) -> bool {
         (self.features, self.viewport, self.size) == (other.features, other.viewport, other.size)
+            && Arc::ptr_eq(&self.scenery, &other.scenery)
             && self.uniforms == other.uniforms
             && self.instances == other.instances
+    }
+
+    /// The same view with other features, while the pipelines for its own are being built.
+    pub(super) fn fall_back_to(&mut self, features: Features) {
+        self.features = features;
+        self.uniforms.axis = axis(features.layer, self.is_monthly());
+        if features.has_shadows() && self.pages.is_empty() {
+            self.pages = vec![Page::zeroed(); PAGE_COUNT];
+        }
     }
 
     /// Whether the data layer shows one month.
@@ -150,7 +159,7 @@ impl Uniforms {
             map_light: (0.7 * (pose.up - pose.right)).as_vec3(),
             layer_opacity: display.layer_opacity,
             noise_cell: in_lattice.floor().as_i64vec3().as_ivec3(),
-            seed: recipe.seed_for("looks").key(),
+            seed: Provinces::key(world),
             noise_fraction: (in_lattice - in_lattice.floor()).as_vec3(),
             clouds: display.clouds,
             months: [this_month, next_month, layer_months[0], layer_months[1]],
@@ -182,4 +191,21 @@ fn axis(layer: Layer, monthly: bool) -> Vec3 {
 fn graticule_step_deg(degrees_a_point: f64) -> f32 {
     let steps = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0];
     steps.into_iter().find(|step| step / degrees_a_point > 100.0).unwrap_or(15.0) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::render::tests::{assert_laid_out_alike, fields};
+
+    #[test]
+    fn the_uniforms_lie_where_the_shaders_read_them() {
+        let fields = fields!(Uniforms:
+            right radius_m up exaggeration forward pixel_angle zenith altitude_m sun exposure
+            map_light layer_opacity noise_cell seed noise_fraction clouds months month_share spin
+            pixels_per_point river_threshold_m3s axis contour_step_m graticule_step_deg
+            regional_level simple_level
+        );
+        assert_laid_out_alike("View", size_of::<Uniforms>(), &fields);
+    }
 }

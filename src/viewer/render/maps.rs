@@ -1,11 +1,12 @@
-//! The small textures that the shaders colour tiles by: climate, natural colour and data layers.
+//! The small textures that the shaders colour tiles by: the climate, the cells and data layers.
 
 use glam::{DVec2, DVec3, UVec3, Vec2};
+use half::f16;
 use rayon::prelude::*;
 use wgpu::TextureFormat;
 
 use super::silt::silt;
-use crate::map::{Palette, natural};
+use crate::map::Palette;
 use crate::sphere::{Face, Grid};
 use crate::{LatLon, Layer, World};
 
@@ -13,12 +14,6 @@ use crate::{LatLon, Layer, World};
 const CLIMATE_INTERVALS: u32 = 96;
 const FLOW_INTERVALS: u32 = 96;
 const CLOUD_WIND_INTERVALS: u32 = 24;
-
-// What a byte of 255 stands for.
-pub(super) const MOST_RAIN_FACTOR: f32 = 4.0;
-pub(super) const HIGHEST_WORLD_M: f32 = 10_000.0;
-pub(super) const WARMEST_C: f32 = 32.0;
-pub(super) const WETTEST: f32 = 1.6;
 
 /// A texture's contents.
 pub(super) struct Map {
@@ -101,28 +96,6 @@ impl Map {
         let texels: Vec<[u8; 4]> = colours.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
         Self::new(UVec3::new(texels.len() as u32, 1, 1), TextureFormat::Rgba8Unorm, &texels)
     }
-
-    /// See `natural` in `shaders/land.wgsl`.
-    pub fn natural() -> Self {
-        const SIDE: u32 = 64;
-        let texel = |index: u32| {
-            let [x, y] = [index % SIDE, index / SIDE % SIDE].map(|i| i as f32 / (SIDE - 1) as f32);
-            let (warmth_c, moisture) = (x * x * WARMEST_C, y * y * WETTEST);
-            let slice = index / (SIDE * SIDE);
-            let colour = match slice / 2 {
-                0 => natural::open_colour(warmth_c, moisture, (slice % 2) as f32),
-                _ => natural::forest_colour(warmth_c, (slice % 2) as f32),
-            };
-            let trees = natural::tree_share(warmth_c, moisture);
-            colour.map(f32::sqrt).extend(trees).to_array().map(byte)
-        };
-        let texels: Vec<[u8; 4]> = (0..4 * SIDE * SIDE).map(texel).collect();
-        Self::new(UVec3::new(SIDE, SIDE, 4), TextureFormat::Rgba8Unorm, &texels)
-    }
-}
-
-fn byte(share: f32) -> u8 {
-    (share * 255.0 + 0.5) as u8
 }
 
 /// The maps that every picture of a world needs. `shaders/climate.wgsl` says what they hold.
@@ -154,10 +127,11 @@ impl Maps {
             })
         });
         let silt = silt(world);
-        let cells = Map::of_cells(&world.grid, TextureFormat::Rgba8Unorm, |cell| {
-            let factor = world.climate.rain_factor[cell] / MOST_RAIN_FACTOR;
-            let height = world.terrain.elevation_m[cell].max(0.0) / HIGHEST_WORLD_M;
-            [factor, height, silt[cell], 0.0].map(|share| byte(share.sqrt()))
+        let cells = Map::of_cells(&world.grid, TextureFormat::Rgba16Float, |cell| {
+            let (factor, height_m) =
+                (world.climate.rain_factor[cell], world.terrain.elevation_m[cell]);
+            let values = [factor, height_m, silt[cell], world.cell_floor_m(cell)];
+            values.map(|value| f16::from_f32(value).clamp(f16::MIN, f16::MAX).to_bits())
         });
         let winds = Map::of_flow(CLOUD_WIND_INTERVALS, |at, m| world.climate.wind_m_s(at, m));
         Self { columns, cells, winds }

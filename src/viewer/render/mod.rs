@@ -2,145 +2,178 @@
 //!
 //! The main thread sums up what to draw as a [`Frame`]. The [`Renderer`] takes it on any thread,
 //! copies new tiles into the atlas, and draws a picture, unless it would be the last one again.
+//!
+//! The passes have a file each: `weather`; `ground` and `sky`, which leave light and depth;
+//! `clouds`; `tone`; and `overlays`. `draw` puts them in order.
 
 mod adapter;
+mod atlas;
 mod bindings;
+mod clouds;
+mod draw;
 mod frame;
+mod gpu;
+mod ground;
 mod maps;
+mod overlays;
 mod patches;
 mod pipelines;
+mod present;
 mod silt;
+mod sky;
 mod source;
 mod target;
-
-use std::sync::Arc;
+#[cfg(test)]
+mod tests;
+mod tone;
+mod weather;
 
 pub(crate) use adapter::Adapter;
 use bindings::Bindings;
+use draw::{Draw, Input, Shape};
 pub(crate) use frame::{Frame, Scenery};
+pub(crate) use gpu::Gpu;
 use image::RgbaImage;
 pub(crate) use maps::Maps;
 use patches::Mesh;
-use pipelines::{Pass, Pipelines};
-use source::{SKY_SECTORS, SKY_STRIPS, STREAM_SEEDS, STREAM_VERTICES};
-use target::{Presenter, Target};
-use wgpu::util::DeviceExt;
+pub(crate) use pipelines::Compiling;
+use pipelines::Pipelines;
+use present::Presenter;
+pub(crate) use source::Features;
+use target::Targets;
+use weather::Weather;
 
-use crate::{Layer, Result};
-
-const STARS: u32 = 6000;
-
-/// A device and its queue.
-#[derive(Clone)]
-pub(crate) struct Gpu {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-}
-
-impl Gpu {
-    fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        self.device.create_buffer_init(&descriptor)
-    }
-}
+use crate::Result;
 
 pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
     presenter: Presenter,
     bindings: Option<Bindings>,
+    weather: Option<Weather>,
     mesh: Option<Mesh>,
-    picture: Option<Target>,
+    targets: Option<Targets>,
     drawn: Option<Frame>,
 }
 
 impl Renderer {
-    pub fn new(gpu: Gpu) -> Self {
-        let (pipelines, presenter) = (Pipelines::new(&gpu), Presenter::new(&gpu));
-        Self { gpu, pipelines, presenter, bindings: None, mesh: None, picture: None, drawn: None }
+    pub fn new(gpu: Gpu, compiling: Compiling) -> Self {
+        Self {
+            pipelines: Pipelines::new(&gpu, compiling),
+            presenter: Presenter::new(&gpu),
+            gpu,
+            bindings: None,
+            weather: None,
+            mesh: None,
+            targets: None,
+            drawn: None,
+        }
+    }
+
+    /// Sets about building the pipelines for these features, and says whether they are ready.
+    pub fn prepare(&mut self, features: Features) -> bool {
+        self.pipelines.prepare(&self.gpu, features)
     }
 
     /// Takes in a frame's world and tiles, and draws nothing.
     pub fn load(&mut self, frame: &mut Frame) {
-        // The old world's atlas goes first: there may not be room for two.
-        if self.bindings.take_if(|b| !Arc::ptr_eq(&b.scenery, &frame.scenery)).is_some() {
-            self.drawn = None;
-            self.finish();
+        let gpu = &self.gpu;
+        let bindings = self.bindings.get_or_insert_with(|| Bindings::new(gpu, &frame.scenery));
+        if bindings.follow(gpu, &frame.scenery) {
+            self.weather.iter_mut().for_each(|weather| weather.month = None);
         }
-        let (gpu, layouts) = (&self.gpu, &self.pipelines.layouts);
-        let bindings = self.bindings.get_or_insert_with(|| Bindings::new(gpu, layouts, frame));
         if !frame.uploads.is_empty() {
-            frame.uploads.drain(..).for_each(|upload| bindings.upload(gpu, &upload));
+            frame.uploads.drain(..).for_each(|upload| bindings.atlas.upload(gpu, &upload));
             gpu.queue.submit([]);
         }
     }
 
-    pub fn draw(&mut self, mut frame: Frame) {
+    /// Says whether the picture is now all that the frame asks for. Until its pipelines are built,
+    /// the view is drawn with the last layer, overlays and quality.
+    pub fn draw(&mut self, mut frame: Frame) -> bool {
         self.load(&mut frame);
-        let (gpu, features) = (&self.gpu, frame.features);
-        let is_new = !self.drawn.as_ref().is_some_and(|drawn| drawn.looks_like(&frame));
-        let Some(bindings) = self.bindings.as_mut().filter(|_| is_new) else { return };
+        let is_ready = self.prepare(frame.features);
+        if !is_ready {
+            let Some(drawn) = &self.drawn else { return false };
+            frame.fall_back_to(drawn.features);
+        }
+        if !self.drawn.as_ref().is_some_and(|drawn| drawn.looks_like(&frame)) {
+            self.encode(&frame);
+            self.drawn = Some(frame);
+        }
+        is_ready
+    }
+
+    fn encode(&mut self, frame: &Frame) {
+        let Some(bindings) = &mut self.bindings else { return };
+        let (gpu, pipelines, features) = (&self.gpu, &self.pipelines, frame.features);
+        let (layouts, quality) = (&pipelines.layouts, features.quality);
+        self.weather.take_if(|weather| weather.quality != quality);
+        self.mesh.take_if(|mesh| mesh.quads != quality.mesh_quads());
+        self.targets.take_if(|targets| !targets.suit(frame.size, features));
+        let weather = self.weather.get_or_insert_with(|| Weather::new(gpu, layouts, quality));
+        let mesh = self.mesh.get_or_insert_with(|| Mesh::new(gpu, quality.mesh_quads()));
+        let targets =
+            self.targets.get_or_insert_with(|| Targets::new(gpu, layouts, frame.size, features));
+        let planet = bindings.group(gpu, layouts, frame);
+        let patches = frame.instances.len() as u32;
+        let instances = bytemuck::cast_slice(&frame.instances);
+        let instances = (patches > 0).then(|| gpu.buffer(wgpu::BufferUsages::VERTEX, instances));
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        bindings.update(gpu, &self.pipelines.layouts, &frame);
-        for (side, target) in (0..).zip(bindings.stale_weather(&frame)) {
-            let mut pass = target::begin_pass(&mut encoder, &target, None, None);
-            pass.set_pipeline(self.pipelines.get(gpu, Pass::Weather, features));
-            pass.set_bind_group(0, &bindings.planet, &[]);
-            pass.draw(0..3, side..side + 1);
+        weather.update(&mut encoder, pipelines, planet, frame);
+        for draws in draw::plan(features).chunk_by(|a, b| a.output == b.output) {
+            let mut pass = targets.begin(&mut encoder, draws[0].output);
+            pass.set_bind_group(0, planet, &[]);
+            pass.set_bind_group(1, &weather.group, &[]);
+            instances.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
+            for draw in draws {
+                pass.set_pipeline(pipelines.get(draw));
+                encode_draw(&mut pass, draw, targets, mesh, patches);
+            }
         }
-
-        let (quads, samples) = (features.quality.mesh_quads(), features.quality.samples());
-        self.mesh.take_if(|mesh| mesh.quads != quads);
-        self.picture.take_if(|picture| (picture.size, picture.samples) != (frame.size, samples));
-        let mesh = self.mesh.get_or_insert_with(|| Mesh::new(gpu, quads));
-        let picture = self.picture.get_or_insert_with(|| Target::new(gpu, frame.size, samples));
-        let mut pass = picture.begin(&mut encoder);
-        pass.set_bind_group(0, &bindings.planet, &[]);
-        pass.set_bind_group(1, &bindings.weather, &[]);
-        let mut select = |pass: &mut wgpu::RenderPass, which: Pass| {
-            pass.set_pipeline(self.pipelines.get(gpu, which, features));
-        };
-        let patches = 0..frame.instances.len() as u32;
-        if !patches.is_empty() {
-            let bytes = bytemuck::cast_slice(&frame.instances);
-            pass.set_vertex_buffer(0, gpu.buffer(wgpu::BufferUsages::VERTEX, bytes).slice(..));
-            select(&mut pass, Pass::Ground);
-            mesh.draw(&mut pass, patches.clone());
-        }
-        select(&mut pass, Pass::Stars);
-        pass.draw(0..4, 0..STARS);
-        select(&mut pass, Pass::Sky);
-        pass.draw(0..2 * (SKY_SECTORS + 1), 0..SKY_STRIPS);
-        select(&mut pass, Pass::Sun);
-        pass.draw(0..4, 0..1);
-        if matches!(features.layer, Layer::Wind | Layer::Currents) && !patches.is_empty() {
-            select(&mut pass, Pass::Streamlines);
-            pass.draw(0..STREAM_SEEDS * STREAM_SEEDS * STREAM_VERTICES, patches);
-        }
-        drop(pass);
+        // Here `targets.picture()` is finished, and `targets.depth_group` may be read.
         gpu.queue.submit([encoder.finish()]);
-        self.drawn = Some(frame);
     }
 
     /// Copies the picture to its place in a window.
     pub fn present(&mut self, pass: &mut wgpu::RenderPass, window: &wgpu::Texture) {
-        if let (Some(picture), Some(frame)) = (&self.picture, &self.drawn) {
-            self.presenter.present(&self.gpu, pass, window, picture, frame.viewport);
+        if let (Some(targets), Some(frame)) = (&self.targets, &self.drawn) {
+            self.presenter.present(&self.gpu, pass, window, targets.picture(), frame.viewport);
         }
     }
 
     /// The picture at the size that it is shown. Alpha is 255 on the ground and 0 in the sky.
     pub fn read(&mut self) -> Result<RgbaImage> {
-        let (Some(picture), Some(frame)) = (&self.picture, &self.drawn) else {
+        let (Some(targets), Some(frame)) = (&self.targets, &self.drawn) else {
             return Err(crate::Error::Graphics("there is no globe to picture yet".to_owned()));
         };
-        self.presenter.read(&self.gpu, picture, frame.viewport.size)
+        self.presenter.read(&self.gpu, targets.picture(), frame.viewport.size)
     }
 
     /// Waits for everything that has been drawn.
     pub fn finish(&self) {
         // A lost device is reported through its own callback.
         let _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+    }
+}
+
+fn encode_draw(
+    pass: &mut wgpu::RenderPass,
+    draw: &Draw,
+    targets: &Targets,
+    mesh: &Mesh,
+    patches: u32,
+) {
+    match draw.input {
+        Input::WeatherAndDepth => pass.set_bind_group(2, &targets.depth_group, &[]),
+        Input::WeatherAndLight => pass.set_bind_group(2, targets.light_group(), &[]),
+        Input::Nothing | Input::Weather => {}
+    }
+    match draw.shape {
+        Shape::Strips { vertices, count } => pass.draw(0..vertices, 0..count),
+        _ if patches == 0 => {}
+        Shape::Ground => mesh.draw(pass, 0..patches),
+        Shape::StripOnPatches(vertices) => pass.draw(0..vertices, 0..patches),
     }
 }

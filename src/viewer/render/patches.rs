@@ -134,3 +134,30 @@ impl Mesh {
         pass.draw_indexed(self.skirt.clone(), 0, patches);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::render::tests::{assert_laid_out_alike, fields, members_of};
+
+    #[test]
+    fn instances_and_pages_lie_where_the_shaders_read_them() {
+        assert_laid_out_alike("Page", size_of::<Page>(), &fields!(Page: key slot base_m step_m));
+
+        let fields = fields!(Instance:
+            origin_and_skirt tangents_and_ranges normal_and_fade x_axis_and_face in_chart in_fine
+            in_coarse fine coarse fine_id
+        );
+        let (members, _) = members_of("Patch");
+        assert_eq!([members.len(), Instance::LAYOUT.attributes.len()], [fields.len(); 2]);
+        for ((field, member), attribute) in
+            fields.iter().zip(members).zip(Instance::LAYOUT.attributes)
+        {
+            assert_eq!((&field.name, field.size), (&member.name, member.size));
+            assert_eq!(
+                [field.offset, field.size].map(|n| n as u64),
+                [attribute.offset, attribute.format.size()]
+            );
+        }
+    }
+}

@@ -1,41 +1,46 @@
 //! Joins the shaders into one module, after the constants that specialise it.
 
 use clap::ValueEnum;
-use glam::Vec3;
 
-use super::maps::{HIGHEST_WORLD_M, MOST_RAIN_FACTOR, WARMEST_C, WETTEST};
+use super::overlays::{STREAM_SEEDS, STREAM_VERTICES};
 use super::patches::PAGE_SIDE;
+use super::sky::{SKY_SECTORS, SKY_STRIPS};
+use crate::climate::{self, Ice};
 use crate::detail::{
-    CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, RIVER_RANGE, channel_half_width_m,
+    CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, RIVER_RANGE, channel_half_width_m, cover,
 };
-use crate::map::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, rgb};
+use crate::map::{
+    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, provinces, rgb,
+};
 use crate::viewer::display::{Display, Quality};
-use crate::{Layer, climate};
-
-pub(super) const SKY_STRIPS: u32 = 20;
-pub(super) const SKY_SECTORS: u32 = 96;
-/// Streamlines along a patch's side, and vertices in each.
-pub(super) const STREAM_SEEDS: u32 = 8;
-pub(super) const STREAM_VERTICES: u32 = 26;
+use crate::viewer::globe::Globe;
+use crate::{Layer, Water};
 
 macro_rules! shaders {
-    ($($name:literal),*) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*) };
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*]
+    };
 }
 
+/// Each file's name and text.
 #[rustfmt::skip]
-const SHADERS: &str = shaders!(
-    "view", "noise", "tile", "patch", "climate", "koppen", "atmosphere", "cloud_cover", "clouds",
-    "shadow", "grain", "wetland", "land", "water", "relief", "layers", "overlays", "ground", "sky",
-    "streamlines"
-);
+pub(super) const SHADERS: &[(&str, &str)] = &shaders![
+    "maths", "view", "noise", "tile", "patch", "climate", "koppen", "cover", "provinces", "natural",
+    "grain", "land", "wetland", "water", "ice", "atmosphere", "shadow", "relief", "ground", "sky",
+    "depth", "cloud_cover", "clouds", "tone", "layers", "overlays", "streamlines"
+];
 
 /// What the shaders are specialised for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Features {
+pub(crate) struct Features {
     pub layer: Layer,
     pub quality: Quality,
     pub clouds: bool,
-    relief: bool,
+    /// Whether any of the natural colours show.
+    pub relief: bool,
+    /// Whether one pass draws the whole picture, with no texture of light between. A data layer has
+    /// no light to keep, and a software adapter pays dearly for each pass.
+    pub fused: bool,
     overlays: Overlays,
 }
 
@@ -48,20 +53,31 @@ struct Overlays {
 }
 
 impl Features {
+    pub fn of(globe: &Globe) -> Self {
+        Self::new(&globe.display, globe.quality())
+    }
+
     pub fn new(display: &Display, quality: Quality) -> Self {
         let Display { layer, rivers, contours, graticule, debug, .. } = *display;
         let rivers = rivers || matches!(layer, Layer::Rivers | Layer::Water);
+        let relief = layer == Layer::Relief || display.layer_opacity < 1.0;
         Self {
             layer,
             quality,
             clouds: layer == Layer::Relief && display.clouds > 0.0,
-            relief: layer == Layer::Relief || display.layer_opacity < 1.0,
+            relief,
+            fused: quality == Quality::Low || !relief,
             overlays: Overlays { rivers, contours, graticule, debug },
         }
     }
 
-    /// Without what only the ground depends on.
-    pub fn of_the_sky(self) -> Self {
+    /// Whether a data layer or any lines are drawn.
+    pub fn has_overlays(self) -> bool {
+        self.layer != Layer::Relief || self.overlays != Overlays::default()
+    }
+
+    /// For pipelines that outlast a change of layer or overlay.
+    pub fn without_overlays(self) -> Self {
         Self { layer: Layer::Relief, relief: true, overlays: Overlays::default(), ..self }
     }
 
@@ -70,9 +86,19 @@ impl Features {
     }
 
     pub fn source(self) -> String {
-        let by_quality = |values: [i32; 4]| values[self.quality as usize].to_string();
+        let mut source = "diagnostic(off, derivative_uniformity);\n".to_owned();
+        source += depth_alias(self.quality);
+        let constants = self.constants().into_iter().chain(numbers()).chain(kinds());
+        source.extend(constants.map(|(name, value)| format!("const {name} = {value};\n")));
+        source.extend(SHADERS.iter().map(|(_, text)| *text));
+        source
+    }
+
+    fn constants(self) -> Vec<Constant> {
+        let by_quality = |values: [u32; 4]| values[self.quality as usize];
         let switches = [
             ("SHOWS_RELIEF", self.relief),
+            ("FUSED", self.fused),
             ("CLOUDS", self.clouds),
             ("RIVER_LINES", self.overlays.rivers),
             ("CONTOURS", self.overlays.contours),
@@ -82,52 +108,70 @@ impl Features {
             ("CLOUD_SHADOW_DETAIL", self.quality > Quality::Medium),
         ];
         let counts = [
-            ("LAYER", (self.layer as u8).to_string()),
+            ("LAYER", self.layer as u32),
+            ("DEPTH_SAMPLES", self.quality.samples()),
+            ("MESH_QUADS", self.quality.mesh_quads()),
             ("GROUND_SEGMENTS", by_quality([3, 3, 5, 5])),
             ("SKY_SEGMENTS", by_quality([6, 8, 12, 12])),
             ("CLOUD_OCTAVES", by_quality([2, 6, 10, 10])),
+            ("GRAIN_OCTAVES", by_quality([3, 4, 5, 6])),
             ("GRAIN_STRIDE", by_quality([3, 2, 1, 1])),
             ("SHADOW_STEPS", by_quality([0, 0, 16, 18])),
-            ("PAGE_SIDE", PAGE_SIDE.to_string()),
-            ("STREAM_SEEDS", STREAM_SEEDS.to_string()),
-            ("STREAM_VERTICES", STREAM_VERTICES.to_string()),
+            ("PAGE_SIDE", PAGE_SIDE),
+            ("STREAM_SEEDS", STREAM_SEEDS),
+            ("STREAM_VERTICES", STREAM_VERTICES),
+            ("SKY_STRIPS", SKY_STRIPS),
+            ("SKY_SECTORS", SKY_SECTORS),
         ];
-        let numbers = [
-            ("GRAIN_OCTAVES", [3.0, 4.0, 5.0, 6.0][self.quality as usize]),
-            ("MESH_QUADS", self.quality.mesh_quads() as f32),
-            ("SKY_STRIPS", SKY_STRIPS as f32),
-            ("SKY_SECTORS", SKY_SECTORS as f32),
-            ("RIVER_RANGE", RIVER_RANGE),
-            ("CHANNEL_HALF_WIDTH_M", channel_half_width_m(1.0)),
-            ("CHANNEL_LEAST_DEPTH_M", CHANNEL_LEAST_DEPTH_M),
-            ("CHANNEL_DEEPENING_M", CHANNEL_DEEPENING_M),
-            ("WETLAND_FROM", Cover::WETLAND_FROM),
-            ("WETLAND_FULL", Cover::WETLAND_FULL),
-            ("MOST_RAIN_FACTOR", MOST_RAIN_FACTOR),
-            ("HIGHEST_WORLD_M", HIGHEST_WORLD_M),
-            ("WARMEST_C", WARMEST_C),
-            ("WETTEST", WETTEST),
-        ];
-        let numbers = numbers
-            .iter()
-            .chain(climate::SHADER_NUMBERS)
-            .chain(climate::plants::SHADER_NUMBERS)
-            .chain(natural::SHADER_NUMBERS);
-        let inks = crate::base::named![PLAIN_LAND, PLAIN_SEA, OPEN_WATER, COAST_INK, RIVER_INK];
-        let inks = inks.map(|(name, hex)| (name, Vec3::from(rgb(hex).map(f32::from)) / 255.0));
-        let colours = inks.iter().chain(natural::SHADER_COLOURS);
+        let switches = switches.map(|(name, is_on)| (name.to_owned(), is_on.to_string()));
+        let counts = counts.map(|(name, count)| (name.to_owned(), count.to_string()));
+        switches.into_iter().chain(counts).collect()
+    }
+}
 
-        let mut source = "diagnostic(off, derivative_uniformity);\n".to_owned();
-        let mut define =
-            |name: &str, value: String| source += &format!("const {name} = {value};\n");
-        switches.into_iter().for_each(|(name, is_on)| define(name, is_on.to_string()));
-        counts.into_iter().for_each(|(name, count)| define(name, count));
-        numbers.for_each(|(name, number)| define(name, format!("{number:?}")));
-        colours
-            .for_each(|(name, c)| define(name, format!("vec3f({:?}, {:?}, {:?})", c.x, c.y, c.z)));
-        for &layer in Layer::value_variants() {
-            define(&format!("{layer:?}_LAYER").to_uppercase(), (layer as u8).to_string());
-        }
-        source + SHADERS
+/// A name, and a value in WGSL.
+type Constant = (String, String);
+
+/// The numbers and colours that Rust defines.
+fn numbers() -> impl Iterator<Item = Constant> {
+    let rivers = [
+        ("RIVER_RANGE", RIVER_RANGE),
+        ("CHANNEL_HALF_WIDTH_M", channel_half_width_m(1.0)),
+        ("CHANNEL_LEAST_DEPTH_M", CHANNEL_LEAST_DEPTH_M),
+        ("CHANNEL_DEEPENING_M", CHANNEL_DEEPENING_M),
+    ];
+    let scalars = rivers.into_iter().chain(climate::SHADER_NUMBERS.iter().copied());
+    let inks = crate::base::named![PLAIN_LAND, PLAIN_SEA, OPEN_WATER, COAST_INK, RIVER_INK];
+    (scalars.map(|(name, number)| (name, vec![number])))
+        .chain(inks.map(|(name, hex)| (name, rgb(hex).map(|byte| f32::from(byte) / 255.0).into())))
+        .chain(climate::plants::shader_constants())
+        .chain(cover::shader_constants())
+        .chain(provinces::shader_constants())
+        .chain(natural::shader_constants())
+        .map(|(name, floats)| {
+            let list =
+                floats.iter().map(|float| format!("{float:?}")).collect::<Vec<_>>().join(", ");
+            let value =
+                if floats.len() == 1 { list } else { format!("vec{}f({list})", floats.len()) };
+            (name.to_owned(), value)
+        })
+}
+
+/// The numbers of the layers and of the kinds of water and ice: `WIND_LAYER`, `SALT_LAKE`, `SEA_ICE`.
+fn kinds() -> impl Iterator<Item = Constant> {
+    let layers = Layer::value_variants().iter();
+    let layers = layers.map(|&layer| (format!("{layer:?}_LAYER"), (layer as u8).to_string()));
+    let waters = Water::ALL
+        .map(|water| (format!("{water:?}").replace("Lake", "_Lake"), format!("{}u", water as u8)));
+    let ices = [Ice::None, Ice::Snow, Ice::Sea, Ice::Glacier, Ice::Lake]
+        .map(|ice| (format!("{ice:?}_ICE"), (ice as u8).to_string()));
+    layers.chain(waters).chain(ices).map(|(name, value)| (name.to_uppercase(), value))
+}
+
+/// Names the type of the depth texture `DepthTexture`. `textureLoad(depth, pixel, 0)` reads either.
+pub(super) fn depth_alias(quality: Quality) -> &'static str {
+    match quality.samples() {
+        1 => "alias DepthTexture = texture_depth_2d;\n",
+        _ => "alias DepthTexture = texture_depth_multisampled_2d;\n",
     }
 }

@@ -1,174 +1,164 @@
-//! The picture that the globe is drawn into, and the two ways out: to a window, or to memory.
-
-use std::collections::HashMap;
+//! The textures that a frame is drawn into.
 
 use glam::UVec2;
-use image::RgbaImage;
-use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView, TextureViewDimension};
+use wgpu::{
+    BindingResource, LoadOp, StoreOp, TextureFormat, TextureUsages, TextureView,
+    TextureViewDimension,
+};
 
 use super::Gpu;
-use super::frame::Viewport;
-use crate::{Error, Result};
+use super::bindings::Layouts;
+use super::source::Features;
+use crate::viewer::display::Quality;
 
 /// The shaders write sRGB themselves, which is quicker on a software adapter.
-pub(super) const COLOUR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+const WEATHER_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 
-pub(super) struct Target {
-    pub size: UVec2,
-    pub samples: u32,
-    colour: TextureView,
-    multisampled: Option<TextureView>,
-    depth: TextureView,
+/// What a render pass draws into. Those with a depth have the quality's samples, and the rest one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Output {
+    Weather,
+    /// Linear light of any brightness, and the depth, from nothing.
+    Light,
+    /// More light, while the depth is read.
+    OverLight,
+    Picture,
+    /// The picture, against the depth that the light left.
+    OverlaidPicture,
+    /// The picture and the depth, from nothing.
+    FusedPicture,
 }
 
-impl Target {
-    pub fn new(gpu: &Gpu, size: UVec2, samples: u32) -> Self {
-        let target = |format, usage, samples| {
+impl Output {
+    pub fn of_the_ground(features: Features) -> Self {
+        if features.fused { Self::FusedPicture } else { Self::Light }
+    }
+
+    pub fn of_the_picture(features: Features) -> Self {
+        match (features.fused, features.has_overlays()) {
+            (true, _) => Self::FusedPicture,
+            (false, true) => Self::OverlaidPicture,
+            (false, false) => Self::Picture,
+        }
+    }
+
+    pub fn format(self) -> TextureFormat {
+        match self {
+            Self::Weather => WEATHER_FORMAT,
+            Self::Light | Self::OverLight => LIGHT_FORMAT,
+            Self::Picture | Self::OverlaidPicture | Self::FusedPicture => PICTURE_FORMAT,
+        }
+    }
+
+    pub fn has_depth(self) -> bool {
+        matches!(self, Self::Light | Self::OverlaidPicture | Self::FusedPicture)
+    }
+
+    pub fn samples(self, quality: Quality) -> u32 {
+        if self.has_depth() { quality.samples() } else { 1 }
+    }
+}
+
+/// A texture, and the multisampled one that is resolved into it.
+struct Canvas {
+    resolved: TextureView,
+    multisampled: Option<TextureView>,
+}
+
+pub(super) struct Targets {
+    /// What they were made for.
+    shape: (UVec2, Quality, Output),
+    picture: Canvas,
+    /// None when the passes are fused.
+    light: Option<(Canvas, wgpu::BindGroup)>,
+    depth: TextureView,
+    /// For [`Layouts::depth`].
+    pub depth_group: wgpu::BindGroup,
+}
+
+impl Targets {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, size: UVec2, features: Features) -> Self {
+        let (quality, last) = (features.quality, Output::of_the_picture(features));
+        let texture = |format, usage, samples| {
             let usage = usage | TextureUsages::RENDER_ATTACHMENT;
             gpu.texture(size.extend(1), format, usage, TextureViewDimension::D2, samples)
         };
-        let unread = TextureUsages::empty();
+        let (read, unread) = (TextureUsages::TEXTURE_BINDING, TextureUsages::empty());
+        let canvas = |output: Output| {
+            let (format, samples) = (output.format(), output.samples(quality));
+            let multisampled = (samples > 1).then(|| texture(format, unread, samples));
+            Canvas { resolved: texture(format, read, 1), multisampled }
+        };
+        let group = |layout, view| gpu.bind(layout, &[BindingResource::TextureView(view)]);
+        let depth = texture(DEPTH_FORMAT, read, quality.samples());
+        let light = (!features.fused).then(|| canvas(Output::Light));
+        let light_group = light.as_ref().map(|light| group(&layouts.light, &light.resolved));
         Self {
-            size,
-            samples,
-            colour: target(COLOUR_FORMAT, TextureUsages::TEXTURE_BINDING, 1),
-            multisampled: (samples > 1).then(|| target(COLOUR_FORMAT, unread, samples)),
-            depth: target(DEPTH_FORMAT, unread, samples),
+            shape: (size, quality, last),
+            picture: canvas(last),
+            depth_group: group(layouts.depth(quality), &depth),
+            light: light.zip(light_group),
+            depth,
         }
     }
 
-    pub fn begin<'e>(&self, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
-        let resolved = self.multisampled.as_ref().map(|_| &self.colour);
-        let target = self.multisampled.as_ref().unwrap_or(&self.colour);
-        begin_pass(encoder, target, resolved, Some(&self.depth))
+    pub fn suit(&self, size: UVec2, features: Features) -> bool {
+        self.shape == (size, features.quality, Output::of_the_picture(features))
+    }
+
+    /// In sRGB, with one sample a pixel. Alpha is 1 on the ground and 0 in the sky.
+    pub fn picture(&self) -> &TextureView {
+        &self.picture.resolved
+    }
+
+    pub fn light_group(&self) -> Option<&wgpu::BindGroup> {
+        self.light.as_ref().map(|(_, group)| group)
+    }
+
+    pub fn begin<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        output: Output,
+    ) -> wgpu::RenderPass<'e> {
+        let light = self.light.as_ref().filter(|_| output.format() == LIGHT_FORMAT);
+        let canvas = light.map_or(&self.picture, |(canvas, _)| canvas);
+        let mut colour = blank(&canvas.resolved);
+        if output == Output::OverLight {
+            colour.ops.load = LoadOp::Load;
+        } else if let Some(multisampled) = &canvas.multisampled {
+            (colour.view, colour.resolve_target) = (multisampled, Some(&canvas.resolved));
+            colour.ops.store = StoreOp::Discard;
+        }
+        let load =
+            if output == Output::OverlaidPicture { LoadOp::Load } else { LoadOp::Clear(0.0) };
+        let depth = wgpu::RenderPassDepthStencilAttachment {
+            view: &self.depth,
+            depth_ops: Some(wgpu::Operations { load, store: StoreOp::Store }),
+            stencil_ops: None,
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: output.has_depth().then_some(depth),
+            ..Default::default()
+        })
     }
 }
 
-/// A pass that starts from nothing.
-pub(super) fn begin_pass<'e>(
+fn blank(view: &TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations::default();
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// A pass with no depth that starts from nothing.
+pub(super) fn begin_blank<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     view: &TextureView,
-    resolve_target: Option<&TextureView>,
-    depth: Option<&TextureView>,
 ) -> wgpu::RenderPass<'e> {
-    let ops = wgpu::Operations::default();
-    let colour = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(colour)],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(wgpu::Operations::default()),
-            stencil_ops: None,
-        }),
+        color_attachments: &[Some(blank(view))],
         ..Default::default()
-    })
-}
-
-pub(super) struct Presenter {
-    sampler: wgpu::Sampler,
-    pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
-}
-
-impl Presenter {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { sampler: gpu.smooth_sampler(), pipelines: HashMap::new() }
-    }
-
-    /// Scales the picture into its part of a target.
-    pub fn present(
-        &mut self,
-        gpu: &Gpu,
-        pass: &mut wgpu::RenderPass,
-        target: &wgpu::Texture,
-        picture: &Target,
-        viewport: Viewport,
-    ) {
-        // While a window is being resized, the panels may be laid out for its last size.
-        let limit = UVec2::new(target.width(), target.height());
-        let size = viewport.size.min(limit.saturating_sub(viewport.corner)).as_vec2();
-        if size.min_element() == 0.0 {
-            return;
-        }
-        let format = target.format();
-        let pipeline = self.pipelines.entry(format).or_insert_with(|| pipeline(gpu, format));
-        let resources = [
-            BindingResource::TextureView(&picture.colour),
-            BindingResource::Sampler(&self.sampler),
-        ];
-        let corner = viewport.corner.as_vec2();
-        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), &resources), &[]);
-        pass.draw(0..3, 0..1);
-    }
-
-    pub fn read(&mut self, gpu: &Gpu, picture: &Target, size: UVec2) -> Result<RgbaImage> {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let scaled = gpu.texture(size.extend(1), COLOUR_FORMAT, usage, TextureViewDimension::D2, 1);
-        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(row_bytes) * u64::from(size.y),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_pass(&mut encoder, &scaled, None, None);
-        self.present(
-            gpu,
-            &mut pass,
-            scaled.texture(),
-            picture,
-            Viewport { corner: UVec2::ZERO, size },
-        );
-        drop(pass);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(
-            scaled.texture().as_image_copy(),
-            into,
-            scaled.texture().size(),
-        );
-        gpu.queue.submit([encoder.finish()]);
-
-        let (done, mapped) = crossbeam_channel::bounded(1);
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
-            let _ = done.send(result.is_ok());
-        });
-        let unread =
-            || Error::Graphics("the picture could not be read from the adapter".to_owned());
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| unread())?;
-        mapped.recv().ok().filter(|&is_mapped| is_mapped).ok_or_else(unread)?;
-        let padded = buffer.get_mapped_range(..);
-        let rows = padded.chunks(row_bytes as usize).flat_map(|row| &row[..4 * size.x as usize]);
-        RgbaImage::from_raw(size.x, size.y, rows.copied().collect()).ok_or_else(unread)
-    }
-}
-
-fn pipeline(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
-    let module =
-        gpu.device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("present"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some("corner"),
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(if format == COLOUR_FORMAT { "copy" } else { "copy_as_light" }),
-            compilation_options: Default::default(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
     })
 }

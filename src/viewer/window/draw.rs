@@ -10,7 +10,7 @@ use image::RgbImage;
 use image::buffer::ConvertBuffer;
 
 use super::GlobeState;
-use crate::viewer::render::{Frame, Gpu, Renderer};
+use crate::viewer::render::{Compiling, Features, Frame, Gpu, Renderer};
 
 #[derive(Resource)]
 struct Drawing {
@@ -20,6 +20,14 @@ struct Drawing {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    let waker = app.world().resource::<GlobeState>().waker.clone();
+    let start = move |mut commands: Commands,
+                      device: Res<RenderDevice>,
+                      queue: Res<RenderQueue>| {
+        let gpu = Gpu { device: device.wgpu_device().clone(), queue: wgpu::Queue::clone(&queue) };
+        let renderer = Renderer::new(gpu, Compiling::InBackground(waker.clone()));
+        commands.insert_resource(Drawing { renderer, frame: None, screenshot: None });
+    };
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, start)
         .add_systems(ExtractSchedule, extract)
@@ -27,26 +35,20 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Core2d, present.in_set(Core2dSystems::MainPass));
 }
 
-fn start(mut commands: Commands, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    let gpu = Gpu { device: device.wgpu_device().clone(), queue: wgpu::Queue::clone(&queue) };
-    commands.insert_resource(Drawing {
-        renderer: Renderer::new(gpu),
-        frame: None,
-        screenshot: None,
-    });
-}
-
 fn extract(mut main_world: ResMut<MainWorld>, mut drawing: ResMut<Drawing>) {
     let mut globe = main_world.resource_mut::<GlobeState>();
-    (drawing.frame, drawing.screenshot) = (Frame::take(&mut globe), globe.screenshot.take());
+    drawing.frame = Frame::take(&mut globe);
+    if drawing.frame.is_none() {
+        // The shaders compile while the first world is made.
+        drawing.renderer.prepare(Features::of(&globe));
+    }
+    drawing.screenshot = globe.screenshot.take().or(drawing.screenshot.take());
 }
 
 /// Runs even while the window is hidden, so that no tile misses the atlas.
 fn draw(mut drawing: ResMut<Drawing>) {
-    if let Some(frame) = drawing.frame.take() {
-        drawing.renderer.draw(frame);
-    }
-    if let Some(screenshot) = drawing.screenshot.take() {
+    let is_as_asked = drawing.frame.take().is_none_or(|frame| drawing.renderer.draw(frame));
+    if let Some(screenshot) = drawing.screenshot.take_if(|_| is_as_asked) {
         let _ = screenshot.send(drawing.renderer.read().map(|picture| picture.convert()));
     }
 }

@@ -3,19 +3,22 @@
 
 mod encode;
 mod masks;
+mod runoff;
 mod sidecar;
 mod spool;
 
 use std::io;
 
 use glam::UVec2;
-use masks::MASK_NAMES;
-use spool::{Sample, Spool};
+use masks::{MASK_FILES, Masker, Masks};
+use spool::Spool;
 
 use super::Job;
 use super::format::Depth;
 use super::frame::{Frame, MAX_SIDE};
-use super::raster::Block;
+use super::raster::{BAND_ROWS, Block};
+use crate::base::memory;
+use crate::detail::Ground;
 use crate::formats::draft::{Draft, Finished};
 use crate::{Error, Layer, Result};
 
@@ -78,55 +81,86 @@ pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
     let layout = Layout::of(job)?;
     sidecar::check_room(job, layout, depth)?;
     job.progress.begin("Reading the heights", 0.0..0.8)?;
-    let spool = sample(job, layout.frame)?;
-    let levels = Levels::spanning(spool.lowest_m, spool.highest_m);
+    let Sampled { heights_m, masks, levels } = sample(job, layout.frame)?;
 
     job.progress.begin("Writing the heightmap", 0.8..1.0)?;
-    let masks = if job.export.masks { &MASK_NAMES[..] } else { &[] };
-    let file_count = layout.tiles.pow(2) as usize * (1 + masks.len());
+    let mask_files = if job.export.masks { &MASK_FILES[..] } else { &[] };
+    let file_count = layout.tiles.pow(2) as usize * (1 + mask_files.len());
     let (mut files, size) = (Vec::new(), layout.tile_size);
     for (x, y) in (0..layout.tiles).flat_map(|y| (0..layout.tiles).map(move |x| (x, y))) {
         let tile = if layout.tiles > 1 { format!("_x{x}_y{y}") } else { String::new() };
-        let rows = |files_done: usize| {
-            (0..).zip(spool.rows(UVec2::new(x, y) * (size - 1), size)).map(move |(done, row)| {
-                let share = (files_done as f32 + done as f32 / size.y as f32) / file_count as f32;
-                job.progress.advance(share).map_err(io::Error::other).and(row)
-            })
-        };
-        let heights = rows(files.len());
+        let first = UVec2::new(x, y) * (size - 1);
+        let heights = reported(job, heights_m.rows(first, size), size.y, files.len(), file_count);
         files.push(Draft::create(&job.sibling(&tile))?.fill(|out| match depth {
             Depth::Png16 => encode::png16(out, size, levels, heights),
             Depth::Raw16 => encode::raw16(out, levels, heights),
             Depth::Exr => encode::exr(out, size, heights),
         })?);
-        for (mask, name) in masks.iter().enumerate() {
+        for (name, bytes) in mask_files.iter().cloned() {
             let path = job.sibling(&format!("_{name}{tile}")).with_extension("png");
-            let rows = rows(files.len());
-            files.push(Draft::create(&path)?.fill(|out| encode::mask(out, size, mask, rows))?);
+            let rows = reported(job, masks.rows(first, size), size.y, files.len(), file_count);
+            files.push(Draft::create(&path)?.fill(|out| encode::mask(out, size, bytes, rows))?);
         }
     }
     files.extend(sidecar::write(job, layout, depth, levels)?);
     Ok(files)
 }
 
-fn sample(job: &Job, frame: Frame) -> Result<Spool> {
+/// The rows of one file among several, which advance the progress as they are taken.
+fn reported<T>(
+    job: &Job,
+    rows: impl encode::Rows<T>,
+    row_count: u32,
+    files_done: usize,
+    file_count: usize,
+) -> impl encode::Rows<T> {
+    (0..).zip(rows).map(move |(done, row)| {
+        let share = (files_done as f32 + done as f32 / row_count as f32) / file_count as f32;
+        job.progress.advance(share).map_err(io::Error::other).and(row)
+    })
+}
+
+struct Sampled {
+    heights_m: Spool<f32>,
+    /// Empty unless they were asked for.
+    masks: Spool<Masks>,
+    levels: Levels,
+}
+
+fn sample(job: &Job, frame: Frame) -> Result<Sampled> {
     let raster = job.raster(frame)?;
     let failed = |error| Error::io(job.path, error);
-    let mut spool = Spool::beside(job.path, frame.size.x).map_err(failed)?;
-    let (has_masks, month) = (job.export.masks, job.export.month_index());
-    let read = |block: &Block, index: usize| Sample {
-        height_m: match job.export.layer {
-            Layer::Surface => block.grounds[index].surface_m,
-            _ => block.grounds[index].elevation_m,
-        },
-        masks: if has_masks { masks::at(block, index, month) } else { [0; 4] },
+    let mut heights_m = Spool::beside(job.path, frame.size.x).map_err(failed)?;
+    let mut masks = Spool::beside(job.path, frame.size.x).map_err(failed)?;
+    let height_m = |ground: &Ground| match job.export.layer {
+        Layer::Surface => ground.surface_m,
+        _ => ground.elevation_m,
     };
-    for rows in raster.bands() {
-        let shade = |block: &Block| block.map(|index| read(block, index));
-        let band = raster.band(rows, has_masks.into(), Sample::default(), shade)?;
-        spool.append(&band).map_err(failed)?;
+    let read = |block: &Block| block.map(|index| height_m(&block.grounds[index]));
+    let masker = job.export.masks.then(|| Masker::new(&raster, job.export.month_index()));
+    if masker.is_some() {
+        let band_samples = u64::from(frame.size.x) * u64::from(frame.size.y.min(BAND_ROWS));
+        memory::reserve(band_samples * 2 * size_of::<(f32, Masks)>() as u64, "these masks")?;
     }
-    Ok(spool)
+    let (mut lowest_m, mut highest_m) = (f32::MAX, f32::MIN);
+    for rows in raster.bands() {
+        let band = match &masker {
+            None => raster.band(rows, 0, 0.0, read)?,
+            Some(masker) => {
+                let both = |block: &Block| {
+                    read(block).into_iter().zip(masker.masks(block, height_m)).collect()
+                };
+                let band = raster.band(rows, masker.apron(), (0.0, Masks::default()), both)?;
+                let (heights_m, band): (Vec<f32>, Vec<Masks>) = band.into_iter().unzip();
+                masks.append(&band).map_err(failed)?;
+                heights_m
+            }
+        };
+        lowest_m = band.iter().copied().fold(lowest_m, f32::min);
+        highest_m = band.iter().copied().fold(highest_m, f32::max);
+        heights_m.append(&band).map_err(failed)?;
+    }
+    Ok(Sampled { heights_m, masks, levels: Levels::spanning(lowest_m, highest_m) })
 }
 
 #[cfg(test)]

@@ -2,49 +2,37 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
 use std::path::Path;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::UVec2;
 
 use crate::formats::draft::folder_of;
 
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Sample {
-    pub height_m: f32,
-    pub masks: [u8; 4],
-}
-
-pub(super) struct Spool {
+pub(super) struct Spool<T> {
     /// It has no name, so it goes even if the program is killed.
     file: File,
     width: u32,
-    pub lowest_m: f32,
-    pub highest_m: f32,
+    samples: PhantomData<T>,
 }
 
-impl Spool {
+impl<T: Pod> Spool<T> {
     /// Beside the export, since the system's temporary folder is often held in memory.
     pub fn beside(path: &Path, width: u32) -> io::Result<Self> {
-        let file = tempfile::tempfile_in(folder_of(path))?;
-        Ok(Self { file, width, lowest_m: f32::MAX, highest_m: f32::MIN })
+        Ok(Self { file: tempfile::tempfile_in(folder_of(path))?, width, samples: PhantomData })
     }
 
-    pub fn append(&mut self, rows: &[Sample]) -> io::Result<()> {
-        for sample in rows {
-            self.lowest_m = self.lowest_m.min(sample.height_m);
-            self.highest_m = self.highest_m.max(sample.height_m);
-        }
+    pub fn append(&mut self, rows: &[T]) -> io::Result<()> {
         self.file.write_all(bytemuck::cast_slice(rows))
     }
 
     /// The rows of a rectangle, from the top.
-    pub fn rows(&self, first: UVec2, size: UVec2) -> impl Iterator<Item = io::Result<Vec<Sample>>> {
+    pub fn rows(&self, first: UVec2, size: UVec2) -> impl Iterator<Item = io::Result<Vec<T>>> {
         (first.y..first.y + size.y).map(move |y| {
             let start = u64::from(y) * u64::from(self.width) + u64::from(first.x);
-            let mut row = vec![Sample::default(); size.x as usize];
-            (&self.file).seek(SeekFrom::Start(start * size_of::<Sample>() as u64))?;
+            let mut row = vec![T::zeroed(); size.x as usize];
+            (&self.file).seek(SeekFrom::Start(start * size_of::<T>() as u64))?;
             (&self.file).read_exact(bytemuck::cast_slice_mut(&mut row))?;
             Ok(row)
         })

@@ -170,7 +170,7 @@ fn heightmap(ui: &mut Ui, form: &mut Form, units: Units) {
         let spacing = words::length(units, form.area.square_km * 1000.0 / steps.max(1.0));
         rows::row(ui, "Samples", "", |ui, _| ui.label(format!("{spacing} apart")));
     }
-    rows::switch(ui, "Masks", "Water, snow, rock and vegetation", &mut form.has_masks);
+    rows::switch(ui, "Masks", "Materials, flow, normals and colour", &mut form.has_masks);
     let hint = "Takes the surface of seas and lakes, in place of their beds";
     rows::switch(ui, "Level water", hint, &mut form.has_level_water);
 }

@@ -1,0 +1,50 @@
+// From light to the picture: exposure, a film's curve, and sRGB.
+
+@group(2) @binding(0) var scene_light: texture_2d<f32>;
+
+const FILM_SPEED = 1.3;
+// The toe deepens shadows: light is scaled by (light + x) / (light + y).
+const FILM_TOE = vec2f(0.012, 0.028);
+const FILM_SHOULDER = 0.45;
+// From orbit, the lands of morning and evening are brought up, as the eye would have them.
+const EVENING_LIFT = 1.1;
+const EVENING_SUN_COSINE = vec2f(0.6, 0.0);
+const EVENING_ALTITUDE_RADII = vec2f(0.05, 0.6);
+
+fn evening_lift(up: vec3f) -> f32 {
+    let low_sun = along(EVENING_SUN_COSINE, dot(up, view.sun));
+    let evening = low_sun * along(EVENING_ALTITUDE_RADII, altitude_radii());
+    return 1.0 + EVENING_LIFT * evening * evening;
+}
+
+// A fit to the sRGB curve that needs no `pow`.
+fn encoded(linear: vec3f) -> vec3f {
+    let rooted = roots(linear);
+    return max(rooted * (1.19 - 0.16 * rooted) - 0.034, rooted * 0.3);
+}
+
+// Rolls highlights off as film does.
+fn develop(light: vec3f) -> vec3f {
+    let linear = max(light * view.exposure, vec3f(0.0));
+    let exposed = FILM_SPEED * linear * (linear + FILM_TOE.x) / (linear + FILM_TOE.y);
+    let squared = exposed * exposed;
+    return encoded(exposed / roots(roots(1.0 + squared * (FILM_SHOULDER + squared))));
+}
+
+// Roughly the light that develops to a colour.
+fn undevelop(colour: vec3f) -> vec3f {
+    return colour * (colour + 0.06) / (FILM_SPEED * view.exposure);
+}
+
+// Half a level of Jimenez's interleaved gradient noise, against bands in the sky and the sea. Black
+// stays black.
+fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
+    let noise = fract(52.9829 * fract(dot(pixel, vec2f(0.067111, 0.005837))));
+    return colour + (noise - 0.5) / 255.0 * f32(colour.b > 0.01);
+}
+
+@fragment
+fn tone_fragment(in: ScreenVertex) -> @location(0) vec4f {
+    let light = textureLoad(scene_light, vec2i(in.clip.xy), 0);
+    return vec4f(dithered(develop(light.rgb), in.clip.xy), light.a);
+}

@@ -1,0 +1,119 @@
+//! The two ways out for a finished picture: to a window, or to memory.
+
+use std::collections::HashMap;
+
+use glam::UVec2;
+use image::RgbaImage;
+use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView, TextureViewDimension};
+
+use super::Gpu;
+use super::frame::Viewport;
+use super::target::{PICTURE_FORMAT, begin_blank};
+use crate::{Error, Result};
+
+pub(super) struct Presenter {
+    sampler: wgpu::Sampler,
+    pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
+}
+
+impl Presenter {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { sampler: gpu.smooth_sampler(), pipelines: HashMap::new() }
+    }
+
+    /// Scales the picture into its part of a target.
+    pub fn present(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        target: &wgpu::Texture,
+        picture: &TextureView,
+        viewport: Viewport,
+    ) {
+        // While a window is being resized, the panels may be laid out for its last size.
+        let limit = UVec2::new(target.width(), target.height());
+        let size = viewport.size.min(limit.saturating_sub(viewport.corner)).as_vec2();
+        if size.min_element() == 0.0 {
+            return;
+        }
+        let format = target.format();
+        let pipeline = self.pipelines.entry(format).or_insert_with(|| pipeline(gpu, format));
+        let resources =
+            [BindingResource::TextureView(picture), BindingResource::Sampler(&self.sampler)];
+        let corner = viewport.corner.as_vec2();
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), &resources), &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    pub fn read(&mut self, gpu: &Gpu, picture: &TextureView, size: UVec2) -> Result<RgbaImage> {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let scaled =
+            gpu.texture(size.extend(1), PICTURE_FORMAT, usage, TextureViewDimension::D2, 1);
+        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(row_bytes) * u64::from(size.y),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = begin_blank(&mut encoder, &scaled);
+        self.present(
+            gpu,
+            &mut pass,
+            scaled.texture(),
+            picture,
+            Viewport { corner: UVec2::ZERO, size },
+        );
+        drop(pass);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(
+            scaled.texture().as_image_copy(),
+            into,
+            scaled.texture().size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+
+        let (done, mapped) = crossbeam_channel::bounded(1);
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            let _ = done.send(result.is_ok());
+        });
+        let unread =
+            || Error::Graphics("the picture could not be read from the adapter".to_owned());
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| unread())?;
+        mapped.recv().ok().filter(|&is_mapped| is_mapped).ok_or_else(unread)?;
+        let padded = buffer.get_mapped_range(..);
+        let rows = padded.chunks(row_bytes as usize).flat_map(|row| &row[..4 * size.x as usize]);
+        RgbaImage::from_raw(size.x, size.y, rows.copied().collect()).ok_or_else(unread)
+    }
+}
+
+fn pipeline(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
+    let module =
+        gpu.device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("present"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: Some("corner"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: Some(if format == PICTURE_FORMAT { "copy" } else { "copy_as_light" }),
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}

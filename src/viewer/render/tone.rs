@@ -1,0 +1,18 @@
+//! Exposure and tone mapping: from light to the picture's sRGB.
+
+use super::draw::{Blend, Depth, Draw, Input, Shape};
+use super::source::Features;
+use super::target::Output;
+
+pub(super) fn draw(features: Features) -> Draw {
+    Draw {
+        output: Output::of_the_picture(features),
+        shape: Shape::SCREEN,
+        vertex: "screen_vertex",
+        fragment: "tone_fragment",
+        features: features.without_overlays(),
+        input: Input::WeatherAndLight,
+        blend: Blend::Replace,
+        depth: Depth::Ignored,
+    }
+}
