@@ -28,9 +28,6 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var smooth_sampler: sampler;
 
-// Depth is reversed, and reaches to infinity.
-const NEAR_M = 2.0;
-
 fn to_clip(position: vec3f) -> vec4f {
     let ahead_m = dot(position, view.forward);
     return vec4f(dot(position, view.right), dot(position, view.up), NEAR_M, ahead_m);

@@ -9,6 +9,8 @@ mod display;
 mod generator;
 mod globe;
 mod headless;
+#[cfg(test)]
+mod label_tests;
 mod labels;
 pub(crate) mod launch;
 mod planet;

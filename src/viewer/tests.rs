@@ -24,7 +24,7 @@ fn recipe(seed: &str, cells: u32) -> Recipe {
     Recipe { seed: seed.to_owned(), cells, radius_km: 800.0, land: 0.8, ..Recipe::default() }
 }
 
-fn headless(width: u32, height: u32) -> Headless {
+pub(super) fn headless(width: u32, height: u32) -> Headless {
     static WORLD: LazyLock<Arc<World>> = LazyLock::new(|| {
         Arc::new(World::generate(&recipe("3", 64), &Progress::default()).unwrap())
     });
@@ -34,7 +34,7 @@ fn headless(width: u32, height: u32) -> Headless {
     headless
 }
 
-fn look(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_deg: f64) {
+pub(super) fn look(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_deg: f64) {
     headless.globe.camera.jump_to(Outlook { at, altitude_m, pitch_deg, heading_deg: 25.0 });
 }
 

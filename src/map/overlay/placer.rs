@@ -75,11 +75,12 @@ impl Placer {
         self.holds(area.corner) && self.holds(area.far_corner()) && !self.is_taken(area)
     }
 
-    /// The best free area of a size that lies `gap` from a point.
-    pub fn beside(&self, point: DVec2, gap: f64, size: DVec2) -> Option<Area> {
-        let at =
-            |side: [f64; 2]| Area::around(point + DVec2::from(side) * (size / 2.0 + gap), size);
-        SIDES.into_iter().map(at).find(|&area| self.is_free(area))
+    /// The free areas of a size that lie `gap` from a point, the best first.
+    pub fn beside(&self, point: DVec2, gap: f64, size: DVec2) -> impl Iterator<Item = Area> {
+        let at = move |side: [f64; 2]| {
+            Area::around(point + DVec2::from(side) * (size / 2.0 + gap), size)
+        };
+        SIDES.into_iter().map(at).filter(|&area| self.is_free(area))
     }
 
     fn squares_under(&self, area: Area) -> impl Iterator<Item = usize> + use<> {

@@ -14,7 +14,9 @@ const NAME_GAP: f64 = 8.5;
 const SMALLEST_NAME: DVec2 = DVec2::new(8.0, 14.0);
 /// Pins are placed in tiers of this many, dots before names. So no name covers a dot of like rank,
 /// and a crowd of lesser dots cannot drive out the first names.
-const TIER: usize = 256;
+const TIER: usize = 24;
+/// A name goes on a side that is clear of this many dots of any rank, if it has one.
+const DOTS_AVOIDED: usize = 1000;
 
 struct Pin {
     marker: usize,
@@ -68,18 +70,23 @@ impl Scene {
         };
         let mut placed: Vec<Placed> = self.0.iter().filter_map(in_view).collect();
         let (unit, gap) = (placer.unit, NAME_GAP * placer.unit);
+        let dot_of = |pin: &Placed| Area::around(pin.spot, DVec2::splat(DOT_SIDE * unit));
+        let mut dots = Placer::new(placer.size, unit);
+        placed.iter().take(DOTS_AVOIDED).for_each(|pin| dots.take(dot_of(pin)));
         for tier in placed.chunks_mut(TIER) {
             for pin in tier.iter_mut() {
-                let dot = Area::around(pin.spot, DVec2::splat(DOT_SIDE * unit));
+                let dot = dot_of(pin);
                 pin.is_covered = placer.is_taken(dot);
                 if !pin.is_covered {
                     placer.take(dot);
                 }
             }
             for pin in tier.iter_mut().filter(|pin| !pin.name.is_empty()) {
-                let may_fit = placer.beside(pin.spot, gap, SMALLEST_NAME * unit);
+                let may_fit = placer.beside(pin.spot, gap, SMALLEST_NAME * unit).next();
                 let size = may_fit.and_then(|_| measure(&pin.name));
-                pin.label = size.and_then(|size| placer.beside(pin.spot, gap, size));
+                pin.label = size.and_then(|size| {
+                    placer.beside(pin.spot, gap, size).min_by_key(|&area| dots.is_taken(area))
+                });
                 pin.label.into_iter().for_each(|area| placer.take(area));
             }
         }

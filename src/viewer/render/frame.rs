@@ -12,6 +12,7 @@ use crate::map::{Curve, Palette, Provinces};
 use crate::streaming::Upload;
 use crate::viewer::camera::Pose;
 use crate::viewer::globe::Globe;
+use crate::viewer::labels::Stamp;
 use crate::viewer::sun;
 use crate::{Detail, Layer, World};
 
@@ -43,6 +44,7 @@ pub(crate) struct Frame {
     pub(super) uniforms: Uniforms,
     pub(super) instances: Vec<Instance>,
     pub(super) pages: Vec<Page>,
+    pub(super) stamps: Vec<Stamp>,
     pub(super) viewport: Viewport,
     /// Of the picture that is drawn, which is then scaled to the viewport.
     pub(super) size: UVec2,
@@ -105,6 +107,7 @@ impl Frame {
             uniforms: Uniforms::new(globe, &shown.scenery.world, &pose, size),
             instances: patches.map(|patch| Instance::new(patch, &pose, exaggeration)).collect(),
             pages: if features.has_shadows() { page_table(&shown.streamer) } else { Vec::new() },
+            stamps: globe.labels.stamps.clone(),
             viewport: Viewport { corner: corner.as_uvec2(), size: shown_px.as_uvec2() },
             size,
         })

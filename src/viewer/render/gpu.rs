@@ -45,7 +45,11 @@ impl Gpu {
 
     /// Fills a box of a texture that starts at the corner of `layer`.
     pub(super) fn write(&self, target: &TextureView, layer: u32, size: UVec3, bytes: &[u8]) {
-        let origin = wgpu::Origin3d { x: 0, y: 0, z: layer };
+        self.write_at(target, UVec3::Z * layer, size, bytes);
+    }
+
+    pub(super) fn write_at(&self, target: &TextureView, corner: UVec3, size: UVec3, bytes: &[u8]) {
+        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: corner.z };
         let bytes_per_row = Some(bytes.len() as u32 / (size.y * size.z));
         self.queue.write_texture(
             wgpu::TexelCopyTextureInfo { origin, ..target.texture().as_image_copy() },

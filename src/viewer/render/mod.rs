@@ -4,7 +4,8 @@
 //! copies new tiles into the atlas, and draws a picture, unless it would be the last one again.
 //!
 //! The passes have a file each: `weather`; `ground` and `sky`, which leave light and depth;
-//! `clouds`; `tone`; and `overlays`. `draw` puts them in order.
+//! `clouds`; `tone`; and `overlays`. `draw` puts them in order. `labels` come last, as the picture
+//! is presented.
 
 mod adapter;
 mod atlas;
@@ -14,6 +15,7 @@ mod draw;
 mod frame;
 mod gpu;
 mod ground;
+mod labels;
 mod maps;
 mod overlays;
 mod patches;
@@ -31,9 +33,11 @@ mod weather;
 pub(crate) use adapter::Adapter;
 use bindings::Bindings;
 use draw::{Draw, Input, Shape};
+use frame::Viewport;
 pub(crate) use frame::{Frame, Scenery};
 pub(crate) use gpu::Gpu;
 use image::RgbaImage;
+use labels::LabelPass;
 pub(crate) use maps::Maps;
 use patches::Mesh;
 pub(crate) use pipelines::Compiling;
@@ -49,6 +53,7 @@ pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
     presenter: Presenter,
+    labels: LabelPass,
     bindings: Option<Bindings>,
     weather: Option<Weather>,
     mesh: Option<Mesh>,
@@ -61,6 +66,7 @@ impl Renderer {
         Self {
             pipelines: Pipelines::new(&gpu, compiling),
             presenter: Presenter::new(&gpu),
+            labels: LabelPass::default(),
             gpu,
             bindings: None,
             weather: None,
@@ -97,6 +103,7 @@ impl Renderer {
             let Some(drawn) = &self.drawn else { return false };
             frame.fall_back_to(drawn.features);
         }
+        self.labels.prepare(&self.gpu, &frame);
         if !self.drawn.as_ref().is_some_and(|drawn| drawn.looks_like(&frame)) {
             self.encode(&frame);
             self.drawn = Some(frame);
@@ -132,23 +139,36 @@ impl Renderer {
                 encode_draw(&mut pass, draw, targets, mesh, patches);
             }
         }
-        // Here `targets.picture()` is finished, and `targets.depth_group` may be read.
         gpu.queue.submit([encoder.finish()]);
     }
 
-    /// Copies the picture to its place in a window.
+    /// Copies the picture to its place in a window, and labels it.
     pub fn present(&mut self, pass: &mut wgpu::RenderPass, window: &wgpu::Texture) {
-        if let (Some(targets), Some(frame)) = (&self.targets, &self.drawn) {
-            self.presenter.present(&self.gpu, pass, window, targets.picture(), frame.viewport);
+        if let Some(viewport) = self.drawn.as_ref().map(|frame| frame.viewport) {
+            self.present_in(viewport, pass, window);
         }
     }
 
     /// The picture at the size that it is shown. Alpha is 255 on the ground and 0 in the sky.
     pub fn read(&mut self) -> Result<RgbaImage> {
-        let (Some(targets), Some(frame)) = (&self.targets, &self.drawn) else {
+        let Some(size) = self.drawn.as_ref().map(|frame| frame.viewport.size) else {
             return Err(crate::Error::Graphics("there is no globe to picture yet".to_owned()));
         };
-        self.presenter.read(&self.gpu, targets.picture(), frame.viewport.size)
+        let whole = Viewport { corner: glam::UVec2::ZERO, size };
+        present::read(&self.gpu.clone(), size, |pass, target| self.present_in(whole, pass, target))
+    }
+
+    fn present_in(
+        &mut self,
+        viewport: Viewport,
+        pass: &mut wgpu::RenderPass,
+        target: &wgpu::Texture,
+    ) {
+        let (Some(targets), Some(frame)) = (&self.targets, &self.drawn) else { return };
+        if self.presenter.present(&self.gpu, pass, target, targets.picture(), viewport) {
+            let depth = (&self.pipelines.layouts, targets, frame.features.quality);
+            self.labels.draw(&self.gpu, pass, target.format(), depth);
+        }
     }
 
     /// Waits for everything that has been drawn.

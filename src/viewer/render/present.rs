@@ -21,7 +21,7 @@ impl Presenter {
         Self { sampler: gpu.smooth_sampler(), pipelines: HashMap::new() }
     }
 
-    /// Scales the picture into its part of a target.
+    /// Scales the picture into its part of a target. Returns whether any of that shows.
     pub fn present(
         &mut self,
         gpu: &Gpu,
@@ -29,12 +29,12 @@ impl Presenter {
         target: &wgpu::Texture,
         picture: &TextureView,
         viewport: Viewport,
-    ) {
+    ) -> bool {
         // While a window is being resized, the panels may be laid out for its last size.
         let limit = UVec2::new(target.width(), target.height());
         let size = viewport.size.min(limit.saturating_sub(viewport.corner)).as_vec2();
         if size.min_element() == 0.0 {
-            return;
+            return false;
         }
         let format = target.format();
         let pipeline = self.pipelines.entry(format).or_insert_with(|| pipeline(gpu, format));
@@ -45,51 +45,45 @@ impl Presenter {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), &resources), &[]);
         pass.draw(0..3, 0..1);
+        true
     }
+}
 
-    pub fn read(&mut self, gpu: &Gpu, picture: &TextureView, size: UVec2) -> Result<RgbaImage> {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let scaled =
-            gpu.texture(size.extend(1), PICTURE_FORMAT, usage, TextureViewDimension::D2, 1);
-        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(row_bytes) * u64::from(size.y),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_blank(&mut encoder, &scaled);
-        self.present(
-            gpu,
-            &mut pass,
-            scaled.texture(),
-            picture,
-            Viewport { corner: UVec2::ZERO, size },
-        );
-        drop(pass);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(
-            scaled.texture().as_image_copy(),
-            into,
-            scaled.texture().size(),
-        );
-        gpu.queue.submit([encoder.finish()]);
+/// Whatever `present` draws into a blank target.
+pub(super) fn read(
+    gpu: &Gpu,
+    size: UVec2,
+    present: impl FnOnce(&mut wgpu::RenderPass, &wgpu::Texture),
+) -> Result<RgbaImage> {
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let scaled = gpu.texture(size.extend(1), PICTURE_FORMAT, usage, TextureViewDimension::D2, 1);
+    let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: u64::from(row_bytes) * u64::from(size.y),
+        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        mapped_at_creation: false,
+    });
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let mut pass = begin_blank(&mut encoder, &scaled);
+    present(&mut pass, scaled.texture());
+    drop(pass);
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+    let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+    encoder.copy_texture_to_buffer(scaled.texture().as_image_copy(), into, scaled.texture().size());
+    gpu.queue.submit([encoder.finish()]);
 
-        let (done, mapped) = crossbeam_channel::bounded(1);
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
-            let _ = done.send(result.is_ok());
-        });
-        let unread =
-            || Error::Graphics("the picture could not be read from the adapter".to_owned());
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| unread())?;
-        mapped.recv().ok().filter(|&is_mapped| is_mapped).ok_or_else(unread)?;
-        let padded = buffer.get_mapped_range(..);
-        let rows = padded.chunks(row_bytes as usize).flat_map(|row| &row[..4 * size.x as usize]);
-        RgbaImage::from_raw(size.x, size.y, rows.copied().collect()).ok_or_else(unread)
-    }
+    let (done, mapped) = crossbeam_channel::bounded(1);
+    buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+        let _ = done.send(result.is_ok());
+    });
+    let unread = || Error::Graphics("the picture could not be read from the adapter".to_owned());
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| unread())?;
+    mapped.recv().ok().filter(|&is_mapped| is_mapped).ok_or_else(unread)?;
+    let padded = buffer.get_mapped_range(..);
+    let rows = padded.chunks(row_bytes as usize).flat_map(|row| &row[..4 * size.x as usize]);
+    RgbaImage::from_raw(size.x, size.y, rows.copied().collect()).ok_or_else(unread)
 }
 
 fn pipeline(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {

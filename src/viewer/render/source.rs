@@ -125,7 +125,8 @@ impl Features {
         ];
         let switches = switches.map(|(name, is_on)| (name.to_owned(), is_on.to_string()));
         let counts = counts.map(|(name, count)| (name.to_owned(), count.to_string()));
-        switches.into_iter().chain(counts).collect()
+        let near = ("NEAR_M".to_owned(), format!("{:?}", super::target::NEAR_M));
+        switches.into_iter().chain(counts).chain([near]).collect()
     }
 }
 

@@ -14,6 +14,8 @@ use crate::viewer::display::Quality;
 /// The shaders write sRGB themselves, which is quicker on a software adapter.
 pub(super) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// Depth is this over the distance ahead: reversed, and with no far plane.
+pub(super) const NEAR_M: f32 = 2.0;
 const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 const WEATHER_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 

@@ -108,6 +108,11 @@ fn every_variant_translates_to_hlsl_msl_and_spir_v() {
     });
     let (module, info) = validated(include_str!("../../../../shaders/present.wgsl"));
     translate(&module, &info);
+    for quality in [Quality::Low, Quality::High] {
+        let (module, info) =
+            validated(&super::labels::source(super::target::PICTURE_FORMAT, quality));
+        translate(&module, &info);
+    }
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn imperial_figures_are_round_and_the_wind_follows_the_months() {
     let hex_km = bench.preferences.export.request(&globe.display, Units::Imperial).overlays.hex_km;
     assert_eq!(words::length(Units::Imperial, 1000.0 * hex_km.unwrap()), "30 mi");
 
-    user.click("Year");
+    assert!(user.app().globe.display.annual);
     user.click_globe(LatLon::new(40.0, 10.0));
     user.wait_to_see("over the year");
     assert!(!user.sees(" in in "));

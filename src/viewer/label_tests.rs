@@ -1,0 +1,53 @@
+//! Markers on the globe, through the real renderer.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use super::display::Quality;
+use super::tests::{headless, look};
+use crate::{LatLon, Layer, Marker};
+
+#[test]
+fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
+    let mut headless = headless(320, 200);
+    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 10.0);
+    let world = headless.globe.world().unwrap().clone();
+    let heights = &world.terrain.elevation_m;
+    let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
+    let summit = world.grid.direction(summit);
+    look(&mut headless, LatLon::of(summit), 30_000.0, 70.0);
+    headless.settle().unwrap();
+
+    // Places around the summit, each with how far beyond the ground that shows at its pin it lies.
+    let globe = &headless.globe;
+    let (east, north) = LatLon::of(summit).east_north();
+    let around = (0..1600)
+        .map(|i| summit + (east * f64::from(i % 40 - 20) + north * f64::from(i / 40 - 20)) * 0.01);
+    let beyond = |place: DVec3| {
+        let point = globe.project(LatLon::of(place))?;
+        let is_central =
+            (point - DVec2::new(160.0, 100.0)).abs().cmplt(DVec2::new(90.0, 80.0)).all();
+        let shown = globe.place_under(point - DVec2::Y * 8.0).filter(|_| is_central)?.direction();
+        let eye = globe.camera.pose().eye.normalize();
+        Some((place.angle_between(eye) - shown.angle_between(eye), LatLon::of(place)))
+    };
+    let mut places: Vec<_> = around.map(DVec3::normalize).filter_map(beyond).collect();
+    places.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (seen, hidden) = (places[0].1, places[places.len() - 1].1);
+
+    for quality in [Quality::Low, Quality::High] {
+        headless.globe.display.quality = Some(quality);
+        let mut with = |places: &[LatLon]| {
+            let markers = places.iter().map(|&place| Marker::new("Harbour", place)).collect();
+            headless.globe.labels.show(&Arc::new(markers), None);
+            headless.settle().unwrap();
+            assert_eq!(headless.globe.labels.stamps.len(), 2 * places.len());
+            headless.picture().unwrap()
+        };
+        let bare = with(&[]);
+        let changed = with(&[seen]).pixels().zip(bare.pixels()).filter(|(a, b)| a != b).count();
+        assert!((300..2000).contains(&changed), "{changed} at {quality:?}");
+        assert!(with(&[hidden]) == bare, "{quality:?}");
+    }
+}

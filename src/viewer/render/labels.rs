@@ -1,0 +1,191 @@
+//! The last pass: markers and their names. They are drawn at the window's own pixels, whatever the
+//! quality, and are hidden where the ground's depth hides their pin.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3, Vec4};
+use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView, TextureViewDimension};
+
+use super::bindings::Layouts;
+use super::source::depth_alias;
+use super::target::{NEAR_M, PICTURE_FORMAT, Targets};
+use super::{Frame, Gpu};
+use crate::map::overlay::pins::Sprite;
+use crate::viewer::display::Quality;
+use crate::viewer::labels::Stamp;
+
+const SHEET_SIDE: u32 = 2048;
+const CHOSEN_TINT: Vec3 = Vec3::new(0.94, 0.72, 0.36);
+/// The depth is read this many pixels above a pin, clear of the ground that leads up to it.
+const PIN_HEIGHT_PX: f32 = 3.0;
+
+/// Mirrors `Stamp` in `shaders/labels.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    corners: [f32; 4],
+    texels: [f32; 4],
+    pin: Vec3,
+    tint: Vec3,
+}
+
+/// Sprites packed on shelves in one texture. When it is full it starts afresh.
+struct Sheet {
+    texture: TextureView,
+    /// By each sprite's address, which stays its own while it is held here.
+    corners: HashMap<usize, (Arc<Sprite>, UVec2)>,
+    next: UVec2,
+    shelf_height: u32,
+}
+
+impl Sheet {
+    fn new(gpu: &Gpu) -> Self {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let size = UVec2::splat(SHEET_SIDE).extend(1);
+        let texture = gpu.texture(size, PICTURE_FORMAT, usage, TextureViewDimension::D2, 1);
+        Self { texture, corners: HashMap::new(), next: UVec2::ZERO, shelf_height: 0 }
+    }
+
+    /// Where each stamp's sprite is. If they cannot all fit, the last, which rank highest, do.
+    fn place_all(&mut self, gpu: &Gpu, stamps: &[Stamp]) -> Vec<Option<UVec2>> {
+        let is_fresh = self.corners.is_empty();
+        let mut corners: Vec<_> = stamps.iter().rev().map(|s| self.place(gpu, &s.sprite)).collect();
+        if corners.contains(&None) && !is_fresh {
+            (self.corners, self.next, self.shelf_height) = Default::default();
+            return self.place_all(gpu, stamps);
+        }
+        corners.reverse();
+        corners
+    }
+
+    fn place(&mut self, gpu: &Gpu, sprite: &Arc<Sprite>) -> Option<UVec2> {
+        let (key, size) = (Arc::as_ptr(sprite).addr(), sprite.size);
+        if let Some(&(_, corner)) = self.corners.get(&key) {
+            return Some(corner);
+        }
+        if self.next.x + size.x > SHEET_SIDE {
+            self.next = UVec2::new(0, self.next.y + std::mem::take(&mut self.shelf_height));
+        }
+        let corner = Some(self.next).filter(|&at| (at + size).max_element() <= SHEET_SIDE)?;
+        (self.next.x, self.shelf_height) = (corner.x + size.x, self.shelf_height.max(size.y));
+        gpu.write_at(&self.texture, corner.extend(0), size.extend(1), &sprite.pixels);
+        self.corners.insert(key, (sprite.clone(), corner));
+        Some(corner)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct LabelPass {
+    sheet: Option<Sheet>,
+    pipelines: HashMap<(TextureFormat, u32), wgpu::RenderPipeline>,
+    instances: Option<(wgpu::Buffer, u32)>,
+}
+
+impl LabelPass {
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame) {
+        self.instances = None;
+        if frame.stamps.is_empty() {
+            return;
+        }
+        let corners =
+            self.sheet.get_or_insert_with(|| Sheet::new(gpu)).place_all(gpu, &frame.stamps);
+        let (shown, drawn) = (frame.viewport.size.as_vec2(), frame.size.as_vec2());
+        let to_clip = |pixel: Vec2| (2.0 * pixel / shown - 1.0) * Vec2::new(1.0, -1.0);
+        let instance = |(stamp, texel): (&Stamp, Option<UVec2>)| {
+            let (texel, size) = (texel?.as_vec2(), stamp.sprite.size.as_vec2());
+            let pin = (stamp.spot - PIN_HEIGHT_PX * Vec2::Y) * drawn / shown;
+            Some(Instance {
+                corners: Vec4::from((to_clip(stamp.corner), to_clip(stamp.corner + size))).into(),
+                texels: Vec4::from((texel, texel + size)).into(),
+                pin: pin.clamp(Vec2::ZERO, drawn - 1.0).extend(stamp.depth_m),
+                tint: if stamp.is_chosen { CHOSEN_TINT } else { Vec3::ONE },
+            })
+        };
+        let instances: Vec<Instance> =
+            frame.stamps.iter().zip(corners).filter_map(instance).collect();
+        let buffer = || gpu.buffer(wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(&instances));
+        self.instances = (!instances.is_empty()).then(|| (buffer(), instances.len() as u32));
+    }
+
+    /// Into a pass whose viewport is the globe's.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        format: TextureFormat,
+        (layouts, targets, quality): (&Layouts, &Targets, Quality),
+    ) {
+        let (Some(sheet), Some((instances, count))) = (&self.sheet, &self.instances) else {
+            return;
+        };
+        let pipeline = (self.pipelines.entry((format, quality.samples())))
+            .or_insert_with(|| pipeline(gpu, layouts, format, quality));
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(
+            0,
+            &gpu.bind(&layouts.light, &[BindingResource::TextureView(&sheet.texture)]),
+            &[],
+        );
+        pass.set_bind_group(1, &targets.depth_group, &[]);
+        pass.set_vertex_buffer(0, instances.slice(..));
+        pass.draw(0..4, 0..*count);
+    }
+}
+
+pub(super) fn source(format: TextureFormat, quality: Quality) -> String {
+    format!(
+        "{}const NEAR_M = {NEAR_M:?};\nconst WRITES_LIGHT = {};\n{}",
+        depth_alias(quality),
+        format != PICTURE_FORMAT,
+        include_str!("../../../shaders/labels.wgsl")
+    )
+}
+
+fn pipeline(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    format: TextureFormat,
+    quality: Quality,
+) -> wgpu::RenderPipeline {
+    let source = wgpu::ShaderSource::Wgsl(source(format, quality).into());
+    let module =
+        &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let bind_group_layouts = &[Some(&layouts.light), Some(layouts.depth(quality))];
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
+    let stamps = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3],
+    };
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("labels"),
+        layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[stamps],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend,
+                write_mask: wgpu::ColorWrites::COLOR,
+            })],
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
