@@ -50,15 +50,26 @@ pub(super) fn fill(land: &mut Land, budget: &Budget) -> Lakes {
         }
     }
     land.drawn.add_lakes(&mut land.network, &mut lakes);
-    // With no sea, water gathers at the planet's lowest place.
+    // With no sea, water gathers at the planet's lowest place, or where a drawn river is shut in.
     let is_bottom = |&cell: &usize| land.network.step[cell] == SINK && lakes.id[cell] == 0;
     let bottoms: Vec<usize> = order.iter().map(|link| link.cell()).filter(is_bottom).collect();
     for cell in bottoms.into_iter().filter(|&cell| discharge_m3s[cell] > 0.0) {
-        let level_m = land.ground_m[cell];
+        let level_m = land.ground_m[cell].min(lowest_lake_above_m(land, &lakes, cell));
         let lake = Lake::new(Water::SaltLake, level_m, 10.0, 0.5 * land.grid().spacing_m() as f32);
         lakes.add(lake, &[cell]);
     }
     lakes
+}
+
+fn lowest_lake_above_m(land: &Land, lakes: &Lakes, bottom: usize) -> f32 {
+    let (mut lowest_m, mut cells) = (f32::MAX, vec![bottom]);
+    while let Some(cell) = cells.pop() {
+        match lakes.at(cell) {
+            Some(lake) => lowest_m = lowest_m.min(lake.level_m),
+            None => cells.extend(land.network.donors(cell)),
+        }
+    }
+    lowest_m
 }
 
 fn ponds(land: &Land, order: &[Link], discharge_m3s: &[f32]) -> Vec<Pond> {

@@ -64,7 +64,10 @@ pub(crate) const PRESETS: &[Preset] = &[
     Preset {
         name: "Empty ocean",
         help: "No land at all, to sculpt your own",
-        apply: |recipe| (recipe.land, recipe.hotspots) = (0.0, 0),
+        apply: |recipe| {
+            (recipe.land, recipe.hotspots, recipe.mountain_height) = (0.0, 0, 0.0);
+            recipe.deepest_m = 8000.0;
+        },
     },
     Preset {
         name: "The real Earth",

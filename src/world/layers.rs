@@ -16,6 +16,8 @@ use crate::{Recipe, Sculpting};
 const BASE: &str = "base/";
 /// The sculpted terrain before the sea moved. Adding the sea level back would not give its bits.
 const UNFLOODED: &str = "unflooded/";
+/// What the latest strokes overwrote.
+const UNDO: &str = "undo/";
 
 /// What a sculpted world's layers do not say.
 #[derive(Serialize, Deserialize)]
@@ -38,6 +40,7 @@ impl World {
         self.hydrology.store(sink);
         if let Some(revision) = self.revision.as_ref().filter(|_| !self.sculpting().is_empty()) {
             sink.under(BASE, |sink| revision.base.store(sink));
+            sink.under(UNDO, |sink| revision.canvas.store_undoing(sink));
             if keeps_unflooded(&revision.sculpting) {
                 sink.under(UNFLOODED, |sink| revision.canvas.terrain.store(sink));
             }
@@ -64,7 +67,7 @@ impl World {
             || Self::restore_stages(base_recipe, generator_version, &mut base_source),
         );
         let (world, base) = (world?, base.map_err(|why| format!("under {BASE}, {why}"))?);
-        let canvas = Canvas::new(match &sculpting {
+        let terrain = match &sculpting {
             sculpting if keeps_unflooded(sculpting) => {
                 Terrain::restore(&world.grid, &mut unflooded)
                     .map_err(|why| format!("under {UNFLOODED}, {why}"))?
@@ -72,7 +75,9 @@ impl World {
             }
             sculpting if sculpting.strokes.is_empty() => base.terrain.clone(),
             _ => world.terrain.clone(),
-        });
+        };
+        let canvas = Canvas::restore(terrain, &mut source.under(UNDO))
+            .map_err(|why| format!("under {UNDO}, {why}"))?;
         let revision = Revision { base, sculpting, canvas, is_interim: false };
         Ok(Self { revision: Some(revision.into()), ..world })
     }

@@ -7,6 +7,8 @@ mod regions;
 mod revision;
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

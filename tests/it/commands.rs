@@ -121,7 +121,7 @@ fn a_wrong_call_exits_2_and_names_its_cause() {
             "generate --recipe typo.toml -o x",
             "line 2: there is no setting \"axial_tlit\"; did you mean axial_tilt",
         ),
-        ("info w.terrella --seed 3", "takes no recipe"),
+        ("info w.terrella --seed 3", "--seed would remake"),
         ("probe w.terrella --at 95,0", "latitude"),
         ("probe w.terrella --at 0,0 --spacing-m -1", "spacing-m"),
         ("render w.terrella --pitch 120 -o x.png", "pitch"),

@@ -11,5 +11,6 @@ mod mishaps;
 mod program;
 #[cfg(feature = "viewer")]
 mod render;
+mod sculpting;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -104,6 +104,16 @@ fn a_save_with_lakes_wider_than_its_cells_opens_whole() {
 }
 
 #[test]
+fn only_a_sculpted_world_needs_the_second_format() {
+    let mut sculpting = crate::Sculpting::default();
+    sculpting.add(crate::Stroke::new(crate::Brush::Land, vec![LatLon::new(0.0, 0.0)]));
+    let world = WORLD.revised(WORLD.recipe(), &sculpting, &Progress::default()).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    world.save(&file, &annotations(), &Progress::default()).unwrap();
+    assert_eq!([SAVED[MAGIC.len()], std::fs::read(&file).unwrap()[MAGIC.len()]], [1, 2]);
+}
+
+#[test]
 fn a_file_cut_anywhere_is_called_truncated() {
     for len in (0..40).chain((40..SAVED.len()).step_by(SAVED.len() / 30)).chain([SAVED.len() - 1]) {
         assert!(refusal(&SAVED[..len]).contains("truncated"), "{len}");

@@ -67,9 +67,8 @@ fn route(region: &Region, surface_m: &[f32], is_land: &[bool], key: u32) -> Vec<
         }
         if is_land[index] {
             let cell = region.cells()[index] as usize;
-            reaches.push(rivers::way_down(surface_m, index, cell, neighbours, key, |other| {
-                is_drained[other]
-            }));
+            let step = rivers::way_down(surface_m, index, cell, neighbours, key, |i| is_drained[i]);
+            reaches.push(Reach::new(index, neighbours, step));
         }
         is_drained[index] = true;
     }

@@ -1,3 +1,4 @@
+#![allow(warnings)]
 //! Land and sea, and the ragged edge that they share with plateaus and lakes.
 
 use super::Mark;
@@ -6,10 +7,16 @@ use crate::base::math::{lerp, smoothstep};
 use crate::terrain::profiles::{self, SHELF_EDGE_M};
 use crate::terrain::tools::patch::Points;
 
-/// How far capes and gulfs stray from the brush's edge, as a share of its radius.
-const LOBES: f32 = 0.17;
-/// They never stray further than this share.
-const STRAY_LIMIT: f32 = 0.75;
+/// How far capes and gulfs stray from the brush's edge, as a share of its size.
+const LOBES: f32 = 0.13;
+/// A long stroke also swells and narrows by this share, over several times its size.
+const SWELLING: f32 = 0.2;
+/// The edge never strays further than this share.
+const STRAY_LIMIT: f32 = 0.85;
+/// A narrow brush has the size of a wider one, up to this, or it would draw a canal.
+const NARROW_KM: f32 = 170.0;
+/// A dab is this much longer one way, and shorter the other.
+const OBLONG: f32 = 0.16;
 /// This share of the radius is always inside, so that a strait or an isthmus is never cut.
 const CORE: f32 = 0.3;
 /// A brush this wide has bays and sounds as large as a continent's.
@@ -19,6 +26,9 @@ const USUAL_INLAND_M: f32 = 400.0;
 /// Old coasts rise to meet new land over this distance.
 const JOINING_KM: f32 = 260.0;
 const OLD_RANGE_M: f32 = 1150.0;
+/// As a share of that.
+const ISLAND_HILLS: f32 = 0.85;
+const SHELF_KM: f32 = 58.0;
 const SLOPE_KM: f32 = 300.0;
 
 /// The character of each place, as `tectonic::regions` has it for generated land.
@@ -50,26 +60,26 @@ impl Country {
 /// factor on its bays and sounds.
 pub(super) fn ragged_km(site: &Site, country: &Country, brokenness: f32) -> Vec<f32> {
     let (radius_km, warped) = (site.radius_km, &country.warped);
-    let edge_km = if site.stroke.is_outline { 0.0 } else { radius_km };
-    let path_km = by_piece(warped, |piece| site.path.kms_to(piece));
-    // Measured again, since a scribble's inside is far from its edge but near its path.
-    let drawn_km = site.region.signed_km(&site.each(|i| edge_km - path_km[i]));
-
-    let scale = (radius_km / CONTINENT_KM).min(1.0);
+    let drawn_km = drawn_km(site, warped);
+    let length = smoothstep(radius_km, 5.0 * radius_km, site.path.length_km());
+    let size_km = libm::hypotf(radius_km, (radius_km * lerp(0.8, 2.0, length)).min(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("NARROW_KM").map_or(NARROW_KM, |v| v.parse().unwrap())) })));
+    let scale = (size_km / ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("CONTINENT_KM").map_or(CONTINENT_KM, |v| v.parse().unwrap())) })).min(1.0);
     let noise = |name, largest_km: f32, smallest_km: f32, gain| {
         site.fractal(name, largest_km * scale, smallest_km, gain).over(warped)
     };
-    let mut lobes = site.fractal("lobes", 1.25 * radius_km, radius_km / 4.0, 0.7).over(warped);
+    let mut lobes = site.fractal("lobes", 1.2 * size_km, size_km / 4.0, 0.7).over(warped);
     standardise(&mut lobes, |i| drawn_km[i].abs() < 0.3 * radius_km + site.cell_km());
+    let swelling = site.fractal("swelling", 2.8 * size_km, 2.0 * size_km, 1.0).over(warped);
     let shores = noise("shores", 260.0, FINEST_KM, 0.78);
     let (sounds, fjords) =
         (noise("sounds", 800.0, 90.0 * scale, 0.45), noise("fjords", 210.0, 40.0 * scale, 0.45));
     let roughness = brokenness * site.recipe.roughness as f32;
-    let limit_km = STRAY_LIMIT * radius_km;
+    let limit_km = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("STRAY_LIMIT").map_or(STRAY_LIMIT, |v| v.parse().unwrap())) }) * size_km;
     let ragged_km = site.each(|i| {
         let wild = roughness * country.wildness[i];
         let fray_km = profiles::fray_km(roughness, wild) * shores[i];
-        let stray_km = LOBES * radius_km * lobes[i] + scale * fray_km;
+        let stray_km =
+            size_km * (({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("LOBES").map_or(LOBES, |v| v.parse().unwrap())) }) * lobes[i] + length * ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SWELLING").map_or(SWELLING, |v| v.parse().unwrap())) }) * swelling[i]) + scale * fray_km;
         let whole_km = drawn_km[i] + limit_km * libm::tanhf(stray_km / limit_km);
         let inlets = [sounds[i], fjords[i]];
         let deep_km = 0.25 * (drawn_km[i] / scale - 150.0).max(0.0);
@@ -77,15 +87,30 @@ pub(super) fn ragged_km(site: &Site, country: &Country, brokenness: f32) -> Vec<
     });
 
     let wanted = drawn_km.iter().filter(|&&km| km > 0.0).count();
-    let shift_km = level_of_top(&ragged_km, wanted).clamp(-0.2 * radius_km, 0.2 * radius_km);
+    let shift_km = level_of_top(&ragged_km, wanted).clamp(-0.15 * size_km, 0.15 * size_km);
     let core_km = match site.stroke.is_outline {
         true => -limit_km,
-        false => (CORE * radius_km).max(radius_km.min(1.5 * site.cell_km())),
+        false => (({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("CORE").map_or(CORE, |v| v.parse().unwrap())) }) * radius_km).max(radius_km.min(1.5 * site.cell_km())),
     };
     site.each(|i| {
         let spine_km = core_km * (1.0 + 0.2 * shores[i].abs()) - site.km[i];
         (ragged_km[i] - shift_km).max(spine_km)
     })
+}
+
+/// Kilometres inside the brush's own edge.
+fn drawn_km(site: &Site, warped: &Points) -> Vec<f32> {
+    let mut path_km = by_piece(warped, |piece| site.path.kms_to(piece));
+    if let Some(centre) = site.path.starts().next().filter(|_| site.path.length_km() == 0.0) {
+        let axis = site.dice_at(centre).heading(centre);
+        for (i, km) in path_km.iter_mut().enumerate() {
+            let along = (warped.get(i) - centre).normalize_or_zero().dot(axis);
+            *km *= lerp(1.0 + ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("OBLONG").map_or(OBLONG, |v| v.parse().unwrap())) }), 1.0 / (1.0 + ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("OBLONG").map_or(OBLONG, |v| v.parse().unwrap())) })), along * along);
+        }
+    }
+    // Measured again, since a scribble's inside is far from its edge but near its path.
+    let edge_km = if site.stroke.is_outline { 0.0 } else { site.radius_km };
+    site.region.signed_km(&site.each(|i| edge_km - path_km[i]))
 }
 
 /// Brings the values that matter to a mean of 0 and a deviation of 1, so that no stroke is left
@@ -120,7 +145,7 @@ pub(super) fn land(site: &Site) -> Painted {
             let is_filled = lake_m[i] != 0.0 && inside_km[i] > 0.0;
             let fill_m =
                 if is_filled { lake_m[i] - site.stroke.sea_level_m as f32 + 2.0 } else { 0.0 };
-            let joined = smoothstep(-JOINING_KM.min(site.radius_km + 60.0), 0.0, new_km[i]);
+            let joined = smoothstep(-({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("JOINING_KM").map_or(JOINING_KM, |v| v.parse().unwrap())) }).min(site.radius_km + 60.0), 0.0, new_km[i]);
             (plains_m[i] * joined).max(ground_m[i]).max(fill_m)
         }
         false => shelved_m[i],
@@ -144,16 +169,18 @@ fn plains_m(site: &Site, country: &Country, inland_km: &[f32]) -> Vec<f32> {
     let massifs = site.fractal("massifs", 620.0, 70.0, 0.6).over(warped);
     let folds = site.fractal("folds", 1500.0, 180.0, 0.42).over(warped);
     let crags = site.fractal("crags", 210.0, FINEST_KM, 0.85).ridged_over(warped);
-    let (roughness, factor) = (site.recipe.roughness as f32, site.height_m() / USUAL_INLAND_M);
-    // A small island is the top of a hill, and has no room for a plain.
-    let smallness = smoothstep(450.0, 60.0, site.radius_km);
+    let (roughness, factor) = (site.recipe.roughness as f32, site.height_m() / ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("USUAL_INLAND_M").map_or(USUAL_INLAND_M, |v| v.parse().unwrap())) }));
+    // An island is the top of a hill, and the smaller it is the less room it has for a plain.
+    let smallness = smoothstep(1100.0, 0.0, inland_km.iter().copied().fold(0.0, f32::max));
+    let mut knolls = site.fractal("knolls", site.radius_km.min(330.0), 30.0, 0.6).over(warped);
+    standardise(&mut knolls, |i| inland_km[i] > 0.0);
     site.each(|i| {
         let km = inland_km[i].max(0.0);
         let country = [stand[i], wildness[i], uplands[i], massifs[i], hills[i]];
         let belt = smoothstep(0.5, 0.0, folds[i].abs()) * smoothstep(-0.2, 1.4, massifs[i]);
-        let knolls = 0.55 * smallness * smoothstep(-1.8, 1.5, massifs[i] + 0.5 * hills[i]);
+        let knolls = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("ISLAND_HILLS").map_or(ISLAND_HILLS, |v| v.parse().unwrap())) }) * smallness * smoothstep(-0.9, 1.9, knolls[i]);
         let craggy = (0.7 + roughness * (0.27 * crags[i] + 0.1 * hills[i])).max(0.1);
-        let range_m = OLD_RANGE_M * belt.max(knolls) * craggy * km / (km + 45.0);
+        let range_m = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("OLD_RANGE_M").map_or(OLD_RANGE_M, |v| v.parse().unwrap())) }) * belt.max(knolls) * craggy * km / (km + 45.0);
         factor * (profiles::plain_m(km, country, roughness) + range_m)
     })
 }
@@ -161,20 +188,24 @@ fn plains_m(site: &Site, country: &Country, inland_km: &[f32]) -> Vec<f32> {
 /// The ground, with a shelf and a slope built up round all that is inside; at most 0 m there.
 pub(super) fn with_shelf_m(site: &Site, country: &Country, inside_km: &[f32]) -> Vec<f32> {
     let shore_km = site.region.signed_km(inside_km);
-    let widths = site.fractal("shelves", 1100.0, 100.0, 0.55).over(&site.points);
-    let scale = (site.radius_km / CONTINENT_KM).clamp(0.25, 1.0);
-    let rough_edge_km = site.each(|i| {
-        let width_km = 75.0 * libm::expf(0.55 * widths[i].min(1.6) + 0.5 - country.stand[i]);
-        shore_km[i] + scale * width_km.min(200.0)
-    });
+    let (widths_km, scale) =
+        (shelf_widths_km(site, country), (site.radius_km / ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("CONTINENT_KM").map_or(CONTINENT_KM, |v| v.parse().unwrap())) })).clamp(0.25, 1.0));
+    let spurs = site.fractal("spurs", 300.0 * scale, FINEST_KM, 0.65).over(&site.points);
+    let rough_edge_km = site.each(|i| shore_km[i] + scale * widths_km[i]);
     let edge_km = site.region.blurred(rough_edge_km, 30.0 * scale);
     site.each(|i| {
         let offshore_km = (-shore_km[i]).max(0.0);
         let shelf_km = (edge_km[i] + 6.0 * country.hills[i]).max(shore_km[i] + 14.0);
         let shelf_m = profiles::shelf_m(offshore_km, shelf_km).min(-1.0);
-        let descent = profiles::descent(-shelf_km / (SLOPE_KM * scale.sqrt()));
+        let slope_km = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SLOPE_KM").map_or(SLOPE_KM, |v| v.parse().unwrap())) }) * scale.sqrt() * (0.85 + 0.2 * spurs[i]).clamp(0.4, 1.2);
+        let descent = profiles::descent(-shelf_km / slope_km);
         site.ground_m[i] + (shelf_m - site.ground_m[i]).max(0.0) * (1.0 - descent)
     })
+}
+
+fn shelf_widths_km(site: &Site, country: &Country) -> Vec<f32> {
+    let widths = site.fractal("shelves", 1100.0, 100.0, 0.6).over(&site.points);
+    site.each(|i| (({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SHELF_KM").map_or(SHELF_KM, |v| v.parse().unwrap())) }) * libm::expf(0.8 * widths[i] + 0.5 - country.stand[i])).min(220.0))
 }
 
 pub(super) fn sea(site: &Site) -> Painted {
@@ -182,13 +213,18 @@ pub(super) fn sea(site: &Site) -> Painted {
     let ragged_km = ragged_km(site, &country, 0.9);
     // The sea runs up the valleys, and high ground stands out as capes.
     let mean_m = site.region.blurred(ground_m.clone(), 0.3 * site.radius_km.min(300.0));
-    let inside_km = site.each(|i| {
+    let moved_km = site.each(|i| {
         let hollow =
             (mean_m[i].max(0.0) - ground_m[i].max(0.0)) / (0.25 * mean_m[i].max(0.0) + 60.0);
         let room_km = (0.4 * site.km[i].abs()).min(0.2 * site.radius_km).min(60.0);
-        let moved_km = ragged_km[i] + room_km * libm::tanhf(hollow);
+        ragged_km[i] + room_km * libm::tanhf(hollow)
+    });
+    // A speck of sea inland would be a pit.
+    let broad_km = site.region.blurred(moved_km.clone(), 1.5 * site.cell_km());
+    let inside_km = site.each(|i| {
+        let km = moved_km[i].min(broad_km[i] + 0.25 * site.cell_km());
         let is_spine = !site.stroke.is_outline && site.km[i] < 1.5 * site.cell_km();
-        if is_spine { moved_km.max(ragged_km[i]) } else { moved_km }
+        if is_spine { km.max(ragged_km[i]) } else { km }
     });
     let offshore_km =
         site.region.signed_km(&site.each(|i| inside_km[i].max(-coastward(ground_m[i]))));
@@ -219,16 +255,15 @@ pub(super) fn sea(site: &Site) -> Painted {
 fn seabed_m(site: &Site, country: &Country, offshore_km: &[f32]) -> Vec<f32> {
     /// Deep enough that the finer levels raise no bar across a strait.
     const CHANNEL_M: f32 = -45.0;
-    let widths = site.fractal("shelves", 1100.0, 100.0, 0.55).over(&site.points);
+    let widths_km = shelf_widths_km(site, country);
     let deeps = site.fractal("deeps", 1500.0, 3.0 * FINEST_KM, 0.7).over(&country.warped);
     let depth_m = site.height_m();
     site.each(|i| {
         let km = offshore_km[i].max(0.0);
-        let width_km = 75.0 * libm::expf(0.55 * widths[i].min(1.6) + 0.5 - country.stand[i]);
-        let shelf_km = width_km + 6.0 * country.hills[i] - km;
+        let shelf_km = widths_km[i] + 6.0 * country.hills[i] - km;
         let shelf_m = profiles::shelf_m(km, shelf_km).min(CHANNEL_M * km / (km + 10.0) - 1.0);
         let floor_m = -depth_m * (1.0 - 0.04 * deeps[i] - 0.015 * country.hills[i]);
         let shelf_m = shelf_m * (floor_m / SHELF_EDGE_M).min(1.0);
-        lerp(shelf_m, floor_m, profiles::descent(-shelf_km / SLOPE_KM))
+        lerp(shelf_m, floor_m, profiles::descent(-shelf_km / ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SLOPE_KM").map_or(SLOPE_KM, |v| v.parse().unwrap())) })))
     })
 }

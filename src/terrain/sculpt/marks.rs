@@ -20,10 +20,10 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
-    const ALL: [Self; 5] =
+    pub(super) const ALL: [Self; 5] =
         [Self::WarmingK, Self::Wetting, Self::LakeLevelM, Self::RiverM3s, Self::RiverStep];
 
-    fn layer_name(self) -> &'static str {
+    pub(super) fn layer_name(self) -> &'static str {
         match self {
             Self::WarmingK => "drawn_warming_k",
             Self::Wetting => "drawn_wetting",

@@ -13,10 +13,12 @@ mod coasts;
 mod marks;
 mod mountains;
 mod path;
+mod range;
 mod retouch;
 mod site;
 mod stroke;
 mod waters;
+mod writes;
 
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::path::Path;
-use super::{Brush, Dial, Mark, Stroke, coasts, mountains, retouch, waters};
+use super::{Brush, Dial, Mark, Stroke, coasts, mountains, range, retouch, waters};
 use crate::base::hash::Seed;
 use crate::base::math::{lerp, smoothstep};
 use crate::terrain::tools::fractal::{Fractal, Warp};
@@ -55,18 +55,18 @@ pub(super) struct Site<'a> {
 /// What a brush does, and how far from its path it can do it: so many radii and kilometres.
 fn workings(brush: Brush) -> (fn(&Site) -> Painted, f32, f32) {
     match brush {
-        Brush::Land => (coasts::land, 1.8, 560.0),
-        Brush::Sea => (coasts::sea, 1.8, 300.0),
-        Brush::Range => (mountains::range, 3.2, 120.0),
-        Brush::Plateau => (mountains::plateau, 1.8, 420.0),
+        Brush::Land => (coasts::land, 2.0, 560.0),
+        Brush::Sea => (coasts::sea, 2.0, 340.0),
+        Brush::Range => (range::range, 4.4, 40.0),
+        Brush::Plateau => (mountains::plateau, 2.0, 420.0),
         Brush::Volcano => (mountains::volcanoes, 3.6, 0.0),
         Brush::Crater => (mountains::craters, 2.7, 0.0),
         Brush::Raise | Brush::Lower => (retouch::lift, 2.2, 0.0),
         Brush::Smooth => (retouch::smooth, 2.0, 0.0),
         Brush::Roughen => (retouch::roughen, 2.0, 0.0),
         Brush::Wetter | Brush::Warmer => (retouch::weather, 2.6, 0.0),
-        Brush::River => (waters::river, 4.0, 0.0),
-        Brush::Lake => (waters::lake, 1.8, 200.0),
+        Brush::River => (waters::river, 5.0, 0.0),
+        Brush::Lake => (waters::lake, 2.0, 260.0),
     }
 }
 
@@ -139,8 +139,11 @@ impl<'a> Site<'a> {
     /// The generator's small bends, so that no line looks drawn. They shrink for a small brush.
     pub fn warped(&self) -> Points {
         let scale = (self.radius_km / 200.0).min(1.0);
-        let warp = Warp::new(self.seed.child("warp"), 420.0 * scale, 50.0 * scale, 0.58);
-        warp.apply(&self.points, 21.0 * scale)
+        self.warp("warp", 420.0 * scale, 50.0 * scale).apply(&self.points, 21.0 * scale)
+    }
+
+    pub fn warp(&self, name: &str, largest_km: f32, smallest_km: f32) -> Warp {
+        Warp::new(self.seed.child(name), largest_km, smallest_km, 0.58)
     }
 
     /// Chance that belongs to a place, not to a stroke's number.

@@ -1,25 +1,37 @@
+#![allow(warnings)]
 //! Rivers and lakes. Each shapes its own bed, and leaves marks that the hydrology keeps to.
 
 use std::collections::BTreeMap;
+
+use glam::Vec3;
 
 use super::Mark;
 use super::coasts::{Country, level_of_top, ragged_km};
 use super::site::{FINEST_KM, Painted, Site};
 use crate::base::math::{lerp, smoothstep};
-use crate::terrain::tools::geometry::{headings, relax, travel};
+use crate::terrain::tools::geometry::{chord_km, headings, relax, travel};
 
-/// How far a river swings to either side of its line, as a share of its valley's half-width.
-const SWING: f32 = 0.26;
+/// How far a river swings to either side of its line, and the length of a swing, in radii.
+const LEAST_SWING: f32 = 0.2;
+const MOST_SWING: f32 = 0.62;
+const SHORTEST_BEND: f32 = 0.75;
+const LONGEST_BEND: f32 = 2.1;
 /// In metres a kilometre.
 const LEAST_GRADE: f32 = 0.03;
 /// A river lies this share of the way from the ground to the sea, but no deeper than the limit.
 const INCISION: f32 = 0.3;
 const DEEPEST_INCISION_M: f32 = 70.0;
+/// A valley's half-width on a plain, in radii. In high ground it is one radius.
+const PLAIN_VALLEY: f32 = 1.7;
+/// How deep its tributaries cut, beside those of generated land.
+const SIDE_VALLEYS: f32 = 1.3;
 /// A river rises with this flow.
 const SPRING_M3S: f32 = 8.0;
 /// This share of the ground round a lake lies under its level, and is built up to hold it.
 const DAMMED_SHARE: f32 = 0.15;
-const FREEBOARD_M: f32 = 6.0;
+/// The ground rises by this much in the first cell from the shore, and falls as much under water,
+/// so that the shore lies between the cells just where it was drawn.
+const FREEBOARD_M: f32 = 12.0;
 const LOWEST_LAKE_M: f32 = 14.0;
 
 pub(super) fn river(site: &Site) -> Painted {
@@ -28,7 +40,7 @@ pub(super) fn river(site: &Site) -> Painted {
     let (mut flows_m3s, mut steps) = (site.marked(Mark::RiverM3s), site.marked(Mark::RiverStep));
     for (at, pair) in course.windows(2).enumerate() {
         let along = (at + 1) as f32 / (course.len() - 1) as f32;
-        flows_m3s[pair[0]] = SPRING_M3S.max(site.amount() * along * along.sqrt());
+        flows_m3s[pair[0]] = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SPRING_M3S").map_or(SPRING_M3S, |v| v.parse().unwrap())) }).max(site.amount() * along * along.sqrt());
         steps[pair[0]] = step_between(site, pair[0], pair[1]).map_or(0.0, |step| step as f32 + 1.0);
     }
     let marks = vec![(Mark::RiverM3s, flows_m3s), (Mark::RiverStep, steps)];
@@ -44,17 +56,17 @@ fn course(site: &Site) -> Vec<usize> {
     let (grid, step_km) = (site.region.grid(), site.cell_km() / 4.0);
     let mut line = site.path.evenly(step_km);
     relax(&mut line, 12);
-    let mut dice = site.dice_at(site.path.starts().sum());
-    let [bends, loops] = [2.4, 0.9].map(|radii| dice.wobble(radii * site.radius_km));
-    let cells =
-        line.iter().zip(headings(&line, 8)).enumerate().filter_map(|(i, (&place, ahead))| {
-            let km = i as f32 * step_km;
-            let freedom =
-                smoothstep(0.0, site.radius_km, km.min((line.len() - 1 - i) as f32 * step_km));
-            let swing_km = SWING * site.radius_km * freedom * (bends.at(km) + 0.5 * loops.at(km));
-            let place = travel(place.normalize(), place.cross(ahead), swing_km);
-            site.region.index_of(grid.cell_at(place.as_dvec3()))
-        });
+    let swings_km = swings_km(site, line.len(), step_km);
+    let swung = line.iter().zip(headings(&line, 8)).zip(swings_km);
+    let swung: Vec<Vec3> = swung
+        .map(|((&place, ahead), km)| travel(place.normalize(), place.cross(ahead), km))
+        .collect();
+    // The outside of a sharp turn is stretched, and must skip no cell.
+    let places = swung.windows(2).flat_map(|pair| {
+        let steps = (chord_km(pair[0], pair[1]) / step_km).ceil().max(1.0);
+        (0..=steps as usize).map(move |step| pair[0].lerp(pair[1], step as f32 / steps))
+    });
+    let cells = places.filter_map(|place| site.region.index_of(grid.cell_at(place.as_dvec3())));
     let (mut course, mut place_in_course) = (Vec::<usize>::new(), BTreeMap::new());
     for cell in cells {
         // Going back to the first cell that this one touches cuts off corners and loops.
@@ -76,9 +88,26 @@ fn course(site: &Site) -> Vec<usize> {
     course
 }
 
+/// How far to the left of its line a river is at each step. It crosses the line between every two
+/// bends, and begins and ends on it.
+fn swings_km(site: &Site, steps: usize, step_km: f32) -> Vec<f32> {
+    let mut dice = site.dice_at(site.path.starts().sum());
+    let (mut swings_km, mut from_km, mut side) = (vec![0.0], 0.0, dice.sign());
+    while swings_km.len() < steps {
+        let bend = (dice.size(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SHORTEST_BEND").map_or(SHORTEST_BEND, |v| v.parse().unwrap())) }), ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("LONGEST_BEND").map_or(LONGEST_BEND, |v| v.parse().unwrap())) })) * site.radius_km / step_km).ceil();
+        let to_km = side * dice.between(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("LEAST_SWING").map_or(LEAST_SWING, |v| v.parse().unwrap())) }), ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("MOST_SWING").map_or(MOST_SWING, |v| v.parse().unwrap())) })) * site.radius_km;
+        let eased = |step: usize| smoothstep(0.0, bend, step as f32);
+        swings_km.extend((1..=bend as usize).map(|step| lerp(from_km, to_km, eased(step))));
+        (from_km, side) = (to_km, -side);
+    }
+    let freedom =
+        |step: usize| smoothstep(0.0, site.radius_km, (steps - 1 - step) as f32 * step_km);
+    (0..steps).map(|step| swings_km[step] * freedom(step)).collect()
+}
+
 /// The height of a course's cells, which falls all the way to each sea that it meets.
 fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
-    let (fall_m, lake_m) = (LEAST_GRADE * site.cell_km(), site.marked(Mark::LakeLevelM));
+    let (fall_m, lake_m) = (({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("LEAST_GRADE").map_or(LEAST_GRADE, |v| v.parse().unwrap())) }) * site.cell_km(), site.marked(Mark::LakeLevelM));
     let mut level_m = f32::MAX;
     let height = |(at, &cell): (usize, &usize)| {
         let ground_m = match lake_m[cell] {
@@ -90,7 +119,7 @@ fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
             return ground_m;
         }
         let grown = smoothstep(-2.0, 10.0, at as f32);
-        let cut_m = grown * (INCISION * ground_m).min(DEEPEST_INCISION_M);
+        let cut_m = grown * (({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("INCISION").map_or(INCISION, |v| v.parse().unwrap())) }) * ground_m).min(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("DEEPEST_INCISION_M").map_or(DEEPEST_INCISION_M, |v| v.parse().unwrap())) }));
         level_m = (level_m - fall_m.min(0.02 * level_m)).min(ground_m - cut_m);
         level_m
     };
@@ -101,7 +130,7 @@ fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
         if *bed_m <= 0.0 {
             least_m = f32::MIN;
         } else if lake_m[cell] != 0.0 {
-            least_m = lake_m[cell] - site.stroke.sea_level_m as f32 + FREEBOARD_M;
+            least_m = lake_m[cell] - site.stroke.sea_level_m as f32 + ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())) });
         }
         *bed_m = bed_m.max(least_m);
     }
@@ -120,19 +149,26 @@ fn valley_m(site: &Site, course: &[usize], bed_m: &[f32]) -> Vec<f32> {
     let floor_m = site.region.blurred(site.each(|i| floors_m[nearest[i].0]), site.cell_km());
     let bluffs = site.fractal("bluffs", 3.0 * site.radius_km, FINEST_KM, 0.7).over(&site.points);
     let lake_m = site.marked(Mark::LakeLevelM);
+    // A drawn lake keeps its shores.
+    let is_shore = |i: usize| site.region.neighbours(i).iter().any(|&other| lake_m[other] != 0.0);
     let carved_m = site.each(|i| {
         let (site_index, km) = nearest[i];
         let above_m = site.ground_m[i] - if km == 0.0 { floors_m[site_index] } else { floor_m[i] };
-        let width = lerp(2.6, 1.0, smoothstep(100.0, 1200.0, above_m));
-        let out = km * (1.0 + 0.25 * bluffs[i].clamp(-1.2, 2.5)) / (width * site.radius_km);
+        let width = lerp(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("PLAIN_VALLEY").map_or(PLAIN_VALLEY, |v| v.parse().unwrap())) }), 1.0, smoothstep(100.0, 1200.0, above_m));
+        let out = km * (1.0 + 0.4 * bluffs[i].clamp(-1.4, 3.0)) / (width * site.radius_km);
         let inside = (1.0 - out).max(0.0);
-        // A drawn lake keeps its shores.
-        let is_shore = site.region.neighbours(i).iter().any(|&other| lake_m[other] != 0.0);
-        site.ground_m[i] - if is_shore { 0.0 } else { above_m.max(0.0) * inside * inside }
+        site.ground_m[i] - if is_shore(i) { 0.0 } else { above_m.max(0.0) * inside * inside }
     });
-    let cut = |i: usize| smoothstep(30.0, 400.0, site.ground_m[i] - carved_m[i]);
-    let worn_m = site.worn(&carved_m, |i| if nearest[i].1 == 0.0 { 0.0 } else { 0.7 * cut(i) });
-    site.each(|i| worn_m[i].clamp(carved_m[i].min(floor_m[i]), carved_m[i]))
+    // The land is worn already, so it takes only what the new river adds to its erosion.
+    let wear = |i: usize| smoothstep(4.5, 2.5, nearest[i].1 / site.radius_km);
+    let is_free = |i: usize| nearest[i].1 > 0.0 && !is_shore(i) && wear(i) > 0.0;
+    let [without_m, with_m] =
+        [&site.ground_m, &carved_m].map(|m| site.worn(m, |i| f32::from(is_free(i))));
+    site.each(|i| {
+        let cut_m = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("SIDE_VALLEYS").map_or(SIDE_VALLEYS, |v| v.parse().unwrap())) }) * wear(i) * (without_m[i] - with_m[i]).max(0.0);
+        let room_m = 0.9 * (site.ground_m[i] - floor_m[i]).max(0.0);
+        carved_m[i].min(site.ground_m[i] - cut_m.min(room_m))
+    })
 }
 
 pub(super) fn lake(site: &Site) -> Painted {
@@ -157,24 +193,27 @@ pub(super) fn lake(site: &Site) -> Painted {
     let (before_m, sea_m) = (site.marked(Mark::LakeLevelM), site.stroke.sea_level_m as f32);
     let is_old = |i: usize| before_m[i] != 0.0 && ground_m[i] < before_m[i] - sea_m;
     let joined = (0..shore_km.len()).filter(|&i| is_old(i) && (shore_km[i] > 0.0 || is_rim(i)));
-    let own_m = level_of_top(&rim_m, ((1.0 - DAMMED_SHARE) * rim_m.len() as f32) as usize);
+    let own_m = level_of_top(&rim_m, ((1.0 - ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("DAMMED_SHARE").map_or(DAMMED_SHARE, |v| v.parse().unwrap())) })) * rim_m.len() as f32) as usize);
     let marked_m = (joined.map(|i| before_m[i]).reduce(f32::min))
-        .unwrap_or((own_m - FREEBOARD_M).max(LOWEST_LAKE_M) + sea_m);
+        .unwrap_or((own_m - ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())) })).max(({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("LOWEST_LAKE_M").map_or(LOWEST_LAKE_M, |v| v.parse().unwrap())) })) + sea_m);
     let level_m = marked_m - sea_m;
 
     let depth_m = site.height_m().min(level_m - 1.0);
     let heights_m = site.each(|i| {
         let km = shore_km[i].abs();
         if shore_km[i] > 0.0 {
-            let deepening = km / (km + 0.2 * site.radius_km) * (0.85 + 0.1 * country.hills[i]);
-            (level_m - depth_m * deepening.clamp(0.05, 1.0)).min(ground_m[i])
+            let out_km = (km - site.cell_km()).max(0.0);
+            let deep_m = depth_m * out_km / (out_km + 0.12 * site.radius_km);
+            let shelving_m = ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())) }) * (km / site.cell_km()).clamp(0.05, 1.0);
+            let below_m = shelving_m + deep_m * (0.85 + 0.1 * country.hills[i]).max(0.0);
+            (level_m - below_m.min(depth_m)).min(if out_km > 0.0 { ground_m[i] } else { level_m })
         } else if is_old(i) || ground_m[i] <= 0.0 {
             ground_m[i]
         } else {
-            let bank_m = level_m + FREEBOARD_M * (0.4 + km / site.cell_km()).min(2.0);
-            let bank_km = (0.8 * site.radius_km).clamp(3.0 * site.cell_km(), 150.0);
+            let bank_m = level_m + ({ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())) }) * (km / site.cell_km()).clamp(0.05, 1.5);
+            let bank_km = (0.8 * site.radius_km).min(150.0).max(3.0 * site.cell_km());
             let left = match ground_m[i] > bank_m {
-                true => smoothstep(bank_km, -bank_km, km) * 2.0,
+                true => smoothstep(bank_km + site.cell_km(), 0.0, km).sqrt(),
                 false => smoothstep(bank_km + 2.0 * site.cell_km(), 1.5 * site.cell_km(), km),
             };
             lerp(ground_m[i], bank_m, left * left)
