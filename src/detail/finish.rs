@@ -58,7 +58,8 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         }
         labels
     };
-    let canvas = Canvas::new(&scale, id, frame, [&plain, &ruggedness, &room]);
+    let slope = crop(&sheet.slope);
+    let canvas = Canvas::new(&scale, id, frame, [&plain, &ruggedness, &slope, &room]);
     let mut channel_m3s = labels(&sheet.channel_m3s);
     window.forms.shape_ground(&canvas, &mut tile);
     window.forms.braid(&canvas, [&mut channel, &mut channel_m3s], &mut tile);

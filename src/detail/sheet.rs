@@ -122,6 +122,8 @@ pub(super) struct Sheet {
     /// Positive where a lake may stand, in widths of the samples it was drawn on; and which lake.
     pub lake_room: Raster,
     pub lake_id: Raster,
+    /// The ground's slope, on levels fine enough for cliffs and beaches. It is not handed down.
+    pub slope: Raster,
 }
 
 impl Sheet {
@@ -143,6 +145,7 @@ impl Sheet {
             channel_m3s: uniform(0.0),
             lake_room: uniform(OUTSIDE),
             lake_id: uniform(0.0),
+            slope: uniform(0.0),
         }
     }
 
@@ -176,7 +179,7 @@ impl Sheet {
         lake.map_or((0.0, false), |lake| (lake.level_m, true))
     }
 
-    fn rasters(&mut self) -> [&mut Raster; 13] {
+    fn rasters(&mut self) -> [&mut Raster; 14] {
         [
             &mut self.rock_m,
             &mut self.fill_m,
@@ -191,6 +194,7 @@ impl Sheet {
             &mut self.channel_m3s,
             &mut self.lake_room,
             &mut self.lake_id,
+            &mut self.slope,
         ]
     }
 

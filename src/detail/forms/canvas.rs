@@ -80,6 +80,7 @@ pub(in crate::detail) struct Canvas<'a> {
     pub(super) frame: Patch,
     pub(super) plain: &'a Raster,
     pub(super) ruggedness: &'a Raster,
+    pub(super) slope: &'a Raster,
     lake_room: &'a Raster,
     cap: Cap,
     tangents: [Vec<f64>; 2],
@@ -90,7 +91,7 @@ impl<'a> Canvas<'a> {
         scale: &'a Scale,
         id: TileId,
         frame: Patch,
-        [plain, ruggedness, lake_room]: [&'a Raster; 3],
+        [plain, ruggedness, slope, lake_room]: [&'a Raster; 4],
     ) -> Self {
         let tangent = |i: i32| Face::tangent(f64::from(i) / f64::from(frame.face_intervals()));
         let tangents =
@@ -100,6 +101,7 @@ impl<'a> Canvas<'a> {
             frame,
             plain,
             ruggedness,
+            slope,
             lake_room,
             cap: Cap::around(scale, id, 2),
             tangents,

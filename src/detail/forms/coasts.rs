@@ -29,7 +29,7 @@ const COVES_M: f64 = 4200.0;
 
 /// Bars and reefs fade in between these spacings, and cliffs and beaches between those.
 const BARS_SHOWN_M: [f32; 2] = [2400.0, 1300.0];
-const SHORES_SHOWN_M: [f32; 2] = [500.0, 160.0];
+pub(in crate::detail) const SHORES_SHOWN_M: [f32; 2] = [500.0, 160.0];
 
 /// Bars are built on coasts gentler than this ruggedness, in water shallower than this.
 const BAR_RUGGEDNESS: [f32; 2] = [0.035, 0.018];
@@ -46,6 +46,8 @@ const REEF_FLAT_M: f32 = -0.9;
 
 const CLIFF_RUGGEDNESS: [f32; 2] = [0.012, 0.07];
 const TALLEST_CLIFF_M: f32 = 70.0;
+/// Nor is a cliff higher than the smoothed land rises over this distance.
+const CLIFF_RUN_M: f32 = 4000.0;
 /// The land behind a cliff is raised up to this many times its height.
 const CLIFF_FADES: f32 = 2.6;
 const BEACH_WIDTH_M: f32 = 90.0;
@@ -57,6 +59,8 @@ struct Coast {
     offshore_m: f32,
     /// From the line of the bar or reef.
     beyond_bar_m: f32,
+    /// The slope of the smoothed land.
+    slope: f32,
     /// From 0 to 1: how well sand is supplied, and how well corals grow.
     sand: f32,
     coral: f32,
@@ -101,13 +105,13 @@ impl<'a> Survey<'a> {
             self.node(low + IVec2::new(0, dy)) * (1.0 - share.x)
                 + self.node(low + IVec2::new(1, dy)) * share.x
         };
-        let [offshore_m, beyond_bar_m, sand, coral] =
+        let [offshore_m, beyond_bar_m, slope, sand] =
             (row(0) * (1.0 - share.y) + row(1) * share.y).to_array();
-        Coast { offshore_m, beyond_bar_m, sand, coral }
+        Coast { offshore_m, beyond_bar_m, slope, sand: sand.max(0.0), coral: (-sand).max(0.0) }
     }
 }
 
-/// A [`Coast`]'s fields. The distance is the smoothed height over its slope.
+/// A [`Coast`]'s fields, with coral as negative sand. The distance is the smoothed height over its slope.
 fn survey(world: &World, key: u32, place: DVec3) -> Vec4 {
     let grid = &world.grid;
     let (face, chart) = Face::locate(place);
@@ -137,7 +141,8 @@ fn survey(world: &World, key: u32, place: DVec3) -> Vec4 {
     let coral = ramp(REEF_FROM_C - 1.5, REEF_FROM_C, warmth_c) * ramp(-0.3, -0.1, -stretch.x);
     let sand = ramp(-0.25, -0.05, stretch.x).min(1.0 - coral) * ramp(-14.0, -8.0, warmth_c);
     let bar_m = lerp(BAR_OFFSHORE_M[0], BAR_OFFSHORE_M[1], smoothstep(-0.8, 0.8, bays.x));
-    Vec4::new(offshore_m, offshore_m - bar_m - REEF_OFFSHORE_M * coral, sand, coral)
+    let slope = (rise_m / (SMOOTHING_CELLS * grid.spacing_m())) as f32;
+    Vec4::new(offshore_m, offshore_m - bar_m - REEF_OFFSHORE_M * coral, slope, sand - coral)
 }
 
 /// One sample by the sea.
@@ -146,6 +151,7 @@ struct Shore {
     place_m: DVec3,
     spacing_m: f32,
     ruggedness: f32,
+    slope: f32,
     /// 0 on a floodplain or at its river's mouth, and 1 away from them.
     off_river: f32,
     key: u32,
@@ -175,6 +181,7 @@ pub(super) fn lay(canvas: &Canvas, tile: &mut Tile) {
             place_m: canvas.place_m(at),
             spacing_m,
             ruggedness: canvas.ruggedness.get(at),
+            slope: canvas.slope.get(at).max(0.0),
             off_river: ramp(0.4, -2.0, canvas.plain.get(at)),
             key,
         };
@@ -216,13 +223,16 @@ impl Shore {
         let rugged = ramp(CLIFF_RUGGEDNESS[0], CLIFF_RUGGEDNESS[1], self.ruggedness);
         let coves = self.noise(COVES_M);
         let rocky = smoothstep(0.0, 0.35, 0.9 * rugged.sqrt() - 0.35 + 0.7 * coves.x);
-        let cliff_m = TALLEST_CLIFF_M * (0.2 + 0.8 * rugged) * (0.75 + 0.25 * coves.y);
-        // The shore's slope is about the ruggedness. A face is a few samples wide at the least.
-        let face_m = (self.ruggedness + 0.004) * (0.6 * cliff_m).max(2.5 * self.spacing_m);
-        let raised = smoothstep(0.0, face_m, ground_m) * ramp(CLIFF_FADES * cliff_m, 0.0, ground_m);
+        let cliff_m = (TALLEST_CLIFF_M * (0.3 + 0.7 * rugged)).min(CLIFF_RUN_M * self.coast.slope)
+            * (0.75 + 0.25 * coves.y);
+        let face_m = (self.slope * (0.4 * cliff_m).max(2.0 * self.spacing_m))
+            .clamp(0.05, 0.3 * cliff_m + 0.1);
+        let raised =
+            smoothstep(0.0, face_m, ground_m) * ramp(CLIFF_FADES * cliff_m + 0.1, 0.0, ground_m);
         let worn_m = ground_m + cliff_m * raised * rocky * exposed * self.off_river;
 
-        let berm_m = (BEACH_WIDTH_M * (self.ruggedness + 0.001)).min(3.0) * (1.0 + 0.5 * coves.z);
+        let slope = (self.slope + 0.001).min(self.ruggedness + 0.001);
+        let berm_m = (BEACH_WIDTH_M * slope).min(3.0) * (1.0 + 0.5 * coves.z);
         let beach = ramp(berm_m, 0.6 * berm_m, ground_m) * ramp(-8.0, -berm_m, ground_m);
         (worn_m, beach * ramp(0.5, 0.1, rocky) * exposed * self.off_river)
     }

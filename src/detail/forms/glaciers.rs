@@ -50,7 +50,17 @@ type Thicknesses = HashMap<[u64; 3], f32>;
 /// The ice's thickness at each end of a course is kept in its vertices' `spread_m`.
 fn course(scale: &Scale, reach: &Reach) -> Course {
     let widest_m = WIDTH * reach.from.spread_m.max(reach.to.spread_m);
-    Course::new(scale, reach, MARGIN * widest_m)
+    let course = Course::new(scale, reach, MARGIN * widest_m);
+    // Its pieces may wander aside.
+    let reach_m = course.site.reach_m + 0.3 * course.length_m;
+    Course {
+        site: Site::new(
+            course.site.centre,
+            reach.to.place.direction - reach.from.place.direction,
+            reach_m,
+        ),
+        ..course
+    }
 }
 
 pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Course> {
@@ -158,8 +168,9 @@ pub(super) fn lay(canvas: &Canvas, courses: &[Course], tile: &mut Tile) {
         });
     }
     for (index, ice_m) in ice_m.into_iter().enumerate().filter(|(_, ice_m)| *ice_m > -edge_m) {
-        let is_shore = tile.water[index] != Water::River;
-        // It calves where it meets a lake or the sea.
+        let by_lake = canvas.clear_of_lakes(canvas.position(index)) < 1.0;
+        let is_shore = tile.water[index] == Water::Sea || by_lake;
+        // It calves where it meets the sea or one of the world's lakes, and buries lesser water.
         let ice_m = if is_shore { ice_m.min(-12.0 * tile.depth_m[index]) } else { ice_m };
         let cover = &mut tile.cover[index];
         cover.glacier = (255.9 * ramp(-edge_m, edge_m, ice_m)) as u8;

@@ -25,11 +25,11 @@ mod volcanoes;
 
 pub(super) use braids::is_braided;
 pub(super) use canvas::Canvas;
+pub(super) use coasts::SHORES_SHOWN_M;
 pub(super) use volcanoes::bury_streams;
 
 use super::raster::Raster;
 use super::refine::{Scale, Window};
-use super::sheet::APRON;
 use super::tile::Tile;
 use canvas::{Cap, Site};
 use course::Course;
@@ -56,21 +56,15 @@ impl Window {
 impl Forms {
     fn new(scale: &Scale, window: &Window, parent: Option<&Self>) -> Self {
         let Some(parent) = parent else { return Self::default() };
-        let near = Cap::around(scale, window.id, APRON);
-        let mut forms = Self {
-            terraces: inherited(&parent.terraces, &near),
-            braids: inherited(&parent.braids, &near),
-            glaciers: glaciers::refined(scale, inherited(&parent.glaciers, &near)),
-            bends: inherited(&parent.bends, &near),
-            basins: inherited(&parent.basins, &near),
-        };
-        forms.terraces.extend(terraces::born(scale, window));
-        forms.braids.extend(braids::born(scale, window));
-        forms.glaciers.extend(glaciers::born(scale, window));
-        forms.bends.extend(oxbows::born(scale, window));
-        let basins = scoured::born(scale, window, &forms.basins);
-        forms.basins.extend(basins);
-        forms
+        let near = Cap::around(scale, window.id, 2);
+        let glaciers = handed_down(&parent.glaciers, Vec::new(), &near);
+        Self {
+            terraces: handed_down(&parent.terraces, terraces::born(scale, window), &near),
+            braids: handed_down(&parent.braids, braids::born(scale, window), &near),
+            glaciers: [glaciers::refined(scale, glaciers), glaciers::born(scale, window)].concat(),
+            bends: handed_down(&parent.bends, oxbows::born(scale, window), &near),
+            basins: handed_down(&parent.basins, scoured::born(scale, window), &near),
+        }
     }
 
     /// Shapes the ground, before any water is set on it.
@@ -97,8 +91,10 @@ impl Forms {
     }
 }
 
-fn inherited<T: AsRef<Site> + Copy>(forms: &[T], near: &Cap) -> Vec<T> {
-    forms.iter().filter(|form| near.touches(form.as_ref())).copied().collect()
+/// The older forms that are still near, and then the new ones, in an order that all tiles share.
+fn handed_down<T: AsRef<Site> + Copy>(older: &[T], mut new: Vec<T>, near: &Cap) -> Vec<T> {
+    new.sort_by_key(|form| form.as_ref().centre.to_array().map(f64::to_bits));
+    older.iter().chain(&new).filter(|form| near.touches(form.as_ref())).copied().collect()
 }
 
 /// Whether this is the first level at which something `size_m` across spans more than `samples`.

@@ -22,14 +22,16 @@ pub(super) fn perlin(key: u32, at: Vec2) -> f32 {
     2.0 * lerp(row(0), row(1), eased.y)
 }
 
-/// Octaves from one bump a unit down to what samples `spacing` units apart can hold, each `gain`
-/// times as strong as the last. A finer level only adds to what a coarser one drew.
+/// Octaves from one bump a unit down to what samples `spacing` units apart can hold. The second is
+/// `gain` times as strong as the first, and the gain then sinks under a half, or the finest octaves
+/// would be the steepest. A finer level only adds to what a coarser one drew.
 #[inline(always)]
-pub(super) fn fractal(key: u32, at: Vec2, spacing: f32, gain: f32) -> f32 {
+pub(super) fn fractal(key: u32, at: Vec2, spacing: f32, mut gain: f32) -> f32 {
     let (mut at, mut spacing, mut strength, mut sum) = (at + 0.37, spacing, 1.0, 0.0);
     while spacing < 0.7 && strength > 0.01 {
         sum += strength * ramp(0.7, 0.4, spacing) * perlin(key, at);
         (at, spacing, strength) = (TURN.rotate(at) * 2.0 + 7.3, spacing * 2.0, strength * gain);
+        gain = gain.min(0.45 + 0.6 * (gain - 0.45));
     }
     sum
 }

@@ -33,7 +33,7 @@ const LAKE_SHARE: f32 = 0.55;
 const BANK_M: f32 = 1.2;
 const SCROLL_M: f32 = 0.55;
 /// Ground this far above or below the river is no part of its floodplain.
-const OFF_THE_PLAIN_M: [f32; 2] = [5.0, 12.0];
+const OFF_THE_PLAIN_M: [f32; 2] = [8.0, 16.0];
 
 /// Its site faces away from the neck where it was cut off.
 #[derive(Clone, Copy)]

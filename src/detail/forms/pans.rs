@@ -28,16 +28,22 @@ pub(super) fn lay(canvas: &Canvas, tile: &mut Tile) {
     let (world, spacing_m) = (canvas.scale.world, canvas.scale.spacing_m);
     let cell_m = world.grid.spacing_m() as f32;
     let key = world.recipe.seed_for("pans").key();
-    for (index, (weight, level_m)) in weights(canvas, tile.ground_m.len()).into_iter().enumerate() {
-        if weight == 0.0 || tile.ground_m[index] <= level_m {
+    let near = weights(canvas, tile.ground_m.len()).into_iter().enumerate();
+    for (index, Weights { pan, lake, level_m }) in near.filter(|(_, w)| w.pan + w.lake > 0.0) {
+        let (at, weight) = (canvas.position(index), pan + LAKE_WEIGHT * lake);
+        let place = canvas.place_m(at) / f64::from(BAYS_CELLS * cell_m);
+        let bays = bays(key, place, spacing_m / (BAYS_CELLS * cell_m));
+        let inside = (weight - OUTLINE).min(2.0 * BAYS) + BAYS * ramp(0.0, 0.4, weight) * bays;
+        // Away from the lake's own cells, silt fills any hollow that would hold water.
+        let silted =
+            ramp(0.5, 0.3, lake / (pan + lake) - 0.3 * bays) * (1.0 - canvas.clear_of_lakes(at));
+        let (ground_m, cover) = (&mut tile.ground_m[index], &mut tile.cover[index]);
+        let pan_m = level_m + Lake::PAN_HEIGHT_M;
+        let flat_m = lerp(ground_m.min(pan_m), pan_m, silted);
+        *ground_m = lerp(*ground_m, flat_m, smoothstep(-SHORE, 0.0, inside));
+        if *ground_m <= level_m {
             continue;
         }
-        let place = canvas.place_m(canvas.position(index)) / f64::from(BAYS_CELLS * cell_m);
-        let inside = (weight - OUTLINE).min(2.0 * BAYS)
-            + BAYS * ramp(0.0, 0.4, weight) * bays(key, place, spacing_m / (BAYS_CELLS * cell_m));
-        let (ground_m, cover) = (&mut tile.ground_m[index], &mut tile.cover[index]);
-        let flat_m = ground_m.min(level_m + Lake::PAN_HEIGHT_M);
-        *ground_m = lerp(*ground_m, flat_m, smoothstep(-SHORE, 0.0, inside));
         // The edge is a sample or two wide, so that it interpolates to a smooth line.
         let edge = (1.5 * spacing_m / cell_m).max(0.004);
         let salt = ramp(-edge, edge, inside);
@@ -50,23 +56,31 @@ pub(super) fn lay(canvas: &Canvas, tile: &mut Tile) {
     }
 }
 
-/// For each sample, the summed weight of the salt lakes' cells, and their level. Empty if none is near.
-fn weights(canvas: &Canvas, count: usize) -> Vec<(f32, f32)> {
+/// The summed weights of the dry and the wet cells of the salt lakes near a sample, and their level.
+#[derive(Clone, Copy, Default)]
+struct Weights {
+    pan: f32,
+    lake: f32,
+    level_m: f32,
+}
+
+/// Empty if no salt lake is near.
+fn weights(canvas: &Canvas, count: usize) -> Vec<Weights> {
     let (world, lakes) = (canvas.scale.world, &canvas.scale.world.hydrology.lakes);
     let reach_m = REACH_CELLS * world.grid.spacing_m() as f32;
     let salt_lake = |cell: usize| lakes.at(cell).filter(|lake| lake.kind() == Water::SaltLake);
     let mut weights = Vec::new();
     for cell in cells_near(canvas.scale, &canvas.frame, reach_m, |cell| salt_lake(cell).is_some()) {
         let level_m = salt_lake(cell).map_or(0.0, |lake| lake.level_m);
-        let strength = if world.terrain.elevation_m[cell] < level_m { LAKE_WEIGHT } else { 1.0 };
+        let is_wet = world.terrain.elevation_m[cell] < level_m;
         let centre =
             (world.grid.direction(cell) + world.hydrology.junctions.place(cell)).normalize();
-        weights.resize(count, (0.0f32, 0.0f32));
+        weights.resize(count, Weights::default());
         canvas.each(&Site::new(centre, DVec3::Z, reach_m), |spot| {
             let near = 1.0 - spot.flat_m.length_squared() / (reach_m * reach_m);
-            let (weight, highest_m) = &mut weights[spot.index];
-            (*weight, *highest_m) =
-                (*weight + strength * near * near * near, highest_m.max(level_m));
+            let sums = &mut weights[spot.index];
+            *if is_wet { &mut sums.lake } else { &mut sums.pan } += near * near * near;
+            sums.level_m = sums.level_m.max(level_m);
         });
     }
     weights

@@ -40,6 +40,8 @@ pub(super) struct Summit {
     pub slope: f32,
     /// The mean height of the ground three times as far out as the ring.
     pub surroundings_m: f32,
+    /// No ground that far out, or twice as far as the ring, comes near its height.
+    pub stands_alone: bool,
     /// How far a form on it may reach.
     pub room_m: f32,
     pub hash: u32,
@@ -73,13 +75,15 @@ fn lone_summit(scale: &Scale, cell: usize, room_m: f32) -> Option<Summit> {
         let fall_m = Some(height_m - around_m(way, ring_m)).filter(|&m| m >= LEAST_FALL_M)?;
         (least_m, mean_m) = (least_m.min(fall_m), mean_m + fall_m / RING.len() as f32);
     }
-    let far_m = RING.into_iter().map(|way| around_m(way, 3.0 * ring_m));
+    let [near_m, far_m] = [2.0, 3.0].map(|rings| RING.map(|way| around_m(way, rings * ring_m)));
+    let rival_m = near_m.into_iter().chain(far_m).fold(f32::MIN, f32::max);
     (least_m >= LEAST_ROUNDNESS * mean_m).then(|| Summit {
         cell,
         centre,
         height_m,
         slope: mean_m / ring_m,
-        surroundings_m: far_m.sum::<f32>() / RING.len() as f32,
+        surroundings_m: far_m.iter().sum::<f32>() / RING.len() as f32,
+        stands_alone: rival_m < height_m - 0.8 * mean_m,
         room_m,
         hash: hash1(world.hydrology.junctions.hash(cell), 30),
     })

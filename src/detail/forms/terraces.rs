@@ -17,7 +17,7 @@ const WIDTH: f32 = 3.5;
 const BORN_AT_SAMPLES: f32 = 4.0;
 const WIDEST_SAMPLES: f32 = 12.0;
 /// Ground this near the river's height is today's floodplain, and is left as it is.
-const FLOODPLAIN_M: f32 = 1.5;
+const FLOODPLAIN_M: f32 = 4.0;
 /// The height of each terrace's tread above that.
 const TREADS_M: [f32; 3] = [0.0, 7.0, 21.0];
 /// The share of a step that becomes its scarp. It is more where samples are far apart, so that on a

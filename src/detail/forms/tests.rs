@@ -142,6 +142,27 @@ fn rivers_that_end_in_the_sea_reach_open_water() {
 }
 
 #[test]
+fn a_delta_is_joined_to_its_river_by_land_and_its_arms_reach_the_sea() {
+    let (world, water) = (varied_world(), &varied_world().hydrology);
+    let (sampler, mut deltas) = (Sampler::new(world, world.level_of(Detail::Simple)), 0);
+    for cell in (0..world.grid.cell_count()).filter(|&cell| water.discharge_m3s[cell] > 500.0) {
+        let arms = crate::detail::rivers::world_reaches(world, &[cell], true);
+        if !arms.iter().any(|arm| arm.in_delta) {
+            continue;
+        }
+        deltas += 1;
+        let is_main = |&donor: &usize| water.discharge_m3s[donor] > 0.5 * water.discharge_m3s[cell];
+        for upstream in water.network.donors(cell).filter(is_main) {
+            assert_ne!(sampler.ground(water.junctions.place(upstream)).water, Water::Sea);
+        }
+        let ends: Vec<DVec3> =
+            arms.iter().filter(|arm| !arm.in_delta).map(|arm| arm.to.place.direction).collect();
+        assert!(ends.len() >= 3 && ends.iter().all(|&end| sampler.ground(end).water == Water::Sea));
+    }
+    assert!(deltas > 0);
+}
+
+#[test]
 fn lake_beds_and_shores_have_no_spikes() {
     let world = cold_world();
     let cells = (0..world.grid.cell_count()).filter(|&cell| world.hydrology.lakes.id[cell] != 0);
@@ -287,8 +308,8 @@ fn terraces_flatten_treads_and_steepen_scarps_but_reverse_no_slope() {
     for course in &courses {
         for ground in read(world, 80.0, &course.site, transect(0.7 * course.half_width_m)) {
             let above_m = ground.elevation_m - course.floor_m(Vec2::ZERO);
-            on_tread += usize::from((7.0..10.0).contains(&above_m));
-            on_scarp += usize::from((13.0..16.0).contains(&above_m));
+            on_tread += usize::from((9.5..12.5).contains(&above_m));
+            on_scarp += usize::from((15.5..18.5).contains(&above_m));
         }
     }
     assert!(on_tread > 2 * on_scarp + 10, "{on_tread} against {on_scarp}");
@@ -330,9 +351,9 @@ fn scoured_land_has_many_level_lakes_with_long_shores() {
     let world = varied_world();
     let is_wanted = |cell: usize| {
         world.terrain.elevation_m[cell] > 50.0
-            && world.terrain.roughness[cell] < 0.15
-            && world.climate.annual_rain_mm[cell] > 400.0
-            && (-6.0..0.0).contains(&world.climate.mean_temperature_c[cell])
+            && world.terrain.roughness[cell] < 0.25
+            && world.climate.annual_rain_mm[cell] > 300.0
+            && (-8.0..1.5).contains(&world.climate.mean_temperature_c[cell])
     };
     let basins = forms_over(world, 1200.0, is_wanted, |forms| &forms.basins);
     let mut crossings = Vec::new();
@@ -361,7 +382,7 @@ fn coastal_tiles(world: &World, spacing_m: f64, is_wanted: impl Fn(usize) -> boo
     let cells = (0..grid.cell_count()).filter(|&cell| height_m[cell] > 0.0 && is_wanted(cell));
     let (places, level): (Vec<DVec3>, u8) =
         (cells.filter_map(shore).collect(), world.level_of(Detail::SpacingM(spacing_m)));
-    let ids = places.iter().step_by(places.len() / 6).map(|&place| TileId::locate(place, level).0);
+    let ids = places.iter().step_by(places.len() / 10).map(|&place| TileId::locate(place, level).0);
     ids.map(|id| TileMaker::new(world).tile(id)).collect()
 }
 
@@ -373,12 +394,17 @@ fn low_coasts_have_sandy_barriers_and_warm_ones_have_reefs() {
     let crests = |tiles: Vec<Tile>, heights_m: std::ops::Range<f32>| -> usize {
         assert_seamless(world, tiles[0].id);
         let on = |tile: &Tile| {
+            let far = 10 * tile.stride();
             let is_crest = |&i: &usize| {
                 heights_m.contains(&tile.ground_m[i])
                     && tile.cover[i].sand > 128
-                    && [i - 7, i + 7].iter().all(|&j| tile.ground_m[j] < heights_m.start - 1.0)
+                    && [far, far / tile.stride()].iter().any(|step| {
+                        [i - step, i + step]
+                            .iter()
+                            .all(|&j| tile.ground_m[j] < heights_m.start - 1.0)
+                    })
             };
-            (7..tile.ground_m.len() - 7).filter(is_crest).count()
+            (far..tile.ground_m.len() - far).filter(is_crest).count()
         };
         tiles.iter().map(on).sum()
     };
@@ -398,11 +424,13 @@ fn rugged_coasts_have_cliffs_and_beaches() {
     };
     let (mut shore, mut cliffs, mut beaches) = (0, 0, 0);
     for tile in coastal_tiles(world, 40.0, is_rugged) {
-        for i in (1..tile.ground_m.len() - 2)
+        for i in (1..tile.ground_m.len() - 4)
             .filter(|&i| tile.ground_m[i - 1] < 0.0 && tile.ground_m[i] > 0.0)
         {
             shore += 1;
-            cliffs += usize::from(tile.ground_m[i + 2] > 25.0);
+            cliffs += usize::from(
+                tile.ground_m[i + 2] > 15.0 && tile.ground_m[i + 4] < 1.4 * tile.ground_m[i + 2],
+            );
             beaches += usize::from(tile.cover[i].sand > 128);
         }
     }

@@ -14,6 +14,9 @@ use crate::detail::sheet::Patch;
 use crate::detail::tile::Tile;
 
 const LOWEST_SUMMIT_M: f32 = 250.0;
+/// The share of the summits within a range that are volcanoes, where the ranges were made by plates.
+/// On an imported map none is, since nothing tells them from other peaks.
+const SHARE_IN_RANGES: f32 = 0.35;
 const LEAST_RADIUS_M: f32 = 2500.0;
 /// A summit with sea this deep around it is a shield.
 const OCEAN_FLOOR_M: f32 = -2200.0;
@@ -21,11 +24,14 @@ const OCEAN_FLOOR_M: f32 = -2200.0;
 const GREAT_RIVER_M3S: f32 = 80.0;
 /// Shares of the radius: within the first the old land is all buried, and within the second its
 /// streams are.
-const BURIED: f32 = 0.5;
-const STREAMLESS: f32 = 0.72;
+const BURIED: f32 = 0.42;
+const STREAMLESS: f32 = 0.68;
 /// The bumps of noise around a unit circle for the greatest gullies, and how many finer sets follow.
 const GULLY_FREQUENCY: f32 = 2.6;
 const GULLY_OCTAVES: u32 = 6;
+/// How often gullies bend, and how far, both for the distance between them.
+const GULLY_BENDS: f32 = 1.5;
+const GULLY_SWAY: f32 = 0.3;
 const CINDER_CONES: u32 = 14;
 
 /// All but `radius_m` are shares: of the radius, or as noted.
@@ -48,7 +54,7 @@ const CONE: Kind = Kind {
     crater: [0.025, 0.07],
     crater_depth: 0.55,
     crater_floor: 0.25,
-    gully_depth: 0.16,
+    gully_depth: 0.2,
     profile: |out| (1.0 - out) * (1.0 - out) / (1.0 + 2.4 * out),
 };
 const SHIELD: Kind = Kind {
@@ -76,6 +82,12 @@ impl Volcano {
         let kind = if summit.surroundings_m < OCEAN_FLOOR_M { &SHIELD } else { &CONE };
         let draw =
             |[least, most]: [f32; 2], purpose| lerp(least, most, unit(hash1(summit.hash, purpose)));
+        let is_in_range = !summit.stands_alone && summit.surroundings_m > 0.0;
+        if is_in_range
+            && (scale.world.recipe.heightmap.is_some() || draw([0.0, 1.0], 2) > SHARE_IN_RANGES)
+        {
+            return None;
+        }
         let to_coast_m = summit.height_m / summit.slope;
         let radius_m = draw(kind.radius_m, 0).min(summit.room_m).min(to_coast_m);
         let radius_m = radius_m.min(clearance_m(scale, summit));
@@ -107,7 +119,7 @@ impl Volcano {
         let (cut, exposure) = self.gullies(flat_m, spacing_m);
         let lumps_m = 0.05 * radius_m;
         height_m +=
-            0.012 * lumps_m * fractal(self.hash, flat_m / lumps_m, spacing_m / lumps_m, 0.58);
+            0.022 * lumps_m * fractal(self.hash, flat_m / lumps_m, spacing_m / lumps_m, 0.58);
         (height_m - cut * kind.gully_depth * (1.0 - pit * pit) * (1.0 - 0.75 * out), exposure)
     }
 
@@ -115,24 +127,38 @@ impl Volcano {
     /// start between them. Returns the cut for a depth of 1, and the exposure.
     #[inline(always)]
     fn gullies(&self, flat_m: Vec2, spacing_m: f32) -> (f32, f32) {
-        let (distance_m, way) = (flat_m.length(), flat_m.normalize_or(Vec2::X));
+        let (distance_m, radius_m) = (flat_m.length(), self.site.reach_m);
         let (mut cut_m, mut exposure, mut frequency) = (0.0, 0.3, GULLY_FREQUENCY);
+        // Each set bends as the greater ones do, and more.
+        let mut way = flat_m.normalize_or(Vec2::X);
         for octave in 0..GULLY_OCTAVES {
             let apart_m = distance_m / frequency;
-            let shown = ramp(1.5, 3.5, apart_m / spacing_m) * ramp(25.0, 70.0, apart_m);
+            let shown = ramp(1.5, 3.5, apart_m / spacing_m) * ramp(20.0, 60.0, apart_m);
             if shown == 0.0 {
                 break;
             }
             let key = hash1(self.hash, octave);
-            let bends_m = self.site.reach_m / (1.6 * frequency);
-            let sway = way.perp() * (0.3 * perlin(!key, flat_m / bends_m));
-            let ring = frequency * (1.0 + 0.3 * distance_m / self.site.reach_m);
-            let depth = 1.0 - (2.2 * perlin(key, way * ring + sway).abs()).min(1.0);
-            cut_m += shown * apart_m.min(0.09 * self.site.reach_m) * depth * (0.4 + 0.6 * depth);
-            exposure += 0.5 * shown * (0.4 - depth);
+            // Bends shorten toward the summit, as the gullies close in.
+            let at = flat_m * (GULLY_BENDS * frequency / (distance_m * radius_m).sqrt());
+            way += way.perp() * (GULLY_SWAY / frequency * perlin(!key, at));
+            let ring = frequency + (0.8 * frequency + 2.0) * (distance_m / radius_m).sqrt();
+            let depth = 1.0 - (2.0 * perlin(key, way * (0.7 * ring)).abs()).min(1.0);
+            // Young lava has filled them in places.
+            let open = shown * ramp(-0.5, 0.35, perlin(key ^ 1, 0.45 * at));
+            cut_m += open * apart_m.min(0.09 * radius_m) * depth * (0.4 + 0.6 * depth);
+            exposure += 0.5 * open * (0.4 - depth);
             frequency *= 2.1;
         }
         (cut_m, exposure)
+    }
+
+    /// The share of the radius at which a place lies, where tongues of lava make the edge ragged.
+    #[inline(always)]
+    fn out(&self, flat_m: Vec2) -> f32 {
+        let (out, way) = (flat_m.length() / self.site.reach_m, flat_m.normalize_or(Vec2::X));
+        let tongues =
+            perlin(self.hash, way * 1.1 + 9.0) + 0.6 * perlin(self.hash, way * (3.0 + out));
+        out * (1.12 + 0.2 * tongues).max(1.0)
     }
 
     fn cinder_cone(&self, index: u32, radius_m: f64) -> Site {
@@ -141,7 +167,7 @@ impl Volcano {
         let rift = Vec2::new(signed(self.hash), signed(self.hash << 16)).normalize_or(Vec2::X);
         let way =
             rift.rotate(Vec2::new(signed(hash), 0.3 * signed(hash << 8)).normalize_or(Vec2::X));
-        let at_m = way * self.site.reach_m * lerp(0.28, 0.62, unit(hash << 16));
+        let at_m = way * self.site.reach_m * lerp(0.22, 0.5, unit(hash << 16));
         let size_m = lerp(220.0, 620.0, unit(hash1(hash, 1))).min(0.05 * self.site.reach_m);
         Site::new(self.site.place(at_m, radius_m), DVec3::Z, size_m)
     }
@@ -165,9 +191,14 @@ pub(in crate::detail) fn bury_streams(scale: &Scale, patch: &Patch, reaches: &mu
     const MARGIN: i32 = 48;
     let patch = Patch { min: patch.min - MARGIN, max: patch.max + MARGIN, ..*patch };
     let summits = if reaches.is_empty() { Vec::new() } else { summits::near(scale, &patch) };
-    for Volcano { site, .. } in summits.iter().filter_map(|summit| Volcano::on(scale, summit)) {
-        let radians = f64::from(STREAMLESS * site.reach_m) / scale.world.grid.radius_m();
-        let is_buried = |place: DVec3| place.distance_squared(site.centre) < radians * radians;
+    for volcano in summits.iter().filter_map(|summit| Volcano::on(scale, summit)) {
+        let site = volcano.site;
+        let radius_m = scale.world.grid.radius_m();
+        let radians = f64::from(site.reach_m) / radius_m;
+        let is_buried = |place: DVec3| {
+            place.distance_squared(site.centre) < radians * radians
+                && volcano.out(site.flat_m(place, radius_m)) < STREAMLESS
+        };
         reaches.retain_mut(|reach| {
             if is_buried(reach.to.place.direction) {
                 reach.ends = RiverEnd::Sink;
@@ -182,7 +213,7 @@ pub(super) fn lay(canvas: &Canvas, summits: &[Summit], tile: &mut Tile) {
     for volcano in summits.iter().filter_map(|summit| Volcano::on(canvas.scale, summit)) {
         canvas.each(&volcano.site, |spot| {
             let (ground_m, cover) = (&mut tile.ground_m[spot.index], &mut tile.cover[spot.index]);
-            let out = spot.flat_m.length() / volcano.site.reach_m;
+            let out = volcano.out(spot.flat_m);
             // It leaves the coast where it is.
             let share = smoothstep(1.0, BURIED, out)
                 * ramp(0.0, 60.0, *ground_m).max(ramp(BURIED, 0.5 * BURIED, out))

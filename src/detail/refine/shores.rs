@@ -9,6 +9,7 @@ use super::Scale;
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
+use crate::detail::forms::SHORES_SHOWN_M;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::Sheet;
 
@@ -27,7 +28,7 @@ pub(super) fn indent(scale: &Scale, sheet: &mut Sheet, level_m: &Raster) {
     let size = sheet.patch.size();
     let (width, padded_m) = (size.x as usize, sheet.ground_m.crop(IVec2::NEG_ONE, size + 2));
     let (direction, [_, x_axis, y_axis]) = (sheet.patch.directions(), sheet.patch.face.axes());
-    let mut nearness = vec![0.0; width];
+    let (mut nearness, mut slope) = (vec![0.0; width], vec![0.0; width]);
     for y in 0..size.y as usize {
         let row = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
         let (south, west, here, east, north) =
@@ -37,11 +38,15 @@ pub(super) fn indent(scale: &Scale, sheet: &mut Sheet, level_m: &Raster) {
         for x in 0..width {
             let rise_m = 0.5 * Vec2::new(east[x] - west[x], north[x] - south[x]).length();
             nearness[x] = ramp(NEAR[1], NEAR[0], (here[x] - level_m[x]).abs() / (rise_m + 1e-6));
+            slope[x] = rise_m / scale.spacing_m;
             // Silt smooths a lake's bed.
             let highest_m = at_least(at_least(west[x], east[x]), at_least(south[x], north[x]));
             let mean_m = 0.2 * (here[x] + (west[x] + east[x]) + (south[x] + north[x]));
             let is_bed = (at_least(highest_m, here[x]) < level_m[x]) & (level_m[x] > 0.0);
             ground_m[x] = if is_bed { mean_m } else { here[x] };
+        }
+        if scale.spacing_m < SHORES_SHOWN_M[0] {
+            sheet.slope.row_mut(y).copy_from_slice(&slope);
         }
         for (x, &near) in nearness.iter().enumerate().filter(|(_, near)| **near > 0.0) {
             let at = IVec2::new(x as i32, y as i32);
