@@ -22,7 +22,7 @@ const DUSTY_PATH = 1.7;
 const DUSTY_SUN_COSINE = vec2f(0.45, 0.1);
 // Seen from above the air is thinned, as it is in any published photograph: its thickness at a
 // grazing angle and from overhead, and the cosines between which it changes.
-const AIR_THICKNESS = vec2f(0.85, 0.16);
+const AIR_THICKNESS = vec2f(0.85, 0.12);
 const AIR_THINNING = vec2f(0.03, 0.5);
 
 const SUN_COLOUR = vec3f(1.03, 1.01, 1.02);

@@ -8,6 +8,7 @@ const LEAST_GRAIN_OCTAVE = -3.0;
 const GREATEST_GRAIN_OCTAVE = 12.0;
 // The octaves over which each pattern comes in or goes out.
 const TONE_RISES = vec2f(-8.0, 2.0);
+const TONE_FADES = vec2f(10.0, 14.0);
 const MOSAIC_STIRS = vec2f(-4.0, 4.0);
 const MOSAIC_RISES = vec2f(4.0, 8.0);
 const MOSAIC_FADES = vec2f(10.0, 14.0);
@@ -21,7 +22,7 @@ const DOME_SHADE = 7.0;
 const DOME_SLOPE = 34.0;
 
 struct Grain {
-    // Alike at every scale.
+    // Alike at every scale under that of the provinces.
     tone: f32,
     // Strongest from a hundred metres to a few kilometres, like woods and clearings.
     mosaic: f32,
@@ -51,7 +52,7 @@ struct Band {
 fn mosaic_weight(size: f32) -> f32 {
     return 0.25 * along(MOSAIC_STIRS, size)
         + 0.75 * along(MOSAIC_RISES, size)
-        - 0.6 * along(MOSAIC_FADES, size);
+        - 0.75 * along(MOSAIC_FADES, size);
 }
 
 fn add_octave(sum: Grain, noise: Noise, size: f32, band: Band) -> Grain {
@@ -66,7 +67,7 @@ fn add_octave(sum: Grain, noise: Noise, size: f32, band: Band) -> Grain {
     let crown = share * saturate(1.5 - 0.75 * abs(size - CROWN_OCTAVE));
 
     var grain = sum;
-    grain.tone += GRAIN_SCALES.x * tone * noise.value;
+    grain.tone += GRAIN_SCALES.x * tone * (1.0 - 0.7 * along(TONE_FADES, size)) * noise.value;
     grain.mosaic += GRAIN_SCALES.y * mosaic * noise.other;
     grain.speckle += GRAIN_SCALES.z * tone * along(SPECKLE_FADES, size) * noise.other;
     grain.crowns += crown * noise.value;

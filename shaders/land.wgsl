@@ -5,7 +5,6 @@
 const SPECKLE_GAIN = 0.12;
 const MOSAIC_GAIN = vec3f(0.04, 0.0, -0.05);
 const CROWN_GAIN = 0.36;
-const STAND_GAIN = vec3f(0.14, 0.1, 0.05);
 const BED_GAIN = 0.2;
 const SAND_GAIN = vec3f(0.03, 0.06, 0.11);
 const SALT_GAIN = 0.06;
@@ -45,7 +44,7 @@ fn open_material(land: Land, bedrock: vec3f, grain: Grain) -> Material {
     return Material(mix(dry, WETLAND, land.layers.wetland) * mottle, bump);
 }
 
-// Stands differ in age and kind, and each crown in its shade.
+// Each crown has its own shade.
 fn forest_material(land: Land, grain: Grain, ground_bump: vec3f) -> Material {
     let gain = CROWN_GAIN * min(grain.crowns, 0.9) + STAND_GAIN * (grain.speckle + grain.mosaic);
     let bump = CROWN_BUMP * grain.crown_slope + 1.5 * ground_bump;
@@ -63,7 +62,7 @@ fn strata(height_m: f32, grain: Grain) -> f32 {
 fn rock_material(land: Land, bedrock: vec3f, grain: Grain) -> Material {
     let beds = BED_GAIN * mix(0.4, 1.0, aridity(land)) * strata(land.height_m, grain);
     let gain = beds + SPECKLE_GAIN * grain.speckle + MOSAIC_GAIN * grain.mosaic;
-    return Material(bedrock * exp2(gain), ROCK_BUMP * grain.crags);
+    return Material(bedrock * exp2(gain + MOSS_GAIN * land.layers.trees), ROCK_BUMP * grain.crags);
 }
 
 fn sand_material(land: Land, grain: Grain) -> Material {
@@ -93,7 +92,7 @@ fn land_material(land: Land, grain: Grain) -> Material {
     let open = open_material(land, bedrock, grain);
     var material = mix_material(open, forest_material(land, grain, open.bump), layers.trees);
     material = mix_material(material, rock_material(land, bedrock, grain), layers.rock);
-    material.albedo *= exp2(TONE_GAIN * grain.tone);
+    material.albedo *= exp2(TONE_GAIN * between(MOTTLING, layers.upland) * grain.tone);
     material = mix_material(material, sand_material(land, grain), layers.sand);
     material = mix_material(material, salt_material(grain), layers.salt);
     material = mix_material(material, glacier_material(land, grain), layers.ice);

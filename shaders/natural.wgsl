@@ -60,7 +60,8 @@ fn forest_colour(land: Land) -> vec3f {
     let mild = across(BROADLEAF_C, land.site.warmth_c);
     let broadleaf = mild * (1.0 - UPLAND_CONIFERS * land.layers.upland);
     let temperate = mix(CONIFERS, mix(BARE_BROADLEAF, BROADLEAF, land.greenness), broadleaf);
-    return mix(temperate, mix(DRY_JUNGLE, JUNGLE, land.greenness), tropics(land));
+    let humid = mix(temperate, mix(DRY_JUNGLE, JUNGLE, land.greenness), tropics(land));
+    return mix(humid, DRY_WOODS, across(DRY_WOODS_MOISTURE, land.layers.moisture));
 }
 
 fn sand_colour(land: Land) -> vec3f {

@@ -81,13 +81,19 @@ fn surface_at(pixel: Pixel, setting: Setting) -> Surface {
     let land = land_at(pixel, setting);
     let bar = sandbar(pixel.ground, pixel.position, setting.grain);
     let on_bar = bar.share * (1.0 - land.layers.snow);
-    let dry = mix_material(land_material(land, setting.grain), bar.material, on_bar * pixel.wet);
+    var dry = bar.material;
+    if pixel.wet < 1.0 {
+        dry = mix_material(land_material(land, setting.grain), bar.material, on_bar * pixel.wet);
+    }
 
     // A stream loses itself in the pools that it crosses, and runs under a glacier.
     let pools = pool_share(pixel, land.layers.wetland);
     let in_pool = pools * (1.0 - pixel.wet);
     let on_stream = pixel.ground.river.share * (1.0 - pixel.wet) * (1.0 - land.layers.ice);
     let watery = (pixel.wet + on_stream * (1.0 - pools)) * (1.0 - on_bar) + in_pool;
+    if watery == 0.0 {
+        return Surface(dry, 0.0);
+    }
     let pool = pool_albedo(pixel.ground, setting.province, setting.grain);
     let albedo = mix(water_albedo(pixel, setting, on_stream), pool, in_pool / max(watery, 1e-4));
     let ice = ice_at(pixel, setting, on_stream);
@@ -129,6 +135,9 @@ fn relief_light(pixel: Pixel, around: Surroundings, clear: Clear) -> vec3f {
         sun *= cloud_shade(as_drawn(pixel));
     }
     let light = diffuse_light(pixel, surface.material, sun, sky);
+    if surface.liquid == 0.0 {
+        return light;
+    }
 
     let open_sea = open_sea_share(pixel);
     let unhidden = max(clear.to_mirrored_sky, 0.4 * open_sea);

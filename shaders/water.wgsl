@@ -1,6 +1,5 @@
 // What water looks like: colour by depth, and the sky and the sun in it.
 
-const CLEAR_RIVER = vec3f(0.07, 0.12, 0.13);
 const SILTY_RIVER = vec3f(0.2, 0.175, 0.095);
 // Great rivers in warm lands run brown: mean temperatures, and octaves of discharge.
 const SILTY_C = vec2f(4.0, 26.0);

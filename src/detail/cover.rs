@@ -25,10 +25,10 @@ crate::base::shared_constants! {
     const BASIN_GAIN: f32 = -0.15;
     const UPLAND_GAIN: f32 = 0.8;
     const UPLAND_COOLNESS_C: [f32; 2] = [30.0, 14.0];
-    const FERTILITY_GAIN: f32 = 0.1;
+    const FERTILITY_GAIN: f32 = 0.15;
     /// Ridges shed their rain into the gullies.
-    const RIDGE_GAIN: f32 = -0.25;
-    const RIDGE_STEEPNESS: [f32; 2] = [0.0, 0.4];
+    const RIDGE_GAIN: f32 = -0.35;
+    const RIDGE_STEEPNESS: [f32; 2] = [-0.3, 0.3];
     /// What a river gives to the ground that it waters most.
     const RIVER_MOISTURE: f32 = 1.1;
 
@@ -54,10 +54,10 @@ crate::base::shared_constants! {
     const DEPOSIT_EDGE: [f32; 2] = [0.42, 0.58];
 
     /// Kelvin of margin over which snow comes to lie, from near and from afar.
-    const THAW_K: [f32; 2] = [0.12, 0.8];
+    const THAW_K: [f32; 2] = [0.12, 1.1];
     const DRIFTING_K: f32 = 0.4;
     /// Snow slides off cliffs, but sticks to steeper ones in deep cold.
-    const SNOW_REPOSE: [f32; 2] = [0.7, 1.15];
+    const SNOW_REPOSE: [f32; 2] = [0.6, 1.15];
     const COLD_SNOW_K: [f32; 2] = [0.0, 15.0];
     const COLD_SNOW_HOLDS: f32 = 0.25;
 

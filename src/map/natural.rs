@@ -26,12 +26,12 @@ crate::base::shared_constants! {
     const ARID_MOISTURE: [f32; 2] = [0.9, 0.3];
     const PARCHED_MOISTURE: [f32; 2] = [0.22, 0.03];
 
-    const LIMESTONE: Vec3 = albedo(178, 162, 134);
-    const GRANITE: Vec3 = albedo(130, 108, 86);
-    const BASALT: Vec3 = albedo(88, 76, 68);
-    const RED_BEDS: Vec3 = albedo(172, 112, 78);
+    const LIMESTONE: Vec3 = albedo(166, 148, 118);
+    const GRANITE: Vec3 = albedo(120, 98, 74);
+    const BASALT: Vec3 = albedo(82, 70, 60);
+    const RED_BEDS: Vec3 = albedo(158, 106, 74);
     /// Frost and lichen leave any rock near this.
-    const WEATHERED: Vec3 = albedo(108, 104, 96);
+    const WEATHERED: Vec3 = albedo(102, 99, 88);
     const MOST_WEATHERING: f32 = 0.75;
     const WEATHERING_C: [f32; 2] = [1.0, 7.0];
     /// Of a province's darkness and redness.
@@ -42,25 +42,25 @@ crate::base::shared_constants! {
     const FORMATION_M: f32 = 420.0;
     const FORMATION_SWAY: f32 = 0.3;
 
-    const COOL_SILT: Vec3 = albedo(160, 144, 118);
-    const WARM_SILT: Vec3 = albedo(182, 148, 110);
+    const COOL_SILT: Vec3 = albedo(154, 141, 108);
+    const WARM_SILT: Vec3 = albedo(176, 146, 106);
     const DESERT_SILT: Vec3 = albedo(206, 174, 132);
-    const IRON_GAIN: Vec3 = Vec3::new(0.0, -0.1, -0.2);
+    const IRON_GAIN: Vec3 = Vec3::new(-0.02, -0.11, -0.19);
     /// The share of bedrock in the soil's colour, in basins and on hills.
-    const STONINESS: [f32; 2] = [0.12, 0.92];
-    const STONY_UPLAND: [f32; 2] = [0.05, 0.6];
+    const STONINESS: [f32; 2] = [0.1, 0.92];
+    const STONY_UPLAND: [f32; 2] = [0.06, 0.42];
     /// Dark rock is hard, and lies bare on plains too.
-    const PAVEMENT_SWAY: f32 = 0.16;
+    const PAVEMENT_SWAY: f32 = 0.2;
 
-    const HAY: Vec3 = albedo(134, 118, 84);
+    const HAY: Vec3 = albedo(128, 116, 76);
     const TROPICAL_HAY: Vec3 = albedo(150, 124, 82);
-    const GRASS: Vec3 = albedo(90, 104, 52);
-    const TROPICAL_GRASS: Vec3 = albedo(96, 110, 50);
+    const GRASS: Vec3 = albedo(88, 101, 54);
+    const TROPICAL_GRASS: Vec3 = albedo(90, 103, 52);
     const DRY_TUNDRA: Vec3 = albedo(108, 98, 78);
     const TUNDRA: Vec3 = albedo(96, 100, 66);
     const GRASSLAND_C: [f32; 2] = [2.0, 5.5];
     /// Hills carry scrub, which is darker than grass.
-    const SCRUB_GAIN: Vec3 = Vec3::new(-0.6, -0.6, -0.5);
+    const SCRUB_GAIN: Vec3 = Vec3::new(-0.65, -0.75, -0.65);
     const WETLAND: Vec3 = albedo(56, 72, 48);
 
     const CONIFERS: Vec3 = albedo(46, 58, 38);
@@ -68,12 +68,15 @@ crate::base::shared_constants! {
     const BROADLEAF: Vec3 = albedo(58, 78, 38);
     const DRY_JUNGLE: Vec3 = albedo(78, 78, 46);
     const JUNGLE: Vec3 = albedo(41, 68, 34);
+    /// The small, hard leaves of dry woods.
+    const DRY_WOODS: Vec3 = albedo(51, 56, 32);
+    const DRY_WOODS_MOISTURE: [f32; 2] = [1.3, 0.55];
     const BROADLEAF_C: [f32; 2] = [4.5, 10.0];
     /// The share of evergreens that hills add, outside the tropics.
     const UPLAND_CONIFERS: f32 = 0.6;
     /// What a province's redness and fertility do to its plants.
     const RED_SOIL_GAIN: Vec3 = Vec3::new(0.13, 0.06, -0.02);
-    const LUSH_GAIN: Vec3 = Vec3::new(-0.1, -0.07, -0.07);
+    const LUSH_GAIN: Vec3 = Vec3::new(-0.14, -0.1, -0.1);
 
     const SAND: Vec3 = albedo(204, 168, 118);
     /// Sand that water has washed has lost its rust.
@@ -84,13 +87,19 @@ crate::base::shared_constants! {
     const ICE: Vec3 = albedo(214, 227, 238);
     /// The share of the snow that trees hide, and how much less for each kelvin of frost.
     const CANOPY_SHELTER: [f32; 2] = [0.93, -0.016];
-    /// Patches of lighter and darker ground.
-    const TONE_GAIN: Vec3 = Vec3::new(0.16, 0.13, 0.12);
+    /// Patches of lighter and darker ground, and the share of that in basins and on hills.
+    const TONE_GAIN: Vec3 = Vec3::new(0.18, 0.15, 0.14);
+    const MOTTLING: [f32; 2] = [0.55, 1.0];
+    /// Stands of trees differ in age and kind.
+    const STAND_GAIN: Vec3 = Vec3::new(0.2, 0.14, 0.06);
+    /// Moss darkens rock in the woods.
+    const MOSS_GAIN: Vec3 = Vec3::new(-0.8, -0.65, -0.8);
 
     const SHALLOW_WATER: Vec3 = albedo(58, 122, 138);
     const SHELF_WATER: Vec3 = albedo(34, 80, 122);
     const DEEP_WATER: Vec3 = albedo(18, 46, 92);
     const LAGOON: Vec3 = albedo(92, 178, 172);
+    const CLEAR_RIVER: Vec3 = albedo(67, 88, 92);
     /// The depths at which water is half way from shallow to shelf, and from shelf to deep, and at
     /// which it hides half of a bed of sand.
     const SHALLOWS_M: f32 = 18.0;
@@ -127,12 +136,13 @@ impl Land {
 
     pub fn colour(&self) -> Vec3 {
         let (layers, bedrock, leaves) = (&self.layers, self.bedrock(), self.leaf_tint());
-        let tone = gained(TONE_GAIN * self.site.chance.tone);
+        let tone = gained(TONE_GAIN * between(MOTTLING, layers.upland) * self.site.chance.tone);
+        let stands = gained(STAND_GAIN * self.site.chance.mosaic);
         let ground = (self.soil(bedrock))
             .lerp(self.low_plants() * leaves, layers.plants)
             .lerp(WETLAND, layers.wetland)
-            .lerp(self.forest() * leaves, layers.trees)
-            .lerp(bedrock, layers.rock);
+            .lerp(self.forest() * leaves * stands, layers.trees)
+            .lerp(bedrock * gained(MOSS_GAIN * layers.trees), layers.rock);
         (ground * tone)
             .lerp(self.sand(), layers.sand)
             .lerp(SALT, layers.salt)
@@ -190,7 +200,8 @@ impl Land {
         let mild = across(BROADLEAF_C, self.site.warmth_c);
         let broadleaf = mild * (1.0 - UPLAND_CONIFERS * self.layers.upland);
         let temperate = CONIFERS.lerp(BARE_BROADLEAF.lerp(BROADLEAF, self.greenness), broadleaf);
-        temperate.lerp(DRY_JUNGLE.lerp(JUNGLE, self.greenness), self.tropics())
+        let humid = temperate.lerp(DRY_JUNGLE.lerp(JUNGLE, self.greenness), self.tropics());
+        humid.lerp(DRY_WOODS, across(DRY_WOODS_MOISTURE, self.layers.moisture))
     }
 
     fn sand(&self) -> Vec3 {
@@ -215,7 +226,7 @@ pub(crate) fn water_colour(depth_m: f32, sand: f32) -> Vec3 {
     open.lerp(LAGOON, sand * (1.0 - past(LAGOON_M)))
 }
 
-/// The colour of the sea or a lake in a month or, with none, in its warmest.
+/// The colour of any water in a month or, with none, in its warmest.
 pub(crate) fn water_or_ice(
     place: DVec3,
     ground: &Ground,
@@ -225,7 +236,10 @@ pub(crate) fn water_or_ice(
     let temperatures = &climate.temperature_c;
     let warmest = || (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
     let month = month.or_else(warmest).unwrap_or(0);
-    let water = water_colour(ground.depth_m, f32::from(ground.cover.sand) / 255.0);
+    let water = match ground.water {
+        Water::River => CLEAR_RIVER,
+        _ => water_colour(ground.depth_m, f32::from(ground.cover.sand) / 255.0),
+    };
     match climate.ice(month, ground.water, ground.depth_m) {
         Ice::None => water,
         Ice::Glacier | Ice::Snow => SNOW,

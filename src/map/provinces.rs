@@ -12,11 +12,11 @@ crate::base::shared_constants! {
     const PROVINCE_OCTAVES: f32 = 7.0;
     /// The first octave's cell and weight, and each one's over the last one's.
     const PROVINCE_M: f32 = 1_000_000.0;
-    const PROVINCE_WEIGHT: f32 = 0.6;
+    const PROVINCE_WEIGHT: f32 = 0.52;
     const PROVINCE_NARROWING: f32 = 0.38;
-    const PROVINCE_WEAKENING: f32 = 0.76;
+    const PROVINCE_WEAKENING: f32 = 0.84;
     /// How far an octave's gradient pushes the next aside, which folds blobs into streaks.
-    const PROVINCE_FOLDING: f32 = 0.009;
+    const PROVINCE_FOLDING: f32 = 0.007;
     /// An octave comes in as its cells grow to so many pixels.
     const PROVINCE_PIXELS: [f32; 2] = [3.0, 7.5];
     /// Patches of woods and rock blur away between these octaves of a pixel's metres.
@@ -24,7 +24,7 @@ crate::base::shared_constants! {
 }
 
 /// Patches start where the provinces end.
-const PATCH_OCTAVES: usize = 6;
+const PATCH_OCTAVES: usize = 7;
 const PATCH_WEIGHT: f32 = 0.55;
 const LATTICE_PRIMES: UVec3 = UVec3::new(0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d);
 const SALT_STEP: u32 = 0x632b_e5ab;
@@ -69,7 +69,8 @@ impl Provinces {
     }
 
     pub fn at(&self, place: DVec3) -> Province {
-        let mut point = place * (self.radius_m / f64::from(PROVINCE_M));
+        let mut unfolded = place * (self.radius_m / f64::from(PROVINCE_M));
+        let mut point = unfolded;
         let (mut sum, mut patches, mut weight) = (Vec3::ZERO, Vec2::ZERO, PROVINCE_WEIGHT);
         for (octave, &share) in (0u32..).zip(&self.shares) {
             let (values, gradient) =
@@ -82,7 +83,10 @@ impl Provinces {
             } else {
                 patches += share * PATCH_WEIGHT * values;
             }
-            point /= f64::from(PROVINCE_NARROWING);
+            // Patches are round, however the provinces under them are stretched.
+            unfolded /= f64::from(PROVINCE_NARROWING);
+            let is_folded = octave + 1 < PROVINCE_OCTAVES as u32;
+            point = if is_folded { point / f64::from(PROVINCE_NARROWING) } else { unfolded };
             weight *= PROVINCE_WEAKENING;
         }
         let chance =

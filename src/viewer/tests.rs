@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 use glam::{DVec2, Vec3};
 use image::RgbaImage;
+use image::imageops::thumbnail;
 
 use super::camera::Outlook;
 use super::display::{Display, Quality};
@@ -139,7 +140,7 @@ fn every_layer_and_overlay_draws_a_picture_of_its_own() {
 fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
     let mut headless = headless(64, 64);
     let cloudy = Display { clouds: 1.0, ..headless.globe.display };
-    let [low, medium, high, ultra] = Quality::ALL.map(|quality| {
+    let pictures = Quality::ALL.map(|quality| {
         let cloudy = Display { quality: Some(quality), ..cloudy };
         let picture = picture_of(&mut headless, cloudy);
         // The same pipelines, so that nothing more is compiled.
@@ -147,8 +148,10 @@ fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
         assert!(difference(&picture, &clear) > 2.0, "no clouds at {quality:?}");
         picture
     });
-    for other in [&low, &medium, &ultra] {
-        assert!(difference(&high, other) < 6.0, "{}", difference(&high, other));
+    // They differ in sharpness, which a thumbnail has none of.
+    let [low, medium, high, ultra] = pictures.map(|picture| thumbnail(&picture, 4, 4));
+    for (other, most) in [(&low, 4.0), (&medium, 1.5), (&ultra, 1.5)] {
+        assert!(difference(&high, other) < most, "{}", difference(&high, other));
     }
     // An overlay's own pass lands on the ground's depths, and covers it as a fused layer does.
     for quality in [Quality::Medium, Quality::High] {

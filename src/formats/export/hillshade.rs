@@ -1,5 +1,5 @@
 //! Hill shading that suits any scale: the fine slopes, the broad forms under them, and the shade of
-//! valleys.
+//! valleys, which is an unsharp mask of the heights.
 
 use glam::Vec3;
 
@@ -13,7 +13,18 @@ pub(super) const REACH: u32 = 2 * BLUR_RADIUS as u32 + 1;
 const TO_SUN: Vec3 = Vec3::new(-0.53, -0.53, 0.662);
 /// Slopes gentler than this are steepened by up to so many times more, or plains would look blank.
 const PLAIN_SLOPE: f32 = 0.04;
-const PLAIN_BOOST: f32 = 2.2;
+const PLAIN_BOOST: f32 = 0.9;
+/// Slopes flatten as pixels grow past this size, as this power of it.
+const FLATTENING_M: f32 = 300.0;
+const FLATTENING: f32 = 0.75;
+/// The weights of the fine slopes and of the broad.
+const FINE: f32 = 0.75;
+const BROAD: f32 = 0.55;
+/// Light wraps this far round a hill, so that shaded sides keep their form.
+const WRAP: f32 = 0.25;
+/// The light that ground gains by standing a pixel's width above its surroundings, and at most.
+const OPENNESS: f32 = 0.14;
+const MOST_OPENNESS: f32 = 0.33;
 const SKY: Vec3 = Vec3::new(0.22, 0.26, 0.34);
 
 pub(super) struct Hillshade<'a> {
@@ -37,22 +48,21 @@ impl<'a> Hillshade<'a> {
             })
         };
         let broad_m = [1, 1, block.stride, block.stride].into_iter().fold(surface_m, blur);
-        Self { block, broad_m, exaggeration: libm::powf(grain_m / 70.0 + 1.0, 0.6) }
+        Self { block, broad_m, exaggeration: libm::powf(grain_m / FLATTENING_M + 1.0, FLATTENING) }
     }
 
     /// The light on a pixel over that on level ground: a warm sun and a cool sky.
     pub fn light(&self, index: usize) -> Vec3 {
         let block = self.block;
         let broad = block.gradient_of(index, |pixel| self.broad_m[pixel]);
-        let gradient = (block.gradient(index) * 0.6 + broad * 0.85) * self.exaggeration;
+        let gradient = (block.gradient(index) * FINE + broad * BROAD) * self.exaggeration;
         let gradient = gradient * (1.0 + PLAIN_BOOST / (1.0 + gradient.length() / PLAIN_SLOPE));
         let normal = (-gradient).extend(1.0).normalize();
-        // Light wraps a little round the hill, so that shaded sides keep their form.
-        let sun = ((normal.dot(TO_SUN) + 0.25) / (TO_SUN.z + 0.25)).max(0.0);
+        let sun = ((normal.dot(TO_SUN) + WRAP) / (TO_SUN.z + WRAP)).max(0.0);
 
         let standing_m = block.grounds[index].surface_m - self.broad_m[index];
-        let openness = 0.2 * standing_m * self.exaggeration / block.raster.pixel_m();
+        let openness = OPENNESS * standing_m * self.exaggeration / block.raster.pixel_m();
         let light = SKY * (0.5 + 0.5 * normal.z) + (Vec3::ONE - SKY) * sun * sun;
-        light * (1.0 + openness / (1.0 + 3.0 * openness.abs()))
+        light * (1.0 + openness / (1.0 + openness.abs() / MOST_OPENNESS))
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 use super::Export;
 use super::hillshade::{self, Hillshade};
 use super::raster::{Block, Raster};
-use crate::base::math::{along, lerp, ramp, smoothstep};
+use crate::base::math::{across, along, between, lerp, ramp, smoothstep};
 use crate::detail::cover::Lie;
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
 use crate::map::natural::{self, Land};
@@ -27,6 +27,15 @@ const SUBSAMPLES: [[f32; 2]; 6] =
 
 /// The half-widths, in samples, over which a river's own shores take over from its centre line.
 const RIVER_HAS_SHORES: [f32; 2] = [1.0, 1.5];
+
+const LUMINANCE: Vec3 = Vec3::new(0.3, 0.55, 0.15);
+const LAND_EXPOSURE: f32 = 1.12;
+const WATER_EXPOSURE: f32 = 0.95;
+const WATER_GREYING: f32 = 0.16;
+const OPEN_WATER_BRIGHTNESS: [f32; 2] = [0.5, 0.3];
+/// Factors on the sea's colour, between these depths.
+const SEA_FLOOR_LIGHT: [f32; 2] = [1.26, 0.65];
+const SEA_FLOOR_M: [f32; 2] = [500.0, 7500.0];
 
 pub(super) struct Painter {
     layer: Layer,
@@ -200,7 +209,7 @@ impl Painter {
             }
             Some(_) => blue,
             // Under snow, a river is only a pale trace.
-            None => blend(blue, bank, 0.7 * smoothstep(0.55, 0.75, bank.min_element())),
+            None => blend(blue, bank, 0.7 * smoothstep(0.6, 0.8, bank.min_element())),
         }
     }
 
@@ -239,19 +248,21 @@ fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
     mixed * mixed
 }
 
-/// True albedo prints dark, so this lifts it; and it lets the sea's floor show by its depth.
+/// True albedo prints dark, so this lifts it, water more than land; and it lets the sea's floor
+/// show by its depth.
 fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
-    let brightness = albedo.dot(Vec3::new(0.3, 0.55, 0.15)).max(1e-4);
-    let lifted = albedo.lerp(Vec3::splat(brightness), 0.16) / brightness.sqrt().sqrt();
+    let brightness = albedo.dot(LUMINANCE).max(1e-4);
+    let fourth_root = brightness.sqrt().sqrt();
+    if !is_open_water(ground) {
+        return albedo * (LAND_EXPOSURE / fourth_root.sqrt());
+    }
+    let water = albedo.lerp(Vec3::splat(brightness), WATER_GREYING) * (WATER_EXPOSURE / fourth_root);
     // Ice has no depth to show.
-    let openness = smoothstep(0.5, 0.3, brightness);
+    let openness = across(OPEN_WATER_BRIGHTNESS, brightness);
     match ground.water {
         Water::Sea => {
-            lifted * lerp(0.95, lerp(1.2, 0.62, ramp(500.0, 7500.0, ground.depth_m)), openness)
+            water * lerp(1.0, between(SEA_FLOOR_LIGHT, along(SEA_FLOOR_M, ground.depth_m)), openness)
         }
-        water if water.is_lake() => {
-            blend(lifted * 0.95, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness)
-        }
-        _ => albedo / brightness.sqrt().sqrt() * 1.02,
+        _ => blend(water, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness),
     }
 }
