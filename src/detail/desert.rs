@@ -12,14 +12,13 @@ use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, ramp, smoothstep};
 use crate::base::simd::{apply, vectorised};
 
-/// Great dunes carry smaller ones, set across them: wavelength, height, and the way crests face.
-const DUNES: [(f64, f32, DVec3); 3] = [
-    (5200.0, 180.0, DVec3::new(0.36, 0.0, 0.933)),
-    (1100.0, 75.0, DVec3::new(0.6, 0.64, 0.48)),
-    (210.0, 9.0, DVec3::new(-0.48, 0.64, 0.6)),
-];
+/// Great dunes carry smaller ones, set across them: the wavelength and the height of each.
+const DUNES: [(f64, f32); 4] = [(2300.0, 130.0), (620.0, 30.0), (150.0, 7.0), (34.0, 1.1)];
+/// Crests face along one of these, or along the next where the first points at the sky.
+const WINDS: [DVec3; 3] =
+    [DVec3::new(0.6, 0.64, 0.48), DVec3::new(-0.8, 0.48, 0.36), DVec3::new(0.0, -0.6, 0.8)];
 /// The thickness of beds of rock, and the sample spacing under which each shows in full.
-const STRATA: [(f32, f32); 2] = [(71.0, 50.0), (19.0, 12.0)];
+const STRATA: [(f32, f32); 2] = [(142.5, 80.0), (28.5, 15.0)];
 
 pub(super) struct Desert<'a> {
     pub landscape: &'a Landscape,
@@ -59,9 +58,8 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
             }
         }
         for (x, &sand) in sand.iter().enumerate().filter(|(_, sand)| **sand > 0.0) {
-            let place_m = direction(x, y) * scale.world.grid.radius_m();
             ground_m[x] +=
-                dunes_m(key, place_m, scale.spacing_m) * sand * ramp(0.0, 30.0, ground_m[x]);
+                dunes_m(scale, key, direction(x, y)) * sand * ramp(0.0, 30.0, ground_m[x]);
             cover[x].sand = (255.0 * sand) as u8;
         }
     }
@@ -76,21 +74,36 @@ fn bench_m(height_m: f32, thickness_m: f32) -> f32 {
 }
 
 #[inline(always)]
-fn dunes_m(key: u32, place_m: DVec3, spacing_m: f32) -> f32 {
-    let mut height_m = 0.0;
-    for (wavelength_m, tallest_m, facing) in DUNES {
-        let resolved = ramp(2.2, 4.0, wavelength_m as f32 / spacing_m);
-        if resolved == 0.0 {
+fn dunes_m(scale: &Scale, key: u32, up: DVec3) -> f32 {
+    let (mut height_m, mut supply) = (0.0, 1.0);
+    for (size, (wavelength_m, tallest_m)) in DUNES.into_iter().enumerate() {
+        let samples = wavelength_m as f32 / scale.spacing_m;
+        if samples <= 2.2 {
             break;
         }
-        let place = place_m / wavelength_m;
-        let (drift, wriggle) = (smooth_noise(key, place * 0.21), smooth_noise(key, place * 0.83));
-        let phase = place.dot(facing) + f64::from(1.3 * drift.x + 0.4 * wriggle.x) + 1e7;
-        let phase = (phase - (phase as i64) as f64) as f32;
-        // A long windward back, and a short slip face.
-        let rise = (phase / 0.68).min((1.0 - phase) / 0.32);
-        let vigour = (0.6 + 0.55 * drift.y + 0.75 * wriggle.y).max(0.0);
-        height_m += resolved * tallest_m * vigour * rise * (0.35 + 0.65 * rise);
+        let place = up * (scale.world.grid.radius_m() / wavelength_m);
+        let (drift, wriggle) = (smooth_noise(key, place * 0.17), smooth_noise(key, place * 0.8));
+        let scallop = smooth_noise(key, place * 2.1) * ramp(4.0, 9.0, samples);
+        let bends = 1.0 * drift + 0.36 * wriggle + 0.1 * scallop;
+        // Where two winds meet, their crests cross in stars.
+        let (wind, other) = (WINDS[size % 3], WINDS[(size + 1) % 3]);
+        let turned = smoothstep(0.45, 0.8, wind.dot(up).abs() as f32);
+        let dune = at_least(
+            crest(place.dot(wind) + f64::from(bends.x)) * ramp(1.0, 0.5, turned),
+            crest(place.dot(other) + f64::from(bends.z)) * ramp(0.0, 0.5, turned),
+        );
+        let dune = dune * at_least(0.7 + 0.35 * drift.y + 0.55 * wriggle.y + 0.3 * scallop.y, 0.0);
+        height_m += ramp(2.2, 4.0, samples) * tallest_m * dune * supply;
+        // The corridors between great dunes are swept nearly bare.
+        supply = (0.35 + 2.0 * dune).min(1.3);
     }
     height_m
+}
+
+/// A long windward back and a short slip face, from 0 to 1, for each unit of `phase`.
+#[inline(always)]
+fn crest(phase: f64) -> f32 {
+    let phase = (phase - phase.floor()) as f32;
+    let rise = (phase / 0.68).min((1.0 - phase) / 0.32);
+    rise * (0.35 + 0.65 * rise)
 }

@@ -30,6 +30,12 @@ impl Landscape {
         Self { faces: patches.iter().map(|patch| Cells::under(world, patch)).collect() }
     }
 
+    /// For the levels that are too coarse to show any landform.
+    pub fn featureless(patch: &Patch) -> Self {
+        let (min, size, characters) = (IVec2::ZERO, IVec2::splat(2), vec![Character::default(); 4]);
+        Self { faces: vec![Cells { face: patch.face, level: 0, min, size, characters }] }
+    }
+
     fn cells(&self, face: Face) -> &Cells {
         self.faces.iter().find(|cells| cells.face == face).unwrap_or(&self.faces[0])
     }

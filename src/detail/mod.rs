@@ -22,6 +22,7 @@ mod sampler;
 mod sheet;
 mod simple;
 mod stamp;
+mod subdivision;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -3,11 +3,8 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::stamp::{LANES, Lanes};
-use crate::base::math::{at_least, at_most, lerp};
-use crate::base::simd::{apply, vectorised};
-
-/// How many parent samples diamond-square reads beyond the child's edge.
-pub(super) const STENCIL: usize = 3;
+use super::subdivision::{Rule, STENCIL, Smooth, diamond_square};
+use crate::base::math::{at_least, lerp};
 
 /// Most rasters of most tiles hold one value throughout, and then keep a single row.
 #[derive(Clone)]
@@ -16,6 +13,13 @@ pub(super) struct Raster {
     stride: usize,
     width: usize,
     height: usize,
+}
+
+/// A place among four samples.
+#[derive(Clone, Copy)]
+pub(super) struct Between {
+    low: IVec2,
+    share: Vec2,
 }
 
 impl Raster {
@@ -106,20 +110,30 @@ impl Raster {
     /// there so that the result does not depend on which tile asks.
     #[inline(always)]
     pub fn sample(&self, origin: IVec2, at: DVec2) -> f32 {
-        self.sample_with_rise(origin, at).0
+        self.read(self.locate(origin, at)).0
     }
 
-    /// Like [`Self::sample`], with the rise for a step along each axis.
+    /// The first half of [`Self::sample`], which all the rasters of a sheet can share.
     #[inline(always)]
-    pub fn sample_with_rise(&self, origin: IVec2, at: DVec2) -> (f32, Vec2) {
+    pub fn locate(&self, origin: IVec2, at: DVec2) -> Between {
         let low = (at.as_ivec2() - origin).clamp(IVec2::ZERO, self.size() - 2);
         let share = (at - (low + origin).as_dvec2()).as_vec2();
-        let (x, y) = (share.x.clamp(0.0, 1.0), share.y.clamp(0.0, 1.0));
+        Between { low, share: Vec2::new(share.x.clamp(0.0, 1.0), share.y.clamp(0.0, 1.0)) }
+    }
+
+    /// The value, and its rise for a step along each axis.
+    #[inline(always)]
+    pub fn read(&self, Between { low, share }: Between) -> (f32, Vec2) {
         let first = low.y as usize * self.stride + low.x as usize;
         let (south, north) = (&self.values[first..][..2], &self.values[first + self.stride..][..2]);
         let (a, b, c, d) = (south[0], south[1], north[0], north[1]);
-        let (south, north) = (lerp(a, b, x), lerp(c, d, x));
-        (lerp(south, north, y), Vec2::new(lerp(b - a, d - c, y), north - south))
+        let (south, north) = (lerp(a, b, share.x), lerp(c, d, share.x));
+        (lerp(south, north, share.y), Vec2::new(lerp(b - a, d - c, share.y), north - south))
+    }
+
+    pub fn is_nowhere_above(&self, limit: f32) -> bool {
+        (0..self.height)
+            .all(|y| self.row(y).iter().fold(true, |all, &value| all & (value <= limit)))
     }
 
     /// The greater of two rasters' values at each sample.
@@ -171,14 +185,14 @@ impl Raster {
 
     /// Twice as many samples each way, starting at this raster's sample `from`.
     pub fn refined(&self, from: IVec2, size: IVec2) -> Self {
-        self.crop(from - STENCIL as i32, size / 2 + 1 + 2 * STENCIL as i32).doubled(size)
+        self.crop(from - STENCIL as i32, size / 2 + 1 + 2 * STENCIL as i32).doubled(size, Smooth)
     }
 
     /// The next level of all but the outer [`STENCIL`] samples.
-    pub fn doubled(&self, size: IVec2) -> Self {
+    pub fn doubled(&self, size: IVec2, rule: impl Rule) -> Self {
         match self.is_uniform() {
             true => Self::uniform(size, self.values[0]),
-            false => diamond_square(self, size),
+            false => diamond_square(self, size, rule),
         }
     }
 
@@ -197,64 +211,4 @@ impl Raster {
         }
         child
     }
-}
-
-/// The value midway between `b` and `c`. It follows the curvature where both sides agree on it
-/// (their harmonic mean), so it leaves no creases and does not ring beside a cliff.
-#[inline(always)]
-fn midway(a: f32, b: f32, c: f32, d: f32) -> f32 {
-    let (before, after) = ((a - b) + (c - b), (b - c) + (d - c));
-    let agreed = before * after;
-    let bend = if agreed > 0.0 { agreed / (before + after) } else { 0.0 };
-    let (value, lower) = (0.5 * (b + c) - 0.25 * bend, at_most(b, c));
-    // A valley's floor just above the sea must not dip under it.
-    if lower > 0.0 { at_least(value, 0.5 * lower) } else { value }
-}
-
-/// Sets `out` to the mean of the midway values along two crossing lines of four samples.
-#[inline(always)]
-fn cross(out: &mut [f32], one: [&[f32]; 4], other: [&[f32]; 4]) {
-    let count = out.len();
-    let [a, b, c, d] = [&one[0][..count], &one[1][..count], &one[2][..count], &one[3][..count]];
-    let [e, f, g, h] =
-        [&other[0][..count], &other[1][..count], &other[2][..count], &other[3][..count]];
-    for i in 0..count {
-        out[i] = 0.5 * (midway(a[i], b[i], c[i], d[i]) + midway(e[i], f[i], g[i], h[i]));
-    }
-}
-
-#[apply(vectorised)]
-fn diamond_square(parent: &Raster, size: IVec2) -> Raster {
-    let old = |x: usize, y: usize| &parent.row(y)[x..];
-    // Diamond: the centre at (x, y) lies between the old samples (x + 1, y + 1) and (x + 2, y + 2).
-    let mut centres = Raster::dense(parent.size() - STENCIL as i32, 0.0);
-    for y in 0..centres.height {
-        let falling = [old(0, y), old(1, y + 1), old(2, y + 2), old(3, y + 3)];
-        let rising = [old(0, y + 3), old(1, y + 2), old(2, y + 1), old(3, y)];
-        cross(centres.row_mut(y), falling, rising);
-    }
-    // Square: each remaining sample has old samples on one axis and centres on the other.
-    let centre = |x: usize, y: usize| &centres.row(y)[x..];
-    let mut child = Raster::dense(size, 0.0);
-    let pairs = child.width / 2 + 1;
-    let mut new = vec![0.0; pairs];
-    for child_y in 0..child.height {
-        let y = child_y / 2;
-        let (even, odd): (&[f32], &[f32]) = if child_y % 2 == 0 {
-            let along = [old(2, y + 3), old(3, y + 3), old(4, y + 3), old(5, y + 3)];
-            let across = [centre(2, y), centre(2, y + 1), centre(2, y + 2), centre(2, y + 3)];
-            cross(&mut new, along, across);
-            (old(3, y + 3), &new)
-        } else {
-            let along = [centre(0, y + 2), centre(1, y + 2), centre(2, y + 2), centre(3, y + 2)];
-            let across = [old(3, y + 2), old(3, y + 3), old(3, y + 4), old(3, y + 5)];
-            cross(&mut new, along, across);
-            (&new, centre(2, y + 2))
-        };
-        let (row, _) = child.values[child_y * child.stride..][..2 * pairs].as_chunks_mut::<2>();
-        for (pair, (&even, &odd)) in row.iter_mut().zip(even.iter().zip(odd)) {
-            *pair = [even, odd];
-        }
-    }
-    child
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec2};
 
 use super::landscape::Landscape;
-use super::raster::{Raster, STENCIL};
+use super::raster::Raster;
 use super::refine::Scale;
+use super::subdivision::{Rule, STENCIL};
 use crate::sphere::{Face, Place, TileId};
 
 /// Samples kept around a tile. A sample depends on the parent level up to about 25 samples away, and the
@@ -224,6 +225,7 @@ pub(super) fn refined_with_rim(
     own: &Sheet,
     patch: &Patch,
     of: fn(&Sheet) -> &Raster,
+    rule: impl Rule,
 ) -> Raster {
     let (border, last) = (RIM / 2 + STENCIL as i32, own.patch.face_intervals());
     let (min, max) = (patch.min / 2 - border, patch.max / 2 + border);
@@ -240,7 +242,7 @@ pub(super) fn refined_with_rim(
             }
         }
     }
-    parent.doubled(patch.size() + 2 * RIM)
+    parent.doubled(patch.size() + 2 * RIM, rule)
 }
 
 /// Each face computes the samples on its edges for itself, to within rounding and a little shear.

@@ -15,14 +15,21 @@ const DEEP_SEA_M: f32 = -400.0;
 /// Land that stands above its region has a relief of this many of the region's deviations.
 const RELIEF_DEVIATIONS: f32 = 2.4;
 const GREATEST_RELIEF_M: f32 = 1700.0;
+/// Glaciers flowed from high land into land this much milder.
+const ICE_FLOW_K: f32 = 4.5;
+/// Ice leaves a relief of this share of a highland's height, up to a limit.
+const ICE_CUT: f32 = 0.85;
+const DEEPEST_ICE_CUT_M: f32 = 1000.0;
 /// Land that lies under its region collects sediment, and keeps this share of its relief.
 const LOWLAND_RELIEF: f32 = 0.4;
 /// Faulted desert has ranges this high, however level its cells are.
-const DESERT_RANGES_M: f32 = 650.0;
+const DESERT_RANGES_M: f32 = 750.0;
 /// The share of the land that sediment has buried, in each kind of country.
 const PLAINS_BURIED: f32 = 0.6;
-const HILLS_BURIED: f32 = 0.2;
+const HILLS_BURIED: f32 = 0.14;
 const RANGES_BURIED: f32 = 0.06;
+/// Some young ranges have this much more, in basins of their own.
+const YOUNG_BASINS: f32 = 1.6;
 const DESERT_BURIED: f32 = 0.56;
 
 /// Every field varies smoothly from place to place. Those without a unit run from 0 to 1, unless
@@ -35,6 +42,8 @@ pub(crate) struct Character {
     pub youth: f32,
     /// Folded beds, which stand out as parallel ridges.
     pub folding: f32,
+    /// Fault blocks: sharp ranges in flat, dry basins.
+    pub faulting: f32,
     /// Level beds, which make tablelands, escarpments and canyons.
     pub plateau: f32,
     /// Limestone in a warm, wet climate.
@@ -70,8 +79,8 @@ impl Character {
             };
         }
         blended!(
-            relief_m, youth, folding, plateau, karst, aridity, ice, buried, hardness, sediment,
-            flooded, across_m
+            relief_m, youth, folding, faulting, plateau, karst, aridity, ice, buried, hardness,
+            sediment, flooded, across_m
         )
     }
 }
@@ -109,17 +118,21 @@ impl World {
         }
         let mean_c = self.climate.mean_temperature_c[cell];
         let lake = self.hydrology.lakes.at(cell);
+        let region = self.regions.at(face, at);
         let site = Site {
             height_m: at_least(height_m, 0.0),
             relief_m,
             mean_c,
             moisture: moisture(self.climate.annual_rain_mm[cell], at_least(mean_c, 0.0)),
-            ice: glaciation(&self.recipe, mean_c),
+            ice: glaciation(
+                &self.recipe,
+                mean_c - ICE_FLOW_K * ramp(80.0, 260.0, region.deviation_m),
+            ),
             ruggedness: self.recipe.roughness as f32,
         };
         Character {
             flooded: f32::from(lake.is_some_and(|lake| !lake.is_regional())),
-            ..site.character(&self.regions.at(face, at))
+            ..site.character(&region)
         }
     }
 }
@@ -140,8 +153,9 @@ impl Site {
     #[inline(always)]
     fn character(&self, region: &Region) -> Character {
         let aridity = smoothstep(0.6, 0.15, self.moisture) * smoothstep(-6.0, 2.0, self.mean_c);
-        let standing = (self.height_m - region.mean_m) / (region.deviation_m + 40.0);
-        let upland = smoothstep(-1.0, 0.3, standing);
+        let standing = (self.height_m - region.mean_m) / (region.deviation_m + 90.0);
+        // Ice digs out the low ground that rivers would fill.
+        let upland = lerp(smoothstep(-1.0, 0.2, standing), 1.0, 0.7 * self.ice);
         let relief_m = self.relief_m(region, upland);
         let youth = smoothstep(500.0, 1100.0, relief_m);
 
@@ -149,33 +163,39 @@ impl Site {
         let table = ramp(0.22, 0.06, region.deviation_m / (self.height_m + 1.0))
             * ramp(400.0, 1400.0, self.height_m);
         let sediment = smoothstep(-0.3, 0.3, region.cover + 0.15 * aridity + 0.15 * table);
-        let folded = smoothstep(0.1, 0.35, region.folds) * smoothstep(70.0, 200.0, relief_m);
-        let plateau = smoothstep(0.6, 1.0, sediment)
-            * (1.0 - folded)
-            * (1.0 - youth)
-            * smoothstep(120.0, 450.0, self.height_m)
-            * (1.0 - 0.7 * self.ice);
+        let folded = smoothstep(0.2, 0.42, region.folds) * smoothstep(70.0, 200.0, relief_m);
+        let plateau =
+            smoothstep(0.3, 0.55, region.cover + 0.12 * aridity + table * (0.15 + 0.35 * aridity))
+                * (1.0 - folded)
+                * (1.0 - youth)
+                * smoothstep(120.0, 450.0, self.height_m)
+                * (1.0 - 0.7 * self.ice);
         let karst = smoothstep(0.42, 0.58, region.limestone)
             * smoothstep(0.7, 1.1, self.moisture)
             * smoothstep(9.0, 16.0, self.mean_c)
             * smoothstep(50.0, 130.0, relief_m)
             * (1.0 - youth);
 
-        let faulted = aridity * (1.0 - plateau) * smoothstep(50.0, 220.0, relief_m);
+        let faulted = smoothstep(0.1, 0.6, aridity)
+            * (1.0 - plateau)
+            * (1.0 - youth)
+            * smoothstep(60.0, 200.0, at_least(relief_m, 0.09 * self.height_m));
         let ranges_m = at_most(DESERT_RANGES_M * self.ruggedness, 0.9 * self.height_m);
         let humid = lerp(PLAINS_BURIED, HILLS_BURIED, smoothstep(25.0, 160.0, relief_m));
         let buried = lerp(lerp(humid, RANGES_BURIED, youth), DESERT_BURIED, faulted)
             * (1.0 - 0.8 * plateau)
-            * (1.0 - 0.5 * youth);
+            * (1.0 - 0.6 * self.ice * ramp(150.0, 550.0, relief_m))
+            * (1.0 + YOUNG_BASINS * youth * (1.0 + 2.0 * aridity) * ramp(0.2, -0.4, region.folds));
         Character {
             relief_m: at_least(relief_m, faulted * ranges_m),
             youth,
-            folding: folded * (1.0 - 0.6 * youth) * (1.0 - 0.6 * faulted),
+            folding: folded * (1.0 - 0.6 * youth) * (1.0 - faulted) * (1.0 - 0.5 * self.ice),
+            faulting: faulted,
             plateau: plateau * (1.0 - karst),
             karst,
             aridity,
             ice: self.ice,
-            buried: lerp(buried, 1.0, 0.55 * (1.0 - upland) * (1.0 - youth) * (1.0 - self.ice)),
+            buried: lerp(buried, 1.0, 0.55 * (1.0 - upland) * (1.0 - youth)),
             hardness: (1.5 * region.hardness).clamp(-1.0, 1.0),
             sediment,
             flooded: 0.0,
@@ -188,6 +208,11 @@ impl Site {
     fn relief_m(&self, region: &Region, upland: f32) -> f32 {
         let of_region = at_most(RELIEF_DEVIATIONS * region.deviation_m, 0.9 * self.height_m);
         let of_region = at_most(of_region, GREATEST_RELIEF_M) * at_most(self.ruggedness, 1.0);
+        // Ice streams cut far down into a wet highland.
+        let of_ice = at_most(ICE_CUT * self.height_m, DEEPEST_ICE_CUT_M)
+            * self.ice
+            * ramp(60.0, 250.0, region.deviation_m);
+        let of_region = at_least(of_region, of_ice * at_most(self.ruggedness, 1.0));
         let relief_m =
             lerp(LOWLAND_RELIEF * self.relief_m, at_least(self.relief_m, of_region), upland);
         // An ice sheet buries all but the high peaks.

@@ -13,8 +13,8 @@ use crate::terrain::blur;
 const WIDEST_REGION_M: f64 = 90_000.0;
 const FEWEST_REGIONS: i32 = 16;
 /// The grain follows the forms between these two widths, in kilometres on a sphere of Earth's size.
-const GRAIN_FROM_KM: f32 = 110.0;
-const GRAIN_TO_KM: f32 = 330.0;
+const GRAIN_FROM_KM: f32 = 160.0;
+const GRAIN_TO_KM: f32 = 450.0;
 /// The distances over which the rock changes.
 const PROVINCE_M: f64 = 520_000.0;
 const OUTCROP_M: f64 = 190_000.0;

@@ -24,12 +24,7 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch, landscape: &Arc<Landscape>
     let mut sheet = Sheet::blank(patch, landscape.clone());
     sheet.ground_m = at_corners(&world.terrain.elevation_m, &patch);
     sheet.rock_m = sheet.ground_m.clone();
-    sheet.ruggedness = landscape.raster(&patch, |land| land.relief_m / VALLEY_SIDE_M);
-    sheet.aridity = landscape.raster(&patch, |land| land.aridity);
-    if sheet.aridity.is_uniformly_at_most(0.0) {
-        return sheet;
-    }
-    let relief_m = at_corners(&world.hydrology.relief_m, &patch);
+    sheet.ruggedness = at_corners(&world.hydrology.relief_m, &patch);
     let rain_mm = at_corners(&world.climate.annual_rain_mm, &patch);
     let mean_c = at_corners(&world.climate.mean_temperature_c, &patch);
     let per_relief_m = 1.0 / (VALLEY_SIDE_M * cell_relief_factor(&world.grid));
@@ -37,12 +32,19 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch, landscape: &Arc<Landscape>
     let sand_seas_a_radian = world.grid.radius_m() / SAND_SEA_M;
     let mut sandy = vec![0.0; width];
     for y in 0..patch.size().y as usize {
-        let [ground_m, relief_m, rain_mm, mean_c] =
-            [&sheet.ground_m, &relief_m, &rain_mm, &mean_c].map(|raster| &raster.row(y)[..width]);
+        let [ground_m, rain_mm, mean_c] =
+            [&sheet.ground_m, &rain_mm, &mean_c].map(|raster| &raster.row(y)[..width]);
+        let (ruggedness, aridity) =
+            (&mut sheet.ruggedness.row_mut(y)[..width], &mut sheet.aridity.row_mut(y)[..width]);
         for x in 0..width {
-            let slope = relief_m[x] * per_relief_m;
+            let slope = ruggedness[x] * per_relief_m;
+            // An ice sheet buries all but the high peaks.
+            let buried = smoothstep(-14.0, -26.0, mean_c[x]) * smoothstep(0.15, 0.04, slope);
+            ruggedness[x] = slope * (1.0 - 0.85 * buried);
             let moisture = moisture(rain_mm[x], at_least(mean_c[x], 0.0));
             let open_air = ramp(-400.0, -100.0, ground_m[x]);
+            aridity[x] =
+                smoothstep(0.6, 0.15, moisture) * smoothstep(-6.0, 2.0, mean_c[x]) * open_air;
             sandy[x] = smoothstep(0.24, 0.08, moisture)
                 * smoothstep(0.04, 0.013, slope)
                 * smoothstep(0.0, 8.0, mean_c[x])

@@ -7,37 +7,51 @@ use super::{FIRST_CARVED, Scale, VALLEY_SIDE_M};
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
+use crate::detail::rivers::Section;
 use crate::detail::sheet::{RIM, Sheet};
+use crate::detail::subdivision::Faceted;
 
 /// Creep rounds slopes gentler than the first of these, and leaves those steeper than the second.
 const CREEPING_SLOPE: f32 = 0.12;
 const BARE_SLOPE: f32 = 0.42;
-const CREEP: f32 = 1.0;
+const CREEP: f32 = 0.4;
 /// The share of a bare crest's curvature that is added back, so that interpolation keeps it sharp.
-const SHARPENING: f32 = 0.9;
+const SHARPENING: f32 = 0.4;
+/// Crests between slopes from the first of these to the second become knife ridges, by this share.
+const ROUNDED_SLOPE: f32 = 0.08;
+const KNIFE_SLOPE: f32 = 0.35;
+const FACETING: f32 = 0.9;
 /// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
-const BUMP_M: f32 = 130.0;
-const SPACING_POWER: f32 = 0.6;
+const BUMP_M: f32 = 110.0;
+const SPACING_POWER: f32 = 0.85;
 const WIDEST_BUMP_M: f32 = 2500.0;
 /// How much higher the knolls are than the hollows are deep.
 const KNOLLS: f32 = 0.5;
 /// The land between streams is raised likewise, to a crest, between these spacings.
-const DIVIDE_M: f32 = 200.0;
-const WIDEST_DIVIDE_M: f32 = 1000.0;
-const FINEST_DIVIDE_M: f32 = 200.0;
+const DIVIDE_M: f32 = 450.0;
+const WIDEST_DIVIDE_M: f32 = 2500.0;
+const FINEST_DIVIDE_M: f32 = 80.0;
+/// The share of it that is left where gullies have faded, and how much more soft rock has.
+const LEAST_DIVIDE: f32 = 0.13;
+const SOFT_DIVIDE: f32 = 0.35;
+/// The factor on it in a young range.
+const YOUNG_DIVIDE: f32 = 1.45;
 /// 0 for straight slopes up to that crest, and 1 for parabolas.
 const HOLLOWNESS: f32 = 0.6;
 /// The share of all this that a tableland is spared.
-const TABLE_EVENNESS: f32 = 0.8;
+const TABLE_EVENNESS: f32 = 0.9;
+/// Folded land is spared this share of the broader forms, which would hide its ridges.
+const FOLD_EVENNESS: f32 = 0.85;
 /// The share that shows in sediment, and the most that it comes to at one level.
 const SWELLS: f32 = 0.2;
-const HIGHEST_SWELL_M: f32 = 1.5;
+const HIGHEST_SWELL_M: f32 = 2.0;
 /// On samples closer than this the soil smooths them over.
 const SOIL_M: f32 = 110.0;
 /// Crags stand out of a bare slope by this share of its rise in a sample.
-const CRAGS: f32 = 0.16;
+const CRAGS: f32 = 0.06;
 /// How much ruggedness varies with each level's bumps, between these spacings.
-const PATCHINESS: f32 = 0.5;
+const PATCHINESS: f32 = 0.4;
+const EVER_RUGGED: f32 = 0.2;
 const FINEST_PATCH_M: f32 = 400.0;
 /// The share of the land's height above its fill that finer levels will cut away, and the spacing
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
@@ -46,6 +60,13 @@ const HALF_ERODED_M: f32 = 1200.0;
 /// Bumps grow in over these distances from a stream, in samples.
 const SMOOTH_BANK: f32 = 0.3;
 const ROUGH_BANK: f32 = 2.2;
+
+/// How the rock of the level above is to be interpolated.
+pub(super) fn facets(scale: &Scale) -> Faceted {
+    let above_m = 2.0 * scale.spacing_m;
+    let per_rise = 1.0 / ((KNIFE_SLOPE - ROUNDED_SLOPE) * above_m);
+    Faceted { gentle: ROUNDED_SLOPE * above_m, per_rise, sharpness: FACETING }
+}
 
 /// A row of samples and their eight neighbours, from south-west to north-east.
 #[inline(always)]
@@ -123,12 +144,20 @@ pub(super) fn combine(
     let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
     let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
     let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
+    let grain = sheet.landscape.raster(&sheet.patch, |land| {
+        lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)
+            * lerp(1.0 - SOFT_DIVIDE * land.hardness, YOUNG_DIVIDE, land.youth)
+            * (1.0
+                - FOLD_EVENNESS
+                    * ramp(0.4, 1.0, land.folding)
+                    * ramp(100.0, 500.0, scale.spacing_m))
+    });
     let (Cuts { kept_m, mut shown_m, away }, mut added_m) = (cuts, vec![0.0; width]);
     for y in 0..size.y as usize {
         let row = |raster| &Raster::row(raster, y)[..width];
         let (kept_m, away, bumps, rise_m) = (row(&kept_m), row(&away), row(bumps), row(rises_m));
         let (plain, channel, sand) = (row(&sheet.plain), row(&sheet.channel), row(&sheet.sand));
-        let (shore_m, uneven) = (row(&shore_m), row(&uneven));
+        let (shore_m, uneven, grain) = (row(&shore_m), row(&uneven), row(&grain));
         let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
         let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
         let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
@@ -140,20 +169,26 @@ pub(super) fn combine(
             let root = at_least(1e-3 * VALLEY_SIDE_M * ruggedness[x], 0.0).sqrt();
             let unit_m = root * root.sqrt() * uneven[x];
             let bump = bumps[x] + KNOLLS * (bumps[x] * bumps[x] - 0.25);
-            let bump_m = bump * (level.bump_m * unit_m + CRAGS * rise_m[x]);
+            let bump_m = bump
+                * (level.bump_m * unit_m * (0.3 + 0.7 * at_most(grain[x], 1.0))
+                    + CRAGS * rise_m[x]);
             let divide = at_least(away[x], 0.0) * (1.0 / WALL_REACH);
-            let divide_m = level.divide_m * unit_m * divide * lerp(1.0, divide, HOLLOWNESS);
+            let divide_m =
+                level.divide_m * grain[x] * unit_m * divide * lerp(1.0, divide, HOLLOWNESS);
             let standing = ramp(0.6, -0.3, at_least(at_least(plain[x], channel[x] + 1.0), sand[x]));
             added_m[x] = (bump_m * ramp(SMOOTH_BANK, ROUGH_BANK, away[x]) + divide_m) * standing;
         }
         for x in 0..width {
-            ruggedness[x] *= at_least(1.0 + level.patchiness * bumps[x], 0.4);
+            // Mountains are rugged all over.
+            let patchiness = level.patchiness * ramp(EVER_RUGGED, 0.0, ruggedness[x]);
+            let patchiness = if kept_m[x] > 0.0 { patchiness } else { 0.0 };
+            ruggedness[x] *= at_least(1.0 + patchiness * bumps[x], 0.4);
         }
         for x in 0..width {
             // A plain is not pocked with ponds, nor a lake's bed with knolls.
             let above_m = kept_m[x] - shore_m[x];
-            let is_lake = (above_m < 0.0) & (shore_m[x] != 0.0);
-            let most_m = if is_lake { 0.0 } else { 0.6 * above_m.abs() };
+            let is_bed = (above_m <= 0.0) & ((shore_m[x] != 0.0) | (scale.depth == FIRST_CARVED));
+            let most_m = if is_bed { 0.0 } else { 0.6 * above_m.abs() };
             added_m[x] = at_most(at_least(added_m[x], -most_m), most_m);
             // Buried rock keeps its depth.
             let cover_m = at_least(fill_m[x] - rock_m[x], 0.0);
@@ -260,7 +295,8 @@ pub(super) fn note_exposure(scale: &Scale, sheet: &mut Sheet, bumps: &Raster) {
             let convex = at_most(at_least((c[x] - 0.125 * around_m) / unit_m, -1.2), 1.2);
             // Too slight to count as height, a floodplain's levees and swales show in its plants.
             let swales = ramp(-0.3, 0.3, plain[x]) * (0.2 * bumps[x] + 0.15 * exposure[x]);
-            exposure[x] = 0.75 * exposure[x] + 0.25 * convex + swales;
+            let exposed = 0.75 * exposure[x] + 0.25 * convex + swales;
+            exposure[x] = if c[x] > 0.0 { exposed } else { 0.0 };
         }
     }
 }

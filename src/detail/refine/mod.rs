@@ -8,6 +8,8 @@ mod lakes;
 mod rock;
 mod shores;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod valleys;
 mod walls;
 
@@ -23,6 +25,7 @@ use super::landscape::Landscape;
 use super::raster::Raster;
 use super::rivers::{self, Reach, Section};
 use super::sheet::{NARROW_APRON, Patch, Sheet, refined_with_rim, stitch};
+use super::subdivision::Smooth;
 use crate::base::hash::hash1;
 use crate::sphere::{Face, Place, TileId};
 use crate::{Detail, World};
@@ -98,6 +101,7 @@ impl Window {
         let (scale, patches) = (Scale::new(world, id.level), Patch::around(id, apron));
         let landscape = match parent {
             Some(parent) => parent.sheets[0].landscape.clone(),
+            None if scale.depth < FIRST_CARVED => Arc::new(Landscape::featureless(&patches[0])),
             None => {
                 let of_cells = |&patch: &Patch| (0..scale.depth).fold(patch, |at, _| at.coarser());
                 Arc::new(Landscape::new(world, &patches.iter().map(of_cells).collect::<Vec<_>>()))
@@ -232,11 +236,18 @@ fn shape_ground(
             sheet.ground_m = sheet.rock_m.clone();
             return sheet;
         }
-        structure::raise(scale, &mut sheet, reaches);
+        structure::raise(scale, &mut sheet, above, reaches);
+        // The steps below leave the seabed of this level as it is.
+        if reaches.is_empty() && sheet.rock_m.is_nowhere_above(0.0) {
+            sheet.ground_m = sheet.rock_m.clone();
+            sheet.away = Raster::uniform(patch.size(), WALL_REACH);
+            return sheet;
+        }
         Raster::uniform(patch.size(), 0.0)
     } else {
-        let rock_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.rock_m);
-        let fill_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.fill_m);
+        let facets = displace::facets(scale);
+        let rock_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.rock_m, facets);
+        let fill_m = refined_with_rim(&parent.sheets, above, &patch, |sheet| &sheet.fill_m, Smooth);
         displace::weather(scale, &mut sheet, &rock_m, &fill_m)
     };
     rock::fold(scale, &mut sheet);

@@ -7,17 +7,18 @@ use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::sheet::Sheet;
 
-/// Folds are drawn at the levels whose spacings lie between these.
+/// The same folds are raised further at each level whose spacing lies between these.
 const WIDEST_FOLDING_M: f32 = 1800.0;
-const FINEST_FOLDING_M: f32 = 450.0;
-/// They alternate over so many samples along and across the grain.
-const FOLD_ALONG: f32 = 60.0;
-const FOLD_ACROSS: f32 = 5.5;
-/// A ridge's height on samples 1 km apart, as a share of the relief.
-const FOLD_HEIGHT: f32 = 1.0;
-const HIGHEST_FOLD_M: f32 = 380.0;
-/// Half a ridge's width, in units of the noise.
-const FOLD_WIDTH: f32 = 0.36;
+const FINEST_FOLDING_M: f32 = 225.0;
+/// They alternate over these distances along and across the grain.
+const FOLD_ALONG_M: f32 = 45_000.0;
+const FOLD_ACROSS_M: f32 = 4200.0;
+/// What each level adds to a ridge, as a share of the relief.
+const FOLD_HEIGHT: f32 = 0.55;
+const HIGHEST_FOLD_M: f32 = 170.0;
+/// Half a ridge's width, in units of the noise: the least, and the more for each km between samples.
+const FOLD_WIDTH: f32 = 0.14;
+const FOLD_WIDENING: f32 = 0.2;
 
 /// The thickness of a bed with its caprock, in low and in high tablelands.
 const THIN_BED_M: f32 = 95.0;
@@ -25,7 +26,7 @@ const THICK_BED_M: f32 = 285.0;
 /// Each level between these spacings goes this share of the way to flat tops and cliffs.
 const WIDEST_BENCHING_M: f32 = 2600.0;
 const FINEST_BENCHING_M: f32 = 50.0;
-const BENCHING: f32 = 0.6;
+const BENCHING: f32 = 0.8;
 
 /// Towers are raised at the level whose spacing is between this and half of it.
 const KARST_SPACING_M: f32 = 220.0;
@@ -37,30 +38,30 @@ pub(super) fn fold(scale: &Scale, sheet: &mut Sheet) {
     if !(FINEST_FOLDING_M..WIDEST_FOLDING_M).contains(&scale.spacing_m) {
         return;
     }
-    let (patch, share) = (sheet.patch, (1e-3 * scale.spacing_m).sqrt());
+    let patch = sheet.patch;
     let height_m = sheet.landscape.raster(&patch, |land| {
-        ramp(0.1, 1.0, land.folding) * share * at_most(FOLD_HEIGHT * land.relief_m, HIGHEST_FOLD_M)
+        ramp(0.3, 0.9, land.folding) * at_most(FOLD_HEIGHT * land.relief_m, HIGHEST_FOLD_M)
     });
     if height_m.is_uniformly_at_most(0.0) {
         return;
     }
     let across_m = sheet.landscape.raster(&patch, |land| land.across_m);
-    let (direction, along) =
-        (patch.directions(), 1.0 / (f64::from(FOLD_ALONG) * scale.spacing_radians));
-    let per_m = 1.0 / (FOLD_ACROSS * scale.spacing_m);
+    let (direction, key) = (patch.directions(), scale.world.recipe.seed_for("folds").key());
+    let along = scale.world.grid.radius_m() / f64::from(FOLD_ALONG_M);
+    let per_width = 1.0 / (FOLD_WIDTH + FOLD_WIDENING * 1e-3 * scale.spacing_m);
     for y in 0..patch.size().y as usize {
         let (across_m, fill_m) = (across_m.row(y), sheet.fill_m.row(y));
         let rock_m = sheet.rock_m.row_mut(y);
         for (x, height_m) in height_m.row(y).iter().enumerate().filter(|(_, m)| **m > 0.0) {
-            let noise = grained_noise(scale.key, direction(x, y) * along, across_m[x] * per_m);
-            let ridge =
-                smoothstep(FOLD_WIDTH, -0.1, noise.x.abs()) * at_least(1.0 + 1.2 * noise.y, 0.0);
+            let noise =
+                grained_noise(key, direction(x, y) * along, across_m[x] * (1.0 / FOLD_ACROSS_M));
+            let flank = at_least(1.0 - noise.x.abs() * per_width, 0.0);
+            let ridge = flank * (0.6 + 0.4 * flank) * at_least(1.0 + 0.9 * noise.y, 0.0);
             let dry_m = at_least(at_least(rock_m[x], fill_m[x]), 0.0);
             // Hard beds stand out of the basins too.
             let height_m = at_most(*height_m, 2.0 * dry_m);
-            let root_m =
-                at_least(rock_m[x], lerp(rock_m[x], fill_m[x], ramp(0.0, 100.0, height_m)));
-            rock_m[x] = root_m + height_m * (ridge - 0.25);
+            let root_m = lerp(rock_m[x], fill_m[x], flank * ramp(0.0, 60.0, height_m));
+            rock_m[x] = at_least(rock_m[x], root_m) + height_m * (ridge - 0.15);
         }
     }
 }

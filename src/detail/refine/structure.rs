@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::Scale;
+use super::{Scale, VALLEY_SIDE_M};
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
@@ -17,16 +17,18 @@ use crate::world::Character;
 
 /// Ranges and basins alternate over these distances along and across the grain, and at random.
 const ALONG_M: f32 = 70_000.0;
-const ACROSS_M: f32 = 15_000.0;
+const ACROSS_M: f32 = 16_000.0;
 const MASSIF_M: f32 = 24_000.0;
 /// No form is narrower than this many samples.
-const NARROWEST: f32 = 2.5;
+const NARROWEST: f32 = 3.0;
 /// Summits stand this share of the relief above the cells, before valleys are cut.
-const HILL_LIFT: f32 = 0.4;
-const RANGE_LIFT: f32 = 0.55;
-const DESERT_LIFT: f32 = 0.6;
-/// How much of that comes and goes from massif to massif.
-const MASSIF_SHARE: f32 = 0.9;
+const HILL_LIFT: f32 = 0.15;
+const DESERT_LIFT: f32 = 1.2;
+/// Fjords lie between highlands, which cells that are half water hide.
+const FJORD_LIFT: f32 = 0.9;
+const FJORD_HEAD_M: f32 = 1100.0;
+/// And by this share more or less, from massif to massif.
+const MASSIF_SHARE: f32 = 0.7;
 /// The smaller this is, the more abruptly a range rises from its basin.
 const RANGE_FOOT: f32 = 0.65;
 /// The rock of a basin lies this share of the relief under its fill.
@@ -34,9 +36,13 @@ const BASIN_DEPTH: f32 = 0.4;
 /// How much ranges shun the world's rivers, in units of the noise.
 const SHUNNING: f32 = 0.35;
 /// A desert range stands on an apron of fans, this share of the relief high.
-const APRON: f32 = 0.2;
+const APRON: f32 = 0.3;
 /// How much ruggedness varies from massif to massif.
 const PATCHINESS: f32 = 0.8;
+const EVER_RUGGED_M: f32 = 2400.0;
+/// At sea the fill lies this many times as deep as the rock, so it never shows.
+const SEA_FILL: f32 = 1.5;
+const SHELF_M: f32 = -60.0;
 const BANK_M: f32 = 2.0;
 const SAND_DEPTH_M: f32 = 250.0;
 /// Samples within which a river sets the height of the fill.
@@ -50,65 +56,64 @@ pub(super) fn grained_noise(key: u32, along: DVec3, across: f32) -> glam::Vec3 {
 
 /// Sets the rock and the fill, from the interpolated cells in `rock_m`.
 #[apply(vectorised)]
-pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
+pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, above: &Sheet, reaches: &[Reach]) {
     let (patch, width) = (sheet.patch, sheet.patch.size().x as usize);
+    if sheet.rock_m.is_nowhere_above(0.0) {
+        sheet.fill_m = sheet.rock_m.clone();
+        for y in 0..patch.size().y as usize {
+            sheet.fill_m.row_mut(y).iter_mut().for_each(|fill_m| *fill_m *= SEA_FILL);
+        }
+        return;
+    }
     let (weights, sums_m) = river_heights(scale, sheet, reaches);
     let landscape = sheet.landscape.clone();
-    let across_m = landscape.raster(&patch, |land| land.across_m);
     let relief_m = landscape.raster(&patch, |land| land.relief_m);
     let lift_m = landscape.raster(&patch, lift_m);
     let buried = landscape.raster(&patch, |land| land.buried);
     let level = landscape.raster(&patch, |land| at_least(land.flooded, 0.85 * land.plateau));
-    let grain =
-        landscape.raster(&patch, |land| (0.7 * land.youth + land.aridity + land.folding).min(1.0));
-    let narrowest_m = NARROWEST * scale.spacing_m;
-    let per_radian = |length_m: f32| scale.world.grid.radius_m() / f64::from(length_m);
-    let across_width_m = ACROSS_M.max(narrowest_m);
-    let along = per_radian(ALONG_M * across_width_m / ACROSS_M);
-    let (massifs, direction) = (per_radian(MASSIF_M.max(narrowest_m)), patch.directions());
-    let [mut noise, mut rugged, mut standing, mut flat_m] = [(); 4].map(|()| vec![0.0; width]);
+    let trough = landscape.raster(&patch, |land| land.ice * ramp(150.0, 550.0, land.relief_m));
+    let faulting = landscape.raster(&patch, |land| land.faulting);
+    let from = patch.min / 2 - above.patch.min;
+    let [mut noise, rugged] = noises(scale, above).map(|noise| noise.refined(from, patch.size()));
+    let [mut standing, mut flat_m] = [(); 2].map(|()| vec![0.0; width]);
     for y in 0..patch.size().y as usize {
         let row = |raster| &Raster::row(raster, y)[..width];
         let (relief_m, lift_m, buried) = (row(&relief_m), row(&lift_m), row(&buried));
-        let (level, grain, across_m) = (row(&level), row(&grain), row(&across_m));
+        let (level, rugged, noise) = (row(&level), row(&rugged), &mut noise.row_mut(y)[..width]);
         let (weight, sum_m) = (row(&weights), row(&sums_m));
-        let (aridity, sand) = (row(&sheet.aridity), row(&sheet.sand));
-        let (noise, rugged) = (&mut noise[..width], &mut rugged[..width]);
+        let (faulting, trough, sand) = (row(&faulting), row(&trough), row(&sheet.sand));
         let (standing, flat_m) = (&mut standing[..width], &mut flat_m[..width]);
         let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
         let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
         let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
-        for x in (0..width).filter(|&x| rock_m[x] > 0.0) {
-            let place = direction(x, y);
-            let grained = grained_noise(scale.key, place * along, across_m[x] / across_width_m);
-            let round = smooth_noise(!scale.key, place * massifs);
-            noise[x] = lerp(round.x + 0.4 * grained.y, grained.x + 0.4 * round.y, grain[x]);
-            rugged[x] = round.z + 0.5 * grained.z;
-        }
         for x in 0..width {
             let by_river = weight[x] / (weight[x] + 2.0);
-            noise[x] += SHUNNING * (1.0 - 2.0 * by_river);
+            noise[x] += SHUNNING * (1.0 - 2.0 * by_river) * (1.0 - trough[x]);
             // The noise's quantile for the share that is to be buried, roughly.
             let excess = lerp(buried[x], 0.95, 0.7 * ramp(-1.0, 0.3, sand[x])) - 0.5;
             standing[x] = 3.0 * (noise[x] - excess * (1.0 + 3.5 * excess * excess));
             let rivers_m = (sum_m[x] + 1e-3 * rock_m[x]) / (weight[x] + 1e-3);
-            let apron_m = APRON * aridity[x] * relief_m[x] * ramp(-1.6, 0.4, standing[x]);
+            let apron_m = APRON * faulting[x] * relief_m[x] * ramp(-1.6, 0.4, standing[x]);
             flat_m[x] = at_most(rivers_m + apron_m * (1.0 - by_river), rock_m[x]);
         }
         for x in 0..width {
-            let patchiness = at_least(1.0 + PATCHINESS * rugged[x], 0.3);
-            ruggedness[x] *= if rock_m[x] > 0.0 { patchiness } else { 1.0 };
+            let patchiness =
+                at_least(1.0 + PATCHINESS * ramp(EVER_RUGGED_M, 0.0, relief_m[x]) * rugged[x], 0.3);
+            let on_land = relief_m[x] * patchiness * (1.0 / VALLEY_SIDE_M);
+            ruggedness[x] = if rock_m[x] > 0.0 { on_land } else { ruggedness[x] };
         }
         for x in 0..width {
             let (cells_m, risen) = (rock_m[x], at_least(standing[x], 0.0));
-            let massif = at_least(1.0 + MASSIF_SHARE * noise[x], 0.0);
-            let height_m = cells_m - flat_m[x] + at_most(lift_m[x] * massif, 1.6 * cells_m);
+            let fjord = FJORD_LIFT * trough[x] * ramp(FJORD_HEAD_M, 0.0, cells_m);
+            let lift_m = lift_m[x] + (MASSIF_SHARE * noise[x] + fjord) * relief_m[x];
+            let above_m = cells_m - flat_m[x];
+            let height_m = at_least(above_m + at_most(lift_m, 1.6 * cells_m), 0.4 * above_m);
             let range_m = height_m * 1.3 * risen / (risen + RANGE_FOOT);
             let depth_m = at_most(BASIN_DEPTH * relief_m[x], 2.0 * cells_m);
             let basin_m = depth_m * ramp(0.0, -1.0, standing[x]);
             let land_m = lerp(flat_m[x] + range_m - basin_m, cells_m, level[x]);
             rock_m[x] = if cells_m > 0.0 { land_m } else { cells_m };
-            fill_m[x] = if cells_m > 0.0 { flat_m[x] } else { 1.5 * cells_m };
+            fill_m[x] = if cells_m > 0.0 { flat_m[x] } else { SEA_FILL * cells_m };
         }
         if !sheet.sand.is_uniformly_at_most(OUTSIDE) {
             // Ranges stand clear of the sand.
@@ -120,9 +125,36 @@ pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     }
 }
 
+/// Where ranges stand, and where the land is rugged. Both are broad, so the level above holds them.
+#[inline(always)]
+fn noises(scale: &Scale, above: &Sheet) -> [Raster; 2] {
+    let (patch, direction) = (&above.patch, above.patch.directions());
+    let across_m = above.landscape.raster(patch, |land| land.across_m);
+    let grain = above
+        .landscape
+        .raster(patch, |land| (0.7 * land.youth + 1.5 * land.faulting + land.folding).min(1.0));
+    let narrowest_m = NARROWEST * scale.spacing_m;
+    let per_radian = |length_m: f32| scale.world.grid.radius_m() / f64::from(length_m);
+    let width_m = ACROSS_M.max(narrowest_m);
+    let along = per_radian(ALONG_M * width_m / ACROSS_M);
+    let massifs = per_radian(MASSIF_M.max(narrowest_m));
+    let [mut ranges, mut rugged] = [(); 2].map(|()| Raster::dense(patch.size(), 0.0));
+    for y in 0..patch.size().y as usize {
+        let (ranges, rugged) = (ranges.row_mut(y), rugged.row_mut(y));
+        for (x, _) in above.rock_m.row(y).iter().enumerate().filter(|(_, m)| **m > SHELF_M) {
+            let place = direction(x, y);
+            let grained = grained_noise(scale.key, place * along, across_m.row(y)[x] / width_m);
+            let round = smooth_noise(!scale.key, place * massifs);
+            ranges[x] = lerp(round.x + 0.4 * grained.y, grained.x + 0.4 * round.y, grain.row(y)[x]);
+            rugged[x] = round.z + 0.5 * grained.z;
+        }
+    }
+    [ranges, rugged]
+}
+
 fn lift_m(land: &Character) -> f32 {
-    let lift = lerp(HILL_LIFT, RANGE_LIFT, land.youth);
-    land.relief_m * (lift + DESERT_LIFT * land.aridity * (1.0 - land.youth))
+    let lift = HILL_LIFT * (1.0 - land.youth);
+    land.relief_m * (lift + DESERT_LIFT * land.faulting)
 }
 
 /// Shepard's interpolation of planes that rise from each river: the weights, and the weighted sums.

@@ -5,6 +5,7 @@
 //! cut it again, more narrowly and where the river has wandered to.
 
 use super::Scale;
+use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, at_most, lerp, ramp};
 use crate::base::simd::{apply, vectorised};
 use crate::detail::channel_half_width_m;
@@ -23,11 +24,14 @@ const NOTCH: f32 = 1.7;
 /// The notch of a stream that is too small to draw has this share of its depth on coarse samples.
 const FAINT_NOTCH: f32 = 0.45;
 /// From 0 if the broad part of a valley fades as a parabola to 1 if it is a V.
-const BROAD_FULLNESS: f32 = 0.8;
+const BROAD_FULLNESS: f32 = 1.5;
 /// From 0 if it halves at each further level to 1 if it quarters.
 const BROAD_FADING: f32 = 0.0;
 /// The share of a floodplain's width that is quite flat.
 const FLAT_SHARE: f32 = 0.6;
+/// Its width varies by this share, over so many of the spacings that it was born at.
+const GORGES: f32 = 1.3;
+const GORGE_SPACINGS: f32 = 2.5;
 const FJORD_FLOOR_M: f32 = 650.0;
 /// Walls are always this much steeper than their stream.
 const OVER_GRADIENT: f32 = 1.15;
@@ -64,6 +68,16 @@ impl Profile {
         let fall_m = (from.floor_m - to.floor_m).abs() / at_least(length, 0.5);
         let drowned = ramp(0.0, -60.0, at_most(from.floor_m, to.floor_m));
         let floor_m = at_least(FLAT_SHARE * reach.plain_half_width_m(), section.least_floor_m);
+        // Gorges and basins alternate along a valley.
+        let floor_m = match floor_m * per_m > 0.2 && scale.spacing_m < 1000.0 {
+            true => {
+                let stretch_m =
+                    f64::from(GORGE_SPACINGS * reach.section.birth_spacing_m.min(1200.0));
+                let place = from.place.direction * (scale.world.grid.radius_m() / stretch_m);
+                floor_m * (1.0 + GORGES * smooth_noise(0, place).x).clamp(0.15, 1.6)
+            }
+            false => floor_m,
+        };
         let floor = at_least(floor_m, FJORD_FLOOR_M * drowned) * per_m;
         let is_drawn = reach.discharge_m3s >= scale.least_drawn_m3s() || to.floor_m < 0.0;
         let bank_m = LEAST_BANK_M + BANK_RISE_M * reach.discharge_m3s.sqrt().sqrt();
@@ -73,7 +87,7 @@ impl Profile {
             channel: channel_half_width_m(reach.discharge_m3s) * per_m,
             bank_m: bank_m * ramp(0.0, 0.01, reach.discharge_m3s) * ramp(0.0, 3.0, to.floor_m),
             floor,
-            rounding: section.rounding_m * per_m + 0.3 * floor,
+            rounding: section.rounding_m * per_m + 0.15 * floor,
             rise_m: at_least(section.wall_slope * scale.spacing_m, OVER_GRADIENT * fall_m),
             broad: section.broad * age * lerp(1.0, age, BROAD_FADING),
             notch: if is_drawn { 1.0 } else { faint },

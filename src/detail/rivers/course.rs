@@ -14,7 +14,7 @@ const SHORTEST_STEP: f32 = 1.2;
 const SHORTEST_COURSE: f32 = 3.6;
 pub(super) const LONGEST_COURSE: f32 = 12.0;
 /// A head stays this far from the divide.
-const HEADROOM: f32 = 0.7;
+const HEADROOM: f32 = 1.2;
 /// A step that gains less than this share of its length on the older streams has met a divide.
 const LEAST_GAIN: f32 = 0.2;
 const USUAL_GAIN: f32 = 0.75;
@@ -47,22 +47,23 @@ impl Spot {
     pub fn read(scale: &Scale, parent: &Window, place: Place) -> Option<Self> {
         let above = parent.sheet(place.face)?;
         let (min, at) = (above.patch.min, above.patch.lattice(place.chart));
-        if !above.sand.is_uniformly_at_most(0.3) && above.sand.sample(min, at) > 0.3 {
+        let between = above.ground_m.locate(min, at);
+        if !above.sand.is_uniformly_at_most(0.3) && above.sand.read(between).0 > 0.3 {
             return None;
         }
-        let (shown_m, rise) = above.ground_m.sample_with_rise(min, at);
+        let (shown_m, rise) = above.ground_m.read(between);
         let (level_m, is_by_lake) = above.water_level_m(scale, at);
-        let fill_m = above.fill_m.sample(min, at);
+        let fill_m = above.fill_m.read(between).0;
         Some(Self {
             place,
             heading: Vec3::ZERO,
             length: 0.0,
             shown_m,
-            land_m: above.rock_m.sample(min, at).max(fill_m),
+            land_m: above.rock_m.read(between).0.max(fill_m),
             fill_m,
             level_m,
             is_by_lake,
-            away: 2.0 * above.away.sample(min, at),
+            away: 2.0 * above.away.read(between).0,
             uphill: place.face.gradient(place.direction, rise).normalize_or_zero(),
         })
     }

@@ -31,26 +31,30 @@ const OUT_OF_TURN: f32 = 0.3;
 const LEAN: f32 = 0.45;
 const FORK: f32 = 0.75;
 /// The share of the climb to the divide that a valley's floor makes.
-const FLOOR_SHARE: f32 = 0.36;
-const TROUGH_FLOOR_SHARE: f32 = 0.33;
+const FLOOR_SHARE: f32 = 0.3;
+const YOUNG_FLOOR_SHARE: f32 = 0.22;
+const TROUGH_FLOOR_SHARE: f32 = 0.25;
 /// The share of that which is spread evenly. The rest comes near the head.
 const EVEN_SHARE: f32 = 0.55;
 const TROUGH_EVEN_SHARE: f32 = 1.2;
 /// No valley is deeper than its walls rise in so many samples.
 const DEEPEST_CUT: f32 = 2.1;
-/// Gullies fade out on samples closer than this. It sets the texture of the land.
-const TEXTURE_M: f32 = 190.0;
-/// How much coarser that texture is where ice has been.
-const ICE_SMOOTHING: f32 = 0.3;
-/// Even so they keep this share of their depth, down to the finest level.
+/// Nor is one narrower than this on either side, unless its walls would then have under this share
+/// of the land's slope.
+const NARROWEST_VALLEY: f32 = 1.15;
+const GENTLEST_WALL: f32 = 0.2;
+/// How far a tableland is let off that.
+const CANYON_SHARE: f32 = 0.25;
+/// Where gullies have faded they keep this share of their depth, down to the finest level.
 const RILL_SHARE: f32 = 0.045;
 /// The weakest tributaries cut this share of the usual depth.
-const LEAST_VIGOUR: f32 = 0.25;
+const LEAST_VIGOUR: f32 = 0.5;
 /// In a tableland, only streams born on samples this far apart cut into ground gentler than this.
-const CANYON_SPACING_M: f32 = 1400.0;
+const CANYON_SPACING_M: f32 = 2400.0;
 const TABLE_SLOPE: f32 = 0.2;
+const TRELLIS_SPACING_M: f32 = 450.0;
 /// A fan's height for each metre between samples, up to a spacing.
-const FAN_RISE: f32 = 0.25;
+const FAN_RISE: f32 = 0.38;
 const WIDEST_FAN_SPACING_M: f32 = 700.0;
 /// How deep a stream runs in sediment.
 const INCISION_M: f32 = 3.0;
@@ -153,11 +157,12 @@ fn on_shore(
     if above.away.get(at.as_ivec2() - min) < NEAR_STREAM {
         return None;
     }
-    let (ground_m, rise) = above.ground_m.sample_with_rise(min, at);
+    let between = above.ground_m.locate(min, at);
+    let (ground_m, rise) = above.ground_m.read(between);
     if ground_m <= 0.0 {
         return None;
     }
-    let flat_m = above.fill_m.sample(min, at).max(above.water_level_m(scale, at).0);
+    let flat_m = above.fill_m.read(between).0.max(above.water_level_m(scale, at).0);
     let run = (ground_m - flat_m) / rise.length().max(1e-6);
     if !(0.2..0.2 + 0.5 * SHORE_SPACING as f32).contains(&run) {
         return None;
@@ -193,26 +198,44 @@ fn sprout(scale: &Scale, parent: &Window, mouth: &Mouth, grown: &mut Vec<Reach>)
     let land = above.landscape.at(&head.place);
     // Limestone drains underground, and a tableland is slow to be cut up.
     if unit(mouth.hash << 4) < 0.8 * land.karst * ramp(900.0, 400.0, scale.spacing_m)
-        || unit(mouth.hash << 12) < 0.35 * land.plateau
+        || unit(mouth.hash << 12) < 0.2 * land.plateau
     {
         return;
+    }
+    // Few streams break through the ridges of folded land: most run along them.
+    if land.folding > 0.0 && scale.spacing_m > TRELLIS_SPACING_M {
+        let across_m = (land.across_m - above.landscape.at(&mouth.vertex.place).across_m).abs();
+        let crossing = ramp(0.3, 0.7, across_m / (head.length * scale.spacing_m));
+        if unit(mouth.hash << 7) < crossing * land.folding {
+            return;
+        }
     }
     let ruggedness =
         above.ruggedness.sample(above.patch.min, above.patch.lattice(head.place.chart));
     let patchiness = (ruggedness * VALLEY_SIDE_M / (land.relief_m + 1.0)).clamp(0.3, 1.6);
+    let patchiness = lerp(patchiness, 1.0, 0.6 * land.youth);
     let chance = 0.5 * (unit(mouth.hash) + unit(mouth.hash << 16));
     // Small streams notch a tableland's rim, and hardly mark its top.
     let on_top = ramp(TABLE_SLOPE, 0.0, course.head_rise_m() / scale.spacing_m);
     let spared =
         land.plateau * on_top * ramp(CANYON_SPACING_M, 0.3 * CANYON_SPACING_M, scale.spacing_m);
-    let vigour = (LEAST_VIGOUR + 2.5 * chance * chance) * patchiness * (1.0 - 0.97 * spared.sqrt());
+    let vigour = (LEAST_VIGOUR + 2.5 * chance * chance)
+        * patchiness
+        * (1.0 - 0.45 * land.folding * (1.0 - land.youth))
+        * (1.0 - 0.97 * spared.sqrt());
     let mut section = Section::new(&land, scale.spacing_m);
     section.wall_slope *= 1.0 + 0.12 * signed(mouth.hash << 20);
     if mouth.receiver.is_none() && mouth.ends == RiverEnd::Sink {
-        let fan_m = FAN_RISE * scale.spacing_m.min(WIDEST_FAN_SPACING_M) * land.aridity;
+        let fan_m =
+            FAN_RISE * scale.spacing_m.min(WIDEST_FAN_SPACING_M) * land.aridity.max(land.faulting);
         section.fan_m = fan_m.min(0.3 * (head.land_m - outlet_m)).max(0.0);
     }
     let floors_m = floors_m(scale, &course, &land, outlet_m + section.fan_m, vigour);
+    // A shallow valley has gentle sides, or it would be a crack. Only a canyon is one.
+    let depths_m = course.spots().iter().zip(floors_m).map(|(spot, floor_m)| spot.land_m - floor_m);
+    let open_slope = depths_m.fold(0.0, f32::max) / (NARROWEST_VALLEY * scale.spacing_m);
+    let open_slope = lerp(open_slope, section.wall_slope, CANYON_SHARE * land.plateau);
+    section.wall_slope = section.wall_slope.min(open_slope.max(GENTLEST_WALL * section.wall_slope));
     push_reaches(scale, mouth, &course, (section, &floors_m), grown);
 }
 
@@ -226,14 +249,11 @@ fn floors_m(
     vigour: f32,
 ) -> [f32; Course::MOST_SPOTS] {
     let trough = Section::trough(land, scale.spacing_m);
-    let texture_m = TEXTURE_M
-        * (1.0 + 0.6 * land.hardness)
-        * (1.0 - 0.45 * land.aridity)
-        * (1.0 + ICE_SMOOTHING * land.ice);
-    let unfaded = 1.0 / (1.0 + (texture_m / scale.spacing_m).powi(2)) + RILL_SHARE;
+    let unfaded = Section::unfaded(land, scale.spacing_m) + RILL_SHARE;
     let deepest_m = DEEPEST_CUT * Section::wall_slope(land) * scale.spacing_m * unfaded;
     let deepest_m = vigour * deepest_m.min(land.relief_m);
-    let share = lerp(FLOOR_SHARE, TROUGH_FLOOR_SHARE, trough) * (1.25 - 0.28 * vigour.min(2.0));
+    let share = lerp(lerp(FLOOR_SHARE, YOUNG_FLOOR_SHARE, land.youth), TROUGH_FLOOR_SHARE, trough)
+        * (1.25 - 0.28 * vigour.min(2.0));
     let (head, mut floors_m) = (course.head(), [0.0; Course::MOST_SPOTS]);
     let mut upstream_m = f32::MAX;
     for (floor_m, spot) in floors_m.iter_mut().zip(course.spots()).rev() {
