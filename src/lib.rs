@@ -18,6 +18,7 @@ mod climate;
 mod detail;
 mod document;
 mod formats;
+mod gazetteer;
 mod hydrology;
 mod map;
 mod query;

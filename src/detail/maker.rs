@@ -26,6 +26,11 @@ impl<W: Deref<Target = World>> TileMaker<W> {
         Self { world, windows: Arc::new(Memo::new(WINDOWS_KEPT)) }
     }
 
+    /// For the small tiles of [`TileId::locate_spot`], of which it can keep more.
+    pub(super) fn for_spots(world: W) -> Self {
+        Self { world, windows: Arc::new(Memo::new(6 * WINDOWS_KEPT)) }
+    }
+
     /// Another maker with the very same cache.
     #[cfg(feature = "viewer")]
     pub(super) fn borrowed(&self) -> TileMaker<&World> {

@@ -9,6 +9,7 @@ pub(crate) mod cover;
 mod desert;
 mod finish;
 mod forms;
+mod landmarks;
 mod landscape;
 mod level;
 mod maker;
@@ -31,7 +32,7 @@ pub use level::Detail;
 pub(crate) use maker::TileMaker;
 pub(crate) use packed::{HeightScale, PackedTile};
 pub(crate) use rivers::{RiverEnd, RiverLine, river_lines};
-pub(crate) use sampler::{Ground, Sampler};
+pub(crate) use sampler::{Ground, Sampler, Spotter};
 pub(crate) use tile::{
     CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, NearestRiver, RIVER_RANGE, Tile,
     channel_half_width_m,

@@ -74,7 +74,7 @@ impl<'w> Sampler<'w> {
 
     pub fn ground(&self, direction: DVec3) -> Ground {
         let (id, at) = TileId::locate(direction, self.level);
-        self.read(&self.tile(id), at, direction)
+        read(self.world, &self.tile(id), at, direction)
     }
 
     /// Far faster than one place at a time: it makes each tile once, in parallel.
@@ -96,23 +96,68 @@ impl<'w> Sampler<'w> {
         for some in by_tile.chunks(TILES_AT_ONCE) {
             let tiles: Vec<Arc<Tile>> = some.par_iter().map(|(id, _)| self.tile(*id)).collect();
             for (tile, (_, places)) in tiles.iter().zip(some) {
-                let read = |&index: &usize| self.read(tile, located[index].1, directions[index]);
-                let found: Vec<Ground> = places.par_iter().with_min_len(2048).map(read).collect();
+                let at = |&index: &usize| read(self.world, tile, located[index].1, directions[index]);
+                let found: Vec<Ground> = places.par_iter().with_min_len(2048).map(at).collect();
                 places.iter().zip(found).for_each(|(&index, ground)| grounds[index] = ground);
             }
         }
         grounds
     }
 
-    fn read(&self, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
+    pub fn climate(&self, direction: DVec3, ground: &Ground) -> LocalClimate {
+        let world_height_m = self.world.terrain.elevation_m.sample(direction).max(0.0);
+        (self.world.climate).at(direction, ground.surface_m, world_height_m)
+    }
+
+    /// The river's discharge in each month; zeros off the rivers.
+    pub fn monthly_discharge_m3s(&self, direction: DVec3, ground: &Ground) -> Months {
+        let (grid, water) = (&self.world.grid, &self.world.hydrology);
+        let mismatch = |&cell: &usize| {
+            let ratio = (water.discharge_m3s[cell] + 1e-6) / (ground.discharge_m3s + 1e-6);
+            ratio.max(1.0 / ratio)
+        };
+        // The river is that of the nearby cell with the likest flow, or else a local stream.
+        let here = grid.cell_at(direction);
+        let nearby = grid.neighbours(here).chain([here]).filter(|cell| mismatch(cell) < 8.0);
+        let cell = nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
+        let shares = (cell.and_then(|cell| water.seasons(cell)))
+            .unwrap_or_else(|| runoff_seasons(&self.climate(direction, ground)));
+        let mean = (shares.iter().sum::<f32>() / 12.0).max(1e-6);
+        shares.map(|share| share / mean * ground.discharge_m3s)
+    }
+}
+
+/// Reads scattered places at any level from the regional maps down. It gives what a [`Sampler`]
+/// does, from tiles so small that a place at the finest level costs a tenth as much.
+pub(crate) struct Spotter<'w> {
+    maker: TileMaker<&'w World>,
+    tiles: Memo<Tile>,
+}
+
+impl<'w> Spotter<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self { maker: TileMaker::for_spots(world), tiles: Memo::new(TILES_KEPT) }
+    }
+
+    pub fn world(&self) -> &World {
+        self.maker.world()
+    }
+
+    pub fn ground(&self, direction: DVec3, level: u8) -> Ground {
+        let (id, at) = TileId::locate_spot(direction, level);
+        read(self.world(), &self.tiles.get(id, || self.maker.tile(id)), at, direction)
+    }
+}
+
+    fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
         let corners = Corners::new(tile, at);
         let wettest = corners.greatest(|i| tile.depth_m[i]);
         let mut water = tile.water[wettest];
         let mut elevation_m = corners.mix(|i| tile.ground_m[i]);
         let mut depth_m = corners.mix(|i| tile.depth_m[i]);
         // The world's own level is its cells, not the smoother corners that tiles start from.
-        if self.level == self.world.grid.level() && !(water.is_lake() && depth_m > 0.0) {
-            elevation_m = self.world.terrain.elevation_m.sample(direction);
+        if tile.id.level == world.grid.level() && !(water.is_lake() && depth_m > 0.0) {
+            elevation_m = world.terrain.elevation_m.sample(direction);
             if elevation_m <= 0.0 || !water.is_lake() {
                 (water, depth_m) = (Water::Sea, -elevation_m);
             }
@@ -125,8 +170,8 @@ impl<'w> Sampler<'w> {
             _ => tile.surface_m[wettest],
         };
 
-        let (river_distance_m, river_discharge_m3s) = self.nearest_river(tile, &corners, direction);
-        let half_sample_m = 0.5 * self.world.grid.level_spacing_m(self.level) as f32;
+        let (river_distance_m, river_discharge_m3s) = nearest_river(world, tile, &corners, direction);
+        let half_sample_m = 0.5 * world.grid.level_spacing_m(tile.id.level) as f32;
         if !is_wet {
             let river_m = half_sample_m
                 .max(channel_half_width_m(river_discharge_m3s).min(2.0 * half_sample_m));
@@ -154,8 +199,8 @@ impl<'w> Sampler<'w> {
     }
 
     /// The distance in metres, and the discharge.
-    fn nearest_river(&self, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {
-        let spacing_m = self.world.grid.level_spacing_m(self.level) as f32;
+    fn nearest_river(world: &World, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {
+        let spacing_m = world.grid.level_spacing_m(tile.id.level) as f32;
         let greatest = corners.greatest(|i| tile.river[i].discharge_m3s);
         if tile.river[greatest].discharge_m3s == 0.0 {
             return (RIVER_RANGE * spacing_m, 0.0);
@@ -166,29 +211,6 @@ impl<'w> Sampler<'w> {
         let samples = Vec2::new(xx * x + xy * y, yy * y).length().max(rough);
         (samples * spacing_m, tile.river[greatest].discharge_m3s)
     }
-
-    pub fn climate(&self, direction: DVec3, ground: &Ground) -> LocalClimate {
-        let world_height_m = self.world.terrain.elevation_m.sample(direction).max(0.0);
-        (self.world.climate).at(direction, ground.surface_m, world_height_m)
-    }
-
-    /// The river's discharge in each month; zeros off the rivers.
-    pub fn monthly_discharge_m3s(&self, direction: DVec3, ground: &Ground) -> Months {
-        let (grid, water) = (&self.world.grid, &self.world.hydrology);
-        let mismatch = |&cell: &usize| {
-            let ratio = (water.discharge_m3s[cell] + 1e-6) / (ground.discharge_m3s + 1e-6);
-            ratio.max(1.0 / ratio)
-        };
-        // The river is that of the nearby cell with the likest flow, or else a local stream.
-        let here = grid.cell_at(direction);
-        let nearby = grid.neighbours(here).chain([here]).filter(|cell| mismatch(cell) < 8.0);
-        let cell = nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
-        let shares = (cell.and_then(|cell| water.seasons(cell)))
-            .unwrap_or_else(|| runoff_seasons(&self.climate(direction, ground)));
-        let mean = (shares.iter().sum::<f32>() / 12.0).max(1e-6);
-        shares.map(|share| share / mean * ground.discharge_m3s)
-    }
-}
 
 /// The four samples around a position in a tile, and their bilinear weights.
 struct Corners([(usize, f32); 4]);

@@ -81,7 +81,7 @@ impl Tiles<'_> {
 
 impl TileAddress {
     fn id(self) -> TileId {
-        TileId { face: Face(self.face), level: self.level, x: self.x, y: self.y }
+        TileId::new(self.level, Face(self.face), self.x, self.y)
     }
 }
 

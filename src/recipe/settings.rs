@@ -170,4 +170,8 @@ settings! {
         /// Land with a mean temperature under this, in °C, was once under ice and has its lakes and fjords
         glaciated_below: f64 = 4.0, -50.0..=30.0;
     }
+    "People" {
+        /// Factor on the population; 0 is an empty planet, with no towns, roads or realms
+        people: f64 = 1.0, 0.0..=20.0;
+    }
 }

@@ -5,6 +5,8 @@ use glam::{DVec2, DVec3, IVec2};
 use super::Face;
 
 const TILE_LEVEL: u8 = 8;
+/// The least tile that is wider than the apron which detail keeps around it.
+const SPOT_LEVEL: u8 = 5;
 
 /// Intervals along a full tile's side; it has one sample more.
 pub(crate) const TILE_INTERVALS: usize = 1 << TILE_LEVEL;
@@ -17,9 +19,15 @@ pub(crate) struct TileId {
     pub face: Face,
     pub x: u32,
     pub y: u32,
+    /// A side has 2 to this power of intervals, where the face has so many.
+    side_level: u8,
 }
 
 impl TileId {
+    pub fn new(level: u8, face: Face, x: u32, y: u32) -> Self {
+        Self { level, face, x, y, side_level: TILE_LEVEL }
+    }
+
     pub fn tiles_per_edge(level: u8) -> u32 {
         1 << level.saturating_sub(TILE_LEVEL)
     }
@@ -27,21 +35,30 @@ impl TileId {
     pub fn all_at(level: u8) -> impl Iterator<Item = Self> {
         let count = Self::tiles_per_edge(level);
         Face::ALL.into_iter().flat_map(move |face| {
-            (0..count).flat_map(move |y| (0..count).map(move |x| Self { level, face, x, y }))
+            (0..count).flat_map(move |y| (0..count).map(move |x| Self::new(level, face, x, y)))
         })
     }
 
     /// The tile that holds a place, and the place's position in it, in samples.
     pub fn locate(direction: DVec3, level: u8) -> (Self, DVec2) {
+        Self::holding(direction, level, TILE_LEVEL)
+    }
+
+    /// Like [`Self::locate`], in a quadtree of far smaller tiles, for reading one spot.
+    pub fn locate_spot(direction: DVec3, level: u8) -> (Self, DVec2) {
+        Self::holding(direction, level, SPOT_LEVEL)
+    }
+
+    fn holding(direction: DVec3, level: u8, side_level: u8) -> (Self, DVec2) {
         let (face, chart) = Face::locate(direction);
-        let count = Self::tiles_per_edge(level);
+        let count: u32 = 1 << level.saturating_sub(side_level);
         let [x, y] = [chart.x, chart.y].map(|c| ((c * f64::from(count)) as u32).min(count - 1));
-        let id = Self { level, face, x, y };
+        let id = Self { level, face, x, y, side_level };
         (id, chart * f64::from(1u32 << level) - id.origin().as_dvec2())
     }
 
     pub fn intervals(self) -> usize {
-        1 << self.level.min(TILE_LEVEL)
+        1 << self.level.min(self.side_level)
     }
 
     /// The first sample, in the face's lattice at this level.
@@ -66,12 +83,12 @@ impl TileId {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let count = if self.level < TILE_LEVEL { 1 } else { 4 };
+        let count = if self.level < self.side_level { 1 } else { 4 };
         (0..count).map(move |i| Self {
             level: self.level + 1,
-            face: self.face,
             x: self.x * 2 + i % 2,
             y: self.y * 2 + i / 2,
+..self
         })
     }
 }

@@ -164,7 +164,7 @@ impl Cache {
 
     /// Streamed tiles that the last frame did not use, coarsest first.
     fn off_screen(&self) -> impl DoubleEndedIterator<Item = &Resident> {
-        let first = TileId { level: self.simple_levels.end() + 1, face: Face(0), x: 0, y: 0 };
+        let first = TileId::new(self.simple_levels.end() + 1, Face(0), 0, 0);
         let streamed = self.tiles.range(first..).map(|(_, tile)| tile);
         streamed.filter(|tile| tile.used_in_frame != self.frame)
     }
@@ -185,7 +185,7 @@ impl Cache {
         for level in *self.simple_levels.start()..32 {
             let count = TileId::tiles_per_edge(level);
             let at = (chart * f64::from(count)).as_uvec2().min(glam::UVec2::splat(count - 1));
-            let id = TileId { level, face, x: at.x, y: at.y };
+            let id = TileId::new(level, face, at.x, at.y);
             let Some(tile) = self.tiles.get(&id) else { break };
             let here = tile.heights.at_m(chart * f64::from(1u32 << level) - id.origin().as_dvec2());
             surface_m = if tile.fade < 1.0 { here.max(surface_m) } else { here };

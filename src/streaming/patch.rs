@@ -53,7 +53,7 @@ impl PatchId {
     /// The tile at `level` that holds this patch; the level is no finer than suits it.
     pub fn tile(self, level: u8) -> TileId {
         let at = self.at >> (u32::from(self.depth) - TileId::tiles_per_edge(level).ilog2());
-        TileId { level, face: self.face, x: at.x, y: at.y }
+        TileId::new(level, self.face, at.x, at.y)
     }
 
     /// Where the patch starts in a tile that holds it, and its side, in the tile's samples.

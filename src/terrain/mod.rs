@@ -15,7 +15,9 @@ mod tools;
 mod water;
 
 pub use sculpt::{Brush, Sculpting, Stroke};
-pub(crate) use tools::filters::blur;
+pub(crate) use tools::filters::{blur, resize};
+pub(crate) use tools::geometry::{RADIUS_KM, cell_km, chord_km};
+pub(crate) use tools::spread::{Queue, places};
 pub(crate) use tools::rim::{Rim, height_key};
 pub use water::Water;
 

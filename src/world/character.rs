@@ -87,7 +87,6 @@ impl Character {
 
 impl World {
     /// The landscape's character at a place.
-    #[allow(dead_code)]
     pub(crate) fn character(&self, direction: DVec3) -> Character {
         let (face, chart) = Face::locate(direction);
         let at = chart * f64::from(self.grid.edge_cells()) - 0.5;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Regions, Revision, World};
+use super::{Names, Register, Regions, Revision, World};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
@@ -12,6 +12,8 @@ use crate::terrain::Terrain;
 use crate::terrain::sculpt::Canvas;
 use crate::{Recipe, Sculpting};
 
+/// The register, as JSON. Older saves have none.
+pub(crate) const NAMES_LAYER: &str = "names";
 /// The world as it was made.
 const BASE: &str = "base/";
 /// The sculpted terrain before the sea moved. Adding the sea level back would not give its bits.
@@ -54,8 +56,9 @@ impl World {
         sculpted: Option<Sculpted>,
         source: &mut LayerSource,
     ) -> Stored<Self> {
+        let names = restore_names(source)?;
         let Some(Sculpted { sculpting, base_recipe }) = sculpted else {
-            return Self::restore_stages(recipe, generator_version, source);
+            return Ok(Self { names, ..Self::restore_stages(recipe, generator_version, source)? });
         };
         base_recipe.validate().and(sculpting.validate(&recipe)).map_err(|e| e.to_string())?;
         if !recipe.has_same_land(&base_recipe) {
@@ -78,8 +81,9 @@ impl World {
         };
         let canvas = Canvas::restore(terrain, &mut source.under(UNDO))
             .map_err(|why| format!("under {UNDO}, {why}"))?;
-        let revision = Revision { base, sculpting, canvas, is_interim: false };
-        Ok(Self { revision: Some(revision.into()), ..world })
+        let base = Self { names: names.handed_down(), ..base };
+let revision = Revision { base, sculpting, canvas, is_interim: false };
+        Ok(Self { revision: Some(revision.into()), names, ..world })
     }
 
     fn restore_stages(
@@ -99,8 +103,20 @@ impl World {
             notes: Vec::new(),
             stage_cpu_s: Vec::new(),
             revision: None,
+names: Arc::default(),
+amendments: Arc::default(),
         })
     }
+}
+
+fn restore_names(source: &mut LayerSource) -> Stored<Arc<Names>> {
+    if !source.layers.contains_key(NAMES_LAYER) {
+        return Ok(Arc::default());
+    }
+    let register: Register = serde_json::from_slice(&source.take::<u8>(NAMES_LAYER)?)
+        .map_err(|error| format!("in its names, {error}"))?;
+    register.validate().map_err(|error| format!("in its names, {error}"))?;
+    Ok(Arc::new(Names { own: Arc::new(register).into(), ..Names::default() }))
 }
 
 fn keeps_unflooded(sculpting: &Sculpting) -> bool {

@@ -3,6 +3,7 @@
 mod character;
 mod floor;
 mod layers;
+mod names;
 mod regions;
 mod revision;
 #[cfg(test)]
@@ -13,7 +14,8 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use character::Character;
-pub(crate) use layers::Sculpted;
+pub(crate) use layers::{NAMES_LAYER, Sculpted};
+pub(crate) use names::{Amendment, Amendments, Claim, Entry, Kind, Names, Register};
 use regions::Regions;
 use revision::Revision;
 
@@ -48,6 +50,8 @@ pub struct World {
     pub(crate) notes: Vec<String>,
     /// CPU seconds of each stage; empty for a world that was loaded.
     pub(crate) stage_cpu_s: Vec<(&'static str, f64)>,
+    pub(crate) names: Arc<Names>,
+    pub(crate) amendments: Arc<Amendments>,
     /// `None` for a world as it was made.
     revision: Option<Arc<Revision>>,
 }
@@ -84,6 +88,8 @@ impl World {
             hydrology: hydrology.into(),
             generator_version: GENERATOR_VERSION,
             revision: None,
+names: Arc::default(),
+amendments: Arc::default(),
             notes,
             stage_cpu_s,
         })

@@ -66,7 +66,7 @@ impl World {
         Stroke::new(Brush::Range, vec![LatLon::of(middle), LatLon::of(end)])
     }
 
-    pub(super) fn base(&self) -> &Self {
+    pub(crate) fn base(&self) -> &Self {
         self.revision.as_ref().map_or(self, |revision| &revision.base)
     }
 
@@ -89,7 +89,7 @@ impl World {
             world.recipe == *recipe && world.sculpting() == sculpting && !world.is_interim()
         };
         if let Some(world) = [self.base(), self].into_iter().find(is_asked_for) {
-            return Ok(world.clone());
+            return Ok(world.amended(&self.amendments));
         }
         super::reserve_memory(recipe)?;
 
@@ -109,6 +109,8 @@ impl World {
                 generator_version: self.generator_version,
                 notes: self.notes.clone(),
                 stage_cpu_s: Vec::new(),
+names: self.names.handed_down(),
+amendments: self.amendments.clone(),
                 revision: Some(
                     Revision { base, sculpting, canvas: canvas.clone(), is_interim }.into(),
                 ),

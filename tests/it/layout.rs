@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each folder may import only those before it.
-const ORDER: &str = "base sphere recipe terrain climate hydrology world detail query document map \
-                     formats streaming viewer cli";
+const ORDER: &str = "base sphere recipe terrain climate hydrology world detail gazetteer query \
+                     document map formats streaming viewer cli";
 
 fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(path)

@@ -26,7 +26,7 @@ mod volcanoes;
 pub(super) use braids::is_braided;
 pub(super) use canvas::Canvas;
 pub(super) use coasts::SHORES_SHOWN_M;
-pub(super) use volcanoes::bury_streams;
+pub(super) use volcanoes::{bury_streams, is_volcano};
 
 use super::raster::Raster;
 use super::refine::{Scale, Window};

@@ -48,18 +48,25 @@ pub(super) struct Summit {
 }
 
 pub(super) fn near(scale: &Scale, patch: &Patch) -> Vec<Summit> {
-    let (recipe, grid) = (&scale.world.recipe, &scale.world.grid);
+    let tops = cells_near(scale, patch, room_m(scale), |cell| is_top(scale, cell));
+    tops.into_iter().filter_map(|cell| lone_summit(scale, cell, room_m(scale))).collect()
+}
+
+pub(super) fn at(scale: &Scale, cell: usize) -> Option<Summit> {
+    is_top(scale, cell).then(|| lone_summit(scale, cell, room_m(scale)))?
+}
+
+fn room_m(scale: &Scale) -> f32 {
+    FARTHEST_M.min(FARTHEST_RADIANS * scale.world.grid.radius_m() as f32)
+}
+
+#[inline]
+fn is_top(scale: &Scale, cell: usize) -> bool {
+    let (recipe, height_m) = (&scale.world.recipe, &scale.world.terrain.elevation_m);
     // The classic methods raise lone hills that are no volcanoes.
-    if recipe.terrain != TerrainMethod::Tectonic && recipe.heightmap.is_none() {
-        return Vec::new();
-    }
-    let height_m = &scale.world.terrain.elevation_m;
-    let room_m = FARTHEST_M.min(FARTHEST_RADIANS * grid.radius_m() as f32);
-    let is_top = |cell: usize| {
-        height_m[cell] > DEEPEST_M && grid.neighbours(cell).all(|to| height_m[to] < height_m[cell])
-    };
-    let tops = cells_near(scale, patch, room_m, is_top);
-    tops.into_iter().filter_map(|cell| lone_summit(scale, cell, room_m)).collect()
+    (recipe.terrain == TerrainMethod::Tectonic || recipe.heightmap.is_some())
+        && height_m[cell] > DEEPEST_M
+        && scale.world.grid.neighbours(cell).all(|to| height_m[to] < height_m[cell])
 }
 
 fn lone_summit(scale: &Scale, cell: usize, room_m: f32) -> Option<Summit> {

@@ -185,6 +185,10 @@ fn clearance_m(scale: &Scale, summit: &Summit) -> f32 {
     kept.map(|cell| (away_m(cell) - 0.4 * grid.spacing_m()) as f32).fold(f32::MAX, f32::min)
 }
 
+pub(in crate::detail) fn is_volcano(scale: &Scale, cell: usize) -> bool {
+    summits::at(scale, cell).is_some_and(|summit| Volcano::on(scale, &summit).is_some())
+}
+
 /// Drops the reaches that lie on a volcano's upper slopes, whose ash drinks all the rain.
 pub(in crate::detail) fn bury_streams(scale: &Scale, patch: &Patch, reaches: &mut Vec<Reach>) {
     // Reaches are kept well beyond the patch.

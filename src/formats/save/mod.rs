@@ -11,15 +11,15 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-use crate::world::Sculpted;
+use crate::world::{Amendments, Sculpted};
 use crate::{Annotations, Recipe};
 
 pub(crate) const EXTENSION: &str = "terrella";
 
 const MAGIC: &[u8; 8] = b"TERRELLA";
 const FORMAT_VERSION: u32 = 2;
-/// A world that is not sculpted is written in this, so that older versions can still open it.
-const UNSCULPTED_VERSION: u32 = 1;
+/// A world is written in this if older versions would lose none of the user's work in it.
+const PLAIN_VERSION: u32 = 1;
 
 /// The magic, the version, the file's length and a checksum of those. No version may change this.
 const PREAMBLE_BYTES: usize = 24;
@@ -39,6 +39,8 @@ struct Header {
     recipe: Recipe,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sculpting: Option<Sculpted>,
+    #[serde(default, skip_serializing_if = "Amendments::is_empty")]
+    amendments: Amendments,
     #[serde(flatten)]
     annotations: Annotations,
     layers: Vec<LayerEntry>,

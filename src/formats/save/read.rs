@@ -41,7 +41,8 @@ impl World {
         let Header { recipe, generator_version, sculpting, .. } = header;
         let mut world = Self::restore(recipe, generator_version, sculpting, &mut source)
             .map_err(|why| corrupt(&why))?;
-        if header.detail_version != DETAIL_VERSION {
+        world.amendments = header.amendments.into();
+if header.detail_version != DETAIL_VERSION {
             world.notes.push(format!(
                 "This world was saved by Terrella {}, which drew fine detail differently. Its \
                  continents, climate and main rivers are unchanged; small valleys, streams and \
@@ -100,6 +101,7 @@ fn read_header(rest: &mut &[u8]) -> std::result::Result<Header, String> {
 pub(super) fn parse_header(json: &[u8]) -> std::result::Result<Header, String> {
     let header: Header = serde_json::from_slice(json).map_err(|e| format!("in its header, {e}"))?;
     header.recipe.validate().and(header.annotations.validate()).map_err(|e| e.to_string())?;
+    header.amendments.validate().map_err(|e| e.to_string())?;
     Ok(header)
 }
 

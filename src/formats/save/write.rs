@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::read::parse_header;
 use super::{
-    FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, UNSCULPTED_VERSION, block, preamble,
+    FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, PLAIN_VERSION, block, preamble,
 };
 use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
-use crate::{Annotations, Error, Progress, Result, World};
+use crate::world::{Amendments, NAMES_LAYER};
+use crate::{Annotations, Error, Marker, Progress, Result, World, gazetteer};
 
 /// Enough to keep the threads busy, and little enough to add nothing to the peak of memory.
 const PIECES_AT_ONCE: usize = 16;
@@ -27,8 +28,11 @@ impl World {
     ) -> Result<()> {
         annotations.validate()?;
         progress.begin("Saving", 0.0..1.0)?;
+        let names = serde_json::to_vec(&*gazetteer::register(self))
+            .map_err(|e| Error::io(path.as_ref(), e.into()))?;
         let mut sink = LayerSink::default();
         self.store(&mut sink);
+        sink.put(NAMES_LAYER, &names);
         let entry = |layer: &LayerView| LayerEntry {
             name: layer.name.clone(),
             element_type: layer.element_type.to_owned(),
@@ -41,10 +45,13 @@ impl World {
             generator_version: self.generator_version,
             recipe: self.recipe.clone(),
             sculpting: self.sculpted(),
-            annotations: annotations.clone(),
+            amendments: Amendments::clone(&self.amendments),
+annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
-        let version = if header.sculpting.is_some() { FORMAT_VERSION } else { UNSCULPTED_VERSION };
+        let is_plain = header.sculpting.is_none()
+ && header.amendments.is_empty() && annotations.markers.iter().all(Marker::is_plain);
+ let version = if is_plain { PLAIN_VERSION } else { FORMAT_VERSION };
         let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;
         // The reader's own code tries the world first, so the two cannot disagree.
         let trial = parse_header(&header).and_then(

@@ -1,0 +1,116 @@
+//! The planet's named places: its geography, towns, roads and realms.
+//!
+//! A [`Survey`] finds them in a world's cells, once, and names them from the world's register. A
+//! [`Gazetteer`] is that with the user's amendments. What needs tiles, such as a peak's very summit
+//! or the villages of a valley, is worked out only for the places that are asked about.
+//!
+//! Sizes that decide what a feature is are in *nominal* kilometres, on a sphere of Earth's radius,
+//! since landforms scale with the planet. Figures that are reported are real.
+
+mod basins;
+mod borders;
+mod cells;
+mod geography;
+mod journey;
+mod lanes;
+mod naming;
+mod place;
+mod population;
+mod realms;
+mod region;
+mod roads;
+mod search;
+mod settle;
+mod sights;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod towns;
+mod villages;
+mod ways;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use borders::Border;
+use glam::DVec3;
+pub(crate) use journey::{Journey, Travel, journey};
+pub(crate) use place::{Place, Shape, reach_km};
+pub(crate) use population::people_per_km2;
+use realms::Realms;
+pub(crate) use region::Region;
+pub(crate) use roads::Road;
+pub(crate) use search::folded;
+pub(crate) use settle::{settle_all, shore_near};
+pub(crate) use sights::Sight;
+use survey::Survey;
+pub(crate) use survey::register;
+pub(crate) use villages::VILLAGE_RANK;
+
+use crate::World;
+use crate::world::Kind;
+
+pub(crate) struct Gazetteer {
+    pub world: World,
+    survey: Arc<Survey>,
+    /// The most important first.
+    pub places: Vec<Place>,
+    realms: Arc<Realms>,
+    roads: Arc<OnceLock<Vec<Road>>>,
+    own_roads: Vec<Road>,
+}
+
+impl Gazetteer {
+    /// The first for a world takes a second or two; the rest share its survey.
+    pub fn of(world: &World) -> Self {
+        let (survey, amendments) = (Survey::of(world), &world.amendments);
+        let mut places: Vec<Place> = survey.places.iter().filter_map(|p| p.amended(world)).collect();
+        let realms = survey.realms.amended(world);
+        realms.describe(&mut places, &survey.density, world);
+        places.sort_by(Place::by_importance);
+        let mut changes = amendments.places.values();
+        let towns_stand = changes.all(|change| !change.is_deleted && change.moved_to.is_none());
+        let roads = if towns_stand { survey.roads.clone() } else { Arc::default() };
+        let own_roads = amendments.roads.iter().map(|path| Road::drawn(path, world)).collect();
+        Self { world: world.clone(), survey, places, realms, roads, own_roads }
+    }
+
+    pub fn place(&self, id: &str) -> Option<&Place> {
+        self.places.iter().find(|place| *place.id == *id)
+    }
+
+    /// The areas that hold a place, the smallest first.
+    pub fn within(&self, at: DVec3, is_sea: bool) -> Vec<&Place> {
+        let holds = |place: &&Place| place.region().is_some_and(|area| area.holds(at, is_sea));
+        let mut areas: Vec<&Place> = self.places.iter().filter(holds).collect();
+        areas.sort_by(|a, b| a.area_km2().total_cmp(&b.area_km2()));
+        areas
+    }
+
+    pub fn realm_of(&self, town: &Place) -> Option<&Place> {
+        self.place(self.realms.id_at(town.near)?)
+    }
+
+    /// Roads and sea lanes, which are laid when first asked for, and then the user's own.
+    pub fn roads(&self) -> impl Iterator<Item = &Road> {
+        // Not `get_or_init`, whose wait could block the very thread that it waits for.
+        if self.roads.get().is_none() {
+            let towns = self.places.iter().filter(|place| place.kind.is_settlement());
+            let mut towns: Vec<&Place> = towns.collect();
+            towns.sort_by_key(|town| std::cmp::Reverse(town.population));
+            let (roads, lanes) = rayon::join(
+                || roads::lay(&self.world, &self.survey.density, &towns),
+                || lanes::lay(&self.world, &towns),
+            );
+            self.roads.get_or_init(|| roads.into_iter().chain(lanes).collect());
+        }
+        self.roads.get().into_iter().flatten().chain(&self.own_roads)
+    }
+
+    pub fn borders(&self) -> &[Border] {
+        self.realms.borders(&self.world)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Place> {
+        self.places.iter().filter(move |place| place.kind == kind)
+    }
+}

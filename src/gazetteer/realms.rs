@@ -1,0 +1,204 @@
+//! Realms spread from their capitals by the cost of travel. Ranges and great rivers slow every front
+//! alike, so that is where fronts meet; and none crosses far into empty land.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec3;
+
+use super::cells::{disc, whole};
+use super::naming::Registrar;
+use super::place::rank_of;
+use super::region::Medium;
+use super::survey::Land;
+use super::{Border, Place, Region, Shape, borders};
+use crate::World;
+use crate::base::hash::{hash1, unit};
+use crate::base::math::{across, lerp};
+use crate::sphere::Field;
+use crate::terrain::{Queue, RADIUS_KM, cell_km};
+use crate::world::Kind;
+
+/// Capitals are between these nominal kilometres apart.
+const CAPITAL_SPACING_KM: [f32; 2] = [430.0, 1150.0];
+/// Only this share of the towns are great enough to be capitals.
+const CAPITAL_SHARE: f32 = 0.3;
+/// A realm reaches this far over good, level land, and a weak one falls short by up to this share.
+const REACH_KM: f32 = 1500.0;
+const WEAKNESS: f32 = 0.25;
+/// Factors on the cost of a kilometre.
+const SEA_COST: f32 = 4.0;
+const EMPTY_COST: f32 = 4.5;
+const MOUNTAIN_COST: f32 = 6.0;
+/// Crossing the greatest river costs as much as this many kilometres.
+const RIVER_KM: f32 = 330.0;
+const COLOURS: usize = 7;
+
+/// In [`Realms::owner`]; any other value is a realm's index plus one.
+pub(super) const WILD: u16 = 0;
+
+pub(super) struct Realms {
+    /// On the world's own grid, and out over coastal waters.
+    pub owner: Field<u16>,
+    pub ids: Vec<Arc<str>>,
+    regions: OnceLock<Vec<Option<Arc<Region>>>>,
+    borders: OnceLock<Vec<Border>>,
+}
+
+impl Realms {
+    fn new(owner: Field<u16>, ids: Vec<Arc<str>>) -> Self {
+        Self { owner, ids, regions: OnceLock::new(), borders: OnceLock::new() }
+    }
+
+    pub fn none(world: &World) -> Self {
+        Self::new(Field::filled(&world.grid, WILD), Vec::new())
+    }
+
+    /// Makes some towns capitals. With the realms comes a place for each, at its capital.
+    pub fn grow(
+        land: &Land,
+        density: &Field<f32>,
+        towns: &mut [Place],
+        registrar: &Registrar,
+    ) -> (Self, Vec<Place>) {
+        let seats = seats(land.world, towns, registrar);
+        (Self::new(spread(land, density, &seats), Vec::new()), seats)
+    }
+
+    pub fn index_at(&self, at: DVec3) -> Option<usize> {
+        usize::from(self.owner.nearest(at)).checked_sub(1)
+    }
+
+    pub fn id_at(&self, at: DVec3) -> Option<&str> {
+        self.ids.get(self.index_at(at)?).map(|id| &**id)
+    }
+
+    /// With the user's claims painted in, and the realms that they deleted left wild.
+    pub fn amended(self: &Arc<Self>, world: &World) -> Arc<Self> {
+        let (grid, amendments) = (&world.grid, &world.amendments);
+        let is_gone = |id: &Arc<str>| amendments.places.get(&**id).is_some_and(|of| of.is_deleted);
+        if amendments.claims.is_empty() && !self.ids.iter().any(is_gone) {
+            return self.clone();
+        }
+        let mut owner = self.owner.clone();
+        for claim in &amendments.claims {
+            let index = self.ids.iter().position(|id| Some(&**id) == claim.realm.as_deref());
+            if index.is_none() && claim.realm.is_some() {
+                continue;
+            }
+            let chord = claim.radius_km / world.recipe.radius_km;
+            let step = (0.5 * chord).max(0.4 * grid.spacing_m() / grid.radius_m());
+            for at in super::ways::evenly(&claim.path, step) {
+                let cells = disc(grid, at, chord).into_iter();
+                cells.for_each(|cell| owner[cell] = index.map_or(WILD, |index| index as u16 + 1));
+            }
+        }
+        let gone: Vec<bool> = [false].into_iter().chain(self.ids.iter().map(is_gone)).collect();
+        owner.iter_mut().filter(|of| gone[usize::from(**of)]).for_each(|of| *of = WILD);
+        Arc::new(Self::new(owner, self.ids.clone()))
+    }
+
+    /// Gives the realms among some places their land and people, and drops those that have none.
+    pub fn describe(&self, places: &mut Vec<Place>, density: &Field<f32>, world: &World) {
+        let regions = self.regions.get_or_init(|| {
+            let mut cells = vec![Vec::new(); self.ids.len() + 1];
+            for (&owner, cell) in self.owner.iter().zip(0..).filter(|&(&owner, _)| owner != WILD) {
+                if world.terrain.elevation_m[cell as usize] > 0.0 {
+                    cells[usize::from(owner)].push(cell);
+                }
+            }
+            let region = |cells: Vec<u32>| {
+                (!cells.is_empty()).then(|| Region::new(&world.grid, cells, Medium::Land, None).into())
+            };
+            cells.into_iter().skip(1).map(region).collect()
+        });
+        places.retain_mut(|place| {
+            let index = || self.ids.iter().position(|id| *id == place.id);
+            let Some(index) = (place.kind == Kind::Realm).then(index).flatten() else { return true };
+            let Some(region) = regions[index].clone() else { return false };
+            let in_cell = |&cell: &u32| {
+                let per_km2 = density[whole(&world.grid, cell as usize, density.grid())];
+                f64::from(per_km2) * world.grid.area_m2(cell as usize) * 1e-6
+            };
+            let people = region.cells.iter().map(in_cell).sum::<f64>() * world.recipe.people;
+            place.reach_km = 1.5 * region.reach_km;
+            (place.near, place.rank) = (region.heart, rank_of(place.reach_km));
+            (place.population, place.shape) = (people as u32, Shape::Area(region));
+            true
+        });
+    }
+
+    pub fn borders(&self, world: &World) -> &[Border] {
+        self.borders.get_or_init(|| borders::trace(world, &self.owner, COLOURS))
+    }
+}
+
+fn seats(world: &World, towns: &mut [Place], registrar: &Registrar) -> Vec<Place> {
+    let (key, mut seats) = (world.recipe.seed_for("realms").key(), Vec::<Place>::new());
+    let crown = |town: &mut Place| {
+        let capital = Place::point(Kind::Capital, town.near, town.site, town.reach_km.max(640.0));
+        (town.kind, town.rank, town.reach_km) = (capital.kind, capital.rank, capital.reach_km);
+        Place { kind: Kind::Realm, ..capital }
+    };
+    for entry in registrar.entries().iter().filter(|entry| entry.kind == Kind::Realm) {
+        // A realm outlives its capital, if it has another town near by.
+        let away = |town: &Place| town.near.distance(entry.at.direction()) as f32 * RADIUS_KM;
+        let near = towns.iter_mut().filter(|town| town.kind != Kind::Capital && away(town) < 250.0);
+        if let Some(town) = near.min_by(|a, b| away(a).total_cmp(&away(b))) {
+            let (id, name) = (entry.id.as_str().into(), entry.name.as_str().into());
+            seats.push(Place { id, name, ..crown(town) });
+        }
+    }
+    let great = if registrar.is_open() { (towns.len() as f32 * CAPITAL_SHARE).ceil() } else { 0.0 };
+    let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.4, 1.0);
+    for town in towns[..great as usize].iter_mut().filter(|town| town.id.is_empty()) {
+        let chance = unit(hash1(key, world.grid.cell_at(town.near) as u32));
+        let km = lerp(CAPITAL_SPACING_KM[0], CAPITAL_SPACING_KM[1], chance.sqrt()) / scale;
+        if seats.iter().all(|seat| seat.near.distance(town.near) as f32 * RADIUS_KM > km) {
+            seats.push(crown(town));
+        }
+    }
+    seats
+}
+
+/// Dijkstra's method, from every capital at once.
+fn spread(land: &Land, density: &Field<f32>, seats: &[Place]) -> Field<u16> {
+    let (world, grid) = (land.world, &land.world.grid);
+    let (water, key) = (&world.hydrology, world.recipe.seed_for("borders").key());
+    let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.4, 1.0);
+    let step_km = cell_km(grid) * scale;
+    let cost_km = Field::from_fn(grid, |cell| {
+        if water.network.is_sea(cell) {
+            return SEA_COST * step_km;
+        }
+        let emptiness = across([1.2, 0.0], density[whole(grid, cell, &land.grid)].sqrt());
+        let steepness = across([200.0, 1300.0], water.relief_m[cell]);
+        let luck = lerp(0.6, 1.4, unit(hash1(key, cell as u32)));
+        luck * step_km * (1.0 + EMPTY_COST * emptiness + MOUNTAIN_COST * steepness)
+    });
+    let river = |cell: usize| across([2.5, 7.0], water.discharge_m3s[cell].sqrt().sqrt());
+    let (mut owner, mut spent_km) = (Field::filled(grid, WILD), vec![REACH_KM; grid.cell_count()]);
+    let (mut queue, mut is_done) = (Queue::default(), vec![false; grid.cell_count()]);
+    for (seat, number) in seats.iter().zip(1..u16::MAX) {
+        let cell = grid.cell_at(seat.near);
+        (owner[cell], spent_km[cell]) = (number, WEAKNESS * REACH_KM * unit(hash1(!key, cell as u32)));
+        queue.push(spent_km[cell], cell);
+    }
+    while let Some(cell) = queue.pop() {
+        if std::mem::replace(&mut is_done[cell], true) {
+            continue;
+        }
+        let around = grid.around(cell);
+        for (step, next) in around.into_iter().enumerate().filter(|&(_, next)| !is_done[next]) {
+            // A diagonal step could slip between the cells of a river.
+            let beside = if step < 4 { 0.0 } else { river(around[step - 4]).min(river(around[(step - 3) % 4])) };
+            let crossing_km = RIVER_KM * (river(next).max(beside) - river(cell)).max(0.0);
+            let length = if step < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
+            let offered_km = spent_km[cell] + cost_km[next] * length + crossing_km;
+            if offered_km < spent_km[next] {
+                (owner[next], spent_km[next]) = (owner[cell], offered_km);
+                queue.push(offered_km, next);
+            }
+        }
+    }
+    owner
+}

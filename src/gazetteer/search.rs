@@ -1,0 +1,88 @@
+//! Finding places by their names and kinds.
+
+use clap::ValueEnum;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::{Gazetteer, Place};
+use crate::base::parse;
+use crate::world::Kind;
+use crate::{Error, Result};
+
+/// Lower case, with no accents and single spaces.
+pub(crate) fn folded(text: &str) -> String {
+    let bare: String = text.nfkd().filter(|&letter| !is_combining_mark(letter)).collect();
+    bare.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Kind {
+    /// Whether a folded word means this kind, in the singular or the plural.
+    pub(crate) fn is_called(self, word: &str) -> bool {
+        let also: &[&str] = match self {
+            Self::Range => &["mountain", "mountain range"],
+            Self::Peak => &["mountain", "summit"],
+            Self::Capital => &["city", "cities", "town"],
+            Self::City => &["cities", "town"],
+            Self::Realm => &["kingdom", "country", "countries"],
+            Self::Marsh => &["swamp", "wetland"],
+            Self::IceSheet => &["ice", "glacier", "ice-sheet"],
+            Self::Hills => &["hill"],
+            _ => &[],
+        };
+        let singulars = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
+        singulars.into_iter().flatten().any(|word| word == self.word() || also.contains(&word))
+    }
+}
+
+impl Gazetteer {
+    /// The places that some words could mean, the likeliest first: by name, and then by kind.
+    pub fn search(&self, words: &str) -> Vec<&Place> {
+        let words = folded(words);
+        let words = words.strip_prefix("the ").unwrap_or(&words);
+        let kinds: Vec<Kind> = Kind::value_variants().iter().copied().filter(|kind| kind.is_called(words)).collect();
+        let fit = |place: &Place| {
+            let name = folded(&place.name);
+            let is_port = place.is_port() && matches!(words, "port" | "ports" | "harbour" | "harbor");
+            let fits = [
+                name == words || *place.id == *words,
+                kinds.contains(&place.kind) || is_port,
+                name.split(' ').any(|word| word == words),
+                name.starts_with(words),
+                name.contains(words),
+            ];
+            fits.into_iter().position(|fits| fits)
+        };
+        let mut found: Vec<(usize, &Place)> = self.places.iter().filter_map(|p| Some((fit(p)?, p))).collect();
+        found.sort_by_key(|&(fit, _)| fit);
+        found.into_iter().map(|(_, place)| place).collect()
+    }
+
+    /// The place of exactly this name or id. Part of a name will do if no other place has it.
+    pub fn named(&self, name: &str) -> Result<&Place> {
+        let wanted = folded(name);
+        let bare = wanted.strip_prefix("the ").unwrap_or(&wanted);
+        let is_it = |place: &&Place| [&wanted, bare].contains(&&*folded(&place.name)) || *place.id == *bare;
+        let has_word = |place: &&Place| format!(" {} ", folded(&place.name)).contains(&format!(" {bare} "));
+        let mut found: Vec<&Place> = self.places.iter().filter(is_it).collect();
+        if found.is_empty() {
+            found = self.places.iter().filter(has_word).collect();
+        }
+        match found[..] {
+            [place] => Ok(place),
+            [] => {
+                let names: Vec<String> = self.places.iter().map(|place| folded(&place.name)).collect();
+                let meant = parse::closest(bare, names.iter().map(String::as_str))
+                    .and_then(|meant| names.iter().position(|name| name == meant));
+                let hint = meant.map_or("`terrella places` lists them".to_owned(), |index| {
+                    format!("did you mean {}?", self.places[index].name)
+                });
+                Err(Error::Invalid(format!("no place is called {name:?}; {hint}")))
+            }
+            _ => {
+                let some = found.iter().take(4).map(|place| format!("{} ({})", place.name, place.id));
+                let (count, some) = (found.len(), some.collect::<Vec<_>>().join(", "));
+                Err(Error::Invalid(format!("{name:?} could mean {count} places, such as {some}")))
+            }
+        }
+    }
+}
