@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Cuts the window's fonts down to what it uses. Needs `pip install fonttools`.
+"""Cuts the fonts down to what the window and the maps use. Needs `pip install fonttools`.
 
-    make.py Inter-Regular.otf Inter-SemiBold.otf lucide.ttf
+    make.py Inter-Regular.otf Inter-SemiBold.otf lucide.ttf Alegreya-Medium.ttf Alegreya-MediumItalic.ttf
 
-Inter is in Debian's fonts-inter, and lucide.ttf in npm's lucide-static.
+Inter is in Debian's fonts-inter, lucide.ttf in npm's lucide-static, and Alegreya in npm's @expo-google-fonts/alegreya.
 """
 import re
 import sys
@@ -17,9 +17,9 @@ HERE = Path(__file__).parent
 TEXT = "20-17f,218-21b,300-30c,370-45f,490-491,1ea0-1ef9,2010-203a,2190-2193,2212"
 ICONS = ",".join(re.findall(r"u\{(\w+)\}", (HERE / "../../src/viewer/ui/widgets/icons.rs").read_text()))
 
-for source, characters in zip(map(Path, sys.argv[1:]), [TEXT, TEXT, ICONS], strict=True):
+for source, characters in zip(map(Path, sys.argv[1:]), [TEXT, TEXT, ICONS, TEXT, TEXT], strict=True):
     font = TTFont(source)
-    del font["GSUB"]  # Ligatures and alternates, which the window does not use.
+    del font["GSUB"]  # Ligatures and alternates, which nothing uses.
     cutter = subset.Subsetter()
     cutter.populate(unicodes=subset.parse_unicodes(characters))
     cutter.subset(font)
