@@ -1,4 +1,4 @@
-// Markers and their names, over the finished picture at the window's own pixels. This file stands
+// Signs and letters, over the finished picture at the window's own pixels. This file stands
 // alone, after the alias `DepthTexture` and the constants of `render/labels.rs`.
 
 @group(0) @binding(0) var sprites: texture_2d<f32>;
@@ -10,18 +10,23 @@ const HIDING_SHARE = 0.95;
 
 // Mirrors `Instance` in `src/viewer/render/labels.rs`.
 struct Stamp {
-    // The top left and the bottom right, in clip space and in the sheet of sprites.
-    @location(0) corners: vec4f,
-    @location(1) texels: vec4f,
+    // In clip space: the top left, and from there the top side and the left.
+    @location(0) corner: vec2f,
+    @location(1) sides: vec4f,
+    // The top left and the bottom right in the sheet of sprites.
+    @location(2) texels: vec4f,
     // The pixel of the depth that is just above the pin, and the pin's distance.
-    @location(2) pin: vec3f,
-    @location(3) tint: vec3f,
+    @location(3) pin: vec3f,
+    @location(4) colour: vec4f,
+    // 0 for the halo, which is the sprite's alpha, and 1 for the ink, which is its red.
+    @location(5) is_ink: f32,
 }
 
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) texel: vec2f,
-    @location(1) @interpolate(flat) tint: vec3f,
+    @location(1) @interpolate(flat) colour: vec4f,
+    @location(2) @interpolate(flat) is_ink: f32,
 }
 
 @vertex
@@ -29,14 +34,26 @@ fn corner(@builtin(vertex_index) index: u32, stamp: Stamp) -> Corner {
     let depth = textureLoad(ground_depth, vec2i(stamp.pin.xy), 0);
     let is_hidden = depth * stamp.pin.z * HIDING_SHARE > NEAR_M;
     let at = select(vec2f(vec2u(index & 1u, index >> 1u)), vec2f(0.0), is_hidden);
-    let clip = mix(stamp.corners.xy, stamp.corners.zw, at);
-    return Corner(vec4f(clip, 0.0, 1.0), mix(stamp.texels.xy, stamp.texels.zw, at), stamp.tint);
+    let clip = stamp.corner + stamp.sides.xy * at.x + stamp.sides.zw * at.y;
+    return Corner(vec4f(clip, 0.0, 1.0), mix(stamp.texels.xy, stamp.texels.zw, at), stamp.colour, stamp.is_ink);
+}
+
+fn bilinear(position: vec2f) -> vec4f {
+    let low = vec2i(max(position - 0.5, vec2f(0.0)));
+    let share = fract(position - 0.5);
+    let above = mix(textureLoad(sprites, low, 0), textureLoad(sprites, low + vec2i(1, 0), 0), share.x);
+    let below = mix(textureLoad(sprites, low + vec2i(0, 1), 0), textureLoad(sprites, low + 1, 0), share.x);
+    return mix(above, below, share.y);
 }
 
 @fragment
 fn paint(in: Corner) -> @location(0) vec4f {
-    let sprite = textureLoad(sprites, vec2i(in.texel), 0);
-    let encoded = sprite.rgb * in.tint;
-    // Squaring is near enough to sRGB's curve for the edges of letters.
-    return vec4f(select(encoded, encoded * encoded, WRITES_LIGHT), sprite.a);
+    let sprite = bilinear(in.texel);
+    let cover = mix(sprite.a, sprite.r, in.is_ink) * in.colour.a;
+    if !WRITES_LIGHT {
+        return vec4f(in.colour.rgb, 1.0) * cover;
+    }
+    // Pale ink on a dark halo then blends as it would in sRGB, whose curve is nearly a square.
+    let light = mix(cover * (2.0 - cover), cover * cover, in.is_ink);
+    return vec4f(in.colour.rgb * in.colour.rgb, 1.0) * light;
 }

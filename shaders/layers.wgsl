@@ -110,6 +110,9 @@ fn layer_tints(pixel: Pixel) -> Tints {
         return ice_tints(ground, climate);
     } else if LAYER == ROUGHNESS_LAYER {
         return all_over(ramp_colour(blend_texels(field, spot.face, field_position(spot)).x));
+    } else if LAYER == POPULATION_LAYER {
+        let people = blend_texels(field, spot.face, field_position(spot)).x;
+        return Tints(ramp_colour(people), PLAIN_SEA);
     } else if LAYER == PLATES_LAYER {
         return all_over(class_colour(commonest_id(spot)));
     } else if LAYER == BASINS_LAYER {

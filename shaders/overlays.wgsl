@@ -1,6 +1,11 @@
-// What is drawn over the finished picture: a data layer, rivers, contours, the graticule, and the
-// debug view's panels. Ink is sRGB with premultiplied alpha.
+// What is drawn over the finished picture: a data layer, rivers, contours, the graticule, draped
+// lines and the debug view's panels. Ink is sRGB with premultiplied alpha.
 
+// Roads, borders and hexes: a near sheet and a far one, both orthographic.
+@group(0) @binding(10) var drape: texture_2d_array<f32>;
+
+// One sheet gives way to the next between these shares of the way to its edge.
+const DRAPE_EDGE = vec2f(1.0, 0.97);
 const RIVER_ON_RELIEF = vec3f(0.25, 0.62, 0.95);
 // A river's line runs on through water no wider than itself, and ends in anything wider: in points.
 const RIVER_LINE_ENDS = vec2f(1.5, 3.0);
@@ -63,6 +68,17 @@ fn with_graticule(ink: vec4f, pixel: Pixel) -> vec4f {
     return inked(ink, vec3f(f32(is_dark)), GRATICULE_OPACITY * max(parallels, meridians));
 }
 
+fn with_drape(ink: vec4f, up: vec3f) -> vec4f {
+    let at = vec2f(dot(up, view.drape_east), -dot(up, view.drape_north));
+    let reach = 2.0 * max(abs(at.x), abs(at.y));
+    let near = textureSampleLevel(drape, smooth_sampler, at / view.near_drape_radii + 0.5, 0, 0.0);
+    let far = textureSampleLevel(drape, smooth_sampler, at / view.far_drape_radii + 0.5, 1, 0.0);
+    let beyond = far * along(DRAPE_EDGE, reach / view.far_drape_radii);
+    let is_facing = dot(up, cross(view.drape_east, view.drape_north)) > 0.0;
+    let lines = mix(beyond, near, along(DRAPE_EDGE, reach / view.near_drape_radii)) * f32(is_facing);
+    return lines + ink * (1.0 - lines.a);
+}
+
 // A tint for the level, with each face's 16 × 16 panels in black and each tile's edge in white.
 fn with_debug(ink: vec4f, pixel: Pixel, level: f32, in_tile: vec2f) -> vec4f {
     let streamed = select(REGIONAL_TINT, LOCAL_TINT, level > view.regional_level);
@@ -87,6 +103,9 @@ fn ink_on(in: GroundVertex, pixel: Pixel) -> vec4f {
     }
     if GRATICULE {
         ink = with_graticule(ink, pixel);
+    }
+    if DRAPE {
+        ink = with_drape(ink, pixel.up);
     }
     if DEBUG {
         ink = with_debug(ink, pixel, in.fine_id.z, in.samples.xy);

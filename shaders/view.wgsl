@@ -22,7 +22,13 @@ struct View {
     month_share: f32, spin: f32, pixels_per_point: f32, river_threshold_m3s: f32,
     // The palette's low and high ends, and its curve.
     axis: vec3f, contour_step_m: f32,
-    graticule_step_deg: f32, regional_level: f32, simple_level: f32,
+    graticule_step_deg: f32, regional_level: f32,     simple_level: f32,
+    // The axes of the draped lines, and the width of each of their two sheets.
+    drape_east: vec3f,
+    near_drape_radii: f32,
+    drape_north: vec3f,
+    far_drape_radii: f32,
+
 }
 
 @group(0) @binding(0) var<uniform> view: View;

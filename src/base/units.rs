@@ -23,6 +23,8 @@ pub(crate) enum Quantity {
     RainMm,
     DischargeM3s,
     SpeedMS,
+    AreaKm2,
+    PeopleKm2,
     Share,
 }
 
@@ -46,6 +48,8 @@ impl Units {
             Quantity::RainMm => ("mm", "in", 1.0 / 25.4, 0.0),
             Quantity::DischargeM3s => ("m³/s", "ft³/s", 1.0 / (FOOT_M * FOOT_M * FOOT_M), 0.0),
             Quantity::SpeedMS => ("m/s", "mph", 3.6 / MILE_KM, 0.0),
+            Quantity::AreaKm2 => ("km²", "mi²", 1.0 / (MILE_KM * MILE_KM), 0.0),
+            Quantity::PeopleKm2 => ("people/km²", "people/mi²", MILE_KM * MILE_KM, 0.0),
             Quantity::Share => ("", "", 1.0, 0.0),
         };
         match self {

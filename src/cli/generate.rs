@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::source::SourceArgs;
 use super::terminal;
+use crate::base::parse;
 use crate::formats::draft::Draft;
 use crate::formats::save::EXTENSION;
-use crate::{Error, Export, Marker, Result};
+use crate::{Error, Export, Importance, Marker, MarkerKind, Result};
 
 #[derive(Args)]
 pub(super) struct Generate {
@@ -23,7 +24,7 @@ pub(super) struct Generate {
 
 #[derive(Args)]
 pub(super) struct MarkerArgs {
-    /// Add a marker, such as "Port Ash=12.5N 40W"; repeat for more
+    /// Add a marker, such as "Port Ash=12.5N 40W" or "Tomb=3S 8E@dungeon,minor,secret"; repeat for more
     #[arg(long, value_name = "NAME=LAT,LON", value_parser = marker)]
     pub marker: Vec<Marker>,
 }
@@ -33,7 +34,18 @@ fn marker(text: &str) -> Result<Marker> {
     let (name, place) = text.rsplit_once('=').ok_or_else(no_name)?;
     let length = name.trim().chars().count();
     Error::unless_within("the length of a marker's name", Some(length), 0..=Marker::LONGEST_NAME)?;
-    Ok(Marker::new(name.trim(), place.parse()?))
+    let (place, traits) = place.split_once('@').unwrap_or((place, ""));
+    let mut marker = Marker::new(name.trim(), place.parse()?);
+    let all =
+        [parse::choices::<MarkerKind>(), parse::choices::<Importance>(), vec!["secret".into()]]
+            .concat();
+    for word in traits.split(',').filter(|word| !word.trim().is_empty()) {
+        let word = parse::one_of(word, &all)?;
+        marker.kind = parse::choice(&word).unwrap_or(marker.kind);
+        marker.importance = parse::choice(&word).unwrap_or(marker.importance);
+        marker.is_secret |= word == "secret";
+    }
+    Ok(marker)
 }
 
 impl Generate {
@@ -48,7 +60,9 @@ impl Generate {
         // Learn of a folder that cannot be written before the wait, not after it.
         drop(Draft::create(&self.output)?);
         let (world, mut annotations) = source.world_on_terminal()?;
-        annotations.markers.extend(self.added.marker);
+        annotations
+            .markers
+            .extend(self.added.marker.into_iter().map(|marker| marker.grounded(&world)));
         terminal::with_progress(|progress| world.save(&self.output, &annotations, progress))
     }
 }

@@ -11,7 +11,9 @@ mod generate;
 mod info;
 mod interrupt;
 mod level;
+mod places;
 mod probe;
+mod route;
 mod score;
 mod source;
 mod terminal;
@@ -41,11 +43,15 @@ enum Command {
     /// Make a world and save it
     Generate(generate::Generate),
     /// Write a map, a data grid, a heightmap, vectors or a globe
-    Export(export::ExportCommand),
+    Export(Box<export::ExportCommand>),
     /// Save the window's picture, with no display
     Render(window::Render),
     /// Print the facts of some places, as a JSON array
     Probe(probe::ProbeCommand),
+    /// List a world's named places, the most important first
+    Places(places::Places),
+    /// Find the way between two places, and the days that it takes
+    Route(route::Route),
     /// Print a world's recipe and statistics
     Info(info::Info),
     /// Score a world's climate against a folder of observed grids
@@ -111,6 +117,8 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Export(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Probe(command)) => command.run(),
+        Some(Command::Places(command)) => command.run(),
+        Some(Command::Route(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),
         Some(Command::Score(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),

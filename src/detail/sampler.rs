@@ -96,7 +96,8 @@ impl<'w> Sampler<'w> {
         for some in by_tile.chunks(TILES_AT_ONCE) {
             let tiles: Vec<Arc<Tile>> = some.par_iter().map(|(id, _)| self.tile(*id)).collect();
             for (tile, (_, places)) in tiles.iter().zip(some) {
-                let at = |&index: &usize| read(self.world, tile, located[index].1, directions[index]);
+                let at =
+                    |&index: &usize| read(self.world, tile, located[index].1, directions[index]);
                 let found: Vec<Ground> = places.par_iter().with_min_len(2048).map(at).collect();
                 places.iter().zip(found).for_each(|(&index, ground)| grounds[index] = ground);
             }
@@ -149,68 +150,67 @@ impl<'w> Spotter<'w> {
     }
 }
 
-    fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
-        let corners = Corners::new(tile, at);
-        let wettest = corners.greatest(|i| tile.depth_m[i]);
-        let mut water = tile.water[wettest];
-        let mut elevation_m = corners.mix(|i| tile.ground_m[i]);
-        let mut depth_m = corners.mix(|i| tile.depth_m[i]);
-        // The world's own level is its cells, not the smoother corners that tiles start from.
-        if tile.id.level == world.grid.level() && !(water.is_lake() && depth_m > 0.0) {
-            elevation_m = world.terrain.elevation_m.sample(direction);
-            if elevation_m <= 0.0 || !water.is_lake() {
-                (water, depth_m) = (Water::Sea, -elevation_m);
-            }
-        }
-        let is_wet = depth_m > 0.0 || (water == Water::Sea && elevation_m <= 0.0);
-        let surface_m = match water {
-            _ if !is_wet => elevation_m,
-            Water::Sea => 0.0,
-            Water::River => corners.mix(|i| tile.surface_m[i]),
-            _ => tile.surface_m[wettest],
-        };
-
-        let (river_distance_m, river_discharge_m3s) = nearest_river(world, tile, &corners, direction);
-        let half_sample_m = 0.5 * world.grid.level_spacing_m(tile.id.level) as f32;
-        if !is_wet {
-            let river_m = half_sample_m
-                .max(channel_half_width_m(river_discharge_m3s).min(2.0 * half_sample_m));
-            let is_river = river_discharge_m3s > 0.0 && river_distance_m < river_m;
-            water = if is_river { Water::River } else { Water::Dry };
-        }
-        let byte =
-            |part: fn(Cover) -> u8| (corners.mix(|i| part(tile.cover[i]).into()) + 0.5) as u8;
-        Ground {
-            elevation_m: elevation_m.min(surface_m),
-            surface_m,
-            water,
-            discharge_m3s: if water == Water::River { river_discharge_m3s } else { 0.0 },
-            river_distance_m,
-            river_discharge_m3s,
-            depth_m,
-            cover: Cover {
-                watered: byte(|cover| cover.watered),
-                sand: byte(|cover| cover.sand),
-                salt: byte(|cover| cover.salt),
-                glacier: byte(|cover| cover.glacier),
-                exposure: byte(|cover| cover.exposure),
-            },
+fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
+    let corners = Corners::new(tile, at);
+    let wettest = corners.greatest(|i| tile.depth_m[i]);
+    let mut water = tile.water[wettest];
+    let mut elevation_m = corners.mix(|i| tile.ground_m[i]);
+    let mut depth_m = corners.mix(|i| tile.depth_m[i]);
+    // The world's own level is its cells, not the smoother corners that tiles start from.
+    if tile.id.level == world.grid.level() && !(water.is_lake() && depth_m > 0.0) {
+        elevation_m = world.terrain.elevation_m.sample(direction);
+        if elevation_m <= 0.0 || !water.is_lake() {
+            (water, depth_m) = (Water::Sea, -elevation_m);
         }
     }
+    let is_wet = depth_m > 0.0 || (water == Water::Sea && elevation_m <= 0.0);
+    let surface_m = match water {
+        _ if !is_wet => elevation_m,
+        Water::Sea => 0.0,
+        Water::River => corners.mix(|i| tile.surface_m[i]),
+        _ => tile.surface_m[wettest],
+    };
 
-    /// The distance in metres, and the discharge.
-    fn nearest_river(world: &World, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {
-        let spacing_m = world.grid.level_spacing_m(tile.id.level) as f32;
-        let greatest = corners.greatest(|i| tile.river[i].discharge_m3s);
-        if tile.river[greatest].discharge_m3s == 0.0 {
-            return (RIVER_RANGE * spacing_m, 0.0);
-        }
-        let [x, y] = [0, 1].map(|axis| corners.mix(|i| tile.river[i].offset[axis]));
-        let [xx, xy, yy] = tile.id.face.shear(direction);
-        let rough = corners.mix(|i| tile.river[i].distance) - 0.6;
-        let samples = Vec2::new(xx * x + xy * y, yy * y).length().max(rough);
-        (samples * spacing_m, tile.river[greatest].discharge_m3s)
+    let (river_distance_m, river_discharge_m3s) = nearest_river(world, tile, &corners, direction);
+    let half_sample_m = 0.5 * world.grid.level_spacing_m(tile.id.level) as f32;
+    if !is_wet {
+        let river_m =
+            half_sample_m.max(channel_half_width_m(river_discharge_m3s).min(2.0 * half_sample_m));
+        let is_river = river_discharge_m3s > 0.0 && river_distance_m < river_m;
+        water = if is_river { Water::River } else { Water::Dry };
     }
+    let byte = |part: fn(Cover) -> u8| (corners.mix(|i| part(tile.cover[i]).into()) + 0.5) as u8;
+    Ground {
+        elevation_m: elevation_m.min(surface_m),
+        surface_m,
+        water,
+        discharge_m3s: if water == Water::River { river_discharge_m3s } else { 0.0 },
+        river_distance_m,
+        river_discharge_m3s,
+        depth_m,
+        cover: Cover {
+            watered: byte(|cover| cover.watered),
+            sand: byte(|cover| cover.sand),
+            salt: byte(|cover| cover.salt),
+            glacier: byte(|cover| cover.glacier),
+            exposure: byte(|cover| cover.exposure),
+        },
+    }
+}
+
+/// The distance in metres, and the discharge.
+fn nearest_river(world: &World, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {
+    let spacing_m = world.grid.level_spacing_m(tile.id.level) as f32;
+    let greatest = corners.greatest(|i| tile.river[i].discharge_m3s);
+    if tile.river[greatest].discharge_m3s == 0.0 {
+        return (RIVER_RANGE * spacing_m, 0.0);
+    }
+    let [x, y] = [0, 1].map(|axis| corners.mix(|i| tile.river[i].offset[axis]));
+    let [xx, xy, yy] = tile.id.face.shear(direction);
+    let rough = corners.mix(|i| tile.river[i].distance) - 0.6;
+    let samples = Vec2::new(xx * x + xy * y, yy * y).length().max(rough);
+    (samples * spacing_m, tile.river[greatest].discharge_m3s)
+}
 
 /// The four samples around a position in a tile, and their bilinear weights.
 struct Corners([(usize, f32); 4]);

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, LatLon, Layer, Result};
+use crate::gazetteer::shore_near;
+use crate::{Error, LatLon, Layer, Result, World};
 
 /// What a save holds besides the world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,58 @@ pub struct Marker {
     pub name: String,
     pub note: String,
     pub place: LatLon,
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: MarkerKind,
+    #[serde(skip_serializing_if = "is_default")]
+    pub importance: Importance,
+    /// Whether it is left out of exports for players.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_secret: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// What a marker stands for, which gives it its icon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MarkerKind {
+    #[default]
+    Pin,
+    City,
+    Town,
+    /// Put near a coast, it lands on the shore
+    Port,
+    Castle,
+    Ruin,
+    Dungeon,
+    /// A name with no dot, for a region
+    Label,
+}
+
+/// A more important marker has larger letters, and first claim to room for them.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Importance {
+    Minor,
+    #[default]
+    Normal,
+    Major,
 }
 
 impl Marker {
@@ -48,7 +101,18 @@ impl Marker {
 
     /// A marker with no note.
     pub fn new(name: impl Into<String>, place: LatLon) -> Self {
-        Self { name: name.into(), note: String::new(), place }
+        Self { name: name.into(), place, ..Self::default() }
+    }
+
+    /// Whether the first save format holds all of it.
+    pub(crate) fn is_plain(&self) -> bool {
+        is_default(&(self.kind, self.importance, self.is_secret))
+    }
+
+    /// A port moves to the shore, if one is near. This takes some milliseconds.
+    pub(crate) fn grounded(self, world: &World) -> Self {
+        let shore = (self.kind == MarkerKind::Port).then(|| shore_near(world, self.place));
+        Self { place: shore.flatten().unwrap_or(self.place), ..self }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Plan, State};
-use crate::{Marker, Recipe, Sculpting, Stroke};
+use crate::world::{Amendment, Claim};
+use crate::{LatLon, Marker, Recipe, Sculpting, Stroke};
 
 /// An index that is out of range changes nothing.
 pub(crate) enum Edit {
@@ -21,6 +22,17 @@ pub(crate) enum Edit {
     AddMarker(Marker),
     SetMarker(usize, Marker),
     RemoveMarker(usize),
+    /// All that the user has changed of the gazetteer's place with this id.
+    Amend(String, Amendment),
+    /// Has an area's names imitate some words, and renames the places in it by their ids.
+    Imitate {
+        area: String,
+        words: Vec<String>,
+        names: Vec<(String, String)>,
+    },
+    Claim(Claim),
+    AddRoad(Vec<LatLon>),
+    RemoveRoad(usize),
     AddStroke(Stroke),
     RemoveStroke(usize),
     SeaLevel {
@@ -29,10 +41,11 @@ pub(crate) enum Edit {
 }
 
 /// What is edited a little at a time.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Subject {
     Settings,
     Marker(usize),
+    Place(String),
 }
 
 impl Edit {
@@ -40,6 +53,7 @@ impl Edit {
         match self {
             Self::Settings(_) => Some(Subject::Settings),
             Self::SetMarker(index, _) => Some(Subject::Marker(*index)),
+            Self::Amend(id, _) => Some(Subject::Place(id.clone())),
             _ => None,
         }
     }
@@ -47,6 +61,7 @@ impl Edit {
     pub(super) fn applied_to(self, mut state: State, unused_file: usize) -> State {
         let State { work, settings } = &mut state;
         let (plan, markers) = (&mut work.plan, &mut work.markers);
+        let amendments = &mut work.amendments;
         match self {
             Self::Settings(recipe) => *settings = recipe.into(),
             Self::Generate { .. } if plan.is_same_place(settings) => {
@@ -54,6 +69,7 @@ impl Edit {
             }
             Self::Generate { carries_markers } => {
                 (*plan, work.file) = (Arc::new(Plan::new(Recipe::clone(settings))), unused_file);
+                *amendments = Arc::default();
                 if !carries_markers {
                     *markers = Arc::default();
                 }
@@ -70,12 +86,28 @@ impl Edit {
             Self::RemoveMarker(index) if index < markers.len() => {
                 Arc::make_mut(markers).remove(index);
             }
+            Self::Amend(id, change) => _ = Arc::make_mut(amendments).places.insert(id, change),
+            Self::Imitate { area, words, names } => {
+                let amendments = Arc::make_mut(amendments);
+                amendments.tongues.insert(area, words);
+                for (id, name) in names {
+                    amendments.places.entry(id).or_default().name = Some(name);
+                }
+            }
+            Self::Claim(claim) => Arc::make_mut(amendments).claims.push(claim),
+            Self::AddRoad(path) => Arc::make_mut(amendments).roads.push(path),
+            Self::RemoveRoad(index) if index < amendments.roads.len() => {
+                Arc::make_mut(amendments).roads.remove(index);
+            }
             Self::AddStroke(stroke) => Arc::make_mut(plan).add(stroke),
             Self::RemoveStroke(index) if index < plan.strokes.len() => {
                 Arc::make_mut(plan).strokes.remove(index);
             }
             Self::SeaLevel { metres } => Arc::make_mut(plan).sea_level_m = metres,
-            Self::SetMarker(..) | Self::RemoveMarker(_) | Self::RemoveStroke(_) => {}
+            Self::SetMarker(..)
+            | Self::RemoveMarker(_)
+            | Self::RemoveStroke(_)
+            | Self::RemoveRoad(_) => {}
         }
         state
     }

@@ -9,24 +9,28 @@ mod edit;
 mod plan;
 #[cfg(test)]
 mod tests;
+mod whereabouts;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-pub use annotations::{Annotations, Marker, View};
+pub use annotations::{Annotations, Importance, Marker, MarkerKind, View};
 pub(crate) use edit::Edit;
 use edit::Subject;
 pub(crate) use plan::{Built, Plan};
 use serde::{Deserialize, Serialize};
+pub(crate) use whereabouts::Whereabouts;
 
 use crate::Recipe;
+use crate::world::Amendments;
 
 /// What a save keeps. Clones share everything.
 #[derive(Clone)]
 pub(crate) struct Work {
     pub plan: Arc<Plan>,
     pub markers: Arc<Vec<Marker>>,
+    pub amendments: Arc<Amendments>,
     /// Which of the document's files it belongs in. Other land is another world, with another file.
     file: usize,
 }
@@ -35,6 +39,7 @@ impl PartialEq for Work {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.plan, &other.plan)
             && self.file == other.file
+            && self.amendments == other.amendments
             && (Arc::ptr_eq(&self.markers, &other.markers) || self.markers == other.markers)
     }
 }
@@ -42,7 +47,7 @@ impl PartialEq for Work {
 impl Work {
     /// Whether there is more to it than a recipe.
     pub fn has_additions(&self) -> bool {
-        !self.markers.is_empty() || self.plan.is_sculpted()
+        !self.markers.is_empty() || self.plan.is_sculpted() || !self.amendments.is_empty()
     }
 }
 
@@ -93,7 +98,8 @@ impl Document {
     /// Work that is in no file, or that its file does not hold.
     pub fn new(plan: Plan, markers: Vec<Marker>, file: Option<KnownFile>) -> Self {
         let settings = Arc::new(plan.recipe.clone());
-        let work = Work { plan: Arc::new(plan), markers: Arc::new(markers), file: 0 };
+        let amendments = plan.first_amendments.clone();
+        let work = Work { plan: Arc::new(plan), markers: Arc::new(markers), amendments, file: 0 };
         let files = vec![Saved { file, work: None }];
         Self { history: vec![State { work, settings }], now: 0, files, amending: None }
     }
@@ -115,6 +121,10 @@ impl Document {
 
     pub fn markers(&self) -> &Arc<Vec<Marker>> {
         &self.work().markers
+    }
+
+    pub fn amendments(&self) -> &Arc<Amendments> {
+        &self.work().amendments
     }
 
     pub fn settings(&self) -> &Recipe {
@@ -197,7 +207,10 @@ impl Document {
             (&self.history[last], self.history[self.now].clone());
         let left_behind = before.work.markers.iter().filter(|_| next.work.markers.is_empty());
         let markers = Arc::new(left_behind.chain(work.markers.iter()).cloned().collect());
-        let state = State { work: Work { markers, ..before.work.clone() }, settings };
+        let is_same_file = work.file == before.work.file;
+        let amendments =
+            if is_same_file { work.amendments } else { before.work.amendments.clone() };
+        let state = State { work: Work { markers, amendments, ..before.work.clone() }, settings };
         let is_new = state.work != before.work || state.settings != before.settings;
         self.history.truncate(last + 1);
         self.history.extend(is_new.then_some(state));

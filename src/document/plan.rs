@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use crate::world::Amendments;
 use crate::{Progress, Recipe, Result, Sculpting, Stroke, World};
 
 /// The land before any stroke.
@@ -26,6 +27,8 @@ pub(crate) struct Plan {
     /// Shared, since a history holds each of them many times.
     pub strokes: Vec<Arc<Stroke>>,
     pub sea_level_m: f64,
+    /// What a document that starts with this plan has changed in the gazetteer.
+    pub first_amendments: Arc<Amendments>,
 }
 
 /// A plan and its world.
@@ -37,12 +40,14 @@ pub(crate) struct Built {
 
 impl Plan {
     pub fn new(recipe: Recipe) -> Self {
-        Self { land: Land::new(), recipe, strokes: Vec::new(), sea_level_m: 0.0 }
+        let (strokes, first_amendments) = Default::default();
+        Self { land: Land::new(), recipe, strokes, sea_level_m: 0.0, first_amendments }
     }
 
     /// The plan of a world that is already made.
     pub fn of(world: Arc<World>) -> Self {
-        let plan = Self::new(world.recipe().clone()).sculpted(world.sculpting());
+        let mut plan = Self::new(world.recipe().clone()).sculpted(world.sculpting());
+        plan.first_amendments = world.amendments.clone();
         plan.land.kept.get_or_init(|| world);
         plan
     }

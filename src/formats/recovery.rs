@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::draft::Draft;
 use super::save::EXTENSION;
 use crate::document::{Document, KnownFile, Plan};
+use crate::world::Amendments;
 use crate::{Annotations, Error, Progress, Recipe, Result, Sculpting, View, World};
 
 const LOCK: &str = "lock";
@@ -24,6 +25,8 @@ pub(crate) struct Journal {
     recipe: Recipe,
     sculpting: Sculpting,
     annotations: Annotations,
+    #[serde(default)]
+    amendments: Amendments,
     file: Option<KnownFile>,
     /// The save that holds the land. With none, the land was still being made from the recipe.
     land: Option<String>,
@@ -37,6 +40,7 @@ impl Journal {
             recipe: plan.recipe.clone(),
             sculpting: plan.sculpting(),
             annotations: Annotations { view, markers: document.markers().to_vec() },
+            amendments: Amendments::clone(document.amendments()),
             // JSON holds only text.
             file: document.file().filter(|file| file.path.to_str().is_some()).cloned(),
             land: Some(format!("land-{}-{}.{EXTENSION}", std::process::id(), plan.land_id())),
@@ -93,13 +97,14 @@ impl Recovery {
     }
 
     pub fn read(&self, progress: &Progress) -> Result<(Document, View)> {
-        let Journal { recipe, sculpting, annotations, file, land, .. } = self.journal()?;
-        annotations.validate()?;
+        let Journal { recipe, sculpting, annotations, amendments, file, land, .. } =
+            self.journal()?;
+        annotations.validate().and(amendments.validate())?;
         let mut plan = match land {
             Some(name) => Plan::of(Arc::new(World::load(self.folder.join(name), progress)?.0)),
             None => Plan::new(recipe.clone()),
         };
-        plan.recipe = recipe;
+        (plan.recipe, plan.first_amendments) = (recipe, amendments.into());
         Ok((Document::new(plan.sculpted(&sculpting), annotations.markers, file), annotations.view))
     }
 

@@ -59,7 +59,9 @@ pub(super) fn basins(field: &Field<f32>, stands_alone: impl Fn(Standing) -> bool
     let cell_km2 = 0.85 * cell_km(field.grid()).powi(2);
     let mut owners: Vec<u32> = (0..summits.len() as u32).collect();
     for index in (0..summits.len()).rev() {
-        let Summit { top, count, way_out: Some((saddle, other)) } = summits[index] else { continue };
+        let Summit { top, count, way_out: Some((saddle, other)) } = summits[index] else {
+            continue;
+        };
         let area_km2 = count as f32 * cell_km2;
         if !stands_alone(Standing { top, saddle: field[saddle as usize], area_km2 }) {
             owners[index] = root(&mut owners, other);

@@ -35,9 +35,10 @@ pub(super) fn trace(world: &World, owner: &Field<u16>, colour_count: usize) -> V
     let sides = sides(world, owner);
     let colours = colours(sides.keys().copied(), colour_count);
     let (key, grid) = (world.recipe.seed_for("borders").key(), &world.grid);
-    let cell = grid.spacing_m() / grid.radius_m();
+    let cell = grid.spacing_radians();
     let wander = |at: DVec3, cells: f64| {
-        (at + smooth_noise(key, at / (cells * cell)).as_dvec3() * (WANDER_CELLS * cells * cell)).normalize()
+        (at + smooth_noise(key, at / (cells * cell)).as_dvec3() * (WANDER_CELLS * cells * cell))
+            .normalize()
     };
     let mut borders = Vec::new();
     for (pair, mut sides) in sides {
@@ -72,15 +73,18 @@ fn sides(world: &World, owner: &Field<u16>) -> BTreeMap<[u16; 2], BTreeMap<Corne
     for cell in (0..grid.cell_count()).filter(|&cell| owner[cell] != WILD) {
         for (&next, step) in grid.around(cell)[..4].iter().zip(Grid::STEPS.map(IVec2::from)) {
             let is_land = |cell: usize| !water.network.is_sea(cell);
-            let is_ashore = is_land(cell) && is_land(next) || owner[next] != WILD && (is_land(cell) || is_land(next));
+            let is_ashore = is_land(cell) && is_land(next)
+                || owner[next] != WILD && (is_land(cell) || is_land(next));
             if owner[next] >= owner[cell] || !is_ashore {
                 continue;
             }
             let (face, x, y) = grid.position(cell);
             let end = |turn: IVec2| corner(face, IVec2::new(x, y) + (IVec2::ONE + step + turn) / 2);
             let ((start, from), (to, end)) = (end(-step.perp()), end(step.perp()));
-            let wetter = if water.discharge_m3s[cell] > water.discharge_m3s[next] { cell } else { next };
-            let river = (water.discharge_m3s[wetter] > BORDER_RIVER_M3S).then(|| water.junctions.place(wetter));
+            let wetter =
+                if water.discharge_m3s[cell] > water.discharge_m3s[next] { cell } else { next };
+            let river = (water.discharge_m3s[wetter] > BORDER_RIVER_M3S)
+                .then(|| water.junctions.place(wetter));
             let side = Side { to, ends: [from, end], river };
             all.entry([owner[cell], owner[next]]).or_default().insert(start, side);
         }
@@ -98,7 +102,8 @@ fn colours(pairs: impl Iterator<Item = [u16; 2]>, count: usize) -> BTreeMap<u16,
     let mut colours = BTreeMap::new();
     for (realm, others) in neighbours.into_iter().filter(|&(realm, _)| realm != WILD) {
         let mut choices = (0..count).map(|turn| (usize::from(realm) + turn) % count);
-        let free = choices.find(|colour| others.iter().all(|other| colours.get(other) != Some(colour)));
+        let free =
+            choices.find(|colour| others.iter().all(|other| colours.get(other) != Some(colour)));
         colours.insert(realm, free.unwrap_or(0));
     }
     colours

@@ -82,7 +82,7 @@ pub(super) fn extent_km2(grid: &Grid, cells: &[u32]) -> f32 {
 }
 
 /// The cells whose centres are within a chord of a place, and the one that holds it.
-pub(super) fn disc(grid: &Grid, centre: DVec3, chord: f64) -> Vec<usize> {
+pub(crate) fn disc(grid: &Grid, centre: DVec3, chord: f64) -> Vec<usize> {
     let first = grid.cell_at(centre);
     let (mut cells, mut done) = (vec![first], 0);
     let mut seen = std::collections::HashSet::from([first]);

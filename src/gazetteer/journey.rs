@@ -53,7 +53,9 @@ pub(crate) fn journey(
         gazetteer.roads().flat_map(|road| &road.cells).for_each(|&cell| has_road[cell] = true);
     }
     let days_a_km = |from: usize, to: usize, by: Travel| match by {
-        Travel::Ship => world.hydrology.network.is_sea(to).then(|| 1.0 / sailing_km(world, from, to, month)),
+        Travel::Ship => {
+            world.hydrology.network.is_sea(to).then(|| 1.0 / sailing_km(world, from, to, month))
+        }
         _ => {
             let km = if by == Travel::Foot { FOOT_KM } else { HORSE_KM };
             let is_road = has_road[from] && has_road[to];
@@ -68,8 +70,12 @@ pub(crate) fn journey(
             let medium = if is_sailing { "by sea" } else { "over land" };
             Error::Invalid(format!("there is no way {medium} from {from:.2} to {to:.2}"))
         };
-        let cells = finder.way(ends, [usual, f32::INFINITY], |a, b| days_a_km(a, b, by)).ok_or_else(no_way)?;
-        let place = |&cell: &usize| if is_sailing { world.grid.direction(cell) } else { waypoint(world, cell) };
+        let cells = finder
+            .way(ends, [usual, f32::INFINITY], |a, b| days_a_km(a, b, by))
+            .ok_or_else(no_way)?;
+        let place = |&cell: &usize| {
+            if is_sailing { world.grid.direction(cell) } else { waypoint(world, cell) }
+        };
         let mut line: Vec<DVec3> = cells.iter().map(place).collect();
         if is_sailing {
             tighten(&mut line, |at| world.terrain.elevation_m.sample(at) < -20.0);
@@ -95,7 +101,7 @@ fn start(world: &World, place: LatLon, is_sailing: bool) -> Result<usize> {
         true => world.hydrology.network.is_sea(cell),
         false => going(world, cell, cell).is_some(),
     };
-    let near = disc(grid, at, CELLS_TO_START * grid.spacing_m() / grid.radius_m()).into_iter();
+    let near = disc(grid, at, CELLS_TO_START * grid.spacing_radians()).into_iter();
     let away = |cell: &usize| grid.direction(*cell).distance(at);
     near.filter(suits).min_by(|a, b| away(a).total_cmp(&away(b))).ok_or_else(|| {
         let fault = if is_sailing { "is not by the sea" } else { "is not on land" };

@@ -25,9 +25,12 @@ pub(super) fn lay(world: &World, towns: &[&Place]) -> Vec<Road> {
     let is_open = Field::from_fn(&grid, |cell| {
         parts(&grid, cell, fine).all(|part| world.terrain.elevation_m[part] < 0.0)
     });
-    let is_offing = Field::from_fn(&grid, |cell| is_open[cell] && grid.around(cell).iter().all(|&c| is_open[c]));
+    let is_offing = Field::from_fn(&grid, |cell| {
+        is_open[cell] && grid.around(cell).iter().all(|&c| is_open[c])
+    });
     let mut water_of = vec![0; grid.cell_count()];
-    for (cells, number) in components(&grid, |cell| is_open[cell].then_some(())).iter().zip(1u32..) {
+    for (cells, number) in components(&grid, |cell| is_open[cell].then_some(())).iter().zip(1u32..)
+    {
         cells.iter().for_each(|&cell| water_of[cell as usize] = number);
     }
     let roadstead = |port: &&Place| {
@@ -35,7 +38,8 @@ pub(super) fn lay(world: &World, towns: &[&Place]) -> Vec<Road> {
         let away = |cell: &usize| grid.direction(*cell).distance(port.near);
         Some((Place::clone(port), open.min_by(|a, b| away(a).total_cmp(&away(b)))?))
     };
-    let mut ports: Vec<(Place, usize)> = towns.iter().filter(|town| town.is_port()).filter_map(roadstead).collect();
+    let mut ports: Vec<(Place, usize)> =
+        towns.iter().filter(|town| town.is_port()).filter_map(roadstead).collect();
     ports.truncate((GREAT_PORTS * ports.len() as f32).ceil() as usize + 1);
     let places: Vec<DVec3> = ports.iter().map(|(port, _)| port.near).collect();
 
@@ -43,7 +47,8 @@ pub(super) fn lay(world: &World, towns: &[&Place]) -> Vec<Road> {
     let lane = |pair: [usize; 2]| {
         let [(from, start), (to, goal)] = pair.map(|index| ports[index].clone());
         (water_of[start] == water_of[goal]).then_some(())?;
-        let cost = |_, to: usize| is_open[to].then_some(if is_offing[to] { 1.0 } else { INSHORE_COST });
+        let cost =
+            |_, to: usize| is_open[to].then_some(if is_offing[to] { 1.0 } else { INSHORE_COST });
         let cells = finder.way([start, goal], [1.1, DEAREST], cost)?;
         let mut line: Vec<DVec3> = cells.iter().map(|&cell| grid.direction(cell)).collect();
         tighten(&mut line, |at| is_offing.nearest(at));

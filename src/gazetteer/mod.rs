@@ -10,6 +10,7 @@
 mod basins;
 mod borders;
 mod cells;
+mod facts;
 mod geography;
 mod journey;
 mod lanes;
@@ -32,9 +33,11 @@ mod ways;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use borders::Border;
+pub(crate) use cells::disc;
 use glam::DVec3;
 pub(crate) use journey::{Journey, Travel, journey};
-pub(crate) use place::{Place, Shape, reach_km};
+use place::reach_km;
+pub(crate) use place::{Place, Shape, reach_radians};
 pub(crate) use population::people_per_km2;
 use realms::Realms;
 pub(crate) use region::Region;
@@ -63,7 +66,8 @@ impl Gazetteer {
     /// The first for a world takes a second or two; the rest share its survey.
     pub fn of(world: &World) -> Self {
         let (survey, amendments) = (Survey::of(world), &world.amendments);
-        let mut places: Vec<Place> = survey.places.iter().filter_map(|p| p.amended(world)).collect();
+        let mut places: Vec<Place> =
+            survey.places.iter().filter_map(|p| p.amended(world)).collect();
         let realms = survey.realms.amended(world);
         realms.describe(&mut places, &survey.density, world);
         places.sort_by(Place::by_importance);

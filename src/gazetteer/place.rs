@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::Region;
 use super::settle::{Site, Spot};
 use crate::World;
+use crate::terrain::RADIUS_KM;
 use crate::world::Kind;
 
 /// A place of rank 0 stands out across this many nominal kilometres, and each rank halves it.
@@ -50,6 +51,11 @@ pub(crate) fn reach_km(rank: u8) -> f32 {
     GREATEST_REACH_KM / (1u32 << rank.min(30)) as f32
 }
 
+/// The same as an arc.
+pub(crate) fn reach_radians(rank: u8) -> f64 {
+    (reach_km(rank) / RADIUS_KM).into()
+}
+
 pub(super) fn rank_of(reach_km: f32) -> u8 {
     ((GREATEST_REACH_KM / reach_km.max(1.0)) as u32).max(1).ilog2() as u8
 }
@@ -84,6 +90,11 @@ impl Place {
 
     pub fn area_km2(&self) -> f64 {
         self.region().map_or(0.0, |region| region.area_km2)
+    }
+
+    /// The arc across which it stands out.
+    pub fn reach_radians(&self) -> f64 {
+        (self.reach_km / RADIUS_KM).into()
     }
 
     pub fn is_port(&self) -> bool {

@@ -28,20 +28,24 @@ const RIVER_FACTOR: f32 = 2.0;
 pub(super) fn density(land: &Land) -> Field<f32> {
     let inland_km = distances_km(&land.places, |cell| !land.is_dry[cell], |_| true, f32::INFINITY);
     let scale = land.world.recipe.radius_km as f32 / RADIUS_KM;
-    let rivers = Field::from_fn(&land.grid, |cell| across(IRRIGATING_M3S.map(f32::sqrt), land.flow_m3s[cell].sqrt()));
+    let rivers = Field::from_fn(&land.grid, |cell| {
+        across(IRRIGATING_M3S.map(f32::sqrt), land.flow_m3s[cell].sqrt())
+    });
     let valleys = blur(&rivers, 30.0 / scale);
     Field::from_fn(&land.grid, |cell| {
         let Weather { warmth_c, coldest_c, moisture, is_under_ice, .. } = land.weather[cell];
         if is_under_ice {
             return 0.0;
         }
-        let season = across(GROWING_WARMTH_C, warmth_c) * lerp(0.15, 1.0, across(HARD_WINTER_C, coldest_c));
+        let season =
+            across(GROWING_WARMTH_C, warmth_c) * lerp(0.15, 1.0, across(HARD_WINTER_C, coldest_c));
         let leaching = across(LEACHED_MOISTURE, moisture) * across([20.0, 25.0], warmth_c);
         let rain_fed = across(RAIN_FED_MOISTURE, moisture) * lerp(1.0, 0.3, leaching);
         let water = rain_fed.max(0.7 * rivers[cell]).max(0.02 * moisture.min(0.2));
         let slope = lerp(1.0, 0.12, across(STEEP_RELIEF_M, land.relief_m[cell]));
         let coast = lerp(1.0, COAST_FACTOR, COAST_KM / (COAST_KM + scale * inland_km[cell]));
-        FARMLAND_PER_KM2 * season * water * slope * coast * lerp(1.0, RIVER_FACTOR, valleys[cell]) / 2.0
+        FARMLAND_PER_KM2 * season * water * slope * coast * lerp(1.0, RIVER_FACTOR, valleys[cell])
+            / 2.0
     })
 }
 

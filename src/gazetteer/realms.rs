@@ -86,7 +86,7 @@ impl Realms {
                 continue;
             }
             let chord = claim.radius_km / world.recipe.radius_km;
-            let step = (0.5 * chord).max(0.4 * grid.spacing_m() / grid.radius_m());
+            let step = (0.5 * chord).max(0.4 * grid.spacing_radians());
             for at in super::ways::evenly(&claim.path, step) {
                 let cells = disc(grid, at, chord).into_iter();
                 cells.for_each(|cell| owner[cell] = index.map_or(WILD, |index| index as u16 + 1));
@@ -107,13 +107,16 @@ impl Realms {
                 }
             }
             let region = |cells: Vec<u32>| {
-                (!cells.is_empty()).then(|| Region::new(&world.grid, cells, Medium::Land, None).into())
+                (!cells.is_empty())
+                    .then(|| Region::new(&world.grid, cells, Medium::Land, None).into())
             };
             cells.into_iter().skip(1).map(region).collect()
         });
         places.retain_mut(|place| {
             let index = || self.ids.iter().position(|id| *id == place.id);
-            let Some(index) = (place.kind == Kind::Realm).then(index).flatten() else { return true };
+            let Some(index) = (place.kind == Kind::Realm).then(index).flatten() else {
+                return true;
+            };
             let Some(region) = regions[index].clone() else { return false };
             let in_cell = |&cell: &u32| {
                 let per_km2 = density[whole(&world.grid, cell as usize, density.grid())];
@@ -180,7 +183,8 @@ fn spread(land: &Land, density: &Field<f32>, seats: &[Place]) -> Field<u16> {
     let (mut queue, mut is_done) = (Queue::default(), vec![false; grid.cell_count()]);
     for (seat, number) in seats.iter().zip(1..u16::MAX) {
         let cell = grid.cell_at(seat.near);
-        (owner[cell], spent_km[cell]) = (number, WEAKNESS * REACH_KM * unit(hash1(!key, cell as u32)));
+        (owner[cell], spent_km[cell]) =
+            (number, WEAKNESS * REACH_KM * unit(hash1(!key, cell as u32)));
         queue.push(spent_km[cell], cell);
     }
     while let Some(cell) = queue.pop() {
@@ -190,7 +194,11 @@ fn spread(land: &Land, density: &Field<f32>, seats: &[Place]) -> Field<u16> {
         let around = grid.around(cell);
         for (step, next) in around.into_iter().enumerate().filter(|&(_, next)| !is_done[next]) {
             // A diagonal step could slip between the cells of a river.
-            let beside = if step < 4 { 0.0 } else { river(around[step - 4]).min(river(around[(step - 3) % 4])) };
+            let beside = if step < 4 {
+                0.0
+            } else {
+                river(around[step - 4]).min(river(around[(step - 3) % 4]))
+            };
             let crossing_km = RIVER_KM * (river(next).max(beside) - river(cell)).max(0.0);
             let length = if step < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
             let offered_km = spent_km[cell] + cost_km[next] * length + crossing_km;

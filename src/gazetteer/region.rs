@@ -40,7 +40,12 @@ pub(crate) struct Region {
 
 impl Region {
     /// `cells` is not empty. With no `heart`, that is the cell nearest to their middle.
-    pub(super) fn new(grid: &Grid, mut cells: Vec<u32>, medium: Medium, heart: Option<usize>) -> Self {
+    pub(super) fn new(
+        grid: &Grid,
+        mut cells: Vec<u32>,
+        medium: Medium,
+        heart: Option<usize>,
+    ) -> Self {
         cells.sort_unstable();
         let some = cells.iter().step_by(cells.len().div_ceil(SPINE_CELLS) | 1);
         let places: Vec<DVec3> = some.map(|&cell| grid.direction(cell as usize)).collect();
@@ -48,13 +53,15 @@ impl Region {
         let nearest = places.iter().copied().max_by(|a, b| a.dot(middle).total_cmp(&b.dot(middle)));
         let heart = heart.map(|cell| grid.direction(cell)).or(nearest).unwrap_or(DVec3::X);
         let chords = cells.iter().map(|&cell| grid.direction(cell as usize).distance(heart));
-        let cell_radians = grid.spacing_m() / grid.radius_m();
+        let cell_radians = grid.spacing_radians();
         let nominal_km2 = extent_km2(grid, &cells);
         let spine = spine(heart, &places, cell_radians);
         let length_km = super::cells::length(&spine) as f32 * RADIUS_KM;
         Self {
-            area_km2: f64::from(nominal_km2) * (1e-3 * grid.radius_m() / f64::from(RADIUS_KM)).powi(2),
-            radians: 2.0 * libm::asin(0.5 * chords.fold(0.0, f64::max).min(2.0)) + 2.0 * cell_radians,
+            area_km2: f64::from(nominal_km2)
+                * (1e-3 * grid.radius_m() / f64::from(RADIUS_KM)).powi(2),
+            radians: 2.0 * libm::asin(0.5 * chords.fold(0.0, f64::max).min(2.0))
+                + 2.0 * cell_radians,
             reach_km: nominal_km2.sqrt().max(0.75 * length_km),
             spine: spine.into(),
             grid: grid.clone(),
@@ -62,6 +69,10 @@ impl Region {
             medium,
             heart,
         }
+    }
+
+    pub fn is_sea(&self) -> bool {
+        self.medium == Medium::Sea
     }
 
     pub fn has(&self, cell: usize) -> bool {
@@ -107,7 +118,8 @@ fn spine(heart: DVec3, places: &[DVec3], cell_radians: f64) -> Vec<DVec3> {
     let (average, spread) = (0.5 * (xx + yy), (0.25 * (xx - yy) * (xx - yy) + xy * xy).sqrt());
     let is_long = average + spread > LEAST_ELONGATION.powi(2) * (average - spread) && spread > 0.0;
     let on_sphere = |at: DVec2| {
-        (east * at.x + north * at.y + heart * (1.0 - at.length_squared()).max(0.0).sqrt()).normalize()
+        (east * at.x + north * at.y + heart * (1.0 - at.length_squared()).max(0.0).sqrt())
+            .normalize()
     };
     let steps = (0..SPINE_POINTS).map(|i| 2.0 * f64::from(i) / f64::from(SPINE_POINTS - 1) - 1.0);
     if !is_long {
@@ -118,7 +130,8 @@ fn spine(heart: DVec3, places: &[DVec3], cell_radians: f64) -> Vec<DVec3> {
     }
     let (sin, cos) = libm::sincos(0.5 * libm::atan2(2.0 * xy, xx - yy));
     let (axis, half) = (DVec2::new(cos, sin), 1.6 * (average + spread).sqrt());
-    let (mut normal, mut wanted) = (DMat3::from_diagonal(DVec3::new(1e-6, 1e-6, 0.02 * count)), DVec3::ZERO);
+    let (mut normal, mut wanted) =
+        (DMat3::from_diagonal(DVec3::new(1e-6, 1e-6, 0.02 * count)), DVec3::ZERO);
     for at in flat.iter().map(|&at| at - mean) {
         let t = at.dot(axis) / half;
         let powers = DVec3::new(1.0, t, t * t);
@@ -126,6 +139,7 @@ fn spine(heart: DVec3, places: &[DVec3], cell_radians: f64) -> Vec<DVec3> {
         wanted += powers * at.dot(axis.perp());
     }
     let fit = normal.inverse() * wanted;
-    let point = |t: f64| mean + axis * (t * half) + axis.perp() * fit.dot(DVec3::new(1.0, t, t * t));
+    let point =
+        |t: f64| mean + axis * (t * half) + axis.perp() * fit.dot(DVec3::new(1.0, t, t * t));
     steps.map(|t| on_sphere(point(t))).collect()
 }

@@ -49,7 +49,7 @@ impl Road {
 
     /// The user's own, which stays exactly where they put it.
     pub(super) fn drawn(path: &[LatLon], world: &World) -> Self {
-        let points = evenly(path, 0.5 * world.grid.spacing_m() / world.grid.radius_m());
+        let points = evenly(path, 0.5 * world.grid.spacing_radians());
         let mut cells: Vec<usize> = points.iter().map(|&at| world.grid.cell_at(at)).collect();
         cells.dedup();
         let close = OnceLock::from(Arc::from(&points[..]));
@@ -75,7 +75,8 @@ pub(super) fn going(world: &World, from: usize, to: usize) -> Option<f32> {
     let (water, height_m) = (&world.hydrology, &world.terrain.elevation_m);
     let lake = water.lakes.at(to);
     (!water.network.is_sea(to) && lake.is_none_or(|lake| lake.is_regional())).then_some(())?;
-    let is_valley = water.network.receiver(from) == Some(to) || water.network.receiver(to) == Some(from);
+    let is_valley =
+        water.network.receiver(from) == Some(to) || water.network.receiver(to) == Some(from);
     let ridges = water.relief_m[to] / if is_valley { 1100.0 } else { 380.0 };
     let climb = (height_m[to] - height_m[from]).abs() / (0.012 * world.grid.spacing_m() as f32);
     let flow = |cell: usize| across([3.0, 10.0], water.discharge_m3s[cell].sqrt().sqrt());
@@ -91,12 +92,15 @@ pub(super) fn lay(world: &World, density: &Field<f32>, towns: &[&Place]) -> Vec<
     let places: Vec<DVec3> = towns.iter().map(|town| town.near).collect();
     let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.3, 1.0);
     // Each cell's links to the next, with their class.
-    let (mut links, mut finder) = (BTreeMap::<usize, Vec<(usize, usize)>>::new(), Finder::new(grid));
+    let (mut links, mut finder) =
+        (BTreeMap::<usize, Vec<(usize, usize)>>::new(), Finder::new(grid));
     let mut has_road = vec![false; grid.cell_count()];
     for (class, (share, longest_km)) in CLASSES.into_iter().enumerate() {
         let some = &places[..(share * places.len() as f32).ceil() as usize];
         for pair in neighbours(some, (longest_km / scale / RADIUS_KM).into(), 1.35) {
-            let is_linked = |links: &BTreeMap<usize, Vec<(usize, usize)>>, from: usize, to: usize| {
+            let is_linked = |links: &BTreeMap<usize, Vec<(usize, usize)>>,
+                             from: usize,
+                             to: usize| {
                 links.get(&from).is_some_and(|onward| onward.iter().any(|&(next, _)| next == to))
             };
             let cost = |from: usize, to: usize| {
@@ -118,8 +122,11 @@ pub(super) fn lay(world: &World, density: &Field<f32>, towns: &[&Place]) -> Vec<
     let town_in: HashMap<usize, &Place> = cells.into_iter().zip(towns.iter().copied()).collect();
     stretches(&links, |cell| town_in.contains_key(&cell))
         .map(|(cells, class)| {
-            let ends = [cells[0], cells[cells.len() - 1]].map(|cell| town_in.get(&cell).copied().cloned());
-            let stop = |cell: &usize| town_in.get(cell).map_or_else(|| waypoint(world, *cell), |town| town.near);
+            let ends =
+                [cells[0], cells[cells.len() - 1]].map(|cell| town_in.get(&cell).copied().cloned());
+            let stop = |cell: &usize| {
+                town_in.get(cell).map_or_else(|| waypoint(world, *cell), |town| town.near)
+            };
             let points = rounded(&cells.iter().map(stop).collect::<Vec<_>>());
             Road { cells, ends, ..Road::new(points, CLASS_REACH_KM[class], world) }
         })
@@ -131,8 +138,9 @@ pub(super) fn waypoint(world: &World, cell: usize) -> DVec3 {
     let (grid, water) = (&world.grid, &world.hydrology);
     let centre = grid.direction(cell);
     let is_wet = |&next: &usize| water.network.is_sea(next) || water.lakes.at(next).is_some();
-    let ashore: DVec3 = grid.neighbours(cell).filter(is_wet).map(|wet| centre - grid.direction(wet)).sum();
-    let cell_radians = grid.spacing_m() / grid.radius_m();
+    let ashore: DVec3 =
+        grid.neighbours(cell).filter(is_wet).map(|wet| centre - grid.direction(wet)).sum();
+    let cell_radians = grid.spacing_radians();
     match ashore.try_normalize() {
         Some(inland) => (centre + inland * (0.45 * cell_radians)).normalize(),
         None => centre.lerp(water.junctions.place(cell), 0.55).normalize(),
@@ -155,7 +163,8 @@ fn stretches(
             cells.push(links[&at].iter().find(|&&(next, _)| next != before)?.0);
         }
         // Each is found from both ends.
-        ((first, second) < (cells[cells.len() - 1], cells[cells.len() - 2])).then_some((cells, class))
+        ((first, second) < (cells[cells.len() - 1], cells[cells.len() - 2]))
+            .then_some((cells, class))
     })
 }
 
@@ -169,7 +178,8 @@ fn graded(line: &[DVec3], regional: &Sampler, world: &World) -> Vec<DVec3> {
     let across_it = |index: usize| {
         let ahead = middle[(index + 4).min(middle.len() - 1)] - middle[index.saturating_sub(4)];
         let (at, side) = (middle[index], middle[index].cross(ahead).normalize_or_zero());
-        (-CORRIDOR..=CORRIDOR).map(move |lane| (at + side * (0.8 * step * f64::from(lane))).normalize())
+        (-CORRIDOR..=CORRIDOR)
+            .map(move |lane| (at + side * (0.8 * step * f64::from(lane))).normalize())
     };
     let places: Vec<DVec3> = (0..middle.len()).flat_map(across_it).collect();
     let grounds: Vec<_> = places.iter().map(|&at| regional.ground(at)).collect();
@@ -183,7 +193,8 @@ fn graded(line: &[DVec3], regional: &Sampler, world: &World) -> Vec<DVec3> {
         };
         let (row, lane) = (to / LANES - 1, to % LANES);
         for from in (lane.saturating_sub(2)..(lane + 3).min(LANES)).map(|lane| row * LANES + lane) {
-            let metres = (places[from].distance(places[to]) * world.grid.radius_m()).max(1.0) as f32;
+            let metres =
+                (places[from].distance(places[to]) * world.grid.radius_m()).max(1.0) as f32;
             let gradient = (grounds[to].surface_m - grounds[from].surface_m) / metres / STEEP;
             let offered = spent[from] + metres * (1.0 + gradient * gradient + wetness);
             if offered < spent[to] {

@@ -39,10 +39,12 @@ impl Gazetteer {
     pub fn search(&self, words: &str) -> Vec<&Place> {
         let words = folded(words);
         let words = words.strip_prefix("the ").unwrap_or(&words);
-        let kinds: Vec<Kind> = Kind::value_variants().iter().copied().filter(|kind| kind.is_called(words)).collect();
+        let kinds: Vec<Kind> =
+            Kind::value_variants().iter().copied().filter(|kind| kind.is_called(words)).collect();
         let fit = |place: &Place| {
             let name = folded(&place.name);
-            let is_port = place.is_port() && matches!(words, "port" | "ports" | "harbour" | "harbor");
+            let is_port =
+                place.is_port() && matches!(words, "port" | "ports" | "harbour" | "harbor");
             let fits = [
                 name == words || *place.id == *words,
                 kinds.contains(&place.kind) || is_port,
@@ -52,7 +54,8 @@ impl Gazetteer {
             ];
             fits.into_iter().position(|fits| fits)
         };
-        let mut found: Vec<(usize, &Place)> = self.places.iter().filter_map(|p| Some((fit(p)?, p))).collect();
+        let mut found: Vec<(usize, &Place)> =
+            self.places.iter().filter_map(|p| Some((fit(p)?, p))).collect();
         found.sort_by_key(|&(fit, _)| fit);
         found.into_iter().map(|(_, place)| place).collect()
     }
@@ -61,8 +64,10 @@ impl Gazetteer {
     pub fn named(&self, name: &str) -> Result<&Place> {
         let wanted = folded(name);
         let bare = wanted.strip_prefix("the ").unwrap_or(&wanted);
-        let is_it = |place: &&Place| [&wanted, bare].contains(&&*folded(&place.name)) || *place.id == *bare;
-        let has_word = |place: &&Place| format!(" {} ", folded(&place.name)).contains(&format!(" {bare} "));
+        let is_it =
+            |place: &&Place| [&wanted, bare].contains(&&*folded(&place.name)) || *place.id == *bare;
+        let has_word =
+            |place: &&Place| format!(" {} ", folded(&place.name)).contains(&format!(" {bare} "));
         let mut found: Vec<&Place> = self.places.iter().filter(is_it).collect();
         if found.is_empty() {
             found = self.places.iter().filter(has_word).collect();
@@ -70,7 +75,8 @@ impl Gazetteer {
         match found[..] {
             [place] => Ok(place),
             [] => {
-                let names: Vec<String> = self.places.iter().map(|place| folded(&place.name)).collect();
+                let names: Vec<String> =
+                    self.places.iter().map(|place| folded(&place.name)).collect();
                 let meant = parse::closest(bare, names.iter().map(String::as_str))
                     .and_then(|meant| names.iter().position(|name| name == meant));
                 let hint = meant.map_or("`terrella places` lists them".to_owned(), |index| {
@@ -79,7 +85,8 @@ impl Gazetteer {
                 Err(Error::Invalid(format!("no place is called {name:?}; {hint}")))
             }
             _ => {
-                let some = found.iter().take(4).map(|place| format!("{} ({})", place.name, place.id));
+                let some =
+                    found.iter().take(4).map(|place| format!("{} ({})", place.name, place.id));
                 let (count, some) = (found.len(), some.collect::<Vec<_>>().join(", "));
                 Err(Error::Invalid(format!("{name:?} could mean {count} places, such as {some}")))
             }

@@ -21,8 +21,12 @@ pub(super) enum Site {
     /// A volcano's rim is where its tiles put it, at the middle of its cell.
     Crater,
     /// The lowest crossing of a ridge that runs this way.
-    Saddle { ridge: DVec3 },
-    Headland { seaward: DVec3 },
+    Saddle {
+        ridge: DVec3,
+    },
+    Headland {
+        seaward: DVec3,
+    },
     /// A valley's lowest ground or water.
     Floor,
     Port,
@@ -67,8 +71,10 @@ pub(crate) fn shore_near(world: &World, place: LatLon) -> Option<LatLon> {
 /// A square of samples around a place, row by row.
 fn lattice(spotter: &Spotter, centre: DVec3, level: u8, reach: i32) -> Vec<(DVec3, Ground)> {
     let grid = &spotter.world().grid;
-    let (step, (east, north)) = (grid.level_spacing_m(level) / grid.radius_m(), LatLon::of(centre).east_north());
-    let place = |x: i32, y: i32| (centre + (east * f64::from(x) + north * f64::from(y)) * step).normalize();
+    let (step, (east, north)) =
+        (grid.level_spacing_m(level) / grid.radius_m(), LatLon::of(centre).east_north());
+    let place =
+        |x: i32, y: i32| (centre + (east * f64::from(x) + north * f64::from(y)) * step).normalize();
     let places = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| place(x, y)));
     places.map(|at| (at, spotter.ground(at, level))).collect()
 }
@@ -78,7 +84,9 @@ fn settle(spotter: &Spotter, near: DVec3, site: Site) -> Spot {
     let (regional, finest) = (world.level_of(Detail::Regional), world.finest_level());
     let best = |at: DVec3, level: u8, reach: i32, merit: &dyn Fn(DVec3, &Ground) -> f64| {
         let around = lattice(spotter, at, level, reach).into_iter();
-        around.max_by(|a, b| merit(a.0, &a.1).total_cmp(&merit(b.0, &b.1))).map_or(at, |best| best.0)
+        around
+            .max_by(|a, b| merit(a.0, &a.1).total_cmp(&merit(b.0, &b.1)))
+            .map_or(at, |best| best.0)
     };
     let descend = |merit: &dyn Fn(DVec3, &Ground) -> f64| {
         let first = best(near, regional, FIRST_REACH, merit);
@@ -88,7 +96,9 @@ fn settle(spotter: &Spotter, near: DVec3, site: Site) -> Spot {
         Site::Fixed => return Spot { at: near, height_m: world.terrain.elevation_m.sample(near) },
         Site::Summit => {
             let height = |_, ground: &Ground| ground.surface_m.into();
-            let climb = |&at: &DVec3| Some(best(at, finest, 5, &height)).filter(|to| to.distance(at) > 1e-9);
+            let climb = |&at: &DVec3| {
+                Some(best(at, finest, 5, &height)).filter(|to| to.distance(at) > 1e-9)
+            };
             std::iter::successors(Some(descend(&height)), climb).take(200).last().unwrap_or(near)
         }
         Site::Crater => {
@@ -111,8 +121,12 @@ fn saddle(spotter: &Spotter, near: DVec3, ridge: DVec3) -> DVec3 {
     let (grid, level) = (&spotter.world().grid, spotter.world().level_of(Detail::Regional));
     let (step, across) = (grid.level_spacing_m(level) / grid.radius_m(), near.cross(ridge));
     let crest = |along: i32| {
-        let place = |over: i32| (near + (ridge * f64::from(along) + across * f64::from(over)) * step).normalize();
-        let way = (-FIRST_REACH..=FIRST_REACH).map(place).map(|at| (at, spotter.ground(at, level).surface_m));
+        let place = |over: i32| {
+            (near + (ridge * f64::from(along) + across * f64::from(over)) * step).normalize()
+        };
+        let way = (-FIRST_REACH..=FIRST_REACH)
+            .map(place)
+            .map(|at| (at, spotter.ground(at, level).surface_m));
         way.max_by(|a, b| a.1.total_cmp(&b.1))
     };
     let crests = (-FIRST_REACH..=FIRST_REACH).filter_map(crest);
@@ -125,7 +139,8 @@ fn dry_spot(spotter: &Spotter, near: DVec3, site: Site) -> DVec3 {
     let (regional, finest) = (world.level_of(Detail::Regional), world.finest_level());
     let street = world.level_at_least(STREET_M).max(regional);
     let first_reach = if site == Site::Hamlet { 3 } else { FIRST_REACH };
-    let stays_dry = |at: &DVec3| (street..=finest).all(|level| spotter.ground(*at, level).water == Water::Dry);
+    let stays_dry =
+        |at: &DVec3| (street..=finest).all(|level| spotter.ground(*at, level).water == Water::Dry);
     let candidates = ranked(spotter, near, regional, first_reach, site);
     let spot_from = |&start: &DVec3| {
         let closer = |at: DVec3, level: u8| ranked(spotter, at, level, 5, site).first().copied();
@@ -140,14 +155,18 @@ fn ranked(spotter: &Spotter, centre: DVec3, level: u8, reach: i32, site: Site) -
     let around = lattice(spotter, centre, level, reach + 1);
     let (side, spacing_m) = (2 * reach + 3, spotter.world().grid.level_spacing_m(level) as f32);
     let sample = |at: IVec2| &around[((at.y + reach + 1) * side + at.x + reach + 1) as usize];
-    let greatest_m3s = around.iter().map(|(_, ground)| ground.river_discharge_m3s).fold(1e-3, f32::max);
+    let greatest_m3s =
+        around.iter().map(|(_, ground)| ground.river_discharge_m3s).fold(1e-3, f32::max);
     let merit = |at: IVec2| {
         let (place, here) = sample(at);
         (here.water == Water::Dry && here.cover.glacier < 128).then_some(())?;
-        let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| &sample(at + step).1);
-        let rise_m = sides.iter().map(|side| (side.surface_m - here.surface_m).abs()).sum::<f32>() / 4.0;
+        let sides =
+            [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| &sample(at + step).1);
+        let rise_m =
+            sides.iter().map(|side| (side.surface_m - here.surface_m).abs()).sum::<f32>() / 4.0;
         let seas = sides.iter().filter(|side| side.water == Water::Sea).count();
-        let by_river = here.river_discharge_m3s / greatest_m3s * (1.0 - here.river_distance_m / (3.0 * spacing_m));
+        let by_river = here.river_discharge_m3s / greatest_m3s
+            * (1.0 - here.river_distance_m / (3.0 * spacing_m));
         let wanted = match site {
             Site::Port => 4.0 * f32::from(seas == 1 || seas == 2) + 0.7 * by_river,
             _ => 2.0 * by_river,

@@ -38,7 +38,9 @@ impl Gazetteer {
             places.max_by(|a, b| of(a).total_cmp(&of(b))).cloned()
         };
         let first = |kind: Kind| self.of_kind(kind).next().cloned();
-        let river = |of: fn(&super::place::Course) -> f64| most(&[Kind::River], &|p| p.course().map_or(0.0, of));
+        let river = |of: fn(&super::place::Course) -> f64| {
+            most(&[Kind::River], &|p| p.course().map_or(0.0, of))
+        };
         let sights = [
             ("Highest peak", self.highest()),
             ("Longest river", river(|course| course.length_km)),
@@ -52,30 +54,45 @@ impl Gazetteer {
             ("Largest island", most(&[Kind::Island], &Place::area_km2)),
             ("Largest desert", most(&[Kind::Desert], &Place::area_km2)),
             ("Largest forest", most(&[Kind::Forest], &Place::area_km2)),
-            ("Largest city", most(&[Kind::Capital, Kind::City, Kind::Town], &|p| p.population.into())),
+            (
+                "Largest city",
+                most(&[Kind::Capital, Kind::City, Kind::Town], &|p| p.population.into()),
+            ),
             ("Largest realm", most(&[Kind::Realm], &Place::area_km2)),
             ("Deepest sea", self.deepest()),
         ];
         let dry = (0..world.grid.cell_count()).step_by(LANDSCAPE_STRIDE).filter(|&cell| {
             world.terrain.elevation_m[cell] > 0.0 && world.climate.mean_temperature_c[cell] > -7.0
         });
-        let lands: Vec<(DVec3, Character)> =
-            dry.map(|cell| world.grid.direction(cell)).map(|at| (at, world.character(at))).collect();
+        let lands: Vec<(DVec3, Character)> = dry
+            .map(|cell| world.grid.direction(cell))
+            .map(|at| (at, world.character(at)))
+            .collect();
         let best = |(title, merit): (&'static str, Merit)| {
             let best = lands.iter().max_by(|a, b| merit(&a.1).total_cmp(&merit(&b.1)));
-            (title, best.filter(|(_, land)| merit(land) > 60.0).map(|&(at, _)| self.nameless(at, false)))
+            (
+                title,
+                best.filter(|(_, land)| merit(land) > 60.0)
+                    .map(|&(at, _)| self.nameless(at, false)),
+            )
         };
         let all = sights.into_iter().chain(LANDSCAPES.map(best));
-        let sights: Vec<Sight> = all.filter_map(|(title, place)| Some(Sight { title, place: place? })).collect();
+        let sights: Vec<Sight> =
+            all.filter_map(|(title, place)| Some(Sight { title, place: place? })).collect();
         settle_all(world, &sights.iter().map(|sight| &sight.place).collect::<Vec<_>>());
         sights
     }
 
     fn highest(&self) -> Option<Place> {
         let (world, spotter) = (&self.world, Spotter::new(&self.world));
-        let mut peaks: Vec<&Place> = self.of_kind(Kind::Peak).chain(self.of_kind(Kind::Volcano)).collect();
+        let mut peaks: Vec<&Place> =
+            self.of_kind(Kind::Peak).chain(self.of_kind(Kind::Volcano)).collect();
         peaks.sort_by_key(|peak| -world.terrain.elevation_m.nearest(peak.near) as i32);
-        peaks.into_iter().take(RIVAL_PEAKS).max_by_key(|peak| peak.settled(&spotter).height_m as i32).cloned()
+        peaks
+            .into_iter()
+            .take(RIVAL_PEAKS)
+            .max_by_key(|peak| peak.settled(&spotter).height_m as i32)
+            .cloned()
     }
 
     fn deepest(&self) -> Option<Place> {

@@ -123,7 +123,9 @@ impl<'w> Land<'w> {
         };
         let flows = &world.hydrology.discharge_m3s;
         Self {
-            is_dry: Field::from_fn(&grid, |cell| mean(cell, &|metres| (metres > 0.0).into()) >= 0.5),
+            is_dry: Field::from_fn(&grid, |cell| {
+                mean(cell, &|metres| (metres > 0.0).into()) >= 0.5
+            }),
             flow_m3s: Field::from_fn(&grid, |cell| {
                 parts(&grid, cell, fine).map(|part| flows[part]).fold(0.0, f32::max)
             }),

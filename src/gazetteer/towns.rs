@@ -54,7 +54,8 @@ fn advantage(world: &World, cell: usize) -> f32 {
     let harbour = [0.0, 1.5, 1.3, 0.8, 0.5, 0.3, 0.2, 0.1, 0.0][seas];
     let is_mouth = seas > 0 && water.network.land_receiver(cell).is_none();
     let inflows = water.network.donors(cell).map(|donor| water.discharge_m3s[donor]);
-    let (main_m3s, all_m3s) = inflows.fold((0f32, 0.0), |(most, sum), m3s| (most.max(m3s), sum + m3s));
+    let (main_m3s, all_m3s) =
+        inflows.fold((0f32, 0.0), |(most, sum), m3s| (most.max(m3s), sum + m3s));
     let confluence = size(all_m3s - main_m3s);
     let is_lakeside = around.iter().any(|&next| water.lakes.at(next).is_some());
     // Where a valley opens onto the plain is the gate of its pass.
@@ -100,7 +101,8 @@ pub(super) fn found(land: &Land, density: &Field<f32>, registrar: &Registrar) ->
 /// The cells of new towns, with their people.
 fn sizes(land: &Land, density: &Field<f32>, old: &[usize]) -> Vec<(usize, u32)> {
     let (world, fine) = (land.world, &land.world.grid);
-    let (key, scale) = (world.recipe.seed_for("towns").key(), world.recipe.radius_km as f32 / RADIUS_KM);
+    let (key, scale) =
+        (world.recipe.seed_for("towns").key(), world.recipe.radius_km as f32 / RADIUS_KM);
     let hinterland = blur(density, 120.0);
     let score = |cell: usize| {
         let coarse = whole(fine, cell, &land.grid);
@@ -124,7 +126,9 @@ fn sizes(land: &Land, density: &Field<f32>, old: &[usize]) -> Vec<(usize, u32)> 
             // An old town claims more, so that a small change of climate founds no new ones.
             let km = lerp(SPACING_KM[0], SPACING_KM[1], fullness) * if is_old { 1.3 } else { 1.0 };
             let chord = (km / scale.sqrt().max(0.3) / RADIUS_KM).into();
-            disc(&land.grid, fine.direction(cell), chord).into_iter().for_each(|c| is_claimed[c] = true);
+            disc(&land.grid, fine.direction(cell), chord)
+                .into_iter()
+                .for_each(|c| is_claimed[c] = true);
             chosen.push((score, cell, is_old));
         }
     }

@@ -23,8 +23,10 @@ impl Gazetteer {
     /// The villages within so many radians of a place.
     pub fn villages(&self, centre: DVec3, radians: f64) -> Vec<Place> {
         let (world, grid, density) = (&self.world, &self.world.grid, &self.survey.density);
-        let (key, cell_radians) = (world.recipe.seed_for("villages").key(), grid.spacing_m() / grid.radius_m());
-        let is_near = |town: &&Place| town.kind.is_settlement() && town.near.distance(centre) < radians + 3.0 * cell_radians;
+        let (key, cell_radians) = (world.recipe.seed_for("villages").key(), grid.spacing_radians());
+        let is_near = |town: &&Place| {
+            town.kind.is_settlement() && town.near.distance(centre) < radians + 3.0 * cell_radians
+        };
         let towns: Vec<DVec3> = self.places.iter().filter(is_near).map(|town| town.near).collect();
         let village = |cell: usize, quarter: usize| {
             let hash = hash1(key, (4 * cell + quarter) as u32);
@@ -32,19 +34,23 @@ impl Gazetteer {
             let people = per_km2 * 0.25e-6 * grid.area_m2(cell) as f32;
             (unit(hash) < (people / PEOPLE_A_VILLAGE).min(MOST_LIKELY)).then_some(())?;
             let jitter = [signed(hash1(hash, 1)), signed(hash1(hash, 2))];
-            let at = grid.direction_within(cell, [0, 1].map(|i| QUARTERS[quarter][i] + 0.17 * jitter[i]));
+            let at = grid
+                .direction_within(cell, [0, 1].map(|i| QUARTERS[quarter][i] + 0.17 * jitter[i]));
             let is_lake = world.hydrology.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
             let is_clear = towns.iter().all(|town| town.distance(at) > TOWN_CELLS * cell_radians);
             (world.terrain.elevation_m.sample(at) > 3.0 && !is_lake && is_clear).then_some(())?;
             let size = unit(hash1(hash, 3)).powi(3);
             let id = format!("village-{cell}-{quarter}");
             let rank = VILLAGE_RANK + u8::from(size < 0.1);
-            let place = Place::point(Kind::Village, at, Site::Hamlet, reach_km(rank) * (0.6 + 0.39 * size));
-            let (name, population) = (village_name(self, at, &id).into(), 60 + 10 * (50.0 * size) as u32);
+            let place =
+                Place::point(Kind::Village, at, Site::Hamlet, reach_km(rank) * (0.6 + 0.39 * size));
+            let (name, population) =
+                (village_name(self, at, &id).into(), 60 + 10 * (50.0 * size) as u32);
             Place { id: id.into(), name, population, ..place }.amended(world)
         };
         let cells = disc(grid, centre, radians + cell_radians).into_iter();
-        let mut villages: Vec<Place> = cells.flat_map(|cell| (0..4).filter_map(move |q| village(cell, q))).collect();
+        let mut villages: Vec<Place> =
+            cells.flat_map(|cell| (0..4).filter_map(move |q| village(cell, q))).collect();
         villages.sort_by(Place::by_importance);
         villages
     }

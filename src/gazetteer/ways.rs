@@ -22,7 +22,8 @@ pub(super) struct Finder {
 impl Finder {
     pub fn new(grid: &Grid) -> Self {
         let count = grid.cell_count();
-        let (spent, came_from, is_done) = (vec![UNREACHED; count], vec![0; count], vec![false; count]);
+        let (spent, came_from, is_done) =
+            (vec![UNREACHED; count], vec![0; count], vec![false; count]);
         Self { grid: grid.clone(), spent, came_from, is_done, touched: Vec::new() }
     }
 
@@ -39,7 +40,7 @@ impl Finder {
             (self.spent[cell as usize], self.is_done[cell as usize]) = (UNREACHED, false);
         }
         let (grid, end, mut queue) = (&self.grid, self.grid.direction(goal), Queue::default());
-        let cell_radians = (grid.spacing_m() / grid.radius_m()) as f32;
+        let cell_radians = (grid.spacing_radians()) as f32;
         let most = limit * (grid.direction(start).distance(end) as f32 + 3.0 * cell_radians);
         self.spent[start] = 0.0;
         self.touched.push(start as u32);
@@ -76,7 +77,8 @@ pub(super) fn neighbours(places: &[DVec3], longest: f64, crowding: f64) -> Vec<[
     let mut pairs = Vec::new();
     for (a, from) in places.iter().enumerate() {
         let others = places.iter().map(|to| to.distance_squared(*from)).zip(0..);
-        let mut near: Vec<(f64, usize)> = others.filter(|&(d2, b)| b != a && d2 < longest * longest).collect();
+        let mut near: Vec<(f64, usize)> =
+            others.filter(|&(d2, b)| b != a && d2 < longest * longest).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (order, &(d2, b)) in near.iter().enumerate().take(NEAREST) {
             let is_between = |&(to_c, c): &(f64, usize)| {

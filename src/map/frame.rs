@@ -117,6 +117,30 @@ impl Frame {
         Self { size: UVec2::splat(count), corner: self.corner - step / 2.0, step, ..self }
     }
 
+    /// What lies between two corners, which are in shares of its size.
+    pub fn part(self, [low, high]: [DVec2; 2], size: UVec2) -> Self {
+        let degrees = self.degrees.map(|whole| {
+            let (first, last) = (whole.at(low.x, 1.0 - low.y), whole.at(high.x, 1.0 - high.y));
+            Bounds { west: first.lon, north: first.lat, east: last.lon, south: last.lat }
+        });
+        let (extent, steradians) =
+            (self.step * self.size.as_dvec2(), self.steradians * (high - low).element_product());
+        let (corner, step) = (self.corner + extent * low, extent * (high - low) / size.as_dvec2());
+        Self { size, corner, step, steradians, degrees, ..self }
+    }
+
+    /// The same scale and middle, in a size that is near its own.
+    pub fn cropped(self, size: impl Fn(UVec2) -> UVec2) -> Self {
+        let size = size(self.size);
+        let corner = self.corner + self.step * (self.size.as_dvec2() - size.as_dvec2()) / 2.0;
+        Self { size, corner, ..self }
+    }
+
+    /// The same ground in another number of pixels.
+    pub fn resized(self, size: UVec2) -> Self {
+        Self { size, step: self.step * self.size.as_dvec2() / size.as_dvec2(), ..self }
+    }
+
     /// The place at a position, and whether the position is on the map.
     pub fn place_at(&self, position: DVec2) -> (DVec3, bool) {
         let point = self.corner + self.step * position;
@@ -143,6 +167,13 @@ impl Frame {
 
     pub fn middle(&self) -> DVec2 {
         self.size.as_dvec2() / 2.0
+    }
+
+    /// Where the middle of the whole map is, and a distance from there that is past its edge.
+    pub fn whole_map(&self) -> (DVec2, f64) {
+        let reach =
+            if let Chart::Map(projection) = self.chart { projection.reach() } else { DVec2::ONE };
+        (-self.corner / self.step, 1.1 * (reach / self.step).length())
     }
 
     /// The ground that the middle pixel spans, across and down, on a sphere of radius 1.

@@ -44,6 +44,7 @@ impl Layer {
             Self::Roughness => "Roughness",
             Self::Plates => "Tectonic plates",
             Self::Basins => "Drainage basins",
+            Self::Population => "Population",
             Self::Wind => "Wind",
             Self::Currents => "Ocean currents",
         }

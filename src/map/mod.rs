@@ -1,20 +1,28 @@
 //! How a world looks on a map: colours, legends and projections, defined once for the window and for exports.
 
 mod bounds;
+pub(crate) mod contour;
+pub(crate) mod drawn;
 pub(crate) mod frame;
 mod legend;
 pub(crate) mod natural;
 pub(crate) mod overlay;
 mod palette;
 mod palettes;
+mod paper;
 mod projection;
 pub(crate) mod provinces;
 mod srgb;
+mod style;
 
 pub use bounds::Bounds;
 pub(crate) use legend::{Key, Legend, Tick};
+pub use overlay::tabletop::Lattice;
 pub(crate) use palette::{Axis, Curve, Palette, Ramp};
 pub(crate) use palettes::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK};
+pub use paper::Paper;
 pub use projection::Projection;
 pub(crate) use provinces::Provinces;
 pub(crate) use srgb::{Rgb, mix, rgb, to_linear, to_srgb};
+pub use style::Style;
+pub(crate) use style::{Hue, Inks};

@@ -19,6 +19,7 @@ impl Layer {
             Self::Ice => Palette::Classes(&ICE),
             Self::Roughness => Palette::Ramp(&ROUGHNESS),
             Self::Plates | Self::Basins => Palette::Ids,
+            Self::Population => Palette::Ramp(&PEOPLE),
             Self::Wind => Palette::Ramp(&WIND),
             Self::Currents => Palette::Ramp(&CURRENTS),
         })
@@ -127,6 +128,13 @@ static ROUGHNESS: Ramp = Ramp {
     axis: Axis { low: 0.0, high: 1.0, curve: Curve::Linear },
     stops: &[(0.0, 0xf7f3df), (0.25, 0xecc98a), (0.5, 0xd5854f), (0.75, 0x9c4146), (1.0, 0x42193f)],
     ticks: [&[0.0, 0.25, 0.5, 0.75, 1.0]; 2],
+};
+
+static PEOPLE: Ramp = Ramp {
+    quantity: Quantity::PeopleKm2,
+    axis: Axis { low: 0.0, high: 40.0, curve: Curve::Root },
+    stops: &[(0.0, 0xf4f1e6), (1.0, 0xf6e3a1), (5.0, 0xf1ac5c), (15.0, 0xcf5245), (40.0, 0x561a55)],
+    ticks: [&[0.0, 1.0, 5.0, 15.0, 40.0], &[0.0, 2.0, 10.0, 40.0, 100.0]],
 };
 
 static WIND: Ramp = Ramp {

@@ -38,4 +38,6 @@ pub enum Layer {
     Wind,
     /// Ocean current speed in m/s
     Currents,
+    /// People a km²
+    Population,
 }

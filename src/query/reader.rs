@@ -1,9 +1,12 @@
 //! The value of any layer at any place.
 
+use std::sync::OnceLock;
+
 use glam::{DVec3, Vec2};
 
 use crate::climate::{KOPPEN_CLASSES, koppen_class};
 use crate::detail::{Ground, Sampler};
+use crate::gazetteer::people_per_km2;
 use crate::{LatLon, Layer, Probe, Water, World};
 
 /// The classes of the `ice` layer.
@@ -14,12 +17,28 @@ pub(crate) struct Reader<'w> {
     pub world: &'w World,
     pub sampler: Sampler<'w>,
     pub spacing_m: f64,
+    pub level: u8,
+    /// People a km², made when it is first needed.
+    pub people: OnceLock<Box<dyn Fn(DVec3) -> f32 + Send + Sync>>,
 }
 
 impl<'w> Reader<'w> {
     pub fn new(world: &'w World, level: u8) -> Self {
         let spacing_m = world.grid.level_spacing_m(level);
-        Self { world, sampler: Sampler::new(world, level), spacing_m }
+        Self {
+            world,
+            sampler: Sampler::new(world, level),
+            spacing_m,
+            level,
+            people: OnceLock::new(),
+        }
+    }
+
+    /// Makes what a layer needs, which must be done before it is read in parallel.
+    pub fn prepare(&self, layer: Layer) {
+        if layer == Layer::Population {
+            self.people.get_or_init(|| Box::new(people_per_km2(self.world)));
+        }
     }
 
     pub fn probe(&self, place: LatLon, ground: &Ground) -> Probe {
@@ -69,6 +88,10 @@ impl<'w> Reader<'w> {
             (Layer::Climate | Layer::Basins, _) if is_sea => 0.0,
             (Layer::Climate, _) => koppen_class(&climate()).into(),
             (Layer::Basins, _) => self.basin(at) as f32,
+            (Layer::Population, _) if is_sea || ground.water.is_lake() => 0.0,
+            (Layer::Population, _) => {
+                self.people.get_or_init(|| Box::new(people_per_km2(self.world)))(at)
+            }
             (Layer::Rivers, _) => ground.discharge_m3s,
             (Layer::Water, _) => (ground.water as u8).into(),
             (Layer::Ice, _) => {

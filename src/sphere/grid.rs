@@ -45,6 +45,11 @@ impl Grid {
         6 << (2 * self.edge_log2)
     }
 
+    /// The arc that a cell spans.
+    pub fn spacing_radians(&self) -> f64 {
+        self.spacing_m() / self.radius_m()
+    }
+
     #[inline]
     pub fn radius_m(&self) -> f64 {
         self.radius_m

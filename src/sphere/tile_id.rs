@@ -88,7 +88,7 @@ impl TileId {
             level: self.level + 1,
             x: self.x * 2 + i % 2,
             y: self.y * 2 + i / 2,
-..self
+            ..self
         })
     }
 }

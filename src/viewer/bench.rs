@@ -36,6 +36,9 @@ pub(crate) struct Figures {
     frame_ms_p99: f64,
     /// CPU time of the camera, the streamer and gathering the frame.
     main_thread_ms_p99: f64,
+    /// The part of that which lays out the names.
+    labels_ms_p50: f64,
+    labels_ms_p99: f64,
     tiles_made: usize,
     tiles_cancelled: usize,
     tiles_evicted: usize,
@@ -49,6 +52,7 @@ struct Times {
     frame: Vec<f64>,
     frame_cpu: Vec<f64>,
     main_thread: Vec<f64>,
+    labels: Vec<f64>,
 }
 
 impl Times {
@@ -58,6 +62,7 @@ impl Times {
         headless.globe.advance(last_s.clamp(REFRESH.as_secs_f64(), LONGEST_STEP_S));
         let frame = Frame::take(&mut headless.globe);
         self.main_thread.push(thread.elapsed().as_secs_f64() * 1000.0);
+        self.labels.push(headless.globe.naming_time.as_secs_f64() * 1000.0);
         headless.draw(frame)?;
         self.frame.push(clock.elapsed().as_secs_f64() * 1000.0);
         self.frame_cpu.push(process.elapsed().as_secs_f64() * 1000.0);
@@ -130,6 +135,8 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
         frame_ms_p50: percentile(&mut flight.frame, 50),
         frame_ms_p99: percentile(&mut flight.frame, 99),
         main_thread_ms_p99: percentile(&mut flight.main_thread, 99),
+        labels_ms_p50: percentile(&mut flight.labels, 50),
+        labels_ms_p99: percentile(&mut flight.labels, 99),
         tiles_made: counts.made,
         tiles_cancelled: counts.cancelled,
         tiles_evicted: counts.evicted,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Layer;
+use crate::map::overlay::Group;
 use crate::viewer::launch::LookArgs;
 pub(crate) use crate::viewer::launch::Quality;
 
@@ -22,6 +23,14 @@ pub(crate) struct Display {
     pub river_threshold_m3s: f32,
     pub contours: bool,
     pub graticule: bool,
+    /// The names of the geography.
+    pub labels: bool,
+    pub towns: bool,
+    pub roads: bool,
+    pub realms: bool,
+    pub hex_km: Option<f64>,
+    /// Hides the markers that are secret.
+    pub for_players: bool,
     /// From 0 (the relief) to 1 (the data layer).
     pub layer_opacity: f32,
     /// From 0 (none) to 1 (all that the month's rain brings).
@@ -48,6 +57,12 @@ impl Default for Display {
             river_threshold_m3s: 1.0,
             contours: false,
             graticule: false,
+            labels: true,
+            towns: false,
+            roads: false,
+            realms: false,
+            hex_km: None,
+            for_players: false,
             layer_opacity: 1.0,
             clouds: 0.6,
             exaggeration: 1.0,
@@ -70,6 +85,20 @@ impl Display {
         (!self.annual).then(|| self.nearest_month())
     }
 
+    /// Whether any lines are draped over the ground.
+    pub fn has_drape(&self) -> bool {
+        self.roads || self.realms || self.hex_km.is_some()
+    }
+
+    pub fn shows(&self, group: Group) -> bool {
+        match group {
+            Group::Geography => self.labels,
+            Group::Towns => self.towns,
+            Group::Realms => self.realms,
+            Group::Markers | Group::Hexes => true,
+        }
+    }
+
     /// Metres between contours at a scale; every fifth is heavier.
     pub fn contour_step_m(&self, metres_per_point: f64) -> f64 {
         let steps = [10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
@@ -84,6 +113,12 @@ impl LookArgs {
             rivers: display.rivers || self.rivers,
             contours: display.contours || self.contours,
             graticule: display.graticule || self.graticule,
+            labels: display.labels || self.labels,
+            towns: display.towns || self.towns,
+            roads: display.roads || self.roads,
+            realms: display.realms || self.realms,
+            for_players: display.for_players || self.for_players,
+            hex_km: self.hex_km.or(display.hex_km),
             debug: display.debug || self.debug_tiles,
             exaggeration: self.exaggeration.map_or(display.exaggeration, |x| x as f32),
             layer_opacity: self.opacity.map_or(display.layer_opacity, |x| x as f32),

@@ -6,15 +6,21 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use glam::{DVec2, DVec3};
 use image::RgbImage;
 
-use super::camera::{Camera, Controls, Input, Outlook};
+use super::camera::{Camera, Controls, Input, Lens, Outlook};
 use super::display::{Display, Quality, Sun};
+use super::drape::{self, Drape};
 use super::generator::Generator;
 use super::labels::Labels;
+use super::listing::Listings;
 use super::planet::{Planet, Stage};
 use super::render::Scenery;
+use super::task::Following;
 use crate::detail::TileMaker;
+use crate::gazetteer::Gazetteer;
+use crate::map::overlay::Projector;
 use crate::streaming::{Counts, Streamer, Waker};
 use crate::viewer::launch::ViewArgs;
+use crate::world::Amendments;
 use crate::{LatLon, Recipe, Result, View, World};
 
 const MONTHS_A_SECOND: f32 = 0.8;
@@ -84,6 +90,12 @@ pub(crate) struct Globe {
     /// What those drags have done, until someone takes it.
     pub drags: Vec<Drag>,
     pub labels: Labels,
+    /// The user's changes to the gazetteer.
+    pub amendments: Arc<Amendments>,
+    pub listings: Listings,
+    /// The CPU time that names took of the last frame.
+    pub naming_time: std::time::Duration,
+    pub(super) drape: Following<drape::Request, Drape>,
     /// For background work to call when it has something to show.
     pub waker: Waker,
     pub means: Means,
@@ -112,6 +124,10 @@ impl Globe {
             tool_takes_drags: false,
             drags: Vec::new(),
             labels: Labels::new(waker.clone()),
+            amendments: Arc::default(),
+            listings: Listings::default(),
+            naming_time: Default::default(),
+            drape: Following::default(),
             pointer: DVec2::ZERO,
             is_tool_down: false,
             waker,
@@ -127,6 +143,16 @@ impl Globe {
     /// The world on screen; none until the first is made.
     pub fn world(&self) -> Option<&Arc<World>> {
         self.shown.as_ref().map(|shown| &shown.scenery.world)
+    }
+
+    /// That world's, a moment after it is finished.
+    pub fn gazetteer(&self) -> Option<&Gazetteer> {
+        self.listings.whole().map(|listing| &listing.gazetteer)
+    }
+
+    /// Whether any names or lines are still being made.
+    pub fn is_naming(&self) -> bool {
+        self.listings.is_busy() || self.labels.is_busy() || self.drape.is_busy()
     }
 
     /// What makes that world's tiles.
@@ -296,9 +322,29 @@ impl Globe {
         if moving {
             self.follow_tool();
         }
-        let surface = surface(&self.shown, &self.display);
-        self.labels.lay_out(&self.camera.pose(), self.screen.pixels_per_point, &surface);
+        let clock = cpu_time::ThreadTime::now();
+        moving |= self.name_places(moving, elapsed_s);
+        self.naming_time = clock.elapsed();
         moving || self.display.playing
+    }
+
+    /// Returns whether any name is fading.
+    fn name_places(&mut self, is_moving: bool, elapsed_s: f64) -> bool {
+        let Some(Shown { scenery, stage, .. }) = &self.shown else { return false };
+        let (world, display, waker) = (&scenery.world, &self.display, &self.waker);
+        let (surface, pose) = (surface(&self.shown, display), self.camera.pose());
+        let lens =
+            Lens::new(pose, self.screen.pixels_per_point, self.camera.target(), &surface, world);
+        let close_arc = 1.2 * pose.size.length() * self.camera.metres_per_point() / pose.radius_m;
+        self.listings.follow(world, *stage == Stage::Finished, &self.amendments, display, waker);
+        self.listings.follow_view(
+            (lens.cap().0, lens.cap().1.min(close_arc)),
+            world.recipe.radius_km,
+            display,
+            waker,
+        );
+        self.drape.follow(&self.camera, self.listings.whole(), display, waker);
+        self.labels.lay_out(&lens, &self.listings, display, is_moving, elapsed_s)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
@@ -32,7 +33,8 @@ impl Headless {
     pub fn new(adapter: &Adapter, means: Means, world: Arc<World>, screen: Screen) -> Result<Self> {
         let (gpu, fault) = adapter.open()?;
         let mut globe = Globe::new(means, Waker::default());
-        globe.screen = screen;
+        (globe.screen, globe.amendments, globe.display.labels) =
+            (screen, world.amendments.clone(), false);
         globe.show(Planet::new(world, Stage::Finished));
         Ok(Self { globe, renderer: Renderer::new(gpu, Compiling::InPlace), fault })
     }
@@ -46,23 +48,31 @@ impl Headless {
     ) -> Result<Self> {
         let [width, height] = launch.view.size(DEFAULT_SIZE);
         crate::base::memory::reserve(u64::from(width * height) * 80, "a picture of this size")?;
-        let (world, annotations) = load(&launch.source)?;
+        let (world, mut annotations) = load(&launch.source)?;
+        let at =
+            launch.view.at.as_ref().map(|at| at.find(&world, &annotations.markers)).transpose()?;
+        annotations.view.at = at.or(annotations.view.at);
         let mut headless =
             Self::new(adapter, means, Arc::new(world), Screen::of_size(width, height))?;
         headless.globe.follow_flags(&launch.view, annotations.view);
-        headless.globe.labels.show(&Arc::new(annotations.markers), None);
+        headless.globe.labels.show(
+            &Arc::new(annotations.markers),
+            None,
+            launch.view.looks.for_players,
+        );
         Ok(headless)
     }
 
     /// Loads all the detail that the view wants.
     pub fn settle(&mut self) -> Result<()> {
         loop {
-            let is_moving = self.globe.advance(f64::INFINITY) | self.globe.labels.wait();
+            let is_moving = self.globe.advance(f64::INFINITY);
             Frame::take(&mut self.globe).into_iter().for_each(|mut f| self.renderer.load(&mut f));
             self.renderer.finish();
             self.check()?;
             match self.globe.shown.as_ref().map(|shown| &shown.streamer) {
                 Some(streamer) if is_moving || !streamer.is_settled() => streamer.wait_for_tile(),
+                _ if self.globe.is_naming() => std::thread::sleep(Duration::from_millis(5)),
                 _ => return Ok(()),
             }
         }

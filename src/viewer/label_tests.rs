@@ -40,9 +40,9 @@ fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
         headless.globe.display.quality = Some(quality);
         let mut with = |places: &[LatLon]| {
             let markers = places.iter().map(|&place| Marker::new("Harbour", place)).collect();
-            headless.globe.labels.show(&Arc::new(markers), None);
+            headless.globe.labels.show(&Arc::new(markers), None, false);
             headless.settle().unwrap();
-            assert_eq!(headless.globe.labels.stamps.len(), 2 * places.len());
+            assert_eq!(headless.globe.labels.pins.len(), places.len());
             headless.picture().unwrap()
         };
         let bare = with(&[]);

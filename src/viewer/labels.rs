@@ -1,100 +1,81 @@
-//! The markers on the globe: the overlay scene laid out for the camera, as sprites to draw.
+//! The names on the globe: laid out for the camera, faded in and out, and turned into sprites to draw.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, Vec2};
 
-use super::camera::{Pose, Surface};
+use super::camera::{Lens, Pose};
+use super::display::Display;
+use super::lettering::Letterer;
+use super::listing::{Listing, Listings};
+use super::task::{Same, Task};
 use crate::Marker;
-use crate::map::overlay::pins::Sprite;
-use crate::map::overlay::{Fonts, Placed, Placer, Scene};
+use crate::gazetteer::{Place, settle_all};
+use crate::map::overlay::sprites::Sprite;
+use crate::map::overlay::{
+    Area, Candidate, Font, Group, Item, Layout, Memory, Placed, Placer, Projector, Seat, Subject,
+};
+use crate::map::{Inks, Rgb, rgb};
 use crate::streaming::Waker;
 
 const LONGEST_NAME: usize = 40;
-/// Past this many lettered names, those that are not in use are dropped.
-const NAMES_KEPT: usize = 2000;
-/// More would keep the first names waiting behind those of a view that has gone.
-const MOST_WAITING: usize = 128;
 /// Sprites are for this many pixels a point at most.
 const LARGEST_UNIT: f64 = 6.0;
+const FADE_S: f64 = 0.22;
+/// The globe has fewer names than a map of the same scale.
+const SPARSENESS: f64 = 1.3;
+/// A place waits for its very spot once a cell is this many points wide, so that it never jumps far.
+const SETTLED_CELL_POINTS: f64 = 12.0;
+const SETTLED_AT_ONCE: usize = 16;
+const CHOSEN_INK: u32 = 0xf0b85c;
 
 /// A sprite to draw, in pixels from the globe's top left.
 #[derive(Clone)]
 pub(crate) struct Stamp {
     pub sprite: Arc<Sprite>,
-    pub corner: Vec2,
-    /// The pin that it belongs to, and how far that is along the line of sight. Where the ground
-    /// hides the pin, it hides the sprite.
+    pub seat: Seat,
+    /// The place that it belongs to, and how far that is along the line of sight. Where the ground
+    /// hides the place, it hides the sprite.
     pub spot: Vec2,
     pub depth_m: f32,
-    pub is_chosen: bool,
+    /// Its halo and then its ink, each with an opacity.
+    pub coats: [(Rgb, f32); 2],
 }
 
-impl PartialEq for Stamp {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.sprite, &other.sprite)
-            && (self.corner, self.depth_m, self.is_chosen)
-                == (other.corner, other.depth_m, other.is_chosen)
-    }
+struct Shown {
+    placed: Placed,
+    opacity: f64,
 }
 
-/// Letters names at one scale on a thread of its own, since it may have to read the system's fonts.
-struct Letterer {
+/// All that a layout depends on, but for the ground's height.
+#[derive(PartialEq)]
+struct Inputs {
+    pose: Pose,
     unit: f64,
-    dot: Arc<Sprite>,
-    /// None while it is waited for.
-    sprites: HashMap<Arc<str>, Option<Arc<Sprite>>>,
-    waiting: usize,
-    requests: Sender<Arc<str>>,
-    results: Receiver<(Arc<str>, Sprite)>,
-}
-
-impl Letterer {
-    fn new(unit: f64, waker: Waker) -> Self {
-        let ((requests, names), (outbox, results)) = (unbounded::<Arc<str>>(), unbounded());
-        std::thread::spawn(move || {
-            let mut fonts = Fonts::new();
-            for name in &names {
-                let sprite = Sprite::name(&mut fonts, &name, unit);
-                if outbox.send((name, sprite)).is_ok() && names.is_empty() {
-                    waker.wake();
-                }
-            }
-        });
-        let dot = Arc::new(Sprite::dot(unit));
-        Self { unit, dot, sprites: HashMap::new(), waiting: 0, requests, results }
-    }
-
-    fn keep(&mut self, (name, sprite): (Arc<str>, Sprite)) {
-        self.sprites.insert(name, Some(Arc::new(sprite)));
-        self.waiting -= 1;
-    }
-
-    fn measure(&mut self, name: &Arc<str>) -> Option<DVec2> {
-        if let Some(sprite) = self.sprites.get(name) {
-            return sprite.as_ref().map(|sprite| sprite.size.as_dvec2());
-        }
-        if self.waiting < MOST_WAITING && self.requests.send(name.clone()).is_ok() {
-            self.sprites.insert(name.clone(), None);
-            self.waiting += 1;
-        }
-        None
-    }
+    switches: [bool; 3],
+    whole: Option<Same<Listing>>,
+    nearby: Option<Same<Vec<Arc<Item>>>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Labels {
     waker: Waker,
     markers: Arc<Vec<Marker>>,
-    chosen: Option<usize>,
+    chosen: Option<Subject>,
+    hides_secrets: bool,
+    marker_items: Vec<Arc<Item>>,
     letterer: Option<Letterer>,
-    pub scene: Scene,
-    /// In points from the globe's top left.
+    settling: Option<Task<()>>,
+    /// None when the layout must be made again.
+    laid_out_for: Option<Inputs>,
+    memory: Memory,
+    shown: Vec<Shown>,
+    unit: f64,
+    /// The markers that show, in points from the globe's top left.
     pub pins: Vec<(usize, DVec2)>,
     /// Back to front.
-    pub stamps: Vec<Stamp>,
+    pub stamps: Arc<Vec<Stamp>>,
 }
 
 impl Labels {
@@ -102,66 +83,200 @@ impl Labels {
         Self { waker, ..Self::default() }
     }
 
-    pub fn show(&mut self, markers: &Arc<Vec<Marker>>, chosen: Option<usize>) {
-        if !Arc::ptr_eq(markers, &self.markers) || chosen != self.chosen {
-            self.scene = Scene::of(markers, chosen, LONGEST_NAME);
-            (self.markers, self.chosen) = (markers.clone(), chosen);
+    pub fn show(
+        &mut self,
+        markers: &Arc<Vec<Marker>>,
+        chosen: Option<Subject>,
+        hides_secrets: bool,
+    ) {
+        if !Arc::ptr_eq(markers, &self.markers)
+            || chosen != self.chosen
+            || hides_secrets != self.hides_secrets
+        {
+            let first = if let Some(Subject::Marker(index)) = chosen { Some(index) } else { None };
+            self.marker_items = Item::of_markers(markers, first, LONGEST_NAME);
+            self.marker_items.retain(|item| !matches!(item.subject, Subject::Marker(index) if hides_secrets && markers[index].is_secret));
+            (self.markers, self.chosen, self.hides_secrets, self.laid_out_for) =
+                (markers.clone(), chosen, hides_secrets, None);
             self.waker.wake();
         }
     }
 
-    /// Blocks for the names that are being lettered. Returns whether there were any.
-    pub fn wait(&mut self) -> bool {
-        let Some(letterer) = &mut self.letterer else { return false };
-        let lettered: Vec<_> = letterer.results.iter().take(letterer.waiting).collect();
-        lettered.into_iter().map(|result| letterer.keep(result)).count() > 0
+    /// Whether any names are being lettered or settled.
+    pub fn is_busy(&self) -> bool {
+        self.letterer.as_ref().is_some_and(Letterer::is_busy) || self.settling.is_some()
     }
 
-    pub(super) fn lay_out(&mut self, pose: &Pose, pixels_per_point: f64, surface: Surface) {
-        (self.pins, self.stamps) = Default::default();
-        if self.markers.is_empty() {
-            return;
-        }
-        let unit = pixels_per_point.min(LARGEST_UNIT);
-        self.letterer.take_if(|letterer| letterer.unit != unit);
-        let letterer = self.letterer.get_or_insert_with(|| Letterer::new(unit, self.waker.clone()));
-        while let Ok(result) = letterer.results.try_recv() {
-            letterer.keep(result);
-        }
+    /// The places whose names show.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        self.shown.iter().filter_map(|shown| shown.placed.item.place.as_ref())
+    }
 
-        let position = |direction: DVec3| direction * (pose.radius_m + surface(direction));
-        let project = |direction: DVec3| {
-            let may_be_seen = !pose.is_past_horizon(direction * pose.top_radius_m());
-            let point = may_be_seen.then(|| pose.project_if_seen(position(direction)))??;
-            Some(point * pixels_per_point)
+    /// The place whose name or sign is under a point, from the globe's top left.
+    pub fn place_under(&self, point: DVec2) -> Option<&Place> {
+        let under = Area::around(point * self.unit, DVec2::splat(4.0 * self.unit));
+        let hits = self
+            .shown
+            .iter()
+            .filter(|shown| shown.placed.boxes(self.unit).any(|area| area.overlaps(under)));
+        hits.filter_map(|shown| shown.placed.item.place.as_ref()).next()
+    }
+
+    /// `is_changing` is whether the ground is. Returns whether any name is still fading.
+    pub(super) fn lay_out(
+        &mut self,
+        lens: &Lens,
+        listings: &Listings,
+        display: &Display,
+        is_changing: bool,
+        elapsed_s: f64,
+    ) -> bool {
+        self.unit = lens.pixels_per_point.min(LARGEST_UNIT);
+        let (whole, nearby) =
+            (listings.whole().cloned().map(Same), listings.nearby().cloned().map(Same));
+        let inputs = Inputs {
+            pose: lens.pose,
+            unit: self.unit,
+            switches: [display.labels, display.towns, display.realms],
+            whole,
+            nearby,
         };
-        let (mut placer, mut measured) =
-            (Placer::new(pose.size * pixels_per_point, unit), Vec::new());
-        let placed = self.scene.lay_out(&mut placer, project, |name| {
-            measured.push(name.clone());
-            letterer.measure(name)
-        });
-        if letterer.sprites.len() > NAMES_KEPT + measured.len() {
-            measured.sort_unstable();
-            letterer.sprites.retain(|name, _| measured.binary_search(name).is_ok());
+        let has_news = self.letterer.as_mut().is_some_and(Letterer::poll)
+            | Task::finish(&mut self.settling).is_some();
+        if !has_news && !is_changing && self.laid_out_for.as_ref() == Some(&inputs) {
+            return false;
         }
+        let mut letterer =
+            self.letterer.take().unwrap_or_else(|| Letterer::new(self.waker.clone()));
+        letterer.start_round();
+        let (markers, memory) =
+            (std::mem::take(&mut self.marker_items), std::mem::take(&mut self.memory));
+        let letter =
+            &mut |words: &Arc<str>, font: Font| letterer.get(words, font).map(|of| of.text.clone());
+        let placer = &mut Placer::new(lens.pose.size * lens.pixels_per_point, self.unit);
+        let mut layout =
+            Layout { placer, projector: lens, letter, memory: &memory, sparseness: SPARSENESS };
+        // No place is nearer than the ground under the eye, and the rest are in order of scale.
+        let most_scale = 1.5 * lens.scale(lens.pose.eye.normalize());
+        let places = listings
+            .whole()
+            .into_iter()
+            .flat_map(|of| &of.items)
+            .take_while(|item| item.least_scale * self.unit < most_scale);
+        let items = markers
+            .iter()
+            .chain(places)
+            .chain(listings.nearby().into_iter().flat_map(|items| items.iter()));
+        let mut candidates = layout.candidates(items.filter(|item| display.shows(item.group)));
+        listings.whole().into_iter().for_each(|listing| self.settle(&mut candidates, listing));
+        let wanted = layout.place_all(&candidates);
+        self.memory = wanted
+            .iter()
+            .filter_map(|placed| Some((placed.item.subject.clone(), placed.choice()?)))
+            .collect();
+        let is_fading = self.fade(wanted, &mut layout, elapsed_s / FADE_S);
+        self.stamp(lens, &mut letterer);
+        (self.letterer, self.marker_items) = (Some(letterer), markers);
+        self.laid_out_for = Some(inputs).filter(|_| !is_fading);
+        is_fading
+    }
 
-        for Placed { marker, direction, spot, name, label, .. } in
-            placed.into_iter().rev().filter(Placed::is_shown)
-        {
-            let depth_m = (position(direction) - pose.eye).dot(pose.forward) as f32;
-            let stamp = |sprite: &Arc<Sprite>, corner: DVec2| Stamp {
-                sprite: sprite.clone(),
-                corner: corner.round().as_vec2(),
-                spot: spot.as_vec2(),
-                depth_m,
-                is_chosen: self.chosen == Some(marker),
-            };
-            self.stamps.push(stamp(&letterer.dot, spot - letterer.dot.size.as_dvec2() / 2.0));
-            let lettering = letterer.sprites.get(&name).and_then(Option::as_ref);
-            self.stamps
-                .extend(lettering.zip(label).map(|(sprite, area)| stamp(sprite, area.corner)));
-            self.pins.push((marker, spot / pixels_per_point));
+    /// Holds back the places that are seen too closely for their cells to place them.
+    fn settle(&mut self, candidates: &mut Vec<Candidate>, listing: &Listing) {
+        let (world, mut waiting) = (&listing.gazetteer.world, Vec::new());
+        candidates.retain(|of| {
+            let is_close =
+                of.scale * world.grid.spacing_radians() > SETTLED_CELL_POINTS * self.unit;
+            let unsettled = of.item.place.as_ref().filter(|place| is_close && !place.is_settled());
+            waiting.extend(unsettled.filter(|_| waiting.len() < SETTLED_AT_ONCE).cloned());
+            unsettled.is_none()
+                || self.shown.iter().any(|shown| shown.placed.item.subject == of.item.subject)
+        });
+        if self.settling.is_none() && !waiting.is_empty() {
+            let world = world.clone();
+            self.settling = Some(Task::start(&self.waker, move |_| {
+                settle_all(&world, &waiting.iter().collect::<Vec<_>>());
+                Ok(())
+            }));
         }
+    }
+
+    /// A name that is leaving keeps its room until it has gone. Markers, which the user is working
+    /// on, come and go at once.
+    fn fade(&mut self, wanted: Vec<Placed>, layout: &mut Layout, step: f64) -> bool {
+        let is_named = |shown: &Shown| shown.placed.item.group != Group::Markers;
+        let by_subject = |shown: Shown| (shown.placed.item.subject.clone(), shown);
+        let mut before: HashMap<Subject, Shown> =
+            self.shown.drain(..).filter(is_named).map(by_subject).collect();
+        let mut coming = Vec::new();
+        for placed in wanted.into_iter().filter(Placed::is_shown) {
+            match before
+                .get(&placed.item.subject)
+                .filter(|shown| shown.placed.choice() == placed.choice())
+            {
+                _ if placed.item.group == Group::Markers => {
+                    self.shown.push(Shown { placed, opacity: 1.0 })
+                }
+                Some(&Shown { opacity, .. }) => {
+                    before.remove(&placed.item.subject);
+                    self.shown.push(Shown { placed, opacity: (opacity + step).min(1.0) });
+                }
+                None => coming.push(placed),
+            }
+        }
+        let mut leaving = Placer::new(layout.placer.size, self.unit);
+        before.retain(|_, shown| shown.opacity > step);
+        for Shown { placed, opacity } in before.values() {
+            let Some(placed) = layout.follow(placed) else { continue };
+            placed.boxes(self.unit).for_each(|area| leaving.take(area));
+            self.shown.push(Shown { placed, opacity: opacity - step });
+        }
+        let has_room = |placed: &Placed| {
+            !before.contains_key(&placed.item.subject)
+                && !placed.boxes(self.unit).any(|area| leaving.is_taken(area))
+        };
+        self.shown.extend(
+            coming
+                .into_iter()
+                .filter(has_room)
+                .map(|placed| Shown { placed, opacity: step.min(1.0) }),
+        );
+        !before.is_empty() || self.shown.iter().any(|shown| shown.opacity < 1.0)
+    }
+
+    fn stamp(&mut self, lens: &Lens, letterer: &mut Letterer) {
+        let mut stamps = Vec::new();
+        self.pins.clear();
+        for Shown { placed, opacity } in self.shown.iter().rev() {
+            let (item, foot) = (&placed.item, placed.foot());
+            let seen = lens.position(foot).filter(|&at| {
+                at.cmpge(DVec2::ZERO).all()
+                    && at.cmple(lens.pose.size * lens.pixels_per_point).all()
+            });
+            let (spot, depth_m) =
+                seen.map_or((Vec2::ZERO, 0.0), |spot| (spot.as_vec2(), lens.depth_m(foot) as f32));
+            let (ink, halo, strength) = Inks::GLOBE.of(item.role.hue);
+            let ink =
+                if self.chosen.as_ref() == Some(&item.subject) { rgb(CHOSEN_INK) } else { ink };
+            let coats = [(halo, strength * *opacity as f32), (ink, *opacity as f32)];
+            let stamp =
+                |sprite: Arc<Sprite>, seat: Seat| Stamp { sprite, seat, spot, depth_m, coats };
+            let sign = item.role.icon.and_then(|icon| letterer.icon(icon, self.unit));
+            stamps.extend(
+                sign.map(|sprite| stamp(sprite, Seat { origin: placed.spot, along: DVec2::X })),
+            );
+            if let Some((_, label)) = &placed.label
+                && let Some(lettered) = letterer.get(&item.words, label.words.text.font)
+            {
+                let glyphs = lettered.sprites.iter().zip(&label.words.seats);
+                stamps.extend(
+                    glyphs.filter_map(|(sprite, &seat)| Some(stamp(sprite.clone()?, seat))),
+                );
+            }
+            if let Subject::Marker(index) = item.subject {
+                self.pins.push((index, placed.spot / lens.pixels_per_point));
+            }
+        }
+        self.stamps = stamps.into();
     }
 }

@@ -4,8 +4,9 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use crate::base::parse;
+use crate::document::Whereabouts;
 use crate::formats::Source;
-use crate::{Annotations, Error, LatLon, Layer, Result, View, World};
+use crate::{Annotations, Error, Layer, Result, View, World};
 
 /// Opens or makes a world, showing the progress in the caller's own way.
 pub(crate) type LoadWorld = fn(&Source) -> Result<(World, Annotations)>;
@@ -20,12 +21,12 @@ pub(crate) struct Launch {
 }
 
 /// VIEW. Each flag overrides the view that a save holds.
-#[derive(Clone, Copy, Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "View")]
 pub(crate) struct ViewArgs {
-    /// The point looked at
+    /// The point looked at: coordinates, or a name
     #[arg(long, value_name = "LAT,LON")]
-    at: Option<LatLon>,
+    pub at: Option<Whereabouts>,
     /// The camera's altitude
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     altitude_km: Option<f64>,
@@ -76,6 +77,24 @@ pub(crate) struct LookArgs {
     /// Draw lines of latitude and longitude
     #[arg(long)]
     pub graticule: bool,
+    /// Name the seas, lands, ranges and rivers [default: in the window]
+    #[arg(long)]
+    pub labels: bool,
+    /// Draw and name the towns
+    #[arg(long)]
+    pub towns: bool,
+    /// Draw the roads and sea lanes
+    #[arg(long)]
+    pub roads: bool,
+    /// Draw the realms' borders and names
+    #[arg(long)]
+    pub realms: bool,
+    /// Draw hexes this many kilometres from side to side
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
+    pub hex_km: Option<f64>,
+    /// Leave out every marker that is secret
+    #[arg(long)]
+    pub for_players: bool,
     /// Tint the ground by its level of detail
     #[arg(long)]
     pub debug_tiles: bool,
@@ -88,6 +107,7 @@ impl LookArgs {
     pub fn validate(&self) -> Result<()> {
         Error::unless_within("hour", self.hour, 0.0..=24.0)?;
         Error::unless_within("exaggeration", self.exaggeration, 1.0..=10.0)?;
+        Error::unless_within("hex-km", self.hex_km, 0.01..=10_000.0)?;
         Error::unless_within("opacity", self.opacity, 0.0..=1.0)
     }
 }
@@ -107,7 +127,7 @@ impl ViewArgs {
 
     pub fn over(&self, saved: View) -> View {
         View {
-            at: self.at.or(saved.at),
+            at: self.at.as_ref().and_then(Whereabouts::coordinates).or(saved.at),
             altitude_km: self.altitude_km.or(saved.altitude_km),
             pitch: self.pitch.unwrap_or(saved.pitch),
             heading: self.heading.unwrap_or(saved.heading),

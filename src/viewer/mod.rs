@@ -6,6 +6,7 @@
 mod bench;
 mod camera;
 mod display;
+mod drape;
 mod generator;
 mod globe;
 mod headless;
@@ -13,9 +14,12 @@ mod headless;
 mod label_tests;
 mod labels;
 pub(crate) mod launch;
+mod lettering;
+mod listing;
 mod planet;
 mod render;
 mod sun;
+mod task;
 #[cfg(test)]
 mod tests;
 mod ui;

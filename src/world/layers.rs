@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Names, Register, Regions, Revision, World};
+use super::{Names, Regions, Register, Revision, World};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
@@ -82,7 +82,7 @@ impl World {
         let canvas = Canvas::restore(terrain, &mut source.under(UNDO))
             .map_err(|why| format!("under {UNDO}, {why}"))?;
         let base = Self { names: names.handed_down(), ..base };
-let revision = Revision { base, sculpting, canvas, is_interim: false };
+        let revision = Revision { base, sculpting, canvas, is_interim: false };
         Ok(Self { revision: Some(revision.into()), names, ..world })
     }
 
@@ -103,8 +103,8 @@ let revision = Revision { base, sculpting, canvas, is_interim: false };
             notes: Vec::new(),
             stage_cpu_s: Vec::new(),
             revision: None,
-names: Arc::default(),
-amendments: Arc::default(),
+            names: Arc::default(),
+            amendments: Arc::default(),
         })
     }
 }

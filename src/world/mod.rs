@@ -88,8 +88,8 @@ impl World {
             hydrology: hydrology.into(),
             generator_version: GENERATOR_VERSION,
             revision: None,
-names: Arc::default(),
-amendments: Arc::default(),
+            names: Arc::default(),
+            amendments: Arc::default(),
             notes,
             stage_cpu_s,
         })

@@ -109,8 +109,8 @@ impl World {
                 generator_version: self.generator_version,
                 notes: self.notes.clone(),
                 stage_cpu_s: Vec::new(),
-names: self.names.handed_down(),
-amendments: self.amendments.clone(),
+                names: self.names.handed_down(),
+                amendments: self.amendments.clone(),
                 revision: Some(
                     Revision { base, sculpting, canvas: canvas.clone(), is_interim }.into(),
                 ),

@@ -28,7 +28,7 @@ pub(super) fn write(job: &Job, coding: Coding) -> Result<Vec<Finished>> {
             .begin("Painting a face", f32::from(index) / 6.0..f32::from(index + 1) / 6.0)?;
         let [out, right, top] = axes.map(from_engine_axes);
         let frame = Frame::cube_face(DMat3::from_cols(out, right, top), side);
-        job.picture(&job.sibling(suffix), frame, coding, &mut Vec::new())
+        job.picture(&job.sibling(suffix), super::Page::plain(frame), coding, &mut Vec::new())
     };
     (0..).zip(FACES).map(face).collect()
 }

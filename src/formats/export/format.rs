@@ -4,13 +4,17 @@ use std::path::Path;
 
 use super::frame::MAX_SIDE;
 use super::{Export, Overlays};
-use crate::{Error, LatLon, Layer, Result};
+use crate::{Error, LatLon, Layer, Result, Style};
 
 const MAX_TILES: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Picture(Coding),
+    Svg,
+    Pdf,
+    Html,
+    HexKey { is_markdown: bool },
     Cubemap(Coding),
     Npy,
     GeoTiff,
@@ -42,7 +46,7 @@ impl Export {
 
     /// Whether the file would be a map that takes overlays.
     pub(crate) fn can_draw_on(&self, path: &Path) -> bool {
-        matches!(self.format(path), Ok(Format::Picture(_)))
+        matches!(self.format(path), Ok(Format::Picture(_) | Format::Svg | Format::Pdf))
     }
 
     pub(crate) fn knows_extension(path: &Path) -> bool {
@@ -56,6 +60,10 @@ impl Export {
             "png" if self.heights => Format::Heights(Depth::Png16),
             "png" => picture(Coding::Png),
             "jpg" | "jpeg" => picture(Coding::Jpeg),
+            "svg" => Format::Svg,
+            "pdf" => Format::Pdf,
+            "html" | "htm" => Format::Html,
+            "csv" | "md" => Format::HexKey { is_markdown: extension == "md" },
             "npy" => Format::Npy,
             "tif" | "tiff" => Format::GeoTiff,
             "raw" | "r16" => Format::Heights(Depth::Raw16),
@@ -69,7 +77,8 @@ impl Export {
     pub(super) fn format(&self, path: &Path) -> Result<Format> {
         let format = self.format_by_extension(path).ok_or_else(|| {
             Error::Invalid(format!(
-                "{}: the extension picks the format, and must be .png, .jpg, .npy, .tif, .raw, .exr, \
+                "{}: the extension picks the format, and must be .png, .jpg, .svg, .pdf, .html, \
+                 .csv, .md, .npy, .tif, .raw, .exr, \
                  .geojson, .glb or .gltf",
                 path.display()
             ))
@@ -89,6 +98,11 @@ impl Export {
         Error::unless_within("exaggeration", self.exaggeration, 0.0..=100.0)?;
         Error::unless_within("hex-km", self.overlays.hex_km, 0.01..=10_000.0)?;
         Error::unless_within("min-discharge", self.overlays.min_discharge, 0.0..=1e9)?;
+        Error::unless_within("dpi", self.dpi, 36..=1200)?;
+        Error::unless_within("cell-px", self.overlays.cell_px, 20..=1000)?;
+        Error::unless_within("line-weight", self.overlays.line_weight, 0.25..=4.0)?;
+        let title = self.overlays.title.as_ref().map(|title| title.chars().count());
+        Error::unless_within("the length of the title", title, 0..=crate::Marker::LONGEST_NAME)?;
         self.centre.map(LatLon::checked).transpose()?;
         self.bounds.map_or(Ok(()), |bounds| bounds.validate())
     }
@@ -98,12 +112,17 @@ impl Export {
     fn misfits(&self, format: Format) -> Vec<(bool, &'static str)> {
         use Format::*;
         let is_heights = matches!(format, Heights(_));
-        let is_whole_ball = matches!(format, Cubemap(_) | Globe { .. });
+        let is_whole_ball = matches!(format, Cubemap(_) | Globe { .. } | Html);
+        let is_map = matches!(format, Picture(_) | Svg | Pdf | HexKey { .. });
         let is_square = self.square_km.is_some();
         let is_projected = self.projection_or_default() != Default::default();
         let is_tilted = self.centre.is_some_and(|centre| centre.lat != 0.0);
-        let Overlays { graticule, hex_km, markers, legend, scale_bar, rivers, .. } = self.overlays;
-        let is_drawn_on = graticule || hex_km.is_some() || markers || legend || scale_bar;
+        let Overlays { graticule, hex_km, markers, legend, scale_bar, rivers, grid, .. } = self.overlays;
+        let Overlays { labels, towns, roads, realms, frame, compass, key, cell_px, .. } = self.overlays;
+        let is_drawn_on = graticule || hex_km.is_some() || grid.is_some() || legend || scale_bar || frame || compass || key;
+        let is_named = markers || labels || towns || roads || realms || self.overlays.title.is_some();
+        let is_sized = self.width.is_some() || self.height.is_some();
+        let is_styled = self.style != Style::Natural;
         vec![
             (is_square && self.centre.is_none(), "--square-km needs --centre LAT,LON"),
             (is_square && self.bounds.is_some(), "give either --square-km or --bounds, not both"),
@@ -113,8 +132,17 @@ impl Export {
                 "relief is a picture (.png or .jpg); a data grid needs a --layer such as elevation"),
             (format == GeoTiff && (is_projected || is_tilted),
                 "a GeoTIFF is in longitude and latitude; reproject it with gdalwarp, or export .npy"),
-            (is_drawn_on && !matches!(format, Picture(_)), "overlays are drawn only on .png and .jpg maps"),
-            (rivers && !is_whole_ball && !matches!(format, Picture(_)), "--rivers draws only on pictures; did you mean --layer rivers?"),
+            ((is_drawn_on || is_named && format != Html) && !is_map, "overlays are drawn only on .png and .jpg maps, and on .svg and .pdf"),
+            (is_styled && self.layer != Layer::Relief, "a --style draws the relief, and takes no other --layer"),
+            (is_styled && !is_map && format != Html, "a --style is for maps: .png, .jpg, .svg, .pdf or .html"),
+            ((self.paper.is_some() || self.dpi.is_some()) && !is_map, "--paper and --dpi are for maps: .png, .jpg, .svg or .pdf"),
+            (self.paper.is_some() && is_sized, "--paper and --dpi set the size, so leave out --width and --height"),
+            (self.paper.is_some() && grid.is_some(), "a tabletop's --grid sets the size, so leave out --paper; --hex-km alone draws hexes for print"),
+            (grid.is_some() && hex_km.is_some() && is_sized, "--grid with --hex-km sets the size, so leave out --width and --height"),
+            (cell_px.is_some() && grid.is_none(), "--cell-px needs --grid hex or --grid square"),
+            (matches!(format, HexKey { .. }) && hex_km.is_none() && grid.is_none(), "a .csv or .md is a key to hexes, and needs --hex-km or --grid"),
+            (format == Html && self.width.is_some_and(|width| !(64..=16_384).contains(&width)), "the --width of a globe for a browser is from 64 to 16384"),
+            (rivers && !is_whole_ball && !is_map, "--rivers draws only on pictures; did you mean --layer rivers?"),
             (self.heights && !is_heights, "--heights writes .png, .raw or .exr"),
             (is_heights && !matches!(self.layer, Layer::Relief | Layer::Elevation | Layer::Surface),
                 "a heightmap holds the layer elevation or surface"),

@@ -88,9 +88,8 @@ fn world_frame(width: u32) -> Frame {
 }
 
 fn colour_png(job: &Job, width: u32) -> io::Result<Vec<u8>> {
-    let raster = job.raster(world_frame(width)).map_err(io::Error::other)?;
-    let mut png = Vec::new();
-    Picture::new(&raster, job.export, &[]).map_err(io::Error::other)?.write_png(&mut png)?;
+    let (page, mut png) = (super::Page::plain(world_frame(width)), Vec::new());
+    Picture::new(job, page, false).map_err(io::Error::other)?.write_png(&mut png)?;
     Ok(png)
 }
 

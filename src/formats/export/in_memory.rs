@@ -5,7 +5,8 @@ use glam::{DVec2, UVec2};
 use super::Export;
 use super::frame::Frame;
 use super::picture::Picture;
-use super::raster::Raster;
+use super::{Job, Page};
+use crate::map::overlay::tabletop::Tabletop;
 use crate::{LatLon, Marker, Progress, Result, World};
 
 /// Which place lies where on a map, in shares of its width and height from the top left.
@@ -27,18 +28,64 @@ impl Placement {
     }
 }
 
+/// A part of a map that is seen closely, with lettering of a fixed size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Closeup {
+    /// Its top left and bottom right, in shares of the whole.
+    pub corners: [DVec2; 2],
+    pub size: UVec2,
+    pub unit: f64,
+}
+
 impl World {
+    pub(crate) fn placement(&self, export: &Export) -> Result<Placement> {
+        Ok(Placement(Page::of(export, self.grid.radius_m(), false)?.frame))
+    }
+
     /// Rows of sRGB with straight alpha.
     pub(crate) fn map(
         &self,
         export: &Export,
+        view: MapView,
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<(Vec<[u8; 4]>, Placement)> {
         export.validate("map.png")?;
-        let frame = Frame::of(export, self.grid.radius_m())?;
-        let raster = Raster::new(self, frame, export.detail, progress)?;
-        let pixels = Picture::new(&raster, export, markers)?.band(0..frame.size.y)?;
-        Ok((pixels, Placement(frame)))
+        let whole = Page::of(export, self.grid.radius_m(), false)?;
+        let page = match view {
+            MapView::AsExported => whole,
+            MapView::Shrunk { longest_px } => whole.shrunk(longest_px),
+            MapView::Closeup(Closeup { corners, size, unit }) => {
+                Page { unit, ..Page::plain(whole.frame.part(corners, size)) }
+            }
+        };
+        let job = Job {
+            world: self,
+            path: "map.png".as_ref(),
+            export,
+            markers: &export.shown_of(markers),
+            progress,
+        };
+        let pixels = Picture::new(&job, page, false)?.band(0..page.frame.size.y)?;
+        Ok((pixels, Placement(page.frame)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MapView {
+    AsExported,
+    /// The same page in fewer pixels.
+    Shrunk {
+        longest_px: u32,
+    },
+    Closeup(Closeup),
+}
+
+impl Page {
+    fn shrunk(self, longest_px: u32) -> Self {
+        let factor = (f64::from(longest_px) / f64::from(self.frame.size.max_element())).min(1.0);
+        let size = (self.frame.size.as_dvec2() * factor).round().max(DVec2::ONE).as_uvec2();
+        let tabletop = self.tabletop.map(|of| Tabletop { cell_px: of.cell_px * factor, ..of });
+        Self { frame: self.frame.resized(size), unit: self.unit * factor, tabletop, ..self }
     }
 }

@@ -1,20 +1,26 @@
 //! Exports. A request becomes a frame of pixels, a raster reads the ground under them in bands, and
 //! a writer for each format streams the bands to a draft, which becomes the file only when whole.
 
+mod backdrop;
 mod cubemap;
 mod format;
 mod geotiff;
 mod globe;
 mod heights;
+mod hex_key;
 mod hillshade;
+mod html;
 #[cfg(feature = "viewer")]
 mod in_memory;
 mod npy;
 mod overlay;
+mod page;
 mod painter;
+mod pdf;
 mod picture;
 mod raster;
 mod request;
+mod svg;
 mod vector;
 
 use std::io;
@@ -22,7 +28,8 @@ use std::path::{Path, PathBuf};
 
 use format::{Coding, Format};
 #[cfg(feature = "viewer")]
-pub(crate) use in_memory::Placement;
+pub(crate) use in_memory::{Closeup, MapView, Placement};
+use page::Page;
 use picture::Picture;
 use raster::Raster;
 pub use request::{Export, Feature, Overlays};
@@ -50,6 +57,7 @@ impl World {
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<Exported> {
+        let markers = &export.shown_of(markers);
         let job = Job { world: self, path: path.as_ref(), export, markers, progress };
         let format = export.format(job.path)?;
         markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
@@ -57,8 +65,19 @@ impl World {
         let mut notes = Vec::new();
         let finished = match format {
             Format::Picture(coding) => {
-                vec![job.picture(job.path, job.frame()?, coding, &mut notes)?]
+                vec![job.picture(job.path, job.page(format)?, coding, &mut notes)?]
             }
+            Format::Svg | Format::Pdf => {
+                let picture = Picture::new(&job, job.page(format)?, true)?;
+                let write = if format == Format::Svg { svg::write } else { pdf::write };
+                notes.clone_from(&picture.notes);
+                vec![
+                    Draft::create(job.path)?
+                        .fill(|out| write(&picture, export.overlays.title.as_deref(), out))?,
+                ]
+            }
+            Format::Html => vec![html::write(&job)?],
+            Format::HexKey { is_markdown } => vec![hex_key::write(&job, is_markdown)?],
             Format::Cubemap(coding) => cubemap::write(&job, coding)?,
             Format::Npy | Format::GeoTiff => vec![job.grid(format)?],
             Format::Heights(depth) => heights::write(&job, depth)?,
@@ -86,8 +105,14 @@ impl<'a> Job<'a> {
         Frame::of(self.export, self.world.grid.radius_m())
     }
 
+    fn page(&self, format: Format) -> Result<Page> {
+        Page::of(self.export, self.world.grid.radius_m(), format == Format::Pdf)
+    }
+
     fn raster(&self, frame: Frame) -> Result<Raster<'a>> {
-        Raster::new(self.world, frame, self.export.detail, self.progress)
+        let raster = Raster::new(self.world, frame, self.export.detail, self.progress)?;
+        raster.reader.prepare(self.export.layer);
+        Ok(raster)
     }
 
     /// The path with `suffix` added to its stem.
@@ -109,17 +134,16 @@ impl<'a> Job<'a> {
     fn picture(
         &self,
         path: &Path,
-        frame: Frame,
+        page: Page,
         coding: Coding,
         notes: &mut Vec<String>,
     ) -> Result<Finished> {
-        let raster = self.raster(frame)?;
-        let picture = Picture::new(&raster, self.export, self.markers)?;
+        let picture = Picture::new(self, page, false)?;
         let finished = Draft::create(path)?.fill(|out| match coding {
             Coding::Png => picture.write_png(out),
             Coding::Jpeg => picture.write_jpeg(out),
         });
-        notes.extend(picture.into_notes());
+        notes.extend(picture.notes);
         finished
     }
 

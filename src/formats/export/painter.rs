@@ -52,16 +52,19 @@ pub(super) struct Painter {
     spacing_m: f32,
     /// How far from a river a sample still knows of it.
     river_reach_px: f32,
+    /// A factor on the width of rivers that are too thin to see.
+    weight: f32,
 }
 
 impl Painter {
-    pub fn new(export: &Export, raster: &Raster) -> Self {
+    /// Rivers are drawn as if a pixel were `pen_px` wide.
+    pub fn new(export: &Export, raster: &Raster, pen_px: f64) -> Self {
         let (layer, pixel_m) = (export.layer, raster.pixel_m());
         let spacing_m = raster.reader.spacing_m as f32;
         let grain_m = raster.grain_m();
         let has_rivers = export.overlays.rivers || matches!(layer, Layer::Relief | Layer::Rivers);
         let scale = if layer == Layer::Rivers { 2.5 } else { 6.0 };
-        let to_suit_scale = scale * libm::powf(grain_m / 1000.0, 1.7);
+        let to_suit_scale = scale * libm::powf(grain_m.max(pixel_m * pen_px as f32) / 1000.0, 1.7);
         let least_river_m3s = export.overlays.min_discharge.map_or(to_suit_scale, |m3s| m3s as f32);
         Self {
             layer,
@@ -78,6 +81,7 @@ impl Painter {
             least_river_m3s: if has_rivers { least_river_m3s.max(1e-3) } else { f32::INFINITY },
             pixel_m,
             spacing_m,
+            weight: (pen_px * export.overlays.line_weight.unwrap_or(1.0)) as f32,
             river_reach_px: (RIVER_RANGE - 1.0) * spacing_m / pixel_m,
         }
     }
@@ -154,7 +158,7 @@ impl Painter {
         let value = reader.value(self.layer, self.month, place, ground);
         let is_wet = is_open_water(ground);
         let colour = match self.layer {
-            Layer::Rivers | Layer::Basins if is_wet => rgb(PLAIN_SEA),
+            Layer::Rivers | Layer::Basins | Layer::Population if is_wet => rgb(PLAIN_SEA),
             Layer::Rivers => rgb(PLAIN_LAND),
             Layer::Currents if ground.water != Water::Sea => rgb(PLAIN_LAND),
             Layer::Ice if value == 0.0 && is_wet => rgb(OPEN_WATER),
@@ -174,7 +178,7 @@ impl Painter {
         if standing < 1.0 {
             return 0.0;
         }
-        let drawn_px = 0.24 * libm::powf(standing, 0.28);
+        let drawn_px = 0.24 * self.weight * libm::powf(standing, 0.28);
         let half_width_m = channel_half_width_m(discharge_m3s);
         let true_px = half_width_m / self.pixel_m;
         let half_width_px = drawn_px.min(self.river_reach_px.max(1.0) - 0.5).max(true_px);
@@ -256,12 +260,14 @@ fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
     if !is_open_water(ground) {
         return albedo * (LAND_EXPOSURE / fourth_root.sqrt());
     }
-    let water = albedo.lerp(Vec3::splat(brightness), WATER_GREYING) * (WATER_EXPOSURE / fourth_root);
+    let water =
+        albedo.lerp(Vec3::splat(brightness), WATER_GREYING) * (WATER_EXPOSURE / fourth_root);
     // Ice has no depth to show.
     let openness = across(OPEN_WATER_BRIGHTNESS, brightness);
     match ground.water {
         Water::Sea => {
-            water * lerp(1.0, between(SEA_FLOOR_LIGHT, along(SEA_FLOOR_M, ground.depth_m)), openness)
+            water
+                * lerp(1.0, between(SEA_FLOOR_LIGHT, along(SEA_FLOOR_M, ground.depth_m)), openness)
         }
         _ => blend(water, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness),
     }

@@ -4,43 +4,96 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use image::codecs::jpeg::JpegEncoder;
+use image::codecs::jpeg::{JpegEncoder, PixelDensity};
 use image::{GenericImageView, Rgb};
 
-use super::Export;
-use super::overlay::Overlay;
+use rayon::prelude::*;
+use tiny_skia::{ColorU8, PixmapMut, PremultipliedColorU8};
+
+use super::backdrop::{self, Backdrop};
+use super::overlay::{self, Under};
 use super::painter::{APRON, Painter};
-use super::raster::{BAND_ROWS, Raster};
+use super::raster::{BAND_ROWS, Raster, spans};
+use super::{Job, Page};
 use crate::map::mix;
-use crate::{Error, Marker, Result};
+use crate::map::overlay::Mark;
+use crate::{Error, Progress, Result, Style};
 
 const JPEG_QUALITY: u8 = 92;
+/// Marks are drawn in strips of this many rows, a thread to each.
+const STRIP_ROWS: u32 = 256;
+
+enum Ground<'a> {
+    Painted(Box<(Raster<'a>, Painter)>),
+    Drawn(Backdrop),
+}
 
 pub(super) struct Picture<'a> {
-    raster: &'a Raster<'a>,
-    painter: Painter,
-    overlay: Overlay,
+    pub page: Page,
+    ground: Ground<'a>,
+    pub marks: Vec<Mark>,
+    pub notes: Vec<String>,
+    /// Whether the marks are kept out of its pixels, for a format that has its own.
+    is_vector: bool,
+    has_alpha: bool,
+    progress: &'a Progress,
 }
 
 impl<'a> Picture<'a> {
-    pub fn new(raster: &'a Raster, export: &Export, markers: &[Marker]) -> Result<Self> {
-        let overlay = Overlay::lay_out(raster, export, markers)?;
-        Ok(Self { raster, painter: Painter::new(export, raster), overlay })
+    pub fn new(job: &Job<'a>, page: Page, is_vector: bool) -> Result<Self> {
+        let export = job.export;
+        let has_paper = is_vector || export.style != Style::Natural || export.overlays.frame;
+        let (ground, (marks, notes)) = if export.style == Style::Natural {
+            let raster = job.raster(page.frame)?;
+            let laid_out =
+                overlay::lay_out(job, &page, &Under::Painted(&raster.reader), has_paper)?;
+            let painter = Painter::new(export, &raster, page.dpi.map_or(1.0, |_| page.unit));
+            (Ground::Painted((raster, painter).into()), laid_out)
+        } else {
+            job.progress.begin("Reading the ground", 0.0..0.4)?;
+            let (sheet, rivers) = backdrop::survey(job, &page)?;
+            job.progress.begin("Drawing", 0.4..0.7)?;
+            let backdrop = Backdrop::new(job, &page, &sheet)?;
+            let laid_out =
+                overlay::lay_out(job, &page, &Under::Drawn(&sheet, &rivers, &backdrop), has_paper)?;
+            job.progress.begin("Exporting", 0.7..1.0)?;
+            (Ground::Drawn(backdrop), laid_out)
+        };
+        let has_alpha = !has_paper && page.frame.has_corners_off_the_map();
+        Ok(Self { page, ground, marks, notes, is_vector, has_alpha, progress: job.progress })
     }
 
-    pub fn into_notes(self) -> Vec<String> {
-        self.overlay.notes
+    /// What lies under the marks, as a JPEG with its size; `None` if that is plain paper.
+    pub fn ground_jpeg(&self) -> io::Result<Option<(Vec<u8>, glam::UVec2)>> {
+        let mut bytes = Vec::new();
+        let size = match &self.ground {
+            Ground::Drawn(Backdrop { colours, .. }) if colours.len() == 1 => return Ok(None),
+            Ground::Drawn(Backdrop { size, colours }) => {
+                let mut encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
+                encoder
+                    .encode(colours.as_flattened(), size.x, size.y, image::ExtendedColorType::Rgb8)
+                    .map_err(io::Error::other)?;
+                *size
+            }
+            Ground::Painted(_) => self.write_jpeg(&mut bytes).map(|()| self.page.frame.size)?,
+        };
+        Ok(Some((bytes, size)))
     }
 
     /// Off the map it is transparent.
     pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
-        let frame = &self.raster.frame;
-        let has_alpha = frame.has_corners_off_the_map();
+        let (frame, has_alpha) = (&self.page.frame, self.has_alpha);
         let mut encoder = png::Encoder::new(out, frame.size.x, frame.size.y);
         encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let per_metre = self.page.dpi.map(|(dpi, _)| (dpi / 0.0254).round() as u32);
+        encoder.set_pixel_dims(per_metre.map(|count| png::PixelDimensions {
+            xppu: count,
+            yppu: count,
+            unit: png::Unit::Meter,
+        }));
         write_png_rows(encoder, |rows_out| {
-            for rows in self.raster.bands() {
+            for rows in spans(0..frame.size.y, BAND_ROWS) {
                 for row in self.band(rows).map_err(io::Error::other)?.chunks(frame.size.x as usize)
                 {
                     let channels =
@@ -57,8 +110,12 @@ impl<'a> Picture<'a> {
         let pixels =
             OnDemand { picture: self, band: RefCell::default(), failure: RefCell::default() };
         let until_failure = UntilFailure { out, failure: &pixels.failure };
-        let written =
-            JpegEncoder::new_with_quality(until_failure, JPEG_QUALITY).encode_image(&pixels);
+        let mut encoder = JpegEncoder::new_with_quality(until_failure, JPEG_QUALITY);
+        self.page
+            .dpi
+            .into_iter()
+            .for_each(|(dpi, _)| encoder.set_pixel_density(PixelDensity::dpi(dpi as u16)));
+        let written = encoder.encode_image(&pixels);
         match (pixels.failure.into_inner(), written) {
             (Some(failure), _) => Err(io::Error::other(failure)),
             (None, Err(image::ImageError::IoError(error))) => Err(error),
@@ -66,10 +123,48 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// sRGB with straight alpha.
     pub fn band(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
-        let mut band = self.raster.band(rows.clone(), APRON, [0; 4], |b| self.painter.paint(b))?;
-        self.overlay.draw(&mut band, rows);
+        let size = self.page.frame.size;
+        let mut band = match &self.ground {
+            Ground::Painted(both) => {
+                both.0.band(rows.clone(), APRON, [0; 4], |block| both.1.paint(block))?
+            }
+            Ground::Drawn(backdrop) => {
+                self.progress.advance(rows.start as f32 / size.y as f32)?;
+                backdrop.band(size, rows.clone())
+            }
+        };
+        if !self.is_vector {
+            let strips: Vec<_> = band
+                .chunks_mut((size.x * STRIP_ROWS) as usize)
+                .zip(spans(rows, STRIP_ROWS))
+                .collect();
+            strips.into_par_iter().for_each(|(strip, rows)| self.draw_marks(strip, rows));
+        }
         Ok(band)
+    }
+
+    fn draw_marks(&self, strip: &mut [[u8; 4]], rows: Range<u32>) {
+        let mut marks = self.marks.iter().filter(|mark| mark.reaches(&rows)).peekable();
+        if marks.peek().is_none() {
+            return;
+        }
+        for pixel in strip.iter_mut().filter(|pixel| pixel[3] < 255) {
+            let [red, green, blue, alpha] = *pixel;
+            *pixel = bytemuck::cast(ColorU8::from_rgba(red, green, blue, alpha).premultiply());
+        }
+        if let Some(mut pixmap) = PixmapMut::from_bytes(
+            strip.as_flattened_mut(),
+            self.page.frame.size.x,
+            rows.len() as u32,
+        ) {
+            marks.for_each(|mark| mark.draw(&mut pixmap, rows.start, self.has_alpha));
+        }
+        for pixel in strip.iter_mut().filter(|pixel| pixel[3] < 255) {
+            let plain = bytemuck::cast::<_, PremultipliedColorU8>(*pixel).demultiply();
+            *pixel = [plain.red(), plain.green(), plain.blue(), plain.alpha()];
+        }
     }
 }
 
@@ -101,7 +196,7 @@ impl GenericImageView for OnDemand<'_> {
     type Pixel = Rgb<u8>;
 
     fn dimensions(&self) -> (u32, u32) {
-        self.picture.raster.frame.size.into()
+        self.picture.page.frame.size.into()
     }
 
     fn get_pixel(&self, x: u32, y: u32) -> Rgb<u8> {

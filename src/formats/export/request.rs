@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::{Bounds, Projection};
 use crate::base::parse;
 use crate::map::frame::Framing;
-use crate::{Detail, LatLon, Layer, Units};
+use crate::{Detail, LatLon, Lattice, Layer, Marker, Paper, Style, Units};
 
 /// What to export; the file's extension picks the format. Start from [`Export::default`], which is
 /// a relief map of the whole world.
@@ -41,6 +41,18 @@ pub struct Export {
     /// The level to read; with none, the coarsest that is at least as fine as a pixel
     #[arg(skip)]
     pub detail: Option<Detail>,
+    /// How a relief map is drawn
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub style: Style,
+    /// Fill a page: a0 to a6, letter, legal, tabloid, paperback, or a size such as 6x9in [default for .pdf: a4]
+    #[arg(long, value_name = "SIZE")]
+    pub paper: Option<Paper>,
+    /// Pixels an inch on paper, 36 to 1200 [default: 300]
+    #[arg(long, value_name = "N")]
+    pub dpi: Option<u32>,
+    /// Leave out every marker that is secret
+    #[arg(long)]
+    pub for_players: bool,
     /// Leave out the hill shading, for a texture that will be lit later
     #[arg(long)]
     pub unshaded: bool,
@@ -86,6 +98,27 @@ pub struct Overlays {
     /// Draw hexes this many kilometres from side to side, on one grid for the whole planet
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub hex_km: Option<f64>,
+    /// Draw a regular grid for a virtual tabletop; --hex-km then sets a cell's width, and so the map's
+    #[arg(long, value_enum, ignore_case = true)]
+    pub grid: Option<Lattice>,
+    /// Pixels across a cell of that grid, 20 to 1000 [default: 70]
+    #[arg(long, value_name = "PX")]
+    pub cell_px: Option<u32>,
+    /// Leave the numbers out of hexes and cells
+    #[arg(long)]
+    pub unnumbered: bool,
+    /// Name the seas, lands, ranges and rivers
+    #[arg(long)]
+    pub labels: bool,
+    /// Draw and name the towns
+    #[arg(long)]
+    pub towns: bool,
+    /// Draw the roads and sea lanes
+    #[arg(long)]
+    pub roads: bool,
+    /// Draw the realms' borders and names
+    #[arg(long)]
+    pub realms: bool,
     /// Draw the markers and their names
     #[arg(long)]
     pub markers: bool,
@@ -95,6 +128,21 @@ pub struct Overlays {
     /// Draw a scale bar, true at the middle of the map
     #[arg(long)]
     pub scale_bar: bool,
+    /// Write a title, of up to 200 characters
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// Draw a frame over the map's edges
+    #[arg(long)]
+    pub frame: bool,
+    /// Draw a compass rose
+    #[arg(long)]
+    pub compass: bool,
+    /// Draw a key to the map's signs
+    #[arg(long)]
+    pub key: bool,
+    /// A factor on the width of lines, 0.25 to 4 [default: 1]
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    pub line_weight: Option<f64>,
     /// The units of the legend and the scale bar
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub units: Units,
@@ -114,9 +162,22 @@ pub enum Feature {
     Markers,
     /// The sculpting, as `--strokes` reads it
     Strokes,
+    /// The named seas, lands, ranges, rivers and peaks
+    Geography,
+    /// Points; with bounds, villages too
+    Towns,
+    /// Roads and sea lanes
+    Roads,
+    /// Polygons, with their people
+    Realms,
 }
 
 impl Export {
+    /// The markers that this export may show.
+    pub(super) fn shown_of(&self, markers: &[Marker]) -> Vec<Marker> {
+        markers.iter().filter(|marker| !(self.for_players && marker.is_secret)).cloned().collect()
+    }
+
     /// 0 is January.
     pub(super) fn month_index(&self) -> Option<usize> {
         self.month.map(|month| usize::from(month) - 1)

@@ -42,7 +42,7 @@ impl World {
         let mut world = Self::restore(recipe, generator_version, sculpting, &mut source)
             .map_err(|why| corrupt(&why))?;
         world.amendments = header.amendments.into();
-if header.detail_version != DETAIL_VERSION {
+        if header.detail_version != DETAIL_VERSION {
             world.notes.push(format!(
                 "This world was saved by Terrella {}, which drew fine detail differently. Its \
                  continents, climate and main rivers are unchanged; small valleys, streams and \

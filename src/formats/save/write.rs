@@ -6,9 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::read::parse_header;
-use super::{
-    FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, PLAIN_VERSION, block, preamble,
-};
+use super::{FORMAT_VERSION, Header, LayerEntry, PLAIN_VERSION, PREAMBLE_BYTES, block, preamble};
 use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
@@ -46,12 +44,13 @@ impl World {
             recipe: self.recipe.clone(),
             sculpting: self.sculpted(),
             amendments: Amendments::clone(&self.amendments),
-annotations: annotations.clone(),
+            annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
         let is_plain = header.sculpting.is_none()
- && header.amendments.is_empty() && annotations.markers.iter().all(Marker::is_plain);
- let version = if is_plain { PLAIN_VERSION } else { FORMAT_VERSION };
+            && header.amendments.is_empty()
+            && annotations.markers.iter().all(Marker::is_plain);
+        let version = if is_plain { PLAIN_VERSION } else { FORMAT_VERSION };
         let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;
         // The reader's own code tries the world first, so the two cannot disagree.
         let trial = parse_header(&header).and_then(

@@ -37,7 +37,10 @@ fn kind_at(land: &Land, cell: usize) -> Option<Kind> {
         _ if !land.is_dry[cell] => None,
         _ if is_under_ice => Some(Kind::IceSheet),
         _ if moisture < DESERT_MOISTURE && warmest_c > TREE_LINE_C => Some(Kind::Desert),
-        _ if moisture > FOREST_MOISTURE && relief_m < MARSH_RELIEF_M && land.flow_m3s[cell] > MARSH_FLOW_M3S => {
+        _ if moisture > FOREST_MOISTURE
+            && relief_m < MARSH_RELIEF_M
+            && land.flow_m3s[cell] > MARSH_FLOW_M3S =>
+        {
             Some(Kind::Marsh)
         }
         _ if moisture > FOREST_MOISTURE && warmest_c > TREE_LINE_C => Some(Kind::Forest),
@@ -50,15 +53,20 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     let mut places = Vec::new();
     for Cover { kind, least_km2, neck } in COVERS {
         // A marsh along a river does not cut the forest in two.
-        let is_part = |of: &Option<Kind>| *of == Some(kind) || (kind, *of) == (Kind::Forest, Some(Kind::Marsh));
+        let is_part = |of: &Option<Kind>| {
+            *of == Some(kind) || (kind, *of) == (Kind::Forest, Some(Kind::Marsh))
+        };
         let depth_km = depths_km(&land.places, &kinds.iter().map(is_part).collect::<Vec<_>>());
-        let stands_alone = |at: Standing| at.saddle < neck * at.top && at.area_km2 > 3.0 * least_km2;
+        let stands_alone =
+            |at: Standing| at.saddle < neck * at.top && at.area_km2 > 3.0 * least_km2;
         let place = |area: Basin| {
             let heart = Some(area.top());
             Place::area(kind, Region::new(&land.grid, area.cells, Medium::Land, heart))
         };
         let areas = basins(&depth_km, stands_alone).into_iter();
-        places.extend(areas.filter(|area| extent_km2(&land.grid, &area.cells) > least_km2).map(place));
+        places.extend(
+            areas.filter(|area| extent_km2(&land.grid, &area.cells) > least_km2).map(place),
+        );
     }
     places
 }

@@ -33,11 +33,13 @@ const LOWEST_PASS_M: f32 = 700.0;
 const PASS_SHARE: f32 = 0.45;
 
 pub(super) fn find(land: &Land) -> Vec<Place> {
-    let (near_m, far_m) = (blur(&land.height_m, RANGE_WIDTH_KM), blur(&land.height_m, SURROUNDINGS_KM));
+    let (near_m, far_m) =
+        (blur(&land.height_m, RANGE_WIDTH_KM), blur(&land.height_m, SURROUNDINGS_KM));
     // Surroundings are measured on land alone, or every high coast would be a range.
     let dry = blur(&Field::from_fn(&land.grid, |c| f32::from(land.is_dry[c])), SURROUNDINGS_KM);
     let standing_m = Field::from_fn(&land.grid, |cell| {
-        let is_open = land.is_dry[cell] && !land.weather[cell].is_under_ice || land.relief_m[cell] > 500.0;
+        let is_open =
+            land.is_dry[cell] && !land.weather[cell].is_under_ice || land.relief_m[cell] > 500.0;
         let around_m = far_m[cell] / dry[cell].max(0.1).sqrt();
         if land.is_dry[cell] && is_open { near_m[cell] - around_m - LEAST_STANDING_M } else { 0.0 }
     });
@@ -68,8 +70,9 @@ fn plateaus(land: &Land, standing_m: &Field<f32>) -> Vec<Place> {
         let is_level = |cell: &&u32| standing_m[**cell as usize] < 0.11 * top_m;
         let level = high.cells.iter().filter(is_level).count();
         let is_broad = extent_km2(&land.grid, &high.cells) > LEAST_PLATEAU_KM2;
-        (top_m > LOWEST_PLATEAU_M && is_broad && 2 * level > high.cells.len())
-            .then(|| Place::area(Kind::Plateau, Region::new(&land.grid, high.cells, Medium::Land, None)))
+        (top_m > LOWEST_PLATEAU_M && is_broad && 2 * level > high.cells.len()).then(|| {
+            Place::area(Kind::Plateau, Region::new(&land.grid, high.cells, Medium::Land, None))
+        })
     };
     let highlands = basins(&high_m, |Standing { top, saddle, .. }| saddle < PLATEAU_RIM * top);
     highlands.into_iter().filter_map(plateau).collect()
@@ -94,7 +97,9 @@ fn summits(land: &Land, standing_m: &Field<f32>) -> Vec<Place> {
         }
         let is_pass = |&(saddle, _): &(usize, usize)| {
             let is_between = chord_km(land.places[saddle], land.places[hill.top()]) < 400.0;
-            top_m[saddle] > LOWEST_PASS_M.max(PASS_SHARE * height_m) && standing_m[saddle] > 0.0 && is_between
+            top_m[saddle] > LOWEST_PASS_M.max(PASS_SHARE * height_m)
+                && standing_m[saddle] > 0.0
+                && is_between
         };
         others.extend(hill.saddle.filter(is_pass).map(|(saddle, _)| {
             let near = fine.direction(highest(saddle));

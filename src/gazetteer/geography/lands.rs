@@ -44,10 +44,12 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     masses.retain(|cells| !is_in_continent(cells));
     places.extend(archipelagos(land, &masses));
     for cells in masses.into_iter().take(MOST_ISLANDS) {
-        let deepest = cells.iter().max_by(|a, b| depth_km[coarse(a)].total_cmp(&depth_km[coarse(b)]));
+        let deepest =
+            cells.iter().max_by(|a, b| depth_km[coarse(a)].total_cmp(&depth_km[coarse(b)]));
         let heart = deepest.filter(|cell| depth_km[coarse(cell)] > 2.0 * cell_km(&land.grid));
         let heart = heart.map(|&cell| cell as usize);
-        places.push(Place::area(Kind::Island, Region::new(&world.grid, cells, Medium::Land, heart)));
+        places
+            .push(Place::area(Kind::Island, Region::new(&world.grid, cells, Medium::Land, heart)));
     }
     places.extend(peninsulas(land, &depth_km));
     places
@@ -69,7 +71,8 @@ fn continents(land: &Land, depth_km: &Field<f32>) -> Vec<Place> {
 fn archipelagos(land: &Land, islands: &[Vec<u32>]) -> Vec<Place> {
     let fine = &land.world.grid;
     let (mut is_island, mut firsts) = (vec![false; land.places.len()], vec![0; land.places.len()]);
-    for cells in islands.iter().filter(|cells| extent_km2(fine, cells) < LARGEST_IN_ARCHIPELAGO_KM2) {
+    for cells in islands.iter().filter(|cells| extent_km2(fine, cells) < LARGEST_IN_ARCHIPELAGO_KM2)
+    {
         cells.iter().for_each(|&cell| is_island[whole(fine, cell as usize, &land.grid)] = true);
         firsts[whole(fine, cells[0] as usize, &land.grid)] += 1;
     }
@@ -86,7 +89,8 @@ fn archipelagos(land: &Land, islands: &[Vec<u32>]) -> Vec<Place> {
 
 fn peninsulas(land: &Land, depth_km: &Field<f32>) -> Vec<Place> {
     let masses = basins(depth_km, |Standing { top, saddle, area_km2 }| {
-        saddle < PENINSULA_NECK * top && (LEAST_PENINSULA_KM2..LEAST_CONTINENT_KM2).contains(&area_km2)
+        saddle < PENINSULA_NECK * top
+            && (LEAST_PENINSULA_KM2..LEAST_CONTINENT_KM2).contains(&area_km2)
     });
     let (labels, mut named, mut places) = (labels(land, &masses), Named::new(land), Vec::new());
     let mut add = |cells: &[u32], heart: usize, places: &mut Vec<Place>| {
@@ -101,7 +105,9 @@ fn peninsulas(land: &Land, depth_km: &Field<f32>) -> Vec<Place> {
         let outside: Vec<usize> = sides.filter(|&side| labels[side] != own).collect();
         let joined = outside.iter().filter(|&&side| land.is_dry[side]).count();
         let is_lesser = |(_, other): (usize, usize)| masses[other].cells.len() > mass.cells.len();
-        if mass.saddle.is_some_and(is_lesser) && (joined as f32) < MOST_JOINED * outside.len() as f32 {
+        if mass.saddle.is_some_and(is_lesser)
+            && (joined as f32) < MOST_JOINED * outside.len() as f32
+        {
             add(&mass.cells, mass.top(), &mut places);
         }
     }
@@ -125,7 +131,8 @@ fn cape(land: &Land, heart: usize, tip: usize, reach_km: f32) -> Option<Place> {
     let around = land.grid.neighbours(tip).chain([tip]);
     let dry = around.flat_map(|cell| parts(&land.grid, cell, fine));
     let dry = dry.filter(|&cell| land.world.terrain.elevation_m[cell] > 0.0);
-    let end = dry.min_by(|&a, &b| fine.direction(a).dot(inland).total_cmp(&fine.direction(b).dot(inland)))?;
+    let end = dry
+        .min_by(|&a, &b| fine.direction(a).dot(inland).total_cmp(&fine.direction(b).dot(inland)))?;
     let is_coast = fine.neighbours(end).any(|next| land.world.hydrology.network.is_sea(next));
     let site = Site::Headland { seaward: (fine.direction(end) - inland).normalize_or_zero() };
     is_coast.then(|| Place::point(Kind::Cape, fine.direction(end), site, 1.2 * reach_km))

@@ -41,7 +41,8 @@ pub(super) fn lobes(
     let away_km = distances_km(&land.places, is_centre, |cell| depth_km[cell] > 0.0, limit_km);
     let beyond = |cell: usize| away_km[cell].min(limit_km) / radius_km - 1.0;
     let core = |cell: usize| {
-        labels[cell].filter(|&own| beyond(cell) > CORE_BEYOND && is_centre(basins[own as usize].top()))
+        labels[cell]
+            .filter(|&own| beyond(cell) > CORE_BEYOND && is_centre(basins[own as usize].top()))
     };
     let rings = (CORE_BEYOND * radius_km / crate::terrain::cell_km(&land.grid)).round() as usize;
     let mut is_taken = vec![false; land.grid.cell_count()];
@@ -50,7 +51,8 @@ pub(super) fn lobes(
         for _ in 0..rings {
             for index in std::mem::replace(&mut done, cells.len())..done {
                 for next in land.grid.around(cells[index] as usize) {
-                    let is_mouth = labels[next] == own && (0.0..=CORE_BEYOND).contains(&beyond(next));
+                    let is_mouth =
+                        labels[next] == own && (0.0..=CORE_BEYOND).contains(&beyond(next));
                     if is_mouth && !std::mem::replace(&mut is_taken[next], true) {
                         cells.push(next as u32);
                     }
@@ -62,8 +64,12 @@ pub(super) fn lobes(
         };
         let (heart, tip) = (most(&|cell| depth_km[cell] * beyond(cell).min(0.6))?, most(&beyond)?);
         let is_lesser = 5 * cells.len() < 2 * basins[own? as usize].cells.len();
-        (is_lesser && depth_km[heart] > LEAST_HALF_WIDTH * radius_km)
-            .then(|| Lobe { length: beyond(tip), cells, heart, tip })
+        (is_lesser && depth_km[heart] > LEAST_HALF_WIDTH * radius_km).then(|| Lobe {
+            length: beyond(tip),
+            cells,
+            heart,
+            tip,
+        })
     };
     components(&land.grid, core).into_iter().filter_map(lobe).collect()
 }

@@ -30,9 +30,12 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     let is_end = |&cell: &usize| {
         water.network.land_receiver(cell).is_none_or(|next| main_donor(world, next) != Some(cell))
     };
-    let flowing = (0..world.grid.cell_count()).filter(|&c| water.discharge_m3s[c] > LEAST_RIVER_M3S);
+    let flowing =
+        (0..world.grid.cell_count()).filter(|&c| water.discharge_m3s[c] > LEAST_RIVER_M3S);
     let upstream = |end: usize| -> Vec<usize> {
-        let donor = |&cell: &usize| main_donor(world, cell).filter(|&c| water.discharge_m3s[c] > SOURCE_M3S);
+        let donor = |&cell: &usize| {
+            main_donor(world, cell).filter(|&c| water.discharge_m3s[c] > SOURCE_M3S)
+        };
         std::iter::successors(Some(end), donor).collect()
     };
     let mut stems: Vec<Vec<usize>> = flowing.filter(is_end).map(upstream).collect();
@@ -91,7 +94,8 @@ fn fjord(world: &World, stem: &[usize]) -> Option<Place> {
 
 fn canyon(world: &World, stem: &[usize]) -> Option<Place> {
     let water = &world.hydrology;
-    let depth_m = |cell: usize| world.terrain.elevation_m[cell] - water.river_height_m[cell].max(0.0);
+    let depth_m =
+        |cell: usize| world.terrain.elevation_m[cell] - water.river_height_m[cell].max(0.0);
     let is_canyon = |&cell: &usize| {
         let is_deep = depth_m(cell) > LEAST_CANYON_DEPTH_M && water.lakes.at(cell).is_none();
         is_deep && water.discharge_m3s[cell] > LEAST_RIVER_M3S && {
@@ -99,7 +103,11 @@ fn canyon(world: &World, stem: &[usize]) -> Option<Place> {
             land.ice < 0.3 && land.plateau.max(land.aridity) > 0.3
         }
     };
-    let cell = stem.iter().copied().filter(is_canyon).max_by(|&a, &b| depth_m(a).total_cmp(&depth_m(b)))?;
+    let cell = stem
+        .iter()
+        .copied()
+        .filter(is_canyon)
+        .max_by(|&a, &b| depth_m(a).total_cmp(&depth_m(b)))?;
     let reach_km = (0.25 * depth_m(cell)).min(500.0);
     Some(Place::point(Kind::Canyon, water.junctions.place(cell), Site::Floor, reach_km))
 }

@@ -9,12 +9,15 @@ use crate::world::Kind;
 
 const FROZEN: &str = "White|Frozen|Bitter|Pale|Winter|Rime|Silent|Glass|Hoar|Starless|Howling|Last";
 const COLD: &str = "Grey|Raven|Iron|Wolf|Black|Misty|Elk|Lonely|Bleak|Pine|Shadow|Cold|Heron|Storm";
-const MILD: &str = "Green|Silver|Alder|Hart|Long|Amber|Oaken|Fair|Swan|Willow|Golden|Hazel|Kings|Old";
-const PARCHED: &str = "Ashen|Red|Burning|Bone|Copper|Thirsty|Salt|Ochre|Glaring|Scorpion|Empty|Brazen";
+const MILD: &str =
+    "Green|Silver|Alder|Hart|Long|Amber|Oaken|Fair|Swan|Willow|Golden|Hazel|Kings|Old";
+const PARCHED: &str =
+    "Ashen|Red|Burning|Bone|Copper|Thirsty|Salt|Ochre|Glaring|Scorpion|Empty|Brazen";
 const STEAMING: &str = "Emerald|Jade|Fever|Serpent|Weeping|Orchid|Thunder|Parrot|Drowned|Tangled";
 const COLD_WATER: &str = "Grey|Whale|Shivering|Sunless|Iron|Seal|Widows|Gale|Pale|Wailing|Slate";
 const WARM_WATER: &str = "Pearl|Sapphire|Coral|Sunset|Shining|Turtle|Amber|Gentle|Spice|Dawn|Glass";
-const HIGH: &str = "Broken|Eagle|Cloud|Giants|Jagged|Thunder|Crown|Anvil|Sentinel|Dragon|Sky|Hammer";
+const HIGH: &str =
+    "Broken|Eagle|Cloud|Giants|Jagged|Thunder|Crown|Anvil|Sentinel|Dragon|Sky|Hammer";
 
 /// The share of the names of a kind that are all English.
 pub(super) fn share(kind: Kind) -> f32 {
@@ -68,7 +71,9 @@ pub(super) fn name(world: &World, place: &Place, dice: &mut Dice) -> String {
     let mean_c = world.climate.mean_temperature_c[cell];
     let is_dry = moisture(world.climate.annual_rain_mm[cell], mean_c.max(0.0)) < 0.35;
     let moods = match place.kind {
-        Ocean | Sea | Gulf | Bay | Strait | Cape | Island | Archipelago if mean_c > 14.0 => WARM_WATER,
+        Ocean | Sea | Gulf | Bay | Strait | Cape | Island | Archipelago if mean_c > 14.0 => {
+            WARM_WATER
+        }
         Ocean | Sea | Gulf | Bay | Strait | Cape | Island | Archipelago => COLD_WATER,
         Range | Peak | Volcano | Pass if dice.share() < 0.5 => HIGH,
         _ if mean_c < -5.0 => FROZEN,
@@ -79,7 +84,9 @@ pub(super) fn name(world: &World, place: &Place, dice: &mut Dice) -> String {
     };
     let mood = dice.one_of(moods);
     let endings = match place.site {
-        _ if !place.kind.is_settlement() => return dice.one_of(forms(place.kind)[1]).replace('*', mood),
+        _ if !place.kind.is_settlement() => {
+            return dice.one_of(forms(place.kind)[1]).replace('*', mood);
+        }
         Site::Port => "haven|port|mouth|strand| Harbour| Quay",
         Site::Riverside => "ford|bridge|meet|weir| Ferry| Crossing",
         _ => "well|gate|field|hold|stead| Cross",

@@ -18,7 +18,7 @@ pub(super) fn word(words: &[String], attempt: u32, dice: &mut Dice) -> String {
         let threes = models.iter().flat_map(|model| model.windows(3));
         let next: Vec<char> = threes.filter(follows).map(|three| three[2]).collect();
         match next.get(dice.index(next.len())) {
-            Some(' ') if letters.len() < 6 && dice.share() < 0.9 => letters.truncate(2),
+            Some(' ') if letters.len() < 6 && dice.share() < 0.8 => letters.truncate(2),
             Some(' ') | None => break,
             Some(&letter) => letters.push(letter),
         }

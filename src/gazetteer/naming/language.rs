@@ -94,8 +94,11 @@ impl Language {
         let [own, next] = [0, 1].map(|order| &SOUNDS[families[order] as usize % SOUNDS.len()]);
         let dice = &mut Dice(hash1(!key, home as u32));
         let mut some = |of: fn(&Sounds) -> &'static str, kept: f32| {
-            let mut sounds: Vec<(f32, &str)> =
-                of(own).split(' ').zip(0u8..).map(|(sound, order)| (f32::from(order) + 5.0 * dice.share(), sound)).collect();
+            let mut sounds: Vec<(f32, &str)> = of(own)
+                .split(' ')
+                .zip(0u8..)
+                .map(|(sound, order)| (f32::from(order) + 5.0 * dice.share(), sound))
+                .collect();
             sounds.sort_by(|a, b| a.0.total_cmp(&b.0));
             sounds.truncate((kept * sounds.len() as f32).ceil() as usize);
             sounds.into_iter().map(|(_, sound)| sound).collect::<Vec<_>>()
@@ -111,7 +114,11 @@ impl Language {
         };
         language.onsets.extend(next.onsets.split(' ').nth(dice.index(4)));
         language.towns.extend(next.towns.split(' ').nth(dice.index(4)).map(str::to_owned));
-        let coined = [pick(&language.middles, dice), pick(&language.vowels[..3], dice), pick(&language.codas, dice)];
+        let coined = [
+            pick(&language.middles, dice),
+            pick(&language.vowels[..3], dice),
+            pick(&language.codas, dice),
+        ];
         language.towns.insert(1, coined.concat());
         language
     }
@@ -123,7 +130,8 @@ impl Language {
             _ => "",
         };
         let mut word = [pick(&self.onsets, dice), pick(&self.vowels, dice)].concat();
-        let syllables = if ending.is_empty() { 1.0 + 1.25 * dice.share() } else { 1.7 * dice.share() };
+        let syllables =
+            if ending.is_empty() { 1.0 + 1.25 * dice.share() } else { 1.7 * dice.share() };
         for _ in 0..syllables as usize {
             // One rare vowel is enough for a word.
             word.extend([pick(&self.middles, dice), pick(&self.vowels[..4], dice)]);

@@ -57,13 +57,25 @@ enum Source<'a> {
 }
 
 /// A new name, of which `is_free` approves if any can be found.
-fn invent(world: &World, place: &Place, source: &Source, key: u32, is_free: impl Fn(&str) -> bool) -> String {
+fn invent(
+    world: &World,
+    place: &Place,
+    source: &Source,
+    key: u32,
+    is_free: impl Fn(&str) -> bool,
+) -> String {
     let attempt = |attempt: u32| {
         let dice = &mut Dice(hash1(key, attempt));
         match source {
-            Source::Language(_) if dice.share() < english::share(place.kind) => english::name(world, place, dice),
-            Source::Language(language) => english::titled(place.kind, &language.word(place.kind, dice), dice),
-            Source::Imitation(words) => english::titled(place.kind, &imitation::word(words, attempt, dice), dice),
+            Source::Language(_) if dice.share() < english::share(place.kind) => {
+                english::name(world, place, dice)
+            }
+            Source::Language(language) => {
+                english::titled(place.kind, &language.word(place.kind, dice), dice)
+            }
+            Source::Imitation(words) => {
+                english::titled(place.kind, &imitation::word(words, attempt, dice), dice)
+            }
         }
     };
     let mut fit = (0..MOST_TRIES).map(attempt).filter(|name| is_fit(name)).peekable();
@@ -133,7 +145,9 @@ impl<'w> Registrar<'w> {
             }
         }
         for place in places.iter_mut().filter(|place| place.id.is_empty()) {
-            let fits = |&(entry, at): &(&Entry, DVec3)| family(entry.kind) == family(place.kind) && holds(place, at);
+            let fits = |&(entry, at): &(&Entry, DVec3)| {
+                family(entry.kind) == family(place.kind) && holds(place, at)
+            };
             if let Some(index) = strays.iter().position(fits) {
                 adopt(place, strays.remove(index).0);
             }
@@ -161,7 +175,9 @@ impl<'w> Registrar<'w> {
         let id = ids.find(|id| !self.taken.contains(id)).unwrap_or_default();
         let home = language::home(world, speakers);
         let language = self.languages.entry(home).or_insert_with(|| Language::of(world, home));
-        let name = invent(world, place, &Source::Language(language), key, |name| !self.taken.contains(name));
+        let name = invent(world, place, &Source::Language(language), key, |name| {
+            !self.taken.contains(name)
+        });
         (place.id, place.name) = (id.as_str().into(), name.as_str().into());
         self.taken.extend([id.clone(), name.clone()]);
         self.register.entries.push(Entry { id, kind, name, at, population: place.population });
@@ -200,10 +216,21 @@ pub(super) fn village_name(gazetteer: &Gazetteer, at: DVec3, id: &str) -> String
 }
 
 impl Gazetteer {
-    fn new_name(&self, place: &Place, words: Option<&[String]>, key: u32, taken: &HashSet<&str>) -> String {
+    fn new_name(
+        &self,
+        place: &Place,
+        words: Option<&[String]>,
+        key: u32,
+        taken: &HashSet<&str>,
+    ) -> String {
         let (world, is_free) = (&self.world, |name: &str| !taken.contains(name));
-        let tongues = world.amendments.tongues.iter().filter_map(|(id, words)| Some((self.place(id)?, words)));
-        let spoken = tongues.filter(|(area, _)| area.region().is_some_and(|r| r.touches(place.near)));
+        let tongues = world
+            .amendments
+            .tongues
+            .iter()
+            .filter_map(|(id, words)| Some((self.place(id)?, words)));
+        let spoken =
+            tongues.filter(|(area, _)| area.region().is_some_and(|r| r.touches(place.near)));
         let spoken = spoken.min_by(|a, b| a.0.area_km2().total_cmp(&b.0.area_km2()));
         if let Some(words) = words.or(spoken.map(|(_, words)| &words[..])) {
             return invent(world, place, &Source::Imitation(words), key, is_free);
@@ -231,9 +258,14 @@ impl Gazetteer {
         let had_tongue = self.world.amendments.tongues.contains_key(&*area.id);
         for place in &self.places {
             let is_own = !had_tongue && changes.get(&*place.id).is_some_and(|of| of.name.is_some());
-            if place.id != area.id && place.area_km2() < region.area_km2 && region.touches(place.near) && !is_own {
+            if place.id != area.id
+                && place.area_km2() < region.area_km2
+                && region.touches(place.near)
+                && !is_own
+            {
                 let key = Seed::from_text(&place.id).key();
-                let is_free = |name: &str| !names.contains(name) && renamed.iter().all(|(_, n)| n != name);
+                let is_free =
+                    |name: &str| !names.contains(name) && renamed.iter().all(|(_, n)| n != name);
                 let name = invent(&self.world, place, &Source::Imitation(words), key, is_free);
                 renamed.push((place.id.to_string(), name));
             }

@@ -1,10 +1,12 @@
 //! The legend, in the bottom left corner, and the scale bar, in the bottom right.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::Area;
-use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::lettering::Text;
+use super::{Canvas, Stratum};
 use crate::Units;
 use crate::base::units::{Quantity, figure, round_down};
 use crate::map::{Key, Legend, Ramp, Rgb, Tick};
@@ -28,7 +30,7 @@ pub(crate) fn legend(canvas: &mut Canvas, legend: &Legend) {
     }
 }
 
-fn bar(canvas: &mut Canvas, title: &Text, ramp: &Ramp, ticks: &[Tick]) {
+fn bar(canvas: &mut Canvas, title: &Arc<Text>, ramp: &Ramp, ticks: &[Tick]) {
     let unit = canvas.unit;
     let size = DVec2::new((BAR.x * unit).max(title.size.x), BAR.y * unit).round();
     let corner = titled_card(canvas, title, size + DVec2::new(0.0, 18.0 * unit)).round();
@@ -36,24 +38,24 @@ fn bar(canvas: &mut Canvas, title: &Text, ramp: &Ramp, ticks: &[Tick]) {
         let strip = Area { corner: corner + DVec2::X * column, size: size.with_x(1.0) };
         canvas.fill(
             strip.outline(),
-            Ink::card(ramp.colour_at(((column + 0.5) / size.x) as f32), 1.0),
+            Stratum::Frame.ink(ramp.colour_at(((column + 0.5) / size.x) as f32), 1.0),
         );
     }
-    canvas.line(&[Area { corner, size }.outline()], 0.7 * unit, Ink::card(INK, 0.8));
+    canvas.line(&[Area { corner, size }.outline()], 0.7 * unit, canvas.pen(0.8));
     for tick in ticks {
         let foot = corner + size * DVec2::new(tick.position.into(), 1.0);
-        canvas.line(&[vec![foot, foot + DVec2::Y * 4.0 * unit]], 0.8 * unit, Ink::card(INK, 1.0));
+        canvas.line(&[vec![foot, foot + DVec2::Y * 4.0 * unit]], 0.8 * unit, canvas.pen(1.0));
         let text = canvas.set(&tick.label, SMALL * unit);
         let overhang = 5.0 * unit;
         let left = (foot.x - text.size.x / 2.0).min(corner.x + size.x + overhang - text.size.x);
         let at = DVec2::new(left.max(corner.x - overhang), foot.y + 5.0 * unit);
-        canvas.write(&text, at, Ink::card(INK, 1.0));
+        canvas.write(&text, at);
     }
 }
 
-fn swatch_list(canvas: &mut Canvas, title: &Text, swatches: &[(Rgb, String)]) {
+fn swatch_list(canvas: &mut Canvas, title: &Arc<Text>, swatches: &[(Rgb, String)]) {
     let unit = canvas.unit;
-    let names: Vec<Text> =
+    let names: Vec<Arc<Text>> =
         swatches.iter().map(|(_, name)| canvas.set(name, SMALL * unit)).collect();
     let widest = names.iter().map(|name| name.size.x).fold(0.0, f64::max);
     let cell = DVec2::new(widest + 32.0 * unit, SWATCH_ROW * unit);
@@ -66,31 +68,34 @@ fn swatch_list(canvas: &mut Canvas, title: &Text, swatches: &[(Rgb, String)]) {
         let at = corner + cell * DVec2::new((index / rows) as f64, (index % rows) as f64);
         let swatch =
             Area { corner: at + DVec2::Y * 1.5 * unit, size: DVec2::new(16.0, 11.0) * unit };
-        canvas.fill(swatch.outline(), Ink::card(*colour, 1.0));
-        canvas.line(&[swatch.outline()], 0.5 * unit, Ink::card(INK, 0.6));
-        canvas.write(name, at + DVec2::X * 22.0 * unit, Ink::card(INK, 1.0));
+        canvas.fill(swatch.outline(), Stratum::Frame.ink(*colour, 1.0));
+        canvas.line(&[swatch.outline()], 0.5 * unit, canvas.pen(0.6));
+        canvas.write(name, at + DVec2::X * 22.0 * unit);
     }
 }
 
 /// Returns the corner of the room under the title.
-fn titled_card(canvas: &mut Canvas, title: &Text, room: DVec2) -> DVec2 {
+pub(super) fn titled_card(canvas: &mut Canvas, title: &Arc<Text>, room: DVec2) -> DVec2 {
     let heading = title.size.y + if room.y > 0.0 { 6.0 * canvas.unit } else { 0.0 };
     let corner = card(canvas, DVec2::new(room.x.max(title.size.x), heading + room.y), 0.0);
-    canvas.write(title, corner, Ink::card(INK, 1.0));
+    canvas.write(title, corner);
     corner + DVec2::Y * heading
 }
 
 /// Draws a card at the foot of the map, `across` from 0 at the left to 1 at the right, and returns
 /// the corner of its contents. It rises above a card that is in its way.
 fn card(canvas: &mut Canvas, contents: DVec2, across: f64) -> DVec2 {
-    let (margin, padding) = (MARGIN * canvas.unit, PADDING * canvas.unit);
+    let (margin, padding) = (MARGIN * canvas.unit + canvas.margin, PADDING * canvas.unit);
     let size = contents + 2.0 * padding;
     let corner =
         margin + (canvas.frame.size.as_dvec2() - size - 2.0 * margin) * DVec2::new(across, 1.0);
-    let raised = |steps: u8| Area { corner: corner - DVec2::Y * margin * f64::from(steps), size };
+    let raised = |steps: u8| Area {
+        corner: corner - DVec2::Y * MARGIN * canvas.unit * f64::from(steps),
+        size,
+    };
     let area = (0..30).map(raised).find(|&area| canvas.placer.is_free(area)).unwrap_or(raised(0));
-    canvas.fill(area.outline(), Ink::card(PAPER, 0.94));
-    canvas.line(&[area.outline()], 0.7 * canvas.unit, Ink::card(INK, 0.55));
+    canvas.fill(area.outline(), Stratum::Frame.ink(canvas.inks.paper, 0.94));
+    canvas.line(&[area.outline()], 0.7 * canvas.unit, canvas.pen(0.55));
     canvas.placer.take(area);
     area.corner + padding
 }
@@ -112,7 +117,7 @@ pub(crate) fn scale_bar(canvas: &mut Canvas, radius_km: f64, units: Units, hex_k
         let words = format!("{} {}{way}", figure(length, 6), distance.symbol);
         (length / per_pixel, canvas.set(&words, SMALL * unit))
     };
-    let bars: Vec<(f64, Text)> = bars.iter().map(caption).collect();
+    let bars: Vec<(f64, Arc<Text>)> = bars.iter().map(caption).collect();
     let hex_size =
         |km: f64| format!("Hexes of {} {}", figure(distance.shown(km), 1), distance.symbol);
     let hexes = hex_km.map(|km| canvas.set(&hex_size(km), SMALL * unit));
@@ -130,13 +135,13 @@ pub(crate) fn scale_bar(canvas: &mut Canvas, radius_km: f64, units: Units, hex_k
         let fifth = whole.size * DVec2::new(0.2, 1.0);
         for dark in [0.0, 2.0, 4.0] {
             let part = Area { corner: whole.corner + DVec2::X * fifth.x * dark, size: fifth };
-            canvas.fill(part.outline(), Ink::card(INK, 1.0));
+            canvas.fill(part.outline(), canvas.pen(1.0));
         }
-        canvas.line(&[whole.outline()], 0.8 * unit, Ink::card(INK, 1.0));
-        canvas.write(caption, corner + DVec2::X * (length_px + gap), Ink::card(INK, 1.0));
+        canvas.line(&[whole.outline()], 0.8 * unit, canvas.pen(1.0));
+        canvas.write(caption, corner + DVec2::X * (length_px + gap));
         corner.y += row;
     }
     if let Some(hexes) = hexes {
-        canvas.write(&hexes, corner, Ink::card(INK, 1.0));
+        canvas.write(&hexes, corner);
     }
 }

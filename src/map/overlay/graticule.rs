@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::Area;
-use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::trace::trace;
+use super::{Canvas, Stratum};
 use crate::base::units::{figure, round_down};
 use crate::{Bounds, LatLon};
 
@@ -59,8 +59,8 @@ fn multiples(step: f64, low: f64, high: f64) -> impl Iterator<Item = f64> {
 fn line(canvas: &mut Canvas, place: impl Fn(f64) -> LatLon) -> Vec<Vec<DVec2>> {
     let mut runs = Vec::new();
     trace(&canvas.frame, 180, |t| place(t).direction(), &mut runs);
-    canvas.line(&runs, 1.7 * canvas.unit, Ink::on_map(PAPER, 0.22));
-    canvas.line(&runs, 0.6 * canvas.unit, Ink::on_map(INK, 0.4));
+    canvas.line(&runs, 1.7 * canvas.weight, Stratum::Grid.ink(canvas.inks.paper, 0.22));
+    canvas.line(&runs, 0.6 * canvas.weight, Stratum::Grid.ink(canvas.inks.ink, 0.4));
     runs
 }
 
@@ -81,7 +81,10 @@ fn angle(degrees: f64, [positive, negative]: [&str; 2]) -> String {
 fn label(canvas: &mut Canvas, words: &str, spot: Option<DVec2>, inward: DVec2) {
     let Some(spot) = spot else { return };
     let text = canvas.set(words, 12.0 * canvas.unit);
-    let area = Area::around(spot + inward * (text.size / 2.0 + 4.0 * canvas.unit), text.size);
+    let area = Area::around(
+        spot + inward * (text.size / 2.0 + 4.0 * canvas.unit + canvas.margin),
+        text.size,
+    );
     if canvas.placer.is_free(area) && canvas.frame.place_at(area.corner + area.size / 2.0).1 {
         canvas.label(&text, area.corner);
     }

@@ -3,43 +3,112 @@
 //! The hexes' centres are a triangular lattice on each face of an icosahedron; its twelve corners
 //! become pentagons. A hex's corners are the middles of the lattice's triangles.
 
+use std::collections::HashSet;
 use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::canvas::{Canvas, INK, Ink, PAPER};
 use super::trace::trace;
+use super::{Area, Canvas, Font, Stratum, Typeface};
+use crate::map::frame::Frame;
 use crate::map::frame::arc_between;
 use crate::{Error, LatLon, Result};
 
 /// The arc between two corners of an icosahedron.
 const EDGE_ARC: f64 = 1.107_148_717_794_090_4;
 const LEAST_HEX_PX: f64 = 6.0;
+const LEAST_NUMBER_PX: f64 = 6.5;
 const MOST_HEXES: f64 = 500_000.0;
 /// Squares of the lattice up to this size are drawn as one path.
 const BATCH: i32 = 16;
 
-pub(crate) fn draw(canvas: &mut Canvas, hex_km: f64, radius_km: f64) -> Result<()> {
-    let (frame, hex_arc) = (canvas.frame, hex_km / radius_km);
-    let hex_steradians = 0.75f64.sqrt() * hex_arc * hex_arc;
-    let hex_px = hex_arc / frame.pixel_arc();
-    if hex_px < LEAST_HEX_PX || frame.steradians / hex_steradians > MOST_HEXES {
+/// A numbered cell of a grid.
+pub(crate) struct Cell {
+    pub number: String,
+    pub centre: DVec3,
+}
+
+fn steradians(hex_arc: f64) -> f64 {
+    0.75f64.sqrt() * hex_arc * hex_arc
+}
+
+/// Refuses hexes that are too small for a map.
+pub(crate) fn check(frame: &Frame, hex_km: f64, radius_km: f64) -> Result<()> {
+    let hex_px = hex_km / radius_km / frame.pixel_arc();
+    if hex_px < LEAST_HEX_PX || frame.steradians / steradians(hex_km / radius_km) > MOST_HEXES {
         return Err(Error::Invalid(format!(
             "hexes of {hex_km} km are too small for this map, where they would be {hex_px:.1} pixels \
              wide: the least is {LEAST_HEX_PX}, and a map holds {MOST_HEXES} at most"
         )));
     }
-    let width = (hex_px / 45.0).clamp(0.4, 0.9 * canvas.unit);
-    let batches = batches_near(frame.cap(), steps_for(hex_steradians));
-    for (face, corner) in batches {
+    Ok(())
+}
+
+pub(crate) fn draw(canvas: &mut Canvas, hex_arc: f64) {
+    let frame = canvas.frame;
+    for (face, corner) in batches_near(frame.cap(), steps_for(steradians(hex_arc))) {
         let mut runs: Vec<Vec<DVec2>> = Vec::new();
         for [from, to] in face.sides_in(corner) {
             trace(&frame, 1, |t| from.lerp(to, t).normalize(), &mut runs);
         }
-        canvas.line(&runs, 3.2 * width, Ink::on_map(PAPER, 0.24));
-        canvas.line(&runs, width, Ink::on_map(INK, 0.68));
+        rule(canvas, &runs, hex_arc / frame.pixel_arc());
     }
-    Ok(())
+}
+
+/// Draws a grid's lines twice, pale and dark, so that they show on any ground.
+pub(super) fn rule(canvas: &mut Canvas, runs: &[Vec<DVec2>], cell_px: f64) {
+    let width = (cell_px / 36.0 / canvas.unit).clamp(0.4, 1.05) * canvas.weight;
+    let (casing, opacity) = if canvas.inks.road_is_dashed { (0.0, 0.55) } else { (0.42, 0.85) };
+    if casing > 0.0 {
+        canvas.line(runs, 3.0 * width, Stratum::Grid.ink(canvas.inks.paper, casing));
+    }
+    canvas.line(runs, width, Stratum::Grid.ink(canvas.inks.ink, opacity));
+}
+
+/// The hexes within an arc of a place. A number is the letter of the icosahedron's face and the two
+/// coordinates on it: their last two digits, unless that would give two of these hexes one number.
+pub(crate) fn cells((centre, reach): (DVec3, f64), hex_arc: f64) -> Vec<Cell> {
+    let (steps, mut seen, mut all) = (steps_for(steradians(hex_arc)), HashSet::new(), Vec::new());
+    let mut batches = batches_near((centre, reach + hex_arc), steps);
+    batches.sort_by_key(|(face, corner)| (face.letter, corner.x, corner.y));
+    for (face, corner) in batches {
+        let points =
+            (0..(BATCH + 1).pow(2)).map(|i| corner + IVec2::new(i / (BATCH + 1), i % (BATCH + 1)));
+        for point in points.filter(|point| point.x + point.y <= steps) {
+            let place = face.place(point.as_dvec2());
+            // A hex on an edge is on two faces.
+            let key = (place / hex_arc * 8.0 + 0.37).floor().as_ivec3();
+            if arc_between(place, centre) <= reach && seen.insert(key) {
+                all.push((face.letter, point, place));
+            }
+        }
+    }
+    let short: HashSet<_> = all.iter().map(|&(letter, point, _)| (letter, point % 100)).collect();
+    let digits = if short.len() == all.len() { 2 } else { steps.ilog10() as usize + 1 };
+    let cell = |(letter, point, centre): (char, IVec2, DVec3)| {
+        let IVec2 { x, y } = point % 10i32.pow(digits as u32);
+        Cell { number: format!("{letter}{x:0digits$}{y:0digits$}"), centre }
+    };
+    all.into_iter().map(cell).collect()
+}
+
+/// Writes each cell's number inside its top or its foot, where no name is.
+pub(crate) fn number(canvas: &mut Canvas, cells: &[Cell], cell_px: f64) {
+    let letters = cells.first().map_or(1, |cell| cell.number.len()) as f64;
+    let size = (0.85 * cell_px / letters).min(9.0 * canvas.unit).min(0.19 * cell_px);
+    for cell in cells.iter().filter(|_| size >= LEAST_NUMBER_PX) {
+        let Some(centre) =
+            canvas.frame.position_of(cell.centre).filter(|&at| canvas.frame.holds(at))
+        else {
+            continue;
+        };
+        let text = canvas.set_in(&cell.number, Font::new(Typeface::Plain, size));
+        let areas = [-0.3, 0.3, 0.0]
+            .map(|down| Area::around(centre + DVec2::Y * down * cell_px, text.size));
+        if let Some(area) = areas.into_iter().find(|&area| canvas.placer.is_free(area)) {
+            canvas.label(&text, area.corner);
+        }
+    }
 }
 
 /// With `n` steps along each edge there are `10 n² + 2` cells.
@@ -49,6 +118,7 @@ fn steps_for(hex_steradians: f64) -> i32 {
 
 #[derive(Clone, Copy)]
 struct Face {
+    letter: char,
     corners: [DVec3; 3],
     steps: i32,
 }
@@ -61,7 +131,11 @@ impl Face {
         };
         (0..10).flat_map(move |i| {
             let pole = if i % 2 == 0 { DVec3::Z } else { DVec3::NEG_Z };
-            [pole, belt(i + 1)].map(|apex| Self { corners: [apex, belt(i), belt(i + 2)], steps })
+            [(pole, b'A'), (belt(i + 1), b'K')].map(|(apex, first)| Self {
+                letter: char::from(first + i as u8),
+                corners: [apex, belt(i), belt(i + 2)],
+                steps,
+            })
         })
     }
 

@@ -1,39 +1,107 @@
-//! Words in any script, as outlines. Latin, Greek and Cyrillic come from a built-in font, so that
+//! Words in any script, as outlines. Latin, Greek and Cyrillic come from built-in fonts, so that
 //! they look the same everywhere; other scripts come from the system's fonts.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use cosmic_text::fontdb::{Database, Source};
+use cosmic_text::fontdb::{Database, ID, Source};
 use cosmic_text::{
-    Attrs, Buffer, CacheKeyFlags, Command, Family, FontSystem, Metrics, Shaping, SwashCache, Weight,
+    Attrs, Buffer, CacheKeyFlags, Command, Family, FontSystem, LayoutGlyph, Metrics, Shaping,
+    Style, SwashCache, Weight,
 };
 use glam::DVec2;
-use tiny_skia::{Path, PathBuilder, Transform};
+use tiny_skia::{Path, PathBuilder};
 
-const FAMILY: &str = "Terrella lettering";
 const LINE_HEIGHT: f64 = 1.25;
-/// The built-in font is light; an outline this thick, in ems, brings it to a map's usual weight.
-const EMBOLDENING: f64 = 0.035;
+/// Letters past this, the end of Cyrillic, may join their neighbours.
+const LAST_SEPARATE_LETTER: char = '\u{52f}';
 
-pub(crate) struct Text {
-    /// From its top left corner; `None` if it is blank.
-    path: Option<Path>,
-    pub size: DVec2,
-    pub emboldening: f64,
-    /// Whether the fonts had every letter.
-    pub is_complete: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Typeface {
+    Plain,
+    Book,
+    Italic,
 }
 
-impl Text {
-    pub fn path_at(&self, corner: DVec2) -> Option<Path> {
-        self.path.clone()?.transform(Transform::from_translate(corner.x as f32, corner.y as f32))
+impl Typeface {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Book, Self::Italic];
+
+    pub fn file(self) -> &'static [u8] {
+        match self {
+            Self::Plain => epaint_default_fonts::UBUNTU_LIGHT,
+            Self::Book => include_bytes!("../../../assets/fonts/Alegreya-Medium.ttf"),
+            Self::Italic => include_bytes!("../../../assets/fonts/Alegreya-MediumItalic.ttf"),
+        }
     }
+
+    /// A name that no font of the system has.
+    fn alias(self) -> &'static str {
+        ["Terrella plain", "Terrella book", "Terrella italic"][self as usize]
+    }
+
+    /// An outline this thick, in ems, brings it to a map's usual weight.
+    fn emboldening(self) -> f64 {
+        if self == Self::Plain { 0.035 } else { 0.008 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Font {
+    pub typeface: Typeface,
+    quarter_pixels: u32,
+}
+
+impl Font {
+    pub fn new(typeface: Typeface, size_px: f64) -> Self {
+        Self { typeface, quarter_pixels: ((4.0 * size_px).round() as u32).max(1) }
+    }
+
+    pub fn size(self) -> f64 {
+        f64::from(self.quarter_pixels) / 4.0
+    }
+
+    pub fn emboldening(self) -> f64 {
+        self.size() * self.typeface.emboldening()
+    }
+}
+
+/// What a document needs to embed a font.
+pub(crate) struct FontFile {
+    pub name: String,
+    /// Of the font in its collection.
+    pub index: u32,
+    pub font: Arc<cosmic_text::Font>,
+}
+
+pub(crate) struct Glyph {
+    /// From its own origin; `None` if it is blank.
+    pub outline: Option<Path>,
+    /// From the text's top left corner.
+    pub origin: DVec2,
+    pub advance: f64,
+    /// The part of the words that it stands for.
+    pub bytes: Range<usize>,
+    pub id: u16,
+    pub file: Arc<FontFile>,
+}
+
+pub(crate) struct Text {
+    pub words: String,
+    pub font: Font,
+    pub glyphs: Vec<Glyph>,
+    pub size: DVec2,
+    /// Whether the fonts had every letter.
+    pub is_complete: bool,
+    /// Whether its letters may be spread out or set on a curve.
+    pub is_separable: bool,
 }
 
 pub(crate) struct Fonts {
     system: FontSystem,
     has_system_fonts: bool,
     outlines: SwashCache,
+    files: HashMap<ID, Arc<FontFile>>,
 }
 
 impl Fonts {
@@ -43,78 +111,84 @@ impl Fonts {
 
     fn with(mut fonts: Database, has_system_fonts: bool) -> Self {
         let built_in = |bytes: &'static [u8]| Source::Binary(Arc::new(bytes));
-        // Other fonts are searched for one of the same weight, so this one has to pass as regular.
-        for id in fonts.load_font_source(built_in(epaint_default_fonts::UBUNTU_LIGHT)) {
-            let Some(mut face) = fonts.face(id).cloned() else { continue };
-            face.weight = Weight::NORMAL;
-            face.families.iter_mut().for_each(|family| family.0 = FAMILY.to_owned());
-            fonts.remove_face(id);
-            fonts.push_face_info(face);
+        // Other fonts are searched for one of the same weight, so these have to pass as regular.
+        for typeface in Typeface::ALL {
+            for id in fonts.load_font_source(built_in(typeface.file())) {
+                let Some(mut face) = fonts.face(id).cloned() else { continue };
+                (face.weight, face.style) = (Weight::NORMAL, Style::Normal);
+                face.families.iter_mut().for_each(|family| family.0 = typeface.alias().to_owned());
+                fonts.remove_face(id);
+                fonts.push_face_info(face);
+            }
         }
         fonts.load_font_source(built_in(epaint_default_fonts::NOTO_EMOJI_REGULAR));
         let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), fonts);
-        Self { system, has_system_fonts, outlines: SwashCache::new() }
+        Self { system, has_system_fonts, outlines: SwashCache::new(), files: HashMap::new() }
     }
 
-    pub fn set(&mut self, words: &str, size: f64) -> Text {
-        let text = self.shape(&words.replace(char::is_control, " "), size);
+    pub fn set(&mut self, words: &str, font: Font) -> Arc<Text> {
+        let is_unprintable = |c: char| {
+            c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+        };
+        let text = self.shape(words.replace(is_unprintable, " "), font);
         if text.is_complete || self.has_system_fonts {
-            return text;
+            return text.into();
         }
         let mut fonts = Database::new();
         fonts.load_system_fonts();
         *self = Self::with(fonts, true);
-        self.set(words, size)
+        self.set(words, font)
     }
 
-    fn shape(&mut self, words: &str, size: f64) -> Text {
-        let mut buffer = Buffer::new_empty(Metrics::relative(size as f32, LINE_HEIGHT as f32));
+    fn shape(&mut self, words: String, font: Font) -> Text {
+        let mut buffer =
+            Buffer::new_empty(Metrics::relative(font.size() as f32, LINE_HEIGHT as f32));
         let style = Attrs::new()
-            .family(Family::Name(FAMILY))
+            .family(Family::Name(font.typeface.alias()))
             .cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
-        buffer.set_text(words, &style, Shaping::Advanced, None);
+        buffer.set_text(&words, &style, Shaping::Advanced, None);
         buffer.shape_until_scroll(&mut self.system, false);
-
-        let (mut path, mut extent, mut is_complete) = (PathBuilder::new(), DVec2::ZERO, true);
+        let (mut glyphs, mut size) = (Vec::new(), DVec2::ZERO);
         for line in buffer.layout_runs() {
-            extent = extent
-                .max(DVec2::new(line.line_w.into(), (line.line_top + line.line_height).into()));
-            for glyph in line.glyphs {
-                is_complete &= glyph.glyph_id != 0;
-                let x = glyph.x + glyph.font_size * glyph.x_offset;
-                let y = line.line_y + glyph.y - glyph.font_size * glyph.y_offset;
-                let key = glyph.physical((0.0, 0.0), 1.0).cache_key;
-                for &command in
-                    self.outlines.get_outline_commands(&mut self.system, key).unwrap_or(&[])
-                {
-                    match command {
-                        Command::MoveTo(to) => path.move_to(x + to.x, y - to.y),
-                        Command::LineTo(to) => path.line_to(x + to.x, y - to.y),
-                        Command::QuadTo(a, to) => {
-                            path.quad_to(x + a.x, y - a.y, x + to.x, y - to.y)
-                        }
-                        Command::CurveTo(a, b, to) => {
-                            path.cubic_to(x + a.x, y - a.y, x + b.x, y - b.y, x + to.x, y - to.y);
-                        }
-                        Command::Close => path.close(),
-                    }
-                }
+            size =
+                size.max(DVec2::new(line.line_w.into(), (line.line_top + line.line_height).into()));
+            glyphs.extend(line.glyphs.iter().filter_map(|glyph| self.glyph(glyph, line.line_y)));
+        }
+        let is_separable = words.chars().all(|c| c <= LAST_SEPARATE_LETTER || "’–…".contains(c));
+        Text {
+            is_complete: glyphs.iter().all(|glyph| glyph.id != 0),
+            is_separable,
+            words,
+            font,
+            glyphs,
+            size,
+        }
+    }
+
+    fn glyph(&mut self, glyph: &LayoutGlyph, baseline: f32) -> Option<Glyph> {
+        let (key, mut path) = (glyph.physical((0.0, 0.0), 1.0).cache_key, PathBuilder::new());
+        for &command in self.outlines.get_outline_commands(&mut self.system, key).unwrap_or(&[]) {
+            match command {
+                Command::MoveTo(to) => path.move_to(to.x, -to.y),
+                Command::LineTo(to) => path.line_to(to.x, -to.y),
+                Command::QuadTo(a, to) => path.quad_to(a.x, -a.y, to.x, -to.y),
+                Command::CurveTo(a, b, to) => path.cubic_to(a.x, -a.y, b.x, -b.y, to.x, -to.y),
+                Command::Close => path.close(),
             }
         }
-        Text { path: path.finish(), size: extent, emboldening: size * EMBOLDENING, is_complete }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn european_scripts_and_every_unit_need_no_system_font() {
-        let mut fonts = Fonts::new();
-        let text = fonts.set("Köppen Αθήνα Київ −40 °C m³/s", 20.0);
-        assert!(text.is_complete && !fonts.has_system_fonts);
-        let ink = text.path.unwrap().bounds();
-        assert!(ink.left() >= 0.0 && f64::from(ink.right()) <= text.size.x && ink.width() > 200.0);
+        let font = self.system.get_font(glyph.font_id, glyph.font_weight)?;
+        let face = self.system.db().face(glyph.font_id)?;
+        let file =
+            || FontFile { name: face.post_script_name.clone(), index: face.index, font }.into();
+        let x = glyph.x + glyph.font_size * glyph.x_offset;
+        let y = baseline + glyph.y - glyph.font_size * glyph.y_offset;
+        Some(Glyph {
+            outline: path.finish(),
+            origin: DVec2::new(x.into(), y.into()),
+            advance: glyph.w.into(),
+            bytes: glyph.start..glyph.end,
+            id: glyph.glyph_id,
+            file: self.files.entry(glyph.font_id).or_insert_with(file).clone(),
+        })
     }
 }

@@ -4,18 +4,6 @@ use glam::{DVec2, UVec2};
 
 /// The side of a square of the grid, in nominal pixels.
 const SQUARE: f64 = 48.0;
-/// Where a label may go beside its point, from best to worst.
-const SIDES: [[f64; 2]; 8] = [
-    [1.0, 0.0],
-    [-1.0, 0.0],
-    [0.0, -1.0],
-    [0.0, 1.0],
-    [1.0, -1.0],
-    [1.0, 1.0],
-    [-1.0, -1.0],
-    [-1.0, 1.0],
-];
-
 /// A rectangle in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Area {
@@ -30,6 +18,14 @@ impl Area {
 
     pub fn far_corner(self) -> DVec2 {
         self.corner + self.size
+    }
+
+    pub fn centre(self) -> DVec2 {
+        self.corner + self.size / 2.0
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        Self { corner: self.corner - margin, size: self.size + 2.0 * margin }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
@@ -73,14 +69,6 @@ impl Placer {
     /// Whether an area is in the frame and clear of all that has been taken.
     pub fn is_free(&self, area: Area) -> bool {
         self.holds(area.corner) && self.holds(area.far_corner()) && !self.is_taken(area)
-    }
-
-    /// The free areas of a size that lie `gap` from a point, the best first.
-    pub fn beside(&self, point: DVec2, gap: f64, size: DVec2) -> impl Iterator<Item = Area> {
-        let at = move |side: [f64; 2]| {
-            Area::around(point + DVec2::from(side) * (size / 2.0 + gap), size)
-        };
-        SIDES.into_iter().map(at).filter(|&area| self.is_free(area))
     }
 
     fn squares_under(&self, area: Area) -> impl Iterator<Item = usize> + use<> {

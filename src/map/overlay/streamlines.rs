@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::canvas::{Canvas, Ink};
+use super::{Canvas, Stratum};
 use crate::base::hash::{hash1, unit};
 use crate::map::Palette;
 use crate::map::frame::Frame;
@@ -61,7 +61,7 @@ pub(crate) fn draw(canvas: &mut Canvas, reader: &Reader, layer: Layer, month: Op
         let opacity = 0.45 + 0.5 * strength.sqrt() as f32;
         canvas.fill(
             arrow(&path, (0.8 + 0.9 * strength) * canvas.unit),
-            Ink::on_map([255; 3], opacity),
+            Stratum::Grid.ink([255; 3], opacity),
         );
     }
 }

@@ -7,6 +7,8 @@ use crate::map::frame::Frame;
 
 const TOLERANCE_PX: f64 = 0.2;
 const MAX_HALVINGS: u32 = 14;
+/// A step this short is straight, and crosses no seam.
+const SHORT_STEP_PX: f64 = 16.0;
 
 /// Adds the curve, whose parameter runs from 0 to 1, to `runs`. It is first cut into `parts`, which
 /// must be small enough that no part is hidden at both ends and seen between.
@@ -69,4 +71,39 @@ mod tests {
         assert_eq!(runs.len(), 2);
         assert!(runs[0].last().unwrap().x > 2047.9 && runs[1][0].x < 0.1);
     }
+}
+
+/// A line of many short steps, as the runs of it that the map shows.
+pub(crate) fn runs_of(frame: &Frame, line: &[DVec3]) -> Vec<Vec<DVec2>> {
+    let (mut runs, size) = (Vec::<Vec<DVec2>>::new(), frame.size.as_dvec2());
+    let positions: Vec<Option<DVec2>> = line.iter().map(|&at| frame.position_of(at)).collect();
+    for (&[from, to], ends) in line.array_windows().zip(positions.array_windows()) {
+        match *ends {
+            [Some(a), Some(b)] if a.distance(b) < SHORT_STEP_PX => {
+                if (a.cmplt(DVec2::splat(-SHORT_STEP_PX)) | a.cmpgt(size + SHORT_STEP_PX)).any() {
+                    continue;
+                }
+                match runs.last_mut().filter(|run| run.last() == Some(&a)) {
+                    Some(run) => run.push(b),
+                    None => runs.push(vec![a, b]),
+                }
+            }
+            [None, None] => {}
+            _ => trace(
+                frame,
+                1,
+                |t| {
+                    if t == 0.0 {
+                        from
+                    } else if t == 1.0 {
+                        to
+                    } else {
+                        from.lerp(to, t).normalize()
+                    }
+                },
+                &mut runs,
+            ),
+        }
+    }
+    runs
 }

@@ -3,6 +3,7 @@
 
 mod controls;
 mod flight;
+mod lens;
 mod pose;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tests;
 pub(crate) use controls::{Button, Controls, Input, Steering};
 use flight::Flight;
 use glam::{DMat3, DQuat, DVec2, DVec3};
+pub(crate) use lens::Lens;
 pub(crate) use pose::Pose;
 
 use crate::LatLon;

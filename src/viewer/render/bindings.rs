@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::UVec3;
 use wgpu::TextureViewDimension::{Cube, D2, D2Array};
 use wgpu::{
     BindGroupLayout, BindingResource, BindingType, BufferUsages, TextureSampleType, TextureView,
@@ -14,6 +15,8 @@ use super::patches::{PAGE_COUNT, Page};
 use super::{Frame, Gpu, Scenery};
 use crate::Layer;
 use crate::viewer::display::Quality;
+use crate::viewer::drape::{self, Drape};
+use crate::viewer::task::Same;
 
 /// Group 0 is the planet. The others hold what one pass draws and later ones read: group 1 the
 /// weather, and group 2 the depth or the light.
@@ -56,6 +59,7 @@ impl Layouts {
                     buffer(wgpu::BufferBindingType::Storage { read_only: true }),
                     texture(exact, D2),
                     texture(exact, D2Array),
+                    texture(smooth, D2Array),
                 ],
             ),
             weather: layout(gpu, &[texture(smooth, Cube)]),
@@ -106,6 +110,8 @@ pub(super) struct Bindings {
     uniforms: wgpu::Buffer,
     pages: wgpu::Buffer,
     sampler: wgpu::Sampler,
+    drape: TextureView,
+    draped: Option<Same<Drape>>,
     /// With the layer that it is bound for, and whether by month.
     group: Option<((Layer, bool), wgpu::BindGroup)>,
 }
@@ -119,6 +125,8 @@ impl Bindings {
             uniforms: buffer(BufferUsages::UNIFORM, size_of::<Uniforms>()),
             pages: buffer(BufferUsages::STORAGE, PAGE_COUNT * size_of::<Page>()),
             sampler: gpu.smooth_sampler(),
+            drape: drape_texture(gpu, 1),
+            draped: None,
             group: None,
         }
     }
@@ -137,6 +145,16 @@ impl Bindings {
     pub fn group(&mut self, gpu: &Gpu, layouts: &Layouts, frame: &Frame) -> &wgpu::BindGroup {
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&frame.uniforms));
         gpu.queue.write_buffer(&self.pages, 0, bytemuck::cast_slice(&frame.pages));
+        if frame.drape != self.draped {
+            let side = frame.drape.as_ref().map_or(1, |_| drape::SIDE);
+            if self.drape.texture().width() != side {
+                (self.drape, self.group) = (drape_texture(gpu, side), None);
+            }
+            frame.drape.iter().for_each(|drape| {
+                gpu.write(&self.drape, 0, UVec3::new(side, side, 2), &drape.0.pixels)
+            });
+            self.draped.clone_from(&frame.drape);
+        }
         let layer = (frame.features.layer, frame.is_monthly());
         let kept = self.group.take().filter(|(bound_for, _)| *bound_for == layer);
         let group = kept.unwrap_or_else(|| (layer, self.bind(gpu, layouts, layer)));
@@ -165,7 +183,13 @@ impl Bindings {
                 self.pages.as_entire_binding(),
                 texture(&palette),
                 texture(&field),
+                texture(&self.drape),
             ],
         )
     }
+}
+
+fn drape_texture(gpu: &Gpu, side: u32) -> TextureView {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    gpu.texture(UVec3::new(side, side, 2), wgpu::TextureFormat::Rgba8Unorm, usage, D2Array, 1)
 }

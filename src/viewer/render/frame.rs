@@ -11,9 +11,11 @@ use super::source::Features;
 use crate::map::{Curve, Palette, Provinces};
 use crate::streaming::Upload;
 use crate::viewer::camera::Pose;
+use crate::viewer::drape::Drape;
 use crate::viewer::globe::Globe;
 use crate::viewer::labels::Stamp;
 use crate::viewer::sun;
+use crate::viewer::task::Same;
 use crate::{Detail, Layer, World};
 
 /// The most pixels that are drawn, however large the window and high the quality.
@@ -44,7 +46,8 @@ pub(crate) struct Frame {
     pub(super) uniforms: Uniforms,
     pub(super) instances: Vec<Instance>,
     pub(super) pages: Vec<Page>,
-    pub(super) stamps: Vec<Stamp>,
+    pub(super) stamps: Arc<Vec<Stamp>>,
+    pub(super) drape: Option<Same<Drape>>,
     pub(super) viewport: Viewport,
     /// Of the picture that is drawn, which is then scaled to the viewport.
     pub(super) size: UVec2,
@@ -81,6 +84,10 @@ pub(super) struct Uniforms {
     regional_level: f32,
     simple_level: f32,
     unused: f32,
+    drape_east: Vec3,
+    near_drape_radii: f32,
+    drape_north: Vec3,
+    far_drape_radii: f32,
 }
 
 impl Frame {
@@ -108,6 +115,7 @@ impl Frame {
             instances: patches.map(|patch| Instance::new(patch, &pose, exaggeration)).collect(),
             pages: if features.has_shadows() { page_table(&shown.streamer) } else { Vec::new() },
             stamps: globe.labels.stamps.clone(),
+            drape: globe.drape.answer.clone().map(Same),
             viewport: Viewport { corner: corner.as_uvec2(), size: shown_px.as_uvec2() },
             size,
         })
@@ -117,6 +125,7 @@ impl Frame {
         (self.features, self.viewport, self.size) == (other.features, other.viewport, other.size)
             && Arc::ptr_eq(&self.scenery, &other.scenery)
             && self.uniforms == other.uniforms
+            && self.drape == other.drape
             && self.instances == other.instances
     }
 
@@ -147,6 +156,9 @@ impl Uniforms {
         let month = display.month.rem_euclid(12.0);
         let [this_month, next_month] = [0, 1].map(|ahead| (month as i32 + ahead) % 12);
         let layer_months = if display.annual { [YEAR; 2] } else { [this_month, next_month] };
+        let drape =
+            globe.drape.answer.as_ref().map(|drape| (drape.centre.east_north(), drape.sides));
+        let ((east, north), sides) = drape.unwrap_or((Default::default(), [1.0; 2]));
         let point_m = globe.camera.metres_per_point();
         Self {
             right: (pose.right / half.x).as_vec3(),
@@ -176,6 +188,10 @@ impl Uniforms {
             regional_level: world.level_of(Detail::Regional).into(),
             simple_level: (*world.simple_levels().end()).into(),
             unused: 0.0,
+            drape_east: east.as_vec3(),
+            near_drape_radii: sides[0] as f32,
+            drape_north: north.as_vec3(),
+            far_drape_radii: sides[1] as f32,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The last pass: markers and their names. They are drawn at the window's own pixels, whatever the
+//! The last pass: signs and names. They are drawn at the window's own pixels, whatever the
 //! quality, and are hidden where the ground's depth hides their pin.
 
 use std::collections::HashMap;
@@ -12,12 +12,11 @@ use super::bindings::Layouts;
 use super::source::depth_alias;
 use super::target::{NEAR_M, PICTURE_FORMAT, Targets};
 use super::{Frame, Gpu};
-use crate::map::overlay::pins::Sprite;
+use crate::map::overlay::sprites::{Sprite, TEXELS_A_PIXEL};
 use crate::viewer::display::Quality;
 use crate::viewer::labels::Stamp;
 
 const SHEET_SIDE: u32 = 2048;
-const CHOSEN_TINT: Vec3 = Vec3::new(0.94, 0.72, 0.36);
 /// The depth is read this many pixels above a pin, clear of the ground that leads up to it.
 const PIN_HEIGHT_PX: f32 = 3.0;
 
@@ -25,10 +24,12 @@ const PIN_HEIGHT_PX: f32 = 3.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Instance {
-    corners: [f32; 4],
+    corner: Vec2,
+    sides: [f32; 4],
     texels: [f32; 4],
     pin: Vec3,
-    tint: Vec3,
+    colour: [f32; 4],
+    is_ink: f32,
 }
 
 /// Sprites packed on shelves in one texture. When it is full it starts afresh.
@@ -92,19 +93,35 @@ impl LabelPass {
         let corners =
             self.sheet.get_or_insert_with(|| Sheet::new(gpu)).place_all(gpu, &frame.stamps);
         let (shown, drawn) = (frame.viewport.size.as_vec2(), frame.size.as_vec2());
-        let to_clip = |pixel: Vec2| (2.0 * pixel / shown - 1.0) * Vec2::new(1.0, -1.0);
-        let instance = |(stamp, texel): (&Stamp, Option<UVec2>)| {
-            let (texel, size) = (texel?.as_vec2(), stamp.sprite.size.as_vec2());
-            let pin = (stamp.spot - PIN_HEIGHT_PX * Vec2::Y) * drawn / shown;
-            Some(Instance {
-                corners: Vec4::from((to_clip(stamp.corner), to_clip(stamp.corner + size))).into(),
+        let to_clip = 2.0 * Vec2::new(1.0, -1.0) / shown;
+        let instance = |stamp: &Stamp, texel: UVec2, coat: usize| {
+            let (texel, size, along) =
+                (texel.as_vec2(), stamp.sprite.size.as_vec2(), stamp.seat.along.as_vec2());
+            let (corner, sides) = (
+                stamp.seat.origin.as_vec2() + along.rotate(stamp.sprite.corner.as_vec2()),
+                size / TEXELS_A_PIXEL as f32,
+            );
+            let (pin, (colour, opacity)) =
+                ((stamp.spot - PIN_HEIGHT_PX * Vec2::Y) * drawn / shown, stamp.coats[coat]);
+            Instance {
+                corner: (corner - 0.5 * shown) * to_clip,
+                sides: Vec4::from((along * sides.x * to_clip, along.perp() * sides.y * to_clip))
+                    .into(),
                 texels: Vec4::from((texel, texel + size)).into(),
                 pin: pin.clamp(Vec2::ZERO, drawn - 1.0).extend(stamp.depth_m),
-                tint: if stamp.is_chosen { CHOSEN_TINT } else { Vec3::ONE },
-            })
+                colour: Vec3::from(colour.map(|level| f32::from(level) / 255.0))
+                    .extend(opacity)
+                    .into(),
+                is_ink: coat as f32,
+            }
         };
-        let instances: Vec<Instance> =
-            frame.stamps.iter().zip(corners).filter_map(instance).collect();
+        // Every halo goes under every letter.
+        let placed = || {
+            frame.stamps.iter().zip(&corners).filter_map(|(stamp, texel)| Some((stamp, (*texel)?)))
+        };
+        let instances: Vec<Instance> = (0..2)
+            .flat_map(|coat| placed().map(move |(stamp, texel)| instance(stamp, texel, coat)))
+            .collect();
         let buffer = || gpu.buffer(wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(&instances));
         self.instances = (!instances.is_empty()).then(|| (buffer(), instances.len() as u32));
     }
@@ -157,7 +174,9 @@ fn pipeline(
     let stamps = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x2, 1 => Float32x4, 2 => Float32x4, 3 => Float32x3, 4 => Float32x4, 5 => Float32
+        ],
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

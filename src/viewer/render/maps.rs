@@ -82,6 +82,10 @@ impl Map {
                 Self::of_flow(FLOW_INTERVALS, |at, m| world.climate.current_m_s(at, m))
             }
             Layer::Roughness => cells(&|cell| world.terrain.roughness[cell]),
+            Layer::Population => {
+                let people = crate::gazetteer::people_per_km2(world);
+                cells(&|cell| people(world.grid.direction(cell)))
+            }
             Layer::Plates => cells(&|cell| world.terrain.plate[cell].into()),
             Layer::Basins => cells(&|cell| match world.hydrology.basin[cell] {
                 0 => -1.0,

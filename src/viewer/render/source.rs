@@ -49,6 +49,7 @@ struct Overlays {
     rivers: bool,
     contours: bool,
     graticule: bool,
+    drape: bool,
     debug: bool,
 }
 
@@ -67,7 +68,7 @@ impl Features {
             clouds: layer == Layer::Relief && display.clouds > 0.0,
             relief,
             fused: quality == Quality::Low || !relief,
-            overlays: Overlays { rivers, contours, graticule, debug },
+            overlays: Overlays { rivers, contours, graticule, drape: display.has_drape(), debug },
         }
     }
 
@@ -103,6 +104,7 @@ impl Features {
             ("RIVER_LINES", self.overlays.rivers),
             ("CONTOURS", self.overlays.contours),
             ("GRATICULE", self.overlays.graticule),
+            ("DRAPE", self.overlays.drape),
             ("DEBUG", self.overlays.debug),
             ("PER_PIXEL", self.quality > Quality::Low),
             ("CLOUD_SHADOW_DETAIL", self.quality > Quality::Medium),

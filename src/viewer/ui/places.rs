@@ -1,40 +1,143 @@
-//! The page that lists the markers.
+//! The page that lists the sights and the user's own places, and searches them all.
 
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{TextEdit, Ui};
+use clap::ValueEnum;
 
 use super::Workbench;
-use super::inspect::{self, Tool};
-use super::widgets::{self, Button, icons, theme};
-use crate::Marker;
+use super::inspect::{self, Route, Tool};
+use super::widgets::{self, Button, Latest, icons, rows, theme, words};
 use crate::base::parse::shortened;
+use crate::document::Edit;
+use crate::gazetteer::{Gazetteer, Place, Sight, folded};
 use crate::viewer::Globe;
+use crate::viewer::listing::Listing;
+use crate::viewer::task::Same;
+use crate::{Marker, MarkerKind};
 
 const LONGEST_HINT: usize = 600;
+
+#[derive(Default)]
+pub struct PlacesPage {
+    pub search: String,
+    sights: Latest<(), Vec<Sight>>,
+    /// What some words found among some places.
+    found: Option<((String, Same<Listing>), Vec<Place>)>,
+}
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let is_marking = bench.inspection.tool == Tool::Mark;
     let words = if is_marking { "Now click on the globe" } else { "New marker" };
-    ui.spacing_mut().interact_size.y = 30.0;
     if Button::new(words).icon(icons::MAP_PIN).selected(is_marking).wide().clicked(ui) {
         bench.inspection.tool = if is_marking { Tool::Inspect } else { Tool::Mark };
     }
-    let markers = bench.document.markers().clone();
-    if markers.is_empty() {
-        ui.add_space(24.0);
-        ui.vertical_centered(|ui| {
-            ui.label(RichText::new("No places yet").font(theme::strong(13.0)));
-            ui.label(theme::aside(
-                "Markers are saved with the world,\nand can be drawn on exported maps.",
-            ));
-        });
+    if is_marking {
+        rows::choice(
+            ui,
+            "New ones are",
+            "",
+            &mut bench.inspection.marker_kind,
+            &rows::described(MarkerKind::value_variants()),
+        );
     }
-    widgets::list(ui, markers.len(), |ui, index| {
-        let Marker { name, note, place } = &markers[index];
+    let edit =
+        TextEdit::singleline(&mut bench.places_page.search).prefix(theme::aside(icons::SEARCH));
+    rows::named(
+        ui.add(rows::field(edit.hint_text("A name, or a kind such as fjord"))),
+        "Search the places",
+    );
+    let wanted = folded(&bench.places_page.search);
+    markers(ui, bench, globe, &wanted);
+    if wanted.is_empty() {
+        roads(ui, bench);
+    }
+    let chosen = if globe.gazetteer().is_some() { sights(ui, bench, globe, &wanted) } else { None };
+    if let Some(place) = chosen.or(matches(ui, &mut bench.places_page, globe, wanted)) {
+        inspect::choose_place(bench, globe, &place);
+    }
+}
+
+fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) {
+    let markers = bench.document.markers().clone();
+    let is_wanted = |(_, marker): &(usize, &Marker)| {
+        wanted.is_empty()
+            || folded(&marker.name).contains(wanted)
+            || MarkerKind::from_str(wanted, true) == Ok(marker.kind)
+    };
+    let found: Vec<(usize, &Marker)> = markers.iter().enumerate().filter(is_wanted).collect();
+    if !found.is_empty() {
+        rows::heading(ui, "Your places");
+    }
+    widgets::list(ui, found.len(), |ui, row| {
+        let (index, Marker { name, note, place, is_secret, .. }) = found[row];
         let name = if name.trim().is_empty() { "Unnamed" } else { name };
         let (name, note) = (shortened(name, Marker::LONGEST_NAME), shortened(note, LONGEST_HINT));
-        let is_open = bench.inspection.chosen_marker() == Some(index);
-        if Button::row(&name, &format!("{place:.1}")).hint(&note).selected(is_open).clicked(ui) {
+        let (is_open, aside) = (
+            bench.inspection.chosen_marker() == Some(index),
+            if *is_secret { "secret".to_owned() } else { format!("{place:.1}") },
+        );
+        if Button::row(&name, &aside).hint(&note).selected(is_open).clicked(ui) {
             inspect::choose_marker(bench, globe, index);
         }
     });
+}
+
+fn roads(ui: &mut Ui, bench: &mut Workbench) {
+    let (amendments, radius_m) =
+        (bench.document.amendments().clone(), 1000.0 * bench.document.plan().recipe.radius_km);
+    if !amendments.roads.is_empty() {
+        rows::heading(ui, "Your roads");
+    }
+    widgets::list(ui, amendments.roads.len(), |ui, index| {
+        let length = words::length(
+            bench.preferences.units,
+            Route::through(amendments.roads[index].iter().copied()).radians() * radius_m,
+        );
+        ui.horizontal(|ui| {
+            if Button::symbol(icons::TRASH, &format!("Remove road {}", index + 1)).clicked(ui) {
+                bench.document.apply(Edit::RemoveRoad(index));
+            }
+            ui.label(format!("Road {}, {length}", index + 1));
+        });
+    });
+}
+
+/// Returns the one that was clicked.
+fn sights(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, wanted: &str) -> Option<Place> {
+    let sights = &mut bench.places_page.sights;
+    if globe.generator.progress().is_none() {
+        sights.ask(globe, (), |world, (), _| Ok(Gazetteer::of(world).sights()));
+    }
+    let found: Vec<&Sight> =
+        sights.answer()?.iter().filter(|sight| folded(sight.title).contains(wanted)).collect();
+    if !found.is_empty() {
+        rows::heading(ui, "Sights");
+    }
+    let mut clicked = None;
+    widgets::list(ui, found.len(), |ui, row| {
+        let Sight { title, place } = found[row];
+        if Button::row(title, &shortened(&place.name, 22)).clicked(ui) {
+            clicked = Some(place.clone());
+        }
+    });
+    clicked
+}
+
+/// Returns the one that was clicked.
+fn matches(ui: &mut Ui, page: &mut PlacesPage, globe: &Globe, wanted: String) -> Option<Place> {
+    let Some(listing) = globe.listings.whole() else {
+        ui.label(theme::aside("Finding the world's places…"));
+        return None;
+    };
+    let question = (Some(wanted).filter(|words| !words.is_empty())?, Same(listing.clone()));
+    page.found.take_if(|(asked, _)| *asked != question);
+    let search =
+        || (question.clone(), listing.gazetteer.search(&question.0).into_iter().cloned().collect());
+    let (found, mut clicked) = (&page.found.get_or_insert_with(search).1, None);
+    rows::heading(ui, &format!("{} in the gazetteer", found.len()));
+    widgets::list(ui, found.len(), |ui, row| {
+        if Button::row(&found[row].name, &found[row].kind.word()).clicked(ui) {
+            clicked = Some(found[row].clone());
+        }
+    });
+    clicked
 }

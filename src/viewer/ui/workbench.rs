@@ -7,7 +7,8 @@ use bevy_egui::egui::{Context, Order, Rect, Ui};
 use super::chrome::{self, Notices};
 use super::export::Exporter;
 use super::files::{self, Files, Folders, Preferences, Store};
-use super::inspect::{self, Inspection};
+use super::inspect::{self, Flat, Inspection};
+use super::places::PlacesPage;
 use super::recipe::{self, RecipePage};
 use super::sculpt::{self, SculptPage};
 use super::widgets::{Alarm, fonts, theme, to_point};
@@ -23,6 +24,7 @@ pub struct Workbench {
     pub recipe_page: RecipePage,
     pub sculpt_page: SculptPage,
     pub inspection: Inspection,
+    pub places_page: PlacesPage,
     pub exporter: Exporter,
     pub notices: Notices,
     pub shows_help: bool,
@@ -34,12 +36,15 @@ pub struct Workbench {
     /// The last world that the panels have taken in.
     known: Option<Built>,
     is_styled: bool,
+    /// The export's hexes, when the globe last took them over.
+    hex_km: Option<f64>,
     is_dragging: bool,
 }
 
 impl Workbench {
     pub fn new(opened: Opened, folders: Folders, globe: &mut Globe) -> Self {
-        let Opened { document, looks, is_plain } = opened;
+        let Opened { document, looks, destination, is_plain } = opened;
+        globe.listings.is_always_wanted = true;
         let mut store = Store::at(folders.settings);
         let preferences = store.read();
         globe.display = looks.map_or(preferences.display, |flags| flags.over(preferences.display));
@@ -52,7 +57,9 @@ impl Workbench {
             recipe_page: RecipePage::new(document.settings().clone()),
             document,
             sculpt_page: SculptPage::default(),
-            inspection: Inspection::default(),
+            inspection: Inspection::going_to(destination),
+            places_page: PlacesPage::default(),
+            hex_km: None,
             exporter: Exporter::default(),
             notices: Notices::default(),
             shows_help: false,
@@ -78,7 +85,18 @@ impl Workbench {
             globe.waker.wake();
         }
         globe.generator.want(self.document.plan());
-        globe.labels.show(self.document.markers(), self.inspection.chosen_marker());
+        globe.labels.show(
+            self.document.markers(),
+            self.inspection.chosen(),
+            globe.display.for_players,
+        );
+        let hex_km = self.preferences.export.hexes(self.preferences.units);
+        if !Arc::ptr_eq(&globe.amendments, self.document.amendments()) || hex_km != self.hex_km {
+            globe.display.hex_km =
+                if hex_km == self.hex_km { globe.display.hex_km } else { hex_km };
+            (globe.amendments, self.hex_km) = (self.document.amendments().clone(), hex_km);
+            globe.waker.wake();
+        }
         self.take_in_new_world(globe);
         self.sculpt_page.poll(&mut self.notices);
         let has_ended = files::poll(self, globe) | self.exporter.poll(&mut self.notices);
@@ -143,13 +161,17 @@ impl Workbench {
         chrome::top_bar(ui, self, globe);
         chrome::status_bar(ui, self, globe);
         chrome::sidebar(ui, self, globe);
-        let beside = inspect::flat_map(ui, self, globe);
+        let flat = inspect::flat_map(ui, self, globe);
         let stage = ui.available_rect_before_wrap();
         // A window may be smaller than its panels.
         let stage = Rect::from_min_size(stage.min, stage.size().max([1.0, 1.0].into()));
+        inspect::follow_claim(self, globe);
         sculpt::follow_pointer(ctx, self, globe);
         inspect::on_globe(ui, stage, self, globe);
-        chrome::over_stage(ctx, stage, beside, self, globe);
+        match flat {
+            Flat::Fills(map) => chrome::over_map(ctx, map, self, globe),
+            Flat::Beside(room) => chrome::over_stage(ctx, stage, room, self, globe),
+        }
 
         chrome::help(ctx, &mut self.shows_help);
         recipe::dialogs(ctx, self, globe);
@@ -171,7 +193,14 @@ impl Workbench {
         let draft = &self.recipe_page.draft;
         let paths = self.preferences.recent.iter().chain(&draft.heightmap);
         let texts = (changed.flat_map(|marker| [marker.name.as_str(), &marker.note]))
-            .chain([draft.seed.as_str(), &self.inspection.search])
+            .chain([draft.seed.as_str(), &self.inspection.search, &self.places_page.search])
+            .chain(
+                self.document
+                    .amendments()
+                    .places
+                    .values()
+                    .filter_map(|place| place.name.as_deref()),
+            )
             .chain(paths.filter_map(|path| path.to_str()))
             .chain(self.notices.texts());
         if self.fallback.cover(ctx, &globe.waker, texts) {

@@ -25,7 +25,7 @@ use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 
 use super::Globe;
 use super::render::Adapter;
-use crate::document::Document;
+use crate::document::{Document, Whereabouts};
 use crate::formats::Source;
 use crate::streaming::Waker;
 use crate::viewer::launch::{Launch, LookArgs, Stop};
@@ -45,6 +45,8 @@ pub(crate) struct Opened {
     pub document: Document,
     /// These win over the remembered settings.
     pub looks: Option<LookArgs>,
+    /// The name of a place to go to, once the world has its names.
+    pub destination: Option<String>,
     /// Whether no world was asked for.
     pub is_plain: bool,
 }
@@ -149,7 +151,9 @@ fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
     let (document, view) = launch.source.document(&Progress::default())?;
     globe.generator.want(document.plan());
     globe.follow_flags(&launch.view, view);
-    Ok(Opened { document, looks: Some(launch.view.looks), is_plain })
+    let destination =
+        if let Some(Whereabouts::Named(name)) = launch.view.at { Some(name) } else { None };
+    Ok(Opened { document, looks: Some(launch.view.looks), destination, is_plain })
 }
 
 /// Bevy dates a frame by the end of an earlier one. After a sleep that is long ago, so a click would

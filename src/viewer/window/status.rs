@@ -19,6 +19,8 @@ pub(super) fn plugin(app: &mut App) {
             "strokes": globe.generator.built().map(|built| built.plan.strokes.len()),
             "tool_takes_drags": globe.tool_takes_drags,
             "pins": globe.labels.pins.len(),
+            "names": globe.labels.places().count(),
+            "naming": globe.is_naming(),
             "has_world": globe.world().is_some(),
             "is_preview": globe.is_preview(),
             "generating": globe.generator.progress().is_some(),

@@ -1,6 +1,7 @@
-//! GeoJSON (RFC 7946): rivers, lakes and coasts, cut at the bounds and at 180°; markers; strokes.
+//! GeoJSON (RFC 7946): rivers, lakes and coasts, cut at the bounds and at 180°; markers; strokes;
+//! and the gazetteer.
 
-mod contour;
+mod places;
 mod rivers;
 mod shores;
 
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::{Bounds, Feature, Job};
 use crate::formats::draft::{Draft, Finished};
+use crate::world::Kind;
 use crate::{Detail, LatLon, Layer, Result};
 
 pub(super) fn write(job: &Job) -> Result<Finished> {
@@ -39,6 +41,16 @@ pub(super) fn write(job: &Job) -> Result<Finished> {
                 Feature::Lakes => shores::write_lakes(job, bounds, level, &mut collection)?,
                 Feature::Coasts => shores::write_coasts(job, bounds, level, &mut collection)?,
                 Feature::Markers => write_markers(job, bounds, &mut collection)?,
+                Feature::Geography => {
+                    places::write_places(job, bounds, Kind::is_geography, &mut collection)?
+                }
+                Feature::Towns => {
+                    places::write_places(job, bounds, Kind::is_settlement, &mut collection)?
+                }
+                Feature::Realms => {
+                    places::write_places(job, bounds, |kind| kind == Kind::Realm, &mut collection)?
+                }
+                Feature::Roads => places::write_roads(job, bounds, &mut collection)?,
                 Feature::Strokes => write_strokes(job, bounds, &mut collection)?,
             }
         }
@@ -73,7 +85,14 @@ fn write_markers(job: &Job, bounds: Bounds, collection: &mut Collection) -> io::
     for marker in job.markers {
         let place = marker.place.checked().map_err(io::Error::other)?;
         if holds(bounds, place) {
-            let properties = json!({ "kind": "marker", "name": marker.name, "note": marker.note });
+            let properties = json!({
+                "kind": "marker",
+                "name": marker.name,
+                "note": marker.note,
+                "icon": marker.kind,
+                "importance": marker.importance,
+                "is_secret": marker.is_secret,
+            });
             collection.add("Point", [place.lon, place.lat], properties)?;
         }
     }

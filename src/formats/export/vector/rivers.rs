@@ -17,8 +17,8 @@ use crate::{LatLon, Result};
 
 /// The part of a line that lies in one window.
 #[derive(Debug, PartialEq)]
-struct Piece {
-    points: Vec<DVec3>,
+pub(super) struct Piece {
+    pub points: Vec<DVec3>,
     ends: RiverEnd,
 }
 
@@ -71,7 +71,7 @@ fn lines_near(job: &Job, bounds: Bounds, level: u8) -> Result<Vec<RiverLine>> {
 }
 
 /// `window` lies within ±180°.
-fn clip(line: &RiverLine, window: Bounds) -> Vec<Piece> {
+pub(super) fn clip(line: &RiverLine, window: Bounds) -> Vec<Piece> {
     let in_degrees = |&(place, surface_m): &(DVec3, f32)| {
         let LatLon { lat, lon } = LatLon::of(place);
         DVec3::new(lon, lat, surface_m.into())

@@ -5,10 +5,10 @@ use std::io;
 use glam::{DVec2, UVec2};
 use serde_json::json;
 
-use super::contour::{Contour, Tracer};
 use super::{Collection, rounded, rounded_degrees};
 use crate::formats::export::raster::{Block, Raster};
 use crate::formats::export::{Bounds, Job};
+use crate::map::contour::{Contour, Tracer};
 use crate::map::frame::{Frame, MAX_SIDE};
 use crate::{Detail, Error, Result, Water};
 
@@ -38,19 +38,8 @@ pub(super) fn write_lakes(
 ) -> io::Result<()> {
     for window in bounds.split_at_180() {
         let rings = trace(job, window, level, Water::is_lake, true).map_err(io::Error::other)?;
-        let (mut lakes, islands): (Vec<Ring>, Vec<Ring>) =
-            rings.into_iter().map(Ring::new).partition(|ring| ring.steradians > 0.0);
-        // An island belongs to the smallest lake around it.
-        lakes.sort_by(|a, b| a.steradians.total_cmp(&b.steradians));
-        let mut holes = vec![Vec::new(); lakes.len()];
-        for island in &islands {
-            let smaller = lakes.partition_point(|lake| lake.steradians < -island.steradians);
-            if let Some(lake) = (smaller..lakes.len()).find(|&lake| lakes[lake].surrounds(island)) {
-                holes[lake].push(island);
-            }
-        }
-        for (lake, islands) in lakes.iter().zip(holes).rev() {
-            let rings = || [lake].into_iter().chain(islands.iter().copied());
+        for (lake, islands) in nested(rings) {
+            let rings = || [&lake].into_iter().chain(&islands);
             let steradians: f64 = rings().map(|ring| ring.steradians).sum();
             let (water, surface_m) = lake.shore.inside;
             let properties = json!({
@@ -66,6 +55,36 @@ pub(super) fn write_lakes(
         }
     }
     Ok(())
+}
+
+/// Each outer ring with its holes, the largest first. A hole belongs to the smallest ring around it.
+fn nested<T>(rings: Vec<Contour<T>>) -> Vec<(Ring<T>, Vec<Ring<T>>)> {
+    let (outer, holes): (Vec<_>, Vec<_>) =
+        rings.into_iter().map(Ring::new).partition(|ring| ring.steradians > 0.0);
+    let mut nests: Vec<(Ring<T>, Vec<Ring<T>>)> =
+        outer.into_iter().map(|ring| (ring, Vec::new())).collect();
+    nests.sort_by(|a, b| a.0.steradians.total_cmp(&b.0.steradians));
+    for hole in holes {
+        let smaller = nests.partition_point(|(ring, _)| ring.steradians < -hole.steradians);
+        if let Some((_, holes)) =
+            nests[smaller..].iter_mut().find(|(ring, _)| ring.surrounds(&hole))
+        {
+            holes.push(hole);
+        }
+    }
+    nests.reverse();
+    nests
+}
+
+/// Closed lines in degrees, as GeoJSON's polygons.
+pub(super) fn polygons(rings: Vec<Vec<DVec2>>) -> Vec<Vec<Vec<DVec2>>> {
+    let nests = nested(rings.into_iter().map(|points| Contour { points, inside: () }).collect())
+        .into_iter();
+    nests
+        .map(|(outer, holes)| {
+            [outer].into_iter().chain(holes).map(|ring| ring.shore.points).collect()
+        })
+        .collect()
 }
 
 /// Lines in degrees. With `closed`, the window's edge closes those that reach it.
@@ -124,16 +143,16 @@ fn trace(
     Ok(shores)
 }
 
-struct Ring {
-    shore: Shore,
+struct Ring<T> {
+    shore: Contour<T>,
     /// Positive if it runs anticlockwise, round water.
     steradians: f64,
     least: DVec2,
     most: DVec2,
 }
 
-impl Ring {
-    fn new(shore: Shore) -> Self {
+impl<T> Ring<T> {
+    fn new(shore: Contour<T>) -> Self {
         let height = |point: DVec2| libm::sin(point.y.to_radians());
         let base = height(shore.points[0]);
         let strip = |&[a, b]: &[DVec2; 2]| {

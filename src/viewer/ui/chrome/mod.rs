@@ -53,6 +53,13 @@ pub fn over_stage(
     }
 }
 
+/// When the flat map has taken the globe's room.
+pub fn over_map(ctx: &Context, map: Rect, bench: &mut Workbench, globe: &mut Globe) {
+    layers::legends(ctx, map, bench, globe);
+    inspect::card(ctx, map, false, bench, globe);
+    notices::show(ctx, map, bench, globe);
+}
+
 fn invite_drop(ctx: &Context, stage: Rect) {
     let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::new("drop")));
     let (fill, rim) = (theme::WELL.gamma_multiply(0.8), Stroke::new(2.0, theme::ACCENT));

@@ -23,7 +23,7 @@ const TABS: [(Page, &str, &str); 5] = [
     (Page::World, "World", "Shape a new world"),
     (Page::Sculpt, "Sculpt", "Paint land, mountains, rivers and weather"),
     (Page::Layers, "Layers", "Choose what the globe shows"),
-    (Page::Places, "Places", "Your markers"),
+    (Page::Places, "Places", "Sights, a search, and your markers"),
     (Page::Export, "Export", "Maps, heightmaps, data and globes"),
 ];
 

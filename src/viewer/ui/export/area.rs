@@ -1,20 +1,19 @@
 //! The part of the world to export: taken from the view, typed in, or stepped to a neighbour.
 
-use bevy_egui::egui::{Painter, Stroke, Ui};
+use bevy_egui::egui::Ui;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Form;
 use crate::base::units::{Quantity, Unit, round_down};
+use crate::map::frame::arc_between;
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
-use crate::viewer::ui::Workbench;
-use crate::viewer::ui::chrome::Page;
-use crate::viewer::ui::inspect::{Projector, polyline};
+
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, theme};
 use crate::{Bounds, LatLon, Projection, Units};
 
-/// How much of the view an area takes, so that its outline shows.
+/// How much of the view a first area takes, so that its outline shows.
 const SHARE_OF_VIEW: f64 = 0.7;
 /// Mercator shows no more.
 const HIGHEST_LAT: f64 = 85.0;
@@ -38,12 +37,12 @@ pub struct Area {
     pub square_km: f64,
 }
 
-fn wrapped(lon: f64) -> f64 {
+pub(super) fn wrapped(lon: f64) -> f64 {
     if lon.abs() > 180.0 { (lon + 180.0).rem_euclid(360.0) - 180.0 } else { lon }
 }
 
 /// Rid of the crumbs that sums leave.
-fn tidy(degrees: f64) -> f64 {
+pub(super) fn tidy(degrees: f64) -> f64 {
     (degrees * 1e6).round() / 1e6
 }
 
@@ -80,13 +79,64 @@ fn neighbour(bounds: Bounds, way: DVec2, is_mercator: bool) -> Bounds {
 }
 
 /// The place at an offset east and north, in radians of arc.
-fn offset(from: LatLon, arc: DVec2) -> LatLon {
+pub(super) fn offset(from: LatLon, arc: DVec2) -> LatLon {
     let ((east, north), (way, length)) = (from.east_north(), arc.normalize_and_length());
     let (sin, cos) = libm::sincos(length);
     LatLon::of(from.direction() * cos + (east * way.x + north * way.y) * sin)
 }
 
+/// The reverse of [`offset`].
+pub(super) fn offset_to(from: LatLon, to: LatLon) -> DVec2 {
+    let ((east, north), to) = (from.east_north(), to.direction());
+    DVec2::new(to.dot(east), to.dot(north)).normalize_or_zero() * arc_between(from.direction(), to)
+}
+
+/// Of a square that reaches so far from its middle, to three figures.
+pub(super) fn side_km(reach_arc: f64, radius_m: f64) -> f64 {
+    let km = (2.0 * reach_arc * radius_m / 1000.0).max(0.1);
+    let step = round_down(km / 100.0);
+    tidy((km / step).ceil() * step).min((2.0 * radius_m / 1000.0).floor())
+}
+
+/// Shares of a view's width and height: its middle, and then all over it.
+pub fn view_shares() -> impl Iterator<Item = DVec2> {
+    let post =
+        |index: u8| DVec2::new((index % 13).into(), (index / 13).into()) / 12.0 * 0.998 + 0.001;
+    [DVec2::splat(0.5)].into_iter().chain((0..13 * 13).map(post))
+}
+
 impl Area {
+    /// Holds all of some places, the first of which is in their middle.
+    fn cover(&mut self, shape: Shape, places: &[LatLon], radius_m: f64) {
+        let Some(&middle) = places.first() else { return };
+        let extent = |of: &dyn Fn(&LatLon) -> DVec2| {
+            places
+                .iter()
+                .map(of)
+                .fold([DVec2::MAX, DVec2::MIN], |[low, high], at| [low.min(at), high.max(at)])
+        };
+        if shape == Shape::Region {
+            let [low, high] =
+                extent(&|at| DVec2::new(middle.lon + wrapped(at.lon - middle.lon), at.lat));
+            let step = round_down((high - low).min_element().max(1e-3) / 20.0);
+            let (low, high) = ((low / step).floor() * step, (high / step).floor() * step + step);
+            let [west, east] = if high.x - low.x > 300.0 {
+                [-180.0, 180.0]
+            } else {
+                [low.x, high.x].map(|lon| tidy(wrapped(lon)))
+            };
+            return self.bounds = Some(Bounds {
+                west,
+                east,
+                south: tidy(low.y).max(-90.0),
+                north: tidy(high.y).min(90.0),
+            });
+        }
+        let [low, high] = extent(&|&at| offset_to(middle, at));
+        self.centre = Some(LatLon::new(tidy(middle.lat), tidy(middle.lon)));
+        self.square_km = side_km(high.max(-low).max_element(), radius_m);
+    }
+
     fn take_view(&mut self, shape: Shape, units: Units, globe: &Globe, radius_m: f64) {
         let at = globe.camera.outlook().at;
         let size_m =
@@ -101,7 +151,14 @@ impl Area {
     }
 }
 
-pub fn controls(ui: &mut Ui, form: &mut Form, units: Units, globe: &mut Globe) {
+/// `on_flat_map` are places all over the flat map, if that has the window.
+pub fn controls(
+    ui: &mut Ui,
+    form: &mut Form,
+    units: Units,
+    on_flat_map: &[LatLon],
+    globe: &mut Globe,
+) {
     let Some(radius_m) = globe.world().map(|world| world.grid.radius_m()) else { return };
     let mut shape = form.shape();
     let mut shapes = vec![
@@ -150,7 +207,14 @@ pub fn controls(ui: &mut Ui, form: &mut Form, units: Units, globe: &mut Globe) {
     ui.horizontal(|ui| {
         let width = ui.available_width() - 4.0 * (theme::ROW_HEIGHT + ui.spacing().item_spacing.x);
         if Button::new("Use this view").icon(icons::SCAN).width(width).clicked(ui) {
-            area.take_view(shape, units, globe, radius_m);
+            let on_globe = view_shares().filter_map(|shares| {
+                globe.place_under(globe.screen.min + (globe.screen.max - globe.screen.min) * shares)
+            });
+            area.cover(
+                shape,
+                &if on_flat_map.is_empty() { on_globe.collect() } else { on_flat_map.to_vec() },
+                radius_m,
+            );
         }
         for (icon, name, way) in [
             (icons::ARROW_LEFT, "Next to the west", DVec2::NEG_X),
@@ -191,27 +255,6 @@ fn pair(ui: &mut Ui, name: &str, fields: [(&Number, &mut f64, &str); 2]) {
             rows::named(number.field(ui, width, value), name).on_hover_text(name);
         }
     });
-}
-
-/// Draws the area's edge, while the export page is open.
-pub fn outline(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
-    let (form, is_open) = (&bench.preferences.export, bench.preferences.page == Some(Page::Export));
-    let Some(world) = globe.world().filter(|_| is_open) else { return };
-    let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO];
-    let edge = corners
-        .windows(2)
-        .flat_map(|side| (0..=32).map(|step| side[0].lerp(side[1], f64::from(step) / 32.0)));
-    let (stroke, side) =
-        (Stroke::new(2.0, theme::TEXT), form.area.square_km * 1000.0 / world.grid.radius_m());
-    match (form.shape(), form.area.bounds, form.area.centre) {
-        (Shape::Region, Some(bounds), _) => {
-            polyline(painter, project, edge.map(|at| bounds.at(at.x, at.y)), stroke)
-        }
-        (Shape::Square, _, Some(centre)) => {
-            polyline(painter, project, edge.map(|at| offset(centre, (at - 0.5) * side)), stroke);
-        }
-        _ => {}
-    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::area::{Area, Shape};
 use crate::base::units::Quantity;
 use crate::viewer::display::Display;
-use crate::{Detail, Export, Feature, LatLon, Layer, Overlays, Projection, Units};
+use crate::{
+    Detail, Export, Feature, LatLon, Lattice, Layer, Overlays, Paper, Projection, Style, Units,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -16,13 +18,23 @@ pub enum Product {
     Vectors,
     Globe,
     Cubemap,
+    Web,
+    Key,
 }
 
 impl Product {
     /// The extension of each format, its name, and what it is for.
     pub fn formats(self) -> &'static [(&'static str, &'static str, &'static str)] {
         match self {
-            Self::Map | Self::Cubemap => &[("png", "PNG", "Exact"), ("jpg", "JPEG", "Smaller")],
+            Self::Map => &[
+                ("png", "PNG", "Exact"),
+                ("jpg", "JPEG", "Smaller"),
+                ("svg", "SVG", "In layers, to edit"),
+                ("pdf", "PDF", "To print"),
+            ],
+            Self::Cubemap => &[("png", "PNG", "Exact"), ("jpg", "JPEG", "Smaller")],
+            Self::Web => &[("html", "HTML", "One file")],
+            Self::Key => &[("csv", "CSV", "For a spreadsheet"), ("md", "Markdown", "For notes")],
             Self::Heightmap => &[
                 ("png", "PNG", "16 bits, for Unreal"),
                 ("raw", "RAW", "16 bits, little-endian, for Unity"),
@@ -39,16 +51,19 @@ impl Product {
     /// The first is the usual one.
     pub fn shapes(self) -> &'static [Shape] {
         match self {
-            Self::Map | Self::Data => &[Shape::World, Shape::Region, Shape::Square],
+            Self::Map | Self::Data | Self::Key => &[Shape::World, Shape::Region, Shape::Square],
             Self::Heightmap => &[Shape::Square, Shape::Region, Shape::World],
             Self::Vectors => &[Shape::World, Shape::Region],
-            Self::Globe | Self::Cubemap => &[Shape::World],
+            Self::Globe | Self::Cubemap | Self::Web => &[Shape::World],
         }
     }
 }
 
 pub const FEATURES: [Feature; 4] =
     [Feature::Rivers, Feature::Lakes, Feature::Coasts, Feature::Markers];
+
+pub const PLACE_FEATURES: [Feature; 4] =
+    [Feature::Geography, Feature::Towns, Feature::Roads, Feature::Realms];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -90,12 +105,56 @@ pub struct Form {
     /// Which of [`FEATURES`] are written.
     pub features: [bool; 4],
     pub exaggeration: f64,
+    /// Which of [`PLACE_FEATURES`] are written.
+    pub place_features: [bool; 4],
+    pub style: Style,
+    pub title: String,
+    pub has_frame: bool,
+    pub has_compass: bool,
+    pub has_key: bool,
+    pub line_weight: f64,
+    /// The name of a size; empty for a picture of so many pixels.
+    pub paper: String,
+    pub dpi: u32,
+    pub grid: Option<Lattice>,
+    pub cell_px: u32,
+    pub has_numbers: bool,
 }
 
 const DEFAULT_HEX_KM: f64 = 50.0;
 const DEFAULT_HEX_MI: f64 = 30.0;
 
 impl Form {
+    /// Their size, if there are any on the planet's own grid.
+    pub fn hexes(&self, units: Units) -> Option<f64> {
+        self.has_hexes.then_some(self.hex_km(units))
+    }
+
+    pub fn paper(&self) -> Option<Paper> {
+        self.paper
+            .parse()
+            .ok()
+            .filter(|_| self.grid.is_none() && matches!(self.product, Product::Map | Product::Key))
+    }
+
+    /// Whether the page or the grid sets the number of pixels.
+    pub fn is_sized_for_it(&self) -> bool {
+        let is_by_cells = self.grid.is_some()
+            && self.has_hexes
+            && matches!(self.product, Product::Map | Product::Key);
+        self.paper().is_some() || is_by_cells
+    }
+
+    /// What the flat map shows.
+    pub fn flat(&self, display: &Display, projection: Projection) -> Export {
+        let shown = as_displayed(display);
+        let Display { labels, towns, roads, realms, for_players, .. } = *display;
+        let overlays =
+            Overlays { labels, towns, roads, realms, markers: true, ..shown.overlays.clone() };
+        let style = if shown.layer == Layer::Relief { self.style } else { Style::Natural };
+        Export { overlays, style, for_players, projection: Some(projection), ..shown }
+    }
+
     /// Until a size is chosen, it is a round one in either unit.
     pub fn hex_km(&self, units: Units) -> f64 {
         match (self.hex_km, units) {
@@ -132,6 +191,18 @@ impl Default for Form {
             has_masks: true,
             features: [true; 4],
             exaggeration: 10.0,
+            place_features: [false; 4],
+            style: Style::Natural,
+            title: String::new(),
+            has_frame: false,
+            has_compass: false,
+            has_key: false,
+            line_weight: 1.0,
+            paper: String::new(),
+            dpi: 300,
+            grid: None,
+            cell_px: 70,
+            has_numbers: true,
         }
     }
 }
@@ -171,7 +242,8 @@ impl Form {
     }
 
     pub fn takes_projection(&self) -> bool {
-        let is_free = self.product == Product::Map || self.extension() == "npy";
+        let is_free =
+            matches!(self.product, Product::Map | Product::Key) || self.extension() == "npy";
         is_free && self.shape() != Shape::Square
     }
 
@@ -187,11 +259,14 @@ impl Form {
     pub fn takes_height(&self) -> bool {
         matches!(self.product, Product::Map | Product::Data | Product::Heightmap)
             && self.shape() != Shape::Square
+            && !self.is_sized_for_it()
     }
 
     pub fn request(&self, display: &Display, units: Units) -> Export {
         let shown = as_displayed(display);
-        let place = self.place();
+        let place = Export { for_players: display.for_players, ..self.place() };
+        let flat = self.flat(display, Projection::default());
+        let title = Some(self.title.trim().to_owned()).filter(|title| !title.is_empty());
         let rivers_only = Overlays { graticule: false, ..shown.overlays.clone() };
         let painted = Export {
             layer: shown.layer,
@@ -200,16 +275,40 @@ impl Form {
             ..place.clone()
         };
         match self.product {
-            Product::Map => {
+            Product::Map | Product::Key => {
                 let overlays = Overlays {
-                    hex_km: self.has_hexes.then_some(self.hex_km(units)),
+                    hex_km: self
+                        .hexes(units)
+                        .or((self.product == Product::Key && self.grid.is_none())
+                            .then_some(self.hex_km(units))),
+                    grid: self.grid,
+                    cell_px: self.grid.map(|_| self.cell_px),
+                    unnumbered: !self.has_numbers,
                     markers: self.has_markers,
                     legend: self.has_legend && shown.layer != Layer::Relief,
                     scale_bar: self.has_scale_bar,
+                    frame: self.has_frame,
+                    compass: self.has_compass,
+                    key: self.has_key,
+                    line_weight: Some(self.line_weight).filter(|&weight| weight != 1.0),
+                    title,
                     units,
-                    ..shown.overlays
+                    ..flat.overlays
                 };
-                Export { overlays, ..painted }
+                let (paper, width) =
+                    (self.paper(), painted.width.filter(|_| !self.is_sized_for_it()));
+                Export {
+                    overlays,
+                    style: flat.style,
+                    paper,
+                    dpi: paper.map(|_| self.dpi),
+                    width,
+                    ..painted
+                }
+            }
+            Product::Web => {
+                let overlays = Overlays { title, units, graticule: false, ..flat.overlays };
+                Export { overlays, style: flat.style, width: None, ..painted }
             }
             Product::Heightmap => Export {
                 layer: if self.has_level_water { Layer::Surface } else { Layer::Elevation },
@@ -227,6 +326,7 @@ impl Form {
                 features: FEATURES
                     .into_iter()
                     .zip(self.features)
+                    .chain(PLACE_FEATURES.into_iter().zip(self.place_features))
                     .filter_map(|(kind, is_in)| is_in.then_some(kind))
                     .collect(),
                 overlays: Overlays { rivers: false, ..rivers_only },

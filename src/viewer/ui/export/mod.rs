@@ -4,14 +4,18 @@
 mod area;
 mod form;
 mod options;
+mod outline;
 mod page;
 
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use area::outline;
+pub use area::view_shares;
 pub use form::{Form, as_displayed};
+pub use options::hex_rows;
+pub use outline::{draw as outline, handles};
+pub use page::previewed;
 pub use page::show as page;
 
 use super::Workbench;
@@ -85,6 +89,7 @@ impl Exporter {
 
 pub fn start(bench: &mut Workbench, globe: &Globe, path: PathBuf) {
     let Some(world) = finished_world(globe) else { return };
+    let world = world.amended(bench.document.amendments());
     if bench.exporter.is_busy() {
         return bench.notices.tell(BUSY);
     }

@@ -1,16 +1,17 @@
 //! The rows that each kind of export has. The layer, the month and the overlays that the globe also
 //! has are the globe's own, so that what is seen is what is written.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{TextEdit, Ui};
 use clap::ValueEnum;
 
 use super::area::{self, Shape};
-use super::form::{FEATURES, Form, Level, Product};
+use super::form::{FEATURES, Form, Level, PLACE_FEATURES, Product};
 use crate::base::parse::MONTH_NAMES;
 use crate::base::units::{Quantity, Unit};
 use crate::viewer::display::Display;
+use crate::viewer::ui::layers::place_switches;
 use crate::viewer::ui::widgets::{Button, Number, rows, segments, words};
-use crate::{Layer, Projection, Units};
+use crate::{Lattice, Layer, Paper, Projection, Style, Units};
 
 const WIDTHS: [(u32, &str); 6] =
     [(1024, ""), (2048, ""), (4096, ""), (8192, ""), (16_384, ""), (32_768, "")];
@@ -29,8 +30,11 @@ const ENGINE_WIDTHS: [(u32, &str); 9] = [
 pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     use Product::*;
     ui.add_space(4.0);
-    if matches!(form.product, Map | Data | Globe | Cubemap) {
+    if matches!(form.product, Map | Data | Globe | Cubemap | Web) {
         layer_and_month(ui, form.product, display);
+    }
+    if matches!(form.product, Map | Web) && display.layer == Layer::Relief {
+        rows::choice(ui, "Style", "", &mut form.style, &rows::described(Style::value_variants()));
     }
     if form.takes_projection() {
         let is_world = form.shape() == Shape::World;
@@ -48,7 +52,8 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
         }
     }
     match form.product {
-        Vectors => {}
+        Vectors | Web | Key => {}
+        Map => page_size(ui, form),
         Heightmap => size(ui, &mut form.heightmap_width, &ENGINE_WIDTHS),
         _ => size(ui, &mut form.width, &WIDTHS),
     }
@@ -59,13 +64,21 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     }
     match form.product {
         Map => overlays(ui, form, units, display),
+        Key => {
+            grid(ui, form, units);
+            rows::switches(ui, place_switches(display).split_off(4));
+        }
+        Web => {
+            title(ui, form);
+            rows::switches(ui, place_switches(display));
+        }
         Heightmap => heightmap(ui, form, units),
         Vectors => {
-            for ((_, name, hint), is_in) in
-                rows::described(&FEATURES).iter().zip(&mut form.features)
-            {
-                rows::switch(ui, name, hint, is_in);
-            }
+            let kinds = rows::described(&[FEATURES, PLACE_FEATURES].concat());
+            let chosen = form.features.iter_mut().chain(&mut form.place_features);
+            let switches =
+                kinds.iter().zip(chosen).map(|((_, name, hint), is_in)| (&**name, &**hint, is_in));
+            rows::switches(ui, switches.chain(place_switches(display).pop()).collect());
         }
         Globe => {
             let factor = Number::new(0.0..=100.0, Unit::plain("×"), 0);
@@ -123,14 +136,45 @@ fn size(ui: &mut Ui, width: &mut u32, usual: &[(u32, &str)]) {
     });
 }
 
+fn page_size(ui: &mut Ui, form: &mut Form) {
+    let names = [""].into_iter().chain(Paper::SIZES.map(|(name, _)| name));
+    let named = |name: &str| {
+        if name.is_empty() { "None".to_owned() } else { name[..1].to_uppercase() + &name[1..] }
+    };
+    let papers: Vec<_> = names.map(|name| (name.to_owned(), named(name), String::new())).collect();
+    if form.grid.is_none() {
+        rows::choice(ui, "Paper", "The page is turned to suit the map", &mut form.paper, &papers);
+    }
+    if form.paper().is_some() {
+        Number::new(72.0..=600.0, Unit::plain("dpi"), 0).slider(
+            ui,
+            "Resolution",
+            "",
+            &mut form.dpi,
+        );
+    } else if !form.is_sized_for_it() {
+        size(ui, &mut form.width, &WIDTHS);
+    }
+}
+
+fn title(ui: &mut Ui, form: &mut Form) {
+    let edit = TextEdit::singleline(&mut form.title)
+        .char_limit(crate::Marker::LONGEST_NAME)
+        .hint_text("None");
+    rows::row(ui, "Title", "", |ui, label| ui.add(rows::field(edit)).labelled_by(label));
+}
+
 fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
-    ui.add_space(4.0);
+    title(ui, form);
+    rows::switches(ui, place_switches(display));
     let is_data = display.layer != Layer::Relief;
     let mut switches = vec![
         ("Markers", "With their names", &mut form.has_markers),
         ("Scale bar", "True at the middle of the map", &mut form.has_scale_bar),
         ("Graticule", "Parallels and meridians", &mut display.graticule),
-        ("Hexes", "One grid for the whole planet, so that pages join", &mut form.has_hexes),
+        ("Frame", "A margin with a chequered line", &mut form.has_frame),
+        ("Compass", "A compass rose", &mut form.has_compass),
+        ("Key", "What the signs mean", &mut form.has_key),
     ];
     if is_data {
         switches.extend([
@@ -138,22 +182,49 @@ fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
             ("River lines", "", &mut display.rivers),
         ]);
     }
-    for pair in switches.chunks_mut(2) {
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.x = 28.0;
-            ui.columns(2, |columns| {
-                for (ui, (name, hint, is_on)) in columns.iter_mut().zip(pair) {
-                    rows::switch(ui, name, hint, is_on);
-                }
-            });
-        });
-    }
+    rows::switches(ui, switches);
+    Number::new(0.25..=4.0, Unit::plain("×"), 2).logarithmic(true).slider(
+        ui,
+        "Line weight",
+        "",
+        &mut form.line_weight,
+    );
+    grid(ui, form, units);
+}
+
+/// The globe has the same hexes.
+pub fn hex_rows(ui: &mut Ui, form: &mut Form, units: Units) {
+    rows::switch(
+        ui,
+        "Hexes",
+        "One grid for the whole planet, so that pages join",
+        &mut form.has_hexes,
+    );
     if form.has_hexes {
         let size = Number::new(0.1..=2000.0, units.of(Quantity::DistanceKm), 1).logarithmic(true);
         let mut hex_km = form.hex_km(units);
         if size.slider(ui, "Hex size", "From side to side", &mut hex_km) {
             form.hex_km = hex_km;
         }
+    }
+}
+
+fn grid(ui: &mut Ui, form: &mut Form, units: Units) {
+    hex_rows(ui, form, units);
+    let grids =
+        [(None, "No", ""), (Some(Lattice::Hex), "Hex", ""), (Some(Lattice::Square), "Square", "")];
+    let hint = "A regular grid for a virtual tabletop; with Hexes on, each cell has their size";
+    rows::row(ui, "Tabletop", hint, |ui, _| segments(ui, &mut form.grid, &grids));
+    if form.grid.is_some() {
+        Number::new(20.0..=300.0, Unit::plain("px"), 0).slider(
+            ui,
+            "Cell",
+            "From side to side",
+            &mut form.cell_px,
+        );
+    }
+    if form.grid.is_some() || form.has_hexes {
+        rows::switch(ui, "Numbers", "In each cell that has room", &mut form.has_numbers);
     }
 }
 

@@ -1,11 +1,14 @@
 //! The export page: what to make, a preview of it, and the button.
 
-use bevy_egui::egui::{Align2, Panel, Sense, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{
+    Align2, CursorIcon, Panel, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
 
 use super::area::Shape;
 use super::form::Product;
 use super::{area, options};
 use crate::base::parse;
+use crate::formats::export::MapView;
 use crate::viewer::Globe;
 use crate::viewer::ui::files::{self, Purpose, finished_world};
 use crate::viewer::ui::widgets::{Button, MapTexture, icons, rows, theme};
@@ -13,13 +16,15 @@ use crate::viewer::ui::{Workbench, chrome};
 use crate::{Export, LatLon};
 
 const PREVIEW_PX: u32 = 560;
-const PRODUCTS: [(Product, &str, &str); 6] = [
+const PRODUCTS: [(Product, &str, &str); 8] = [
     (Product::Map, "Map", "A picture of any layer, to print or share"),
     (Product::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
     (Product::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
     (Product::Vectors, "Vectors", "Rivers, lakes, coasts and markers as GeoJSON"),
     (Product::Globe, "3D globe", "A textured glTF globe, for Blender"),
     (Product::Cubemap, "Cubemap", "Six square faces, for a planet in a game"),
+    (Product::Web, "Web page", "A globe to turn and search in any browser, as one file"),
+    (Product::Key, "Hex key", "The terrain, river, town and notes of each hex of the map"),
 ];
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
@@ -44,46 +49,51 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         }
         preview(ui, bench, globe);
         let form = &mut bench.preferences.export;
-        area::controls(ui, form, units, globe);
+        area::controls(ui, form, units, &bench.inspection.flat_map.in_view, globe);
         options::show(ui, form, units, &mut globe.display);
     });
 }
 
-fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+/// The map that stands for what will be exported.
+pub fn previewed(bench: &Workbench, globe: &Globe) -> Export {
     let form = &bench.preferences.export;
+    let export = form.request(&globe.display, bench.preferences.units);
     let export = match form.product {
-        Product::Map => form.request(&globe.display, bench.preferences.units),
+        Product::Map | Product::Key => export,
         Product::Heightmap | Product::Vectors => form.place(),
         _ => {
-            let Export { layer, month, .. } = form.request(&globe.display, bench.preferences.units);
-            Export { layer, month, ..form.place() }
+            Export { layer: export.layer, month: export.month, style: export.style, ..form.place() }
         }
     };
-    // Any shape fits a square; one that is forced keeps its own.
-    let tall = export
-        .height
-        .zip(export.width)
-        .map(|(down, across)| f64::from(down) / f64::from(across.max(1)));
-    let scaled = |share: f64| ((f64::from(PREVIEW_PX) * share.min(1.0)) as u32).max(1);
-    let (width, height) = match (tall, export.bounds) {
-        (Some(tall), _) => (Some(scaled(1.0 / tall)), Some(scaled(tall))),
-        (None, Some(bounds)) if bounds.height() > bounds.width() => (None, Some(PREVIEW_PX)),
-        _ if export.square_km.is_some() => (Some(scaled(0.6)), None),
-        _ => (Some(PREVIEW_PX), None),
-    };
-    let export = Export { width, height, detail: None, ..export };
+    Export { detail: None, ..export }
+}
 
+fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+    let export = previewed(bench, globe);
     let (previews, ctx) = (&mut bench.exporter.preview, ui.ctx().clone());
     if finished_world(globe).is_some() && !globe.display.playing {
         previews.ask(
             globe,
             (export, bench.document.markers().clone()),
             move |world, (export, markers), progress| {
-                MapTexture::paint(&ctx, world, &export, &markers, progress)
+                MapTexture::paint(
+                    &ctx,
+                    world,
+                    &export,
+                    MapView::Shrunk { longest_px: PREVIEW_PX },
+                    &markers,
+                    progress,
+                )
             },
         );
     }
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "See the page large"));
+    if response.on_hover_text("See the page large").on_hover_cursor(CursorIcon::ZoomIn).clicked() {
+        (bench.preferences.shows_flat_map, bench.preferences.flat_map_fills) = (true, true);
+        bench.inspection.flat_map.show_page(true);
+    }
     ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
     match (previews.answer(), previews.error()) {
         (Some(picture), _) => picture.draw(ui.painter(), rect.shrink(4.0), previews.is_behind()),
@@ -106,7 +116,8 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             }
             let form = &bench.preferences.export;
             if bench.exporter.is_busy()
-                || (form.product == Product::Vectors && form.features == [false; 4])
+                || (form.product == Product::Vectors
+                    && [form.features, form.place_features] == [[false; 4]; 2])
             {
                 ui.disable();
             }
@@ -124,6 +135,7 @@ fn file_name(bench: &Workbench, globe: &Globe) -> String {
     let form = &bench.preferences.export;
     let export = form.request(&globe.display, bench.preferences.units);
     let what = match form.product {
+        Product::Map if export.style != crate::Style::Natural => parse::name_of(&export.style),
         Product::Map | Product::Data => parse::name_of(&export.layer),
         other => format!("{other:?}").to_lowercase(),
     };

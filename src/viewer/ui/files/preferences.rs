@@ -34,6 +34,8 @@ pub struct Preferences {
     /// `None` hides the sidebar.
     pub page: Option<Page>,
     pub shows_flat_map: bool,
+    /// Whether it takes all of the globe's room.
+    pub flat_map_fills: bool,
     pub flat_projection: Projection,
     pub display: Display,
     pub export: Form,
@@ -51,6 +53,7 @@ impl Default for Preferences {
             scale: 1.0,
             page: Some(Page::World),
             shows_flat_map: false,
+            flat_map_fills: false,
             flat_projection: Projection::Robinson,
             display: Display::default(),
             export: Form::default(),
@@ -90,10 +93,10 @@ impl Preferences {
         self.keep_display(serde_json::from_value(kept).unwrap_or(self.display));
     }
 
-    /// The layer and the month belong to a world's view, and are saved with that.
+    /// The layer and the month belong to a world's view, and are saved with that. Hexes are the export's.
     fn keep_display(&mut self, display: Display) {
-        let Display { layer, month, annual, playing, debug, .. } = Display::default();
-        self.display = Display { layer, month, annual, playing, debug, ..display };
+        let Display { layer, month, annual, playing, debug, hex_km, .. } = Display::default();
+        self.display = Display { layer, month, annual, playing, debug, hex_km, ..display };
     }
 
     /// Takes each value of a file that can be taken, so that a wrong one costs only itself.

@@ -107,7 +107,11 @@ fn start(bench: &mut Workbench, globe: &Globe) -> bool {
     };
     let (work, view) = (document.work().clone(), globe.view());
     saving.task = Some(Task::start(&globe.waker, move |progress| {
-        world.save(&path, &Annotations { view, markers: work.markers.to_vec() }, progress)?;
+        world.amended(&work.amendments).save(
+            &path,
+            &Annotations { view, markers: work.markers.to_vec() },
+            progress,
+        )?;
         Ok((work, KnownFile::at(&path)))
     }));
     true

@@ -1,14 +1,26 @@
-//! The whole world laid flat beside the globe. Every tool works on it too.
+//! The world laid flat, beside the globe or in its place, in the style of the exports. Every tool works
+//! on it too. It can show the page that would be exported instead.
 
-use bevy_egui::egui::{Align2, Id, Panel, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use std::sync::Arc;
+
+use bevy_egui::egui::{
+    Align2, Id, Panel, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo,
+    WidgetType, vec2,
+};
+use clap::ValueEnum;
+use glam::DVec2;
 
 use super::{Tool, marks};
+use crate::formats::export::{Closeup, MapView};
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
 use crate::viewer::globe::Drag;
-use crate::viewer::ui::widgets::{MapTexture, rows, segments, theme};
+use crate::viewer::task::Same;
+use crate::viewer::ui::widgets::{
+    Button, Latest, MapTexture, icons, rows, segments, theme, to_point, to_pos,
+};
 use crate::viewer::ui::{Workbench, chrome, export};
-use crate::{Detail, Export, Projection};
+use crate::{Detail, Export, LatLon, Layer, Marker, Projection, Style};
 
 const PROJECTIONS: [Projection; 4] = [
     Projection::Robinson,
@@ -20,6 +32,64 @@ const PROJECTIONS: [Projection; 4] = [
 const WIDTH_STEP_PX: u32 = 256;
 const BACKING_OFF: f64 = 1.4;
 const LEAST_CARD_HEIGHT: f32 = 280.0;
+const MOST_ZOOM: f64 = 8000.0;
+/// A page is painted whole, in at most this many pixels along its longer side.
+const LONGEST_PAGE_PX: u32 = 4096;
+const ZOOM_A_POINT: f64 = 0.004;
+
+/// The room that the flat map has taken.
+pub enum Flat {
+    /// With the room that is left under it, if it shows and a card fits there.
+    Beside(Option<Rect>),
+    Fills(Rect),
+}
+
+type Question = (Export, MapView, Same<Vec<Marker>>);
+
+#[derive(Default)]
+pub struct FlatMap {
+    shows_page: bool,
+    /// The logarithm of how many times larger it is than what would just fit.
+    closeness: f64,
+    /// From the map's middle to what is in the middle of its room, in shares of its size.
+    pan: DVec2,
+    whole: Latest<Question, (Question, MapTexture)>,
+    closeup: Latest<Question, (Question, MapTexture)>,
+    /// Places all over it, the middle one first, while it has the window.
+    pub in_view: Vec<LatLon>,
+}
+
+impl FlatMap {
+    pub fn show_page(&mut self, shows_page: bool) {
+        if shows_page != self.shows_page {
+            *self = Self { shows_page, ..Self::default() };
+        }
+    }
+
+    /// Follows the wheel and any drag that pans. Returns the whole map's top left and its size.
+    fn steer(&mut self, room: Rect, shape: DVec2, response: &Response, pans: bool) -> [DVec2; 2] {
+        let (room_size, middle) = (to_point(room.size().to_pos2()), to_point(room.center()));
+        let size_at = |closeness: f64| shape * (room_size / shape).min_element() * closeness.exp();
+        if let Some(pointer) = response.hover_pos().map(to_point) {
+            let turn = response.ctx.input(|input| {
+                f64::from(input.smooth_scroll_delta.y) * ZOOM_A_POINT
+                    + f64::from(input.zoom_delta()).ln()
+            });
+            let closeness = (self.closeness + turn)
+                .clamp(0.0, if self.shows_page { 8f64.ln() } else { MOST_ZOOM.ln() });
+            self.pan +=
+                (pointer - middle) * (size_at(self.closeness).recip() - size_at(closeness).recip());
+            self.closeness = closeness;
+        }
+        let size = size_at(self.closeness);
+        if pans || !response.dragged_by(PointerButton::Primary) {
+            self.pan -= to_point(response.drag_delta().to_pos2()) / size;
+        }
+        let most = (0.5 - 0.5 * room_size / size).max(DVec2::ZERO);
+        self.pan = self.pan.clamp(-most, most);
+        [middle - size * (0.5 + self.pan), size]
+    }
+}
 
 /// From orbit the camera also backs off or returns, so that the globe fits the room that it has.
 pub fn toggle(is_shown: &mut bool, globe: &mut Globe) {
@@ -31,84 +101,112 @@ pub fn toggle(is_shown: &mut bool, globe: &mut Globe) {
     }
 }
 
-/// Returns the room that is left under the map, if a card fits there.
-pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Option<Rect> {
+pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Flat {
+    bench.inspection.flat_map.in_view.clear();
     if !bench.preferences.shows_flat_map {
-        return None;
+        return Flat::Beside(None);
     }
-    let room = ui.available_width().max(2.0);
-    let panel = Panel::right(Id::new(("flat map", chrome::is_narrow(ui.ctx()))))
-        .default_size(room * 0.5)
-        .size_range(room * 0.3..=room * 0.8);
-    let below = panel.frame(theme::panel(12, 12)).show(ui, |ui| {
-        let mut names = rows::described(&PROJECTIONS);
-        names[2].1 = "Grid".to_owned();
-        segments(ui, &mut bench.preferences.flat_projection, &names);
-        map(ui, bench, globe);
+    let (room, fills) = (ui.available_width().max(2.0), bench.preferences.flat_map_fills);
+    let panel = Panel::right(Id::new(("flat map", chrome::is_narrow(ui.ctx()), fills)));
+    let panel = match fills {
+        true => panel.exact_size(room).resizable(false),
+        false => panel.default_size(room * 0.5).size_range(room * 0.3..=room * 0.8),
+    };
+    let shown = panel.frame(theme::panel(12, 12)).show(ui, |ui| {
+        controls(ui, bench, globe);
+        let rect = map(ui, bench, globe);
         let below = ui.available_rect_before_wrap();
-        if !bench.inspection.has_card() {
+        if !fills && !bench.inspection.has_card() {
             let advice = match bench.inspection.tool {
                 Tool::Sculpt => "Drag on the map to paint",
-                _ => "Drag on the map to turn the globe, or click to use a tool",
+                _ => "Drag on the map to turn the globe, scroll to zoom, or click to use a tool",
             };
             ui.vertical_centered(|ui| ui.label(theme::aside(advice)));
         }
         ui.take_available_space();
-        below.expand(12.0)
+        (rect, below.expand(12.0))
     });
-    Some(below.inner)
-        .filter(|room| room.height() > LEAST_CARD_HEIGHT && room.width() > super::CARD_WIDTH + 48.0)
+    let has_room =
+        |room: &Rect| room.height() > LEAST_CARD_HEIGHT && room.width() > super::CARD_WIDTH + 48.0;
+    if fills {
+        Flat::Fills(shown.inner.0)
+    } else {
+        Flat::Beside(Some(shown.inner.1).filter(has_room))
+    }
 }
 
-fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
-    let (projection, width) = (bench.preferences.flat_projection, ui.available_width());
-    let height = width * if projection == Projection::Mercator { 1.0 } else { 0.52 };
-    let size = vec2(width, height.min(ui.available_height())).max(vec2(1.0, 1.0));
-    let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-
-    let width_px = ((size.x * ui.pixels_per_point()) as u32).next_multiple_of(WIDTH_STEP_PX);
-    let export = Export {
-        projection: Some(projection),
-        width: Some(width_px.clamp(WIDTH_STEP_PX, 2048)),
-        ..export::as_displayed(&globe.display)
-    };
-    let ctx = ui.ctx().clone();
-    let maps = &mut bench.inspection.flat_map;
-    maps.ask(globe, export, move |world, export, progress| {
-        MapTexture::paint(&ctx, world, &export, &[], progress)
+fn controls(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+    let (preferences, flat) = (&mut bench.preferences, &mut bench.inspection.flat_map);
+    ui.horizontal(|ui| {
+        let fill = Button::symbol(icons::SCAN, "Fill the window")
+            .filled()
+            .selected(preferences.flat_map_fills);
+        preferences.flat_map_fills ^= fill.clicked(ui);
+        let page = Button::symbol(icons::DOWNLOAD, "Show the page to export")
+            .filled()
+            .selected(flat.shows_page);
+        flat.show_page(flat.shows_page != page.clicked(ui));
+        let mut names = rows::described(&PROJECTIONS);
+        names[2].1 = "Grid".to_owned();
+        ui.add_enabled_ui(!flat.shows_page, |ui| {
+            segments(ui, &mut preferences.flat_projection, &names)
+        });
     });
-    let painter = ui.painter_at(rect.expand(8.0));
-    let Some(picture) = maps.answer().cloned() else {
-        let words = maps.error().map_or("Drawing…".to_owned(), ToString::to_string);
-        painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::body(), theme::WEAK);
-        return;
+    if globe.display.layer == Layer::Relief {
+        segments(ui, &mut preferences.export.style, &rows::described(Style::value_variants()));
+    }
+}
+
+/// Returns the room that it took.
+fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect {
+    let (preferences, width) = (&bench.preferences, ui.available_width());
+    let shows_page = bench.inspection.flat_map.shows_page;
+    let export = match shows_page {
+        true => export::previewed(bench, globe),
+        false => preferences.export.flat(&globe.display, preferences.flat_projection),
+    };
+    let placement = globe.world().map(|world| world.placement(&export));
+    let shape =
+        placement.iter().flatten().next().map_or(DVec2::new(2.0, 1.0), |of| of.size().as_dvec2());
+    let fills = preferences.flat_map_fills;
+    let height = if fills { f32::INFINITY } else { width * (shape.y / shape.x) as f32 };
+    let size = vec2(width, height.min(ui.available_height())).max(Vec2::splat(1.0));
+    let (room, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+    let (flat, takes_drags) = (&mut bench.inspection.flat_map, bench.inspection.tool.takes_drags());
+    let pans = !takes_drags && (fills || flat.closeness > 0.0);
+    let [corner, extent] = flat.steer(room, shape, &response, pans);
+    let markers = bench.document.markers().clone();
+    let (Some(Ok(placement)), true) =
+        (placement, paint(ui, flat, room, [corner, extent], export, markers, globe))
+    else {
+        return room;
     };
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "The flat map"));
-    picture.draw(&painter, rect, false);
 
-    let project = |place| picture.project(rect, place);
-    let pins = marks::pins(&painter, &project, bench.inspection.chosen_marker(), globe);
-    let is_sculpting = bench.inspection.tool == Tool::Sculpt;
-    let pointer = response.interact_pointer_pos().or(response.hover_pos());
-    if let Some((pos, place)) = pointer.and_then(|pos| Some((pos, picture.place_under(rect, pos)?)))
-    {
-        bench.inspection.readout.elsewhere = Some(place);
-        super::point_at(ui.ctx(), bench.inspection.tool, super::pin_near(&pins, pos));
-        if is_sculpting {
-            let is_down = response.is_pointer_button_down_on() || response.clicked();
-            globe.drags.extend(is_down.then_some(Drag::Over(place)));
-        } else if response.dragged() {
-            globe.camera.jump_to(Outlook { at: place, ..globe.camera.outlook() });
-        } else if response.double_clicked() {
-            super::visit(globe, place);
-        } else if response.clicked() {
-            super::use_tool(bench, place, super::pin_near(&pins, pos), Detail::Regional);
-        }
+    let project = |place: LatLon| Some(to_pos(corner + extent * placement.shares_of(place)?));
+    let place_under = |pos: Pos2| {
+        let shares = (to_point(pos) - corner) / extent;
+        placement.place_at(shares).filter(|_| {
+            room.contains(pos) && shares.min_element() >= 0.0 && shares.max_element() <= 1.0
+        })
+    };
+    if fills {
+        flat.in_view = export::view_shares()
+            .filter_map(|shares| place_under(room.lerp_inside(to_pos(shares).to_vec2())))
+            .collect();
     }
-    if is_sculpting && (response.drag_stopped() || response.clicked()) {
+    let pointer = response.interact_pointer_pos().or(response.hover_pos());
+    if let Some((pos, place)) = pointer.and_then(|pos| Some((pos, place_under(pos)?))) {
+        let markers = bench.document.markers().iter().enumerate();
+        let pins: Vec<(usize, Pos2)> =
+            markers.filter_map(|(index, marker)| Some((index, project(marker.place)?))).collect();
+        use_pointer(&response, place, super::pin_near(&pins, pos), pans, bench, globe);
+    }
+    if takes_drags && (response.drag_stopped() || response.clicked()) {
         globe.drags.push(Drag::Released);
     }
-    if let Some(centre) = project(globe.camera.outlook().at) {
+    let painter = ui.painter_at(room);
+    if let Some(centre) = project(globe.camera.outlook().at).filter(|_| !fills) {
         for stroke in
             [Stroke::new(3.0, theme::WELL.gamma_multiply(0.6)), Stroke::new(1.0, theme::TEXT)]
         {
@@ -116,5 +214,119 @@ fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             painter.vline(centre.x, centre.y - 7.0..=centre.y + 7.0, stroke);
         }
     }
-    marks::draw(&painter, &project, bench, globe);
+    if !shows_page {
+        marks::draw(&painter, &project, bench, globe);
+        export::handles(&painter, "flat", &project, &place_under, bench, globe);
+    }
+    room
+}
+
+/// The whole map, and over it the part that is seen closely. Returns whether there is any picture yet.
+fn paint(
+    ui: &Ui,
+    flat: &mut FlatMap,
+    room: Rect,
+    [corner, extent]: [DVec2; 2],
+    export: Export,
+    markers: Arc<Vec<Marker>>,
+    globe: &Globe,
+) -> bool {
+    let (unit, is_close) =
+        (f64::from(ui.pixels_per_point()), flat.closeness > 0.0 && !flat.shows_page);
+    let rect_of = |[low, high]: [DVec2; 2]| {
+        Rect::from_min_max(to_pos(corner + extent * low), to_pos(corner + extent * high))
+    };
+    let (all, stepped) = ([DVec2::ZERO, DVec2::ONE], |points: f64| {
+        ((points * unit) as u32).max(1).next_multiple_of(WIDTH_STEP_PX)
+    });
+    let fitted = extent / flat.closeness.exp();
+    let whole = match flat.shows_page {
+        true => {
+            MapView::Shrunk { longest_px: stepped(1.5 * extent.max_element()).min(LONGEST_PAGE_PX) }
+        }
+        false => {
+            let factor = f64::from(stepped(fitted.x)) / fitted.x;
+            MapView::Closeup(Closeup {
+                corners: all,
+                size: (fitted * factor).round().max(DVec2::ONE).as_uvec2(),
+                unit: factor,
+            })
+        }
+    };
+    let corners = [room.min, room.max]
+        .map(|pos| ((to_point(pos) - corner) / extent).clamp(DVec2::ZERO, DVec2::ONE));
+    let size = ((corners[1] - corners[0]) * extent * unit).round().max(DVec2::ONE).as_uvec2();
+    let views = [
+        (&mut flat.whole, Some(whole)),
+        (&mut flat.closeup, is_close.then_some(MapView::Closeup(Closeup { corners, size, unit }))),
+    ];
+    let (painter, mut has_picture) = (ui.painter_at(room), false);
+    for (latest, view) in views {
+        let Some(view) = view else { continue };
+        // Under a closeup, names would be blurred giants.
+        let is_under = is_close && view == whole;
+        let export = if is_under {
+            Export { overlays: Default::default(), ..export.clone() }
+        } else {
+            export.clone()
+        };
+        let ctx = ui.ctx().clone();
+        latest.ask(
+            globe,
+            (export, view, Same(markers.clone())),
+            move |world, question, progress| {
+                let picture = MapTexture::paint(
+                    &ctx,
+                    world,
+                    &question.0,
+                    question.1,
+                    &question.2.0,
+                    progress,
+                )?;
+                Ok((question, picture))
+            },
+        );
+        match (latest.answer(), latest.error()) {
+            (Some(((_, MapView::Closeup(closeup), _), picture)), _) => {
+                picture.fill(&painter, rect_of(closeup.corners))
+            }
+            (Some((_, picture)), _) => picture.fill(&painter, rect_of(all)),
+            (None, error) if !has_picture => {
+                let words = error.map_or("Drawing…".to_owned(), ToString::to_string);
+                painter.text(
+                    room.center(),
+                    Align2::CENTER_CENTER,
+                    words,
+                    theme::body(),
+                    theme::WEAK,
+                );
+            }
+            (None, _) => {}
+        }
+        has_picture |= latest.answer().is_some();
+    }
+    has_picture
+}
+
+fn use_pointer(
+    response: &Response,
+    place: LatLon,
+    pin: Option<usize>,
+    pans: bool,
+    bench: &mut Workbench,
+    globe: &mut Globe,
+) {
+    bench.inspection.readout.elsewhere = Some(place);
+    super::point_at(&response.ctx, bench.inspection.tool, pin.is_some());
+    if bench.inspection.tool.takes_drags() {
+        let is_down = response.is_pointer_button_down_on()
+            && response.ctx.input(|input| input.pointer.primary_down());
+        globe.drags.extend((is_down || response.clicked()).then_some(Drag::Over(place)));
+    } else if response.dragged_by(PointerButton::Primary) && !pans {
+        globe.camera.jump_to(Outlook { at: place, ..globe.camera.outlook() });
+    } else if response.double_clicked() {
+        super::visit(globe, place);
+    } else if response.clicked() {
+        super::use_tool(bench, globe, place, pin.map(super::Hit::Marker), Detail::Regional);
+    }
 }

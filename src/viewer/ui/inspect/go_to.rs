@@ -1,4 +1,4 @@
-//! The box that flies to typed coordinates, or to a marker by its name.
+//! The box that flies to typed coordinates, or to a place by its name.
 
 use bevy_egui::egui::{Id, Key, TextEdit, Ui};
 
@@ -21,8 +21,8 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
     rows::named(response.clone(), "Go to");
     let folded = |text: &str| crate::base::parse::plain(text).to_lowercase();
     let text = folded(&bench.inspection.search);
-    if !response.lost_focus() || !ui.input(|input| input.key_pressed(Key::Enter)) || text.is_empty()
-    {
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if !(is_entered || std::mem::take(&mut bench.inspection.is_searching)) || text.is_empty() {
         return;
     }
     let names = bench.document.markers().iter().map(|marker| folded(&marker.name)).enumerate();
@@ -31,11 +31,20 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
         (Ok(place), _) => {
             super::visit(globe, place);
             if globe.world().is_some() {
-                super::use_tool(bench, place, None, super::detail_in_view(globe));
+                super::use_tool(bench, globe, place, None, super::detail_in_view(globe));
             }
         }
         (_, Some((index, _))) => super::choose_marker(bench, globe, index),
-        (Err(error), None) => return bench.notices.fail(FAILURE, error),
+        (Err(error), None) => {
+            let Some(gazetteer) = globe.gazetteer() else {
+                return bench.inspection.is_searching = true;
+            };
+            let near = globe.labels.places().find(|place| folded(&place.name) == text);
+            match near.or(gazetteer.search(&text).first().copied()).cloned() {
+                Some(place) => super::choose_place(bench, globe, &place),
+                None => return bench.notices.fail(FAILURE, error),
+            }
+        }
     }
     bench.notices.withdraw(FAILURE);
     bench.inspection.search.clear();

@@ -1,23 +1,27 @@
 //! The card that tells all about one place, and edits its marker if it has one.
 
 use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
+use clap::ValueEnum;
 use glam::Vec2;
 
-use super::{Tool, climate_chart};
+use super::{Tool, climate_chart, named};
 use crate::base::parse::{MONTH_NAMES, shortened};
 use crate::base::units::Quantity;
 use crate::document::Edit;
+use crate::gazetteer::{Place, settle_all};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
-use crate::viewer::ui::widgets::{Button, Latest, icons, rows, theme, words};
-use crate::{Detail, LatLon, Marker, Probe, Units, Water};
+use crate::viewer::ui::widgets::{Button, Latest, Task, icons, rows, segments, theme, words};
+use crate::{Detail, Importance, LatLon, Marker, MarkerKind, Probe, Units, Water};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     Place(LatLon),
     /// An index into the document's markers.
     Marker(usize),
+    /// The place in [`Inspector::named`].
+    Named,
 }
 
 #[derive(Default)]
@@ -27,37 +31,74 @@ pub struct Inspector {
     pub wants_name: bool,
     detail: Option<Detail>,
     probe: Latest<(LatLon, Detail), Vec<Probe>>,
+    named: Option<Place>,
+    settling: Option<Task<()>>,
+    pub realm_brush: named::RealmBrush,
+    /// The words that an area is to imitate, while they are typed.
+    pub imitated: Option<String>,
 }
 
 impl Inspector {
+    pub fn named(&self) -> Option<&Place> {
+        self.named.as_ref().filter(|_| self.subject == Some(Subject::Named))
+    }
+
+    pub fn open_named(&mut self, place: Place, globe: &Globe, detail: Detail) {
+        let (world, unsettled) = (globe.gazetteer().map(|of| of.world.clone()), place.clone());
+        let settle =
+            move |_: &_| Ok(world.iter().for_each(|world| settle_all(world, &[&unsettled])));
+        (self.named, self.settling, self.imitated) =
+            (Some(place), Some(Task::start(&globe.waker, settle)), None);
+        self.open(Subject::Named, detail);
+    }
+
     pub fn open(&mut self, subject: Subject, detail: Detail) {
         (self.subject, self.detail) = (Some(subject), Some(detail));
     }
 }
 
 pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    let named = bench
+        .inspection
+        .inspector
+        .named()
+        .cloned()
+        .map(|place| named::heading(ui, bench, globe, place));
     let inspector = &mut bench.inspection.inspector;
     let (Some(subject), Some(detail)) = (inspector.subject, inspector.detail) else { return };
     let (place, is_closed) = match subject {
         Subject::Place(place) => {
             (place, rows::title(ui, &format!("{place:.3}"), "Close the inspector"))
         }
+        Subject::Named => match named.flatten() {
+            Some(place) => (place, false),
+            None => return bench.inspection.put_away(),
+        },
         Subject::Marker(index) => {
             let Some(marker) = bench.document.markers().get(index) else {
                 return inspector.subject = None;
             };
             let (place, (edited, is_closed)) =
                 (marker.place, marker_fields(ui, marker, &mut inspector.wants_name));
-            edited
-                .into_iter()
-                .for_each(|marker| bench.document.amend(Edit::SetMarker(index, marker)));
+            if let Some(edited) = edited {
+                let is_new_kind = edited.kind != marker.kind;
+                bench.inspection.marker_kind =
+                    if is_new_kind { edited.kind } else { bench.inspection.marker_kind };
+                bench.document.amend(Edit::SetMarker(
+                    index,
+                    if is_new_kind { super::grounded(edited, globe) } else { edited },
+                ));
+            }
             (place, is_closed)
         }
     };
     let read = |world: &crate::World, (place, detail), _: &_| world.probe(&[place], detail);
     inspector.probe.ask(globe, (place, detail), read);
     let (units, is_behind) = (bench.preferences.units, inspector.probe.is_behind());
+    let mut chosen = None;
+    let is_area = inspector.named().is_some_and(|place| place.region().is_some());
     ui.scope(|ui| match inspector.probe.answer().and_then(|probes| probes.first()) {
+        _ if is_area => {}
         Some(probe) => {
             ui.multiply_opacity(if is_behind { 0.4 } else { 1.0 });
             let month = globe.display.nearest_month();
@@ -66,8 +107,9 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 probe,
                 globe.display.data_month(),
                 units,
-                matches!(subject, Subject::Marker(_)),
+                !matches!(subject, Subject::Place(_)),
             );
+            chosen = named::within(ui, globe, probe).cloned();
             if let Some(month) = climate_chart::show(ui, probe, month, units) {
                 (globe.display.month, globe.display.annual) = (month as f32, false);
             }
@@ -78,7 +120,10 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         },
     });
     ui.add_space(2.0);
-    ui.horizontal(|ui| actions(ui, bench, subject, place, detail));
+    if !is_area {
+        ui.horizontal(|ui| actions(ui, bench, globe, subject, place, detail));
+    }
+    chosen.into_iter().for_each(|area| bench.inspection.inspector.open_named(area, globe, detail));
     if is_closed {
         bench.inspection.put_away();
     }
@@ -98,7 +143,11 @@ fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option
     let notes = TextEdit::multiline(&mut note).desired_rows(1).hint_text("Notes");
     rows::named(ui.add(rows::field(notes)), "Notes");
     let name = if name == shown { marker.name.clone() } else { name };
-    (Some(Marker { name, note, ..*marker }).filter(|edited| edited != marker), is_closed)
+    let mut edited = Marker { name, note, ..*marker };
+    rows::choice(ui, "Kind", "", &mut edited.kind, &rows::described(MarkerKind::value_variants()));
+    segments(ui, &mut edited.importance, &rows::described(Importance::value_variants()));
+    rows::switch(ui, "Secret", "Left out of exports for players", &mut edited.is_secret);
+    (Some(edited).filter(|edited| edited != marker), is_closed)
 }
 
 /// In a month, or else the mean of the year's, as the wind layer shows it.
@@ -160,18 +209,25 @@ fn ice(months: &[&str; 12]) -> String {
     format!("{} {when}", words::capitalised(kind))
 }
 
-fn actions(ui: &mut Ui, bench: &mut Workbench, subject: Subject, place: LatLon, detail: Detail) {
+fn actions(
+    ui: &mut Ui,
+    bench: &mut Workbench,
+    globe: &Globe,
+    subject: Subject,
+    place: LatLon,
+    detail: Detail,
+) {
     let pin = match subject {
         Subject::Marker(index) => Some(index),
-        Subject::Place(_) => None,
+        Subject::Place(_) | Subject::Named => None,
     };
     if pin.is_none() && Button::new("Add marker").icon(icons::MAP_PIN).clicked(ui) {
-        super::add_marker(bench, place, detail);
+        super::add_marker(bench, globe, place, detail);
     }
     if Button::symbol(icons::RULER, "Measure from here").filled().clicked(ui) {
         bench.inspection.put_away();
         bench.inspection.tool = Tool::Measure;
-        super::use_tool(bench, place, pin, detail);
+        super::use_tool(bench, globe, place, pin.map(super::Hit::Marker), detail);
     }
     if Button::symbol(icons::COPY, "Copy the coordinates").filled().clicked(ui) {
         ui.ctx().copy_text(format!("{},{}", place.lat, place.lon));

@@ -1,18 +1,13 @@
-//! What the tools draw over the globe and the flat map alike, and the flat map's pins.
-
-use std::collections::HashMap;
-use std::sync::Arc;
+//! What the tools draw over the globe and the flat map alike.
 
 use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use glam::DVec3;
 
 use super::Tool;
 use super::inspector::Subject;
 use super::ruler::Route;
 use crate::LatLon;
-use crate::map::overlay::{Placed, Placer};
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::{theme, to_point, to_pos, words};
+use crate::viewer::ui::widgets::{theme, words};
 use crate::viewer::ui::{Workbench, export, sculpt};
 
 const LABEL_PADDING: Vec2 = vec2(5.0, 2.0);
@@ -26,45 +21,12 @@ pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Gl
     sculpt::marks(painter, project, bench, globe);
     match (bench.inspection.tool, bench.inspection.inspector.subject) {
         (Tool::Measure, _) => ruler(painter, project, bench, globe),
+        (Tool::Claim, _) => super::named::draw_claim(painter, project, bench),
         (_, Some(Subject::Place(place))) => {
             project(place).into_iter().for_each(|pos| ring(painter, pos))
         }
         _ => {}
     }
-}
-
-/// Draws the globe's scene of markers on a flat map. Returns those that show, and where.
-pub fn pins(
-    painter: &Painter,
-    project: Projector,
-    chosen: Option<usize>,
-    globe: &Globe,
-) -> Vec<(usize, Pos2)> {
-    let (corner, mut galleys) = (painter.clip_rect().min.to_vec2(), HashMap::new());
-    let mut placer = Placer::new(to_point(painter.clip_rect().max - corner), 1.0);
-    let project = |place: DVec3| Some(to_point(project(LatLon::of(place))? - corner));
-    let placed = globe.labels.scene.lay_out(&mut placer, project, |name: &Arc<str>| {
-        let galley = painter.layout_no_wrap(
-            words::in_visual_order(name),
-            theme::strong(12.0),
-            Color32::PLACEHOLDER,
-        );
-        let size = galley.size() + 2.0 * LABEL_PADDING;
-        galleys.insert(name.clone(), galley);
-        Some(to_point(size.to_pos2()))
-    });
-    let draw = |pin: Placed| {
-        let ink = if chosen == Some(pin.marker) { theme::ACCENT } else { Color32::WHITE };
-        painter.circle(to_pos(pin.spot) + corner, 4.0, ink, Stroke::new(1.5, SHADE));
-        if let Some(area) = pin.label {
-            let rect = Rect::from_min_max(to_pos(area.corner), to_pos(area.far_corner()))
-                .translate(corner);
-            painter.rect_filled(rect, 4, theme::PANEL);
-            painter.galley(rect.min + LABEL_PADDING, galleys[&pin.name].clone(), ink);
-        }
-        (pin.marker, to_pos(pin.spot) + corner)
-    };
-    placed.into_iter().filter(Placed::is_shown).map(draw).collect()
 }
 
 pub fn ring(painter: &Painter, pos: Pos2) {
@@ -74,7 +36,10 @@ pub fn ring(painter: &Painter, pos: Pos2) {
 
 fn ruler(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
     let ruler = &bench.inspection.ruler;
-    for leg in ruler.stops.windows(2) {
+    if let Some(journey) = ruler.journey() {
+        polyline(painter, project, journey.way.iter().copied(), Stroke::new(2.0, Color32::WHITE));
+    }
+    for leg in ruler.stops.windows(2).filter(|_| ruler.journey().is_none()) {
         let leg = Route::through(leg.iter().map(|stop| stop.place));
         polyline(painter, project, leg.evenly(96), Stroke::new(2.0, Color32::WHITE));
     }

@@ -5,23 +5,28 @@ mod flat_map;
 mod go_to;
 mod inspector;
 mod marks;
+mod named;
 mod readout;
 mod ruler;
 
 use bevy_egui::egui::{Align2, Context, CursorIcon, Order, Pos2, Rect, Ui};
-pub use flat_map::{show as flat_map, toggle as toggle_flat_map};
+use flat_map::FlatMap;
+pub use flat_map::{Flat, show as flat_map, toggle as toggle_flat_map};
 pub use go_to::{search_id, show as go_to};
 use inspector::{Inspector, Subject};
 pub use marks::{Projector, polyline};
+pub use named::follow_claim;
 pub use ruler::Route;
 use ruler::Ruler;
 
 use super::Workbench;
-use super::widgets::{self, Button, Latest, MapTexture, icons, theme, to_point, to_pos};
+use super::widgets::{self, Button, icons, theme, to_point, to_pos};
 use crate::document::Edit;
+use crate::gazetteer::Place;
+use crate::map::overlay;
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
-use crate::{Detail, Export, LatLon, Marker};
+use crate::{Detail, LatLon, Marker, MarkerKind};
 
 pub const CARD_WIDTH: f32 = 272.0;
 /// How near a click must be to a pin, in points.
@@ -35,16 +40,32 @@ pub enum Tool {
     Mark,
     /// Puts the marker of this index somewhere else.
     Move(usize),
+    /// Puts the town in the inspector somewhere else.
+    MoveTown,
+    /// Paints land into the realm in the inspector, or out of any.
+    Claim,
     Sculpt,
 }
 
+/// What a click fell on.
+enum Hit {
+    Marker(usize),
+    Named(Box<Place>),
+}
+
 impl Tool {
+    pub fn takes_drags(self) -> bool {
+        matches!(self, Self::Sculpt | Self::Claim)
+    }
+
     pub fn advice(self) -> &'static str {
         match self {
             Self::Inspect => "Drag to move, scroll to zoom, right-drag to tilt, click to inspect",
             Self::Measure => "Click places or markers to measure between them",
             Self::Mark => "Click where the marker goes",
             Self::Move(_) => "Click the marker's new place",
+            Self::MoveTown => "Click the town's new place",
+            Self::Claim => "Drag to paint the realm, middle-drag or keys to move",
             Self::Sculpt => "Drag to paint, [ and ] to size the brush, middle-drag or keys to move",
         }
     }
@@ -57,10 +78,24 @@ pub struct Inspection {
     pub readout: readout::Readout,
     inspector: Inspector,
     ruler: Ruler,
-    flat_map: Latest<Export, MapTexture>,
+    pub flat_map: FlatMap,
+    /// What the Mark tool makes.
+    pub marker_kind: MarkerKind,
+    /// Whether the search waits for the world's names.
+    is_searching: bool,
 }
 
 impl Inspection {
+    pub fn going_to(name: Option<String>) -> Self {
+        Self { is_searching: name.is_some(), search: name.unwrap_or_default(), ..Self::default() }
+    }
+
+    /// What the inspector has, if it is on the globe.
+    pub fn chosen(&self) -> Option<overlay::Subject> {
+        let named = self.inspector.named().map(|place| overlay::Subject::Place(place.id.clone()));
+        self.chosen_marker().map(overlay::Subject::Marker).or(named)
+    }
+
     pub fn has_card(&self) -> bool {
         self.tool == Tool::Measure || self.inspector.subject.is_some()
     }
@@ -72,10 +107,12 @@ impl Inspection {
         }
     }
 
-    /// For when the markers' indices have changed.
+    /// For when the markers' indices have changed, or the world's places.
     pub fn forget_marker(&mut self) {
-        self.inspector.subject.take_if(|subject| matches!(subject, Subject::Marker(_)));
-        if matches!(self.tool, Tool::Move(_)) {
+        self.inspector
+            .subject
+            .take_if(|subject| matches!(subject, Subject::Marker(_) | Subject::Named));
+        if matches!(self.tool, Tool::Move(_) | Tool::MoveTown | Tool::Claim) {
             self.tool = Tool::Inspect;
         }
     }
@@ -113,17 +150,25 @@ pub fn on_globe(ui: &Ui, stage: Rect, bench: &mut Workbench, globe: &mut Globe) 
     let project = |place| globe.project(place).map(to_pos);
     let on_screen = |&(marker, point): &(usize, _)| (marker, to_pos(point + globe.screen.min));
     let pins: Vec<(usize, Pos2)> = globe.labels.pins.iter().map(on_screen).collect();
+    let hit = |pos: Pos2| {
+        let named = || {
+            Some(Hit::Named(
+                globe.labels.place_under(to_point(pos) - globe.screen.min)?.clone().into(),
+            ))
+        };
+        pin_near(&pins, pos).map(Hit::Marker).or_else(named)
+    };
     if let Some(place) = click {
-        let pin = project(place).and_then(|pos| pin_near(&pins, pos));
-        use_tool(bench, place, pin, detail_in_view(globe));
+        use_tool(bench, globe, place, project(place).and_then(hit), detail_in_view(globe));
     }
     let pointer = pointer.filter(|pos| stage.contains(*pos) && is_bare(pos));
     if let Some(pos) = pointer {
-        point_at(ctx, bench.inspection.tool, pin_near(&pins, pos));
+        point_at(ctx, bench.inspection.tool, hit(pos).is_some());
     }
-    let under = pointer.and_then(|pos| globe.place_under(to_point(pos)));
-    bench.inspection.readout.follow(globe, under);
+    let place_under = |pos: Pos2| globe.place_under(to_point(pos));
+    bench.inspection.readout.follow(globe, pointer.and_then(place_under));
     marks::draw(&ui.painter_at(stage), &project, bench, globe);
+    super::export::handles(&ui.painter_at(stage), "globe", &project, &place_under, bench, globe);
 }
 
 /// `pins` are the markers that are drawn, and where.
@@ -133,47 +178,78 @@ fn pin_near(pins: &[(usize, Pos2)], pos: Pos2) -> Option<usize> {
     (nearest.1 < REACH).then_some(nearest.0)
 }
 
-fn point_at(ctx: &Context, tool: Tool, pin: Option<usize>) {
-    if pin.is_some() && tool != Tool::Sculpt {
+fn point_at(ctx: &Context, tool: Tool, is_on_something: bool) {
+    if is_on_something && matches!(tool, Tool::Inspect | Tool::Measure) {
         ctx.set_cursor_icon(CursorIcon::PointingHand);
     } else if tool != Tool::Inspect {
         ctx.set_cursor_icon(CursorIcon::Crosshair);
     }
 }
 
-/// `pin` is the marker that was clicked, if one was.
-fn use_tool(bench: &mut Workbench, place: LatLon, pin: Option<usize>, detail: Detail) {
+fn use_tool(bench: &mut Workbench, globe: &Globe, place: LatLon, hit: Option<Hit>, detail: Detail) {
     let (inspection, markers) = (&mut bench.inspection, bench.document.markers().clone());
     // A decimetre or so, which the inspector can write out in full.
     let tidy = |degrees: f64| (degrees * 1e6).round() / 1e6;
     let place = LatLon::new(tidy(place.lat), tidy(place.lon));
-    let subject = match (inspection.tool, pin) {
-        (Tool::Sculpt, _) => return,
-        (Tool::Measure, _) => {
-            let stop = pin.and_then(|index| markers.get(index)).cloned();
-            return inspection.ruler.add(stop.unwrap_or_else(|| Marker::new("", place)));
+    match (inspection.tool, hit) {
+        (Tool::Sculpt | Tool::Claim, _) => {}
+        (Tool::Measure, hit) => {
+            let stop = match hit {
+                Some(Hit::Marker(index)) => markers.get(index).cloned(),
+                Some(Hit::Named(town)) if town.region().is_none() && town.course().is_none() => {
+                    Some(Marker::new(&*town.name, LatLon::of(town.position())))
+                }
+                _ => None,
+            };
+            inspection.ruler.add(stop.unwrap_or_else(|| Marker::new("", place)));
         }
         (Tool::Move(index), _) => {
-            let moved = markers.get(index).map(|marker| Marker { place, ..marker.clone() });
+            let moved = markers
+                .get(index)
+                .map(|marker| grounded(Marker { place, ..marker.clone() }, globe));
             moved
                 .into_iter()
                 .for_each(|marker| bench.document.apply(Edit::SetMarker(index, marker)));
-            Subject::Marker(index)
+            inspection.tool = Tool::Inspect;
+            inspection.inspector.open(Subject::Marker(index), detail);
         }
-        (_, Some(index)) => Subject::Marker(index),
-        (Tool::Mark, None) => return add_marker(bench, place, detail),
-        (Tool::Inspect, None) => Subject::Place(place),
-    };
-    inspection.tool = Tool::Inspect;
-    inspection.inspector.open(subject, detail);
+        (Tool::MoveTown, _) => named::move_to(bench, globe, place),
+        (_, Some(Hit::Marker(index))) => inspection.inspector.open(Subject::Marker(index), detail),
+        (Tool::Mark, _) => add_marker(bench, globe, place, detail),
+        (Tool::Inspect, Some(Hit::Named(named))) => {
+            inspection.inspector.open_named(*named, globe, detail)
+        }
+        (Tool::Inspect, None) => inspection.inspector.open(Subject::Place(place), detail),
+    }
+}
+
+fn grounded(marker: Marker, globe: &Globe) -> Marker {
+    match globe.world() {
+        Some(world) => marker.grounded(world),
+        None => marker,
+    }
 }
 
 /// Adds a marker, and opens it to be named.
-fn add_marker(bench: &mut Workbench, place: LatLon, detail: Detail) {
+fn add_marker(bench: &mut Workbench, globe: &Globe, place: LatLon, detail: Detail) {
     let (index, inspection) = (bench.document.markers().len(), &mut bench.inspection);
-    bench.document.apply(Edit::AddMarker(Marker::new(format!("Place {}", index + 1), place)));
+    let marker = Marker {
+        kind: inspection.marker_kind,
+        ..Marker::new(format!("Place {}", index + 1), place)
+    };
+    bench.document.apply(Edit::AddMarker(grounded(marker, globe)));
     inspection.inspector.open(Subject::Marker(index), detail);
-    (inspection.tool, inspection.inspector.wants_name) = (Tool::Inspect, true);
+    inspection.inspector.wants_name = true;
+}
+
+/// Flies to a good view of a named place, and inspects it or measures to it.
+pub fn choose_place(bench: &mut Workbench, globe: &mut Globe, place: &Place) {
+    if bench.inspection.tool != Tool::Measure {
+        bench.inspection.tool = Tool::Inspect;
+        named::visit(globe, place);
+    }
+    let hit = (!place.id.is_empty()).then(|| Hit::Named(place.clone().into()));
+    use_tool(bench, globe, LatLon::of(place.position()), hit, Detail::Regional);
 }
 
 /// Flies to a marker, and inspects it or measures to it.
@@ -185,7 +261,7 @@ pub fn choose_marker(bench: &mut Workbench, globe: &mut Globe, index: usize) {
         bench.inspection.tool = Tool::Inspect;
         visit(globe, place);
     }
-    use_tool(bench, place, Some(index), detail_in_view(globe));
+    use_tool(bench, globe, place, Some(Hit::Marker(index)), detail_in_view(globe));
 }
 
 /// The regional maps, as `probe` reads by default, until the view is so near that they would

@@ -1,4 +1,4 @@
-//! Distances along great circles, and the heights on the way.
+//! Distances along great circles, over land or by sea, and the heights on the way.
 
 use bevy_egui::egui::{
     Align2, Mesh, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
@@ -6,12 +6,14 @@ use bevy_egui::egui::{
 use glam::DVec3;
 
 use crate::base::parse::shortened;
-use crate::base::units::Quantity;
+use crate::base::units::{Quantity, figure};
 use crate::detail::{Ground, Sampler};
+use crate::document::Edit;
+use crate::gazetteer::{Gazetteer, Journey, Travel, journey};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::chart::Axis;
-use crate::viewer::ui::widgets::{Button, Latest, icons, rows, theme, words};
+use crate::viewer::ui::widgets::{Button, Latest, icons, rows, segments, theme, words};
 use crate::{LatLon, Marker, Units, Water, World};
 
 const PROFILE_SAMPLES: u16 = 240;
@@ -80,6 +82,9 @@ pub struct Ruler {
     /// The place that the pointer picks out on the profile.
     pub picked: Option<LatLon>,
     profile: Latest<Route, Vec<Ground>>,
+    /// `None` is the straight way.
+    by: Option<Travel>,
+    journey: Latest<(Vec<LatLon>, Travel, Option<usize>), Journey>,
 }
 
 impl Ruler {
@@ -89,8 +94,22 @@ impl Ruler {
         }
     }
 
+    /// Once it is found, if the way follows the ground or the sea.
+    pub fn journey(&self) -> Option<&Journey> {
+        self.journey
+            .answer()
+            .filter(|_| self.by.is_some() && self.stops.len() > 1 && !self.journey.is_behind())
+    }
+
+    fn way(&self) -> Vec<LatLon> {
+        self.journey().map_or_else(
+            || self.stops.iter().map(|stop| stop.place).collect(),
+            |journey| journey.way.clone(),
+        )
+    }
+
     pub fn route(&self) -> Route {
-        Route::through(self.stops.iter().map(|stop| stop.place))
+        Route::through(self.way())
     }
 }
 
@@ -100,14 +119,27 @@ fn read_profile(world: &World, route: &Route) -> Vec<Ground> {
     Sampler::new(world, world.level_at_least(step_m)).grounds(&places)
 }
 
-pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
+pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let (ruler, units) = (&mut bench.inspection.ruler, bench.preferences.units);
+    if let Some(by) = ruler.by.filter(|_| ruler.stops.len() > 1) {
+        let question =
+            (ruler.stops.iter().map(|stop| stop.place).collect(), by, globe.display.data_month());
+        ruler.journey.ask(globe, question, |world, (stops, by, month), _| {
+            journey(&Gazetteer::of(world), &stops, by, month)
+        });
+    }
     let route = ruler.route();
     let length_m = route.radians() * globe.world().map_or(0.0, |world| world.grid.radius_m());
     let title =
         if ruler.stops.len() < 2 { "Measure".to_owned() } else { words::length(units, length_m) };
     let is_closed = rows::title(ui, &title, "Close the ruler");
     ruler.picked = None;
+    let ways = [
+        (None, "Straight", "Along great circles"),
+        (Some(Travel::Foot), "Over land", "By road, where there is one"),
+        (Some(Travel::Ship), "By sea", "In the month's wind"),
+    ];
+    segments(ui, &mut ruler.by, &ways);
     match (&ruler.stops[..], route.first_bearing()) {
         ([first, .., last], Some(bearing)) => {
             let name = |stop: &Marker| match stop.name.as_str() {
@@ -115,10 +147,21 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
                 name => words::in_visual_order(&shortened(name, Marker::LONGEST_NAME)),
             };
             ui.label(RichText::new(format!("{} → {}", name(first), name(last))).color(theme::TEXT));
-            ui.label(theme::aside(format!(
-                "Sets out {}, at {bearing:.0}°",
-                words::bearing(bearing)
-            )));
+            let days = |days: f64| format!("{} days", figure(days, usize::from(days < 10.0)));
+            match (ruler.by, ruler.journey().map(|journey| journey.days), ruler.journey.error()) {
+                (None, ..) => drop(ui.label(theme::aside(format!(
+                    "Sets out {}, at {bearing:.0}°",
+                    words::bearing(bearing)
+                )))),
+                (Some(Travel::Ship), Some([sail, _]), _) => {
+                    drop(ui.label(format!("{} under sail", days(sail))))
+                }
+                (_, Some([foot, horse]), _) => {
+                    drop(ui.label(format!("{} on foot, {} on horse", days(foot), days(horse))))
+                }
+                (.., Some(error)) if !ruler.journey.is_behind() => rows::error(ui, error),
+                _ => drop(ui.label(theme::aside("Finding the way…"))),
+            }
             ruler
                 .profile
                 .ask(globe, route.clone(), |world, route, _| Ok(read_profile(world, &route)));
@@ -139,6 +182,16 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
                 ruler.stops.clear();
             }
         });
+    }
+    let is_found =
+        ruler.by.is_none() || ruler.by == Some(Travel::Foot) && ruler.journey().is_some();
+    if ruler.stops.len() > 1
+        && is_found
+        && Button::new("Keep as a road").icon(icons::ROUTE).clicked(ui)
+    {
+        bench.document.apply(Edit::AddRoad(ruler.way()));
+        ruler.stops.clear();
+        globe.display.roads = true;
     }
     if is_closed {
         bench.inspection.put_away();

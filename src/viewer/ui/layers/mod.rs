@@ -8,8 +8,8 @@ use clap::ValueEnum;
 pub use legend::show as legends;
 pub use months::{play_or_pause, show as months};
 
-use super::Workbench;
 use super::widgets::{Button, Number, rows, segments, theme};
+use super::{Workbench, export};
 use crate::Layer;
 use crate::base::units::{Quantity, Unit};
 use crate::map::{Palette, rgb};
@@ -20,7 +20,7 @@ use crate::viewer::sun::hour_at_meridian;
 /// Stands for the relief, which has no palette.
 const NATURAL: [u32; 4] = [0x1d4a7a, 0x4f7a3a, 0xc2a873, 0xf2f4f6];
 
-pub fn page(ui: &mut Ui, bench: &Workbench, globe: &mut Globe) {
+pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let display = &mut globe.display;
     let share = Number::new(0.0..=1.0, Unit::PERCENT, 0);
     tiles(ui, display);
@@ -28,6 +28,8 @@ pub fn page(ui: &mut Ui, bench: &Workbench, globe: &mut Globe) {
         share.slider(ui, "Opacity", "Blends the layer with the relief", &mut display.layer_opacity);
     });
 
+    rows::heading(ui, "Places");
+    rows::switches(ui, place_switches(display));
     rows::heading(ui, "Overlays");
     rows::switch(ui, "River lines", "Draws the rivers over any layer", &mut display.rivers);
     if display.rivers || display.layer == Layer::Rivers {
@@ -38,12 +40,24 @@ pub fn page(ui: &mut Ui, bench: &Workbench, globe: &mut Globe) {
     }
     rows::switch(ui, "Contours", "Lines of equal height", &mut display.contours);
     rows::switch(ui, "Graticule", "Parallels and meridians", &mut display.graticule);
+    export::hex_rows(ui, &mut bench.preferences.export, bench.preferences.units);
 
     rows::heading(ui, "Scene");
     let factor = Number::new(1.0..=10.0, Unit::plain("×"), 1);
     factor.slider(ui, "Exaggeration", "Makes the mountains taller", &mut display.exaggeration);
     share.slider(ui, "Clouds", "They follow the month's rain and wind", &mut display.clouds);
     sun(ui, globe);
+}
+
+/// The globe and the exports share these.
+pub fn place_switches(display: &mut Display) -> Vec<rows::Switch<'_>> {
+    vec![
+        ("Names", "Of seas, lands, ranges and rivers", &mut display.labels),
+        ("Towns", "With villages, close up", &mut display.towns),
+        ("Roads", "And sea lanes", &mut display.roads),
+        ("Realms", "Their borders and names", &mut display.realms),
+        ("For players", "Leaves out the markers that are secret", &mut display.for_players),
+    ]
 }
 
 fn sun(ui: &mut Ui, globe: &mut Globe) {

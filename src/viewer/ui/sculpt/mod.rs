@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{Context, Event, Ui};
 use brushes::{BRUSHES, BrushSettings};
-pub use trail::marks;
+pub use trail::{marks, ring};
 
 use super::Workbench;
 use super::chrome::{Notices, Page};
@@ -71,8 +71,8 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         *tool = Tool::Inspect;
     }
     let drags = std::mem::take(&mut globe.drags);
-    globe.tool_takes_drags = *tool == Tool::Sculpt;
-    if !globe.tool_takes_drags {
+    globe.tool_takes_drags = tool.takes_drags();
+    if *tool != Tool::Sculpt {
         return page.path.clear();
     }
     let recipe = bench.document.plan().recipe.clone();

@@ -40,10 +40,15 @@ pub fn marks(painter: &Painter, project: Projector, bench: &Workbench, globe: &G
     }
     if let Some(centre) = bench.inspection.readout.place() {
         let arc = brush.radius_km(settings, &plan.recipe) / plan.recipe.radius_km;
-        let rim = (0..=RING_SIDES)
-            .map(|side| around(centre, arc, f64::from(side) / f64::from(RING_SIDES)));
-        polyline(painter, project, rim, egui::Stroke::new(1.5, Color32::WHITE));
+        ring(painter, project, centre, arc);
     }
+}
+
+/// A brush's rim, on the ground.
+pub fn ring(painter: &Painter, project: Projector, centre: LatLon, arc: f64) {
+    let rim =
+        (0..=RING_SIDES).map(|side| around(centre, arc, f64::from(side) / f64::from(RING_SIDES)));
+    polyline(painter, project, rim, egui::Stroke::new(1.5, Color32::WHITE));
 }
 
 /// The place that is `arc` radians from a centre, some `turns` from the east.

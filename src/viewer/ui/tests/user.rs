@@ -94,8 +94,11 @@ impl User {
         globe.set_view(crate::View::default());
         let own = |name: &str| Some(folder.path().join("config").join(name));
         let folders = Folders { settings: own("settings.json"), recovery: own("recovery") };
-        let mut bench =
-            Workbench::new(Opened { document, looks: None, is_plain: true }, folders, &mut globe);
+        let mut bench = Workbench::new(
+            Opened { document, looks: None, destination: None, is_plain: true },
+            folders,
+            &mut globe,
+        );
         bench.preferences.folder = Some(folder.path().to_owned());
         let frame = |ui: &mut _, app: &mut App| {
             app.globe.advance(0.25);

@@ -4,14 +4,12 @@ use bevy_egui::egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2,
 };
 
-use super::{to_point, to_pos};
-use crate::formats::export::Placement;
-use crate::{Export, LatLon, Marker, Progress, Result, World};
+use crate::formats::export::MapView;
+use crate::{Export, Marker, Progress, Result, World};
 
 #[derive(Clone)]
 pub struct MapTexture {
     texture: TextureHandle,
-    placement: Placement,
 }
 
 impl MapTexture {
@@ -20,13 +18,14 @@ impl MapTexture {
         ctx: &Context,
         world: &World,
         export: &Export,
+        view: MapView,
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<Self> {
-        let (pixels, placement) = world.map(export, markers, progress)?;
+        let (pixels, placement) = world.map(export, view, markers, progress)?;
         let size = placement.size().as_usizevec2().into();
         let image = ColorImage::from_rgba_unmultiplied(size, pixels.as_flattened());
-        Ok(Self { texture: ctx.load_texture("map", image, TextureOptions::LINEAR), placement })
+        Ok(Self { texture: ctx.load_texture("map", image, TextureOptions::LINEAR) })
     }
 
     /// The largest rectangle of its shape in the middle of `room`.
@@ -42,12 +41,13 @@ impl MapTexture {
         painter.image(self.texture.id(), self.fitted(room), whole, tint);
     }
 
-    pub fn place_under(&self, room: Rect, pos: Pos2) -> Option<LatLon> {
-        let rect = Some(self.fitted(room)).filter(|rect| rect.contains(pos))?;
-        self.placement.place_at(to_point(((pos - rect.min) / rect.size()).to_pos2()))
-    }
-
-    pub fn project(&self, room: Rect, place: LatLon) -> Option<Pos2> {
-        Some(self.fitted(room).lerp_inside(to_pos(self.placement.shares_of(place)?).to_vec2()))
+    /// Stretched over a rectangle.
+    pub fn fill(&self, painter: &Painter, rect: Rect) {
+        painter.image(
+            self.texture.id(),
+            rect,
+            Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0)),
+            Color32::WHITE,
+        );
     }
 }

@@ -16,7 +16,9 @@ pub use button::{Button, segments};
 use glam::DVec2;
 pub use map_texture::MapTexture;
 pub use number::Number;
-pub use task::{Alarm, Latest, Task};
+pub use task::{Alarm, Latest};
+
+pub use crate::viewer::task::Task;
 
 /// Between the stage's edge and what floats over it.
 pub const GAP: f32 = 12.0;

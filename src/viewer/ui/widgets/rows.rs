@@ -102,6 +102,23 @@ pub fn switch(ui: &mut Ui, name: &str, hint: &str, is_on: &mut bool) -> bool {
     hinted(response, hint).clicked()
 }
 
+/// A name, a hint and a value.
+pub type Switch<'a> = (&'a str, &'a str, &'a mut bool);
+
+/// Two to a row.
+pub fn switches(ui: &mut Ui, mut switches: Vec<Switch>) {
+    for pair in switches.chunks_mut(2) {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.x = 28.0;
+            ui.columns(2, |columns| {
+                for (ui, (name, hint, is_on)) in columns.iter_mut().zip(pair) {
+                    switch(ui, name, hint, is_on);
+                }
+            });
+        });
+    }
+}
+
 /// A box to type in.
 pub fn field(edit: TextEdit) -> TextEdit {
     let frame = Frame::new().fill(WELL).stroke(theme::hairline()).corner_radius(theme::ROUNDING);

@@ -1,53 +1,19 @@
-//! Work on other threads, which wakes the window when it ends.
+//! Answers that are kept up with the world, and an alarm.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, bounded};
-
 use crate::streaming::Waker;
 use crate::viewer::Globe;
+use crate::viewer::task::{Same, Task};
+use crate::world::Amendments;
 use crate::{Error, Progress, Result, World};
-
-/// One job on a thread of its own. Dropping it cancels the job.
-pub struct Task<T> {
-    pub progress: Progress,
-    outcome: Receiver<Result<T>>,
-}
-
-impl<T: Send + 'static> Task<T> {
-    pub fn start(waker: &Waker, job: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
-        let (progress, (sender, outcome)) = (Progress::default(), bounded(1));
-        let (watched, waker) = (progress.clone(), waker.clone());
-        thread::spawn(move || {
-            let fault = "this hit a fault in Terrella; please report what you were doing";
-            let result = catch_unwind(AssertUnwindSafe(|| job(&watched)));
-            let _ = sender.send(result.unwrap_or_else(|_| Err(Error::Invalid(fault.to_owned()))));
-            waker.wake();
-        });
-        Self { progress, outcome }
-    }
-
-    /// Empties the slot once its job has ended, and gives the outcome.
-    pub fn finish(slot: &mut Option<Self>) -> Option<Result<T>> {
-        let outcome = slot.as_ref()?.outcome.try_recv().ok()?;
-        *slot = None;
-        Some(outcome)
-    }
-}
-
-impl<T> Drop for Task<T> {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
 
 /// The answer to a question about the world on screen, kept up as either of them changes. One job
 /// runs at a time, and the last answer stands until the next is ready.
 pub struct Latest<Q, A> {
-    asked: Option<(Weak<World>, Q)>,
+    asked: Option<(Weak<World>, (Same<Amendments>, Q))>,
     task: Option<Task<A>>,
     answer: Option<Result<A>>,
 }
@@ -66,7 +32,8 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
         job: impl FnOnce(&World, Q, &Progress) -> Result<A> + Send + 'static,
     ) {
         let Some(world) = globe.world().cloned() else { return };
-        let is_same = |(asked_of, asked): &(Weak<World>, Q)| {
+        let question = (Same(globe.amendments.clone()), question);
+        let is_same = |(asked_of, asked): &(Weak<World>, _)| {
             asked_of.as_ptr() == Arc::as_ptr(&world) && *asked == question
         };
         self.asked.take_if(|asked| !is_same(asked));
@@ -76,7 +43,9 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Latest<Q, A> {
             (None, Some(stale)) => stale.progress.cancel(),
             (None, None) => {
                 self.asked = Some((Arc::downgrade(&world), question.clone()));
-                let job = move |progress: &Progress| job(&world, question, progress);
+                let job = move |progress: &Progress| {
+                    job(&world.amended(&question.0.0), question.1, progress)
+                };
                 self.task = Some(Task::start(&globe.waker, job));
             }
         }

@@ -8,7 +8,7 @@ use glam::DVec2;
 type Side = (u32, u32, bool);
 
 /// A line with the positive values on its left, where rows run down the page.
-pub(super) struct Contour<T> {
+pub(crate) struct Contour<T> {
     /// Columns and rows. A closed line ends with its first point.
     pub points: Vec<DVec2>,
     /// What came with one positive value beside it.
@@ -23,7 +23,7 @@ struct Step<T> {
 }
 
 #[derive(Default)]
-pub(super) struct Tracer<T> {
+pub(crate) struct Tracer<T> {
     above: Vec<(f32, T)>,
     rows: u32,
     steps: BTreeMap<Side, Option<Step<T>>>,

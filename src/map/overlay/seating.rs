@@ -1,0 +1,224 @@
+//! The ways that a name can sit: beside a point, along an area's spine or a river's bank, or in what
+//! shows of an area that is larger than the view. The preferences are Imhof's.
+
+use glam::{DVec2, DVec3};
+
+use super::bend::{Bend, spread_length};
+use super::{Group, Item, Projector, Text};
+use crate::gazetteer::{Region, Shape};
+
+/// Where a label may go beside its point, from best to worst. The first is on it.
+const SIDES: [[f64; 2]; 9] = [
+    [0.0, 0.0],
+    [1.0, 0.0],
+    [-1.0, 0.0],
+    [1.0, -1.0],
+    [1.0, 1.0],
+    [0.0, -1.0],
+    [0.0, 1.0],
+    [-1.0, -1.0],
+    [-1.0, 1.0],
+];
+/// From a sign to its name, in nominal pixels.
+const NAME_GAP: f64 = 3.5;
+/// A name is spread over this share of its area's spine, and may overhang it by this much.
+const SPINE_SHARE: f64 = 0.8;
+const MOST_OVERHANG: f64 = 1.25;
+/// Lines of text to either side of the spine, in the order that they are tried.
+const SHIFTS: [i8; 7] = [0, -1, 1, -2, 2, -4, 4];
+/// Stretches of a river that are tried, as shares of the way down what shows of it.
+const STRETCHES: [f64; 9] = [0.6, 0.5, 0.7, 0.4, 0.8, 0.3, 0.88, 0.2, 0.1];
+/// A name may stand this many ems farther off a winding river than off a smooth one.
+const MOST_WINDING_EMS: f64 = 0.55;
+const MOST_POSTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Way {
+    Beside { side: u8 },
+    Spine { shift: i8, is_spread: bool },
+    Post { at: DVec3, is_spread: bool },
+    Bank { index: usize, is_below: bool },
+}
+
+/// One item in one view.
+pub(super) struct Seating<'a> {
+    pub item: &'a Item,
+    pub text: &'a Text,
+    pub projector: &'a dyn Projector,
+    pub unit: f64,
+    /// Pixels a radian, where it is.
+    pub scale: f64,
+}
+
+impl Seating<'_> {
+    /// The best first. `posts` are places that are spread evenly over the view.
+    pub fn ways(&self, posts: &[(DVec2, DVec3)]) -> Vec<Way> {
+        let sides = |first: u8| (first..SIDES.len() as u8).map(|side| Way::Beside { side });
+        let both = [true, false].into_iter();
+        match self.item.shape() {
+            Shape::Point if self.item.group == Group::Hexes => sides(0).take(1).collect(),
+            Shape::Point => sides(self.item.role.icon.is_some().into()).collect(),
+            Shape::River(course) => {
+                let (centre, arc) = self.projector.cap();
+                let cosine = arc.cos();
+                let is_near = |&index: &usize| course.points[index].dot(centre) > cosine;
+                let near: Vec<usize> = (1..course.points.len() - 1).filter(is_near).collect();
+                let picks = STRETCHES
+                    .iter()
+                    .filter_map(|share| near.get((share * near.len() as f64) as usize));
+                picks
+                    .flat_map(|&index| [false, true].map(|is_below| Way::Bank { index, is_below }))
+                    .collect()
+            }
+            Shape::Area(region) if self.is_small(region) => sides(0).collect(),
+            Shape::Area(region) => {
+                let spine = both
+                    .clone()
+                    .flat_map(|is_spread| SHIFTS.map(|shift| Way::Spine { shift, is_spread }));
+                let posts = deepest(region, posts);
+                let posts = both
+                    .flat_map(|is_spread| posts.iter().map(move |&at| Way::Post { at, is_spread }));
+                spine.chain(posts).collect()
+            }
+        }
+    }
+
+    /// The line that a way gives, and the name's length on it.
+    pub fn line(&self, way: Way) -> Option<(Bend, f64)> {
+        let (item, text) = (self.item, self.text);
+        let widest = spread_length(text, item.role.tracking);
+        let snug = spread_length(text, 0.25 * item.role.tracking);
+        let (bend, length) = match (way, item.shape()) {
+            (Way::Beside { .. }, Shape::Area(region)) if !self.is_small(region) => return None,
+            (Way::Beside { side }, Shape::Area(region)) => {
+                (self.beside(side, self.half_width(region), text.size.x)?, text.size.x)
+            }
+            (Way::Beside { side }, _) => {
+                let radius = item.role.icon.map_or(0.0, |icon| icon.radius() * self.unit);
+                (self.beside(side, radius, widest)?, widest)
+            }
+            (Way::Spine { shift, is_spread }, Shape::Area(region)) if !self.is_small(region) => {
+                let (bend, room) = self.spine(region)?;
+                let length =
+                    (SPINE_SHARE * room).clamp(text.size.x, if is_spread { widest } else { snug });
+                let pitch = (1.1 * text.font.size()).max(0.12 * self.half_width(region));
+                (bend.lowered(f64::from(shift) * pitch), length)
+            }
+            (Way::Post { at, is_spread }, Shape::Area(_)) => {
+                (Bend::level(self.projector.position(at)?), if is_spread { widest } else { snug })
+            }
+            (Way::Bank { index, is_below }, Shape::River(course)) => {
+                (self.bank(&course.points, index, is_below, widest)?, widest)
+            }
+            _ => return None,
+        };
+        let bend = if text.is_separable { bend } else { Bend { curvature: 0.0, ..bend } };
+        Some((bend.eased(length), length))
+    }
+
+    /// Whether a line lies on what it names.
+    pub fn is_on_its_ground(&self, way: Way, bend: Bend, length: f64) -> bool {
+        let places = [-0.48, -0.24, 0.0, 0.24, 0.48]
+            .map(|share| self.projector.place_at(bend.seat(share * length).origin));
+        let count = |holds: &dyn Fn(DVec3) -> bool| {
+            places.iter().flatten().filter(|&&at| holds(at)).count()
+        };
+        let Shape::Area(region) = self.item.shape() else {
+            return self.item.group == Group::Markers
+                || self.item.role.icon.is_some()
+                || count(&|_| true) == places.len();
+        };
+        let at_sea = count(&|at| self.projector.is_sea(at));
+        match way {
+            Way::Beside { .. } if region.is_sea() => at_sea >= 4,
+            // Astride a coast, a name is hard to read.
+            Way::Beside { side } => at_sea <= 1 || at_sea == places.len() && side != 0,
+            _ if region.is_sea() => {
+                at_sea == places.len() && count(&|at| region.has(region.grid.cell_at(at))) >= 3
+            }
+            _ => {
+                count(&|_| true) == places.len()
+                    && count(&|at| region.has(region.grid.cell_at(at))) >= 4
+            }
+        }
+    }
+
+    fn half_width(&self, region: &Region) -> f64 {
+        0.5 * region.area_km2.sqrt() * 1e3 / region.grid.radius_m() * self.scale
+    }
+
+    /// Whether its name would not fit in it.
+    fn is_small(&self, region: &Region) -> bool {
+        let span = region.spine[0].distance(region.spine[region.spine.len() - 1]) * self.scale;
+        MOST_OVERHANG * span.max(2.0 * self.half_width(region)) < self.text.size.x
+    }
+
+    fn beside(&self, side: u8, radius: f64, length: f64) -> Option<Bend> {
+        let (way, half) = (
+            DVec2::from(SIDES[usize::from(side)]),
+            0.5 * DVec2::new(length, self.text.font.size()),
+        );
+        let gap = (radius + NAME_GAP * self.unit) * if way.x * way.y == 0.0 { 1.0 } else { 0.75 };
+        Some(Bend::level(self.projector.position(self.item.at())? + way * (half + gap)))
+    }
+
+    /// With its length in pixels.
+    fn spine(&self, region: &Region) -> Option<(Bend, f64)> {
+        let last = region.spine.len() - 1;
+        let [first, middle, last] =
+            [1, last / 2, last - 1].map(|index| self.projector.position(region.spine[index]));
+        let points = [first?, middle?, last?];
+        let halves = [points[0].distance(points[1]), points[1].distance(points[2])];
+        // Halves that differ greatly are on the two sides of a seam, or over the horizon.
+        let shorter = Some(halves[0].min(halves[1]))
+            .filter(|&shorter| 3.0 * shorter > halves[0].max(halves[1]))?;
+        Some((Bend::through(points)?, 2.4 * shorter))
+    }
+
+    fn bank(&self, course: &[DVec3], index: usize, is_below: bool, length: f64) -> Option<Bend> {
+        let middle = self.projector.position(*course.get(index)?)?;
+        let step_px = course[index].distance(course[index - 1]) * self.scale;
+        let stride = ((0.08 * length / step_px.max(0.01)) as usize).max(1);
+        let mut passed = vec![middle];
+        let mut end = |onward: &mut dyn Iterator<Item = &DVec3>| {
+            for &at in onward.step_by(stride).skip(1).take(40) {
+                let (point, before) = (self.projector.position(at)?, passed[passed.len() - 1]);
+                let reach = point.distance(middle);
+                (point.distance(before) < length + 4.0 * step_px).then_some(())?;
+                if reach >= 0.5 * length {
+                    passed.push(middle);
+                    return Some(middle.lerp(point, 0.5 * length / reach));
+                }
+                passed.push(point);
+            }
+            None
+        };
+        let (up, down) =
+            (end(&mut course[..=index].iter().rev())?, end(&mut course[index..].iter())?);
+        (up.distance(down) > 0.85 * length).then_some(())?;
+        let bend = Bend::through([up, middle, down])?.eased(1.6 * length);
+        let (side, size) = (if is_below { 1.0 } else { -1.0 }, self.text.font.size());
+        let drops = passed.iter().chain([&up, &down]).map(|&point| side * bend.drop_to(point));
+        let (least, most) =
+            drops.fold((0f64, 0f64), |(least, most), drop| (least.min(drop), most.max(drop)));
+        (most - least < 2.0 * MOST_WINDING_EMS * size)
+            .then(|| bend.lowered(side * (most + 0.72 * size)))
+    }
+}
+
+/// The posts that lie deepest in what shows of an area.
+fn deepest(region: &Region, posts: &[(DVec2, DVec3)]) -> Vec<DVec3> {
+    let inside = posts.iter().filter(|(_, at)| region.has(region.grid.cell_at(*at)));
+    let mut inside: Vec<(DVec2, DVec3)> = inside.copied().collect();
+    if inside.len() < MOST_POSTS / 2 {
+        return Vec::new();
+    }
+    let middle = inside.iter().map(|(point, _)| point).sum::<DVec2>() / inside.len() as f64;
+    inside.sort_by(|a, b| a.0.distance_squared(middle).total_cmp(&b.0.distance_squared(middle)));
+    inside
+        .iter()
+        .step_by((inside.len() / (2 * MOST_POSTS)).max(1))
+        .take(MOST_POSTS)
+        .map(|&(_, at)| at)
+        .collect()
+}

@@ -1,0 +1,158 @@
+//! Roads, sea lanes and the borders of realms.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::names::SETTLED_CELL_PX;
+use super::{Canvas, Stratum, runs_of};
+use crate::Detail;
+use crate::detail::{Sampler, Spotter};
+use crate::gazetteer::{Gazetteer, Road, reach_radians};
+use crate::map::rgb;
+
+/// A road is drawn once its rank's reach spans this many nominal pixels.
+const LEAST_ROAD_PX: f64 = 55.0;
+/// Ranks up to this are trunk roads.
+const TRUNK_RANK: u8 = 3;
+pub(crate) const REALM_COLOURS: [u32; 7] =
+    [0xd9534f, 0xe8a33d, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0xc9c23a, 0x4f86d6];
+/// In nominal pixels, on a map of the world and of one realm.
+const BAND_WIDTH: [f64; 2] = [2.2, 6.5];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Line {
+    Trunk,
+    Road,
+    SeaLane,
+    Border,
+}
+
+impl Line {
+    pub fn draw(self, canvas: &mut Canvas, runs: &[Vec<DVec2>], stratum: Stratum) {
+        let (inks, weight) = (canvas.inks, canvas.weight);
+        let (road, is_pictorial) = (stratum.ink(inks.road, 1.0), inks.road_is_dashed);
+        match self {
+            Self::SeaLane => {
+                let (colour, ..) = inks.of(crate::map::Hue::Sea);
+                canvas.dashed(
+                    runs,
+                    0.8 * weight,
+                    [5.0, 6.0],
+                    stratum.ink(colour, if is_pictorial { 1.0 } else { 0.65 }),
+                );
+            }
+            Self::Border if is_pictorial => {
+                canvas.dashed(runs, 1.9 * weight, [0.01, 2.1], stratum.ink(inks.border, 1.0))
+            }
+            Self::Border => {
+                canvas.dashed(runs, 1.05 * weight, [4.5, 3.0], stratum.ink(inks.border, 0.9))
+            }
+            Self::Trunk if is_pictorial => canvas.dashed(runs, 1.25 * weight, [4.0, 2.6], road),
+            Self::Road if is_pictorial => canvas.dashed(runs, 0.85 * weight, [2.6, 3.2], road),
+            _ => {
+                let width = weight * if self == Self::Trunk { 1.45 } else { 0.8 };
+                canvas.line(runs, width + 1.5 * weight, stratum.ink(inks.paper, 0.4));
+                canvas.line(runs, width, road);
+            }
+        }
+    }
+}
+
+fn is_near(line: &[DVec3], (centre, arc): (DVec3, f64), margin: f64) -> bool {
+    line.iter().any(|at| at.distance(centre) < arc + margin)
+}
+
+/// Returns the roads over land as they are drawn.
+pub(crate) fn roads(canvas: &mut Canvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2>> {
+    let (frame, world, cap) = (canvas.frame, &gazetteer.world, canvas.frame.cap());
+    let (scale, cell) = (1.0 / frame.pixel_arc(), world.grid.spacing_radians());
+    let is_shown = |road: &&Road| {
+        reach_radians(road.rank) * scale > LEAST_ROAD_PX * canvas.unit
+            && is_near(&road.points, cap, 2.0 * cell)
+    };
+    let shown: Vec<&Road> = gazetteer.roads().filter(is_shown).collect();
+    let regional = Sampler::new(world, world.level_of(Detail::Regional));
+    let runs = |spotter: &mut Spotter, road: &&Road| {
+        let rough = runs_of(&frame, &road.points);
+        let is_close = cell * scale > SETTLED_CELL_PX && (!rough.is_empty() || cap.1 < 4.0 * cell);
+        if is_close { runs_of(&frame, &road.close(&regional, spotter)) } else { rough }
+    };
+    let traced: Vec<Vec<Vec<DVec2>>> =
+        shown.par_iter().map_init(|| Spotter::new(world), runs).collect();
+    let line_of = |road: &Road| match road.rank {
+        _ if road.is_sea_lane => Line::SeaLane,
+        ..=TRUNK_RANK => Line::Trunk,
+        _ => Line::Road,
+    };
+    let mut over_land = Vec::new();
+    for line in [Line::SeaLane, Line::Road, Line::Trunk] {
+        let own = shown.iter().zip(&traced).filter(|(road, _)| line_of(road) == line);
+        let runs: Vec<Vec<DVec2>> = own.flat_map(|(_, runs)| runs.clone()).collect();
+        line.draw(canvas, &runs, Stratum::Roads);
+        over_land.extend(runs.into_iter().filter(|_| line != Line::SeaLane));
+    }
+    over_land
+}
+
+/// `is_land` says where on the map they end at the coast. Returns them as they are drawn.
+pub(crate) fn borders(
+    canvas: &mut Canvas,
+    gazetteer: &Gazetteer,
+    is_land: &dyn Fn(DVec2) -> bool,
+) -> Vec<Vec<DVec2>> {
+    let (frame, cap, cell) =
+        (canvas.frame, canvas.frame.cap(), gazetteer.world.grid.spacing_radians());
+    let cell_px = cell / frame.pixel_arc() / canvas.unit;
+    let width = (2.0 * cell_px.sqrt()).clamp(BAND_WIDTH[0], BAND_WIDTH[1]) * canvas.unit;
+    let (mut bands, mut lines) = (vec![Vec::new(); REALM_COLOURS.len()], Vec::new());
+    for border in gazetteer.borders().iter().filter(|border| is_near(&border.points, cap, cell)) {
+        for run in runs_of(&frame, &border.points) {
+            let points = stepped(&run, 2.0 * canvas.unit);
+            for ashore in points.split(|&point| !is_land(point)).filter(|run| run.len() > 2) {
+                for (colour, side) in border.colours.into_iter().zip([-0.5, 0.5]) {
+                    colour
+                        .into_iter()
+                        .for_each(|colour| bands[colour].push(beside(ashore, side * width)));
+                }
+                lines.push(ashore.to_vec());
+            }
+        }
+    }
+    for (runs, colour) in bands
+        .iter()
+        .zip(REALM_COLOURS)
+        .filter(|_| canvas.inks.band_opacity > 0.0)
+        .collect::<Vec<_>>()
+    {
+        canvas.line(runs, width, Stratum::Realms.ink(rgb(colour), canvas.inks.band_opacity));
+    }
+    let weight = canvas.weight;
+    canvas.weight *= (width / canvas.unit / BAND_WIDTH[1]).sqrt();
+    Line::Border.draw(canvas, &lines, Stratum::Realms);
+    canvas.weight = weight;
+    lines
+}
+
+/// Points a step apart along a line.
+pub(crate) fn stepped(line: &[DVec2], step: f64) -> Vec<DVec2> {
+    let (mut points, mut ahead) = (Vec::new(), 0.0);
+    for &[from, to] in line.array_windows() {
+        let length = from.distance(to);
+        while ahead < length {
+            points.push(from.lerp(to, ahead / length));
+            ahead += step;
+        }
+        ahead -= length;
+    }
+    points.extend(line.last());
+    points
+}
+
+/// A line moved to its right.
+fn beside(line: &[DVec2], pixels: f64) -> Vec<DVec2> {
+    let ahead =
+        |index: usize| line[(index + 2).min(line.len() - 1)] - line[index.saturating_sub(2)];
+    (0..line.len())
+        .map(|index| line[index] + ahead(index).normalize_or_zero().perp() * pixels)
+        .collect()
+}

@@ -1,0 +1,139 @@
+//! Roads, borders and hexes on the globe: a map's own lines, painted in the background around the
+//! place in view and draped over the ground.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+use tiny_skia::PixmapMut;
+
+use super::camera::Camera;
+use super::display::Display;
+use super::listing::Listing;
+use super::task::{Following, Same};
+use crate::map::Inks;
+use crate::map::frame::{Frame, Framing};
+use crate::map::overlay::{Canvas, hexes, ways};
+use crate::streaming::Waker;
+use crate::{LatLon, Projection};
+
+pub(super) const SIDE: u32 = 2048;
+/// The near sheet is this many times as wide as the view, and the far one as the near.
+const NEAR_VIEWS: f64 = 1.35;
+const FAR_SHEETS: f64 = 5.0;
+/// From nearer, lines keep their width on the ground.
+const LEAST_SIDE_M: f64 = 5000.0;
+/// It is painted again when the view has moved by this share of it, or grown or shrunk by this factor.
+const DRIFT: f64 = 0.1;
+const ZOOM: f64 = 1.22;
+const LEAST_HEX_POINTS: f64 = 9.0;
+
+pub(crate) struct Drape {
+    pub centre: LatLon,
+    /// Of the near sheet and the far, in radii. Both are orthographic.
+    pub sides: [f64; 2],
+    /// Both sheets, in premultiplied sRGB.
+    pub pixels: Vec<u8>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Request {
+    listing: Option<Same<Listing>>,
+    has_roads: bool,
+    has_realms: bool,
+    hex_km: Option<f64>,
+    radius_m: f64,
+    centre: DVec3,
+    point_m: f64,
+    view_points: f64,
+}
+
+impl Following<Request, Drape> {
+    pub(super) fn follow(
+        &mut self,
+        camera: &Camera,
+        listing: Option<&std::sync::Arc<Listing>>,
+        display: &Display,
+        waker: &Waker,
+    ) {
+        if !display.has_drape() {
+            return *self = Self::default();
+        }
+        let pose = camera.pose();
+        let (view_points, radius_m) = (pose.size.max_element(), pose.radius_m);
+        let point_m = camera.metres_per_point().max(LEAST_SIDE_M / NEAR_VIEWS / view_points);
+        let serves = |asked: &&Request| {
+            let drift = asked.centre.distance(camera.target())
+                / (point_m * view_points / radius_m).min(2.0);
+            drift < DRIFT && (1.0 / ZOOM..ZOOM).contains(&(asked.point_m / point_m))
+        };
+        let (centre, point_m) = self
+            .asked
+            .as_ref()
+            .filter(serves)
+            .map_or((camera.target(), point_m), |of| (of.centre, of.point_m));
+        let (listing, Display { roads, realms, hex_km, .. }) =
+            (listing.cloned().map(Same), *display);
+        self.ask(
+            waker,
+            Request {
+                listing,
+                has_roads: roads,
+                has_realms: realms,
+                hex_km,
+                radius_m,
+                centre,
+                point_m,
+                view_points,
+            },
+            Request::paint,
+        );
+    }
+}
+
+impl Request {
+    fn paint(self) -> Drape {
+        let widest_km = (2.0 * self.radius_m / 1000.0).floor();
+        let near_km = (NEAR_VIEWS * self.view_points * self.point_m / 1000.0).min(widest_km);
+        let (sides_km, sheet_bytes) =
+            ([near_km, (FAR_SHEETS * near_km).min(widest_km)], (4 * SIDE * SIDE) as usize);
+        let mut pixels = vec![0; 2 * sheet_bytes];
+        let sheets = pixels.par_chunks_mut(sheet_bytes).zip(sides_km).enumerate();
+        // A near sheet that holds the whole hemisphere leaves nothing to the far one.
+        let sheets = sheets.filter(|&(index, _)| index == 0 || near_km < widest_km);
+        sheets.for_each(|(_, (pixels, side_km))| {
+            _ = self.paint_sheet(pixels, side_km, side_km / near_km)
+        });
+        Drape {
+            centre: LatLon::of(self.centre),
+            sides: sides_km.map(|km| 1000.0 * km / self.radius_m),
+            pixels,
+        }
+    }
+
+    fn paint_sheet(&self, pixels: &mut [u8], side_km: f64, remoteness: f64) -> Option<()> {
+        let (centre, square_km) = (Some(LatLon::of(self.centre)), Some(side_km));
+        let framing = Framing {
+            projection: Projection::Orthographic,
+            centre,
+            bounds: None,
+            square_km,
+            width: Some(SIDE),
+            height: None,
+        };
+        let frame = Frame::of(framing, self.radius_m).ok()?;
+        let point_m = self.point_m * remoteness.sqrt();
+        let mut canvas =
+            Canvas::new(frame, point_m * f64::from(SIDE) / (1000.0 * side_km), &Inks::GLOBE);
+        if let Some(km) = self.hex_km.filter(|km| 1000.0 * km / point_m > LEAST_HEX_POINTS) {
+            hexes::draw(&mut canvas, 1000.0 * km / self.radius_m);
+        }
+        if let Some(gazetteer) = self.listing.as_ref().map(|listing| &listing.0.gazetteer) {
+            let is_land =
+                |at: DVec2| gazetteer.world.terrain.elevation_m.sample(frame.place_at(at).0) > 0.0;
+            self.has_roads.then(|| ways::roads(&mut canvas, gazetteer));
+            self.has_realms.then(|| ways::borders(&mut canvas, gazetteer, &is_land));
+        }
+        let mut pixmap = PixmapMut::from_bytes(pixels, SIDE, SIDE)?;
+        canvas.into_marks().iter().for_each(|mark| mark.draw(&mut pixmap, 0, false));
+        Some(())
+    }
+}

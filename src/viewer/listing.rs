@@ -1,0 +1,119 @@
+//! The gazetteer of the world on screen, and what is near the camera, made in the background.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::display::Display;
+use super::task::{Following, Same};
+use crate::World;
+use crate::gazetteer::Gazetteer;
+use crate::map::overlay::{Item, hexes, names};
+use crate::streaming::Waker;
+use crate::world::Amendments;
+
+/// Hexes are numbered in a view that reaches no farther than this many of them.
+const MOST_NUMBERED: f64 = 22.0;
+
+pub(crate) struct Listing {
+    pub gazetteer: Gazetteer,
+    pub items: Vec<Arc<Item>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Neighbourhood {
+    /// If villages are wanted.
+    listing: Option<Same<Listing>>,
+    hex_arc: Option<f64>,
+    cap: (DVec3, f64),
+}
+
+#[derive(Default)]
+pub(crate) struct Listings {
+    /// Whether the gazetteer is made even when nothing of it is drawn.
+    pub is_always_wanted: bool,
+    whole: Following<(Same<World>, Same<Amendments>), Listing>,
+    nearby: Following<Neighbourhood, Vec<Arc<Item>>>,
+}
+
+impl Listings {
+    pub fn whole(&self) -> Option<&Arc<Listing>> {
+        self.whole.answer.as_ref()
+    }
+
+    /// Villages and the numbers of hexes.
+    pub fn nearby(&self) -> Option<&Arc<Vec<Arc<Item>>>> {
+        self.nearby.answer.as_ref()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.whole.is_busy() || self.nearby.is_busy()
+    }
+
+    /// The old names stay on the same land until the new are ready, and leave other land at once.
+    pub(super) fn follow(
+        &mut self,
+        world: &Arc<World>,
+        is_finished: bool,
+        amendments: &Arc<Amendments>,
+        display: &Display,
+        waker: &Waker,
+    ) {
+        if self
+            .whole
+            .asked
+            .as_ref()
+            .is_some_and(|(asked, _)| !asked.0.recipe.has_same_land(&world.recipe))
+        {
+            (self.whole, self.nearby) = Default::default();
+        }
+        let is_drawn = display.labels || display.towns || display.roads || display.realms;
+        if is_finished && (is_drawn || self.is_always_wanted) {
+            self.whole.ask(
+                waker,
+                (Same(world.clone()), Same(amendments.clone())),
+                |(world, amendments)| {
+                    let gazetteer = Gazetteer::of(&world.0.amended(&amendments.0));
+                    Listing { items: Item::of_places(&gazetteer.places), gazetteer }
+                },
+            );
+        }
+    }
+
+    /// `cap` is a place and the arc around it that is seen closely.
+    pub(super) fn follow_view(
+        &mut self,
+        (centre, arc): (DVec3, f64),
+        radius_km: f64,
+        display: &Display,
+        waker: &Waker,
+    ) {
+        let serves = |&(kept, reach): &(DVec3, f64)| {
+            kept.distance(centre) + arc < reach && reach < 2.2 * arc
+        };
+        let kept = self.nearby.asked.as_ref().map(|asked| asked.cap).filter(serves);
+        let listing = self.whole().filter(|_| display.towns).cloned().map(Same);
+        let hex_arc = display.hex_km.map(|km| km / radius_km);
+        if listing.is_none() && hex_arc.is_none() {
+            return self.nearby = Following::default();
+        }
+        self.nearby.ask(
+            waker,
+            Neighbourhood { listing, hex_arc, cap: kept.unwrap_or((centre, 1.4 * arc)) },
+            |near| {
+                let mut items = near
+                    .listing
+                    .map(|of| names::villages(&of.0.gazetteer, near.cap))
+                    .unwrap_or_default();
+                if let Some(arc) = near.hex_arc.filter(|arc| near.cap.1 < MOST_NUMBERED * arc) {
+                    items.extend(
+                        hexes::cells(near.cap, arc)
+                            .iter()
+                            .map(|cell| Item::of_hex(&cell.number, cell.centre, arc)),
+                    );
+                }
+                items
+            },
+        );
+    }
+}

@@ -1,0 +1,276 @@
+//! The inspector's part for a place in the gazetteer: its name and facts, and the user's changes to it.
+
+use bevy_egui::egui::{Label, Link, Painter, RichText, Sides, Stroke, TextEdit, Ui};
+
+use super::{Projector, Route, Tool, polyline};
+use crate::base::units::Quantity;
+use crate::document::Edit;
+use crate::gazetteer::{Place, Shape};
+use crate::viewer::Globe;
+use crate::viewer::camera::Outlook;
+use crate::viewer::globe::Drag;
+use crate::viewer::ui::Workbench;
+use crate::viewer::ui::chrome::Command;
+use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, theme, words};
+use crate::world::{Amendment, Claim, Kind};
+use crate::{LatLon, Marker, Probe, Water};
+
+/// An area needs this many words to imitate, and takes no more than this.
+const FEWEST_WORDS: usize = 3;
+const MOST_WORDS: usize = 500;
+
+pub struct RealmBrush {
+    radius_km: f64,
+    is_wilderness: bool,
+    path: Vec<LatLon>,
+}
+
+impl Default for RealmBrush {
+    fn default() -> Self {
+        Self { radius_km: 60.0, is_wilderness: false, path: Vec::new() }
+    }
+}
+
+/// Flies to where a place shows well, and switches on what draws it.
+pub fn visit(globe: &mut Globe, place: &Place) {
+    let radius_m = globe.camera.pose().radius_m;
+    let (at, altitude_m, pitch_deg) = match (&place.shape, place.kind) {
+        (Shape::Area(region), _) => (region.heart, (3.2 * region.radians).min(2.3) * radius_m, 0.0),
+        (Shape::River(course), _) => {
+            (course.points[course.points.len() / 2], 1100.0 * course.length_km, 0.0)
+        }
+        (_, Kind::Peak | Kind::Pass) => (place.position(), 5000.0, 72.0),
+        (_, Kind::Volcano | Kind::Canyon | Kind::Hills) => (place.position(), 9000.0, 64.0),
+        (_, Kind::Fjord | Kind::Cape) => (place.position(), 22_000.0, 55.0),
+        (_, Kind::Sea) => (place.position(), 0.3 * radius_m, 0.0),
+        _ => (place.position(), 130_000.0, 20.0),
+    };
+    globe.display.towns |= place.kind.is_settlement();
+    globe.display.realms |= place.kind == Kind::Realm;
+    globe.camera.fly_to(Outlook { at: LatLon::of(at), altitude_m, pitch_deg, heading_deg: 0.0 });
+}
+
+fn amendment(bench: &Workbench, place: &Place) -> Amendment {
+    bench.document.amendments().places.get(&*place.id).cloned().unwrap_or_default()
+}
+
+/// Returns where it is; `None` if it is gone, or its card was closed.
+pub fn heading(
+    ui: &mut Ui,
+    bench: &mut Workbench,
+    globe: &mut Globe,
+    opened: Place,
+) -> Option<LatLon> {
+    let gazetteer = globe.gazetteer()?;
+    let nearby = globe
+        .listings
+        .nearby()
+        .into_iter()
+        .flat_map(|items| items.iter())
+        .filter_map(|item| item.place.as_ref());
+    let village = || nearby.into_iter().find(|place| place.id == opened.id).unwrap_or(&opened);
+    let place =
+        gazetteer.place(&opened.id).or((opened.kind == Kind::Village).then(village))?.clone();
+    let before = amendment(bench, &place);
+    let (mut after, shown) =
+        (before.clone(), before.name.clone().unwrap_or_else(|| place.name.to_string()));
+    let mut name = shown.clone();
+    let name_field = |ui: &mut Ui| {
+        let edit = TextEdit::singleline(&mut name)
+            .char_limit(Marker::LONGEST_NAME)
+            .font(theme::strong(14.0));
+        rows::named(ui.add(rows::field(edit)), "Name");
+    };
+    let buttons = |ui: &mut Ui| {
+        [
+            Button::symbol(icons::X, "Close the inspector"),
+            Button::symbol(icons::DICES, "Another name"),
+        ]
+        .map(|of| of.clicked(ui))
+    };
+    let ((), [is_closed, is_rerolled]) = Sides::new().shrink_left().show(ui, name_field, buttons);
+    if is_rerolled || name != shown {
+        after.name = Some(if is_rerolled { gazetteer.reroll(&place, &shown) } else { name });
+    }
+    let about =
+        [words::capitalised(&place.kind.word()), gazetteer.about(&place, bench.preferences.units)];
+    ui.add(Label::new(about.join(", ").trim_end_matches(", ")).wrap());
+    if place.region().is_some() {
+        imitation(ui, bench, globe, &place);
+    }
+    ui.horizontal(|ui| {
+        let own = [(Tool::MoveTown, icons::MOVE, "Move"), (Tool::Claim, icons::SPLINE, "Repaint")];
+        for (tool, icon, name) in own
+            .into_iter()
+            .zip([place.kind.is_settlement(), place.kind == Kind::Realm])
+            .filter_map(|(own, has)| has.then_some(own))
+        {
+            let is_in_hand = bench.inspection.tool == tool;
+            if Button::new(name).icon(icon).selected(is_in_hand).clicked(ui) {
+                bench.inspection.tool = if is_in_hand { Tool::Inspect } else { tool };
+            }
+        }
+        if Button::new("Delete").icon(icons::TRASH).clicked(ui) {
+            after.is_deleted = true;
+            bench
+                .notices
+                .tell(format!("Deleted {shown}. {} brings it back.", Command::Undo.keys(ui.ctx())));
+        }
+    });
+    if bench.inspection.tool == Tool::Claim {
+        let (brush, unit) = (
+            &mut bench.inspection.inspector.realm_brush,
+            bench.preferences.units.of(Quantity::DistanceKm),
+        );
+        segments(
+            ui,
+            &mut brush.is_wilderness,
+            &[(false, "This realm", ""), (true, "Wilderness", "")],
+        );
+        Number::new(10.0..=1000.0, unit, 0).logarithmic(true).slider(
+            ui,
+            "Radius",
+            "",
+            &mut brush.radius_km,
+        );
+    }
+    let is_gone = is_closed || after.is_deleted;
+    if after != before {
+        bench.document.amend(Edit::Amend(place.id.to_string(), after));
+    }
+    (!is_gone).then(|| before.moved_to.unwrap_or(LatLon::of(place.position())))
+}
+
+fn imitation(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, area: &Place) {
+    let typed = &mut bench.inspection.inspector.imitated;
+    let Some(text) = typed else {
+        if Button::new("Name its places like…")
+            .hint("Give it some words to imitate")
+            .wide()
+            .clicked(ui)
+        {
+            *typed = Some(
+                bench
+                    .document
+                    .amendments()
+                    .tongues
+                    .get(&*area.id)
+                    .map(|words| words.join(", "))
+                    .unwrap_or_default(),
+            );
+        }
+        return;
+    };
+    let edit = TextEdit::multiline(text)
+        .desired_rows(3)
+        .char_limit(40 * MOST_WORDS)
+        .hint_text("Caerwyn, Llanfair, Aberdare, …");
+    rows::named(ui.add(rows::field(edit)), "Words to imitate");
+    let words = text
+        .split(|letter: char| !letter.is_alphabetic() && letter != '\'')
+        .filter(|word| word.chars().count() > 1);
+    let words: Vec<String> = words.take(MOST_WORDS).map(str::to_owned).collect();
+    let rename = ui.add_enabled_ui(words.len() >= FEWEST_WORDS, |ui| {
+        Button::new("Rename them").hint("From three words or more").clicked(ui)
+    });
+    if let Some(gazetteer) = globe.gazetteer().filter(|_| rename.inner) {
+        let names = gazetteer.imitations(area, &words);
+        bench.notices.tell(format!("Renamed {} places", names.len()));
+        bench.document.apply(Edit::Imitate { area: area.id.to_string(), words, names });
+        *typed = None;
+    }
+}
+
+/// Lists the areas that a place lies in. Returns the one that was clicked.
+pub fn within<'g>(ui: &mut Ui, globe: &'g Globe, probe: &Probe) -> Option<&'g Place> {
+    let areas = globe
+        .gazetteer()?
+        .within(LatLon::new(probe.lat, probe.lon).direction(), probe.water == Water::Sea);
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.label(RichText::new(if areas.is_empty() { "" } else { "Lies in" }).color(theme::WEAK));
+        for area in areas {
+            let link = ui.add(Link::new(
+                RichText::new(words::in_visual_order(&area.name)).color(theme::ACCENT),
+            ));
+            clicked = link.on_hover_text(area.kind.word()).clicked().then_some(area).or(clicked);
+        }
+    });
+    clicked
+}
+
+/// Moves the town in the inspector.
+pub fn move_to(bench: &mut Workbench, globe: &Globe, place: LatLon) {
+    let Some((town, world)) = bench.inspection.inspector.named().zip(globe.world()) else { return };
+    let is_dry = world
+        .probe(&[place], crate::Detail::Regional)
+        .is_ok_and(|probes| probes[0].water != Water::Sea);
+    let Some(place) =
+        is_dry.then_some(place).or_else(|| crate::gazetteer::shore_near(world, place))
+    else {
+        return bench.notices.tell("A town needs land to stand on");
+    };
+    bench.document.apply(Edit::Amend(
+        town.id.to_string(),
+        Amendment { moved_to: Some(place), ..amendment(bench, town) },
+    ));
+    bench.inspection.tool = Tool::Inspect;
+}
+
+/// Takes the drags while a realm is being repainted.
+pub fn follow_claim(bench: &mut Workbench, globe: &mut Globe) {
+    let (inspector, radius_km) =
+        (&mut bench.inspection.inspector, bench.document.plan().recipe.radius_km);
+    let realm = inspector
+        .named()
+        .filter(|place| place.kind == Kind::Realm)
+        .map(|realm| realm.id.to_string());
+    let brush = &mut inspector.realm_brush;
+    if bench.inspection.tool != Tool::Claim {
+        return brush.path.clear();
+    } else if realm.is_none() {
+        return bench.inspection.tool = Tool::Inspect;
+    }
+    for drag in std::mem::take(&mut globe.drags) {
+        let is_far = |place: LatLon| {
+            brush.path.last().is_none_or(|last| {
+                last.direction().distance(place.direction()) * radius_km > 0.3 * brush.radius_km
+            })
+        };
+        match drag {
+            Drag::Over(place) if is_far(place) => brush.path.push(place),
+            Drag::Released if !brush.path.is_empty() => {
+                let (realm, path) = (
+                    realm.clone().filter(|_| !brush.is_wilderness),
+                    std::mem::take(&mut brush.path),
+                );
+                bench.document.apply(Edit::Claim(Claim {
+                    realm,
+                    path,
+                    radius_km: brush.radius_km,
+                }));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn draw_claim(painter: &Painter, project: Projector, bench: &Workbench) {
+    let (brush, stroke) =
+        (&bench.inspection.inspector.realm_brush, Stroke::new(1.5, theme::ACCENT));
+    polyline(
+        painter,
+        project,
+        Route::through(brush.path.iter().copied()).evenly(200).filter(|_| brush.path.len() > 1),
+        stroke,
+    );
+    if let Some(centre) = bench.inspection.readout.place() {
+        crate::viewer::ui::sculpt::ring(
+            painter,
+            project,
+            centre,
+            brush.radius_km / bench.document.plan().recipe.radius_km,
+        );
+    }
+}
