@@ -301,7 +301,7 @@ mod tests {
     #[test]
     fn snow_follows_the_ice_layer_and_slides_off_cliffs() {
         let snow = |snow_margin_k, steepness| Site { snow_margin_k, steepness, ..site(900.0, 2.0) };
-        let shares = [snow(-1.0, 0.0), snow(0.0, 0.0), snow(1.0, 0.0), snow(1.0, 1.5)];
+        let shares = [snow(-1.2, 0.0), snow(0.0, 0.0), snow(1.2, 0.0), snow(1.2, 1.5)];
         assert_eq!(shares.map(|site| site.snow()), [0.0, 0.5, 1.0, 0.0]);
     }
 

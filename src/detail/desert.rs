@@ -3,10 +3,9 @@
 
 use glam::DVec3;
 
-use super::landscape::Landscape;
 use super::raster::Raster;
 use super::refine::Scale;
-use super::sheet::{OUTSIDE, Patch};
+use super::sheet::{OUTSIDE, Patch, Sheet};
 use super::tile::Tile;
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, ramp, smoothstep};
@@ -21,11 +20,18 @@ const WINDS: [DVec3; 3] =
 const STRATA: [(f32, f32); 2] = [(142.5, 80.0), (28.5, 15.0)];
 
 pub(super) struct Desert<'a> {
-    pub landscape: &'a Landscape,
+    pub bedded: Raster,
     pub aridity: Raster,
     pub sand: Raster,
     pub plain: Raster,
     pub lake_room: &'a Raster,
+}
+
+/// It is kept on the sheet, so that the faces at a cube's edge agree on it.
+pub(super) fn find_beds(scale: &Scale, sheet: &mut Sheet) {
+    if scale.spacing_m < 3.0 * STRATA[0].1 && !sheet.aridity.is_uniformly_at_most(0.0) {
+        sheet.bedded = sheet.landscape.raster(&sheet.patch, |land| land.plateau);
+    }
 }
 
 #[apply(vectorised)]
@@ -39,12 +45,11 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
     }
     let (direction, width) = (frame.directions(), frame.size().x as usize);
     let key = scale.world.recipe.seed_for("dunes").key();
-    let bedded = desert.landscape.raster(frame, |land| land.plateau);
     let (mut sand, mut bare) = (vec![0.0; width], vec![0.0; width]);
     let rows = tile.ground_m.chunks_exact_mut(width).zip(tile.cover.chunks_exact_mut(width));
     for (y, (ground_m, cover)) in rows.enumerate() {
         let [aridity, sandy, plain, room, bedded] =
-            [&desert.aridity, &desert.sand, &desert.plain, desert.lake_room, &bedded]
+            [&desert.aridity, &desert.sand, &desert.plain, desert.lake_room, &desert.bedded]
                 .map(|raster| &raster.row(y)[..width]);
         for x in 0..width {
             let open =

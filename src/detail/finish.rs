@@ -15,7 +15,7 @@ use crate::base::simd::{apply, vectorised};
 use crate::{Water, World};
 
 /// In samples: as far as a shoreline is drawn from.
-const BANK: f32 = 2.0;
+const BANK: f32 = 4.0;
 
 pub(super) fn finish(world: &World, window: &Window) -> Tile {
     let (id, sheet) = (window.id, &window.sheets[0]);
@@ -38,7 +38,7 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
         ground_m,
     };
     let desert = Desert {
-        landscape: &sheet.landscape,
+        bedded: crop(&sheet.bedded),
         aridity,
         sand: crop(&sheet.sand),
         plain: plain.clone(),

@@ -67,11 +67,6 @@ impl Raster {
 
     /// A row with its padding, for loops that run on to a whole number of vectors.
     #[inline(always)]
-    pub fn padded_row(&self, y: usize) -> &[f32] {
-        &self.values[y * self.stride..][..self.width + LANES]
-    }
-
-    #[inline(always)]
     pub fn padded_row_mut(&mut self, y: usize) -> &mut [f32] {
         self.make_dense();
         &mut self.values[y * self.stride..][..self.width + LANES]

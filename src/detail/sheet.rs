@@ -125,6 +125,8 @@ pub(super) struct Sheet {
     pub lake_id: Raster,
     /// The ground's slope, on levels fine enough for cliffs and beaches. It is not handed down.
     pub slope: Raster,
+    /// How level a desert's beds lie, where they show. It is not handed down either.
+    pub bedded: Raster,
 }
 
 impl Sheet {
@@ -147,6 +149,7 @@ impl Sheet {
             lake_room: uniform(OUTSIDE),
             lake_id: uniform(0.0),
             slope: uniform(0.0),
+            bedded: uniform(0.0),
         }
     }
 
@@ -180,7 +183,7 @@ impl Sheet {
         lake.map_or((0.0, false), |lake| (lake.level_m, true))
     }
 
-    fn rasters(&mut self) -> [&mut Raster; 14] {
+    fn rasters(&mut self) -> [&mut Raster; 15] {
         [
             &mut self.rock_m,
             &mut self.fill_m,
@@ -196,6 +199,7 @@ impl Sheet {
             &mut self.lake_room,
             &mut self.lake_id,
             &mut self.slope,
+            &mut self.bedded,
         ]
     }
 

@@ -47,7 +47,6 @@ pub(crate) use settle::{settle_all, shore_near};
 pub(crate) use sights::Sight;
 use survey::Survey;
 pub(crate) use survey::register;
-pub(crate) use villages::VILLAGE_RANK;
 
 use crate::World;
 use crate::world::Kind;

@@ -12,7 +12,7 @@ use super::region::Medium;
 use super::survey::Land;
 use super::{Border, Place, Region, Shape, borders};
 use crate::World;
-use crate::base::hash::{hash1, unit};
+use crate::base::hash::{hash1, smooth_noise, unit};
 use crate::base::math::{across, lerp};
 use crate::sphere::Field;
 use crate::terrain::{Queue, RADIUS_KM, cell_km};
@@ -32,6 +32,7 @@ const MOUNTAIN_COST: f32 = 6.0;
 /// Crossing the greatest river costs as much as this many kilometres.
 const RIVER_KM: f32 = 330.0;
 const COLOURS: usize = 7;
+const LUCK_CELLS: f64 = 4.0;
 
 /// In [`Realms::owner`]; any other value is a realm's index plus one.
 pub(super) const WILD: u16 = 0;
@@ -175,7 +176,10 @@ fn spread(land: &Land, density: &Field<f32>, seats: &[Place]) -> Field<u16> {
         }
         let emptiness = across([1.2, 0.0], density[whole(grid, cell, &land.grid)].sqrt());
         let steepness = across([200.0, 1300.0], water.relief_m[cell]);
-        let luck = lerp(0.6, 1.4, unit(hash1(key, cell as u32)));
+        // Without broad luck too, a border on a plain would be a straight line of the grid.
+        let broad =
+            smooth_noise(key, grid.direction(cell) / (LUCK_CELLS * grid.spacing_radians())).x;
+        let luck = lerp(0.6, 1.4, unit(hash1(key, cell as u32))) * (1.0 + 0.85 * broad);
         luck * step_km * (1.0 + EMPTY_COST * emptiness + MOUNTAIN_COST * steepness)
     });
     let river = |cell: usize| across([2.5, 7.0], water.discharge_m3s[cell].sqrt().sqrt());

@@ -23,11 +23,11 @@ const FULL_PER_KM2: f32 = 12.0;
 const ABANDONED_PER_KM2: f32 = 1e-3;
 const RIVER_M3S: f32 = 15.0;
 /// The greatest town holds this share of the planet's people, to the power below.
-const GREATEST_TOWN: f32 = 5.5;
+const GREATEST_TOWN: f32 = 8.0;
 const GREATEST_TOWN_POWER: f32 = 0.57;
-const RANK_SIZE_POWER: f32 = 0.78;
+const RANK_SIZE_POWER: f32 = 0.66;
 const LEAST_TOWN: f32 = 600.0;
-const LEAST_CITY: u32 = 9000;
+const LEAST_CITY: u32 = 10_000;
 
 /// What a town would be built on, in a cell.
 pub(super) fn site_of(world: &World, cell: usize) -> Site {

@@ -10,7 +10,7 @@ use crate::base::hash::{hash1, signed, unit};
 use crate::world::Kind;
 
 /// The rank of the greatest villages.
-pub(crate) const VILLAGE_RANK: u8 = 8;
+const VILLAGE_RANK: u8 = 8;
 /// A cell may have one in each quarter.
 const QUARTERS: [[f32; 2]; 4] = [[-0.25, -0.25], [0.25, 0.25], [0.25, -0.25], [-0.25, 0.25]];
 /// Of the people, one in this many lives in a village that is large enough for the map.

@@ -5,6 +5,7 @@ pub(crate) mod contour;
 pub(crate) mod drawn;
 pub(crate) mod frame;
 mod legend;
+mod lines;
 pub(crate) mod natural;
 pub(crate) mod overlay;
 mod palette;

@@ -116,7 +116,7 @@ impl Inks {
     const PARCHMENT: Self = Self {
         paper: rgb(0xecdcb4),
         ink: rgb(0x3b2a1a),
-        water: rgb(0x34393a),
+        water: rgb(0x35525c),
         road: rgb(0x7d4523),
         road_is_dashed: true,
         border: rgb(0x8e2a1c),

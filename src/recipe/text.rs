@@ -63,6 +63,9 @@ impl FromStr for Recipe {
         let (mut recipe, mut seen) = (Self::default(), Vec::new());
         for Entry { line, key, text } in entries {
             let at_line = |problem: String| Error::Invalid(format!("line {line}: {problem}"));
+            if is_path(&key) && text.contains(char::is_control) {
+                return Err(at_line("a path cannot hold a control character".to_owned()));
+            }
             recipe.set(&key, &text).map_err(|error| at_line(error.to_string()))?;
             let key = parse::word(&key);
             if seen.contains(&key) {
@@ -118,15 +121,18 @@ fn without_comment(text: &str) -> &str {
     text.match_indices('#').find(starts_comment).map_or(text, |(at, _)| &text[..at]).trim()
 }
 
+fn is_path(key: &str) -> bool {
+    Setting::named(key).is_ok_and(|setting| matches!(setting.kind, Kind::File))
+}
+
 /// A Windows path in double quotes is valid TOML whenever its folders begin like escapes: `D:\new`.
 /// No path holds a control character, and none has an escape after its drive.
 fn as_meant(key: &str, quoted: &str, unescaped: &str) -> String {
-    let is_path = Setting::named(key).is_ok_and(|setting| matches!(setting.kind, Kind::File));
     let typed = quoted.trim_matches('"');
     let has_drive = |path: &str| path.get(1..3) == Some(":\\");
     let is_garbled =
         unescaped.contains(char::is_control) || (has_drive(typed) && !has_drive(unescaped));
-    (if is_path && is_garbled { typed } else { unescaped }).to_owned()
+    (if is_path(key) && is_garbled { typed } else { unescaped }).to_owned()
 }
 
 fn unquoted(key: &str, value: &str) -> Option<String> {

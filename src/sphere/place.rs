@@ -17,10 +17,6 @@ impl Place {
         Self { direction, face, chart }
     }
 
-    pub fn on(face: Face, chart: DVec2) -> Self {
-        Self { direction: face.direction(chart), face, chart }
-    }
-
     #[inline]
     pub fn chart_on(&self, face: Face) -> DVec2 {
         if face == self.face { self.chart } else { face.chart(self.direction) }

@@ -198,7 +198,10 @@ pub(super) fn cells_near(
     let margin = (2.0 * f64::from(reach_m) / grid.spacing_m()) as i32 + 2;
     let (shift, margin) =
         (i32::from(patch.level - grid.level()), margin.min(grid.edge_cells() / 2));
-    let (low, high) = ((patch.min >> shift) - margin, (patch.max >> shift) + margin);
+    // Cells continue onto the next face, and no farther.
+    let [least, most] = [-grid.edge_cells(), 2 * grid.edge_cells() - 1].map(IVec2::splat);
+    let (low, high) =
+        (((patch.min >> shift) - margin).max(least), ((patch.max >> shift) + margin).min(most));
     let mut cells = Vec::new();
     for y in low.y..=high.y {
         let row = (low.x..=high.x).filter_map(|x| grid.wrapped_cell(patch.face, x, y));

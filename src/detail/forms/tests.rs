@@ -153,7 +153,13 @@ fn a_delta_is_joined_to_its_river_by_land_and_its_arms_reach_the_sea() {
         deltas += 1;
         let is_main = |&donor: &usize| water.discharge_m3s[donor] > 0.5 * water.discharge_m3s[cell];
         for upstream in water.network.donors(cell).filter(is_main) {
-            assert_ne!(sampler.ground(water.junctions.place(upstream)).water, Water::Sea);
+            let ground = sampler.ground(water.junctions.place(upstream));
+            assert_ne!(
+                ground.water,
+                Water::Sea,
+                "{ground:?} for a river at {} m",
+                water.river_height_m[upstream]
+            );
         }
         let ends: Vec<DVec3> =
             arms.iter().filter(|arm| !arm.in_delta).map(|arm| arm.to.place.direction).collect();

@@ -215,6 +215,7 @@ fn sheets(
         if scale.depth >= FIRST_CARVED && !reaches.is_empty() {
             valleys::seat_rivers(scale, &mut sheet, reaches);
         }
+        super::desert::find_beds(scale, &mut sheet);
         sheet
     };
     let mut sheets: Vec<Sheet> = patches.iter().map(make).collect();

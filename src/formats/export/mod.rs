@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 
 use format::{Coding, Format};
 #[cfg(feature = "viewer")]
-pub(crate) use in_memory::{Closeup, MapView, Placement};
+pub(crate) use in_memory::{Closeup, MapView};
 use page::Page;
 use picture::Picture;
 use raster::Raster;

@@ -24,6 +24,7 @@ const LEAST_FJORD_DEPTH_M: f32 = 60.0;
 const MOST_FJORDS: usize = 120;
 const LEAST_CANYON_DEPTH_M: f32 = 450.0;
 const MOST_CANYONS: usize = 80;
+const CANYONS_APART_KM: f32 = 350.0;
 
 pub(super) fn find(land: &Land) -> Vec<Place> {
     let (world, water) = (land.world, &land.world.hydrology);
@@ -42,7 +43,15 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     let mut places = greatest(stems.iter().filter_map(|stem| fjord(world, stem)), MOST_FJORDS);
     stems.retain(|stem| stem.len() >= FEWEST_RIVER_CELLS);
     places.extend(greatest(stems.iter().map(|stem| river(world, stem)), MOST_RIVERS));
-    places.extend(greatest(stems.iter().filter_map(|stem| canyon(world, stem)), MOST_CANYONS));
+    let mut canyons: Vec<Place> = Vec::new();
+    for canyon in greatest(stems.iter().filter_map(|stem| canyon(world, stem)), usize::MAX) {
+        let is_apart =
+            |other: &Place| other.near.distance(canyon.near) as f32 * RADIUS_KM > CANYONS_APART_KM;
+        canyons.extend(
+            (canyons.len() < MOST_CANYONS && canyons.iter().all(is_apart)).then_some(canyon),
+        );
+    }
+    places.extend(canyons);
     places.extend(stems.iter().filter_map(|stem| delta(world, stem[0])));
     places.extend(lakes(world));
     places

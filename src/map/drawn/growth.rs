@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::pen::{Hand, smoothed};
+use super::pen::Hand;
+use crate::map::lines::smoothed;
 use crate::map::{mix, rgb};
 
 const NEEDLES: u32 = 0x7f9068;

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::pen::{Hand, smoothed};
+use super::pen::Hand;
+use crate::map::lines::smoothed;
 use crate::map::{mix, rgb};
 
 /// Between the strokes that shade a face, in nominal pixels.

@@ -6,27 +6,6 @@ use crate::base::hash::{hash1, signed};
 use crate::map::Rgb;
 use crate::map::overlay::{Canvas, Stratum};
 
-/// Chaikin's cutting of corners, which keeps the ends.
-pub(super) fn smoothed(line: &[DVec2]) -> Vec<DVec2> {
-    let cuts = line.array_windows().flat_map(|&[a, b]| [a.lerp(b, 0.25), a.lerp(b, 0.75)]);
-    line.first().copied().into_iter().chain(cuts).chain(line.last().copied()).collect()
-}
-
-/// Leaves out the points that lie within a tolerance of a straight step.
-pub(super) fn thinned(line: &[DVec2], tolerance: f64) -> Vec<DVec2> {
-    let (mut kept, mut anchor) = (line[..1.min(line.len())].to_vec(), 0);
-    for end in 2..line.len() {
-        let way = (line[end] - line[anchor]).normalize_or(DVec2::X);
-        let strays = |point: &DVec2| way.perp_dot(point - line[anchor]).abs() > tolerance;
-        if end - anchor > 40 || line[anchor + 1..end].iter().any(strays) {
-            anchor = end - 1;
-            kept.push(line[anchor]);
-        }
-    }
-    kept.extend(line.last());
-    kept
-}
-
 /// Draws one symbol. Its points are in its own sizes, from the middle of its foot, with y up.
 pub(super) struct Hand<'a> {
     pub canvas: &'a mut Canvas,

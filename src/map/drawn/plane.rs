@@ -3,8 +3,8 @@
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
-use super::pen::{smoothed, thinned};
 use crate::map::contour::Tracer;
+use crate::map::lines::{smoothed, thinned};
 
 /// Contours close this many samples outside the sheet, where they cannot be seen.
 const OVERHANG: usize = 4;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec3};
 
 use super::Sheet;
-use super::pen::{smoothed, thinned};
 use crate::Style;
 use crate::detail::RiverLine;
+use crate::map::lines::{smoothed, stepped, thinned};
 use crate::map::overlay::{Canvas, Stratum, runs_of};
 
 /// Nominal pixels of land for each of river, in an atlas and in a drawing.
@@ -15,8 +15,8 @@ const RIVER_SPACING: [f64; 2] = [38.0, 62.0];
 /// In nominal pixels: at a source, for the least river drawn, for each doubling, and at most.
 const SOURCE_WIDTH: f64 = 0.2;
 const LEAST_WIDTH: f64 = 0.55;
-const WIDENING: f64 = 0.26;
-const MOST_WIDTH: f64 = 2.5;
+const WIDENING: f64 = 0.22;
+const MOST_WIDTH: f64 = 2.1;
 /// Widths are rounded to this, so that they can share a path.
 const WIDTH_STEP: f64 = 0.1;
 /// A tributary that is shorter than this is a whisker.
@@ -42,7 +42,15 @@ pub(crate) fn draw(
     let trickle_m3s = least_m3s.unwrap_or(0.8 * (sheet.pixel_m * unit / 1000.0).powf(1.5));
     let stretch = |line: &RiverLine| {
         let points: Vec<DVec3> = line.points.iter().map(|&(at, _)| at).collect();
-        let runs = runs_of(&frame, &points);
+        let ashore = |run: Vec<DVec2>| -> Vec<Vec<DVec2>> {
+            let points = stepped(&smoothed(&smoothed(&run)), 0.8 * unit);
+            points
+                .split(|&at| sheet.water.at(at) > 0.7)
+                .filter(|run| run.len() > 1)
+                .map(<[_]>::to_vec)
+                .collect()
+        };
+        let runs: Vec<Vec<DVec2>> = runs_of(&frame, &points).into_iter().flat_map(ashore).collect();
         let length =
             runs.iter().flat_map(|run| run.array_windows()).map(|[a, b]| a.distance(*b)).sum();
         let ends =
@@ -76,7 +84,7 @@ pub(crate) fn draw(
             arriving.get(&stretch.ends[0]).copied().unwrap_or(SOURCE_WIDTH),
             width(stretch.discharge_m3s),
         );
-        for run in stretch.runs.iter().map(|run| thinned(&smoothed(&smoothed(run)), 0.04 * unit)) {
+        for run in stretch.runs.iter().map(|run| thinned(run, 0.05 * unit)) {
             let parts = (((last - first).abs() / WIDTH_STEP) as usize).clamp(1, run.len() - 1);
             for part in 0..parts {
                 let [from, to] = [part, part + 1].map(|part| part * (run.len() - 1) / parts);

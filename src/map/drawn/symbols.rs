@@ -8,8 +8,8 @@ use super::plane::Plane;
 use super::{Sheet, growth, mountains};
 use crate::base::hash::{hash1, hash2, signed, smooth_noise, unit as share};
 use crate::map::Rgb;
+use crate::map::lines::stepped;
 use crate::map::overlay::key::Key;
-use crate::map::overlay::ways::stepped;
 use crate::map::overlay::{Area, Canvas, Placer, Stratum};
 
 /// Relief is measured within this many nominal pixels.
@@ -19,8 +19,11 @@ const RELIEF_RADIUS: f64 = 13.0;
 const MOUNTAIN_RELIEF_M: f64 = 640.0;
 const AT_RADIUS_KM: f64 = 10.0;
 const RELIEF_POWERS: [f64; 2] = [0.55, 0.3];
-/// As a share of that.
-const HILL_RELIEF: f32 = 0.36;
+/// Where all is high, only this share of the land is drawn so, or no range would stand out.
+const MOST_MOUNTAINOUS: f64 = 0.3;
+/// As shares of a mountain's relief: that of a hill, and how far either stands above its surroundings.
+const HILL_RELIEF: f32 = 0.42;
+const LEAST_STANDING: f32 = 0.045;
 /// A mountain's height in nominal pixels, at that relief and at most.
 const MOUNTAIN_HEIGHTS: [f64; 2] = [11.5, 27.0];
 /// Small symbols are tried on a jittered lattice of this many nominal pixels.
@@ -158,14 +161,24 @@ impl Planter<'_> {
         let (floors, broad) =
             (heights.lowest(RELIEF_RADIUS * unit), heights.blurred(1.6 * RELIEF_RADIUS * unit));
         let radius = RELIEF_RADIUS * unit * sheet.pixel_m / 1000.0 / AT_RADIUS_KM;
-        let least_m =
+        let for_scale_m =
             (MOUNTAIN_RELIEF_M * radius.powf(RELIEF_POWERS[usize::from(radius > 1.0)])) as f32;
+        let on_land = self.lattice(1).step_by(7).filter(|&(at, _)| sheet.is_land(at));
+        let mut reliefs_m: Vec<f32> =
+            on_land.map(|(at, _)| heights.at(at) - floors.at(at)).collect();
+        reliefs_m.sort_by(|a, b| b.total_cmp(a));
+        let least_m = for_scale_m.max(
+            reliefs_m
+                .get((MOST_MOUNTAINOUS * reliefs_m.len() as f64) as usize)
+                .copied()
+                .unwrap_or(0.0),
+        );
         let site = |(at, chance): (DVec2, u32)| {
             let (relief, standing) = (
                 (heights.at(at) - floors.at(at)) / least_m,
                 (heights.at(at) - broad.at(at)) / least_m,
             );
-            (relief > HILL_RELIEF && standing > 0.02).then_some((
+            (relief > HILL_RELIEF && standing > LEAST_STANDING).then_some((
                 relief + standing,
                 relief,
                 at,
@@ -180,7 +193,7 @@ impl Planter<'_> {
                 relief => {
                     let kind =
                         if sheet.at(at).ice > 100 { Kind::SnowyMountain } else { Kind::Mountain };
-                    (kind, relief.powf(0.72).min(MOUNTAIN_HEIGHTS[1] / MOUNTAIN_HEIGHTS[0]))
+                    (kind, relief.powf(0.95).min(MOUNTAIN_HEIGHTS[1] / MOUNTAIN_HEIGHTS[0]))
                 }
             };
             if let Some(body) = self.plant(kind, at, growth, chance) {

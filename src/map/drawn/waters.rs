@@ -3,10 +3,8 @@
 use glam::DVec2;
 
 use super::Sheet;
-use super::pen::thinned;
 use crate::base::units::{Quantity, figure};
 use crate::map::overlay::key::Key;
-use crate::map::overlay::ways::stepped;
 use crate::map::overlay::{Area, Canvas, Stratum};
 use crate::map::rgb;
 use crate::{Style, Units};
@@ -56,14 +54,7 @@ fn water_lines(canvas: &mut Canvas, sheet: &Sheet, is_black: bool) {
     let unit = canvas.unit;
     let offshore = sheet.water.blurred(1.5 * unit).distances().blurred(2.0 * unit);
     for (index, (distance, width, opacity)) in WATER_LINES.into_iter().enumerate() {
-        let mut runs = Vec::new();
-        for ring in offshore.rings((distance * unit) as f32, 16.0 * unit) {
-            let ring = stepped(&ring, 1.2 * unit);
-            let is_under_name =
-                |point: &DVec2| canvas.placer.is_taken(Area::around(*point, DVec2::splat(unit)));
-            let clear = ring.split(is_under_name).filter(|run| run.len() > 3);
-            runs.extend(clear.map(|run| thinned(run, 0.05 * unit)));
-        }
+        let runs = canvas.clear_of_names(&offshore.rings((distance * unit) as f32, 16.0 * unit));
         let ink = Stratum::Water.ink(canvas.inks.water, if is_black { 1.0 } else { opacity });
         match (is_black, index) {
             (true, 2) => canvas.dashed(&runs, 0.36 * canvas.weight, [22.0, 9.0], ink),

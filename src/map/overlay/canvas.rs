@@ -7,6 +7,7 @@ use tiny_skia::{Path, PathBuilder};
 
 use super::{Area, Font, Fonts, Ink, Mark, Pen, Placer, Stratum, Text, Words};
 use crate::map::frame::Frame;
+use crate::map::lines::{stepped, thinned};
 use crate::map::{Hue, Inks};
 
 /// Sizes are given for a map of this many pixels, and grow with it so that a print looks the same.
@@ -63,6 +64,21 @@ impl Canvas {
 
     pub fn fill(&mut self, outline: Vec<DVec2>, ink: Ink) {
         self.fill_rings(&[outline], ink);
+    }
+
+    /// What is left of some lines where they pass under no name or sign.
+    pub fn clear_of_names(&self, runs: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
+        let is_under =
+            |point: &DVec2| self.placer.is_taken(Area::around(*point, DVec2::splat(self.unit)));
+        let clear = |run: &Vec<DVec2>| -> Vec<Vec<DVec2>> {
+            let points = stepped(run, 1.2 * self.unit);
+            points
+                .split(is_under)
+                .filter(|run| run.len() > 2)
+                .map(|run| thinned(run, 0.05 * self.unit))
+                .collect()
+        };
+        runs.iter().flat_map(clear).collect()
     }
 
     /// A ring inside another is a hole.

@@ -94,7 +94,7 @@ fn card(canvas: &mut Canvas, contents: DVec2, across: f64) -> DVec2 {
         size,
     };
     let area = (0..30).map(raised).find(|&area| canvas.placer.is_free(area)).unwrap_or(raised(0));
-    canvas.fill(area.outline(), Stratum::Frame.ink(canvas.inks.paper, 0.94));
+    canvas.fill(area.outline(), Stratum::Frame.ink(canvas.inks.paper, 1.0));
     canvas.line(&[area.outline()], 0.7 * canvas.unit, canvas.pen(0.55));
     canvas.placer.take(area);
     area.corner + padding

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Icon, Typeface};
 use crate::base::parse::shortened;
-use crate::gazetteer::{Place, Shape};
+use crate::gazetteer::{Place, Region, Shape};
 use crate::map::Hue;
 use crate::map::frame::arc_between;
 use crate::world::Kind;
@@ -104,6 +104,8 @@ pub(crate) struct Item {
     pub words: Arc<str>,
     pub role: Role,
     pub place: Option<Place>,
+    /// The seas and gulfs in a sea, which its name keeps out of.
+    pub within: Vec<Arc<Region>>,
     near: DVec3,
     /// All of it is within this arc of where it is.
     pub radians: f64,
@@ -138,8 +140,23 @@ impl Item {
 
     /// Those that are named from farthest away come first.
     pub fn of_places(places: &[Place]) -> Vec<Arc<Self>> {
-        let mut items: Vec<Arc<Self>> =
-            places.iter().map(|place| Self::of_place(place).into()).collect();
+        let sea = |place: &Place| match &place.shape {
+            Shape::Area(region) if matches!(place.kind, Kind::Ocean | Kind::Sea | Kind::Gulf) => {
+                Some(region.clone())
+            }
+            _ => None,
+        };
+        let seas: Vec<Arc<Region>> = places.iter().filter_map(sea).collect();
+        let item = |place: &Place| {
+            let within = sea(place).map(|own| {
+                let is_within = |other: &&Arc<Region>| {
+                    other.area_km2 < own.area_km2 && own.holds(other.heart, true)
+                };
+                seas.iter().filter(is_within).cloned().collect()
+            });
+            Arc::new(Self { within: within.unwrap_or_default(), ..Self::of_place(place) })
+        };
+        let mut items: Vec<Arc<Self>> = places.iter().map(item).collect();
         items.sort_by(|a, b| a.least_scale.total_cmp(&b.least_scale));
         items
     }
@@ -180,7 +197,17 @@ impl Item {
 
     fn new(subject: Subject, group: Group, name: &str, role: Role, near: DVec3) -> Self {
         let words = if role.is_capitals { name.to_uppercase().into() } else { name.into() };
-        Self { subject, group, words, role, place: None, near, radians: 0.0, least_scale: 0.0 }
+        Self {
+            subject,
+            group,
+            words,
+            role,
+            place: None,
+            within: Vec::new(),
+            near,
+            radians: 0.0,
+            least_scale: 0.0,
+        }
     }
 
     pub fn at(&self) -> DVec3 {

@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3};
 use super::bend::Label;
 use super::seating::{Seating, Way};
 use super::{Area, Font, Group, Item, Placer, Subject, Text};
+use crate::World;
 use crate::gazetteer::Shape;
 
 /// In nominal pixels: the room kept around a generated name, and a name of one letter.
@@ -35,7 +36,7 @@ pub(crate) trait Projector {
     fn scale(&self, at: DVec3) -> f64;
     /// A place, and an arc around it that holds the view.
     fn cap(&self) -> (DVec3, f64);
-    fn is_sea(&self, at: DVec3) -> bool;
+    fn world(&self) -> &World;
 }
 
 /// How a name was seated.
@@ -89,11 +90,13 @@ fn sign(item: &Item, spot: DVec2, unit: f64) -> Option<Area> {
     item.role.icon.map(|icon| Area::around(spot, DVec2::splat((2.0 * icon.radius() + 1.5) * unit)))
 }
 
+/// Gives some words in a font, if they are lettered yet.
+type Letter<'a> = &'a mut dyn FnMut(&Arc<str>, Font) -> Option<Arc<Text>>;
+
 pub(crate) struct Layout<'a> {
     pub placer: &'a mut Placer,
     pub projector: &'a dyn Projector,
-    /// Gives some words in a font, if they are lettered yet.
-    pub letter: &'a mut dyn FnMut(&Arc<str>, Font) -> Option<Arc<Text>>,
+    pub letter: Letter<'a>,
     pub memory: &'a Memory,
     /// A factor on the scale at which each name appears.
     pub sparseness: f64,

@@ -47,8 +47,8 @@ impl Projector for Flat<'_> {
         self.cap
     }
 
-    fn is_sea(&self, at: DVec3) -> bool {
-        self.world.terrain.elevation_m.sample(at) <= 0.0
+    fn world(&self) -> &World {
+        self.world
     }
 }
 

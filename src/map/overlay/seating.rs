@@ -1,11 +1,14 @@
 //! The ways that a name can sit: beside a point, along an area's spine or a river's bank, or in what
 //! shows of an area that is larger than the view. The preferences are Imhof's.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
 use super::bend::{Bend, spread_length};
 use super::{Group, Item, Projector, Text};
 use crate::gazetteer::{Region, Shape};
+use crate::world::Kind;
 
 /// Where a label may go beside its point, from best to worst. The first is on it.
 const SIDES: [[f64; 2]; 9] = [
@@ -31,6 +34,8 @@ const STRETCHES: [f64; 9] = [0.6, 0.5, 0.7, 0.4, 0.8, 0.3, 0.88, 0.2, 0.1];
 /// A name may stand this many ems farther off a winding river than off a smooth one.
 const MOST_WINDING_EMS: f64 = 0.55;
 const MOST_POSTS: usize = 8;
+/// Points along a name at which the ground under it is looked at.
+const PROBES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Way {
@@ -70,12 +75,18 @@ impl Seating<'_> {
                     .flat_map(|&index| [false, true].map(|is_below| Way::Bank { index, is_below }))
                     .collect()
             }
-            Shape::Area(region) if self.is_small(region) => sides(0).collect(),
+            Shape::Area(region) if self.is_small(region) => {
+                // Only what has a shore around it can be named from outside.
+                let has_shore = self.item.place.as_ref().is_some_and(|of| {
+                    matches!(of.kind, Kind::Island | Kind::Archipelago | Kind::Lake)
+                });
+                sides(0).take(if has_shore || region.is_sea() { SIDES.len() } else { 1 }).collect()
+            }
             Shape::Area(region) => {
                 let spine = both
                     .clone()
                     .flat_map(|is_spread| SHIFTS.map(|shift| Way::Spine { shift, is_spread }));
-                let posts = deepest(region, posts);
+                let posts = deepest(region, &self.item.within, posts);
                 let posts = both
                     .flat_map(|is_spread| posts.iter().map(move |&at| Way::Post { at, is_spread }));
                 spine.chain(posts).collect()
@@ -118,28 +129,45 @@ impl Seating<'_> {
 
     /// Whether a line lies on what it names.
     pub fn is_on_its_ground(&self, way: Way, bend: Bend, length: f64) -> bool {
-        let places = [-0.48, -0.24, 0.0, 0.24, 0.48]
-            .map(|share| self.projector.place_at(bend.seat(share * length).origin));
-        let count = |holds: &dyn Fn(DVec3) -> bool| {
-            places.iter().flatten().filter(|&&at| holds(at)).count()
+        let (item, world) = (self.item, self.projector.world());
+        if item.group == Group::Markers || item.role.icon.is_some() {
+            return true;
+        }
+        let place = |index: usize| {
+            self.projector
+                .place_at(bend.seat((index as f64 / (PROBES - 1) as f64 - 0.5) * length).origin)
         };
-        let Shape::Area(region) = self.item.shape() else {
-            return self.item.group == Group::Markers
-                || self.item.role.icon.is_some()
-                || count(&|_| true) == places.len();
+        let Some(places) = (0..PROBES).map(place).collect::<Option<Vec<DVec3>>>() else {
+            return false;
         };
-        let at_sea = count(&|at| self.projector.is_sea(at));
-        match way {
-            Way::Beside { .. } if region.is_sea() => at_sea >= 4,
+        let share = |holds: &dyn Fn(DVec3) -> bool| {
+            places.iter().filter(|&&at| holds(at)).count() as f64 / PROBES as f64
+        };
+        let inside = |region: &Region| share(&|at| region.has(region.grid.cell_at(at)));
+        let at_sea = || share(&|at| world.terrain.elevation_m.nearest(at) <= 0.0);
+        match (item.shape(), way) {
+            (Shape::Point, _) => true,
+            (Shape::River(_), _) => {
+                let is_lake = |at: DVec3| {
+                    world
+                        .hydrology
+                        .lakes
+                        .at(world.grid.cell_at(at))
+                        .is_some_and(|lake| !lake.is_regional())
+                };
+                share(&is_lake) + at_sea() < 0.3
+            }
+            (Shape::Area(region), Way::Beside { .. }) if region.is_sea() => at_sea() > 0.8,
             // Astride a coast, a name is hard to read.
-            Way::Beside { side } => at_sea <= 1 || at_sea == places.len() && side != 0,
-            _ if region.is_sea() => {
-                at_sea == places.len() && count(&|at| region.has(region.grid.cell_at(at))) >= 3
+            (Shape::Area(_), Way::Beside { side }) => {
+                at_sea() < 0.2 || side != 0 && at_sea() == 1.0
             }
-            _ => {
-                count(&|_| true) == places.len()
-                    && count(&|at| region.has(region.grid.cell_at(at))) >= 4
+            (Shape::Area(region), _) if region.is_sea() => {
+                at_sea() == 1.0
+                    && inside(region) > 0.6
+                    && item.within.iter().all(|lesser| inside(lesser) < 0.3)
             }
+            (Shape::Area(region), _) => inside(region) > 0.8,
         }
     }
 
@@ -207,8 +235,11 @@ impl Seating<'_> {
 }
 
 /// The posts that lie deepest in what shows of an area.
-fn deepest(region: &Region, posts: &[(DVec2, DVec3)]) -> Vec<DVec3> {
-    let inside = posts.iter().filter(|(_, at)| region.has(region.grid.cell_at(*at)));
+fn deepest(region: &Region, lesser: &[Arc<Region>], posts: &[(DVec2, DVec3)]) -> Vec<DVec3> {
+    let holds = |region: &Region, at: DVec3| region.has(region.grid.cell_at(at));
+    let inside = posts
+        .iter()
+        .filter(|&&(_, at)| holds(region, at) && !lesser.iter().any(|of| holds(of, at)));
     let mut inside: Vec<(DVec2, DVec3)> = inside.copied().collect();
     if inside.len() < MOST_POSTS / 2 {
         return Vec::new();

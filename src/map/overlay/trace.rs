@@ -57,22 +57,6 @@ fn halve(
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Export, LatLon, Projection};
-
-    #[test]
-    fn a_curve_breaks_at_the_seam_and_reaches_both_edges() {
-        let export = Export { projection: Some(Projection::Mollweide), ..Export::default() };
-        let mut runs = Vec::new();
-        let over_180 = |t: f64| LatLon::new(0.0, 170.0 + 21.0 * t).direction();
-        trace(&Frame::of(&export, 1.0).unwrap(), 1, over_180, &mut runs);
-        assert_eq!(runs.len(), 2);
-        assert!(runs[0].last().unwrap().x > 2047.9 && runs[1][0].x < 0.1);
-    }
-}
-
 /// A line of many short steps, as the runs of it that the map shows.
 pub(crate) fn runs_of(frame: &Frame, line: &[DVec3]) -> Vec<Vec<DVec2>> {
     let (mut runs, size) = (Vec::<Vec<DVec2>>::new(), frame.size.as_dvec2());
@@ -106,4 +90,20 @@ pub(crate) fn runs_of(frame: &Frame, line: &[DVec3]) -> Vec<Vec<DVec2>> {
         }
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Export, LatLon, Projection};
+
+    #[test]
+    fn a_curve_breaks_at_the_seam_and_reaches_both_edges() {
+        let export = Export { projection: Some(Projection::Mollweide), ..Export::default() };
+        let mut runs = Vec::new();
+        let over_180 = |t: f64| LatLon::new(0.0, 170.0 + 21.0 * t).direction();
+        trace(&Frame::of(&export, 1.0).unwrap(), 1, over_180, &mut runs);
+        assert_eq!(runs.len(), 2);
+        assert!(runs[0].last().unwrap().x > 2047.9 && runs[1][0].x < 0.1);
+    }
 }

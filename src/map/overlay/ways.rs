@@ -8,6 +8,7 @@ use super::{Canvas, Stratum, runs_of};
 use crate::Detail;
 use crate::detail::{Sampler, Spotter};
 use crate::gazetteer::{Gazetteer, Road, reach_radians};
+use crate::map::lines::{beside, stepped};
 use crate::map::rgb;
 
 /// A road is drawn once its rank's reach spans this many nominal pixels.
@@ -15,7 +16,7 @@ const LEAST_ROAD_PX: f64 = 55.0;
 /// Ranks up to this are trunk roads.
 const TRUNK_RANK: u8 = 3;
 pub(crate) const REALM_COLOURS: [u32; 7] =
-    [0xd9534f, 0xe8a33d, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0xc9c23a, 0x4f86d6];
+    [0xd9534f, 0xe0761c, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0x21a3a8, 0x4f86d6];
 /// In nominal pixels, on a map of the world and of one realm.
 const BAND_WIDTH: [f64; 2] = [2.2, 6.5];
 
@@ -88,7 +89,12 @@ pub(crate) fn roads(canvas: &mut Canvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2
     for line in [Line::SeaLane, Line::Road, Line::Trunk] {
         let own = shown.iter().zip(&traced).filter(|(road, _)| line_of(road) == line);
         let runs: Vec<Vec<DVec2>> = own.flat_map(|(_, runs)| runs.clone()).collect();
-        line.draw(canvas, &runs, Stratum::Roads);
+        let is_dashed = line == Line::SeaLane || canvas.inks.road_is_dashed;
+        line.draw(
+            canvas,
+            &if is_dashed { canvas.clear_of_names(&runs) } else { runs.clone() },
+            Stratum::Roads,
+        );
         over_land.extend(runs.into_iter().filter(|_| line != Line::SeaLane));
     }
     over_land
@@ -128,31 +134,7 @@ pub(crate) fn borders(
     }
     let weight = canvas.weight;
     canvas.weight *= (width / canvas.unit / BAND_WIDTH[1]).sqrt();
-    Line::Border.draw(canvas, &lines, Stratum::Realms);
+    Line::Border.draw(canvas, &canvas.clear_of_names(&lines), Stratum::Realms);
     canvas.weight = weight;
     lines
-}
-
-/// Points a step apart along a line.
-pub(crate) fn stepped(line: &[DVec2], step: f64) -> Vec<DVec2> {
-    let (mut points, mut ahead) = (Vec::new(), 0.0);
-    for &[from, to] in line.array_windows() {
-        let length = from.distance(to);
-        while ahead < length {
-            points.push(from.lerp(to, ahead / length));
-            ahead += step;
-        }
-        ahead -= length;
-    }
-    points.extend(line.last());
-    points
-}
-
-/// A line moved to its right.
-fn beside(line: &[DVec2], pixels: f64) -> Vec<DVec2> {
-    let ahead =
-        |index: usize| line[(index + 2).min(line.len() - 1)] - line[index.saturating_sub(2)];
-    (0..line.len())
-        .map(|index| line[index] + ahead(index).normalize_or_zero().perp() * pixels)
-        .collect()
 }

@@ -48,7 +48,7 @@ pub(super) fn volcanoes(site: &Site) -> Painted {
         // On a cell's centre, or its summit would be lost between cells.
         let cell = grid.cell_at(place.as_dvec3());
         let centre = grid.direction(cell).as_vec3();
-        let depth_m = site.region.index_of(cell).map_or(0.0, |i| (-heights_m[i]).max(0.0));
+        let depth_m = site.region.index_of(cell).map_or(0.0, |i| (-site.ground_m[i]).max(0.0));
         for (i, height_m) in heights_m.iter_mut().enumerate() {
             let out = chord_km(site.points.get(i), centre) / site.radius_km;
             let cone = |radii: f32| {
@@ -56,8 +56,10 @@ pub(super) fn volcanoes(site: &Site) -> Painted {
                     (1.0 - out * (1.0 + 0.11 * flows[i].clamp(-1.2, 3.0)) / radii).max(0.0);
                 inside * inside * (1.6 - 0.6 * inside)
             };
-            let pedestal_m = (-*height_m).clamp(0.0, depth_m) * (1.45 * cone(3.0)).min(1.0);
-            *height_m += pedestal_m + site.height_m() * (0.88 * cone(1.25) + 0.12 * cone(2.6));
+            let pedestal_m = (-site.ground_m[i]).clamp(0.0, depth_m) * (1.45 * cone(3.0)).min(1.0);
+            let rise_m = pedestal_m + site.height_m() * (0.88 * cone(1.25) + 0.12 * cone(2.6));
+            // Neighbours meet in a saddle, and do not stand on one another.
+            *height_m = height_m.max(site.ground_m[i] + rise_m);
         }
     }
     heights_m.into()

@@ -85,7 +85,7 @@ impl Projector for Lens<'_> {
         self.cap
     }
 
-    fn is_sea(&self, at: DVec3) -> bool {
-        self.world.terrain.elevation_m.nearest(at) <= 0.0
+    fn world(&self) -> &World {
+        self.world
     }
 }

@@ -16,12 +16,14 @@ use crate::{Marker, MarkerKind};
 
 const LONGEST_HINT: usize = 600;
 
+/// Some words, and the places that they are sought among.
+type Question = (String, Same<Listing>);
+
 #[derive(Default)]
 pub struct PlacesPage {
     pub search: String,
     sights: Latest<(), Vec<Sight>>,
-    /// What some words found among some places.
-    found: Option<((String, Same<Listing>), Vec<Place>)>,
+    found: Option<(Question, Vec<Place>)>,
 }
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use area::view_shares;
-pub use form::{Form, as_displayed};
+pub use form::Form;
 pub use options::hex_rows;
 pub use outline::{draw as outline, handles};
 pub use page::previewed;

@@ -45,8 +45,10 @@ impl Inspector {
 
     pub fn open_named(&mut self, place: Place, globe: &Globe, detail: Detail) {
         let (world, unsettled) = (globe.gazetteer().map(|of| of.world.clone()), place.clone());
-        let settle =
-            move |_: &_| Ok(world.iter().for_each(|world| settle_all(world, &[&unsettled])));
+        let settle = move |_: &_| {
+            world.iter().for_each(|world| settle_all(world, &[&unsettled]));
+            Ok(())
+        };
         (self.named, self.settling, self.imitated) =
             (Some(place), Some(Task::start(&globe.waker, settle)), None);
         self.open(Subject::Named, detail);

@@ -5,6 +5,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
+use crate::formats::export::MapView;
 use crate::viewer::Globe;
 use crate::viewer::ui::files::finished_world;
 use crate::viewer::ui::widgets::{MapTexture, Task, theme, words};
@@ -144,5 +145,5 @@ fn paint(ctx: &Context, world: &World, progress: &Progress) -> Result<MapTexture
     let (projection, width) = (Some(Projection::Robinson), Some(WIDTH_PX));
     let export =
         Export { projection, width, detail: Some(crate::Detail::World), ..Export::default() };
-    MapTexture::paint(ctx, world, &export, &[], progress)
+    MapTexture::paint(ctx, world, &export, MapView::AsExported, &[], progress)
 }

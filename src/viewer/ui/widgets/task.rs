@@ -10,10 +10,12 @@ use crate::viewer::task::{Same, Task};
 use crate::world::Amendments;
 use crate::{Error, Progress, Result, World};
 
+type Asked<Q> = (Same<Amendments>, Q);
+
 /// The answer to a question about the world on screen, kept up as either of them changes. One job
 /// runs at a time, and the last answer stands until the next is ready.
 pub struct Latest<Q, A> {
-    asked: Option<(Weak<World>, (Same<Amendments>, Q))>,
+    asked: Option<(Weak<World>, Asked<Q>)>,
     task: Option<Task<A>>,
     answer: Option<Result<A>>,
 }
@@ -89,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_job_that_panics_ends_in_an_error_and_wakes_the_window() {
-        let (woken, wakes) = bounded(1);
+        let (woken, wakes) = crossbeam_channel::bounded(1);
         let waker = Waker::new(move || woken.send(()).unwrap());
         let mut slot = Some(Task::<()>::start(&waker, |_| panic!("on purpose")));
         wakes.recv().unwrap();
