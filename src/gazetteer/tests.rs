@@ -1,1 +1,181 @@
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
+use super::*;
+use crate::detail::Spotter;
+use crate::world::samples::make;
+use crate::world::{Amendment, Amendments, Claim};
+use crate::{Annotations, Brush, LatLon, Progress, Recipe, Sculpting, Stroke, Water};
+
+fn recipe() -> Recipe {
+    Recipe { seed: "atlas".into(), cells: 128, radius_km: 1600.0, ..Recipe::default() }
+}
+
+static PLANET: LazyLock<Gazetteer> = LazyLock::new(|| Gazetteer::of(&make(recipe())));
+
+fn names(gazetteer: &Gazetteer) -> Vec<(&str, &str)> {
+    gazetteer.places.iter().map(|place| (&*place.id, &*place.name)).collect()
+}
+
+fn towns(gazetteer: &Gazetteer) -> Vec<&Place> {
+    gazetteer.places.iter().filter(|place| place.kind.is_settlement()).collect()
+}
+
+fn amended(change: impl FnOnce(&mut Amendments)) -> Gazetteer {
+    let mut amendments = Amendments::default();
+    change(&mut amendments);
+    Gazetteer::of(&PLANET.world.amended(&Arc::new(amendments)))
+}
+
+fn reopened(world: &World) -> World {
+    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    world.save(folder.path().join("w"), &Annotations::default(), &progress).unwrap();
+    World::load(folder.path().join("w"), &progress).unwrap().0
+}
+
+#[test]
+fn a_world_has_the_same_fit_names_every_time_and_no_two_ids_alike() {
+    assert_eq!(names(&PLANET), names(&Gazetteer::of(&make(recipe()))));
+    let ids: HashSet<&str> = PLANET.places.iter().map(|place| &*place.id).collect();
+    assert_eq!(ids.len(), PLANET.places.len());
+    assert!(PLANET.places.iter().all(|place| place.name.len() > 1 && naming::is_fit(&place.name)));
+    for kind in [Kind::Ocean, Kind::Continent, Kind::Range, Kind::Peak, Kind::River, Kind::Realm] {
+        assert!(PLANET.of_kind(kind).next().is_some(), "{kind:?}");
+    }
+}
+
+#[test]
+fn an_obscene_name_is_unfit() {
+    assert!(!naming::is_fit("Port Shitam") && naming::is_fit("Port Avalon"));
+}
+
+#[test]
+fn towns_are_dry_and_peaks_are_summits_on_the_finest_tiles() {
+    let (world, spotter) = (&PLANET.world, Spotter::new(&PLANET.world));
+    let ground = |at: DVec3| spotter.ground(at, world.finest_level());
+    for town in towns(&PLANET).into_iter().take(25) {
+        assert_eq!(ground(town.settled(&spotter).at).water, Water::Dry, "{}", town.name);
+    }
+    for peak in PLANET.of_kind(Kind::Peak).take(4) {
+        let spot = peak.settled(&spotter);
+        let (east, north) = LatLon::of(spot.at).east_north();
+        for way in [east, north, -east, -north] {
+            let beside = (spot.at + way * 15.0 / world.grid.radius_m()).normalize();
+            assert!(ground(beside).surface_m < spot.height_m + 0.5, "{}", peak.name);
+        }
+    }
+}
+
+#[test]
+fn the_sizes_of_towns_fall_with_their_rank() {
+    let mut people: Vec<u32> = towns(&PLANET).iter().map(|town| town.population).collect();
+    people.sort_by(|a, b| b.cmp(a));
+    let exponent = (f64::from(people[2]) / f64::from(people[29])).log10();
+    assert!((0.6..1.4).contains(&exponent), "{exponent}");
+}
+
+#[test]
+fn roads_keep_to_the_land_and_lanes_to_the_sea() {
+    for is_sea_lane in [false, true] {
+        let ways = PLANET.roads().filter(|road| road.is_sea_lane == is_sea_lane);
+        let heights_m: Vec<f32> = ways
+            .flat_map(|road| &road.points)
+            .map(|&at| PLANET.world.terrain.elevation_m.sample(at))
+            .collect();
+        let astray = heights_m.iter().filter(|&&m| (m < 0.0) != is_sea_lane).count();
+        assert!(heights_m.len() > 100 && astray * 10 < heights_m.len(), "{astray}");
+    }
+}
+
+#[test]
+fn a_planet_with_no_people_keeps_its_geography() {
+    let empty = Gazetteer::of(&make(Recipe { people: 0.0, ..recipe() }));
+    let geography = PLANET.places.iter().filter(|place| place.kind.is_geography());
+    assert_eq!(names(&empty), geography.map(|p| (&*p.id, &*p.name)).collect::<Vec<_>>());
+    assert!(empty.roads().count() == 0 && empty.villages(towns(&PLANET)[0].near, 0.1).is_empty());
+}
+
+#[test]
+fn a_village_is_the_same_from_wherever_it_is_asked_for() {
+    let centre = towns(&PLANET)[0].near;
+    let aside = (centre + 0.05 * centre.any_orthonormal_vector()).normalize();
+    let wide = PLANET.villages(aside, 0.2);
+    let wide: HashMap<_, _> = wide.iter().map(|v| (&v.id, (&v.name, v.near))).collect();
+    let close = PLANET.villages(centre, 0.06);
+    assert!(!close.is_empty() && close.iter().all(|v| wide[&v.id] == (&v.name, v.near)));
+}
+
+#[test]
+fn the_users_changes_outlast_a_save() {
+    let ([first, second, third], realm) =
+        (*towns(&PLANET).first_chunk().unwrap(), PLANET.of_kind(Kind::Realm).last().unwrap());
+    let changed = amended(|all| {
+        let mut change = |of: &Place, to: Amendment| all.places.insert(of.id.to_string(), to);
+        change(first, Amendment { name: Some("Αθήνα".into()), ..Amendment::default() });
+        change(second, Amendment { is_deleted: true, ..Amendment::default() });
+        change(third, Amendment { moved_to: Some(LatLon::of(second.near)), ..Default::default() });
+        let path = vec![LatLon::of(first.near)];
+        all.claims.push(Claim { realm: Some(realm.id.to_string()), path, radius_km: 60.0 });
+        all.roads.push(vec![LatLon::of(first.near), LatLon::of(second.near)]);
+    });
+    let opened = Gazetteer::of(&reopened(&changed.world));
+    assert_eq!(names(&opened), names(&changed));
+    assert!(opened.named("αθηνα").unwrap().id == first.id && opened.place(&second.id).is_none());
+    assert!(opened.place(&third.id).unwrap().position().distance(second.near) < 1e-9);
+    assert_eq!(opened.realm_of(first).unwrap().id, realm.id);
+    assert_eq!(opened.own_roads.len(), 1);
+}
+
+#[test]
+fn names_and_towns_survive_sculpting_unless_their_ground_is_gone() {
+    let (world, drowned) = (&PLANET.world, towns(&PLANET)[0]);
+    let sea =
+        Stroke { radius_km: Some(90.0), ..Stroke::new(Brush::Sea, vec![LatLon::of(drowned.near)]) };
+    let sculpting = Sculpting { strokes: vec![sea], ..Sculpting::default() };
+    let after =
+        Gazetteer::of(&world.revised(&world.recipe, &sculpting, &Progress::default()).unwrap());
+    assert!(after.place(&drowned.id).is_none());
+    let far: Vec<&Place> =
+        PLANET.places.iter().filter(|p| p.near.distance(drowned.near) > 0.4).collect();
+    let is_kept = |place: &Place| after.place(&place.id).is_some_and(|now| now.name == place.name);
+    assert!(far.iter().all(|place| !place.kind.is_settlement() || is_kept(place)));
+    assert!(far.iter().filter(|place| is_kept(place)).count() * 100 > far.len() * 95);
+    assert_eq!(names(&Gazetteer::of(&reopened(&after.world))), names(&after));
+}
+
+#[test]
+fn a_region_imitates_its_words() {
+    let words = ["Kalevala", "Kajaani", "Joensuu", "Savonlinna", "Oulu"].map(String::from);
+    let renamed = PLANET.imitations(PLANET.of_kind(Kind::Realm).next().unwrap(), &words);
+    let letters = words.concat().to_lowercase();
+    let towns: Vec<_> =
+        renamed.iter().filter(|(id, _)| PLANET.place(id).unwrap().kind.is_settlement()).collect();
+    let is_alike = |name: &str| {
+        name.to_lowercase().split(' ').any(|word| word.chars().all(|c| letters.contains(c)))
+    };
+    assert!(!towns.is_empty() && towns.iter().all(|(_, name)| is_alike(name)), "{towns:?}");
+    let place = &PLANET.places[0];
+    assert_ne!(PLANET.reroll(place, &place.name), *place.name);
+}
+
+#[test]
+fn search_takes_names_and_kinds_and_says_what_a_slip_meant() {
+    let town = towns(&PLANET)[0];
+    assert_eq!(PLANET.search(&town.name.to_uppercase())[0].id, town.id);
+    assert_eq!(PLANET.search("rivers")[0].kind, Kind::River);
+    let refusal = PLANET.named(&format!("{}x", town.name)).err().unwrap().to_string();
+    assert!(refusal.contains(&format!("did you mean {}", town.name)), "{refusal}");
+}
+
+#[test]
+fn a_horse_is_quicker_than_a_walker_and_no_ship_leaves_from_inland() {
+    let road = PLANET.roads().filter(|road| !road.is_sea_lane).max_by_key(|road| road.points.len());
+    let points = &road.unwrap().points;
+    let ends = [points[0], points[points.len() - 1]];
+    let way = journey(&PLANET, &ends.map(LatLon::of), Travel::Foot, None).unwrap();
+    assert!(way.length_km >= ends[0].angle_between(ends[1]) * 1600.0 && way.days[1] < way.days[0]);
+    assert!((8.0..31.0).contains(&(way.length_km / way.days[0])), "{way:?}");
+    let heart = LatLon::of(PLANET.of_kind(Kind::Continent).next().unwrap().near);
+    let refusal = journey(&PLANET, &[heart, heart], Travel::Ship, None).unwrap_err();
+    assert!(refusal.to_string().contains("is not by the sea"));
+}

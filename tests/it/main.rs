@@ -8,6 +8,8 @@ mod library;
 mod maps;
 #[cfg(unix)]
 mod mishaps;
+#[cfg(target_os = "linux")]
+mod printed_maps;
 mod program;
 #[cfg(feature = "viewer")]
 mod render;

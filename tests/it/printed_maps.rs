@@ -1,0 +1,149 @@
+//! Maps for print, the table and the browser, read back by other programs.
+
+use crate::program::{Folder, PROGRAM};
+
+const NAMED: &str = "--labels --towns --roads --realms --markers";
+const SECRET: &str = "Vaultofzarn";
+
+fn folder() -> Folder {
+    let folder = Folder::with_world();
+    folder.run(&format!(
+        "generate w.terrella --marker {SECRET}=12,-40@dungeon,secret \
+         --marker </script><b>&amp;=-30,-90 --marker =1+1=35,80 -o w.terrella"
+    ));
+    folder
+}
+
+/// What another program prints.
+fn read_with(folder: &Folder, program: &str, words: &str) -> String {
+    let output = folder.command(program, words).output();
+    let output = output.unwrap_or_else(|error| panic!("{program}: {error}; see scripts/test"));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+/// The mean difference of two pictures, of 255, once both are small.
+fn difference(folder: &Folder, names: [&str; 2]) -> f64 {
+    let [one, other] = names
+        .map(|name| image::open(folder.path(name)).unwrap().thumbnail_exact(200, 100).to_luma8());
+    one.iter().zip(&*other).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / one.len() as f64
+}
+
+/// How many pixels more than one name of an SVG inks, and how many names there are. Each name is
+/// drawn by rsvg, half transparent and in one colour, so only an overlap is darker.
+fn overprinted(folder: &Folder, name: &str) -> (usize, usize) {
+    let svg = String::from_utf8(folder.bytes(name)).unwrap();
+    let texts = svg.split("<text ").skip(1).map(|rest| rest.split_once("</text>").unwrap().0);
+    let texts: Vec<String> =
+        texts.map(|text| format!("<g opacity='0.4'><text {text}</text></g>")).collect();
+    let root = &svg[..=svg.find('>').unwrap()];
+    let style = "<style>text{fill:#000!important;stroke:none!important}</style>";
+    folder.put("names.svg", format!("{root}{style}{}</svg>", texts.concat()));
+    read_with(folder, "rsvg-convert", "names.svg -o names.png");
+    let drawn = image::open(folder.path("names.png")).unwrap().to_rgba8();
+    (drawn.pixels().filter(|pixel| pixel[3] > 115).count(), texts.len())
+}
+
+#[test]
+fn an_svg_is_the_same_map_with_layers_and_names_that_stay_apart() {
+    let folder = folder();
+    for style in ["natural", "atlas", "parchment", "ink"] {
+        let map = format!("export w.terrella --style {style} {NAMED} --width 1200 --title A&B<C");
+        folder.run(&format!("{map} -o map.svg"));
+        folder.run(&format!("{map} -o map.png"));
+        read_with(&folder, "rsvg-convert", "map.svg -b white -o read.png");
+        assert!(difference(&folder, ["map.png", "read.png"]) < 6.0, "{style}");
+        let (pixels, names) = overprinted(&folder, "map.svg");
+        assert!(pixels == 0 && names > 20, "{style}: {pixels} pixels, {names} names");
+        let svg = String::from_utf8(folder.bytes("map.svg")).unwrap();
+        assert!(
+            svg.contains("inkscape:label=\"Labels\"")
+                && svg.contains(SECRET)
+                && !svg.contains("<b>")
+        );
+    }
+}
+
+#[test]
+fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
+    let folder = folder();
+    let map = format!("export w.terrella --style atlas {NAMED} --paper a5 --dpi 150");
+    folder.run(&format!("{map} -o map.pdf"));
+    folder.run(&format!("{map} -o map.png"));
+    assert!(read_with(&folder, "pdfinfo", "map.pdf").contains("(A5)"));
+    let fonts = read_with(&folder, "pdffonts", "map.pdf");
+    assert!(
+        fonts.contains("Alegreya")
+            && fonts.lines().skip(2).all(|font| font.contains("yes yes yes")),
+        "{fonts}"
+    );
+    assert!(read_with(&folder, "pdftotext", "map.pdf -").contains(SECRET));
+    read_with(&folder, "pdftoppm", "-r 150 -png -singlefile map.pdf read");
+    assert!(difference(&folder, ["map.png", "read.png"]) < 6.0);
+}
+
+#[test]
+fn an_export_for_players_is_as_if_there_were_no_secret() {
+    let (folder, plain) = (folder(), Folder::with_world());
+    plain.run(
+        "generate w.terrella --marker </script><b>&amp;=-30,-90 --marker =1+1=35,80 -o w.terrella",
+    );
+    for (file, flags) in [
+        ("m.png", "--markers --key --width 500"),
+        ("m.svg", "--markers --key --width 500"),
+        ("m.pdf", "--markers --paper a6 --dpi 72"),
+        ("m.html", "--width 256"),
+        ("m.csv", "--hex-km 150"),
+        ("m.md", "--hex-km 150"),
+        ("m.geojson", "--features markers"),
+    ] {
+        let export = |folder: &Folder, whom: &str| {
+            folder.run(&format!("export w.terrella {flags} {whom} -o {file}"));
+            folder.bytes(file)
+        };
+        let without = export(&plain, "");
+        assert!(
+            export(&folder, "--for-players") == without && export(&folder, "") != without,
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_hex_key_keeps_a_formula_as_text() {
+    let folder = folder();
+    folder.run("export w.terrella --hex-km 150 -o key.csv");
+    read_with(&folder, "ogr2ogr", "-f GeoJSON key.json key.csv");
+    let key = folder.json("key.json");
+    let hexes = key["features"].as_array().unwrap();
+    let column =
+        |name: &'static str| hexes.iter().map(move |hex| hex["properties"][name].as_str().unwrap());
+    assert!(column("notes").any(|note| note == "'=1+1") && column("terrain").any(|of| of == "sea"));
+    assert!(column("town").any(|town| town.contains("capital")));
+    assert_eq!(column("hex").collect::<std::collections::HashSet<_>>().len(), hexes.len());
+}
+
+#[test]
+fn a_tabletop_map_is_a_whole_number_of_cells_and_says_what_to_type() {
+    let folder = Folder::with_world();
+    let words = "export w.terrella --at 10,30 --square-km 200 --grid square --hex-km 20 --cell-px 50 -o t.png";
+    let said = String::from_utf8(folder.command(PROGRAM, words).output().unwrap().stderr).unwrap();
+    assert_eq!(image::image_dimensions(folder.path("t.png")).unwrap(), (500, 500));
+    assert!(said.contains("50 pixels from side to side, 10 columns"), "{said}");
+}
+
+#[test]
+fn a_browser_shows_the_globe_and_finds_a_marker_whose_name_stays_text() {
+    let folder = folder();
+    folder.run("export w.terrella --width 512 -o globe.html");
+    let user = "<script>const box = document.getElementById('search'); box.value = '&amp';\
+                box.dispatchEvent(new Event('input')); document.querySelector('#found button').click()</script>";
+    folder.put("used.html", [folder.bytes("globe.html"), user.into()].concat());
+    let browser = "--headless --no-sandbox --user-data-dir=profile --disable-background-networking \
+                   --enable-unsafe-swiftshader --virtual-time-budget=3000 --window-size=900,600";
+    let page = read_with(&folder, "chromium", &format!("{browser} --dump-dom used.html"));
+    assert!(page.contains("<h2 id=\"name\">&lt;/script&gt;&lt;b&gt;&amp;amp;</h2>"));
+    read_with(&folder, "chromium", &format!("{browser} --screenshot=seen.png globe.html"));
+    let seen = image::open(folder.path("seen.png")).unwrap().to_luma8();
+    assert!(seen.pixels().filter(|pixel| pixel[0] > 50).count() * 6 > seen.len());
+}
