@@ -75,7 +75,8 @@ fn with_drape(ink: vec4f, up: vec3f) -> vec4f {
     let far = textureSampleLevel(drape, smooth_sampler, at / view.far_drape_radii + 0.5, 1, 0.0);
     let beyond = far * along(DRAPE_EDGE, reach / view.far_drape_radii);
     let is_facing = dot(up, cross(view.drape_east, view.drape_north)) > 0.0;
-    let lines = mix(beyond, near, along(DRAPE_EDGE, reach / view.near_drape_radii)) * f32(is_facing);
+    let nearness = along(DRAPE_EDGE, reach / view.near_drape_radii);
+    let lines = mix(beyond, near, nearness) * f32(is_facing);
     return lines + ink * (1.0 - lines.a);
 }
 

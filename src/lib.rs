@@ -38,7 +38,7 @@ pub use document::{Annotations, Importance, Marker, MarkerKind, View};
 pub use formats::export::{Export, Exported, Feature, Overlays};
 pub use map::{Bounds, Lattice, Paper, Projection, Style};
 pub use query::{Layer, Probe, Tile, TileAddress, Tiles};
-pub use recipe::{HeightmapSea, Recipe, Size, TerrainMethod};
+pub use recipe::{HeightmapBeyond, HeightmapSea, Recipe, Size, TerrainMethod};
 pub use sphere::LatLon;
 pub use terrain::{Brush, Sculpting, Stroke, Water};
 pub use world::World;

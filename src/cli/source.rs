@@ -94,6 +94,13 @@ impl SourceArgs {
             recipe.set_size(size);
         }
         self.settings.0.iter().try_for_each(|(key, text)| recipe.set(key, text))?;
+        let is_sized =
+            self.size.is_some() || self.settings.0.iter().any(|&(key, _)| key == "radius_km");
+        if !is_sized && recipe.radius_km == Recipe::default().radius_km {
+            let stated =
+                recipe.heightmap.as_deref().and_then(crate::terrain::import::stated_radius_km);
+            recipe.radius_km = stated.unwrap_or(recipe.radius_km);
+        }
         Source::Recipe(Box::new(recipe)).changed(changes)
     }
 
@@ -134,7 +141,9 @@ impl Args for SettingFlags {
 
 impl FromArgMatches for SettingFlags {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
-        let given = |s: &Setting| Some((s.key, matches.get_one::<String>(s.key)?.clone()));
+        let given = |s: &Setting| {
+            Some((s.key, matches.get_many::<String>(s.key)?.cloned().collect::<Vec<_>>().join(";")))
+        };
         Ok(Self(SETTINGS.iter().filter_map(given).collect()))
     }
 
@@ -164,6 +173,9 @@ fn flag(setting: &Setting, defaults: &Recipe) -> Arg {
         Kind::Integer => flag.value_name("N"),
         Kind::Number => flag.value_name("X"),
         Kind::Range => flag.value_name("LO,HI"),
+        Kind::Place => flag.value_name("LAT,LON"),
+        Kind::Places => flag.value_name("LAT,LON").action(clap::ArgAction::Append),
+        Kind::Bounds => flag.value_name("W,S,E,N"),
         Kind::Switch => flag
             .value_name("BOOL")
             .num_args(0..=1)

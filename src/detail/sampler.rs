@@ -112,16 +112,8 @@ impl<'w> Sampler<'w> {
 
     /// The river's discharge in each month; zeros off the rivers.
     pub fn monthly_discharge_m3s(&self, direction: DVec3, ground: &Ground) -> Months {
-        let (grid, water) = (&self.world.grid, &self.world.hydrology);
-        let mismatch = |&cell: &usize| {
-            let ratio = (water.discharge_m3s[cell] + 1e-6) / (ground.discharge_m3s + 1e-6);
-            ratio.max(1.0 / ratio)
-        };
-        // The river is that of the nearby cell with the likest flow, or else a local stream.
-        let here = grid.cell_at(direction);
-        let nearby = grid.neighbours(here).chain([here]).filter(|cell| mismatch(cell) < 8.0);
-        let cell = nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
-        let shares = (cell.and_then(|cell| water.seasons(cell)))
+        let cell = river_cell(self.world, direction, ground.discharge_m3s);
+        let shares = (cell.and_then(|cell| self.world.hydrology.seasons(cell)))
             .unwrap_or_else(|| runoff_seasons(&self.climate(direction, ground)));
         let mean = (shares.iter().sum::<f32>() / 12.0).max(1e-6);
         shares.map(|share| share / mean * ground.discharge_m3s)
@@ -179,10 +171,15 @@ fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
         let is_river = river_discharge_m3s > 0.0 && river_distance_m < river_m;
         water = if is_river { Water::River } else { Water::Dry };
     }
+    // A cell's height is that of its ground, above any gorge that its river has cut.
+    let gorge = (tile.id.level == world.grid.level() && water == Water::River)
+        .then(|| river_cell(world, direction, river_discharge_m3s));
+    let river_m =
+        gorge.flatten().map_or(f32::MAX, |cell| world.hydrology.river_height_m[cell].max(0.0));
     let byte = |part: fn(Cover) -> u8| (corners.mix(|i| part(tile.cover[i]).into()) + 0.5) as u8;
     Ground {
         elevation_m: elevation_m.min(surface_m),
-        surface_m,
+        surface_m: surface_m.min(river_m),
         water,
         discharge_m3s: if water == Water::River { river_discharge_m3s } else { 0.0 },
         river_distance_m,
@@ -196,6 +193,17 @@ fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
             exposure: byte(|cover| cover.exposure),
         },
     }
+}
+
+/// The nearby cell whose flow is likest a river's; none for a local stream.
+fn river_cell(world: &World, direction: DVec3, discharge_m3s: f32) -> Option<usize> {
+    let mismatch = |&cell: &usize| {
+        let ratio = (world.hydrology.discharge_m3s[cell] + 1e-6) / (discharge_m3s + 1e-6);
+        ratio.max(1.0 / ratio)
+    };
+    let here = world.grid.cell_at(direction);
+    let nearby = world.grid.neighbours(here).chain([here]).filter(|cell| mismatch(cell) < 8.0);
+    nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)))
 }
 
 /// The distance in metres, and the discharge.

@@ -78,12 +78,20 @@ fn the_sizes_of_towns_fall_with_their_rank() {
 fn roads_keep_to_the_land_and_lanes_to_the_sea() {
     for is_sea_lane in [false, true] {
         let ways = PLANET.roads().filter(|road| road.is_sea_lane == is_sea_lane);
-        let heights_m: Vec<f32> = ways
-            .flat_map(|road| &road.points)
-            .map(|&at| PLANET.world.terrain.elevation_m.sample(at))
-            .collect();
-        let astray = heights_m.iter().filter(|&&m| (m < 0.0) != is_sea_lane).count();
-        assert!(heights_m.len() > 100 && astray * 10 < heights_m.len(), "{astray}");
+        let world = &PLANET.world;
+        let cells: Vec<usize> =
+            ways.flat_map(|road| &road.points).map(|&at| world.grid.cell_at(at)).collect();
+        let is_astray = |&cell: &usize| world.hydrology.network.is_sea(cell) != is_sea_lane;
+        // Both end at ports, which stand on the shore.
+        let lost = cells
+            .iter()
+            .filter(|&&cell| world.grid.neighbours(cell).chain([cell]).all(|of| is_astray(&of)));
+        let (astray, lost) = (cells.iter().filter(|cell| is_astray(cell)).count(), lost.count());
+        assert!(
+            cells.len() > 100 && astray * 5 < cells.len() && lost == 0,
+            "{astray}, {lost} of {}",
+            cells.len()
+        );
     }
 }
 

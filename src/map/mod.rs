@@ -1,6 +1,5 @@
 //! How a world looks on a map: colours, legends and projections, defined once for the window and for exports.
 
-mod bounds;
 pub(crate) mod contour;
 pub(crate) mod drawn;
 pub(crate) mod frame;
@@ -16,7 +15,7 @@ pub(crate) mod provinces;
 mod srgb;
 mod style;
 
-pub use bounds::Bounds;
+pub use crate::sphere::Bounds;
 pub(crate) use legend::{Key, Legend, Tick};
 pub use overlay::tabletop::Lattice;
 pub(crate) use palette::{Axis, Curve, Palette, Ramp};

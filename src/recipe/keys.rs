@@ -4,10 +4,11 @@ use toml::{Table, Value};
 
 use super::{Kind, Recipe, SETTINGS, Setting};
 use crate::base::parse;
-use crate::{Error, Result};
+use crate::{Bounds, Error, LatLon, Result};
 
 /// The greatest height or depth that a range of heights may name.
 pub(crate) const HEIGHT_LIMIT_M: f64 = 100_000.0;
+const MOST_PLACES: usize = 100;
 
 impl Setting {
     /// Finds a setting whatever the letter case, and with `-` or a space for `_`.
@@ -35,8 +36,30 @@ impl Setting {
             Kind::Integer => parse::integer(text)?.into(),
             Kind::Number => parse::number(text)?.into(),
             Kind::Range => parse::numbers::<2>(text, |_, end| parse::number(end))?.to_vec().into(),
+            Kind::Place => held(text.parse::<LatLon>()?)?,
+            Kind::Places => {
+                // A TOML list, of pairs or of texts, becomes what a flag would give.
+                let text = text.replace("],", ";").replace("\",", ";").replace(['[', ']', '"'], "");
+                held(text.split(';').map(str::parse).collect::<Result<Vec<LatLon>>>()?)?
+            }
+            Kind::Bounds => held(text.parse::<Bounds>()?)?,
             Kind::Choice(choices) => parse::one_of(text, &choices())?.into(),
         })
+    }
+
+    /// A value as a recipe file has it, on one line that [`Self::parse`] reads.
+    pub(super) fn written(&self, value: Value) -> Value {
+        let pair = |place: &Value| Value::from(vec![place["lat"].clone(), place["lon"].clone()]);
+        match (self.kind, &value) {
+            (Kind::Place, _) => pair(&value),
+            (Kind::Places, Value::Array(places)) => {
+                places.iter().map(pair).collect::<Vec<_>>().into()
+            }
+            (Kind::Bounds, _) => {
+                ["west", "south", "east", "north"].map(|side| value[side].clone()).to_vec().into()
+            }
+            _ => value,
+        }
     }
 
     fn check(&self, value: &Value) -> Result<()> {
@@ -52,7 +75,7 @@ impl Setting {
         if key == "cells" && value.as_integer().is_some_and(|cells| cells.count_ones() != 1) {
             return refuse("a power of two (32, 64, 128 and so on)".to_owned());
         }
-        if let Some([low, high]) = value.as_array().map(Vec::as_slice) {
+        if let (Kind::Range, Some([low, high])) = (self.kind, value.as_array().map(Vec::as_slice)) {
             let [low, high] = [low, high].map(|end| number_of(end).unwrap_or(f64::NAN));
             if !(-HEIGHT_LIMIT_M <= low && low < high && high <= HEIGHT_LIMIT_M) {
                 return refuse(format!("two heights within ±{HEIGHT_LIMIT_M} m, the lower first"));
@@ -60,6 +83,10 @@ impl Setting {
         }
         Ok(())
     }
+}
+
+fn held(value: impl serde::Serialize) -> Result<Value> {
+    Value::try_from(value).map_err(|error| Error::Invalid(error.to_string()))
 }
 
 impl Recipe {
@@ -80,6 +107,12 @@ impl Recipe {
 
     /// Fails, naming the setting, if any is out of its range or is not a number.
     pub fn validate(&self) -> Result<()> {
+        let seas = self.sea_at.as_deref().unwrap_or_default();
+        Error::unless_within("the number of places in sea_at", Some(seas.len()), 0..=MOST_PLACES)?;
+        seas.iter()
+            .chain(&self.heightmap_centre)
+            .try_for_each(|place| place.checked().map(drop))?;
+        self.heightmap_bounds.map_or(Ok(()), Bounds::validate)?;
         let table = self.table()?;
         SETTINGS.iter().try_for_each(|s| table.get(s.key).map_or(Ok(()), |value| s.check(value)))
     }

@@ -6,6 +6,7 @@ use clap::builder::PossibleValue;
 
 use super::settings::*;
 use crate::base::parse::choices;
+use crate::sphere::{Bounds, LatLon};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
@@ -16,6 +17,10 @@ pub(crate) enum Kind {
     Number,
     /// Two numbers, the lower first.
     Range,
+    Place,
+    /// Written with semicolons between them.
+    Places,
+    Bounds,
     /// One word of a list; each has a name and a line of help.
     Choice(fn() -> Vec<PossibleValue>),
 }
@@ -43,6 +48,10 @@ kinds! {
     u32 => Kind::Integer,
     f64 => Kind::Number,
     [f64; 2] => Kind::Range,
+    LatLon => Kind::Place,
+    Vec<LatLon> => Kind::Places,
+    Bounds => Kind::Bounds,
+    HeightmapBeyond => Kind::Choice(choices::<HeightmapBeyond>),
     TerrainMethod => Kind::Choice(choices::<TerrainMethod>),
     HeightmapSea => Kind::Choice(choices::<HeightmapSea>),
 }

@@ -11,7 +11,7 @@ mod text;
 pub(crate) use keys::HEIGHT_LIMIT_M;
 pub(crate) use kind::Kind;
 pub(crate) use presets::{PRESETS, Preset};
-pub use settings::{HeightmapSea, Recipe, TerrainMethod};
+pub use settings::{HeightmapBeyond, HeightmapSea, Recipe, TerrainMethod};
 pub(crate) use settings::{SETTINGS, Setting};
 pub use size::Size;
 
@@ -42,6 +42,15 @@ impl Recipe {
         let [ours, theirs] = [self, other].map(|recipe| recipe.table().unwrap_or_default());
         let differs = |setting: &&Setting| ours.get(setting.key) != theirs.get(setting.key);
         SETTINGS.iter().filter(|setting| setting.remakes_land()).find(differs)
+    }
+
+    /// With another picture, and none of the settings that were for the last.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_heightmap(mut self, path: std::path::PathBuf) -> Self {
+        for setting in SETTINGS.iter().filter(|setting| setting.group == "Heightmap") {
+            let _ = self.set_value(setting, None);
+        }
+        Self { heightmap: Some(path), ..self }
     }
 
     pub(crate) fn grid(&self) -> Grid {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Kind, SettingType};
+use crate::sphere::{Bounds, LatLon};
 
 /// How the land is first shaped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -36,6 +37,17 @@ pub enum HeightmapSea {
     Light,
     /// The picture has a seabed; flood it to the land share
     Lowest,
+}
+
+/// What lies beyond a picture that shows only a part of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HeightmapBeyond {
+    /// Open sea
+    Ocean,
+    /// Continents that are made from the seed
+    Continents,
 }
 
 /// What the command line, recipe files and the window need to know about one setting.
@@ -145,12 +157,24 @@ settings! {
         deepest_m: f64 = 0.0, 0.0..=30000.0;
     }
     "Heightmap" {
-        /// An equirectangular PNG, JPEG or TIFF to take the terrain from, or `earth`
+        /// A heightmap, or a painted or drawn map, to take the land from; or `earth`
         heightmap: Option<PathBuf> = None;
         /// Metres at the heightmap's black and white; heights are then kept as given
         height_range: Option<[f64; 2]> = None;
         /// How the sea is found in a heightmap that has no height range
         heightmap_sea: HeightmapSea = HeightmapSea::Auto;
+        /// A place where the picture shows the sea; may be repeated
+        sea_at: Option<Vec<LatLon>> = None;
+        /// The picture's grey that is sea level
+        sea_grey: Option<f64> = None, 0.0..=255.0;
+        /// Where a picture of part of the world lies, in degrees
+        heightmap_bounds: Option<Bounds> = None;
+        /// The middle of a picture that is placed by its width
+        heightmap_centre: Option<LatLon> = None;
+        /// The width of a picture of part of the world, whose shape is then kept true
+        heightmap_width_km: Option<f64> = None, 10.0..=100000.0;
+        /// What lies beyond a picture of part of the world
+        heightmap_beyond: HeightmapBeyond = HeightmapBeyond::Ocean;
     }
     "Climate" {
         /// Tilt of the axis in degrees; more gives stronger seasons

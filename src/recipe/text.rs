@@ -157,7 +157,7 @@ impl fmt::Display for Recipe {
             writeln!(out, "{}# {}", if index == 0 { "" } else { "\n" }, group[0].group)?;
             for setting in group {
                 if let Some(value) = self.value(setting) {
-                    writeln!(out, "{} = {value}", setting.key)?;
+                    writeln!(out, "{} = {}", setting.key, setting.written(value))?;
                 }
             }
         }
@@ -183,6 +183,17 @@ mod tests {
             let (heightmap, height_range) = (Some("a b.png".into()), Some([-0.1, 9e3]));
             let recipe = Recipe { seed: seed.to_owned(), heightmap, height_range, ..clean() };
             assert_eq!(recipe.to_string().parse::<Recipe>().unwrap(), recipe);
+        }
+    }
+
+    #[test]
+    fn a_pictures_places_read_back_however_they_are_typed() {
+        let typed =
+            "sea_at = 10N 20W; 0.5,3\nheightmap_bounds = 170,-5,-170,5\nheightmap_centre = 1S 2E";
+        let recipe: Recipe = typed.parse().unwrap();
+        assert_eq!(recipe.to_string().parse::<Recipe>().unwrap(), recipe);
+        for list in ["[[10, -20], [0.5, 3]]", "[\"10,-20\", \"0.5N 3E\"]"] {
+            assert_eq!(format!("sea_at = {list}").parse::<Recipe>().unwrap().sea_at, recipe.sea_at);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The equi-angular cubesphere. A place is a unit vector: +z is the north pole, +x is 0°N 0°E and
 //! +y is 0°N 90°E.
 
+mod bounds;
 pub(crate) mod coordinates;
 mod face;
 mod field;
@@ -9,6 +10,7 @@ mod lat_lon;
 mod place;
 mod tile_id;
 
+pub use bounds::Bounds;
 pub(crate) use face::Face;
 pub(crate) use field::Field;
 pub(crate) use grid::Grid;

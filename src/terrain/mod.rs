@@ -23,7 +23,6 @@ pub use water::Water;
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::sphere::{Field, Grid};
-use crate::terrain::import::Heightmap;
 use crate::terrain::sculpt::Marks;
 use crate::{Progress, Recipe, Result, TerrainMethod};
 
@@ -92,9 +91,7 @@ impl Terrain {
     /// `notes` gets what the user should be told.
     pub fn generate(recipe: &Recipe, progress: &Progress, notes: &mut Vec<String>) -> Result<Self> {
         let Draft { mut elevation_m, wildness, plate, rift, .. } = match &recipe.heightmap {
-            Some(path) => {
-                import::draft(Heightmap::read(path, recipe, progress, notes)?, recipe, progress)?
-            }
+            Some(path) => import::draft(path, recipe, progress, notes)?,
             None => Draft::generate(recipe, progress)?,
         };
         craters::bombard(&mut elevation_m, recipe.craters, recipe.seed_for("craters"));

@@ -1,5 +1,5 @@
-//! Roads, borders and hexes on the globe: a map's own lines, painted in the background around the
-//! place in view and draped over the ground.
+//! Roads, borders, hexes and a picture to trace: painted as a map in the background, around the
+//! place in view, and draped over the ground.
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use super::camera::Camera;
 use super::display::Display;
 use super::listing::Listing;
 use super::task::{Following, Same};
+use super::tracing::Tracing;
 use crate::map::Inks;
 use crate::map::frame::{Frame, Framing};
 use crate::map::overlay::{Canvas, hexes, ways};
@@ -37,6 +38,7 @@ pub(crate) struct Drape {
 #[derive(Clone, PartialEq)]
 pub(super) struct Request {
     listing: Option<Same<Listing>>,
+    tracing: Option<(Same<Tracing>, f32)>,
     has_roads: bool,
     has_realms: bool,
     hex_km: Option<f64>,
@@ -51,10 +53,11 @@ impl Following<Request, Drape> {
         &mut self,
         camera: &Camera,
         listing: Option<&std::sync::Arc<Listing>>,
+        tracing: Option<(Same<Tracing>, f32)>,
         display: &Display,
         waker: &Waker,
     ) {
-        if !display.has_drape() {
+        if !display.has_drape() && tracing.is_none() {
             return *self = Self::default();
         }
         let pose = camera.pose();
@@ -76,6 +79,7 @@ impl Following<Request, Drape> {
             waker,
             Request {
                 listing,
+                tracing,
                 has_roads: roads,
                 has_realms: realms,
                 hex_km,
@@ -131,6 +135,9 @@ impl Request {
                 |at: DVec2| gazetteer.world.terrain.elevation_m.sample(frame.place_at(at).0) > 0.0;
             self.has_roads.then(|| ways::roads(&mut canvas, gazetteer));
             self.has_realms.then(|| ways::borders(&mut canvas, gazetteer, &is_land));
+        }
+        if let Some((tracing, opacity)) = &self.tracing {
+            tracing.0.paint(pixels, &frame, *opacity);
         }
         let mut pixmap = PixmapMut::from_bytes(pixels, SIDE, SIDE)?;
         canvas.into_marks().iter().for_each(|mark| mark.draw(&mut pixmap, 0, false));

@@ -15,6 +15,8 @@ use super::listing::Listings;
 use super::planet::{Planet, Stage};
 use super::render::Scenery;
 use super::task::Following;
+use super::task::Same;
+use super::tracing::Tracing;
 use crate::detail::TileMaker;
 use crate::gazetteer::Gazetteer;
 use crate::map::overlay::Projector;
@@ -92,6 +94,8 @@ pub(crate) struct Globe {
     pub labels: Labels,
     /// The user's changes to the gazetteer.
     pub amendments: Arc<Amendments>,
+    /// A picture over the ground, and its opacity.
+    pub tracing: Option<(Same<Tracing>, f32)>,
     pub listings: Listings,
     /// The CPU time that names took of the last frame.
     pub naming_time: std::time::Duration,
@@ -125,6 +129,7 @@ impl Globe {
             drags: Vec::new(),
             labels: Labels::new(waker.clone()),
             amendments: Arc::default(),
+            tracing: None,
             listings: Listings::default(),
             naming_time: Default::default(),
             drape: Following::default(),
@@ -343,7 +348,13 @@ impl Globe {
             display,
             waker,
         );
-        self.drape.follow(&self.camera, self.listings.whole(), display, waker);
+        self.drape.follow(
+            &self.camera,
+            self.listings.whole(),
+            self.tracing.clone().filter(|(_, opacity)| *opacity > 0.0),
+            display,
+            waker,
+        );
         self.labels.lay_out(&lens, &self.listings, display, is_moving, elapsed_s)
     }
 }

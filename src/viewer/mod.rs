@@ -22,6 +22,7 @@ mod sun;
 mod task;
 #[cfg(test)]
 mod tests;
+mod tracing;
 mod ui;
 mod window;
 

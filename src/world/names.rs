@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::base::hash::Seed;
+use crate::recipe::SETTINGS;
 use crate::{Error, LatLon, Recipe, Result};
 
 /// What a named place is.
@@ -161,6 +162,11 @@ impl World {
     /// The same for worlds that must have the same names.
     pub(crate) fn fingerprint(&self) -> u32 {
         let recipe = Recipe { people: 1.0, heightmap: None, ..self.recipe.clone() };
+        // Only what differs from its default, so that a release with more settings agrees.
+        let usual = Recipe::default();
+        let changed =
+            SETTINGS.iter().filter(|setting| recipe.value(setting) != usual.value(setting));
+        let recipe: Vec<_> = changed.map(|setting| (setting.key, recipe.value(setting))).collect();
         Seed::from_text(&serde_json::json!([recipe, self.sculpting()]).to_string()).key()
     }
 }

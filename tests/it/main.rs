@@ -3,6 +3,7 @@
 mod commands;
 mod engine_exports;
 mod gis_exports;
+mod importing;
 mod layout;
 mod library;
 mod maps;

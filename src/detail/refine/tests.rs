@@ -160,17 +160,6 @@ fn streams_run_below_both_their_banks() {
                     crate::sphere::Place::new((from.place.direction + aside * side).normalize());
                 window.ground_m(&place).unwrap()
             };
-            if streams % 20 == 0 {
-                eprintln!(
-                    "DBG {} floor {} q {} at {} sides {} {}",
-                    spacing_m,
-                    from.floor_m,
-                    reach.discharge_m3s,
-                    height_m(0.0),
-                    height_m(-1.0),
-                    height_m(1.0)
-                );
-            }
             streams += 1;
             in_channels += usize::from(height_m(-1.0).min(height_m(1.0)) > height_m(0.0) + 0.1);
         }

@@ -87,6 +87,12 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
 #[apply(vectorised)]
 pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     const BANK: f32 = 1.1;
+    // A neighbour's valley may have taken the ground below a stream's own floor. It still gets a
+    // channel, at the levels that can show one, unless that would let the sea in.
+    const CHANNEL_SPACING_M: f32 = 100.0;
+    const LEAST_CUT_M: f32 = 0.45;
+    const LOWEST_CUT_M: [f32; 2] = [2.0, 5.0];
+    let least_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { LEAST_CUT_M } else { 0.0 };
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());
     let is_drawn = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
     for reach in reaches.iter().filter(is_drawn) {
@@ -102,7 +108,13 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
             |run| {
                 let (unseated_m, before_m) = (unseated_m.get(run), ground_m.get(run));
                 let seated_m = each_lane(|i| {
-                    let above_m = unseated_m[i] - lerp(from_m, to_m, run.along[i]);
+                    let floor_m = lerp(from_m, to_m, run.along[i]);
+                    // Nor is one that is at its floor cut deeper.
+                    let is_perched = f32::from(u8::from(unseated_m[i] < floor_m));
+                    let cut_m = is_perched
+                        * least_cut_m
+                        * ramp(LOWEST_CUT_M[0], LOWEST_CUT_M[1], unseated_m[i]);
+                    let above_m = at_least(unseated_m[i] - floor_m, cut_m);
                     at_most(
                         before_m[i],
                         unseated_m[i] - above_m * ramp(BANK, 0.0, run.distance[i] - bed),

@@ -15,6 +15,7 @@ const DEEPEST_SEA_M: f32 = 350.0;
 const LONGEST_CELLS: f64 = 3.5;
 /// The river runs over dry land for this many cells above its delta.
 const DRY_CELLS: usize = 3;
+const LEAST_DRY_M: f32 = 2.0;
 /// Each arm runs on under the sea for this many cells, to this depth, so that no land closes it.
 const OUTFALL_CELLS: f64 = 0.4;
 const OUTFALL_M: f32 = -5.0;
@@ -84,7 +85,8 @@ fn runs_over_land(world: &World, cell: usize) -> bool {
     let upstream =
         std::iter::successors(Some(cell), |&at| water.network.donors(at).max_by(by_flow));
     let is_dry = |at: usize| {
-        water.river_height_m[at] > 0.0 && smoothed_m(elevation_m, water.junctions.place(at)) > 0.0
+        water.river_height_m[at] > 0.0
+            && smoothed_m(elevation_m, water.junctions.place(at)) > LEAST_DRY_M
     };
     let sounds = water.sounds(elevation_m);
     let is_far_from_open_water = (water.network.receiver(cell).and_then(|sea| sounds.get(&sea)))

@@ -45,7 +45,8 @@ fn random_recipe(number: u32, most_cells: u32) -> Recipe {
                 let low = rng.random_range(-100_000..99_000);
                 format!("{low},{}", rng.random_range(low + 1..=100_000))
             }
-            Kind::File | Kind::Range => continue,
+            Kind::File | Kind::Range | Kind::Place | Kind::Places | Kind::Bounds => continue,
+            Kind::Number if setting.optional => continue,
             Kind::Switch => rng.random_bool(0.5).to_string(),
             Kind::Integer => value.round().to_string(),
             Kind::Number => value.to_string(),

@@ -39,7 +39,8 @@ fn refusal(bytes: &[u8]) -> String {
 fn layers_of(world: &World) -> Vec<Vec<u8>> {
     let mut sink = LayerSink::default();
     world.store(&mut sink);
-    sink.layers.iter().map(|layer| layer.bytes.to_vec()).collect()
+    let names = serde_json::to_vec(&*crate::gazetteer::register(world)).unwrap();
+    sink.layers.iter().map(|layer| layer.bytes.to_vec()).chain([names]).collect()
 }
 
 /// A save whose checksums are all right, however wrong `edit` makes its header and layers.

@@ -11,7 +11,7 @@ use crate::gazetteer::{Gazetteer, Road, reach_radians};
 use crate::map::lines::{beside, stepped};
 use crate::map::rgb;
 
-/// A road is drawn once its rank's reach spans this many nominal pixels.
+/// A lesser road is drawn once its rank's reach spans this many nominal pixels.
 const LEAST_ROAD_PX: f64 = 55.0;
 /// Ranks up to this are trunk roads.
 const TRUNK_RANK: u8 = 3;
@@ -68,7 +68,7 @@ pub(crate) fn roads(canvas: &mut Canvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2
     let (frame, world, cap) = (canvas.frame, &gazetteer.world, canvas.frame.cap());
     let (scale, cell) = (1.0 / frame.pixel_arc(), world.grid.spacing_radians());
     let is_shown = |road: &&Road| {
-        reach_radians(road.rank) * scale > LEAST_ROAD_PX * canvas.unit
+        (road.rank <= TRUNK_RANK || reach_radians(road.rank) * scale > LEAST_ROAD_PX * canvas.unit)
             && is_near(&road.points, cap, 2.0 * cell)
     };
     let shown: Vec<&Road> = gazetteer.roads().filter(is_shown).collect();

@@ -1,9 +1,17 @@
-//! Reads a user's equirectangular picture and says what it means, on the world's grid.
+//! Reads a user's map and says what it means, on the world's grid.
+//!
+//! A file is decoded to a [`UserMap`]. Its `meaning` is found in the picture's own pixels, as a
+//! [`Heightmap`] of planes; its [`Placement`] puts those on the grid; and `draft` adds what is missing.
 
 mod decode;
 mod draft;
+mod greys;
 mod meaning;
+mod painted;
+mod placement;
+mod plane;
 mod raster;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -12,52 +20,108 @@ use std::io::{BufReader, Cursor};
 use std::path::Path;
 
 pub(super) use draft::draft;
+pub(crate) use placement::Placement;
+pub(crate) use plane::Plane;
+pub(crate) use raster::UserMap;
 
 use crate::recipe::EARTH_NAME;
-use crate::sphere::Field;
 use crate::{Error, Progress, Recipe, Result};
 
 /// The keyword of the PNG text chunk that holds `LO,HI`: metres at black and at white.
 pub(crate) const HEIGHT_RANGE_KEYWORD: &str = "terrella:height-range";
-/// How a note tells a user of the command line to have a picture read another way.
-pub(crate) const OVERRIDING_FLAGS: &str = "give --height-range LO,HI (metres at black and white) \
-    or --heightmap-sea black, dark, light or lowest";
-const EARTH_PNG: &[u8] = include_bytes!("../../../assets/earth.png");
 
-/// What a picture gives. `land` is the share of each cell that is land; `step_m` is the height
-/// between two of the picture's greys.
-pub(crate) enum Heightmap {
+/// How a note tells a user of the command line to have a picture read another way.
+pub(crate) const OVERRIDING_FLAGS: &str = "give --sea-at LAT,LON (a place in the sea), --sea-grey G \
+    (the grey of sea level), --height-range LO,HI (metres at black and white) or --heightmap-sea";
+pub(crate) const PLACING_FLAGS: &str =
+    "give --heightmap-bounds W,S,E,N, or --heightmap-centre and --heightmap-width-km";
+
+const EARTH_PNG: &[u8] = include_bytes!("../../../assets/earth.png");
+/// The ellipsoids of the Earth differ by less than this share.
+const SAME_RADIUS: f64 = 0.005;
+
+/// What a picture gives, as planes of its pixels or as fields of the world's cells. `land` is the
+/// share of each that is land; `step_m` is the height between two of the picture's greys.
+pub(crate) enum Heightmap<T> {
     /// Heights above sea level, to be kept.
-    Metres { elevation_m: Field<f32>, step_m: f32 },
-    /// Land and seabed with no sea level.
-    Relief { elevation_m: Field<f32>, step_m: f32 },
+    Metres { elevation_m: T, step_m: f32 },
+    /// Land and seabed, whose sea level was chosen to meet the land share.
+    Relief { elevation_m: T, step_m: f32 },
     /// The land's heights, with no seabed.
-    Land { land: Field<f32>, elevation_m: Field<f32>, step_m: f32 },
+    Land { land: T, elevation_m: T, step_m: f32 },
+    /// Coasts, and roughly how high the land is.
+    Sketch { land: T, elevation_m: T },
     /// Coasts alone.
-    Mask { land: Field<f32> },
+    Mask { land: T },
 }
 
-impl Heightmap {
-    pub fn read(
-        path: &Path,
-        recipe: &Recipe,
-        progress: &Progress,
-        notes: &mut Vec<String>,
-    ) -> Result<Self> {
-        let job = decode::Job { path, least_width: 4 * recipe.cells as usize, progress };
-        let raster = if path.as_os_str().eq_ignore_ascii_case(EARTH_NAME) && !path.is_file() {
-            job.decode(Cursor::new(EARTH_PNG))?
-        } else {
-            let file = File::open(path).map_err(|error| Error::io(path, error))?;
-            job.decode(BufReader::new(file))?
-        };
-        let [width, height] = raster.source_size;
-        if !(1.8..=2.2).contains(&(width as f64 / height as f64)) {
-            notes.push(format!(
-                "Warning: the heightmap is {width} × {height} pixels, far from the 2:1 of a \
-                 whole-world map, and was stretched to fit."
-            ));
+impl<T> Heightmap<T> {
+    fn map<U>(&self, change: impl Fn(&T) -> U) -> Heightmap<U> {
+        match *self {
+            Self::Metres { ref elevation_m, step_m } => {
+                Heightmap::Metres { elevation_m: change(elevation_m), step_m }
+            }
+            Self::Relief { ref elevation_m, step_m } => {
+                Heightmap::Relief { elevation_m: change(elevation_m), step_m }
+            }
+            Self::Land { ref land, ref elevation_m, step_m } => {
+                Heightmap::Land { land: change(land), elevation_m: change(elevation_m), step_m }
+            }
+            Self::Sketch { ref land, ref elevation_m } => {
+                Heightmap::Sketch { land: change(land), elevation_m: change(elevation_m) }
+            }
+            Self::Mask { ref land } => Heightmap::Mask { land: change(land) },
         }
-        Ok(meaning::interpret(&raster, recipe, notes))
     }
+
+    pub fn elevation_m(&self) -> Option<&T> {
+        match self {
+            Self::Metres { elevation_m, .. }
+            | Self::Relief { elevation_m, .. }
+            | Self::Land { elevation_m, .. }
+            | Self::Sketch { elevation_m, .. } => Some(elevation_m),
+            Self::Mask { .. } => None,
+        }
+    }
+}
+
+impl Heightmap<Plane> {
+    pub fn land(&self) -> Plane {
+        match self {
+            Self::Metres { elevation_m, .. } | Self::Relief { elevation_m, .. } => {
+                elevation_m.map(|metres| f32::from(metres > 0.0))
+            }
+            Self::Land { land, .. } | Self::Sketch { land, .. } | Self::Mask { land } => {
+                land.clone()
+            }
+        }
+    }
+}
+
+impl UserMap {
+    /// The picture may be averaged down to `least_width` pixels.
+    pub fn read(path: &Path, least_width: usize, progress: &Progress) -> Result<Self> {
+        let job = decode::Job { path, least_width, progress };
+        if path.as_os_str().eq_ignore_ascii_case(EARTH_NAME) && !path.is_file() {
+            return job.decode(Cursor::new(EARTH_PNG));
+        }
+        job.decode(BufReader::new(File::open(path).map_err(|error| Error::io(path, error))?))
+    }
+
+    /// `notes` gets all that was assumed.
+    pub fn understand(
+        &self,
+        recipe: &Recipe,
+        notes: &mut Vec<String>,
+    ) -> Result<(Heightmap<Plane>, Placement)> {
+        let placement = Placement::of(self, recipe, notes)?;
+        Ok((meaning::interpret(self, placement, recipe, notes)?, placement))
+    }
+}
+
+/// The radius that a file gives for its planet, unless that is the Earth's or no recipe could have it.
+pub(crate) fn stated_radius_km(path: &Path) -> Option<f64> {
+    let radius_km = decode::stated(path)?.radius_km?;
+    let is_other = (radius_km / Recipe::default().radius_km - 1.0).abs() > SAME_RADIUS;
+    (is_other && Recipe { radius_km, ..Recipe::default() }.validate().is_ok()).then_some(radius_km)
 }

@@ -1,10 +1,13 @@
 //! A picture, averaged down as it is decoded so that memory follows the world's size, not the file's.
 
-use std::f64::consts::PI;
+use glam::{Vec2, Vec3};
 
-use crate::base::math::lerp;
-use crate::sphere::{Field, Grid, LatLon};
+use super::plane::Plane;
+use crate::{Bounds, LatLon};
 
+/// The shares of red and blue in a colour's grey.
+const RED_SHARE: f32 = 0.299;
+const BLUE_SHARE: f32 = 0.114;
 /// About this many of the file's own pixels are kept, to judge what kind of picture it is.
 const SURVEY_PIXELS: usize = 200_000;
 
@@ -13,12 +16,12 @@ const SURVEY_PIXELS: usize = 200_000;
 pub(super) struct Pixel {
     /// In the file's own units; not finite where it is transparent or has no data.
     pub grey: f32,
-    /// Blue less red, in the same units.
-    pub blueness: f32,
+    /// Red and blue, each less green, in the same units.
+    pub tint: Vec2,
 }
 
 impl Pixel {
-    pub const CLEAR: Self = Self { grey: f32::NAN, blueness: 0.0 };
+    pub const CLEAR: Self = Self { grey: f32::NAN, tint: Vec2::ZERO };
 
     /// From grey, grey and alpha, RGB or RGBA.
     #[inline]
@@ -27,10 +30,10 @@ impl Pixel {
             [_, alpha] | [_, _, _, alpha] if alpha < opaque / 2.0 => Self::CLEAR,
             // Written so that equal channels give exactly their value.
             [red, green, blue, ..] => Self {
-                grey: green + 0.299 * (red - green) + 0.114 * (blue - green),
-                blueness: blue - red,
+                grey: green + RED_SHARE * (red - green) + BLUE_SHARE * (blue - green),
+                tint: Vec2::new(red, blue) - green,
             },
-            [grey, ..] => Self { grey, blueness: 0.0 },
+            [grey, ..] => Self { grey, tint: Vec2::ZERO },
             [] => Self::CLEAR,
         }
     }
@@ -61,24 +64,39 @@ impl Bin {
     }
 }
 
-pub(super) struct Raster {
-    pub source_size: [usize; 2],
-    /// The value of white, for formats that fix it.
-    pub white: Option<f32>,
-    /// Metres at black and white, if the file says.
+/// What a file says of itself.
+#[derive(Default)]
+pub(super) struct Stated {
+    /// Metres at black and white.
     pub height_range: Option<[f64; 2]>,
+    /// Metres at a value of 0, and for each unit more.
+    pub scale_m: Option<[f64; 2]>,
     pub is_georeferenced: bool,
-    /// The least and greatest opaque values.
-    pub extremes: [f32; 2],
-    pub survey: Vec<Pixel>,
-    survey_stride: usize,
-    size: [usize; 2],
-    bin_of_column: Vec<usize>,
-    bins: Vec<Bin>,
+    pub bounds: Option<Bounds>,
+    /// A centre, and a width in kilometres.
+    pub square: Option<(LatLon, f64)>,
+    /// The name of a projection that cannot be placed.
+    pub projection: Option<String>,
+    pub radius_km: Option<f64>,
 }
 
-impl Raster {
-    pub fn new(source_size: [usize; 2], least_width: usize) -> Self {
+pub(crate) struct UserMap {
+    pub source_size: [usize; 2],
+    /// The value of white, for formats that fix it.
+    pub(super) white: Option<f32>,
+    pub(super) stated: Stated,
+    /// The least and greatest opaque values.
+    pub(super) extremes: [f32; 2],
+    pub(super) survey: Vec<Pixel>,
+    survey_stride: usize,
+    bin_of_column: Vec<usize>,
+    bins: Plane<Bin>,
+    /// The sum of each bin's tints; empty for a picture in greys.
+    tints: Plane<Vec2>,
+}
+
+impl UserMap {
+    pub(super) fn new(source_size: [usize; 2], least_width: usize) -> Self {
         let [width, height] = source_size;
         // The floor keeps a bin's pixel count within 16 bits.
         let least_width = least_width.max(1024);
@@ -87,24 +105,24 @@ impl Raster {
         Self {
             source_size,
             white: None,
-            height_range: None,
-            is_georeferenced: false,
+            stated: Stated::default(),
             extremes: [f32::INFINITY, f32::NEG_INFINITY],
             survey: Vec::new(),
             survey_stride: (width * height / SURVEY_PIXELS).isqrt().max(1),
-            size,
             bin_of_column: (0..width).map(|x| (2 * x + 1) * size[0] / (2 * width)).collect(),
-            bins: vec![Bin::default(); size[0] * size[1]],
+            bins: Plane { size, values: vec![Bin::default(); size[0] * size[1]] },
+            tints: Plane { size: [0; 2], values: Vec::new() },
         }
     }
 
     /// Takes pixels of row `y`, each with its column.
-    pub fn add_row(&mut self, y: usize, pixels: impl Iterator<Item = (usize, Pixel)>) {
-        let row = (2 * y + 1) * self.size[1] / (2 * self.source_size[1]);
-        let bins = &mut self.bins[row * self.size[0]..][..self.size[0]];
+    pub(super) fn add_row(&mut self, y: usize, pixels: impl Iterator<Item = (usize, Pixel)>) {
+        let size = self.bins.size;
+        let first = (2 * y + 1) * size[1] / (2 * self.source_size[1]) * size[0];
         let is_surveyed = y.is_multiple_of(self.survey_stride);
         for (x, pixel) in pixels {
-            let bin = &mut bins[self.bin_of_column[x]];
+            let index = first + self.bin_of_column[x];
+            let bin = &mut self.bins.values[index];
             bin.pixels += 1;
             if pixel.grey.is_finite() {
                 bin.sum += pixel.grey;
@@ -112,6 +130,11 @@ impl Raster {
                 bin.lit += u16::from(pixel.grey > 0.0);
                 let [least, greatest] = self.extremes;
                 self.extremes = [least.min(pixel.grey), greatest.max(pixel.grey)];
+                if pixel.tint != Vec2::ZERO {
+                    self.tints.size = size;
+                    self.tints.values.resize(size[0] * size[1], Vec2::ZERO);
+                    self.tints.values[index] += pixel.tint;
+                }
             }
             if is_surveyed && x.is_multiple_of(self.survey_stride) {
                 self.survey.push(pixel);
@@ -119,77 +142,58 @@ impl Raster {
         }
     }
 
-    /// Puts a quantity on the grid: averaged over each cell where pixels are smaller than cells,
-    /// and interpolated where they are larger.
-    pub fn resample(&self, grid: &Grid, quantity: impl Fn(Bin) -> f32) -> Field<f32> {
-        let plane =
-            Plane { size: self.size, values: self.bins.iter().map(|&b| quantity(b)).collect() };
-        let [width, height] = self.size.map(|length| length as f64);
-        let cell_angle = grid.spacing_m() / grid.radius_m();
-        Field::from_fn(grid, |cell| {
-            let direction = grid.direction(cell);
-            let place = LatLon::of(direction);
-            let x = (place.lon / 360.0 + 0.5) * width - 0.5;
-            let y = (0.5 - place.lat / 180.0) * height - 0.5;
-            let parallel = direction.truncate().length().max(cell_angle);
-            let columns = taps(x, cell_angle * width / (2.0 * PI * parallel));
-            let rows = taps(y, cell_angle * height / PI);
-            let count = columns.len() * rows.len();
-            if count == 1 {
-                return plane.cubic(x, y);
+    pub(super) fn plane<T: Send>(&self, quantity: impl Fn(Bin) -> T + Sync) -> Plane<T> {
+        self.bins.map(quantity)
+    }
+
+    /// Floats and wide integers fix no white, so take the first usual one that fits.
+    pub(super) fn black_and_white(&self) -> [f32; 2] {
+        let [least, greatest] = self.extremes;
+        let usual = [1.0, 255.0, 65_535.0, u32::MAX as f32].into_iter().find(|&w| greatest <= w);
+        match self.white.or(usual) {
+            Some(white) if least >= 0.0 => [0.0, white],
+            _ => [least, greatest.max(least + 1e-3)],
+        }
+    }
+
+    /// Red, green and blue from 0 to 1, no more than so many pixels a side; `None` is transparent.
+    pub fn colours(&self, most_pixels: usize) -> Plane<Option<Vec3>> {
+        let ([black, white], [width, height]) = (self.black_and_white(), self.bins.size);
+        let size = [width, height]
+            .map(|side| (side * most_pixels).div_ceil(width.max(height).max(most_pixels)));
+        let span = |at: usize, length: usize, of: usize| at * length / of..(at + 1) * length / of;
+        Plane::from_fn(size, |x, y| {
+            let (mut sum, mut opaque, mut pixels) = (Vec3::ZERO, 0.0, 0.0);
+            let columns = span(x, width, size[0]);
+            for at in
+                span(y, height, size[1]).flat_map(|y| columns.clone().map(move |x| y * width + x))
+            {
+                let (bin, tint) =
+                    (self.bins.values[at], self.tints.values.get(at).copied().unwrap_or_default());
+                sum += tint.extend(bin.sum);
+                (opaque, pixels) = (opaque + f32::from(bin.opaque), pixels + f32::from(bin.pixels));
             }
-            let places = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
-            places.map(|(x, y)| plane.linear(x, y)).sum::<f32>() / count as f32
+            let Vec3 { x: red, y: blue, z: grey } = sum / opaque;
+            let green = grey - RED_SHARE * red - BLUE_SHARE * blue - black;
+            (2.0 * opaque > pixels).then(|| (green + Vec3::new(red, 0.0, blue)) / (white - black))
         })
     }
-}
 
-/// Places that, each a pixel wide, cover a footprint.
-fn taps(centre: f64, footprint: f64) -> impl ExactSizeIterator<Item = f64> + Clone {
-    let count = ((footprint + 0.75) as usize).clamp(1, 12);
-    let gap = if count > 1 { (footprint - 1.0) / (count - 1) as f64 } else { 0.0 };
-    (0..count).map(move |i| centre + gap * (i as f64 - (count - 1) as f64 / 2.0))
-}
-
-struct Plane {
-    size: [usize; 2],
-    values: Vec<f32>,
-}
-
-impl Plane {
-    /// Wraps at 180°, and continues over the poles.
-    fn at(&self, mut x: i32, mut y: i32) -> f32 {
-        let [width, height] = self.size.map(|length| length as i32);
-        if !(0..height).contains(&y) {
-            y = (if y < 0 { -1 - y } else { 2 * height - 1 - y }).clamp(0, height - 1);
-            x += width / 2;
+    /// Turns and mirrors it as an EXIF or TIFF orientation, from 1 to 8, asks.
+    pub(super) fn orient(&mut self, orientation: u16) {
+        fn turned<T: Copy + Send + Sync>(plane: &Plane<T>, orientation: u16) -> Plane<T> {
+            let ([width, height], is_swapped) = (plane.size, orientation > 4);
+            Plane::from_fn(if is_swapped { [height, width] } else { [width, height] }, |x, y| {
+                let (x, y) = if is_swapped { (y, x) } else { (x, y) };
+                let x = if matches!(orientation, 2 | 3 | 7 | 8) { width - 1 - x } else { x };
+                let y = if matches!(orientation, 3 | 4 | 6 | 7) { height - 1 - y } else { y };
+                plane.values[y * width + x]
+            })
         }
-        if !(0..width).contains(&x) {
-            x = x.rem_euclid(width);
+        if (2..=8).contains(&orientation) {
+            (self.bins, self.tints) =
+                (turned(&self.bins, orientation), turned(&self.tints, orientation));
+            self.source_size.rotate_left(usize::from(orientation > 4));
         }
-        self.values[y as usize * self.size[0] + x as usize]
     }
-
-    fn linear(&self, x: f64, y: f64) -> f32 {
-        let [(x, along), (y, down)] = [x, y].map(split);
-        let row = |y| lerp(self.at(x, y), self.at(x + 1, y), along);
-        lerp(row(y), row(y + 1), down)
-    }
-
-    fn cubic(&self, x: f64, y: f64) -> f32 {
-        let [(x, along), (y, down)] = [x, y].map(split);
-        let row = |dy| catmull_rom([-1, 0, 1, 2].map(|dx| self.at(x + dx, y + dy)), along);
-        catmull_rom([-1, 0, 1, 2].map(row), down)
-    }
-}
-
-fn split(coordinate: f64) -> (i32, f32) {
-    let whole = coordinate.floor();
-    (whole as i32, (coordinate - whole) as f32)
-}
-
-/// Held between the middle two values, since an overshoot beside a cliff would invent a coast.
-fn catmull_rom([a, b, c, d]: [f32; 4], t: f32) -> f32 {
-    let bend = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
-    (b + 0.5 * t * (c - a + t * bend)).max(b.min(c)).min(b.max(c))
 }

@@ -4,6 +4,7 @@ use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb};
 use tiff::encoder::{TiffEncoder, colortype};
 
 use super::*;
+use crate::sphere::Field;
 use crate::terrain::Terrain;
 use crate::{HeightmapSea, LatLon};
 
@@ -238,7 +239,9 @@ fn corrupt_files_never_panic() {
     let progress = Progress::default();
     let job = decode::Job { path: Path::new("fuzz"), least_width: 128, progress: &progress };
     let recipe = Recipe { cells: 32, ..Recipe::default() };
-    for file in [png(grey()), encoded(grey(), ImageFormat::Jpeg), small_tiff.into_inner()] {
+    let others = [ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Gif, ImageFormat::WebP];
+    let others = others.map(|format| encoded(DynamicImage::from(grey()).to_rgb8(), format));
+    for file in [png(grey()), small_tiff.into_inner()].into_iter().chain(others) {
         let mut refused = 0;
         for case in 0..400 {
             let mut file = file.clone();
@@ -248,10 +251,136 @@ fn corrupt_files_never_panic() {
                 file[at] = hash as u8;
             }
             match job.decode(Cursor::new(file)) {
-                Ok(raster) => drop(meaning::interpret(&raster, &recipe, &mut Vec::new())),
+                Ok(map) => drop(map.understand(&recipe, &mut Vec::new())),
                 Err(_) => refused += 1,
             }
         }
         assert!(refused > 0);
     }
+}
+
+fn greys(grey: impl Fn(u8) -> u8) -> Vec<u8> {
+    png(picture(SIZE, |place| Luma([grey(continent(place))])))
+}
+
+fn assert_earthlike(world: &Imported) {
+    assert!(world.misplaced() < 0.006, "{}: {}", world.misplaced(), world.notes);
+    let highest_m = world.elevation_m.iter().copied().fold(0.0, f32::max);
+    assert!(world.at(OCEAN) < -1000.0 && (1000.0..9000.0).contains(&highest_m), "{}", world.notes);
+}
+
+#[test]
+fn a_sea_at_some_grey_is_found_or_can_be_given() {
+    let flat = greys(|height| if height == 0 { 35 } else { 36 + height });
+    assert_earthlike(&import(&flat));
+    assert_earthlike(&try_import(&flat, |r| r.sea_at = Some(vec![OCEAN])).unwrap());
+    let seabed = |place: LatLon| (place.lat + 90.0) as u8 / 6;
+    let shelved = png(picture(SIZE, |at| {
+        Luma([if continent(at) > 0 { 50 + continent(at) } else { 1 + seabed(at) }])
+    }));
+    assert_earthlike(&import(&shelved));
+    let flooded = try_import(&shelved, |r| r.sea_grey = Some(60.0)).unwrap();
+    assert!(flooded.at(PLAIN) < 0.0 && flooded.at(PEAK) > 4000.0);
+}
+
+#[test]
+fn a_transparent_margin_leaves_the_maps_own_sea() {
+    let alpha = |place: LatLon| if place.lat.abs() < 70.0 { 255 } else { 0 };
+    assert_earthlike(&import(&png(picture(SIZE, |at| LumaA([continent(at), alpha(at)])))));
+}
+
+#[test]
+fn highlands_stand_where_tones_or_tints_put_them() {
+    let tones = greys(|height| [20, 110, 160][usize::from(height > 0) + usize::from(height > 40)]);
+    let tint = |height: u8| {
+        if height == 0 { [170, 210, 240] } else { [90 + height / 4, 150 - height / 3, 60] }
+    };
+    for file in [tones, png(picture(SIZE, |place| Rgb(tint(continent(place)))))] {
+        let world = import(&file);
+        assert_earthlike(&world);
+        assert!(world.at(PEAK) > 1200.0 && world.at(PLAIN) < 700.0, "{}", world.notes);
+    }
+}
+
+#[test]
+fn a_painted_or_drawn_map_gives_its_coasts_through_noise_and_a_grid() {
+    let is_coast = |at: LatLon| {
+        (at.direction().angle_between(PEAK.direction()).to_degrees() - 45.0).abs() < 0.3
+    };
+    let paper = [215, 200, 170];
+    for (sea, land) in [
+        ([20, 40, 110], [70, 120, 50]),
+        (paper, [170, 150, 110]),
+        (paper, paper),
+        ([255; 3], [255; 3]),
+    ] {
+        let map = picture([1200, 600], |at| {
+            let colour = if continent(at) > 0 { land } else { sea };
+            let is_grid =
+                (at.lat + 0.1).rem_euclid(30.0) < 0.3 || (at.lon + 0.1).rem_euclid(30.0) < 0.3;
+            Rgb(if is_coast(at) {
+                [20; 3]
+            } else {
+                colour.map(|of: u8| of - u8::from(is_grid) * (of / 4))
+            })
+        });
+        assert_earthlike(&import(&encoded(map, ImageFormat::Jpeg)));
+    }
+}
+
+#[test]
+fn a_place_in_the_sea_settles_which_colour_it_is() {
+    let black_land = greys(|height| if height > 0 { 0 } else { 255 });
+    let world = try_import(&black_land, |r| (r.sea_at, r.land) = (Some(vec![OCEAN]), 0.5)).unwrap();
+    assert_earthlike(&world);
+    assert!(world.notes.contains("land share is not used"));
+}
+
+#[test]
+fn a_part_of_a_world_keeps_its_shape_and_has_ocean_or_continents_beyond() {
+    let is_in_disc = |x: u32, y: u32| x.abs_diff(150).pow(2) + y.abs_diff(100).pow(2) < 80 * 80;
+    let disc = png(ImageBuffer::from_fn(300, 200, |x, y| Luma([255 * u8::from(is_in_disc(x, y))])));
+    let centre = LatLon::new(70.0, 175.0);
+    let place = |beyond| {
+        try_import(&disc, |recipe| {
+            (recipe.heightmap_centre, recipe.heightmap_width_km) = (Some(centre), Some(6000.0));
+            recipe.heightmap_beyond = beyond;
+        })
+    };
+    for (beyond, far_land) in
+        [(crate::HeightmapBeyond::Ocean, 0..1), (crate::HeightmapBeyond::Continents, 3000..9000)]
+    {
+        let (heights_m, mut far) = (place(beyond).unwrap().elevation_m, 0);
+        for (cell, &metres) in heights_m.iter().enumerate() {
+            match heights_m.grid().direction(cell).angle_between(centre.direction()) * 6371.0 {
+                ..1500.0 => assert!(metres > 0.0),
+                1700.0..2000.0 => assert!(metres < 0.0),
+                2000.0.. => far += usize::from(metres > 0.0),
+                _ => {}
+            }
+        }
+        assert!(far_land.contains(&far), "{far}");
+    }
+}
+
+#[test]
+fn every_ordinary_format_and_orientation_gives_the_same_coasts() {
+    let map = DynamicImage::from(picture(SIZE, |place| {
+        Rgb([if continent(place) > 0 { 255u8 } else { 0 }; 3])
+    }));
+    let mut files = [ImageFormat::Bmp, ImageFormat::Gif, ImageFormat::WebP]
+        .map(|of| encoded(map.clone(), of))
+        .to_vec();
+    files.push([encoded(map.clone(), ImageFormat::Jpeg), vec![0xff, 0xda, 1, 2, 3]].concat());
+    for (orientation, stored) in
+        [(3, map.rotate180()), (6, map.rotate270()), (7, map.rotate90().flipv())]
+    {
+        let (mut file, exif) = (Vec::new(), b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0");
+        let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut file);
+        let exif = [&exif[..], &[orientation, 0, 0, 0, 0, 0, 0, 0]].concat();
+        image::ImageEncoder::set_exif_metadata(&mut encoder, exif).unwrap();
+        encoder.encode_image(&stored).unwrap();
+        files.push(file);
+    }
+    files.iter().for_each(|file| assert_earthlike(&import(file)));
 }

@@ -223,7 +223,7 @@ mod tests {
             right radius_m up exaggeration forward pixel_angle zenith altitude_m sun exposure
             map_light layer_opacity noise_cell seed noise_fraction clouds months month_share spin
             pixels_per_point river_threshold_m3s axis contour_step_m graticule_step_deg
-            regional_level simple_level
+            regional_level simple_level drape_east near_drape_radii drape_north far_drape_radii
         );
         assert_laid_out_alike("View", size_of::<Uniforms>(), &fields);
     }

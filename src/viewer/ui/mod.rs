@@ -7,6 +7,7 @@
 mod chrome;
 mod export;
 mod files;
+mod import;
 mod inspect;
 mod layers;
 mod places;

@@ -7,6 +7,7 @@ use bevy_egui::egui::{Context, Order, Rect, Ui};
 use super::chrome::{self, Notices};
 use super::export::Exporter;
 use super::files::{self, Files, Folders, Preferences, Store};
+use super::import::{self, Importer};
 use super::inspect::{self, Flat, Inspection};
 use super::places::PlacesPage;
 use super::recipe::{self, RecipePage};
@@ -26,6 +27,7 @@ pub struct Workbench {
     pub inspection: Inspection,
     pub places_page: PlacesPage,
     pub exporter: Exporter,
+    pub importer: Importer,
     pub notices: Notices,
     pub shows_help: bool,
     pub alarm: Alarm,
@@ -61,6 +63,7 @@ impl Workbench {
             places_page: PlacesPage::default(),
             hex_km: None,
             exporter: Exporter::default(),
+            importer: Importer::default(),
             notices: Notices::default(),
             shows_help: false,
             alarm: Alarm::default(),
@@ -175,6 +178,7 @@ impl Workbench {
 
         chrome::help(ctx, &mut self.shows_help);
         recipe::dialogs(ctx, self, globe);
+        import::dialog(ctx, self, globe);
         files::dialogs(ctx, self, globe);
         self.cover_scripts(ctx, globe);
         share_input(ctx, stage, self.files.picker.is_open(), globe);

@@ -5,8 +5,8 @@ use std::io::{Cursor, Read};
 use image::ImageDecoder;
 use image::codecs::jpeg::JpegDecoder;
 
-use super::{Job, MAX_BUFFER_BYTES};
-use crate::terrain::import::raster::{Pixel, Raster};
+use super::Job;
+use crate::terrain::import::raster::{Pixel, UserMap};
 use crate::{Error, Result};
 
 const START_OF_SCAN: u8 = 0xda;
@@ -15,25 +15,19 @@ const BLOCK: usize = 8;
 /// A block takes at least one bit.
 const MOST_PIXELS_A_BYTE: u64 = (8 * BLOCK * BLOCK) as u64;
 
-pub(super) fn decode(job: &Job, mut file: impl Read, file_bytes: u64) -> Result<Raster> {
-    let too_large =
-        || job.too_large("a JPEG is decoded whole, and this one needs over 1 GiB; save it as PNG");
-    if file_bytes > MAX_BUFFER_BYTES as u64 {
-        return Err(too_large());
-    }
+pub(super) fn decode(job: &Job, mut file: impl Read, file_bytes: u64) -> Result<UserMap> {
+    job.check_fits(file_bytes)?;
     let mut encoded = Vec::new();
     file.read_to_end(&mut encoded).map_err(|error| Error::io(job.path, error))?;
     // The decoder would fill what is missing with grey, which would become land.
-    let last = |marker: u8| encoded.windows(2).rposition(|pair| pair == [0xff, marker]);
-    if last(END_OF_IMAGE) <= last(START_OF_SCAN) {
+    if !has_end(&encoded) {
         return Err(job.damaged("its end is missing"));
     }
-    let decoder = JpegDecoder::new(Cursor::new(encoded)).map_err(|error| job.damaged(error))?;
+    let mut decoder = JpegDecoder::new(Cursor::new(encoded)).map_err(|error| job.damaged(error))?;
     let (width, height) = decoder.dimensions();
     let mut raster = job.raster(width, height, file_bytes * MOST_PIXELS_A_BYTE)?;
-    if decoder.total_bytes() > MAX_BUFFER_BYTES as u64 {
-        return Err(too_large());
-    }
+    job.check_fits(decoder.total_bytes())?;
+    let orientation = decoder.orientation().map_or(1, |of| of.to_exif().into());
     let channels = usize::from(decoder.color_type().channel_count());
     let mut bytes = vec![0; decoder.total_bytes() as usize];
     decoder.read_image(&mut bytes).map_err(|error| job.damaged(error))?;
@@ -52,7 +46,25 @@ pub(super) fn decode(job: &Job, mut file: impl Read, file_bytes: u64) -> Result<
         job.advance(band * BLOCK, height)?;
     }
     raster.white = Some(255.0);
+    raster.orient(orientation);
     Ok(raster)
+}
+
+/// Whether the picture's own end follows its first scan. A thumbnail before it and bytes after it
+/// may hold markers too.
+fn has_end(encoded: &[u8]) -> bool {
+    let mut rest = encoded.get(2..).unwrap_or_default();
+    while let &[first, marker, high, low, ..] = rest {
+        let length = match (first, marker) {
+            (0xff, START_OF_SCAN) => {
+                return rest.array_windows().any(|&pair| pair == [0xff, END_OF_IMAGE]);
+            }
+            (0xff, ..0xff) => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => 1,
+        };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    false
 }
 
 /// In a block that holds a coast, black ripples: about half of it is clipped at black, and the

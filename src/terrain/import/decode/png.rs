@@ -2,11 +2,12 @@
 
 use std::io::{BufRead, Seek};
 
+use image::metadata::Orientation;
 use png::{BitDepth, Decoder, Transformations};
 
 use super::Job;
 use crate::terrain::import::HEIGHT_RANGE_KEYWORD;
-use crate::terrain::import::raster::{Pixel, Raster};
+use crate::terrain::import::raster::{Pixel, UserMap};
 use crate::{Error, Result};
 
 const DEFLATE_BEST_RATIO: u64 = 1032;
@@ -21,7 +22,7 @@ const ADAM7: [[usize; 4]; 7] = [
     [0, 1, 1, 2],
 ];
 
-pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> Result<Raster> {
+pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> Result<UserMap> {
     let mut decoder = Decoder::new(file);
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_iccp_chunk(true);
@@ -61,8 +62,10 @@ pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> R
     if let Some(chunk) = texts.iter().find(|chunk| chunk.keyword == HEIGHT_RANGE_KEYWORD) {
         let reason = format!("its {HEIGHT_RANGE_KEYWORD} text is not LO,HI in metres");
         let range = parse_range(&chunk.text).ok_or_else(|| Error::bad_file(job.path, reason))?;
-        raster.height_range = Some(range);
+        raster.stated.height_range = Some(range);
     }
+    let exif = reader.info().exif_metadata.as_deref();
+    raster.orient(exif.and_then(Orientation::from_exif_chunk).map_or(1, |of| of.to_exif().into()));
     Ok(raster)
 }
 

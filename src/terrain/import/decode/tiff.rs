@@ -1,21 +1,59 @@
 //! TIFF with integers or floats, a strip or a tile at a time.
 
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Cursor, Read, Seek};
 
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
-use super::{Job, MAX_BUFFER_BYTES};
-use crate::terrain::import::raster::{Pixel, Raster};
+use super::{Job, MAX_BUFFER_BYTES, geotags};
+use crate::terrain::import::raster::{Pixel, UserMap};
 use crate::{Error, Result};
 
-/// Generous: LZW reaches about 1,400 and Deflate 1,032.
-const BEST_RATIO: u64 = 4096;
-/// GIS programs mark missing data with numbers near the end of a float's range.
+/// Generous: Zstandard reaches about 30,000.
+const BEST_RATIO: u64 = 1 << 16;
+/// GIS programs mark missing data with numbers near the end of a float's range, or with these.
 const NO_DATA_BEYOND: f32 = 1e30;
+const USUAL_NO_DATA: [f32; 4] = [-32_768.0, -32_767.0, -99_999.0, i32::MIN as f32];
+const PALETTE: u16 = 3;
 
-pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> Result<Raster> {
+pub(super) fn decode(job: &Job, mut file: impl BufRead + Seek, file_bytes: u64) -> Result<UserMap> {
+    let io = |error| Error::io(job.path, error);
+    let colours = Decoder::new(&mut file)
+        .and_then(|mut of| of.get_tag_unsigned(Tag::PhotometricInterpretation));
+    file.rewind().map_err(io)?;
+    if !matches!(colours, Ok(PALETTE)) {
+        return decode_samples(job, file, file_bytes, false);
+    }
+    job.check_fits(file_bytes)?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(io)?;
+    relabel_as_greys(&mut bytes);
+    decode_samples(job, Cursor::new(bytes), file_bytes, true)
+}
+
+/// The library refuses a palette, but reads its indices if they are called greys.
+fn relabel_as_greys(bytes: &mut [u8]) {
+    // The entry of one short that says so, in each byte order, in plain TIFF and in BigTIFF.
+    let entries: [&[u8]; 4] = [
+        &[6, 1, 3, 0, 1, 0, 0, 0, 3],
+        &[1, 6, 0, 3, 0, 0, 0, 1, 0, 3],
+        &[6, 1, 3, 0, 1, 0, 0, 0, 0, 0, 0, 0, 3],
+        &[1, 6, 0, 3, 0, 0, 0, 0, 0, 0, 0, 1, 0, 3],
+    ];
+    for at in 0..bytes.len() {
+        if let Some(entry) = entries.iter().find(|entry| bytes[at..].starts_with(entry)) {
+            bytes[at + entry.len() - 1] = 1;
+        }
+    }
+}
+
+fn decode_samples(
+    job: &Job,
+    file: impl Read + Seek,
+    file_bytes: u64,
+    has_palette: bool,
+) -> Result<UserMap> {
     let failed = |error| match error {
         TiffError::LimitsExceeded => {
             job.too_large("one strip of this TIFF needs over 1 GiB; save it in tiles or as PNG")
@@ -31,7 +69,15 @@ pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> R
     let colour = decoder.colortype().map_err(failed)?;
     let (bits, samples) = (colour.bit_depth(), usize::from(colour.num_samples()));
     let pixel_bits = (u64::from(bits) * samples as u64).max(1);
-    let mut raster = job.raster(width, height, file_bytes * BEST_RATIO * 8 / pixel_bits)?;
+    let lengths = decoder
+        .get_tag_u64_vec(Tag::TileByteCounts)
+        .or_else(|_| decoder.get_tag_u64_vec(Tag::StripByteCounts));
+    let lengths = lengths.map_err(failed)?;
+    let most_pixels =
+        if lengths.contains(&0) { u64::MAX } else { file_bytes * BEST_RATIO * 8 / pixel_bits };
+    let mut raster = job.raster(width, height, most_pixels)?;
+    let palette =
+        has_palette.then(|| decoder.get_tag_u16_vec(Tag::ColorMap)).transpose().map_err(failed)?;
 
     let has_alpha = matches!(
         decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(failed)?.as_deref(),
@@ -47,21 +93,37 @@ pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> R
         decoder.find_tag_unsigned(Tag::PlanarConfiguration).map_err(failed)? == Some(2u16);
     let no_data = decoder.get_tag_ascii_string(Tag::GdalNodata).ok();
     let no_data = no_data.and_then(|text| text.trim().parse::<f32>().ok());
-    raster.is_georeferenced = matches!(decoder.find_tag(Tag::GeoKeyDirectoryTag), Ok(Some(_)));
-
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
     let across = width.div_ceil(chunk_width.max(1));
     let chunks = across * height.div_ceil(chunk_height.max(1));
     let (planes, stride) = if is_planar { (channels as u32, 1) } else { (1, samples) };
     for chunk in 0..chunks {
-        let read = (0..planes).map(|plane| decoder.read_chunk(chunk + plane * chunks));
-        let data = read.collect::<std::result::Result<Vec<_>, _>>().map_err(failed)?;
         let (left, top) = (chunk % across * chunk_width, chunk / across * chunk_height);
         let columns = chunk_width.min(width - left) as usize;
+        let rows = 0..chunk_height.min(height - top) as usize;
+        // A sparse file leaves out the chunks that are all missing, or all 0.
+        if lengths.get(chunk as usize) == Some(&0) {
+            let blank =
+                if no_data.is_some() { Pixel::CLEAR } else { Pixel::from_channels(&[0.0], 1.0) };
+            rows.for_each(|row| {
+                raster.add_row(top as usize + row, (0..columns).map(|x| (left as usize + x, blank)))
+            });
+            job.advance(chunk as usize, chunks as usize)?;
+            continue;
+        }
+        let mut read = |chunk: u32| match bits {
+            9..16 => {
+                let mut packed = vec![0; (2 * columns * stride * rows.len()).min(MAX_BUFFER_BYTES)];
+                decoder.read_chunk_bytes(chunk, &mut packed).map(|()| DecodingResult::U8(packed))
+            }
+            _ => decoder.read_chunk(chunk),
+        };
+        let data = (0..planes).map(|plane| read(chunk + plane * chunks));
+        let data = data.collect::<std::result::Result<Vec<_>, _>>().map_err(failed)?;
         let is_unsigned = matches!(data[0], DecodingResult::U8(_) | DecodingResult::U16(_));
         raster.white = is_unsigned.then(|| ((1u32 << bits) - 1) as f32);
         let opaque = raster.white.unwrap_or(1.0);
-        for row in 0..chunk_height.min(height - top) as usize {
+        for row in rows {
             let rows = data.iter().map(|plane| read_row(plane, row, columns * stride, bits));
             let rows: Vec<_> =
                 rows.collect::<Option<_>>().ok_or_else(|| job.damaged("a strip is short"))?;
@@ -72,14 +134,35 @@ pub(super) fn decode(job: &Job, file: impl BufRead + Seek, file_bytes: u64) -> R
                         if is_planar { rows[channel][x] } else { rows[0][x * stride + channel] };
                 }
                 let pixel = Pixel::from_channels(&values[..channels], opaque);
-                let is_missing = Some(pixel.grey) == no_data || pixel.grey.abs() > NO_DATA_BEYOND;
+                let is_missing = Some(pixel.grey) == no_data
+                    || pixel.grey.abs() > NO_DATA_BEYOND
+                    || USUAL_NO_DATA.contains(&pixel.grey);
+                let pixel =
+                    palette.as_ref().map_or(pixel, |palette| colour_in(palette, pixel.grey));
                 (left as usize + x, if is_missing { Pixel::CLEAR } else { pixel })
             });
             raster.add_row(top as usize + row, pixels);
             job.advance(chunk as usize, chunks as usize)?;
         }
     }
+    let (stated, northward) = geotags::read(&mut decoder);
+    raster.orient(decoder.get_tag_unsigned(Tag::Orientation).unwrap_or(1));
+    raster.orient(northward);
+    raster.stated = stated;
+    raster.white = if has_palette { Some(255.0) } else { raster.white };
     Ok(raster)
+}
+
+/// A palette has all its reds, then its greens, then its blues, in 16 bits.
+fn colour_in(palette: &[u16], index: f32) -> Pixel {
+    let channel = |nth: usize| {
+        palette.get(nth * palette.len() / 3 + index as usize).map_or(0.0, |&of| (of >> 8).into())
+    };
+    if index.is_finite() {
+        Pixel::from_channels(&[0, 1, 2].map(channel), 255.0)
+    } else {
+        Pixel::CLEAR
+    }
 }
 
 fn unsupported(job: &Job, reason: impl std::fmt::Display) -> Error {
@@ -94,11 +177,11 @@ fn read_row(data: &DecodingResult, row: usize, length: usize, bits: u8) -> Optio
         };
     }
     Some(match data {
-        DecodingResult::U8(bytes) if bits < 8 => {
+        DecodingResult::U8(bytes) if bits != 8 => {
             let bits = usize::from(bits);
             let row_bytes = (length * bits).div_ceil(8);
             let bytes = bytes.get(row * row_bytes..(row + 1) * row_bytes)?;
-            let bit = |at: usize| bytes[at / 8] >> (7 - at % 8) & 1;
+            let bit = |at: usize| u16::from(bytes[at / 8] >> (7 - at % 8) & 1);
             let value = |i: usize| (i * bits..(i + 1) * bits).fold(0, |sum, at| sum * 2 + bit(at));
             (0..length).map(|i| f32::from(value(i))).collect()
         }

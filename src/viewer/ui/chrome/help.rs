@@ -49,7 +49,7 @@ pub fn show(ctx: &Context, is_open: &mut bool) {
                 list(right, "Commands", COMMANDS.map(|(name, command)| (name, command.keys(ctx))));
             });
             ui.add_space(10.0);
-            ui.label("Drop a saved world, a recipe, a heightmap or a painted land mask on the window to open it.");
+            ui.label("Drop a saved world, a recipe, a heightmap or a map of your own on the window to open it.");
             ui.label(theme::aside(concat!("Terrella ", env!("CARGO_PKG_VERSION"))));
         });
 }

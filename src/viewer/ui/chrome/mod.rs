@@ -64,6 +64,6 @@ fn invite_drop(ctx: &Context, stage: Rect) {
     let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::new("drop")));
     let (fill, rim) = (theme::WELL.gamma_multiply(0.8), Stroke::new(2.0, theme::ACCENT));
     painter.rect(stage.shrink(widgets::GAP), 12, fill, rim, StrokeKind::Inside);
-    let words = "Drop a world, a recipe or a heightmap";
+    let words = "Drop a world, a recipe or a map";
     painter.text(stage.center(), Align2::CENTER_CENTER, words, theme::strong(17.0), theme::TEXT);
 }

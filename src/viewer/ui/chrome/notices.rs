@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText, Sides, Ui};
 
 use crate::Progress;
-use crate::terrain::import::OVERRIDING_FLAGS;
+use crate::terrain::import::{OVERRIDING_FLAGS, PLACING_FLAGS};
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::{self, Button, icons, theme, words};
 use crate::viewer::ui::{Workbench, files};
@@ -47,8 +47,14 @@ impl Notices {
         self.0.retain(|(kind, _)| *kind != Kind::Note);
         if !notes.is_empty() {
             let notes: Vec<String> = notes.iter().map(|note| words::capitalised(note)).collect();
-            let in_the_window = "use the Heightmap section of the World page";
-            self.push(Kind::Note, notes.join("\n").replace(OVERRIDING_FLAGS, in_the_window));
+            let in_the_window = "open the picture again";
+            self.push(
+                Kind::Note,
+                notes
+                    .join("\n")
+                    .replace(OVERRIDING_FLAGS, in_the_window)
+                    .replace(PLACING_FLAGS, in_the_window),
+            );
         }
     }
 

@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         bench.preferences.page = Some(page);
         ui.push_id(page, |ui| match page {
             Page::World => recipe::page(ui, bench, globe),
-            Page::Sculpt => self::page(ui, |ui| sculpt::page(ui, bench)),
+            Page::Sculpt => self::page(ui, |ui| sculpt::page(ui, bench, globe)),
             Page::Layers => self::page(ui, |ui| layers::page(ui, bench, globe)),
             Page::Places => self::page(ui, |ui| places::page(ui, bench, globe)),
             Page::Export => export::page(ui, bench, globe),

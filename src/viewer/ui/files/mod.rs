@@ -20,7 +20,6 @@ use saving::Saving;
 pub use saving::{save, save_as};
 
 use super::Workbench;
-use super::chrome::Page;
 use super::inspect::Inspection;
 use super::widgets::{Task, words};
 use crate::document::{Document, Edit};
@@ -30,7 +29,8 @@ use crate::formats::recovery::Recovery;
 use crate::viewer::Globe;
 use crate::{Error, Progress, Recipe, View, World};
 
-const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "tif", "tiff"];
+const PICTURES: [&str; 13] =
+    ["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp", "gif", "exr", "raw", "r16", "r32", "npy"];
 const RECIPES: [&str; 2] = ["toml", "txt"];
 
 /// Where the window keeps its own files. It works without them.
@@ -176,14 +176,12 @@ pub fn quit_unasked(bench: &mut Workbench) {
 }
 
 /// Opens a world, a recipe or a heightmap, by its extension.
-pub fn open(bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
+pub fn open(ctx: &Context, bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
     let is = |kinds: &[&str]| {
         path.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
     };
     if is(&PICTURES) {
-        bench.preferences.page = Some(Page::World);
-        let recipe = bench.recipe_page.with_heightmap(path);
-        return request(bench, globe, Intent::Generate(Box::new(recipe)));
+        return super::import::start(bench, globe, ctx, path);
     }
     let is_recipe = is(&RECIPES);
     bench.files.opening = Some(Task::start(&globe.waker, move |progress| match is_recipe {
@@ -221,7 +219,7 @@ fn report(bench: &mut Workbench, failure: &'static str, error: Error) {
 pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     prompt::show(ctx, bench, globe);
     for file in ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-        open(bench, globe, file.path().to_owned());
+        open(ctx, bench, globe, file.path().to_owned());
     }
     // Until another dialog has gone, the picker's text box could not take the focus.
     if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
@@ -236,8 +234,8 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     };
     bench.preferences.folder = path.parent().map(Path::to_owned);
     match purpose {
-        Purpose::Open => open(bench, globe, path),
-        Purpose::Heightmap => bench.recipe_page.draft = bench.recipe_page.with_heightmap(path),
+        Purpose::Open => open(ctx, bench, globe, path),
+        Purpose::Heightmap => super::import::start(bench, globe, ctx, path),
         Purpose::SaveWorld => bench.files.saving.replace(path),
         Purpose::SaveRecipe => {
             let text = bench.recipe_page.draft.to_string();

@@ -84,7 +84,7 @@ impl Picker {
 fn dialog(purpose: Purpose, preferences: &Preferences) -> FileDialog {
     let title = match purpose {
         Purpose::Open => "Open",
-        Purpose::Heightmap => "Choose a heightmap or a land mask",
+        Purpose::Heightmap => "Choose a map or a heightmap",
         Purpose::SaveWorld => "Save the world",
         Purpose::SaveRecipe => "Save the recipe",
         Purpose::Export => "Export to",

@@ -6,8 +6,6 @@ mod previews;
 mod settings;
 mod text;
 
-use std::path::PathBuf;
-
 use bevy_egui::egui::{Context, Panel, TextEdit, Ui};
 use clap::ValueEnum;
 use previews::Previews;
@@ -21,7 +19,7 @@ use super::{Workbench, chrome};
 use crate::document::{Document, Edit};
 use crate::recipe::PRESETS;
 use crate::viewer::Globe;
-use crate::{HeightmapSea, Recipe, Size};
+use crate::{Recipe, Size};
 
 const MOST_HISTORY: usize = 24;
 
@@ -64,12 +62,6 @@ impl RecipePage {
         if self.draft != *document.settings() {
             document.amend(Edit::Settings(Box::new(self.draft.clone())));
         }
-    }
-
-    /// The draft with another picture, to which the last one's heights do not apply.
-    pub fn with_heightmap(&self, path: PathBuf) -> Recipe {
-        let (heightmap, heightmap_sea) = (Some(path), HeightmapSea::Auto);
-        Recipe { heightmap, heightmap_sea, height_range: None, ..self.draft.clone() }
     }
 
     /// Has a recipe's preview taken again, now that its real world is on screen.

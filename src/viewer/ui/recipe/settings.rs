@@ -14,6 +14,8 @@ use crate::{Recipe, TerrainMethod, Units};
 
 /// What most users change stands first, outside its group.
 const FOREMOST: [&str; 5] = ["radius_km", "land", "axial_tilt", "warmth", "wetness"];
+/// The gallery has the first, and the import dialog the rest.
+const ELSEWHERE: [&str; 3] = ["seed", "sea_grey", "heightmap_width_km"];
 /// Each of these groups means something for one method only.
 const METHODS: [(&str, TerrainMethod); 4] = [
     ("Plates", TerrainMethod::Tectonic),
@@ -36,8 +38,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         let has_file = |s: &Setting| matches!(s.kind, Kind::File) && draft.value(s).is_some();
         let starts_open = group.iter().any(has_file);
         rows::section(ui, name, starts_open, |ui| {
-            let rest =
-                group.iter().filter(|setting| !is_foremost(setting) && setting.key != "seed");
+            let rest = group
+                .iter()
+                .filter(|setting| !is_foremost(setting) && !ELSEWHERE.contains(&setting.key));
             rest.for_each(|setting| control(ui, bench, setting));
             ui.add_space(2.0);
         });
@@ -83,6 +86,7 @@ fn control(ui: &mut Ui, bench: &mut Workbench, setting: &'static Setting) {
         }
         Kind::Integer | Kind::Number => number(ui, name, setting, value, units),
         Kind::Range => range(ui, name, help, value, units),
+        Kind::Place | Kind::Places | Kind::Bounds => None,
         Kind::Switch => {
             let mut is_on = value.and_then(|value| value.as_bool()).unwrap_or_default();
             rows::switch(ui, name, help, &mut is_on).then_some(Some(is_on.into()))

@@ -103,7 +103,7 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-pub fn page(ui: &mut Ui, bench: &mut Workbench) {
+pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let (page, units) = (&mut bench.sculpt_page, bench.preferences.units);
     let in_hand = (bench.inspection.tool == Tool::Sculpt).then_some(page.chosen);
     ui.add_space(4.0);
@@ -129,6 +129,7 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench) {
     }
     rows::heading(ui, "The whole planet");
     sea_level(ui, bench);
+    super::import::tracing_rows(ui, bench, globe);
     strokes(ui, bench);
 }
 

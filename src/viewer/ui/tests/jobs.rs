@@ -24,10 +24,10 @@ fn a_novel() {
     let mask = GrayImage::from_fn(256, 128, |x, y| Luma([if is_land(x, y) { 255 } else { 0 }]));
     mask.save(user.path("mask.png")).unwrap();
     user.drop_file("mask.png");
-    user.assert_sees(
-        "Heightmap: it is a land mask whose darker colour is sea; mountains, plains and a seabed \
-         come from the seed. To override this, use the Heightmap section of the World page.",
-    );
+    user.wait_to_see("it is a land mask whose darker colour is sea");
+    user.click("Make this world");
+    user.wait_for_world();
+    user.assert_sees("come from the seed. To override this, open the picture again.");
     user.fill("Radius", "1,000");
     user.fill("Axial tilt", "35");
     user.click("Generate");
@@ -168,4 +168,39 @@ fn a_video_game() {
     user.click("Export .glb…");
     user.name_file("planet.glb");
     assert_eq!(gltf::Gltf::open(user.path("planet.glb")).unwrap().meshes().count(), 1);
+}
+
+#[test]
+fn a_map_of_one_continent_is_corrected_and_placed_before_anything_is_replaced() {
+    let mut user = User::new();
+    let before = user.world();
+    // An inland sea, in the middle, that is taken for the land.
+    let is_sea = |x: u32, y: u32| (70..130).contains(&x) && (50..100).contains(&y);
+    let map = GrayImage::from_fn(200, 150, |x, y| Luma([if is_sea(x, y) { 255 } else { 0 }]));
+    map.save(user.path("map.png")).unwrap();
+    user.drop_file("map.png");
+    user.wait_to_see("darker colour is sea");
+    user.click("Your picture, as a map");
+    user.wait_to_see("the colour at the given place is sea");
+    user.click("Part of a world");
+    user.fill("Width", "1000");
+    user.wait_until("no warning", |user| !user.sees("stretched"));
+    assert!(std::sync::Arc::ptr_eq(&before, &user.world()));
+    user.wait("the answer", |app| app.bench.importer.is_ready());
+    user.click("Make this world");
+    user.wait_for_world();
+    let world = user.world();
+    let step_degrees = (280.0 / world.recipe().radius_km).to_degrees();
+    let places = [(35.0, 0.0), (35.0 - step_degrees, 0.0), (-35.0, 180.0)]
+        .map(|(lat, lon)| LatLon::new(lat, lon));
+    let seas: Vec<bool> = world
+        .probe(&places, Detail::World)
+        .unwrap()
+        .iter()
+        .map(|at| at.water == Water::Sea)
+        .collect();
+    assert_eq!(seas, [true, false, true]);
+    user.click("Sculpt");
+    user.fill("Your picture", "50");
+    assert_eq!(user.app().globe.tracing.as_ref().unwrap().1, 0.5);
 }

@@ -1,0 +1,147 @@
+//! Where on the planet a picture lies.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3};
+
+use super::plane::{Between, Plane};
+use super::{PLACING_FLAGS, UserMap};
+use crate::sphere::Grid;
+use crate::{Bounds, Error, LatLon, Recipe, Result};
+
+/// A picture that comes this near to the poles and to meeting itself is of the whole world.
+const WHOLE_DEGREES: f64 = 1.0;
+/// Stretching by less than this share goes unremarked.
+const UNSEEN_STRETCH: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Placement {
+    /// Equirectangular, with these edges.
+    Degrees(Bounds),
+    /// Azimuthal equidistant, so that its shape is true; its width and height are arcs.
+    Around { centre: LatLon, radians: DVec2 },
+}
+
+impl Placement {
+    /// By the recipe, or else by the file, or else over the whole world.
+    pub fn of(map: &UserMap, recipe: &Recipe, notes: &mut Vec<String>) -> Result<Self> {
+        let (stated, [width, height]) = (&map.stated, map.source_size);
+        let shape = width as f64 / height as f64;
+        let around = |centre: LatLon, km: f64| {
+            let radians = DVec2::new(1.0, 1.0 / shape) * km / recipe.radius_km;
+            let most_km = (1.8 * PI * km / radians.length()).floor();
+            Error::unless_within("on this planet, heightmap_width_km", Some(km), 0.0..=most_km)?;
+            Ok(Self::Around { centre, radians })
+        };
+        let refusal = |words: String| Err(Error::Invalid(words));
+        let bounds =
+            match (recipe.heightmap_bounds, recipe.heightmap_centre, recipe.heightmap_width_km) {
+                (None, centre, Some(km)) => return around(centre.unwrap_or_default(), km),
+                (None, Some(_), None) => {
+                    return refusal("heightmap_centre needs heightmap_width_km".into());
+                }
+                (Some(bounds), None, None) => bounds,
+                (Some(_), ..) => {
+                    return refusal(
+                        "give heightmap_bounds, or a centre and a width, but not both".into(),
+                    );
+                }
+                (None, None, None) => match (&stated.projection, stated.square, stated.bounds) {
+                    (Some(name), ..) => {
+                        return refusal(format!(
+                            "the heightmap's projection, {name}, cannot be placed; convert it with \
+                         `gdalwarp -t_srs EPSG:4326`, or {PLACING_FLAGS}"
+                        ));
+                    }
+                    (_, Some((centre, km)), _) => return around(centre, km),
+                    (_, _, Some(bounds)) => return Ok(Self::Degrees(bounds)),
+                    _ => Bounds::WORLD,
+                },
+            };
+        let flat_shape = bounds.width() / bounds.height();
+        let true_shape = flat_shape * libm::cos(bounds.at(0.5, 0.5).lat.to_radians());
+        if [flat_shape, true_shape].iter().all(|fit| (shape / fit - 1.0).abs() > UNSEEN_STRETCH) {
+            let whose = if bounds == Bounds::WORLD { "a whole-world map" } else { "its bounds" };
+            notes.push(format!(
+                "Warning: the heightmap is {width} × {height} pixels, far from the {}:1 of {whose}, \
+                 and was stretched to fit. To place it as a part of the world, {PLACING_FLAGS}.",
+                (true_shape * 10.0).round() / 10.0
+            ));
+        }
+        Ok(Self::Degrees(bounds))
+    }
+
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Degrees(of) if (360.0 - of.width()).max(180.0 - of.height()) < WHOLE_DEGREES)
+    }
+
+    /// In shares of the picture, from its top left corner. Outside it they pass 0 or 1.
+    pub fn position(self, direction: DVec3) -> DVec2 {
+        let from_middle = match self {
+            Self::Degrees(bounds) => {
+                let (place, middle) = (LatLon::of(direction), bounds.at(0.5, 0.5));
+                let east = place.lon - middle.lon;
+                let east = east - 360.0 * (east / 360.0).round_ties_even();
+                DVec2::new(east / bounds.width(), (place.lat - middle.lat) / bounds.height())
+            }
+            Self::Around { centre, radians } => {
+                let (east, north) = centre.east_north();
+                let aside = DVec2::new(direction.dot(east), direction.dot(north));
+                let arc = libm::atan2(aside.length(), direction.dot(centre.direction()));
+                aside.normalize_or(DVec2::X) * arc / radians
+            }
+        };
+        DVec2::new(from_middle.x + 0.5, 0.5 - from_middle.y)
+    }
+
+    pub fn place_at(self, position: DVec2) -> DVec3 {
+        match self {
+            Self::Degrees(bounds) => bounds.at(position.x, 1.0 - position.y).direction(),
+            Self::Around { centre, radians } => {
+                let ((east, north), aside) = (centre.east_north(), (position - 0.5) * radians);
+                let (sin, cos) = libm::sincos(aside.length());
+                centre.direction() * cos
+                    + (east * aside.x - north * aside.y).normalize_or_zero() * sin
+            }
+        }
+    }
+
+    /// The picture's width and height as arcs, at its scale at a place.
+    pub(super) fn arcs(self, direction: DVec3, least_parallel: f64) -> DVec2 {
+        match self {
+            Self::Degrees(bounds) => DVec2::new(
+                2.0 * PI
+                    * direction.truncate().length().max(least_parallel)
+                    * (bounds.width() / 360.0),
+                PI * (bounds.height() / 180.0),
+            ),
+            Self::Around { radians, .. } => radians,
+        }
+    }
+
+    /// A plane over the cell at a place: averaged where pixels are smaller than cells, and
+    /// interpolated where they are larger.
+    pub(super) fn sample(self, plane: &Plane, grid: &Grid, direction: DVec3) -> f32 {
+        let is_globe = self.is_whole()
+            && matches!(self, Self::Degrees(of) if (of.width() - 360.0).abs() < 1e-6);
+        let (between, cell_angle) =
+            (Between { plane, is_globe }, grid.spacing_m() / grid.radius_m());
+        let size = DVec2::from(plane.size.map(|length| length as f64));
+        let DVec2 { x, y } = self.position(direction).clamp(DVec2::ZERO, DVec2::ONE) * size - 0.5;
+        let footprint = cell_angle * size / self.arcs(direction, cell_angle);
+        let (columns, rows) = (taps(x, footprint.x), taps(y, footprint.y));
+        let count = columns.len() * rows.len();
+        if count == 1 {
+            return between.cubic(x, y);
+        }
+        let places = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+        places.map(|(x, y)| between.linear(x, y)).sum::<f32>() / count as f32
+    }
+}
+
+/// Places that, each a pixel wide, cover a footprint.
+fn taps(centre: f64, footprint: f64) -> impl ExactSizeIterator<Item = f64> + Clone {
+    let count = ((footprint + 0.75) as usize).clamp(1, 12);
+    let gap = if count > 1 { (footprint - 1.0) / (count - 1) as f64 } else { 0.0 };
+    (0..count).map(move |i| centre + gap * (i as f64 - (count - 1) as f64 / 2.0))
+}
