@@ -70,7 +70,7 @@ fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
     let map = format!("export w.terrella --style atlas {NAMED} --paper a5 --dpi 150");
     folder.run(&format!("{map} -o map.pdf"));
     folder.run(&format!("{map} -o map.png"));
-    assert!(read_with(&folder, "pdfinfo", "map.pdf").contains("(A5)"));
+    assert!(read_with(&folder, "pdfinfo", "map.pdf").contains("595.276 x 419.528 pts"));
     let fonts = read_with(&folder, "pdffonts", "map.pdf");
     assert!(
         fonts.contains("Alegreya")

@@ -86,7 +86,8 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
     let grounds = sampler.grounds(&places);
 
     let (centre, reach) = page.frame.cap();
-    let villages = if arc < 3.0 * world.grid.spacing_radians() {
+    let is_close = arc < 3.0 * world.grid.spacing_radians();
+    let villages = if is_close {
         gazetteer.villages(centre, reach)
     } else {
         Vec::new()
@@ -96,7 +97,8 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
             && town.near.distance(centre) < reach + world.grid.spacing_radians()
     };
     let towns: Vec<&Place> = gazetteer.places.iter().chain(&villages).filter(is_near).collect();
-    settle_all(world, &towns);
+    // A town's very spot takes tiles to find, and hardly matters to a large hex.
+    settle_all(world, if is_close { &towns } else { &[] });
     let towns = index.gather(towns.iter().map(|town| {
         (town.position(), format!("{} ({}, {})", town.name, town.kind.word(), town.population))
     }));
