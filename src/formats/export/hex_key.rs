@@ -87,11 +87,7 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
 
     let (centre, reach) = page.frame.cap();
     let is_close = arc < 3.0 * world.grid.spacing_radians();
-    let villages = if is_close {
-        gazetteer.villages(centre, reach)
-    } else {
-        Vec::new()
-    };
+    let villages = if is_close { gazetteer.villages(centre, reach) } else { Vec::new() };
     let is_near = |town: &&Place| {
         town.kind.is_settlement()
             && town.near.distance(centre) < reach + world.grid.spacing_radians()

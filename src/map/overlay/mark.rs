@@ -144,14 +144,15 @@ impl Mark {
 
     pub(super) fn draw_by(&self, rule: FillRule, band: &mut PixmapMut, top: u32, is_clipped: bool) {
         // A thinner line is drawn paler instead: the library's hairlines show where two bands meet.
- const LEAST_WIDTH: f32 = 1.01;
-let shift = Transform::from_translate(0.0, -(top as f32));
+        const LEAST_WIDTH: f32 = 1.01;
+        let shift = Transform::from_translate(0.0, -(top as f32));
         let mut coat = |pen: Pen, Ink { colour: [red, green, blue], opacity, stratum }: Ink| {
             let is_atop = is_clipped && stratum.is_clipped();
             let blend_mode = if is_atop { BlendMode::SourceAtop } else { BlendMode::SourceOver };
             let mut paint = Paint { blend_mode, ..Paint::default() };
             let mut stroke = pen.stroke();
-            let thinness = stroke.as_ref().map_or(1.0, |stroke| (stroke.width / LEAST_WIDTH).min(1.0));
+            let thinness =
+                stroke.as_ref().map_or(1.0, |stroke| (stroke.width / LEAST_WIDTH).min(1.0));
             stroke.iter_mut().for_each(|stroke| stroke.width = stroke.width.max(LEAST_WIDTH));
             paint.set_color_rgba8(red, green, blue, (opacity * thinness * 255.0) as u8);
             match stroke {

@@ -178,8 +178,8 @@ impl Workbench {
 
         chrome::help(ctx, &mut self.shows_help);
         recipe::dialogs(ctx, self, globe);
-        import::dialog(ctx, self, globe);
         files::dialogs(ctx, self, globe);
+        import::dialog(ctx, self, globe);
         self.cover_scripts(ctx, globe);
         share_input(ctx, stage, self.files.picker.is_open(), globe);
         self.preferences.follow(display_before, globe.display);

@@ -59,7 +59,7 @@ fn has_end(encoded: &[u8]) -> bool {
             (0xff, START_OF_SCAN) => {
                 return rest.array_windows().any(|&pair| pair == [0xff, END_OF_IMAGE]);
             }
-            (0xff, ..0xff) => 2 + usize::from(u16::from_be_bytes([high, low])),
+            (0xff, 1..=0xfe) => 2 + usize::from(u16::from_be_bytes([high, low])),
             _ => 1,
         };
         rest = rest.get(length..).unwrap_or_default();

@@ -94,7 +94,7 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             for path in bench.preferences.recent.clone() {
                 let (name, whole) = (words::file_name(&path), path.to_string_lossy().into_owned());
                 if Button::row(&name, "recent").hint(&whole).clicked(ui) {
-                    files::open(ui.ctx(), bench, globe, path);
+                    files::open(bench, globe, path);
                 }
             }
         });

@@ -176,12 +176,12 @@ pub fn quit_unasked(bench: &mut Workbench) {
 }
 
 /// Opens a world, a recipe or a heightmap, by its extension.
-pub fn open(ctx: &Context, bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
+pub fn open(bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
     let is = |kinds: &[&str]| {
         path.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
     };
     if is(&PICTURES) {
-        return super::import::start(bench, globe, ctx, path);
+        return super::import::start(bench, path);
     }
     let is_recipe = is(&RECIPES);
     bench.files.opening = Some(Task::start(&globe.waker, move |progress| match is_recipe {
@@ -219,7 +219,7 @@ fn report(bench: &mut Workbench, failure: &'static str, error: Error) {
 pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     prompt::show(ctx, bench, globe);
     for file in ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-        open(ctx, bench, globe, file.path().to_owned());
+        open(bench, globe, file.path().to_owned());
     }
     // Until another dialog has gone, the picker's text box could not take the focus.
     if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
@@ -234,8 +234,8 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     };
     bench.preferences.folder = path.parent().map(Path::to_owned);
     match purpose {
-        Purpose::Open => open(ctx, bench, globe, path),
-        Purpose::Heightmap => super::import::start(bench, globe, ctx, path),
+        Purpose::Open => open(bench, globe, path),
+        Purpose::Heightmap => super::import::start(bench, path),
         Purpose::SaveWorld => bench.files.saving.replace(path),
         Purpose::SaveRecipe => {
             let text = bench.recipe_page.draft.to_string();

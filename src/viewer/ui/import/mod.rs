@@ -31,6 +31,7 @@ const TRACING_OPACITY: f32 = 0.6;
 
 #[derive(Default)]
 pub struct Importer {
+    chosen: Option<PathBuf>,
     opening: Option<Task<Opened>>,
     open: Option<(Arc<Opened>, Question)>,
     understood: Following<Question, Understood>,
@@ -43,15 +44,18 @@ impl Importer {
     }
 }
 
-/// Reads a picture in the background, and then shows it. The World page's own picture keeps its settings.
-pub fn start(bench: &mut Workbench, globe: &Globe, ctx: &Context, path: PathBuf) {
-    let (draft, ctx) = (bench.recipe_page.draft.clone(), ctx.clone());
-    let opening =
-        Task::start(&globe.waker, move |progress| Opened::new(&ctx, path, draft, progress));
-    bench.importer = Importer { opening: Some(opening), ..Importer::default() };
+/// Has a picture read in the background, and then shown. The World page's own picture keeps its settings.
+pub fn start(bench: &mut Workbench, path: PathBuf) {
+    bench.importer = Importer { chosen: Some(path), ..Importer::default() };
 }
 
 pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
+    if let Some(path) = bench.importer.chosen.take() {
+        let (draft, ctx) = (bench.recipe_page.draft.clone(), ctx.clone());
+        bench.importer.opening = Some(Task::start(&globe.waker, move |progress| {
+            Opened::new(&ctx, path, draft, progress)
+        }));
+    }
     match Task::finish(&mut bench.importer.opening) {
         Some(Ok(opened)) => {
             let question = opened.first_question.clone();
