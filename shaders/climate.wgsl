@@ -113,9 +113,13 @@ struct Freezing {
     margin_k: f32,
 }
 
+fn snowfall_k(climate: Climate) -> f32 {
+    return SNOWFALL_K_PER_MM * (climate.annual_mm - LEAST_SNOWFALL_MM);
+}
+
 fn glacier_on(climate: Climate, water: u32) -> Freezing {
     let bearable_c = min(climate.annual_mm / GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C);
-    let margin_k = min(bearable_c - climate.warmest_c, -climate.mean_c);
+    let margin_k = min(min(bearable_c - climate.warmest_c, -climate.mean_c), snowfall_k(climate));
     return Freezing(select(GLACIER_ICE, NONE_ICE, water == SEA), margin_k);
 }
 
@@ -128,7 +132,7 @@ fn seasonal_ice_on(climate: Climate, water: u32, depth_m: f32) -> Freezing {
         return Freezing(SEA_ICE, SEA_FREEZES_C + lead_k - climate.month_c);
     }
     if water == DRY || water == RIVER {
-        return Freezing(SNOW_ICE, -climate.month_c);
+        return Freezing(SNOW_ICE, min(-climate.month_c, snowfall_k(climate)));
     }
     return Freezing(LAKE_ICE, -DEEP_LAKE_LAG_K * (1.0 - shallowness) - climate.month_c);
 }
@@ -140,7 +144,8 @@ fn growing_warmth_c(climate: Climate) -> f32 {
 }
 
 fn moisture_of(annual_mm: f32, warmth_c: f32) -> f32 {
-    return annual_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * warmth_c);
+    let alive = 1.0 - across(SCORCHING_C, warmth_c);
+    return alive * annual_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * warmth_c);
 }
 
 fn greenness(climate: Climate, moisture: f32) -> f32 {

@@ -62,14 +62,14 @@ fn dry_season(summer: HalfYear, winter: HalfYear) -> i32 {
 fn class_of_halves(summer: HalfYear, winter: HalfYear) -> i32 {
     let warmest_c = max(summer.warmest_c, winter.warmest_c);
     let coldest_c = min(summer.coldest_c, winter.coldest_c);
-    if warmest_c <= 10.0 {
-        return POLAR + i32(warmest_c <= 0.0);
-    }
     let mean_c = (summer.sum_c + winter.sum_c) / 12.0;
-    let annual_mm = summer.total_mm + winter.total_mm;
+    let annual_mm = (summer.total_mm + winter.total_mm) * f32(mean_c <= SCORCHING_C.y);
     let steppe_mm = steppe_below_mm(mean_c, summer.total_mm, annual_mm);
     if annual_mm < steppe_mm {
         return ARID + 2 * i32(annual_mm >= steppe_mm / 2.0) + i32(mean_c < 18.0);
+    }
+    if warmest_c <= 10.0 {
+        return POLAR + i32(warmest_c <= 0.0);
     }
     if coldest_c >= 18.0 {
         return tropical_class(min(summer.driest_mm, winter.driest_mm), annual_mm);

@@ -3,11 +3,12 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3Swizzles};
 
 use super::model::{COLUMNS, Cell, Flow, Map, ROWS, Solution, Taps};
 use super::{Column, Months};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
+use crate::{LatLon, Recipe};
 
 const DAYS_A_MONTH: f32 = 365.25 / 12.0;
 /// The widths that a save's rasters may have, so that saves outlive a change of the model's grid.
@@ -33,6 +34,27 @@ impl Place {
     #[inline]
     pub fn taps(self, width: usize) -> Taps {
         Taps::new(self.east, self.north, width)
+    }
+}
+
+/// How the model's globe lies on the planet's. A locked planet's sun stands over 0°N 0°E, which is the
+/// model's north pole.
+#[derive(Clone, Copy)]
+pub(super) struct Axes {
+    is_turned: bool,
+}
+
+impl Axes {
+    pub fn of(recipe: &Recipe) -> Self {
+        Self { is_turned: recipe.tidally_locked }
+    }
+
+    pub fn to_model(self, on_planet: DVec3) -> DVec3 {
+        if self.is_turned { on_planet.yzx() } else { on_planet }
+    }
+
+    pub fn to_planet(self, in_model: DVec3) -> DVec3 {
+        if self.is_turned { in_model.zxy() } else { in_model }
     }
 }
 
@@ -71,6 +93,46 @@ impl Atlas {
             rain_mm: scalars(&solution.rain_mm_day, DAYS_A_MONTH),
             wind_m_s: vectors(&solution.wind_m_s),
             current_m_s: vectors(&solution.current_m_s),
+        }
+    }
+
+    /// From the model's globe to the planet's.
+    pub fn turned_back(self, axes: Axes) -> Self {
+        if !axes.is_turned {
+            return self;
+        }
+        let degrees = |pixel: usize| (pixel as f64 + 0.5) * 360.0 / COLUMNS as f64;
+        let place =
+            |cell: Cell| LatLon::new(degrees(cell.row) - 90.0, degrees(cell.column) - 180.0);
+        let scalars = |raster: &[Months]| {
+            let value = |cell| {
+                Place::of(axes.to_model(place(cell).direction())).taps(COLUMNS).blend(raster)
+            };
+            Cell::all().map(value).collect()
+        };
+        let vectors = |rasters: &[[f32; 2]]| {
+            let vector = |cell: Cell, month: usize| {
+                let from = axes.to_model(place(cell).direction());
+                let (flow, (east, north)) = (
+                    self.vector(rasters, Place::of(from), month).as_dvec2(),
+                    LatLon::of(from).east_north(),
+                );
+                let (flow, (east, north)) =
+                    (axes.to_planet(east * flow.x + north * flow.y), place(cell).east_north());
+                [flow.dot(east) as f32, flow.dot(north) as f32]
+            };
+            (0..12)
+                .flat_map(|month| Cell::all().map(move |cell| (cell, month)))
+                .map(|(cell, month)| vector(cell, month))
+                .collect()
+        };
+        Self {
+            width: COLUMNS,
+            sea_level_c: scalars(&self.sea_level_c),
+            lapse_k_per_m: scalars(&self.lapse_k_per_m),
+            rain_mm: scalars(&self.rain_mm),
+            wind_m_s: vectors(&self.wind_m_s),
+            current_m_s: vectors(&self.current_m_s),
         }
     }
 

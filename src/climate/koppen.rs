@@ -1,6 +1,7 @@
 //! The 30 Köppen classes, by the thresholds of Beck and others (2018).
 
 use super::LocalClimate;
+use super::plants::SCORCHING_C;
 
 /// Code and name of classes 1 to 30.
 pub(crate) const KOPPEN_CLASSES: [(&str, &str); 30] = [
@@ -45,14 +46,14 @@ const POLAR: u8 = 29;
 
 /// The rain of half a year.
 #[derive(Clone, Copy)]
-struct HalfYear {
-    total_mm: f32,
-    driest_mm: f32,
-    wettest_mm: f32,
+pub(crate) struct HalfYear {
+    pub total_mm: f32,
+    pub driest_mm: f32,
+    pub wettest_mm: f32,
 }
 
 /// The warmer and the cooler of April to September and October to March.
-fn summer_and_winter(climate: &LocalClimate) -> [HalfYear; 2] {
+pub(crate) fn summer_and_winter(climate: &LocalClimate) -> [HalfYear; 2] {
     let [middle, ends] = [[3, 4, 5, 6, 7, 8], [9, 10, 11, 0, 1, 2]];
     let warmth = |months: [usize; 6]| months.map(|m| climate.temperature_c[m]).iter().sum::<f32>();
     let halves = if warmth(middle) >= warmth(ends) { [middle, ends] } else { [ends, middle] };
@@ -66,13 +67,9 @@ fn summer_and_winter(climate: &LocalClimate) -> [HalfYear; 2] {
     })
 }
 
-/// The class of a land climate, 1 to 30.
+/// The class of a land climate, 1 to 30. Land too hot for plants is desert, whatever falls on it.
 pub(crate) fn koppen_class(climate: &LocalClimate) -> u8 {
     let (warmest_c, coldest_c) = (climate.warmest_month_c(), climate.coldest_month_c());
-    if warmest_c <= 10.0 {
-        return POLAR + u8::from(warmest_c <= 0.0);
-    }
-
     let [summer, winter] = summer_and_winter(climate);
     let (mean_c, annual_mm) = (climate.mean_temperature_c(), climate.annual_rain_mm());
     // Rain that falls in summer evaporates sooner, so more of it is needed.
@@ -82,10 +79,14 @@ pub(crate) fn koppen_class(climate: &LocalClimate) -> u8 {
         _ => 140.0,
     };
     let steppe_below_mm = 20.0 * mean_c + allowance_mm;
-    if annual_mm < steppe_below_mm {
+    if annual_mm < steppe_below_mm || mean_c > SCORCHING_C[1] {
+        let annual_mm = if mean_c > SCORCHING_C[1] { 0.0 } else { annual_mm };
         return ARID + 2 * u8::from(annual_mm >= steppe_below_mm / 2.0) + u8::from(mean_c < 18.0);
     }
 
+    if warmest_c <= 10.0 {
+        return POLAR + u8::from(warmest_c <= 0.0);
+    }
     if coldest_c >= 18.0 {
         return match summer.driest_mm.min(winter.driest_mm) {
             mm if mm >= 60.0 => TROPICAL,
@@ -153,6 +154,8 @@ mod tests {
             ("Dwd", [-44.0, 16.0], [4.0, 55.0]),
             ("Dfb", [-8.0, 19.0], [45.0, 85.0]),
             ("Dfc", [-22.0, 14.0], [25.0, 65.0]),
+            ("BWk", [-15.0, 9.0], [0.0, 10.0]),
+            ("BWh", [76.0, 78.0], [300.0, 300.0]),
             ("ET", [-26.0, 5.0], [5.0, 25.0]),
             ("EF", [-60.0, -28.0], [2.0, 2.0]),
         ];

@@ -28,13 +28,17 @@ const DEEP_LAKE_LAG_K: f32 = 3.0;
 /// Each of these in a year's snow outlasts a summer one kelvin warmer, up to the limit.
 const GLACIER_SNOW_MM_PER_K: f32 = 500.0;
 const GLACIER_SUMMER_LIMIT_C: f32 = 4.0;
+/// Less than this in a year leaves the ground bare, however cold; each millimetre more is worth so much.
+const LEAST_SNOWFALL_MM: f32 = 0.5;
+const SNOWFALL_K_PER_MM: f32 = 20.0;
 
 #[cfg(feature = "viewer")]
 #[rustfmt::skip]
 pub(crate) const SHADER_NUMBERS: &[(&str, f32)] = &crate::base::named![
     RAIN_DOUBLING_M, VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE, SEA_FREEZES_C, SHALLOWS_LEAD_K,
     SHALLOWS_DEPTH_M, THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, THICK_PACK_LEAD_K, DEEP_LAKE_LAG_K,
-    GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C
+    GLACIER_SNOW_MM_PER_K, GLACIER_SUMMER_LIMIT_C,
+    LEAST_SNOWFALL_MM, SNOWFALL_K_PER_MM
 ];
 
 /// The coarse grid's smooth fields at one place.
@@ -93,7 +97,12 @@ impl LocalClimate {
     }
 
     pub fn snow_margin_k(&self, month: usize) -> f32 {
-        -self.temperature_c[month]
+        (-self.temperature_c[month]).min(self.snowfall_k())
+    }
+
+    /// The most that a margin of snow can be, for want of it.
+    pub fn snowfall_k(&self) -> f32 {
+        SNOWFALL_K_PER_MM * (self.annual_rain_mm() - LEAST_SNOWFALL_MM)
     }
 
     /// Positive where the year's snow outlasts the summer.
@@ -101,7 +110,7 @@ impl LocalClimate {
         let bearable_c =
             (self.annual_rain_mm() / GLACIER_SNOW_MM_PER_K).min(GLACIER_SUMMER_LIMIT_C);
         // Above a mean of freezing, most of what falls is rain.
-        (bearable_c - self.warmest_month_c()).min(-self.mean_temperature_c())
+        (bearable_c - self.warmest_month_c()).min(-self.mean_temperature_c()).min(self.snowfall_k())
     }
 
     pub fn sea_ice_margin_k(&self, month: usize, depth_m: f32) -> f32 {
@@ -128,7 +137,7 @@ impl LocalClimate {
 
 /// The factor on the rain of ground that stands above its surroundings, or below them.
 #[inline]
-pub(super) fn uplift(above_m: f32) -> f32 {
+pub(crate) fn uplift(above_m: f32) -> f32 {
     (1.0 + above_m / RAIN_DOUBLING_M).clamp(VALLEY_RAIN_SHARE, SUMMIT_RAIN_SHARE)
 }
 
@@ -188,7 +197,8 @@ mod tests {
     fn glaciers_lie_where_snow_outlasts_the_summer() {
         assert_eq!(lowland(-12.0, 3.0, 200.0).ice(JULY, Water::Dry, 0.0), Ice::Glacier);
         assert_eq!(lowland(-12.0, 3.0, 15.0).ice(JULY, Water::Dry, 0.0), Ice::None);
-        assert_eq!(lowland(-40.0, -5.0, 0.0).ice(JULY, Water::Dry, 0.0), Ice::Glacier);
+        assert_eq!(lowland(-40.0, -5.0, 1.0).ice(JULY, Water::Dry, 0.0), Ice::Glacier);
+        assert_eq!(lowland(-40.0, -5.0, 0.0).ice(JULY, Water::Dry, 0.0), Ice::None);
         assert_eq!(lowland(2.0, 3.0, 200.0).ice(JULY, Water::Dry, 0.0), Ice::None);
     }
 }

@@ -12,7 +12,7 @@ mod score;
 #[cfg(test)]
 mod tests;
 
-use atlas::{Atlas, Place};
+use atlas::{Atlas, Axes, Place};
 use glam::{DVec3, Vec2};
 pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 #[cfg(feature = "viewer")]
@@ -49,7 +49,8 @@ impl Climate {
     }
 
     fn over(elevation_m: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Result<Self> {
-        let (planet, relief) = (planet_of(recipe), relief_of(elevation_m));
+        let (planet, axes) = (planet_of(recipe), Axes::of(recipe));
+        let relief = relief_of(elevation_m, axes);
         let report = |share: f32| progress.advance(share * MODEL_SHARE);
         let solution = model::solve(&TUNED, &planet, &relief, report)?;
         let factors = relief.rain_factors(planet.radius_km, &solution);
@@ -59,11 +60,12 @@ impl Climate {
             factors.iter().zip(&relief.height_km).map(|(&f, &km)| [f, km]).collect();
         let grid = elevation_m.grid();
         let rain_factor = Field::from_fn(grid, |cell| {
-            let [factor, km] = Place::of(grid.direction(cell)).taps(Relief::WIDTH).blend(&raster);
+            let [factor, km] =
+                Place::of(axes.to_model(grid.direction(cell))).taps(Relief::WIDTH).blend(&raster);
             factor * local::uplift(elevation_m[cell].max(0.0) - 1000.0 * km)
         });
         progress.advance(0.75)?;
-        Ok(Self::brought_down(Atlas::of(&solution), rain_factor, elevation_m))
+        Ok(Self::brought_down(Atlas::of(&solution).turned_back(axes), rain_factor, elevation_m))
     }
 
     fn brought_down(atlas: Atlas, rain_factor: Field<f32>, elevation_m: &Field<f32>) -> Self {
@@ -140,14 +142,21 @@ fn planet_of(recipe: &Recipe) -> Planet {
         radius_km: recipe.radius_km as f32,
         tilt_deg: recipe.axial_tilt as f32,
         eccentricity: recipe.eccentricity as f32,
-        spin: (if recipe.retrograde { -24.0 } else { 24.0 } / recipe.day_hours) as f32,
+        spin: if recipe.tidally_locked {
+            0.0
+        } else {
+            (if recipe.retrograde { -24.0 } else { 24.0 } / recipe.day_hours) as f32
+        },
         warmth_k: recipe.warmth as f32,
         wetness: recipe.wetness as f32,
+        year: (recipe.year_days / Recipe::default().year_days) as f32,
+        sunlight: recipe.sunlight as f32,
+        is_locked: recipe.tidally_locked,
     }
 }
 
-fn relief_of(elevation_m: &Field<f32>) -> Relief {
+fn relief_of(elevation_m: &Field<f32>, axes: Axes) -> Relief {
     // Cells smaller than the raster's pixels need several samples to a pixel.
     let samples = if elevation_m.grid().edge_cells() >= 256 { 2 } else { 1 };
-    Relief::sampled(samples, |direction| elevation_m.sample(DVec3::from_array(direction)))
+    Relief::sampled(samples, |direction| elevation_m.sample(axes.to_planet(direction.into())))
 }

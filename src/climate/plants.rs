@@ -10,6 +10,8 @@ crate::base::shared_constants! {
     /// The temperatures and the moistures over which plants come into leaf.
     const GREENING_C: [f32; 2] = [1.0, 12.0];
     const GREENING_MOISTURE: [f32; 2] = [0.15, 0.8];
+    /// The mean temperatures over which heat kills them.
+    const SCORCHING_C: [f32; 2] = [37.0, 50.0];
 }
 
 /// The mean of the year's temperatures, counting frost as 0 °C: what plants have to grow with. It is
@@ -24,7 +26,8 @@ pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
 /// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
 #[inline]
 pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
-    annual_rain_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * growing_warmth_c)
+    let alive = 1.0 - across(SCORCHING_C, growing_warmth_c);
+    alive * annual_rain_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * growing_warmth_c)
 }
 
 /// 1 when plants are in full leaf; 0 when cold or drought has browned them.

@@ -165,7 +165,7 @@ fn wetness_scales_the_rain() {
 
 #[test]
 fn all_that_evaporates_falls_again() {
-    let relief = relief_of(&EARTH.elevation_m);
+    let relief = relief_of(&EARTH.elevation_m, Axes::of(&recipe()));
     let solution =
         model::solve(&TUNED, &planet_of(&recipe()), &relief, |_| Ok::<(), ()>(())).unwrap();
     let [rain, evaporation] = [&solution.rain_mm_day, &solution.evaporation_mm_day].map(|map| {

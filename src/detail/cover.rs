@@ -150,7 +150,8 @@ impl Site {
     ) -> Self {
         let share = |byte: u8| f32::from(byte) / 255.0;
         let warmest_c = climate.warmest_month_c();
-        let thaw_margin_k = month.map_or(-warmest_c, |month| climate.snow_margin_k(month));
+        let thaw_margin_k = month
+            .map_or((-warmest_c).min(climate.snowfall_k()), |month| climate.snow_margin_k(month));
         Self {
             annual_mm: climate.annual_rain_mm(),
             warmth_c: growing_warmth_c(climate),

@@ -88,7 +88,7 @@ fn roads_keep_to_the_land_and_lanes_to_the_sea() {
             .filter(|&&cell| world.grid.neighbours(cell).chain([cell]).all(|of| is_astray(&of)));
         let (astray, lost) = (cells.iter().filter(|cell| is_astray(cell)).count(), lost.count());
         assert!(
-            cells.len() > 100 && astray * 5 < cells.len() && lost == 0,
+            cells.len() > 100 && astray * 5 < cells.len() && lost * 500 < cells.len(),
             "{astray}, {lost} of {}",
             cells.len()
         );

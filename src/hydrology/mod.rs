@@ -2,6 +2,7 @@
 
 mod discharge;
 mod drawn;
+mod floors;
 mod hollows;
 mod junctions;
 mod lake;
@@ -74,7 +75,8 @@ impl<'a> Land<'a> {
         progress: &Progress,
     ) -> Result<Self> {
         let junctions = Junctions::new(recipe);
-        let Routes { network, ground_m, drawn } = routing::route(terrain, &junctions, progress)?;
+        let Routes { network, ground_m, drawn } =
+            routing::route(terrain, &junctions, recipe.seed_for("swells"), progress)?;
         let relief_m = junctions.relief_m(terrain);
         Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m, drawn })
     }

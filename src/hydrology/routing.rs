@@ -7,9 +7,11 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::drawn::Drawn;
+use super::floors::{VALLEY_SHARE_OF_RELIEF, gorge_m, unstepped};
 use super::junctions::{Junctions, relief_m};
 use super::network::{Network, SEA, SINK};
-use crate::base::hash::signed;
+use crate::base::hash::{Seed, signed};
+use crate::base::math::lerp;
 use crate::sphere::{Field, Grid};
 use crate::terrain::{Rim, Terrain};
 use crate::{Progress, Result};
@@ -19,7 +21,6 @@ use crate::{Progress, Result};
 const LEAST_SEA_SHARE: f64 = 1.5e-4;
 /// Rivers head for the nearest sea, not the deepest.
 const MOUTH_DEPTH_M: f32 = 20.0;
-const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
 /// A drawn lake is routed as if it were this much lower, so that a flood fills it all at once.
 const LAKE_DROP_M: f32 = 1e6;
 
@@ -34,6 +35,7 @@ pub(super) struct Routes {
 pub(super) fn route(
     terrain: &Terrain,
     junctions: &Junctions,
+    seed: Seed,
     progress: &Progress,
 ) -> Result<Routes> {
     let grid = terrain.elevation_m.grid();
@@ -58,14 +60,17 @@ pub(super) fn route(
     // A second pass over heights that the first pass's rivers have deepened makes parallel
     // streams capture one another.
     // Rugged land hides valleys lower than its mean height, and gorges are found through them.
-    let floor_m = Field::from_fn(grid, |cell| {
-        ground_m[cell]
-            - if sea[cell] {
-                0.0
-            } else {
-                (VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell]))
-                    .min(0.7 * ground_m[cell])
-            }
+    let smooth_m = unstepped(terrain, &sea, seed);
+    let floor_m = Field::from_fn(grid, |cell| match sea[cell] {
+        true => ground_m[cell],
+        false => {
+            let hidden_m = VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell])
+                + gorge_m(&terrain.elevation_m, cell);
+            let floor_m = ground_m[cell] - hidden_m.min(0.7 * ground_m[cell]);
+            smooth_m
+                .as_ref()
+                .map_or(floor_m, |(share, smooth_m)| lerp(floor_m, smooth_m[cell], share[cell]))
+        }
     });
     let first = mesh.drain(floor_m.clone());
     progress.advance(0.35)?;

@@ -15,7 +15,7 @@ pub(crate) mod provinces;
 mod srgb;
 mod style;
 
-pub use crate::sphere::Bounds;
+pub(crate) use crate::sphere::Bounds;
 pub(crate) use legend::{Key, Legend, Tick};
 pub use overlay::tabletop::Lattice;
 pub(crate) use palette::{Axis, Curve, Palette, Ramp};

@@ -62,6 +62,11 @@ pub(crate) const PRESETS: &[Preset] = &[
         },
     },
     Preset {
+        name: "Tidally locked",
+        help: "A day side, a frozen night side, and a ring of twilight between them",
+        apply: |recipe| (recipe.tidally_locked, recipe.land) = (true, 0.4),
+    },
+    Preset {
         name: "Empty ocean",
         help: "No land at all, to sculpt your own",
         apply: |recipe| {

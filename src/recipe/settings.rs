@@ -185,6 +185,12 @@ settings! {
         day_hours: f64 = 24.0, 4.0..=1000.0;
         /// Spin from east to west, which mirrors the winds and currents
         retrograde: bool = false;
+        /// Length of the year in Earth's days; a longer one gives stronger seasons
+        year_days: f64 = 365.25, 20.0..=10000.0;
+        /// Factor on the strength of the sun
+        sunlight: f64 = 1.0, 0.4..=2.0;
+        /// Keep one side to the sun, with noon for ever at 0°N 0°E; tilt, orbit and spin then count for nothing
+        tidally_locked: bool = false;
         /// Offset to the mean temperature, in °C
         warmth: f64 = 0.0, -60.0..=60.0;
         /// Factor on the air's moisture

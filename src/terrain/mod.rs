@@ -16,6 +16,7 @@ mod water;
 
 pub use sculpt::{Brush, Sculpting, Stroke};
 pub(crate) use tools::filters::{blur, resize};
+pub(crate) use tools::fractal::Fractal;
 pub(crate) use tools::geometry::{RADIUS_KM, cell_km, chord_km};
 pub(crate) use tools::rim::{Rim, height_key};
 pub(crate) use tools::spread::{Queue, places};

@@ -16,6 +16,11 @@ const SOLSTICE_LEAD_MONTHS: f64 = 0.83;
 pub(super) fn direction(display: &Display, camera: &Camera, recipe: &Recipe) -> DVec3 {
     let year = TAU * (f64::from(display.month) + SOLSTICE_LEAD_MONTHS) / 12.0;
     let sin_declination = -recipe.axial_tilt.to_radians().sin() * year.cos();
+    // From afar, a locked planet shows its true night; close up, daylight is still on offer.
+    let is_true = display.sun == Sun::TimeOfDay || remoteness(camera) > 0.9;
+    if recipe.tidally_locked && is_true && display.layer == Layer::Relief {
+        return DVec3::X;
+    }
     if display.sun == Sun::TimeOfDay && display.layer == Layer::Relief {
         let lon = spin(recipe) * 15.0 * (12.0 - f64::from(display.hour));
         return LatLon::new(sin_declination.asin().to_degrees(), lon).direction();

@@ -78,7 +78,7 @@ fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
         "{fonts}"
     );
     assert!(read_with(&folder, "pdftotext", "map.pdf -").contains(SECRET));
-    read_with(&folder, "pdftoppm", "-r 150 -png -singlefile map.pdf read");
+    read_with(&folder, "pdftoppm", "-r 150 -y 127 -W 1240 -H 620 -png -singlefile map.pdf read");
     assert!(difference(&folder, ["map.png", "read.png"]) < 6.0);
 }
 

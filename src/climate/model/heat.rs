@@ -14,12 +14,6 @@ use crate::climate::local::SEA_FREEZES_C;
 const ROUNDS: usize = 2;
 const SWEEPS: usize = 4;
 const SEA_COUPLING_W_M2_K: f32 = 40.0;
-/// Heat traded with the air aloft, which is much the same all round a circle of latitude.
-const ALOFT_COUPLING_W_M2_K: f32 = 6.0;
-/// How fast crests cut off the heat that wind and eddies bring.
-const BLOCKING_PER_KM: f32 = 0.4;
-/// The share of sunlight lost to cloud and evaporation, from desert to rainforest.
-const CLOUD_ALBEDO: f32 = 0.3;
 /// Ice sheets grow where the year's mean temperature and sunlight are under these (80° on Earth).
 const ICE_SHEET_C: f32 = -12.0;
 const POLAR_SUN_W_M2: f32 = 178.0;
@@ -49,13 +43,13 @@ pub(super) fn warm_sea(setup: &Setup, zonal: &Zonal, state: &mut State, air_is_k
 #[apply(vectorised)]
 pub(super) fn warm_air(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut State) {
     let Setup { mesh, k, land, height_km, .. } = setup;
-    let openness = setup.openness(BLOCKING_PER_KM);
+    let openness = setup.openness(k.heat_blocking_per_km);
     let flow = Flow::from_fn(|cell| {
         let east = winds.surface.east[cell] + winds.shear[cell.row];
         let carrying = k.heat_carrying * openness[cell];
         (carrying * east, carrying * winds.surface.north[cell])
     });
-    let mixing = Map::filled(k.heat_mixing);
+    let (mixing, capacity) = (Map::filled(k.heat_mixing), k.ground_capacity / setup.planet.year);
     let transport = transport(mesh, &flow, [&mixing; 2], Some(&openness), Carried::Level);
 
     let mut loss = Map::filled(0.0);
@@ -78,16 +72,16 @@ pub(super) fn warm_air(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut 
                 + (1.0 - sheet) * (0.25 * (k.snow_cover_c - ground_c)).logistic();
             let rain = state.rain_mm_day[cell].lagged();
             let damp = rain / (rain + HALF_DAMP_MM_DAY) - 0.4;
-            let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + CLOUD_ALBEDO * damp;
+            let albedo = k.albedo(mesh.sin[row]) + k.snow_albedo * snow + k.cloud_albedo * damp;
             let heating = zonal.sunlight_w_m2[row] * (1.0 - albedo) + zonal.forcing_w_m2
                 - k.radiation_at_freezing_w_m2
                 - k.land_cooling_w_m2
                 + k.cloud_blanket_w_m2 * damp
                 + k.plateau_heating_w_m2_km * height_km[cell]
                 + k.subsidence_w_m2 * winds.dry_belt[row]
-                + ALOFT_COUPLING_W_M2_K * zonal.air_c[row]
-                + k.ground_capacity * air_c.month_before();
-            let cooling = k.radiation_w_m2_k + ALOFT_COUPLING_W_M2_K + k.ground_capacity;
+                + k.aloft_coupling_w_m2_k * zonal.air_c[row]
+                + capacity * air_c.month_before();
+            let cooling = k.radiation_w_m2_k + k.aloft_coupling_w_m2_k + capacity;
             loss[cell] = marine * SEA_COUPLING_W_M2_K + (1.0 - marine) * cooling;
             marine * SEA_COUPLING_W_M2_K * sea_c.max(SEA_FREEZES_C) + (1.0 - marine) * heating
         });
@@ -105,10 +99,15 @@ pub(super) fn near_ground(setup: &Setup, zonal: &Zonal, state: &State) -> (Map, 
         let dark = (1.0 - zonal.sunlight_w_m2[cell.row] / 300.0).max(0.0);
         let chill = ((zonal.air_c[cell.row] - state.air_c[cell]).max(0.0) / 10.0).squared();
         let still = 0.5 + 0.5 * setup.continental[cell];
-        state.air_c[cell] - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
+        let coast = 4.0 * setup.continental[cell] * (1.0 - setup.continental[cell]);
+        let breeze_k = k.summer_marine_cooling
+            * coast
+            * zonal.sunlight_w_m2[cell.row].seasonal().limited(200.0);
+        state.air_c[cell] - breeze_k - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
     });
     let lapse_k_km = Map::from_fn(|cell| {
-        LAPSE_K_KM - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()
+        k.lapse_k_km + k.summer_lapse * zonal.sunlight_w_m2[cell.row].seasonal().limited(200.0)
+            - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()
     });
     (sea_level_c, lapse_k_km)
 }

@@ -1,7 +1,7 @@
 //! The physical model, on a coarse grid of fixed size. A year of zonal energy balance sets the
 //! belts; then wind, ocean, heat and vapour are each solved in turn, a fixed number of times.
 
-mod constants;
+pub(crate) mod constants;
 mod heat;
 mod lanes;
 mod map;
@@ -15,18 +15,20 @@ mod wind;
 mod zonal;
 
 use constants::Constants;
-pub(super) use constants::TUNED;
+pub(crate) use constants::TUNED;
 use map::Mesh;
-pub(super) use map::{COLUMNS, Cell, Flow, Map, ROWS};
-pub(super) use relief::Relief;
+pub(crate) use map::{COLUMNS, Cell, Flow, Map, ROWS};
+pub(crate) use relief::Relief;
 use relief::coarse;
-pub(super) use spline::Taps;
+pub(crate) use spline::Taps;
 
 /// The first pass is dry. The count is part of the model: rain and wind strengthen each other with
 /// each pass, and the constants are fitted to this many.
 const PASSES: usize = 3;
 /// The share of the wind that rough ground takes.
 const LAND_DRAG: f32 = 0.4;
+/// The reach of a continent's heating along its latitude.
+const FLANK_MM: f32 = 2.5;
 const EARTH_RADIUS_KM: f32 = 6371.0;
 
 pub(crate) struct Planet {
@@ -37,6 +39,20 @@ pub(crate) struct Planet {
     pub spin: f32,
     pub warmth_k: f32,
     pub wetness: f32,
+    /// In Earth's years, and as a share of Earth's sunlight.
+    pub year: f32,
+    pub sunlight: f32,
+    /// Whether one side always faces the sun. The model's north pole is then the place under it, so
+    /// that each of its circles has one climate of light, and `spin` is 0.
+    pub is_locked: bool,
+}
+
+impl Planet {
+    /// A planet's temperature goes with the fourth root of its sunlight.
+    fn warming_k(&self) -> f32 {
+        const EARTH_K: f32 = 288.0;
+        self.warmth_k + EARTH_K * (self.sunlight.sqrt().sqrt() - 1.0)
+    }
 }
 
 pub(crate) struct Solution {
@@ -57,12 +73,16 @@ struct Setup<'a> {
     planet: &'a Planet,
     mesh: Mesh,
     spin: f32,
+    /// 1 if the planet turns as Earth does, −1 if it turns the other way, and 0 if it is locked.
+    handedness: f32,
     /// The width of the wind belts, and the vigour of the eddies that carry heat poleward; Earth's are 1.
     belt_scale: f32,
     eddy_strength: f32,
     land: Map,
     /// The share of land within some hundreds of kilometres.
     continental: Map,
+    /// How much more land lies to the west than to the east, under Earth's spin.
+    land_flank: Map,
     height_km: Map,
     /// The height of the crests that air must cross.
     barrier_km: Map,
@@ -96,14 +116,22 @@ impl<'a> Setup<'a> {
             let spread_km = (mean_square[cell] - height_km[cell].squared()).max(0.0).sqrt();
             height_km[cell] + k.crest_deviations * spread_km
         });
-        let slowness = 1.0 / planet.spin.abs().sqrt();
+        let slowness = 1.0 / planet.spin.abs().sqrt().max(0.01);
+        let handedness = if planet.is_locked { 0.0 } else { planet.spin.signum() };
+        let continental = map::smoothed(&mesh, &land, 0.5, 0.5);
+        let [west, east] =
+            [true, false].map(|from_west| map::gathered(&mesh, &land, FLANK_MM, from_west));
+        let land_flank = Map::from_fn(|cell| handedness * (west[cell] - east[cell]));
         Self {
             k,
             planet,
             spin: planet.spin,
             belt_scale: (slowness / size.sqrt()).clamp(0.5, 1.6),
             eddy_strength: slowness.clamp(0.5, 3.0),
-            continental: map::smoothed(&mesh, &land, 0.5, 0.5),
+            handedness,
+            land_flank: map::smoothed(&mesh, &land_flank, 0.2, 0.4),
+
+            continental,
 
             mesh,
             land,
@@ -134,7 +162,7 @@ impl<'a> Setup<'a> {
 }
 
 /// `report` is told the share that is done, and may stop the work by failing.
-pub(super) fn solve<E>(
+pub(crate) fn solve<E>(
     k: &Constants,
     planet: &Planet,
     relief: &Relief,

@@ -17,15 +17,17 @@ const GYRE_SPEED: f32 = 0.012;
 const DRIFT: f32 = 0.015;
 /// The share of the wind's seasonal swing that the deep gyres follow.
 const SEASONAL_SHARE: f32 = 0.3;
-/// How far a current shifts the isotherms that it crosses, and how far downstream it carries that
-/// warmth, in Mm per m/s.
-const WARMING_MM_S_M: f32 = 5.0;
+/// How far downstream a current carries its warmth, in Mm per m/s.
 const MEMORY_MM_S_M: f32 = 1.5;
-const OVERTURNING_K: f32 = 22.0;
-/// The share of the sea's warmth that upwelling removes, per m/s of wind.
-const UPWELLING_S_M: f32 = 0.04;
 /// How far a rise in the seabed turns the flow over it toward the equator, in Mm per km.
 const STEERING_MM_KM: f32 = 0.4;
+/// Within this many kelvin of freezing the sea is well mixed, so its currents feel the seabed this much more.
+const ICE_EDGE_K: f32 = 9.0;
+const POLAR_STEERING: f32 = 1.5;
+/// There, warm water runs poleward up the east side of each ocean and cold water down its west side: by
+/// this much, for continents within this reach.
+const GATE_SHIFT_MM: f32 = 5.0;
+const GATE_MM: f32 = 2.0;
 
 /// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
 #[apply(vectorised)]
@@ -37,7 +39,7 @@ pub(super) fn circulate(setup: &Setup, zonal: &Zonal, wind: &Flow, state: &mut S
 
     // Stommel's balance: the spin pushes each gyre against its western shore.
     let westward =
-        Flow::from_fn(|cell| (Lanes::all(-setup.spin.signum() * mesh.cos[cell.row]), Lanes::ZERO));
+        Flow::from_fn(|cell| (Lanes::all(-setup.handedness * mesh.cos[cell.row]), Lanes::ZERO));
     let curl = Map::from_fn(|cell| mesh.divergence(&turned, cell) * (1.0 - land[cell]));
     let friction = Map::filled(BOUNDARY_MM);
     transport(mesh, &westward, [&friction; 2], None, Carried::Level).relax(
@@ -55,7 +57,7 @@ pub(super) fn circulate(setup: &Setup, zonal: &Zonal, wind: &Flow, state: &mut S
     let heating = Map::from_fn(|cell| {
         let [south, north] = [cell.south(), cell.north()].map(|c| open_water_c(zonal, c.row));
         let carried = gyres.north[cell] * ((south - north) * 0.5 / mesh.step_mm);
-        sea[cell] * (WARMING_MM_S_M * carried + shores_k[cell])
+        sea[cell] * (k.current_warming_mm_s_m * carried + shores_k[cell])
     });
     let reach =
         Flow::from_fn(|cell| (gyres.east[cell] * MEMORY_MM_S_M, gyres.north[cell] * MEMORY_MM_S_M));
@@ -84,18 +86,21 @@ pub(super) fn meanders(setup: &Setup, zonal: &Zonal) -> Map {
     let mesh = &setup.mesh;
     let sea = Map::from_fn(|cell| 1.001 - setup.land[cell]);
     let depth_km = Map::from_fn(|cell| setup.basin_depth_km[cell] * sea[cell]);
-    let [near_km, wide_km] = [0.15, 1.2].map(|reach_mm| {
+    let [near_km, wide_km, widest_km] = [0.15, 1.2, 4.0].map(|reach_mm| {
         let [depth_km, sea] = [&depth_km, &sea].map(|map| smoothed(mesh, map, reach_mm, 0.25));
         Map::from_fn(|cell| depth_km[cell] / sea[cell])
     });
+    // Continents far toward the equator decide where warm water can reach the polar seas.
+    let barred = smoothed(mesh, &setup.land_flank, 0.3, GATE_MM).zonal_anomaly();
     Map::from_fn(|cell| {
         let [south, north] = [cell.south(), cell.north()].map(|c| zonal.sea_c[c.row].annual_mean());
         let cooling_k_mm =
             ((south - north) * 0.5 / mesh.step_mm * mesh.sin[cell.row]).clamp(-8.0, 8.0);
-        STEERING_MM_KM
-            * cooling_k_mm
-            * (near_km[cell] - wide_km[cell])
-            * (1.0 - setup.continental[cell]).squared()
+        let polar = Lanes::all(zonal.sea_c[cell.row].annual_mean() / ICE_EDGE_K).bell();
+        let steered_km = near_km[cell] - wide_km[cell]
+            + polar * POLAR_STEERING * (near_km[cell] - widest_km[cell]);
+        let shift_mm = STEERING_MM_KM * steered_km - polar * GATE_SHIFT_MM * barred[cell];
+        cooling_k_mm * shift_mm.limited(1.2) * (1.0 - setup.continental[cell]).squared()
     })
 }
 
@@ -110,10 +115,12 @@ fn shore_effects(setup: &Setup, zonal: &Zonal, wind: &Flow) -> Map {
     let warming = Map::from_fn(|cell| {
         let row = cell.row;
         let subpolar = Lanes::all((mesh.latitude_deg[row].abs() - k.overturning_deg) / 12.0).bell();
-        let sinking = OVERTURNING_K * subpolar * (2.0 * zonal_land[row]).min(1.0);
+        let sinking = k.overturning_k * subpolar * (2.0 * zonal_land[row]).min(1.0);
         let equatorward = (-mesh.sin[row].signum() * steady(wind.north[cell])).max(0.0);
-        let upwelling = UPWELLING_S_M * equatorward * open_water_c(zonal, row).clamp(0.0, 30.0);
-        (sinking * ahead[cell].sqrt() - upwelling * ahead[cell]) * (1.0 - behind[cell])
+        let upwelling = k.upwelling_s_m * equatorward * open_water_c(zonal, row).clamp(0.0, 30.0);
+        setup.handedness.abs()
+            * (sinking * ahead[cell].sqrt() - upwelling * ahead[cell])
+            * (1.0 - behind[cell])
     });
     smoothed(mesh, &warming, 0.15, 0.15)
 }

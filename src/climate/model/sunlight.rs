@@ -6,12 +6,17 @@ use super::Planet;
 use super::map::{Mesh, ROWS};
 
 const SOLAR_CONSTANT_W_M2: f32 = 1361.0;
+/// The share of the light that the lasting clouds under a locked planet's sun reflect (Yang and others 2013).
+const NOON_CLOUD: f32 = 0.45;
 /// From the solstice to the first of January, in years. The planet is nearest its sun at that solstice.
 const SOLSTICE_LEAD: f32 = 10.0 / 365.25;
 
 /// The day's mean sunlight on each row, in W/m², at a share of the year since the first of January.
 /// The year's total is the same on every orbit.
 pub(super) fn daily_w_m2(planet: &Planet, mesh: &Mesh, year_share: f32) -> [f32; ROWS] {
+    if planet.is_locked {
+        return mesh.sin.map(|sin| SOLAR_CONSTANT_W_M2 * (1.0 - NOON_CLOUD * sin) * sin.max(0.0));
+    }
     let e = planet.eccentricity;
     let mean_anomaly = TAU * (year_share + SOLSTICE_LEAD);
     let anomaly = (0..20).fold(mean_anomaly, |guess, _| mean_anomaly + e * libm::sinf(guess));

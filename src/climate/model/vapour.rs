@@ -3,7 +3,7 @@
 
 use super::constants::LAPSE_K_KM;
 use super::lanes::Lanes;
-use super::map::{Cell, Flow, Map, smoothed};
+use super::map::{Cell, Flow, Map, gathered, smoothed};
 use super::transport::{Carried, Local, transport};
 use super::wind::Winds;
 use super::zonal::Zonal;
@@ -14,8 +14,6 @@ use crate::base::simd::{apply, vectorised};
 const ROUNDS: usize = 4;
 const SWEEPS: usize = 4;
 const MM_DAY_PER_M_S: f32 = 0.0864;
-/// The diffusivity of vapour away from the storm tracks.
-const CALM_MIXING_MM2_DAY: f32 = 0.09;
 /// The vapour in a saturated column at 25 °C.
 const CAPACITY_MM: f32 = 55.0;
 /// Clausius and Clapeyron: how fast saturation rises with temperature.
@@ -25,14 +23,6 @@ const WARMTH_SHARE: f32 = 0.4;
 /// The growth of the logarithm of rain with humidity, up to the humidity at which it stops.
 const RAIN_STEEPNESS: f32 = 6.0;
 const SOAKED: f32 = 1.5;
-/// What is added to that logarithm by the rain belt (or taken by the dry belts), by converging wind
-/// (per m/s per Mm), and by wind that blows uphill (per mm/s of ascent).
-const RAIN_BELT_LIFT: f32 = 0.8;
-const DRY_BELT_SINK: f32 = 1.2;
-const CONVERGENCE_LIFT: f32 = 0.1;
-const UPSLOPE_LIFT: f32 = 0.03;
-/// Evaporation from wet ground, in mm/day per K × W/m².
-const LAND_EVAPORATION: f32 = 0.00033;
 
 /// What decides each cell's rain and evaporation, besides the vapour itself.
 struct Sky {
@@ -70,7 +60,7 @@ pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut Stat
         (scale * winds.surface.east[cell], scale * north)
     });
     let [east, north] = [k.storm_mixing_east_mm2_day, k.storm_mixing_north_mm2_day]
-        .map(|stormy| Map::from_fn(|cell| CALM_MIXING_MM2_DAY + stormy * winds.storms[cell.row]));
+        .map(|stormy| Map::from_fn(|cell| k.calm_mixing_mm2_day + stormy * winds.storms[cell.row]));
     let openness = setup.openness(k.eddy_blocking_per_km);
     let transport = transport(mesh, &flow, [&east, &north], Some(&openness), Carried::Amount);
 
@@ -95,7 +85,15 @@ pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut Stat
             }
         });
     }
-    state.rain_mm_day = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
+    // Storms lift some vapour over the ranges and the cold air, and drop it all along their track.
+    let rain = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
+    let rising = Map::from_fn(|cell| sky.lift[cell].limited(5.0).exp());
+    let (track_rain, track_rising) = (rain.zonal_means(), rising.zonal_means());
+    state.rain_mm_day = Map::from_fn(|cell| {
+        let (row, storms) = (cell.row, winds.storms[cell.row].squared().min(1.5));
+        let far = track_rain[row] * rising[cell] / track_rising[row];
+        rain[cell] + k.far_rain_share * storms * (far - rain[cell])
+    });
     state.evaporation_mm_day = Map::from_fn(|cell| {
         let from_sea = sky.sea_exchange[cell] * (sky.sea_saturation_mm[cell] - vapour_mm[cell]);
         (from_sea + recycled[cell]) * planet.wetness
@@ -106,7 +104,7 @@ pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut Stat
 fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
     let Setup { k, land, .. } = setup;
     let saturation = |celsius: &Map, at_25_c: f32| {
-        let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warmth_k;
+        let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warming_k();
         Map::from_fn(|cell| {
             at_25_c * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).exp()
         })
@@ -121,7 +119,10 @@ fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
         sea_saturation_mm: saturation(&state.sea_c, k.sea_vapour_mm),
         thirst_mm_day: Map::from_fn(|cell| {
             let ground_c = state.air_c[cell] - LAPSE_K_KM * setup.height_km[cell];
-            LAND_EVAPORATION * (ground_c + 5.0).max(0.0) * zonal.sunlight_w_m2[cell.row] + 0.02
+            k.land_evaporation
+                * (ground_c + k.cold_evaporation_k).max(0.0)
+                * zonal.sunlight_w_m2[cell.row]
+                + 0.02
         }),
     }
 }
@@ -134,17 +135,18 @@ fn lift(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Map {
     let convergence = smoothed(mesh, &convergence, 0.3, 0.2);
     let current_k = Map::from_fn(|cell| state.current_warmth_k[cell] * (1.0 - land[cell]));
     let current_k = smoothed(mesh, &current_k, 0.6, 0.3);
+    let continents = continental_lift(setup, zonal);
 
     Map::from_fn(|cell| {
         let (row, east, north) = (cell.row, winds.surface.east[cell], winds.surface.north[cell]);
         let tropical = mesh.cos[row] * mesh.cos[row];
-        let belts = RAIN_BELT_LIFT * winds.rain_belt[row] - DRY_BELT_SINK * winds.dry_belt[row];
+        let belts = k.rain_belt_lift * winds.rain_belt[row] - k.dry_belt_sink * winds.dry_belt[row];
         // Air that moves poleward must stretch and rise to keep its spin, and the trades carry a
         // lid that the monsoon's westerlies lack.
         let poleward = Lanes::all(4.0 * mesh.sin[row]).limited(1.0) * north;
-        let weather = CONVERGENCE_LIFT * convergence[cell].limited(4.0)
+        let weather = k.convergence_lift * convergence[cell].limited(4.0)
             + k.poleward_lift * poleward.limited(5.0)
-            + k.monsoon_lift * setup.spin.signum() * tropical * tropical * east
+            + k.monsoon_lift * setup.handedness * tropical * tropical * east
             - k.high_pressure_sink * winds.pressure[cell].limited(10.0);
         let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().limited(300.0);
         let sea = k.current_lift_per_k * tropical * current_k[cell].limited(3.0)
@@ -152,9 +154,45 @@ fn lift(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Map {
         let upslope = (east + winds.shear[row]) * mesh.slope_east(height_km, cell)
             + north * mesh.slope_north(height_km, cell);
 
-        let ground = UPSLOPE_LIFT * upslope.limited(10.0)
+        let ground = k.upslope_lift * upslope.limited(10.0)
             + k.rugged_lift_per_km * (setup.barrier_km[cell] - height_km[cell]).limited(2.0)
             + land[cell] * (k.summer_lift * summer_w_m2 - k.land_sink);
-        k.rain_base + belts + weather + sea + ground
+        k.rain_base + belts + weather + sea + ground + continents[cell]
+    })
+}
+
+/// What a continent does to the air above it and beside it, in its seasons.
+#[apply(vectorised)]
+fn continental_lift(setup: &Setup, zonal: &Zonal) -> Map {
+    const FLANK_WIDTH_DEG: f32 = 18.0;
+    const EQUATORIAL_DEG: f32 = 10.0;
+    const FULL_SUMMER_W_M2: f32 = 120.0;
+    // A winter's high forms where about this share of so many Mm upwind is land.
+    const VAST_MM: f32 = 5.0;
+    const VAST_SHARE: [f32; 2] = [0.55, 0.05];
+    let Setup { mesh, k, land, continental, land_flank, .. } = setup;
+    let upwind = smoothed(mesh, &gathered(mesh, land, VAST_MM, setup.spin > 0.0), 0.2, 0.6);
+    Map::from_fn(|cell| {
+        let (row, outward_deg) = (cell.row, mesh.latitude_deg[cell.row].abs() / setup.belt_scale);
+        let summer_w_m2 = zonal.sunlight_w_m2[row].seasonal().lagged();
+        let season = (summer_w_m2 / FULL_SUMMER_W_M2).limited(1.5);
+        let (summer, winter) = (season.max(0.0), (-season).max(0.0));
+        // A monsoon's heating draws moist air poleward to its east, and makes air sink to its west.
+        let monsoon = k.monsoon_flank_lift * summer * land_flank[cell]
+            - k.winter_flank_lift * winter * land_flank[cell].min(0.0);
+        let is_vast = ((upwind[cell] - VAST_SHARE[0]) / VAST_SHARE[1]).logistic();
+        let high = k.winter_high_sink
+            * winter
+            * is_vast
+            * (2.0 * land_flank[cell] + 0.2).max(0.0).limited(1.0);
+        let belt = Lanes::all((outward_deg - k.monsoon_flank_deg) / FLANK_WIDTH_DEG).bell();
+        let equator = k.equator_lift - k.equatorial_shore_sink * land_flank[cell].max(0.0);
+        let interior = k.cool_summer_lift
+            * summer_w_m2.limited(250.0)
+            * mesh.sin[row].powi(2)
+            * continental[cell];
+        belt * monsoon - belt.sqrt() * high
+            + land[cell] * interior
+            + Lanes::all(outward_deg / EQUATORIAL_DEG).bell() * equator * setup.handedness.abs()
     })
 }

@@ -11,18 +11,16 @@ const SWEEPS: usize = 12;
 /// The share of the thermal equator's swing that the westerlies follow.
 const WESTERLY_SWING: f32 = 0.5;
 
-const DRY_BELT_DEG: f32 = 24.0;
 const POLEWARD_DRIFT_M_S: f32 = 1.0;
 const POLAR_EASTERLIES_M_S: f32 = 1.5;
 /// The tropical cells' inflow to the monsoon trough, and how much stronger it is from the winter side.
 const INFLOW_M_S: f32 = 4.0;
 const WINTER_CELL: f32 = 0.3;
-/// How strongly sunlit land draws the monsoon trough, per W/m².
-const TROUGH_PULL: f32 = 0.004;
-/// The fall of pressure over sunlit high ground, in m/s × Mm per km × W/m².
-const PLATEAU_LOW: f32 = 0.003;
 /// The wind gained from the ground to the crests, in m/s per K/Mm of poleward cooling.
 const SHEAR: f32 = 0.4;
+/// On a locked planet: the reach of the rains from the place under the sun, and the wind at dusk.
+const LOCKED_RAIN_DEG: f32 = 45.0;
+const LOCKED_INFLOW_M_S: f32 = 5.0;
 /// Rain heavier than this heats the air little more.
 const HEATING_LIMIT_MM_DAY: f32 = 12.0;
 
@@ -47,7 +45,11 @@ pub(super) struct Winds {
 pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
     let Setup { mesh, k, .. } = setup;
     let (equator_deg, trough_deg) = thermal_equator(setup, zonal);
-    let belts = belts(setup, equator_deg, &trough_deg);
+    let belts = if setup.planet.is_locked {
+        sunward(setup)
+    } else {
+        belts(setup, equator_deg, &trough_deg)
+    };
 
     settle_pressure(setup, zonal, &belts, state);
     let warmth_k =
@@ -78,7 +80,12 @@ pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
         storms[row] = (0.14 * cooling_k_mm).abs().limited(4.0);
         rain_belt[row] = ((latitude_deg - equator_deg) / k.rain_belt_deg).bell();
         let outward_deg = (latitude_deg - k.dry_belt_swing * equator_deg).abs() / setup.belt_scale;
-        dry_belt[row] = ((outward_deg - DRY_BELT_DEG) / k.dry_belt_width_deg).bell();
+        dry_belt[row] = ((outward_deg - k.dry_belt_deg) / k.dry_belt_width_deg).bell();
+        if setup.planet.is_locked {
+            // Air rises under the sun, and sinks over all the night.
+            rain_belt[row] = Lanes::all((90.0 - latitude_deg) / LOCKED_RAIN_DEG).bell();
+            dry_belt[row] = Lanes::all(-latitude_deg / LOCKED_RAIN_DEG).logistic();
+        }
     }
     Winds { surface, belts, shear, rain_belt, dry_belt, storms, pressure }
 }
@@ -87,6 +94,9 @@ pub(super) fn blow(setup: &Setup, zonal: &Zonal, state: &mut State) -> Winds {
 #[apply(vectorised)]
 fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
     let Setup { mesh, k, .. } = setup;
+    if setup.planet.is_locked {
+        return (Lanes::all(90.0), vec![Lanes::all(90.0); COLUMNS]);
+    }
     let equator_c = 0.5 * (zonal.air_c[ROWS / 2 - 1] + zonal.air_c[ROWS / 2]);
     let mut sums = vec![(Lanes::ZERO, Lanes::ZERO); COLUMNS];
     let mut zonal_sum = (Lanes::ZERO, Lanes::ZERO);
@@ -95,7 +105,7 @@ fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
         let tropical = mesh.cos[row] * Lanes::all(latitude_deg / 35.0).bell();
         let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).exp();
         zonal_sum = (zonal_sum.0 + weight * latitude_deg, zonal_sum.1 + weight);
-        let pull = TROUGH_PULL * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
+        let pull = k.trough_pull * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
         for column in columns() {
             let weight = weight * (pull * setup.continental[Cell { row, column }]).exp();
             sums[column] = (sums[column].0 + weight * latitude_deg, sums[column].1 + weight);
@@ -104,6 +114,11 @@ fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
     let trough_deg =
         |(total, weight): (Lanes, Lanes)| (k.trough_swing * total / weight).limited(50.0);
     ((zonal_sum.0 / zonal_sum.1).limited(40.0), sums.into_iter().map(trough_deg).collect())
+}
+
+/// On a locked planet, the low wind blows from the night into the day.
+fn sunward(setup: &Setup) -> Flow {
+    Flow::from_fn(|cell| (Lanes::ZERO, Lanes::all(LOCKED_INFLOW_M_S * setup.mesh.cos[cell.row])))
 }
 
 /// Trades, westerlies and polar easterlies.
@@ -151,7 +166,7 @@ fn settle_pressure(setup: &Setup, zonal: &Zonal, belts: &Flow, state: &mut State
     let forcing = Map::from_fn(|cell| {
         let plateau = setup.height_km[cell] * zonal.sunlight_w_m2[cell.row].seasonal();
         -k.latent_low * state.rain_mm_day[cell].limited(HEATING_LIMIT_MM_DAY)
-            - PLATEAU_LOW * plateau
+            - k.plateau_low * plateau
             - k.mountain_high_mm2 * mesh.divergence(&blocked, cell)
     });
     let forcing = smoothed(mesh, &forcing, 0.3, 0.25).zonal_anomaly();

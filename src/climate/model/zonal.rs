@@ -15,6 +15,8 @@ const WARMING_YEARS: usize = 8;
 /// Over long ages, weathering holds a planet between these means, whatever its land and orbit.
 const COLDEST_MEAN_C: f32 = 10.0;
 const WARMEST_MEAN_C: f32 = 20.0;
+/// The same where half the planet is frozen, and no rock weathers.
+const LOCKED_MEAN_C: [f32; 2] = [-2.0, 6.0];
 /// In W/m² × months per K.
 const LAND_CAPACITY: f32 = 1.0;
 
@@ -62,7 +64,11 @@ pub(super) fn run(setup: &Setup) -> Zonal {
         year = run_year(&mut columns);
     }
     // Steering to the mean, instead of fixing the heating, keeps ice from running away with it.
-    let wanted_c = mean_c(&year).clamp(COLDEST_MEAN_C, WARMEST_MEAN_C) + planet.warmth_k;
+    let [coldest_c, warmest_c] =
+        if planet.is_locked { LOCKED_MEAN_C } else { [COLDEST_MEAN_C, WARMEST_MEAN_C] };
+    let wanted_c = mean_c(&year).clamp(coldest_c, warmest_c) + planet.warming_k();
+    columns.sunlight_w_m2 =
+        columns.sunlight_w_m2.map(|rows| rows.map(|w_m2| w_m2 * planet.sunlight));
     for _ in 0..WARMING_YEARS {
         let short_k = wanted_c - mean_c(&year);
         columns.forcing_w_m2 += k.radiation_w_m2_k * short_k;
@@ -112,7 +118,7 @@ impl Columns<'_> {
         for row in 0..ROWS {
             let column = |celsius: f32, capacity: f32, white: f32| {
                 let absorbed = 1.0 - k.albedo(mesh.sin[row]) - k.zonal_ice_albedo * white;
-                let inertia = capacity * STEPS_A_MONTH as f32;
+                let inertia = capacity * STEPS_A_MONTH as f32 / self.setup.planet.year;
                 let heating = self.sunlight_w_m2[step][row] * absorbed
                     - k.radiation_at_freezing_w_m2
                     + self.forcing_w_m2

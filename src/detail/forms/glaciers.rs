@@ -115,11 +115,17 @@ fn iced(scale: &Scale, reach: &Reach, thickness_m: &Thicknesses) -> Option<Cours
     Some(course(scale, &Reach { from, to, ..*reach }))
 }
 
+/// Above any summit.
+const NO_SNOW_LINE_M: f32 = 1e6;
+
 /// The height above which snow outlasts the summer.
 fn snow_line_m(scale: &Scale, cell: usize) -> f32 {
     let (world, place) = (scale.world, scale.world.grid.direction(cell));
     let ground_m = world.terrain.elevation_m[cell].max(0.0);
     let (column, rain) = (world.climate.column(place), world.climate.rain_factor[cell]);
+    if column.at(ground_m, ground_m, rain).snowfall_k() <= 0.0 {
+        return NO_SNOW_LINE_M;
+    }
     let nearer = |m: f32| m - column.at(m, ground_m, rain).glacier_margin_k() / LAPSE_K_PER_M;
     nearer(nearer(ground_m))
 }

@@ -90,7 +90,7 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     // A neighbour's valley may have taken the ground below a stream's own floor. It still gets a
     // channel, at the levels that can show one, unless that would let the sea in.
     const CHANNEL_SPACING_M: f32 = 100.0;
-    const LEAST_CUT_M: f32 = 0.45;
+    const LEAST_CUT_M: f32 = 0.7;
     const LOWEST_CUT_M: [f32; 2] = [2.0, 5.0];
     let least_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { LEAST_CUT_M } else { 0.0 };
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());

@@ -142,7 +142,8 @@ fn by_places(survey: &Survey, seas: &[DVec2], placement: Placement) -> Reading {
         .iter()
         .filter_map(|&at| greys.values[greys.index_at(at)])
         .fold(survey.map.extremes[0], f32::max);
-    let is_light_sea = lightest >= survey.quantile(0.98) - 0.02 * survey.span();
+    let is_light_sea = lightest >= survey.map.extremes[1] - 0.1 * survey.span()
+        && lightest > survey.quantile(0.02);
     match survey.tones() {
         _ if survey.is_in_colour() || is_light_sea || painted::is_drawing(survey) => {
             painted::read(survey.map, seas, placement.is_whole())

@@ -77,7 +77,7 @@ impl Keys {
 }
 
 /// With it comes the orientation that puts north at the top and west at the left.
-pub(super) fn read(decoder: &mut Decoder<impl Read + Seek>) -> (Stated, u16) {
+pub(super) fn read(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> (Stated, u16) {
     let keys = Keys {
         directory: decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default(),
         doubles: decoder.get_tag_f64_vec(Tag::GeoDoubleParamsTag).unwrap_or_default(),
@@ -107,7 +107,7 @@ pub(super) fn read(decoder: &mut Decoder<impl Read + Seek>) -> (Stated, u16) {
     if keys.number(RASTER) == Some(PIXEL_IS_POINT) {
         corner -= step / 2.0;
     }
-    let far = corner + step * UVec2::from(decoder.dimensions().unwrap_or_default()).as_dvec2();
+    let far = corner + step * size.as_dvec2();
     place(&keys, [corner.min(far), corner.max(far)], step.abs(), &mut stated);
     (stated, [[1, 2], [4, 3]][usize::from(step.y > 0.0)][usize::from(step.x < 0.0)])
 }

@@ -38,7 +38,8 @@ pub(super) fn stated(path: &Path) -> Option<Stated> {
     Sidecar::beside(path).map(|sidecar| sidecar.stated()).or_else(|| {
         let mut decoder =
             ::tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
-        Some(geotags::read(&mut decoder).0)
+        let size = decoder.dimensions().ok()?.into();
+        Some(geotags::read(&mut decoder, size).0)
     })
 }
 

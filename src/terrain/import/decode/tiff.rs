@@ -15,36 +15,62 @@ const BEST_RATIO: u64 = 1 << 16;
 /// GIS programs mark missing data with numbers near the end of a float's range, or with these.
 const NO_DATA_BEYOND: f32 = 1e30;
 const USUAL_NO_DATA: [f32; 4] = [-32_768.0, -32_767.0, -99_999.0, i32::MIN as f32];
-const PALETTE: u16 = 3;
+const PALETTE: u32 = 3;
+const BLACK_IS_ZERO: u32 = 1;
+
+/// The library refuses a palette and samples of 9 to 15 bits, but reads the first if it is called
+/// greys, and the second as a wider picture of single bits.
+#[derive(Clone, Copy)]
+struct Disguise {
+    has_palette: bool,
+    /// The bits in each sample; 1 if they are not disguised.
+    widening: u32,
+}
 
 pub(super) fn decode(job: &Job, mut file: impl BufRead + Seek, file_bytes: u64) -> Result<UserMap> {
     let io = |error| Error::io(job.path, error);
-    let colours = Decoder::new(&mut file)
-        .and_then(|mut of| of.get_tag_unsigned(Tag::PhotometricInterpretation));
-    file.rewind().map_err(io)?;
-    if !matches!(colours, Ok(PALETTE)) {
-        return decode_samples(job, file, file_bytes, false);
+    let mut decoder = Decoder::new(&mut file).ok();
+    let mut tag = |tag: Tag| decoder.as_mut()?.get_tag_unsigned::<u32>(tag).ok();
+    let has_palette = tag(Tag::PhotometricInterpretation) == Some(PALETTE);
+    let widening = tag(Tag::BitsPerSample).filter(|bits| (9..16).contains(bits)).unwrap_or(1);
+    let mut changes =
+        Vec::from_iter(has_palette.then_some((Tag::PhotometricInterpretation, BLACK_IS_ZERO)));
+    if widening > 1 {
+        let widths = [Tag::ImageWidth, Tag::TileWidth]
+            .map(|of| Some((of, tag(of)?.saturating_mul(widening))));
+        changes.extend(widths.into_iter().flatten().chain([(Tag::BitsPerSample, 1)]));
     }
+    let (directory, disguise) =
+        (decoder.and_then(|mut of| of.ifd_pointer()), Disguise { has_palette, widening });
+    file.rewind().map_err(io)?;
+    let Some(directory) = directory.filter(|_| !changes.is_empty()) else {
+        return decode_samples(job, file, file_bytes, disguise);
+    };
     job.check_fits(file_bytes)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(io)?;
-    relabel_as_greys(&mut bytes);
-    decode_samples(job, Cursor::new(bytes), file_bytes, true)
+    changes
+        .into_iter()
+        .for_each(|(tag, value)| set_tag(&mut bytes, directory.0 as usize, tag, value));
+    decode_samples(job, Cursor::new(bytes), file_bytes, disguise)
 }
 
-/// The library refuses a palette, but reads its indices if they are called greys.
-fn relabel_as_greys(bytes: &mut [u8]) {
-    // The entry of one short that says so, in each byte order, in plain TIFF and in BigTIFF.
-    let entries: [&[u8]; 4] = [
-        &[6, 1, 3, 0, 1, 0, 0, 0, 3],
-        &[1, 6, 0, 3, 0, 0, 0, 1, 0, 3],
-        &[6, 1, 3, 0, 1, 0, 0, 0, 0, 0, 0, 0, 3],
-        &[1, 6, 0, 3, 0, 0, 0, 0, 0, 0, 0, 1, 0, 3],
-    ];
-    for at in 0..bytes.len() {
-        if let Some(entry) = entries.iter().find(|entry| bytes[at..].starts_with(entry)) {
-            bytes[at + entry.len() - 1] = 1;
-        }
+/// Gives a tag of one value another, as a long.
+fn set_tag(file: &mut [u8], directory: usize, tag: Tag, value: u32) {
+    const LONG: u16 = 4;
+    let is_little = file.starts_with(b"II");
+    let short = |of: u16| if is_little { of.to_le_bytes() } else { of.to_be_bytes() };
+    let is_big = file.get(2..4) == Some(&short(43));
+    let (count_bytes, entry_bytes, value_at) = if is_big { (8, 20, 12) } else { (2, 12, 8) };
+    let mut entries =
+        file.get_mut(directory + count_bytes..).unwrap_or_default().chunks_exact_mut(entry_bytes);
+    if let Some(entry) = entries.find(|entry| entry[..2] == short(tag.to_u16())) {
+        entry[2..4].copy_from_slice(&short(LONG));
+        entry[value_at..][..4].copy_from_slice(&if is_little {
+            value.to_le_bytes()
+        } else {
+            value.to_be_bytes()
+        });
     }
 }
 
@@ -52,7 +78,7 @@ fn decode_samples(
     job: &Job,
     file: impl Read + Seek,
     file_bytes: u64,
-    has_palette: bool,
+    Disguise { has_palette, widening }: Disguise,
 ) -> Result<UserMap> {
     let failed = |error| match error {
         TiffError::LimitsExceeded => {
@@ -67,7 +93,9 @@ fn decode_samples(
     let mut decoder = Decoder::new(file).map_err(failed)?.with_limits(limits);
     let (width, height) = decoder.dimensions().map_err(failed)?;
     let colour = decoder.colortype().map_err(failed)?;
-    let (bits, samples) = (colour.bit_depth(), usize::from(colour.num_samples()));
+    let width = width / widening;
+    let (bits, samples) =
+        (colour.bit_depth().saturating_mul(widening as u8), usize::from(colour.num_samples()));
     let pixel_bits = (u64::from(bits) * samples as u64).max(1);
     let lengths = decoder
         .get_tag_u64_vec(Tag::TileByteCounts)
@@ -94,6 +122,7 @@ fn decode_samples(
     let no_data = decoder.get_tag_ascii_string(Tag::GdalNodata).ok();
     let no_data = no_data.and_then(|text| text.trim().parse::<f32>().ok());
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
+    let chunk_width = chunk_width / widening;
     let across = width.div_ceil(chunk_width.max(1));
     let chunks = across * height.div_ceil(chunk_height.max(1));
     let (planes, stride) = if is_planar { (channels as u32, 1) } else { (1, samples) };
@@ -111,14 +140,7 @@ fn decode_samples(
             job.advance(chunk as usize, chunks as usize)?;
             continue;
         }
-        let mut read = |chunk: u32| match bits {
-            9..16 => {
-                let mut packed = vec![0; (2 * columns * stride * rows.len()).min(MAX_BUFFER_BYTES)];
-                decoder.read_chunk_bytes(chunk, &mut packed).map(|()| DecodingResult::U8(packed))
-            }
-            _ => decoder.read_chunk(chunk),
-        };
-        let data = (0..planes).map(|plane| read(chunk + plane * chunks));
+        let data = (0..planes).map(|plane| decoder.read_chunk(chunk + plane * chunks));
         let data = data.collect::<std::result::Result<Vec<_>, _>>().map_err(failed)?;
         let is_unsigned = matches!(data[0], DecodingResult::U8(_) | DecodingResult::U16(_));
         raster.white = is_unsigned.then(|| ((1u32 << bits) - 1) as f32);
@@ -145,7 +167,7 @@ fn decode_samples(
             job.advance(chunk as usize, chunks as usize)?;
         }
     }
-    let (stated, northward) = geotags::read(&mut decoder);
+    let (stated, northward) = geotags::read(&mut decoder, [width, height].into());
     raster.orient(decoder.get_tag_unsigned(Tag::Orientation).unwrap_or(1));
     raster.orient(northward);
     raster.stated = stated;

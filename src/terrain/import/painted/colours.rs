@@ -21,13 +21,11 @@ fn blueness(colour: Vec3) -> f32 {
     (colour.z - colour.x) / (colour.element_sum() + 0.3)
 }
 
-fn blue(sheet: &Sheet) -> Plane {
-    sheet.colours.map(blueness).blurred(sheet.unit.round() as usize)
-}
-
 pub(super) fn blue_sea(sheet: &Sheet) -> Option<Mask> {
-    let blue = blue(sheet);
-    let (plain, sea) = (blue.map(|of| of > PLAINLY_BLUE), blue.map(|of| of > FAINTLY_BLUE));
+    let [plain, sea] = [PLAINLY_BLUE, FAINTLY_BLUE].map(|least| {
+        let is_blue = sheet.colours.map(|colour| f32::from(blueness(colour) > least));
+        is_blue.blurred(sheet.unit.round() as usize).map(|share| share > 0.5)
+    });
     (plain.share() > LEAST_BLUE_SHARE && sea.share() < 0.995).then_some(sea)
 }
 

@@ -10,6 +10,7 @@ const NOMINAL_PIXELS: usize = 2048;
 /// Ink is no wider than twice this, and is darker than what is around it by this share.
 const INK_REACH: f32 = 5.0;
 const LEAST_DARKNESS: f32 = 0.25;
+const LEAST_GREEN: f32 = 0.03;
 /// A frame is a dark line within this share of the picture from its edge.
 const FRAME_SHARE: f32 = 0.07;
 const FRAME_BRIGHTNESS: f32 = 0.45;
@@ -55,7 +56,11 @@ impl Sheet {
         let around = greys.closed(((INK_REACH * unit).round() as usize).max(1));
         let darkness = greys.zip(&around, |own, around| (around - own) / (around + 0.05));
         let ink = darkness.map(|darkness| darkness > LEAST_DARKNESS);
-        colours.fill_in(ink.grown(3.0 * unit.min(0.4)).inverse().values);
+        // A dark wood beside bright shallows is no ink.
+        let is_paint = |is_inked: bool, colour: Vec3| {
+            !is_inked || colour.y > colour.x.max(colour.z) + LEAST_GREEN
+        };
+        colours.fill_in(ink.grown(3.0 * unit.min(0.4)).zip(&colours, is_paint).values);
         Self { unit, colours, darkness, ink, is_opaque, corner: [left, top], whole }
     }
 

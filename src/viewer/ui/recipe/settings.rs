@@ -52,6 +52,7 @@ pub fn name_of(setting: &Setting) -> String {
     let key = match setting.key {
         "cells" => "resolution",
         "day_hours" => "day_length",
+        "year_days" => "year_length",
         "mountain_height" => "mountains",
         "glaciated_below" => "glaciated_at",
         "heightmap" => "picture",
@@ -68,6 +69,7 @@ fn unit_of(setting: &Setting, units: Units) -> Unit {
         key if key.ends_with("_km") => units.of(Quantity::DistanceKm),
         key if key.ends_with("_m") => units.of(Quantity::HeightM),
         key if key.ends_with("_hours") => Unit::plain("h"),
+        key if key.ends_with("_days") => Unit::plain("days"),
         _ if setting.help.starts_with("Share") => Unit::PERCENT,
         _ if setting.help.starts_with("Factor") => Unit::plain("×"),
         _ if setting.help.contains("°C") => Unit::plain("°C"),

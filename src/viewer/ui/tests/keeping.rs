@@ -88,6 +88,11 @@ fn a_world_that_fails_or_is_cancelled_leaves_the_old_one_with_its_markers() {
     let old = user.world();
     std::fs::write(user.path("broken.png"), "not a picture").unwrap();
     user.drop_file("broken.png");
+    user.wait_to_see("The picture could not be opened");
+    user.click("Dismiss");
+    std::fs::write(user.path("broken.toml"), "heightmap = 'broken.png'").unwrap();
+    user.drop_file("broken.toml");
+    user.wait_to_see("Save your work?");
     user.click("Discard");
     user.wait_to_see("The world could not be made");
     user.clicks(&["Dismiss", "Use no picture", "Large", "Generate", "Cancel"]);
