@@ -327,3 +327,46 @@ fn a_stored_climate_comes_back_whole_and_a_damaged_one_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_long_year_has_stronger_seasons_and_a_bright_sun_is_warmer() {
+    let at_sea = |recipe: Recipe| Trial::new(&recipe, |_| -4000.0).at(40.0, 0.0);
+    let swing_k = |climate: &LocalClimate| climate.warmest_month_c() - climate.coldest_month_c();
+    let usual = at_sea(recipe());
+    assert!(swing_k(&at_sea(Recipe { year_days: 1500.0, ..recipe() })) > 1.5 * swing_k(&usual));
+    assert!(swing_k(&at_sea(Recipe { year_days: 60.0, ..recipe() })) < 0.5 * swing_k(&usual));
+    let warming_k = at_sea(Recipe { sunlight: 1.2, ..recipe() }).mean_temperature_c()
+        - usual.mean_temperature_c();
+    assert!((8.0..20.0).contains(&warming_k), "{warming_k}");
+}
+
+#[test]
+fn a_locked_planet_has_a_wet_day_a_frozen_night_and_a_wind_between_them() {
+    let planet = Trial::new(&Recipe { tidally_locked: true, ..recipe() }, |_| -4000.0);
+    let (noon, midnight) = (planet.at(0.0, 0.0), planet.at(0.0, 180.0));
+    assert!(noon.coldest_month_c() > 20.0 && midnight.warmest_month_c() < -20.0);
+    assert!(noon.annual_rain_mm() > 20.0 * midnight.annual_rain_mm());
+    assert!(noon.warmest_month_c() - noon.coldest_month_c() < 1.0);
+    for (lat, lon) in [(0.0, 60.0), (0.0, -60.0), (60.0, 0.0), (-60.0, 0.0)] {
+        let warmth_c = planet.at(lat, lon).mean_temperature_c();
+        assert!((warmth_c - planet.at(0.0, 60.0).mean_temperature_c()).abs() < 1.0);
+        let wind = planet.climate.wind_m_s(LatLon::new(lat, lon).direction(), JULY);
+        assert!(wind.dot(Vec2::new(-lon as f32, -lat as f32).normalize()) > 2.0, "{wind}");
+    }
+}
+
+#[test]
+fn the_edge_of_the_lasting_ice_is_no_parallel() {
+    let planet = Trial::on(&recipe(), terrain_of(&recipe()).elevation_m);
+    for pole in [1.0, -1.0] {
+        let edge = |lon: i32| {
+            let is_iced = |lat: &i32| {
+                let place = LatLon::new(pole * f64::from(*lat), f64::from(5 * lon)).direction();
+                (0..12).all(|month| planet.ice(place, month) == Ice::Sea)
+            };
+            (50..90).find(is_iced)
+        };
+        let edges: Vec<i32> = (0..72).filter_map(edge).collect();
+        assert!(edges.iter().max().unwrap() - edges.iter().min().unwrap() >= 7, "{edges:?}");
+    }
+}

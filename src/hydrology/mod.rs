@@ -1,8 +1,9 @@
 //! The third stage: where the rain goes. It never changes the terrain's heights.
 
+mod blocks;
+mod breaches;
 mod discharge;
 mod drawn;
-mod floors;
 mod hollows;
 mod junctions;
 mod lake;

@@ -7,9 +7,9 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::drawn::Drawn;
-use super::floors::{VALLEY_SHARE_OF_RELIEF, gorge_m, unstepped};
 use super::junctions::{Junctions, relief_m};
 use super::network::{Network, SEA, SINK};
+use super::{blocks, breaches};
 use crate::base::hash::{Seed, signed};
 use crate::base::math::lerp;
 use crate::sphere::{Field, Grid};
@@ -21,6 +21,7 @@ use crate::{Progress, Result};
 const LEAST_SEA_SHARE: f64 = 1.5e-4;
 /// Rivers head for the nearest sea, not the deepest.
 const MOUTH_DEPTH_M: f32 = 20.0;
+const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
 /// A drawn lake is routed as if it were this much lower, so that a flood fills it all at once.
 const LAKE_DROP_M: f32 = 1e6;
 
@@ -47,7 +48,7 @@ pub(super) fn route(
         true => junctions.place(cell).as_vec3(),
         false => Vec3::ZERO,
     });
-    let ground_m = Field::from_fn(grid, |cell| match sea[cell] {
+    let mut ground_m = Field::from_fn(grid, |cell| match sea[cell] {
         true => terrain.elevation_m[cell].max(-MOUTH_DEPTH_M),
         false => terrain.elevation_m.sample(place[cell].as_dvec3()).max(0.5),
     });
@@ -60,23 +61,27 @@ pub(super) fn route(
     // A second pass over heights that the first pass's rivers have deepened makes parallel
     // streams capture one another.
     // Rugged land hides valleys lower than its mean height, and gorges are found through them.
-    let smooth_m = unstepped(terrain, &sea, seed);
-    let floor_m = Field::from_fn(grid, |cell| match sea[cell] {
-        true => ground_m[cell],
-        false => {
-            let hidden_m = VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell])
-                + gorge_m(&terrain.elevation_m, cell);
-            let floor_m = ground_m[cell] - hidden_m.min(0.7 * ground_m[cell]);
-            smooth_m
-                .as_ref()
-                .map_or(floor_m, |(share, smooth_m)| lerp(floor_m, smooth_m[cell], share[cell]))
-        }
+    let unstepped = blocks::unstepped(terrain, &sea, seed);
+    let even_m = |cell: usize, metres: f32| match &unstepped {
+        Some((share, smooth_m)) if !sea[cell] => lerp(metres, smooth_m[cell].max(0.5), share[cell]),
+        _ => metres,
+    };
+    let floor_m = Field::from_fn(grid, |cell| {
+        let metres = even_m(cell, ground_m[cell]);
+        let hidden_m = VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell]);
+        if sea[cell] { metres } else { metres - hidden_m.min(0.7 * metres) }
     });
+    // Or a block that a river now crosses would dam it.
+    ground_m
+        .iter_mut()
+        .enumerate()
+        .for_each(|(cell, metres)| *metres = metres.min(even_m(cell, *metres)));
     let first = mesh.drain(floor_m.clone());
     progress.advance(0.35)?;
-    let area_km2 = first.basin_areas_km2(&first.upstream_first());
+    let order = first.upstream_first();
+    let area_km2 = first.basin_areas_km2(&order);
     let cell_km2 = (grid.spacing_m().powi(2) * 1e-6) as f32;
-    let deepened_m = Field::from_fn(grid, |cell| match sea[cell] {
+    let mut deepened_m = Field::from_fn(grid, |cell| match sea[cell] {
         true => ground_m[cell] - 4.0 * MOUTH_DEPTH_M,
         false => {
             let size = libm::logf(area_km2[cell] / cell_km2).clamp(0.0, 4.0);
@@ -84,6 +89,17 @@ pub(super) fn route(
             floor_m[cell] - relief_m(terrain.roughness[cell]) * (0.1 * size + nudge)
         }
     });
+    let beside = |cell: usize| mesh.linked(cell).map(|(_, other)| other);
+    for (way, pass_m) in breaches::find(&floor_m, &order, &sea, beside) {
+        if !way.iter().any(|cell| drawn.levels_m.contains_key(cell)) {
+            let mut bed_m = f32::MAX;
+            for cell in way {
+                bed_m = bed_m.next_down().min(deepened_m[cell]);
+                deepened_m[cell] = bed_m;
+                ground_m[cell] = ground_m[cell].min(pass_m.max(0.5));
+            }
+        }
+    }
     Ok(Routes { network: mesh.drain(deepened_m), ground_m, drawn })
 }
 

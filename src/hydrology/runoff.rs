@@ -7,6 +7,12 @@ const SECONDS_A_YEAR: f32 = 31_557_600.0;
 const EVAPORATION_MM_PER_K_MONTH: f32 = 4.6;
 const EVAPORATION_STARTS_C: f32 = -3.0;
 const SNOW_RUNNING_OFF: f32 = 0.8;
+/// Between these annual means the ground stays frozen, and sheds this share of what would evaporate.
+const PERMAFROST_C: [f32; 2] = [2.0, -5.0];
+const PERMAFROST_SHEDS: f32 = 0.4;
+/// Between these annual rains, cloud and damp air spare this share of it.
+const CLOUDY_MM: [f32; 2] = [500.0, 1100.0];
+const CLOUD_SPARES: f32 = 0.18;
 const MELT_MM_PER_K_MONTH: f32 = 60.0;
 /// The share of the water in soil and ground that drains each month.
 const DRAINED_A_MONTH: f32 = 0.5;
@@ -38,7 +44,11 @@ pub(super) fn annual_runoff_mm(climate: &LocalClimate) -> f32 {
     let snow_mm: f32 = months.map(|(&celsius, mm)| mm * ramp(2.0, -2.0, celsius)).sum();
 
     let melted_mm = SNOW_RUNNING_OFF * snow_mm;
-    (melted_mm + rain_runoff_mm(climate.annual_rain_mm() - melted_mm, evaporation_mm(climate)))
+    let frozen = ramp(PERMAFROST_C[0], PERMAFROST_C[1], climate.mean_temperature_c());
+    let evaporation_mm = evaporation_mm(climate)
+        * (1.0 - PERMAFROST_SHEDS * frozen)
+        * (1.0 - CLOUD_SPARES * ramp(CLOUDY_MM[0], CLOUDY_MM[1], climate.annual_rain_mm()));
+    (melted_mm + rain_runoff_mm(climate.annual_rain_mm() - melted_mm, evaporation_mm))
         * ramp(-2.0, 2.0, climate.warmest_month_c())
 }
 

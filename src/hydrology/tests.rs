@@ -133,3 +133,56 @@ fn snow_waits_for_the_thaw() {
     let shares = runoff_seasons(&LocalClimate { temperature_c, rainfall_mm: [50.0; 12] });
     assert!(shares[4] > 3.0 && shares[1] < 0.2, "{shares:?}");
 }
+
+fn degrees(world: &World, cell: usize) -> crate::LatLon {
+    crate::LatLon::of(world.grid.direction(cell))
+}
+
+#[test]
+fn a_great_basin_drains_through_a_thin_wall_and_not_over_a_long_low_rise() {
+    let world = mild_world();
+    let height_m = |cell: usize| {
+        let at = degrees(world, cell);
+        match (at.lat.abs(), at.lon) {
+            (40.0.., _) | (_, ..-50.0 | 24.0..) => -100.0,
+            (15.0.., _) => 900.0,
+            (_, ..-15.0) => 400.0,
+            (_, 20.0..) => 480.0,
+            (lat, lon) => 200.0 + 2.0 * (lat + (lon - 12.0).abs()) as f32,
+        }
+    };
+    let water = drained(
+        world,
+        &world.recipe,
+        &reshaped(world, |cell| height_m(cell) + 0.1 * (cell * 7919 % 31) as f32, 0.05),
+    );
+    let mouths = land_cells(&water).filter(|&cell| water.network.land_receiver(cell).is_none());
+    let greatest = mouths.max_by_key(|&cell| water.basin_km2[cell] as u32).unwrap();
+    assert!(degrees(world, greatest).lon > 10.0, "{}", degrees(world, greatest));
+}
+
+#[test]
+fn rivers_show_no_axis_on_heights_that_come_in_blocks() {
+    let world = mild_world();
+    let height_m = |cell: usize| {
+        let at = degrees(world, cell);
+        let [north, east] = [at.lat, at.lon].map(|degrees| (degrees / 7.0).round());
+        let bump_m = crate::base::hash::unit(crate::base::hash::hash1(
+            north as i32 as u32,
+            east as i32 as u32,
+        ));
+        300.0 - 35.0 * north.hypot(east) as f32 + 30.0 * bump_m
+    };
+    let water = drained(world, &world.recipe, &reshaped(world, height_m, 0.05));
+    let rivers = land_cells(&water)
+        .filter(|&cell| water.basin_km2[cell] > 5000.0 && degrees(world, cell).lat.abs() < 40.0);
+    let fourfold = |cell: usize| {
+        let below =
+            std::iter::successors(Some(cell), |&at| water.network.land_receiver(at)).nth(4)?;
+        let [from, to] = [cell, below].map(|cell| degrees(world, cell));
+        Some((4.0 * (to.lat - from.lat).atan2(to.lon - from.lon)).cos())
+    };
+    let headings: Vec<f64> = rivers.filter_map(fourfold).collect();
+    let bias = headings.iter().sum::<f64>() / headings.len() as f64;
+    assert!(headings.len() > 200 && bias.abs() < 0.25, "{bias} of {}", headings.len());
+}

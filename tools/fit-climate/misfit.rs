@@ -24,7 +24,7 @@ const DAYS_A_MONTH: f32 = 365.25 / 12.0;
 /// The errors that each count as 1: of a month's temperature, and of the logarithm and the root of the rain.
 const ERROR_K: f32 = 4.5;
 const ERROR_LOG_MM: f32 = 0.9;
-const ERROR_ROOT_MM: f32 = 8.0;
+const ERROR_ROOT_MM: f32 = 5.0;
 /// The weights of a wrong main group and of a wrong class, and of a place with no stations.
 const GROUP_WEIGHT: f32 = 2.4;
 const CLASS_WEIGHT: f32 = 1.5;

@@ -21,13 +21,14 @@ const SEASONAL_SHARE: f32 = 0.3;
 const MEMORY_MM_S_M: f32 = 1.5;
 /// How far a rise in the seabed turns the flow over it toward the equator, in Mm per km.
 const STEERING_MM_KM: f32 = 0.4;
-/// Within this many kelvin of freezing the sea is well mixed, so its currents feel the seabed this much more.
-const ICE_EDGE_K: f32 = 9.0;
-const POLAR_STEERING: f32 = 1.5;
-/// There, warm water runs poleward up the east side of each ocean and cold water down its west side: by
-/// this much, for continents within this reach.
-const GATE_SHIFT_MM: f32 = 5.0;
+/// Around this annual mean, the sea is well mixed and its fronts swerve by this much on average.
+const ICE_EDGE_C: f32 = -9.0;
+const ICE_EDGE_K: f32 = 12.0;
+const POLAR_SWERVE_MM: f32 = 0.8;
+/// There, warm water runs poleward up the east side of each ocean and cold water down its west side. A
+/// continent within this reach counts as so much depth.
 const GATE_MM: f32 = 2.0;
+const GATE_KM: f32 = 8.0;
 
 /// Updates the gyres and the sea's warmth, and returns the surface current in m/s.
 #[apply(vectorised)]
@@ -90,17 +91,20 @@ pub(super) fn meanders(setup: &Setup, zonal: &Zonal) -> Map {
         let [depth_km, sea] = [&depth_km, &sea].map(|map| smoothed(mesh, map, reach_mm, 0.25));
         Map::from_fn(|cell| depth_km[cell] / sea[cell])
     });
-    // Continents far toward the equator decide where warm water can reach the polar seas.
-    let barred = smoothed(mesh, &setup.land_flank, 0.3, GATE_MM).zonal_anomaly();
+    let barred = smoothed(mesh, &setup.land_flank, 0.3, GATE_MM);
+    let lead_km = Map::from_fn(|cell| near_km[cell] - widest_km[cell] - GATE_KM * barred[cell]);
+    let lead_km = smoothed(mesh, &lead_km, 0.15, 0.5).zonal_anomaly();
+    let usual_km =
+        Map::from_fn(|cell| lead_km[cell].squared()).zonal_means().map(|mean| mean.sqrt() + 0.03);
     Map::from_fn(|cell| {
         let [south, north] = [cell.south(), cell.north()].map(|c| zonal.sea_c[c.row].annual_mean());
         let cooling_k_mm =
             ((south - north) * 0.5 / mesh.step_mm * mesh.sin[cell.row]).clamp(-8.0, 8.0);
-        let polar = Lanes::all(zonal.sea_c[cell.row].annual_mean() / ICE_EDGE_K).bell();
-        let steered_km = near_km[cell] - wide_km[cell]
-            + polar * POLAR_STEERING * (near_km[cell] - widest_km[cell]);
-        let shift_mm = STEERING_MM_KM * steered_km - polar * GATE_SHIFT_MM * barred[cell];
-        cooling_k_mm * shift_mm.limited(1.2) * (1.0 - setup.continental[cell]).squared()
+        let polar =
+            Lanes::all((zonal.sea_c[cell.row].annual_mean() - ICE_EDGE_C) / ICE_EDGE_K).bell();
+        let shift_mm = STEERING_MM_KM * (near_km[cell] - wide_km[cell])
+            + polar * POLAR_SWERVE_MM * lead_km[cell] / usual_km[cell.row];
+        cooling_k_mm * shift_mm.limited(1.8) * (1.0 - setup.continental[cell]).squared()
     })
 }
 

@@ -26,9 +26,9 @@ const SHARP_STEPS: usize = 3;
 // What each adds to the logarithm of the rain: a rise along the wind, a range upwind, height itself,
 // and being the first high ground that sea air meets.
 const WINDWARD_PER_KM: f32 = 1.0;
-const SHADOW_PER_KM: f32 = -1.5;
+const SHADOW_PER_KM: f32 = -1.7;
 const HIGHLAND_PER_KM: f32 = 0.15;
-const FIRST_RANGE: f32 = 1.9;
+const FIRST_RANGE: f32 = 2.5;
 /// The distance at which a shadow is halved.
 const SHADOW_LENGTH_KM: f32 = 300.0;
 /// The distance inland over which air stops being sea air.
@@ -36,7 +36,7 @@ const FETCH_KM: f32 = 200.0;
 /// The wind at which rain comes mostly from one side.
 const STEADY_WIND_M_S: f32 = 2.5;
 /// The reach over which the factors average 1.
-const BALANCE_PX: f32 = 5.0;
+const BALANCE_PX: f32 = 6.0;
 
 /// Row by row from the south-west.
 pub(crate) struct Relief {

@@ -7,7 +7,7 @@ use super::map::{Mesh, ROWS};
 
 const SOLAR_CONSTANT_W_M2: f32 = 1361.0;
 /// The share of the light that the lasting clouds under a locked planet's sun reflect (Yang and others 2013).
-const NOON_CLOUD: f32 = 0.45;
+const NOON_CLOUD: f32 = 0.6;
 /// From the solstice to the first of January, in years. The planet is nearest its sun at that solstice.
 const SOLSTICE_LEAD: f32 = 10.0 / 365.25;
 

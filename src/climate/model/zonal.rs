@@ -16,7 +16,7 @@ const WARMING_YEARS: usize = 8;
 const COLDEST_MEAN_C: f32 = 10.0;
 const WARMEST_MEAN_C: f32 = 20.0;
 /// The same where half the planet is frozen, and no rock weathers.
-const LOCKED_MEAN_C: [f32; 2] = [-2.0, 6.0];
+const LOCKED_MEAN_C: [f32; 2] = [-10.0, -5.0];
 /// In W/m² × months per K.
 const LAND_CAPACITY: f32 = 1.0;
 

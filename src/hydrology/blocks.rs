@@ -1,31 +1,16 @@
-//! What the cells' heights hide from the rivers' routing, and what they show that is not there.
+//! Heights to route rivers by, where an imported map's come in level blocks.
 
-use super::junctions::relief_m;
 use crate::base::hash::Seed;
 use crate::base::math::ramp;
 use crate::sphere::Field;
 use crate::terrain::{Fractal, Terrain, blur, cell_km};
 
-/// Rugged land hides valleys that are this share of its relief under its mean height.
-pub(super) const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
-const GORGE_A_NOTCH: f32 = 5.0;
-const DEEPEST_GORGE_M: f32 = 200.0;
 /// Neighbours that differ by less than this are level. Natural land has a smaller share of them than this.
 const LEVEL_M: f32 = 0.01;
 const LEAST_LEVEL_SHARE: f32 = 0.015;
 /// Blocks are blurred over this many cells, and a higher step is a real one.
 const BLOCK_CELLS: f32 = 3.5;
 const HIGHEST_STEP_M: f32 = 40.0;
-
-/// A cell that is lower than those on two opposite sides holds a gorge that is narrower than it is,
-/// and so deeper than it shows.
-pub(super) fn gorge_m(elevation_m: &Field<f32>, cell: usize) -> f32 {
-    let around = elevation_m.grid().around(cell);
-    let notch_m = |side: usize| {
-        elevation_m[around[side]].min(elevation_m[around[side + 2]]) - elevation_m[cell]
-    };
-    (GORGE_A_NOTCH * [0, 1, 4, 5].map(notch_m).into_iter().fold(0.0, f32::max)).min(DEEPEST_GORGE_M)
-}
 
 /// Where heights come in level blocks, rivers would follow the blocks' edges. This gives how much of
 /// each place is like that, and heights to route by there: blurred, and with swells of their own.
@@ -55,8 +40,7 @@ pub(super) fn unstepped(
     let swells = Fractal::new(seed, 5.0 * reach_km, cell_km(grid), 0.8).field(grid);
     for (cell, metres) in smooth_m.iter_mut().enumerate() {
         let swell_m = (0.6 * steps_m[cell] + 1.0).min(0.15 * *metres) * swells[cell];
-        *metres += swell_m
-            - (VALLEY_SHARE_OF_RELIEF * relief_m(terrain.roughness[cell])).min(0.3 * *metres);
+        *metres += swell_m;
     }
     Some((share, smooth_m))
 }
