@@ -68,7 +68,7 @@ impl Adapter {
             ..Default::default()
         };
         let (device, queue) = block_on(self.0.request_device(&wanted)).map_err(|error| {
-            Error::Graphics(format!("{} would not start: {error}", self.name()))
+            Error::Graphics(format!("{} would not start: {error}. To try another driver, set WGPU_BACKEND to vulkan or dx12", self.name()))
         })?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());

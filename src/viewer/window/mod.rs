@@ -72,7 +72,8 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
             let _ = event_loop.get().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp));
         }
     });
-    let mut globe = Globe::new(Adapter::find()?.means(), waker.clone());
+    let adapter = Adapter::find()?;
+    let mut globe = Globe::new(adapter.means(), waker.clone());
     let (window, fit_to_screen) = size::window(&launch.view);
     let opened = start(&mut globe, launch)?;
     let mut app = App::new();
@@ -86,9 +87,11 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
         })
         .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() })
         .disable::<TerminalCtrlCHandlerPlugin>();
-    // Bevy panics if the display that is named does not answer, or its libraries are missing.
-    catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id()))
-        .map_err(|_| no_display("the window system could not be reached"))?;
+    // Bevy panics if the display that is named does not answer, its libraries are missing, or the
+    // adapter will not start.
+    catch_unwind(AssertUnwindSafe(|| app.add_plugins(engine).world().id())).map_err(|_| {
+        adapter.open().err().unwrap_or_else(|| no_display("the window system could not be reached"))
+    })?;
 
     let _ = event_loop.set((**app.world().resource::<EventLoopProxyWrapper>()).clone());
     let interrupted = Interrupted::default();

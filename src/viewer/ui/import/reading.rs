@@ -12,6 +12,7 @@ use crate::terrain::import::{
     OVERRIDING_FLAGS, PLACING_FLAGS, Placement, Plane, UserMap, stated_radius_km,
 };
 use crate::viewer::tracing::Tracing;
+use crate::viewer::ui::widgets::words;
 use crate::{LatLon, Progress, Recipe, Result};
 
 /// As wide as the default world reads a picture, so that the two agree.
@@ -115,7 +116,11 @@ impl Opened {
         Ok(Understood {
             outcome: Ok((recipe, placement)),
             texture: Some(texture(ctx, &shown)),
-            notes: notes.join("\n").replace("Heightmap: ", "As it is read, "),
+            notes: notes
+                .iter()
+                .map(|note| words::capitalised(note.trim_start_matches("Heightmap: ")))
+                .collect::<Vec<_>>()
+                .join("\n"),
             sea_grey: greys[(0.99 * sea_share * (greys.len() - 1) as f64) as usize].into(),
         })
     }

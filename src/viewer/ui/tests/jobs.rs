@@ -24,7 +24,7 @@ fn a_novel() {
     let mask = GrayImage::from_fn(256, 128, |x, y| Luma([if is_land(x, y) { 255 } else { 0 }]));
     mask.save(user.path("mask.png")).unwrap();
     user.drop_file("mask.png");
-    user.wait_to_see("it is a land mask whose darker colour is sea");
+    user.wait_to_see("It is a land mask whose darker colour is sea");
     user.click("Make this world");
     user.wait_for_world();
     user.assert_sees("come from the seed. To override this, open the picture again.");
