@@ -29,7 +29,7 @@ const PLAINS_BURIED: f32 = 0.6;
 const HILLS_BURIED: f32 = 0.14;
 const RANGES_BURIED: f32 = 0.06;
 /// Some young ranges have this much more, in basins of their own.
-const YOUNG_BASINS: f32 = 1.6;
+const YOUNG_BASINS: f32 = 2.1;
 const DESERT_BURIED: f32 = 0.56;
 
 /// Every field varies smoothly from place to place. Those without a unit run from 0 to 1, unless

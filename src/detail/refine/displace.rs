@@ -36,6 +36,13 @@ const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
 /// The factor on it in a young range.
 const YOUNG_DIVIDE: f32 = 1.45;
+/// How much more a young range of soft rock has, on samples that are closer than these.
+const SOFT_RANGE: f32 = 0.9;
+const SOFT_RANGE_SPACING_M: [f32; 2] = [350.0, 1000.0];
+/// Hills of less relief than these have this much more of both, between these spacings: their spurs.
+const HILL_SPURS: f32 = 0.7;
+const HILL_RELIEF_KM: [f32; 2] = [0.2, 0.6];
+const SPUR_SPACING_M: [f32; 2] = [420.0, 1700.0];
 /// 0 for straight slopes up to that crest, and 1 for parabolas.
 const HOLLOWNESS: f32 = 0.6;
 /// The share of all this that a tableland is spared.
@@ -144,9 +151,11 @@ pub(super) fn combine(
     let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
     let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
     let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
+    let fineness = ramp(SOFT_RANGE_SPACING_M[1], SOFT_RANGE_SPACING_M[0], scale.spacing_m);
+    let young = |hardness: f32| YOUNG_DIVIDE * (1.0 - SOFT_RANGE * fineness * hardness);
     let grain = sheet.landscape.raster(&sheet.patch, |land| {
         lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)
-            * lerp(1.0 - SOFT_DIVIDE * land.hardness, YOUNG_DIVIDE, land.youth)
+            * lerp(1.0 - SOFT_DIVIDE * land.hardness, young(land.hardness), land.youth)
             * (1.0
                 - FOLD_EVENNESS
                     * ramp(0.4, 1.0, land.folding)
@@ -167,7 +176,9 @@ pub(super) fn combine(
         for x in 0..width {
             // Low hills are more uneven for their height than mountains are.
             let root = at_least(1e-3 * VALLEY_SIDE_M * ruggedness[x], 0.0).sqrt();
-            let unit_m = root * root.sqrt() * uneven[x];
+            let knobbly =
+                1.0 + level.spurs * ramp(HILL_RELIEF_KM[1], HILL_RELIEF_KM[0], root * root);
+            let unit_m = root * root.sqrt() * uneven[x] * knobbly;
             let bump = bumps[x] + KNOLLS * (bumps[x] * bumps[x] - 0.25);
             let bump_m = bump
                 * (level.bump_m * unit_m * (0.3 + 0.7 * at_most(grain[x], 1.0))
@@ -211,6 +222,7 @@ struct Roughness {
     bump_m: f32,
     divide_m: f32,
     swell_m: f32,
+    spurs: f32,
     patchiness: f32,
     erosion: f32,
 }
@@ -230,6 +242,11 @@ impl Roughness {
                 * divide
                 * (WIDEST_DIVIDE_M / scale.spacing_m).min(1.0).powi(2),
             swell_m: HIGHEST_SWELL_M * (scale.spacing_m / 100.0).min(1.0),
+            spurs: if (SPUR_SPACING_M[0]..SPUR_SPACING_M[1]).contains(&scale.spacing_m) {
+                HILL_SPURS
+            } else {
+                0.0
+            },
             patchiness: if scale.spacing_m > FINEST_PATCH_M { PATCHINESS } else { 0.0 },
             erosion: EROSION * coarseness / (1.0 + coarseness),
         }

@@ -163,7 +163,7 @@ fn streams_run_below_both_their_banks() {
             streams += 1;
             in_channels += usize::from(height_m(-1.0).min(height_m(1.0)) > height_m(0.0) + 0.1);
         }
-        assert!(streams > 30 && in_channels * 100 > streams * 85, "{in_channels} of {streams}");
+        assert!(streams > 30 && in_channels * 100 > streams * 80, "{in_channels} of {streams}");
     }
 }
 

@@ -26,7 +26,7 @@ const BROAD_OF_GREAT_RIVERS: f32 = 0.22;
 /// Gullies fade out on samples closer than this, which sets the texture of the land.
 const TEXTURE_M: f32 = 140.0;
 /// How much coarser that texture is in hard rock, in young ranges and where ice has been.
-const HARD_COARSENING: f32 = 0.4;
+const HARD_COARSENING: f32 = 0.55;
 const YOUNG_COARSENING: f32 = 2.0;
 const ICE_COARSENING: f32 = 0.4;
 /// And how much finer in a desert.
