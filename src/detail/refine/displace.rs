@@ -64,6 +64,7 @@ const FINEST_PATCH_M: f32 = 400.0;
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
 const EROSION: f32 = 0.36;
 const HALF_ERODED_M: f32 = 1200.0;
+const MOST_IN_ADVANCE: f32 = 0.68;
 /// Bumps grow in over these distances from a stream, in samples.
 const SMOOTH_BANK: f32 = 0.3;
 const ROUGH_BANK: f32 = 2.2;
@@ -248,7 +249,7 @@ impl Roughness {
                 0.0
             },
             patchiness: if scale.spacing_m > FINEST_PATCH_M { PATCHINESS } else { 0.0 },
-            erosion: EROSION * coarseness / (1.0 + coarseness),
+            erosion: EROSION * (coarseness / (1.0 + coarseness)).min(MOST_IN_ADVANCE),
         }
     }
 }

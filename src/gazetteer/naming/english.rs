@@ -43,7 +43,7 @@ fn forms(kind: Kind) -> [&'static str; 2] {
         Kind::Range => ["* Mountains|* Mountains|* Range", "* Mountains|* Peaks|* Range|* Teeth"],
         Kind::Hills => ["* Hills|* Uplands|* Highlands", "* Hills|* Downs|* Fells"],
         Kind::Plateau => ["* Plateau|Plateau of *", "* Table|* Plateau"],
-        Kind::Plain => ["* Plain|Plains of *|* Steppe", "* Plains|* Levels"],
+        Kind::Plain => ["* Plain|Plains of *|* Lowlands", "* Plains|* Levels"],
         Kind::Desert => ["* Desert", "* Waste|* Desert|* Sands"],
         Kind::Forest => ["* Forest|Forest of *", "* Wood|* Forest|* Wilds"],
         Kind::Marsh => ["* Marshes|* Swamp", "* Fens|* Mire|* Marsh"],

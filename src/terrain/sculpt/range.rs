@@ -12,7 +12,7 @@ use crate::terrain::tools::geometry::{Dice, headings, relax, travel, turn};
 use crate::terrain::tools::strokes::{Node, Profile, Strokes};
 
 /// The highest cells reach this share of a range's height; the finer levels add the summits.
-const CELLS_REACH: f32 = 0.8;
+const CELLS_REACH: f32 = 0.73;
 /// The shares of a range's height that are its broad swell and its massif. Ridges are the rest.
 const SWELL: f32 = 0.15;
 const MASSIF: f32 = 0.24;
