@@ -36,9 +36,9 @@ const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
 /// The factor on it in a young range.
 const YOUNG_DIVIDE: f32 = 1.45;
-/// How much more a young range of soft rock has, on samples that are closer than these.
+/// How much more a young range of soft rock has, rising and falling over these spacings.
 const SOFT_RANGE: f32 = 0.9;
-const SOFT_RANGE_SPACING_M: [f32; 2] = [350.0, 1000.0];
+const SOFT_RANGE_SPACING_M: [f32; 4] = [100.0, 260.0, 500.0, 1100.0];
 /// Hills of less relief than these have this much more of both, between these spacings: their spurs.
 const HILL_SPURS: f32 = 0.7;
 const HILL_RELIEF_KM: [f32; 2] = [0.2, 0.6];
@@ -64,7 +64,8 @@ const FINEST_PATCH_M: f32 = 400.0;
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
 const EROSION: f32 = 0.36;
 const HALF_ERODED_M: f32 = 1200.0;
-const MOST_IN_ADVANCE: f32 = 0.68;
+/// The simple world has no divides yet, so it shows this much of their height in advance.
+const DIVIDES_TO_COME_M: f32 = 85.0;
 /// Bumps grow in over these distances from a stream, in samples.
 const SMOOTH_BANK: f32 = 0.3;
 const ROUGH_BANK: f32 = 2.2;
@@ -152,7 +153,9 @@ pub(super) fn combine(
     let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
     let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
     let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
-    let fineness = ramp(SOFT_RANGE_SPACING_M[1], SOFT_RANGE_SPACING_M[0], scale.spacing_m);
+    let [finest_m, fine_m, coarse_m, coarsest_m] = SOFT_RANGE_SPACING_M;
+    let fineness =
+        ramp(finest_m, fine_m, scale.spacing_m) * ramp(coarsest_m, coarse_m, scale.spacing_m);
     let young = |hardness: f32| YOUNG_DIVIDE * (1.0 - SOFT_RANGE * fineness * hardness);
     let grain = sheet.landscape.raster(&sheet.patch, |land| {
         lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)
@@ -212,7 +215,9 @@ pub(super) fn combine(
             fill_m[x] = at_most(fill_m[x], kept_m[x]) + swell_m;
             let land_m = at_least(rock_m[x], fill_m[x]) - (kept_m[x] - shown_m[x]);
             let standing_m = at_least(land_m - at_least(fill_m[x], shore_m[x]), 0.0);
-            shown_m[x] = land_m - level.erosion * uneven[x] * ramp(0.0, 2.0, away[x]) * standing_m;
+            let to_come_m = level.to_come_m * grain[x] * 1e-3 * VALLEY_SIDE_M * ruggedness[x];
+            let change_m = at_most(to_come_m, standing_m) - level.erosion * standing_m;
+            shown_m[x] = land_m + uneven[x] * ramp(0.0, 2.0, away[x]) * change_m;
         }
     }
     (sheet.ground_m, sheet.away) = (shown_m, away);
@@ -224,6 +229,7 @@ struct Roughness {
     divide_m: f32,
     swell_m: f32,
     spurs: f32,
+    to_come_m: f32,
     patchiness: f32,
     erosion: f32,
 }
@@ -248,8 +254,9 @@ impl Roughness {
             } else {
                 0.0
             },
+            to_come_m: if has_tributaries { 0.0 } else { DIVIDES_TO_COME_M },
             patchiness: if scale.spacing_m > FINEST_PATCH_M { PATCHINESS } else { 0.0 },
-            erosion: EROSION * (coarseness / (1.0 + coarseness)).min(MOST_IN_ADVANCE),
+            erosion: EROSION * coarseness / (1.0 + coarseness),
         }
     }
 }

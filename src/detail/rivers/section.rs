@@ -29,6 +29,8 @@ const TEXTURE_M: f32 = 140.0;
 const HARD_COARSENING: f32 = 0.55;
 const YOUNG_COARSENING: f32 = 2.0;
 const ICE_COARSENING: f32 = 0.4;
+/// Rock that is softer than this has no finer a texture, which would be spiky.
+const SOFTEST: f32 = -0.7;
 /// And how much finer in a desert.
 const DRY_REFINING: f32 = 0.1;
 /// Sediment rises from a river by these shares of the relief in 20 km.
@@ -92,7 +94,7 @@ impl Section {
     #[inline(always)]
     pub fn unfaded(land: &Character, spacing_m: f32) -> f32 {
         let texture_m = TEXTURE_M
-            * (1.0 + HARD_COARSENING * land.hardness).powi(2)
+            * (1.0 + HARD_COARSENING * land.hardness.max(SOFTEST)).powi(2)
             * (1.0 + YOUNG_COARSENING * land.youth + ICE_COARSENING * land.ice)
             * (1.0 - DRY_REFINING * land.aridity);
         1.0 / (1.0 + (texture_m / spacing_m).powi(2))
