@@ -21,7 +21,6 @@ const POLAR_SUN_W_M2: f32 = 178.0;
 const ICE_SHEET_BRIGHTNESS: f32 = 1.25;
 /// The rain that makes ground half as damp as it can be.
 const HALF_DAMP_MM_DAY: f32 = 3.0;
-const FARTHEST_STRAY_K: f32 = 7.0;
 
 /// Air that has come off the land for months leaves its mark on the water.
 #[apply(vectorised)]
@@ -106,11 +105,6 @@ pub(super) fn near_ground(setup: &Setup, zonal: &Zonal, state: &State) -> (Map, 
             * zonal.sunlight_w_m2[cell.row].seasonal().limited(200.0);
         state.air_c[cell] - breeze_k - k.inversion_k * still * dark * chill / (1.0 + chill / 4.0)
     });
-    // Under extreme seasons, snow and inversions would take the whole planet far from its balance.
-    let strayed_k =
-        setup.mesh.annual_mean(&sea_level_c.zonal_means()) - setup.mesh.annual_mean(&zonal.air_c);
-    let excess_k = strayed_k - strayed_k.clamp(-FARTHEST_STRAY_K, FARTHEST_STRAY_K);
-    let sea_level_c = Map::from_fn(|cell| sea_level_c[cell] - excess_k);
     let lapse_k_km = Map::from_fn(|cell| {
         k.lapse_k_km + k.summer_lapse * zonal.sunlight_w_m2[cell.row].seasonal().limited(200.0)
             - k.cold_lapse_cut_k_km * (-0.1 * (state.air_c[cell] + 5.0)).logistic()

@@ -10,7 +10,11 @@ use crate::base::simd::{apply, vectorised};
 const STEPS_A_MONTH: usize = 4;
 const STEPS: usize = MONTHS * STEPS_A_MONTH;
 const SPIN_UP_YEARS: usize = 14;
-const WARMING_YEARS: usize = 8;
+/// Steering ends between these years, once the mean is this close.
+const WARMING_YEARS: [usize; 2] = [8, 40];
+const CLOSE_ENOUGH_K: f32 = 1.0;
+/// The share of each correction that is made in the later years, when ice has been overshooting.
+const LATE_STEERING: f32 = 0.3;
 
 /// Over long ages, weathering holds a planet between these means, whatever its land and orbit.
 const COLDEST_MEAN_C: f32 = 10.0;
@@ -69,8 +73,12 @@ pub(super) fn run(setup: &Setup) -> Zonal {
     let wanted_c = mean_c(&year).clamp(coldest_c, warmest_c) + planet.warming_k();
     columns.sunlight_w_m2 =
         columns.sunlight_w_m2.map(|rows| rows.map(|w_m2| w_m2 * planet.sunlight));
-    for _ in 0..WARMING_YEARS {
-        let short_k = wanted_c - mean_c(&year);
+    for years in 0..WARMING_YEARS[1] {
+        let (short_k, is_late) = (wanted_c - mean_c(&year), years >= WARMING_YEARS[0]);
+        if is_late && short_k.abs() < CLOSE_ENOUGH_K {
+            break;
+        }
+        let short_k = if is_late { LATE_STEERING * short_k } else { short_k };
         columns.forcing_w_m2 += k.radiation_w_m2_k * short_k;
         columns.land_c = columns.land_c.map(|c| c + short_k);
         columns.sea_c = columns.sea_c.map(|c| c + short_k);

@@ -366,8 +366,9 @@ fn scoured_land_has_many_level_lakes_with_long_shores() {
     for site in basins.iter().map(AsRef::as_ref) {
         let across = read(world, 150.0, site, transect(0.55 * site.reach_m));
         let is_lake = |ground: &Ground| ground.water == Water::GlacialLake;
-        let mut lake = across.windows(2).filter(|pair| pair.iter().all(is_lake));
-        assert!(lake.all(|pair| pair[0].surface_m == pair[1].surface_m));
+        for pair in across.windows(2).filter(|pair| pair.iter().all(is_lake)) {
+            assert_eq!(pair[0].surface_m, pair[1].surface_m, "in a basin of {} m", site.reach_m);
+        }
         crossings.push(stretches(&across, is_lake));
     }
     assert!(

@@ -22,7 +22,7 @@ const ROUNDED_SLOPE: f32 = 0.08;
 const KNIFE_SLOPE: f32 = 0.35;
 const FACETING: f32 = 0.9;
 /// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
-const BUMP_M: f32 = 110.0;
+const BUMP_M: f32 = 90.0;
 const SPACING_POWER: f32 = 0.85;
 const WIDEST_BUMP_M: f32 = 2500.0;
 /// How much higher the knolls are than the hollows are deep.
@@ -35,16 +35,21 @@ const FINEST_DIVIDE_M: f32 = 80.0;
 const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
 /// The factor on it in a young range.
-const YOUNG_DIVIDE: f32 = 1.45;
+const YOUNG_DIVIDE: f32 = 1.2;
 /// How much more a young range of soft rock has, rising and falling over these spacings.
-const SOFT_RANGE: f32 = 0.9;
+const SOFT_RANGE: f32 = 0.2;
 const SOFT_RANGE_SPACING_M: [f32; 4] = [100.0, 260.0, 500.0, 1100.0];
-/// Hills of less relief than these have this much more of both, between these spacings: their spurs.
+/// Hard rock has this much more at coarser ones, so it stands in a few great massifs.
+const HARD_MASSIFS: f32 = 0.5;
+/// Hills have this much more of both, as spurs: it rises and falls over these reliefs, between these spacings.
 const HILL_SPURS: f32 = 0.7;
-const HILL_RELIEF_KM: [f32; 2] = [0.2, 0.6];
+const HILL_RELIEF_KM: [f32; 4] = [0.02, 0.06, 0.2, 0.6];
 const SPUR_SPACING_M: [f32; 2] = [420.0, 1700.0];
-/// 0 for straight slopes up to that crest, and 1 for parabolas.
-const HOLLOWNESS: f32 = 0.6;
+/// 0 for straight slopes up to that crest, and 1 for parabolas. Old, hard hills bulge instead.
+const HOLLOWNESS: f32 = 0.3;
+const BULGE: f32 = -0.4;
+/// On land with less relief than this they hollow out, until it is a plain.
+const LOWEST_HILLS_M: f32 = 100.0;
 /// The share of all this that a tableland is spared.
 const TABLE_EVENNESS: f32 = 0.9;
 /// Folded land is spared this share of the broader forms, which would hide its ridges.
@@ -62,10 +67,12 @@ const EVER_RUGGED: f32 = 0.2;
 const FINEST_PATCH_M: f32 = 400.0;
 /// The share of the land's height above its fill that finer levels will cut away, and the spacing
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
-const EROSION: f32 = 0.36;
-const HALF_ERODED_M: f32 = 1200.0;
+const EROSION: f32 = 0.32;
+const HALF_ERODED_M: f32 = 900.0;
 /// The simple world has no divides yet, so it shows this much of their height in advance.
-const DIVIDES_TO_COME_M: f32 = 85.0;
+const DIVIDES_TO_COME_M: f32 = 220.0;
+/// That is at most so many times the height of the land above its fill, so plains stay flat.
+const MOST_TO_COME: f32 = 2.0;
 /// Bumps grow in over these distances from a stream, in samples.
 const SMOOTH_BANK: f32 = 0.3;
 const ROUGH_BANK: f32 = 2.2;
@@ -156,14 +163,21 @@ pub(super) fn combine(
     let [finest_m, fine_m, coarse_m, coarsest_m] = SOFT_RANGE_SPACING_M;
     let fineness =
         ramp(finest_m, fine_m, scale.spacing_m) * ramp(coarsest_m, coarse_m, scale.spacing_m);
-    let young = |hardness: f32| YOUNG_DIVIDE * (1.0 - SOFT_RANGE * fineness * hardness);
+    let by_hardness =
+        HARD_MASSIFS * ramp(coarsest_m, WIDEST_DIVIDE_M, scale.spacing_m) - SOFT_RANGE * fineness;
+    let young = |hardness: f32| YOUNG_DIVIDE * (1.0 + by_hardness * hardness);
     let grain = sheet.landscape.raster(&sheet.patch, |land| {
         lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)
             * lerp(1.0 - SOFT_DIVIDE * land.hardness, young(land.hardness), land.youth)
+            * Section::yielding(land, scale.spacing_m)
             * (1.0
                 - FOLD_EVENNESS
                     * ramp(0.4, 1.0, land.folding)
                     * ramp(100.0, 500.0, scale.spacing_m))
+    });
+    let hollowness = sheet.landscape.raster(&sheet.patch, |land| {
+        let sharp = at_least(land.youth, at_least(land.aridity, -land.hardness));
+        lerp(1.0, lerp(BULGE, HOLLOWNESS, sharp), ramp(0.0, LOWEST_HILLS_M, land.relief_m))
     });
     let (Cuts { kept_m, mut shown_m, away }, mut added_m) = (cuts, vec![0.0; width]);
     for y in 0..size.y as usize {
@@ -171,6 +185,7 @@ pub(super) fn combine(
         let (kept_m, away, bumps, rise_m) = (row(&kept_m), row(&away), row(bumps), row(rises_m));
         let (plain, channel, sand) = (row(&sheet.plain), row(&sheet.channel), row(&sheet.sand));
         let (shore_m, uneven, grain) = (row(&shore_m), row(&uneven), row(&grain));
+        let hollowness = row(&hollowness);
         let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
         let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
         let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
@@ -180,8 +195,10 @@ pub(super) fn combine(
         for x in 0..width {
             // Low hills are more uneven for their height than mountains are.
             let root = at_least(1e-3 * VALLEY_SIDE_M * ruggedness[x], 0.0).sqrt();
-            let knobbly =
-                1.0 + level.spurs * ramp(HILL_RELIEF_KM[1], HILL_RELIEF_KM[0], root * root);
+            let [plain_km, low_km, high_km, mountain_km] = HILL_RELIEF_KM;
+            let hilly =
+                ramp(plain_km, low_km, root * root) * ramp(mountain_km, high_km, root * root);
+            let knobbly = 1.0 + level.spurs * hilly;
             let unit_m = root * root.sqrt() * uneven[x] * knobbly;
             let bump = bumps[x] + KNOLLS * (bumps[x] * bumps[x] - 0.25);
             let bump_m = bump
@@ -189,7 +206,7 @@ pub(super) fn combine(
                     + CRAGS * rise_m[x]);
             let divide = at_least(away[x], 0.0) * (1.0 / WALL_REACH);
             let divide_m =
-                level.divide_m * grain[x] * unit_m * divide * lerp(1.0, divide, HOLLOWNESS);
+                level.divide_m * grain[x] * unit_m * divide * lerp(1.0, divide, hollowness[x]);
             let standing = ramp(0.6, -0.3, at_least(at_least(plain[x], channel[x] + 1.0), sand[x]));
             added_m[x] = (bump_m * ramp(SMOOTH_BANK, ROUGH_BANK, away[x]) + divide_m) * standing;
         }
@@ -216,7 +233,8 @@ pub(super) fn combine(
             let land_m = at_least(rock_m[x], fill_m[x]) - (kept_m[x] - shown_m[x]);
             let standing_m = at_least(land_m - at_least(fill_m[x], shore_m[x]), 0.0);
             let to_come_m = level.to_come_m * grain[x] * 1e-3 * VALLEY_SIDE_M * ruggedness[x];
-            let change_m = at_most(to_come_m, standing_m) - level.erosion * standing_m;
+            let change_m =
+                at_most(to_come_m, MOST_TO_COME * standing_m) - level.erosion * standing_m;
             shown_m[x] = land_m + uneven[x] * ramp(0.0, 2.0, away[x]) * change_m;
         }
     }

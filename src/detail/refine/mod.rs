@@ -260,7 +260,8 @@ fn shape_ground(
     displace::fray(&mut sheet.channel, &bumps, 0.7);
     displace::fray(&mut sheet.lake_room, &bumps, 1.3);
     rock::dissolve(scale, &mut sheet, &bumps);
-    let cuts = walls::cut(scale, &patch, &sheet.rock_m.higher(&sheet.fill_m), reaches);
+    let cuts =
+        walls::cut(scale, &patch, [&sheet.rock_m.higher(&sheet.fill_m), &bumps, &rises_m], reaches);
     displace::combine(scale, &mut sheet, cuts, &bumps, &rises_m);
     displace::note_exposure(scale, &mut sheet, &bumps);
     sheet

@@ -11,28 +11,31 @@ const HALF_STEEP_RELIEF_M: f32 = 280.0;
 const TROUGH_STEEPENING: f32 = 0.45;
 const CANYON_STEEPENING: f32 = 0.0;
 /// A wall's foot is rounded over so many metres, and a share of the spacing that it was born at.
-const TROUGH_ROUNDING_M: f32 = 300.0;
-const ROUNDING_SPACINGS: f32 = 0.12;
+const TROUGH_ROUNDING_M: f32 = 220.0;
+const ROUNDING_SPACINGS: f32 = 0.06;
 /// Half the width of a cirque's floor.
-const CIRQUE_FLOOR_M: f32 = 110.0;
+const CIRQUE_FLOOR_M: f32 = 90.0;
 /// Valleys born on samples this far apart or more held glaciers.
 const CIRQUE_SPACING_M: f32 = 650.0;
 /// The share of a valley's depth by which the land far around it is lowered too.
-const BROAD_IN_HILLS: f32 = 0.5;
-const BROAD_IN_RANGES: f32 = 0.3;
+const BROAD_IN_HILLS: f32 = 0.45;
+const BROAD_IN_RANGES: f32 = 0.18;
 const BROAD_OF_GULLIES: f32 = 0.6;
-const BROAD_OF_WORLD_RIVERS: f32 = 0.45;
-const BROAD_OF_GREAT_RIVERS: f32 = 0.22;
+const BROAD_OF_WORLD_RIVERS: f32 = 0.4;
+const BROAD_OF_GREAT_RIVERS: f32 = 0.2;
 /// Gullies fade out on samples closer than this, which sets the texture of the land.
 const TEXTURE_M: f32 = 140.0;
 /// How much coarser that texture is in hard rock, in young ranges and where ice has been.
-const HARD_COARSENING: f32 = 0.55;
-const YOUNG_COARSENING: f32 = 2.0;
+const HARD_COARSENING: f32 = 0.45;
+const YOUNG_COARSENING: f32 = 1.8;
 const ICE_COARSENING: f32 = 0.4;
 /// Rock that is softer than this has no finer a texture, which would be spiky.
 const SOFTEST: f32 = -0.7;
 /// And how much finer in a desert.
 const DRY_REFINING: f32 = 0.1;
+/// Massive rock in a range resists streams by this share, which fades out between these spacings.
+const MASSIVE_RESISTANCE: f32 = 0.7;
+const RESISTED_SPACING_M: [f32; 2] = [1200.0, 2600.0];
 /// Sediment rises from a river by these shares of the relief in 20 km.
 const HUMID_FILL: f32 = 0.1;
 const DESERT_FILL: f32 = 0.5;
@@ -98,6 +101,15 @@ impl Section {
             * (1.0 + YOUNG_COARSENING * land.youth + ICE_COARSENING * land.ice)
             * (1.0 - DRY_REFINING * land.aridity);
         1.0 / (1.0 + (texture_m / spacing_m).powi(2))
+    }
+
+    /// Under 1 in massive rock, whose walls stay long and plane because side valleys make little way.
+    #[inline(always)]
+    pub fn yielding(land: &Character, spacing_m: f32) -> f32 {
+        let massive = land.youth * smoothstep(0.0, 0.8, land.hardness);
+        1.0 - MASSIVE_RESISTANCE
+            * massive
+            * smoothstep(RESISTED_SPACING_M[1], RESISTED_SPACING_M[0], spacing_m)
     }
 
     /// 1 for a valley that held a glacier of its own.

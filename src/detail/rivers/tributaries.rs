@@ -47,8 +47,9 @@ const GENTLEST_WALL: f32 = 0.2;
 const CANYON_SHARE: f32 = 0.25;
 /// Where gullies have faded they keep this share of their depth, down to the finest level.
 const RILL_SHARE: f32 = 0.045;
-/// The weakest tributaries cut this share of the usual depth.
-const LEAST_VIGOUR: f32 = 0.5;
+/// The weakest tributaries cut this share of the usual depth, and a few up to this much more.
+const LEAST_VIGOUR: f32 = 0.4;
+const MOST_VIGOUR: f32 = 3.8;
 /// In a tableland, only streams born on samples this far apart cut into ground gentler than this.
 const CANYON_SPACING_M: f32 = 2400.0;
 const TABLE_SLOPE: f32 = 0.2;
@@ -219,10 +220,11 @@ fn sprout(scale: &Scale, parent: &Window, mouth: &Mouth, grown: &mut Vec<Reach>)
     let on_top = ramp(TABLE_SLOPE, 0.0, course.head_rise_m() / scale.spacing_m);
     let spared =
         land.plateau * on_top * ramp(CANYON_SPACING_M, 0.3 * CANYON_SPACING_M, scale.spacing_m);
-    let vigour = (LEAST_VIGOUR + 2.5 * chance * chance)
+    let vigour = (LEAST_VIGOUR + MOST_VIGOUR * chance * chance * chance)
         * patchiness
         * (1.0 - 0.45 * land.folding * (1.0 - land.youth))
-        * (1.0 - 0.97 * spared.sqrt());
+        * (1.0 - 0.97 * spared.sqrt())
+        * Section::yielding(&land, scale.spacing_m);
     let mut section = Section::new(&land, scale.spacing_m);
     section.wall_slope *= 1.0 + 0.12 * signed(mouth.hash << 20);
     if mouth.receiver.is_none() && mouth.ends == RiverEnd::Sink {
