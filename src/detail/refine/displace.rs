@@ -70,7 +70,7 @@ const FINEST_PATCH_M: f32 = 400.0;
 const EROSION: f32 = 0.32;
 const HALF_ERODED_M: f32 = 900.0;
 /// The simple world has no divides yet, so it shows this much of their height in advance.
-const DIVIDES_TO_COME_M: f32 = 220.0;
+const DIVIDES_TO_COME_M: f32 = 260.0;
 /// That is at most so many times the height of the land above its fill, so plains stay flat.
 const MOST_TO_COME: f32 = 2.0;
 /// Bumps grow in over these distances from a stream, in samples.
