@@ -67,3 +67,33 @@ fn no_folder_imports_a_later_one() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+/// These call the system's maths library, whose last bits differ from one system to the next.
+#[test]
+fn generation_uses_no_trigonometry_of_the_system() {
+    let banned = [
+        ".sin()",
+        ".cos()",
+        ".sin_cos()",
+        ".acos()",
+        ".atan2(",
+        ".powf(",
+        ".angle_between(",
+        ".angle_to(",
+        ".slerp(",
+        ".to_angle(",
+        "::from_angle(",
+        "::from_axis_angle(",
+        "::from_rotation",
+    ];
+    let generating = ORDER.split_whitespace().take_while(|folder| *folder != "query");
+    let mut faults = Vec::new();
+    for file in generating.flat_map(|folder| files_under(&source(folder))) {
+        let code = fs::read_to_string(&file).unwrap().replace('\r', "");
+        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let is_test = file.strip_prefix(source("")).unwrap().to_string_lossy().contains("tests");
+        let calls = banned.iter().filter(|call| !is_test && code.contains(**call));
+        faults.extend(calls.map(|call| format!("{} calls {call}", file.display())));
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}

@@ -1,6 +1,6 @@
 //! Where a great river meets a shallow sea, it fans out over land of its own making.
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 use super::reach::{Reach, Vertex};
 use crate::World;
@@ -38,7 +38,8 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
 
     let draw = |purpose: u32| hash1(apex.place.hash(), purpose);
     let point = |angle: f64, share: f32, floor_m: f32| {
-        let heading = DQuat::from_axis_angle(origin, angle) * seaward;
+        let (sin, cos) = libm::sincos(angle);
+        let heading = seaward * cos + origin.cross(seaward) * sin;
         let place = Place::new((origin + heading * (length * f64::from(share))).normalize());
         // The land is broad where the arms fork, and narrows to nothing at their mouths.
         let spread_m = if floor_m > 0.0 { (0.2 * length * grid.radius_m()) as f32 } else { 0.0 };

@@ -86,7 +86,9 @@ impl Stroke {
         } else if self.brush.is_stamp() {
             return Ok(());
         }
-        let steps_deg = corners.windows(2).map(|pair| pair[0].angle_between(pair[1]).to_degrees());
+        let steps_deg = corners
+            .windows(2)
+            .map(|pair| libm::acos(pair[0].dot(pair[1]).clamp(-1.0, 1.0)).to_degrees());
         let (longest_deg, total_deg) =
             steps_deg.fold((0.0f64, 0.0), |(longest, sum), step| (longest.max(step), sum + step));
         if longest_deg > LONGEST_STEP_DEG {
