@@ -176,7 +176,8 @@ impl Uniforms {
             noise_cell: in_lattice.floor().as_i64vec3().as_ivec3(),
             seed: Provinces::key(world),
             noise_fraction: (in_lattice - in_lattice.floor()).as_vec3(),
-            clouds: display.clouds,
+            // Clouds would hide what is being painted.
+            clouds: if globe.tool_takes_drags { 0.0 } else { display.clouds },
             months: [this_month, next_month, layer_months[0], layer_months[1]],
             month_share: month.fract(),
             spin: if recipe.retrograde { -1.0 } else { 1.0 },
