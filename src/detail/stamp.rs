@@ -9,6 +9,7 @@ use crate::sphere::Place;
 
 /// Stamps work on this many samples at once; a raster's rows are padded so that they may overrun.
 pub(super) const LANES: usize = 8;
+const ROWS_AT_ONCE: usize = 10;
 
 /// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
 /// tile gets the same distances.
@@ -22,6 +23,7 @@ pub(super) struct Segment {
 }
 
 /// A run of samples in one row, as seen from a segment.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Run {
     x: usize,
     y: usize,
@@ -129,23 +131,29 @@ impl Segment {
         let run = Vec2::new(xx * self.run.x + xy * self.run.y, yy * self.run.y);
         let projector = run / (run.length_squared() + 1e-12);
 
-        let mut x = low.x;
+        let (mut x, mut runs) = (low.x, [Run::default(); ROWS_AT_ONCE]);
         while x <= high.x {
             let mut dx = [0.0; LANES];
             for (i, dx) in dx.iter_mut().enumerate() {
                 *dx = (x - self.origin.x + i as i32) as f32 - self.start.x;
             }
-            for y in low.y..high.y + 1 {
-                let dy = (y - self.origin.y) as f32 - self.start.y;
-                let (mut along, mut distance) = ([0.0; LANES], [0.0; LANES]);
-                for i in 0..LANES {
-                    let (east, north) = (xx * dx[i] + xy * dy, yy * dy);
-                    let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
-                    let (away_x, away_y) = (east - t * run.x, north - t * run.y);
-                    along[i] = t;
-                    distance[i] = (away_x * away_x + away_y * away_y).sqrt();
+            // Measuring some rows before visiting any lets the processor overlap their square roots.
+            for first_y in (low.y..high.y + 1).step_by(ROWS_AT_ONCE) {
+                let runs = &mut runs[..ROWS_AT_ONCE.min((high.y + 1 - first_y) as usize)];
+                for (y, measured) in (first_y..).zip(runs.iter_mut()) {
+                    let dy = (y - self.origin.y) as f32 - self.start.y;
+                    (measured.x, measured.y) = (x as usize, y as usize);
+                    for (i, dx) in dx.into_iter().enumerate() {
+                        let (east, north) = (xx * dx + xy * dy, yy * dy);
+                        let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
+                        let (away_x, away_y) = (east - t * run.x, north - t * run.y);
+                        measured.along[i] = t;
+                        measured.distance[i] = (away_x * away_x + away_y * away_y).sqrt();
+                    }
                 }
-                visit(&Run { x: x as usize, y: y as usize, along, distance });
+                for measured in runs {
+                    visit(measured);
+                }
             }
             x += LANES as i32;
         }

@@ -5,22 +5,12 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::display::Quality;
+use super::globe::Globe;
 use super::tests::{headless, look};
 use crate::{LatLon, Layer, Marker};
 
-#[test]
-fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
-    let mut headless = headless(320, 200);
-    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 10.0);
-    let world = headless.globe.world().unwrap().clone();
-    let heights = &world.terrain.elevation_m;
-    let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
-    let summit = world.grid.direction(summit);
-    look(&mut headless, LatLon::of(summit), 30_000.0, 70.0);
-    headless.settle().unwrap();
-
+fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
     // Places around the summit, each with how far beyond the ground that shows at its pin it lies.
-    let globe = &headless.globe;
     let (east, north) = LatLon::of(summit).east_north();
     let around = (0..1600)
         .map(|i| summit + (east * f64::from(i % 40 - 20) + north * f64::from(i / 40 - 20)) * 0.01);
@@ -34,10 +24,24 @@ fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
     };
     let mut places: Vec<_> = around.map(DVec3::normalize).filter_map(beyond).collect();
     places.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (seen, hidden) = (places[0].1, places[places.len() - 1].1);
+    (places[0].1, places[places.len() - 1].1)
+}
+
+#[test]
+fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
+    let mut headless = headless(320, 200);
+    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 10.0);
+    let world = headless.globe.world().unwrap().clone();
+    let heights = &world.terrain.elevation_m;
+    let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
+    let summit = world.grid.direction(summit);
+    look(&mut headless, LatLon::of(summit), 30_000.0, 70.0);
 
     for quality in [Quality::Low, Quality::High] {
         headless.globe.display.quality = Some(quality);
+        // Each quality draws ground of its own fineness.
+        headless.settle().unwrap();
+        let (seen, hidden) = clearest_and_most_hidden(&headless.globe, summit);
         let mut with = |places: &[LatLon]| {
             let markers = places.iter().map(|&place| Marker::new("Harbour", place)).collect();
             headless.globe.labels.show(&Arc::new(markers), None, false);

@@ -4,6 +4,7 @@ mod base;
 mod coast;
 mod displace;
 mod fans;
+mod gullies;
 mod lakes;
 mod rock;
 mod shores;
@@ -260,8 +261,9 @@ fn shape_ground(
     displace::fray(&mut sheet.channel, &bumps, 0.7);
     displace::fray(&mut sheet.lake_room, &bumps, 1.3);
     rock::dissolve(scale, &mut sheet, &bumps);
-    let cuts =
-        walls::cut(scale, &patch, [&sheet.rock_m.higher(&sheet.fill_m), &bumps, &rises_m], reaches);
+    let land_m = sheet.rock_m.higher(&sheet.fill_m);
+    let mut cuts = walls::cut(scale, &patch, [&land_m, &bumps], reaches);
+    gullies::cut(scale, &patch, [&land_m, &rises_m], reaches, &mut cuts.shown_m);
     displace::combine(scale, &mut sheet, cuts, &bumps, &rises_m);
     displace::note_exposure(scale, &mut sheet, &bumps);
     sheet

@@ -20,20 +20,11 @@ const FADE: f32 = 1.0;
 /// Nothing nearer to the stream than this is handed down.
 const HELD: f32 = 0.85;
 /// A narrower valley is shown this wide, or it would break up into pits.
-const NOTCH: f32 = 1.7;
+pub(super) const NOTCH: f32 = 1.7;
 /// The notch of a stream that is too small to draw has this share of its depth on coarse samples.
 const FAINT_NOTCH: f32 = 0.45;
-/// A neighbour's valley may take the ground from under a stream. On samples closer than this, it then
-/// runs in a gully as deep as the hillside rises in so many samples, plus a share of its walls' rise.
-const GULLY_SPACING_M: f32 = 100.0;
-const GULLY: f32 = 2.3;
-const LEAST_GULLY: f32 = 0.25;
-/// That fades out where the ground stands this far above the stream.
-const GULLY_FADE_M: f32 = 3.0;
 /// From 0 if the broad part of a valley fades as a parabola to 1 if it is a V.
 const BROAD_FULLNESS: f32 = 1.5;
-/// From 0 if it halves at each further level to 1 if it quarters.
-const BROAD_FADING: f32 = 0.0;
 /// The share of a floodplain's width that is quite flat.
 const FLAT_SHARE: f32 = 0.6;
 /// Its width varies by this share, over so many of the spacings that it was born at.
@@ -65,7 +56,6 @@ struct Profile {
     rise_m: f32,
     broad: f32,
     notch: f32,
-    gully: f32,
 }
 
 impl Profile {
@@ -99,13 +89,8 @@ impl Profile {
             floor,
             rounding: section.rounding_m * per_m + 0.15 * floor,
             rise_m: at_least(section.wall_slope * scale.spacing_m, OVER_GRADIENT * fall_m),
-            broad: section.broad * age * lerp(1.0, age, BROAD_FADING),
+            broad: section.broad * age,
             notch: if is_drawn { 1.0 } else { faint },
-            gully: if is_drawn && reach.lake == 0 && scale.spacing_m < GULLY_SPACING_M {
-                GULLY
-            } else {
-                0.0
-            },
         }
     }
 
@@ -123,7 +108,7 @@ impl Profile {
 pub(super) fn cut(
     scale: &Scale,
     patch: &Patch,
-    [land_m, bumps, rises_m]: [&Raster; 3],
+    [land_m, bumps]: [&Raster; 2],
     reaches: &[Reach],
 ) -> Cuts {
     let away = Raster::uniform(patch.size(), WALL_REACH);
@@ -135,14 +120,14 @@ pub(super) fn cut(
         let flat = at_most(profile.floor, 1.2);
         let stretch = WALL_REACH / (WALL_REACH - flat);
         let (floors_m, depths_m) = ([from.floor_m, to.floor_m], [from.depth_m, to.depth_m]);
-        let (land_m, bumps, rises_m) = (land_m.lanes(), bumps.lanes(), rises_m.lanes());
+        let (land_m, bumps) = (land_m.lanes(), bumps.lanes());
         let (mut kept_m, mut shown_m) = (cuts.kept_m.lanes_mut(), cuts.shown_m.lanes_mut());
         let mut away = cuts.away.lanes_mut();
         segment.stamp(
             WALL_REACH,
             #[inline(always)]
             |run| {
-                let (land_m, bumps, rises_m) = (land_m.get(run), bumps.get(run), rises_m.get(run));
+                let (land_m, bumps) = (land_m.get(run), bumps.get(run));
                 let (mut kept, mut shown, mut near) =
                     (kept_m.get(run), shown_m.get(run), away.get(run));
                 for i in 0..LANES {
@@ -157,11 +142,7 @@ pub(super) fn cut(
                     let broad_m = profile.broad * depth_m * hollow;
                     let cut_m = at_least(wall_m * at_most(left * (1.0 / FADE), 1.0), broad_m);
                     let notch = at_least(1.0 - distance * (1.0 / NOTCH), 0.0) * profile.notch;
-                    let gully_m = profile.gully * (rises_m[i] + LEAST_GULLY * profile.rise_m);
-                    let gully_m =
-                        at_most(gully_m, 0.3 * at_least(land_m[i] - reach.base_level_m, 0.0))
-                            * ramp(GULLY_FADE_M, 0.0, above_m);
-                    let notch_m = at_least(at_most(above_m - cut_m, depth_m), gully_m) * notch;
+                    let notch_m = at_most(above_m - cut_m, depth_m) * notch;
                     kept[i] = at_most(kept[i], land_m[i] - cut_m);
                     shown[i] = at_most(shown[i], land_m[i] - cut_m - notch_m);
                     near[i] = at_most(near[i], WALL_REACH - left * stretch);

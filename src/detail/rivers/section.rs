@@ -7,9 +7,8 @@ use crate::world::Character;
 const STEEPEST_WALL: f32 = 0.73;
 /// Land of this relief has walls about half as steep as that.
 const HALF_STEEP_RELIEF_M: f32 = 280.0;
-/// How much steeper the walls of troughs and of canyons are.
+/// How much steeper the walls of troughs are.
 const TROUGH_STEEPENING: f32 = 0.45;
-const CANYON_STEEPENING: f32 = 0.0;
 /// A wall's foot is rounded over so many metres, and a share of the spacing that it was born at.
 const TROUGH_ROUNDING_M: f32 = 220.0;
 const ROUNDING_SPACINGS: f32 = 0.06;
@@ -90,7 +89,7 @@ impl Section {
             * (1.0 + 0.8 * land.aridity + land.plateau + land.karst)
             * (1.0 - 0.5 * land.hardness * (1.0 - land.youth));
         let slope = 1.3 * STEEPEST_WALL * relief_m / (relief_m + 1.3 * HALF_STEEP_RELIEF_M);
-        at_most(slope, STEEPEST_WALL) * (1.0 + CANYON_STEEPENING * land.plateau)
+        at_most(slope, STEEPEST_WALL)
     }
 
     /// The share of their full depth that gullies have, if they are born on samples so far apart.

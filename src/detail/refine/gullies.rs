@@ -1,0 +1,59 @@
+//! Gives a bed to each stream that a neighbour's valley has left above the ground.
+
+use super::Scale;
+use super::walls::NOTCH;
+use crate::base::math::{at_least, at_most, lerp, ramp};
+use crate::base::simd::{apply, vectorised};
+use crate::detail::raster::Raster;
+use crate::detail::rivers::Reach;
+use crate::detail::sheet::Patch;
+use crate::detail::stamp::{Segment, each_lane};
+
+/// Coarser samples cannot show a gully.
+const WIDEST_SPACING_M: f32 = 100.0;
+/// It is as deep as the hillside rises in so many samples, with this share of its valley's slope added.
+const DEPTH: f32 = 2.3;
+const WALL_SHARE: f32 = 0.25;
+/// It takes no more than this share of the land's height above the lake or sea below.
+const GREATEST_SHARE: f32 = 0.3;
+/// It fades out where the ground stands this far above the stream.
+const FADE_M: f32 = 3.0;
+
+/// Gullies are shown and not handed down. `rises_m` is the hillside's rise in a sample.
+#[apply(vectorised)]
+pub(super) fn cut(
+    scale: &Scale,
+    patch: &Patch,
+    [land_m, rises_m]: [&Raster; 2],
+    reaches: &[Reach],
+    shown_m: &mut Raster,
+) {
+    if scale.spacing_m >= WIDEST_SPACING_M {
+        return;
+    }
+    let is_drawn =
+        |reach: &&Reach| reach.discharge_m3s >= scale.least_drawn_m3s() && reach.lake == 0;
+    for reach in reaches.iter().filter(is_drawn) {
+        let (from, to) = (&reach.from, &reach.to);
+        let Some(segment) = Segment::new(patch, &from.place, &to.place) else { continue };
+        let least_rise_m = WALL_SHARE * reach.section.wall_slope * scale.spacing_m;
+        let (land_m, rises_m, mut shown_m) = (land_m.lanes(), rises_m.lanes(), shown_m.lanes_mut());
+        segment.stamp(
+            NOTCH,
+            #[inline(always)]
+            |run| {
+                let (land_m, rises_m, before_m) =
+                    (land_m.get(run), rises_m.get(run), shown_m.get(run));
+                let gullied_m = each_lane(|i| {
+                    let most_m = GREATEST_SHARE * at_least(land_m[i] - reach.base_level_m, 0.0);
+                    let above_m = land_m[i] - lerp(from.floor_m, to.floor_m, run.along[i]);
+                    let depth_m = at_most(DEPTH * (rises_m[i] + least_rise_m), most_m)
+                        * ramp(FADE_M, 0.0, above_m)
+                        * ramp(NOTCH, 0.0, run.distance[i]);
+                    at_most(before_m[i], land_m[i] - depth_m)
+                });
+                shown_m.set(run, gullied_m);
+            },
+        );
+    }
+}
