@@ -139,19 +139,23 @@ impl Segment {
             }
             // Measuring some rows before visiting any lets the processor overlap their square roots.
             for first_y in (low.y..high.y + 1).step_by(ROWS_AT_ONCE) {
-                let runs = &mut runs[..ROWS_AT_ONCE.min((high.y + 1 - first_y) as usize)];
-                for (y, measured) in (first_y..).zip(runs.iter_mut()) {
-                    let dy = (y - self.origin.y) as f32 - self.start.y;
+                let mut count = 0;
+                for y in first_y..(high.y + 1).min(first_y + ROWS_AT_ONCE as i32) {
+                    let (measured, dy) =
+                        (&mut runs[count], (y - self.origin.y) as f32 - self.start.y);
                     (measured.x, measured.y) = (x as usize, y as usize);
+                    let mut is_reached = false;
                     for (i, dx) in dx.into_iter().enumerate() {
                         let (east, north) = (xx * dx + xy * dy, yy * dy);
                         let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
                         let (away_x, away_y) = (east - t * run.x, north - t * run.y);
-                        measured.along[i] = t;
-                        measured.distance[i] = (away_x * away_x + away_y * away_y).sqrt();
+                        let squared = away_x * away_x + away_y * away_y;
+                        (measured.along[i], measured.distance[i]) = (t, squared.sqrt());
+                        is_reached |= squared <= 1.001 * radius * radius;
                     }
+                    count += usize::from(is_reached);
                 }
-                for measured in runs {
+                for measured in &runs[..count] {
                     visit(measured);
                 }
             }

@@ -10,7 +10,7 @@ use super::tests::{headless, look};
 use crate::{LatLon, Layer, Marker};
 
 fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
-    // Places around the summit, each with how far beyond the ground that shows at its pin it lies.
+    // Places around the summit, each with how far beyond the ground that shows at its pin, and above that, it lies.
     let (east, north) = LatLon::of(summit).east_north();
     let around = (0..1600)
         .map(|i| summit + (east * f64::from(i % 40 - 20) + north * f64::from(i / 40 - 20)) * 0.01);
@@ -18,13 +18,17 @@ fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
         let point = globe.project(LatLon::of(place))?;
         let is_central =
             (point - DVec2::new(160.0, 100.0)).abs().cmplt(DVec2::new(90.0, 80.0)).all();
-        let shown = globe.place_under(point - DVec2::Y * 8.0).filter(|_| is_central)?.direction();
         let eye = globe.camera.pose().eye.normalize();
-        Some((place.angle_between(eye) - shown.angle_between(eye), LatLon::of(place)))
+        let at = |above: f64| {
+            let shown = globe.place_under(point - DVec2::Y * above).filter(|_| is_central)?;
+            Some(place.angle_between(eye) - shown.direction().angle_between(eye))
+        };
+        Some((at(1.0)?, at(8.0)?, LatLon::of(place)))
     };
-    let mut places: Vec<_> = around.map(DVec3::normalize).filter_map(beyond).collect();
-    places.sort_by(|a, b| a.0.total_cmp(&b.0));
-    (places[0].1, places[places.len() - 1].1)
+    let places: Vec<_> = around.map(DVec3::normalize).filter_map(beyond).collect();
+    let clearest = places.iter().min_by(|a, b| a.0.max(a.1).total_cmp(&b.0.max(b.1)));
+    let most_hidden = places.iter().max_by(|a, b| a.0.min(a.1).total_cmp(&b.0.min(b.1)));
+    (clearest.unwrap().2, most_hidden.unwrap().2)
 }
 
 #[test]

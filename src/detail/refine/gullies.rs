@@ -12,7 +12,7 @@ use crate::detail::stamp::{Segment, each_lane};
 /// Coarser samples cannot show a gully.
 const WIDEST_SPACING_M: f32 = 100.0;
 /// It is as deep as the hillside rises in so many samples, with this share of its valley's slope added.
-const DEPTH: f32 = 2.3;
+const DEPTH: f32 = 2.5;
 const WALL_SHARE: f32 = 0.25;
 /// It takes no more than this share of the land's height above the lake or sea below.
 const GREATEST_SHARE: f32 = 0.3;

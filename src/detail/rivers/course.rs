@@ -67,6 +67,13 @@ impl Spot {
             uphill: place.face.gradient(place.direction, rise).normalize_or_zero(),
         })
     }
+
+    #[inline(always)]
+    fn ahead(&self, scale: &Scale, parent: &Window, heading: Vec3, step: f32) -> Option<Self> {
+        let way = heading.as_dvec3() * (f64::from(step) * scale.spacing_radians);
+        let place = Place::new((self.place.direction + way).normalize());
+        Some(Self { heading, length: self.length + step, ..Self::read(scale, parent, place)? })
+    }
 }
 
 /// The spots after the mouth, upstream last.
@@ -96,24 +103,21 @@ impl Course {
         while course.count < Self::MOST_SPOTS {
             let hash = hash1(hash, course.count as u32);
             let step = (STEP + STEP_JITTER * signed(hash)).min(LONGEST_COURSE - last.length);
-            let ahead = |step: f32| {
-                let way = heading.as_dvec3() * (f64::from(step) * scale.spacing_radians);
-                let place = Place::new((last.place.direction + way).normalize());
-                let length = last.length + step;
-                Some(Spot { heading, length, ..Spot::read(scale, parent, place)? })
-            };
+
             // Beside a lake, nothing may drain to below its level.
             let climbs = |spot: &Spot| {
                 spot.shown_m > spot.level_m
                     && spot.level_m <= outlet_m
                     && spot.land_m - outlet_m > 0.8 * (highest_m - outlet_m)
             };
-            let Some(next) = ahead(step) else { break };
+            let Some(next) = last.ahead(scale, parent, heading, step) else { break };
             let gain = next.away - last.away;
             if gain < LEAST_GAIN * step && next.away < 1.7 * WALL_REACH {
                 let rest = 0.5 * (step + gain / USUAL_GAIN) - HEADROOM;
                 let fits = rest > SHORTEST_STEP && last.length + rest >= SHORTEST_COURSE;
-                fits.then(|| ahead(rest)).flatten().filter(climbs).inspect(|&end| course.push(end));
+                if fits && let Some(end) = last.ahead(scale, parent, heading, rest).filter(climbs) {
+                    course.push(end);
+                }
                 break;
             }
             if !climbs(&next) {
