@@ -40,6 +40,8 @@ const DEPTH_M: (f32, f32) = (6.0, 0.011);
 const FIRM_M: (f32, f32) = (14.0, 0.03);
 /// Ground under the level, which would drain the lake, holds out this many times as firmly.
 const LOW_FIRMNESS: f32 = 7.0;
+/// A basin's claim on the land around heeds only this share of that.
+const CLAIM_FIRMNESS: f32 = 0.35;
 /// Neither grows beyond this size, and nor do the bays.
 const FULL_SIZE_M: f32 = 4500.0;
 /// How far bays reach into the field whose zero is the shore, and each finer octave's share.
@@ -94,16 +96,19 @@ impl Basin {
         })
     }
 
-    /// Positive under water, for a place `out` of the way to the basin's edge. `None` far from it.
+    /// Two fields that are positive under water, for a place `out` of the way to the basin's edge.
+    /// The second falls more gently on slopes, and keeps other lakes off. `None` far from it.
     #[inline(always)]
-    fn wetness(&self, flat_m: Vec2, out: f32, ground_m: f32, spacing_m: f32) -> Option<f32> {
+    fn wetness(&self, flat_m: Vec2, out: f32, ground_m: f32, spacing_m: f32) -> Option<[f32; 2]> {
         let full_m = self.site.reach_m.min(FULL_SIZE_M);
         let above = (ground_m - self.level_m) / (FIRM_M.0 + FIRM_M.1 * full_m);
-        let plain = FLOODING - 0.5 * out * out - above.max(-LOW_FIRMNESS * above);
+        let (level, firm) = (FLOODING - 0.5 * out * out, above.max(-LOW_FIRMNESS * above));
+        let plain = [level - firm, level - CLAIM_FIRMNESS * firm];
         let bays_m = BAYS_SHARE * full_m;
         let at = flat_m * Vec2::new(1.0 / GRAIN, 1.0) / bays_m;
         let bays = || BAYS * fractal(self.hash, at, 0.6 * spacing_m / bays_m, BAYS_GAIN).min(1.2);
-        (plain + 1.2 * BAYS > -SHORE).then(|| plain + bays())
+        let bays = (plain[1] + 1.2 * BAYS > -SHORE).then(bays)?;
+        Some(plain.map(|plain| plain + bays))
     }
 }
 
@@ -137,11 +142,13 @@ pub(super) fn lay(canvas: &Canvas, basins: &[Basin], channel: &Raster, tile: &mu
                 * ramp(0.0, 3.0, before_m)
                 * canvas.clear_of_lakes(spot.at);
             let wet = basin.wetness(spot.flat_m, out, before_m, canvas.scale.spacing_m);
-            let Some(wet) = wet.map(|wet| lerp(-SHORE, wet, room)).filter(|&wet| wet > -SHORE)
-            else {
+            let Some([wet, claim]) = wet.map(|wet| wet.map(|wet| lerp(-SHORE, wet, room))) else {
                 return;
             };
-            free[index] = free[index].min(ramp(-0.4 * SHORE, -SHORE, wet));
+            free[index] = free[index].min(ramp(-0.4 * SHORE, -SHORE, claim));
+            if wet <= -SHORE {
+                return;
+            }
             let dug_m = deepest_m * wet.min(1.0) * (0.5 + 0.5 * wet.clamp(0.0, 1.0));
             let ground_m = lerp(before_m, basin.level_m - dug_m, smoothstep(-SHORE, 0.0, wet));
             match wet > -0.8 * SHORE && (wet > 0.0) == (ground_m < basin.level_m) {

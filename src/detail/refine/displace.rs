@@ -36,11 +36,9 @@ const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
 /// The factor on it in a young range.
 const YOUNG_DIVIDE: f32 = 1.2;
-/// How much more a young range of soft rock has, rising and falling over these spacings.
-const SOFT_RANGE: f32 = 0.2;
-const SOFT_RANGE_SPACING_M: [f32; 4] = [100.0, 260.0, 500.0, 1100.0];
-/// Hard rock has this much more at coarser ones, so it stands in a few great massifs.
+/// One of hard rock has this much more, growing over these spacings, so it stands in a few great massifs.
 const HARD_MASSIFS: f32 = 0.5;
+const MASSIF_SPACING_M: [f32; 2] = [1100.0, WIDEST_DIVIDE_M];
 /// Hills have this much more of both, as spurs: it rises and falls over these reliefs, between these spacings.
 const HILL_SPURS: f32 = 0.7;
 const HILL_RELIEF_KM: [f32; 4] = [0.02, 0.06, 0.2, 0.6];
@@ -160,11 +158,8 @@ pub(super) fn combine(
     let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
     let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
     let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
-    let [finest_m, fine_m, coarse_m, coarsest_m] = SOFT_RANGE_SPACING_M;
-    let fineness =
-        ramp(finest_m, fine_m, scale.spacing_m) * ramp(coarsest_m, coarse_m, scale.spacing_m);
     let by_hardness =
-        HARD_MASSIFS * ramp(coarsest_m, WIDEST_DIVIDE_M, scale.spacing_m) - SOFT_RANGE * fineness;
+        HARD_MASSIFS * ramp(MASSIF_SPACING_M[0], MASSIF_SPACING_M[1], scale.spacing_m);
     let young = |hardness: f32| YOUNG_DIVIDE * (1.0 + by_hardness * hardness);
     let grain = sheet.landscape.raster(&sheet.patch, |land| {
         lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)

@@ -14,6 +14,9 @@ const WIDEST_SPACING_M: f32 = 100.0;
 /// It is as deep as the hillside rises in so many samples, with this share of its valley's slope added.
 const DEPTH: f32 = 2.5;
 const WALL_SHARE: f32 = 0.25;
+/// That share is less on a plain, and grows up to this relief.
+const PLAIN_SHARE: f32 = 0.04;
+const HILLS_M: f32 = 400.0;
 /// It takes no more than this share of the land's height above the lake or sea below.
 const GREATEST_SHARE: f32 = 0.3;
 /// It fades out where the ground stands this far above the stream.
@@ -36,7 +39,8 @@ pub(super) fn cut(
     for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(patch, &from.place, &to.place) else { continue };
-        let least_rise_m = WALL_SHARE * reach.section.wall_slope * scale.spacing_m;
+        let share = lerp(PLAIN_SHARE, WALL_SHARE, ramp(0.0, HILLS_M, reach.country.relief_m));
+        let least_rise_m = share * reach.section.wall_slope * scale.spacing_m;
         let (land_m, rises_m, mut shown_m) = (land_m.lanes(), rises_m.lanes(), shown_m.lanes_mut());
         segment.stamp(
             NOTCH,

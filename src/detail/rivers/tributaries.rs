@@ -48,7 +48,7 @@ const CANYON_SHARE: f32 = 0.25;
 /// Where gullies have faded they keep this share of their depth, down to the finest level.
 const RILL_SHARE: f32 = 0.045;
 /// The weakest tributaries cut this share of the usual depth, and a few up to this much more.
-const LEAST_VIGOUR: f32 = 0.4;
+const LEAST_VIGOUR: f32 = 0.53;
 const MOST_VIGOUR: f32 = 3.8;
 /// In a tableland, only streams born on samples this far apart cut into ground gentler than this.
 const CANYON_SPACING_M: f32 = 2400.0;
