@@ -26,7 +26,8 @@ fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
         Some((at(1.0)?, at(8.0)?, LatLon::of(place)))
     };
     let places: Vec<_> = around.map(DVec3::normalize).filter_map(beyond).collect();
-    let clearest = places.iter().min_by(|a, b| a.0.max(a.1).total_cmp(&b.0.max(b.1)));
+    // A slope that faces the eye is in plain sight, where the tip of a ridge may be missed by the mesh.
+    let clearest = places.iter().min_by(|a, b| a.0.hypot(a.1).total_cmp(&b.0.hypot(b.1)));
     let most_hidden = places.iter().max_by(|a, b| a.0.min(a.1).total_cmp(&b.0.min(b.1)));
     (clearest.unwrap().2, most_hidden.unwrap().2)
 }
