@@ -35,12 +35,12 @@ fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
 #[test]
 fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
     let mut headless = headless(320, 200);
-    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 10.0);
+    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 3.0);
     let world = headless.globe.world().unwrap().clone();
     let heights = &world.terrain.elevation_m;
     let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
     let summit = world.grid.direction(summit);
-    look(&mut headless, LatLon::of(summit), 30_000.0, 70.0);
+    look(&mut headless, LatLon::of(summit), 12_000.0, 78.0);
 
     for quality in [Quality::Low, Quality::High] {
         headless.globe.display.quality = Some(quality);
