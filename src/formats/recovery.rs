@@ -143,7 +143,9 @@ mod tests {
         let recovery = Recovery::create_in(root.path()).unwrap();
         recovery.write(Journal::of(&document, View::default()), Some(&world)).unwrap();
         assert!(Recovery::abandoned_in(root.path()).is_empty());
-        recovery.lock.unlock().unwrap();
+        // Closing alone would leave it locked in any child that another test has just forked.
+        let _ = recovery.lock.unlock();
+        drop(recovery);
 
         let (recovery, name) = Recovery::abandoned_in(root.path()).remove(0);
         let (restored, _) = recovery.read(&progress).unwrap();

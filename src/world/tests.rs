@@ -41,7 +41,7 @@ fn with(world: &World, strokes: impl IntoIterator<Item = Stroke>) -> World {
 }
 
 fn reopened(world: &World) -> World {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     world.save(&file, &Annotations::default(), &Progress::default()).unwrap();
     World::load(&file, &Progress::default()).unwrap().0
 }

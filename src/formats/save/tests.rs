@@ -27,7 +27,7 @@ fn annotations() -> Annotations {
 }
 
 fn open(bytes: &[u8]) -> Result<(World, Annotations)> {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     std::fs::write(&file, bytes).unwrap();
     World::load(&file, &Progress::default())
 }
@@ -73,7 +73,7 @@ fn a_world_comes_back_whole_with_the_same_detail() {
 
 #[test]
 fn a_world_that_would_not_open_never_replaces_one_that_does() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     std::fs::write(&file, &*SAVED).unwrap();
     type Fault = fn(&mut World);
     let faults: [(Fault, &str); 4] = [
@@ -109,7 +109,7 @@ fn only_a_sculpted_world_needs_the_second_format() {
     let mut sculpting = crate::Sculpting::default();
     sculpting.add(crate::Stroke::new(crate::Brush::Land, vec![LatLon::new(0.0, 0.0)]));
     let world = WORLD.revised(WORLD.recipe(), &sculpting, &Progress::default()).unwrap();
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     world.save(&file, &annotations(), &Progress::default()).unwrap();
     assert_eq!([SAVED[MAGIC.len()], std::fs::read(&file).unwrap()[MAGIC.len()]], [1, 2]);
 }
