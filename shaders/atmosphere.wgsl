@@ -35,6 +35,10 @@ const RESCATTERED_TINT = vec3f(1.0, 1.12, 1.08);
 const DAWN = vec2f(-0.16, 0.14);
 const AFTERGLOW_RISES = vec2f(-0.07, 0.02);
 const AFTERGLOW_FADES = vec2f(0.2, 0.02);
+const BAND_RISES = vec2f(0.22, 0.02);
+const BAND_HALVING = 0.042;
+const BAND_ABOVE = vec3f(0.3, 0.24, 0.07);
+const BAND_BELOW = vec3f(0.4, 0.11, 0.0);
 
 fn scale_height() -> f32 {
     return min(SCALE_HEIGHT_M / view.radius_m, MOST_SCALE_HEIGHT);
@@ -60,7 +64,7 @@ fn haze_density(density: f32) -> f32 {
 // The optical depth to the sun from where air has the given density.
 fn depth_to_sun(density: f32, sun_cosine: f32) -> vec3f {
     let overhead = (AIR_DEPTH + OZONE_DEPTH) * density + HAZE_DEPTH * haze_density(density);
-    return air_mass(sun_cosine, scale_height()) * overhead;
+    return view.air * air_mass(sun_cosine, scale_height()) * overhead;
 }
 
 fn sunlight(height_m: f32, sun_cosine: f32) -> vec3f {
@@ -73,7 +77,7 @@ fn skylight(sun_cosine: f32) -> vec3f {
     let dawn = across(DAWN, sun_cosine);
     let day = dawn * dawn * mix(0.45, 1.0, root(sun_cosine));
     let afterglow = across(AFTERGLOW_RISES, sun_cosine) * across(AFTERGLOW_FADES, sun_cosine);
-    return DAY_SKY * day + AFTERGLOW * afterglow + NIGHT_SKY;
+    return (DAY_SKY * day + AFTERGLOW * afterglow) * root(view.air) + NIGHT_SKY;
 }
 
 struct Air {
@@ -107,7 +111,7 @@ fn mean_density(first: f32, last: f32, log_ratio: f32) -> f32 {
 }
 
 fn air_segment(start: AirPoint, end: AirPoint, up: vec3f, phase: vec2f, thickness: f32) -> Air {
-    let span = thickness * max(end.along - start.along, 0.0) / scale_height();
+    let span = view.air * thickness * max(end.along - start.along, 0.0) / scale_height();
     let climb = end.height - start.height;
     let density = mean_density(start.density, end.density, climb);
     let haziness =
@@ -155,6 +159,17 @@ fn air_before(up: vec3f, drawn_height_m: f32, ray: vec3f, distance_m: f32) -> Ai
     return scatter(up * radius, ray, reach, GROUND_SEGMENTS, thickness);
 }
 
+// Around sunset, light that is scattered more than once fills the thick air on the sun's side:
+// orange at the horizon, and yellow above.
+fn sunset_band(up: vec3f, ray: vec3f, transmittance: vec3f) -> vec3f {
+    let sun_cosine = dot(up, view.sun);
+    let hour = exp2(min(sun_cosine, 0.0) / BAND_HALVING) * across(BAND_RISES, sun_cosine);
+    let side = 0.5 + 0.5 * dot(ray, view.sun);
+    let thickness = 1.0 - transmittance.g;
+    let colour = mix(BAND_ABOVE, BAND_BELOW, thickness * thickness);
+    return colour * hour * thickness * thickness * (0.06 + power(side, 6.0));
+}
+
 // The air along a ray that leaves the planet.
 fn air_toward(ray: vec3f) -> Air {
     let eye = view.zenith * (1.0 + altitude_radii());
@@ -163,5 +178,7 @@ fn air_toward(ray: vec3f) -> Air {
     let half_chord = root(top_of_air() * top_of_air() - dot(nearest, nearest));
     let to_lowest = max(to_nearest, 0.0);
     let reach = vec2f(min(to_lowest, half_chord), half_chord + to_nearest - to_lowest);
-    return scatter(eye + ray * to_lowest, ray, reach, SKY_SEGMENTS, 1.0);
+    let lowest = eye + ray * to_lowest;
+    let air = scatter(lowest, ray, reach, SKY_SEGMENTS, 1.0);
+    return Air(air.glow + sunset_band(unit(lowest), ray, air.transmittance), air.transmittance);
 }

@@ -1,5 +1,5 @@
 // One deck of cloud, seen from above or below, and its shadow. Cloud forms where the weather's
-// excess, with fractal noise added, is positive.
+// excess, with fractal noise added, is positive. From near, `cumulus.wgsl` may take over.
 
 @group(1) @binding(0) var weather: texture_cube<f32>;
 
@@ -23,6 +23,7 @@ const OVERCAST_FROM_BELOW = 0.4;
 // The excess that is taken off: by the slider, below a descending eye, and close around it.
 const SLIDER_CLEARING = 2.6;
 const DESCENT_CLEARING = 0.6;
+const THICK_CLEARING = 0.45;
 const DESCENT_HEIGHTS = vec2f(10.5, 5.5);
 const NEAR_CLEARING = 3.0;
 const NEAR_DECKS = vec2f(22.0, 2.0);
@@ -45,14 +46,15 @@ fn decks_up() -> f32 {
 fn cloud_clearing() -> f32 {
     let nearly_off = ramp(0.15, 0.0, view.clouds);
     let by_slider = SLIDER_CLEARING * (1.0 - root(view.clouds)) + 2.0 * nearly_off;
-    let descent = across(DESCENT_HEIGHTS, octaves(decks_up())) * f32(decks_up() > 1.0);
+    let clears = select(f32(decks_up() > 1.0), THICK_CLEARING, RICH);
+    let descent = across(DESCENT_HEIGHTS, octaves(decks_up())) * clears;
     return by_slider + DESCENT_CLEARING * descent;
 }
 
-// Clouds near a descending eye shrink away, so that they never hide the ground that it wants.
+// A sheet shrinks away near a descending eye, which would see how flat it is.
 fn clearing_at(position: vec3f) -> f32 {
     let nearness = across(NEAR_DECKS, length(position) / cloud_height_m());
-    return cloud_clearing() + NEAR_CLEARING * nearness;
+    return cloud_clearing() + NEAR_CLEARING * nearness * f32(!RICH);
 }
 
 fn overcast_from_above() -> f32 {
@@ -69,12 +71,13 @@ fn weather_at(up: vec3f, clearing: f32, overcast: f32) -> Weather {
     let texel = textureSampleLevel(weather, smooth_sampler, up, 0.0).xy;
     let excess = EXCESS_RANGE * (texel.x - 0.5);
     let capped = excess / (1.0 + max(excess, -0.15 * excess) / overcast);
-    return Weather(capped - clearing, saturate(texel.y) * select(1.0, 0.55, decks_up() < 1.0));
+    let is_sheet_overhead = !RICH && decks_up() < 1.0;
+    return Weather(capped - clearing, saturate(texel.y) * select(1.0, 0.55, is_sheet_overhead));
 }
 
 // What one octave adds to the slope of the cloud's top (xyz) and to the excess (w).
 fn cloud_octave(position: vec3f, octave: i32, heaped: f32) -> vec4f {
-    let noise = noise_at(position, octave);
+    let noise = noise_at(position - view.wind_m, octave);
     let size = f32(octave) - HEAP_OCTAVE;
     let sheet = CLOUD_WEIGHT.x * exp2(0.42 * f32(octave - LARGEST_CLOUD_OCTAVE));
     let heap = CLOUD_WEIGHT.y * exp2(min(0.55 * size, -0.2 * size));
@@ -93,16 +96,30 @@ struct Cloud {
     thickness: f32,
 }
 
-fn cloud_at(position: vec3f, air: Weather, pixel_m: f32) -> Cloud {
-    let finest = max(octaves(pixel_m) + 1.7, SMALLEST_CLOUD_OCTAVE);
-    let last = max(i32(finest), LARGEST_CLOUD_OCTAVE + 1 - CLOUD_OCTAVES);
+fn finest_cloud(pixel_m: f32) -> f32 {
+    return max(octaves(pixel_m) + 1.7, SMALLEST_CLOUD_OCTAVE);
+}
+
+fn last_cloud_octave(finest: f32) -> i32 {
+    return max(i32(finest), LARGEST_CLOUD_OCTAVE + 1 - CLOUD_OCTAVES);
+}
+
+// The slope and the excess, summed over the octaves.
+fn cloud_sum(position: vec3f, air: Weather, finest: f32) -> vec4f {
+    let last = last_cloud_octave(finest);
     var sum = vec4f(0.0, 0.0, 0.0, air.excess);
     for (var octave = LARGEST_CLOUD_OCTAVE; octave >= last; octave--) {
         let margin = f32(octave) - finest;
         let share = saturate(margin + 1.0) * mix(0.6, 1.0, ramp(0.0, 2.0, margin));
         sum += share * cloud_octave(position, octave, air.heaped);
     }
-    let blur = air.heaped * along(HEAPS_BLUR, max(finest, f32(last)));
+    return sum;
+}
+
+fn cloud_at(position: vec3f, air: Weather, pixel_m: f32) -> Cloud {
+    let finest = finest_cloud(pixel_m);
+    let sum = cloud_sum(position, air, finest);
+    let blur = air.heaped * along(HEAPS_BLUR, max(finest, f32(last_cloud_octave(finest))));
     let softness = between(CLOUD_SOFTNESS, air.heaped) + blur;
     let thickness = max(sum.w + 0.6 * softness, 0.0);
     let depth = 0.6 * thickness / softness * soft_limit(thickness / softness, 0.2);
@@ -130,9 +147,15 @@ fn cloud_shade(below: Below) -> f32 {
     let toward = view.sun * distance_to_deck_m(below.height_m, max(dot(below.up, view.sun), 0.1));
     let there = unit(below.up + toward / view.radius_m);
     let air = weather_at(there, clearing_at(below.position), overcast_from_above());
-    if CLOUD_SHADOW_DETAIL {
-        let cloud = cloud_at(below.position + toward, air, 1.5 * below.pixel_m);
-        return 1.0 - CLOUD_SHADE * cloud.opacity;
+    if RICH {
+        var shade = 0.0;
+        if thick_share() < 1.0 {
+            shade = cloud_at(below.position + toward, air, 1.5 * below.pixel_m).opacity;
+        }
+        if thick_share() > 0.0 {
+            shade = mix(shade, cumulus_shade(below), thick_share());
+        }
+        return 1.0 - CLOUD_SHADE * shade;
     }
     return 1.0 - BROAD_CLOUD_SHADE * ease(0.0, 1.6, air.excess);
 }
@@ -180,10 +203,9 @@ fn cloud_overhead(ray: vec3f) -> vec4f {
 
 // The cloud before a position on the ground, as the eye sees it.
 fn cloud_before(position: vec3f) -> vec4f {
-    let from_centre = view.zenith * (1.0 + altitude_radii()) + position / view.radius_m;
-    let up = unit(from_centre);
+    let up = up_and_height(position).xyz;
+    let height_m = up_and_height(position).w;
     let ray = unit(position);
-    let height_m = (length(from_centre) - 1.0) * view.radius_m;
     let cloud = cloud_over(Below(position, up, height_m, pixel_size_m(position, up)), ray);
     if cloud.a < 0.002 {
         return vec4f(0.0);
@@ -197,12 +219,16 @@ fn cloud_before(position: vec3f) -> vec4f {
 fn cloud_fragment(in: ScreenVertex) -> @location(0) vec4f {
     let ground = ground_at_pixel(vec2i(in.clip.xy));
     var cloud = vec4f(0.0);
-    if decks_up() > 1.0 && ground.share > 0.0 {
+    if decks_up() > 1.0 && ground.share > 0.0 && thick_share() < 1.0 {
         cloud = cloud_before(in.ray * ground.ahead_m);
         cloud.a *= ground.share;
-    } else if decks_up() < 1.0 && ground.share < 1.0 {
+    } else if !RICH && decks_up() < 1.0 && ground.share < 1.0 {
         cloud = cloud_overhead(unit(in.ray));
         cloud.a *= 1.0 - ground.share;
     }
-    return vec4f(cloud.rgb * cloud.a, cloud.a);
+    cloud = vec4f(cloud.rgb * cloud.a, cloud.a);
+    if RICH && thick_share() > 0.0 {
+        cloud = mix(cloud, cumulus_along(in.ray, ground, in.clip.xy), thick_share());
+    }
+    return cloud;
 }

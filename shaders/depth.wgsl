@@ -20,7 +20,3 @@ fn ground_at_pixel(pixel: vec2i) -> Sighting {
     }
     return Sighting(hits / f32(DEPTH_SAMPLES), NEAR_M * max(hits, 1.0) / max(sum, 1e-12));
 }
-
-fn ground_ahead_m(pixel: vec2i) -> f32 {
-    return ground_at_pixel(pixel).ahead_m;
-}

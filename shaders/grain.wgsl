@@ -3,7 +3,7 @@
 
 // The finest octave in view is this far above the pixel's own, and never under the least.
 const GRAIN_MARGIN = 1.5;
-const LEAST_GRAIN_OCTAVE = -3.0;
+const LEAST_GRAIN_OCTAVE = -5.0;
 // The walk always reaches this far, so that nothing changes as the eye nears.
 const GREATEST_GRAIN_OCTAVE = 12.0;
 // The octaves over which each pattern comes in or goes out.
@@ -13,6 +13,7 @@ const MOSAIC_STIRS = vec2f(-4.0, 4.0);
 const MOSAIC_RISES = vec2f(4.0, 8.0);
 const MOSAIC_FADES = vec2f(10.0, 14.0);
 const SPECKLE_FADES = vec2f(6.0, 5.0);
+const GRIT_FADES = vec2f(2.0, -2.0);
 const CROWN_OCTAVE = 3.4;
 // What brings the sums for tone, mosaic and speckle to a deviation near 1.
 const GRAIN_SCALES = vec3f(0.4, 0.45, 0.45);
@@ -28,6 +29,9 @@ struct Grain {
     mosaic: f32,
     // Only what is under fifty metres wide, like tussocks and boulders.
     speckle: f32,
+    // Only what is under a metre wide, like gravel and litter, and its slope.
+    grit: f32,
+    grit_slope: vec3f,
     // The crowns of trees, and their slope.
     crowns: f32,
     crown_slope: vec3f,
@@ -70,6 +74,10 @@ fn add_octave(sum: Grain, noise: Noise, size: f32, band: Band) -> Grain {
     grain.tone += GRAIN_SCALES.x * tone * (1.0 - 0.7 * along(TONE_FADES, size)) * noise.value;
     grain.mosaic += GRAIN_SCALES.y * mosaic * noise.other;
     grain.speckle += GRAIN_SCALES.z * tone * along(SPECKLE_FADES, size) * noise.other;
+    if NEAR {
+        grain.grit += 0.6 * share * along(GRIT_FADES, size) * noise.other;
+        grain.grit_slope += share * along(GRIT_FADES, size) * noise.gradient;
+    }
     grain.crowns += crown * noise.value;
     grain.crown_slope += crown * noise.gradient;
     grain.swell += slope * noise.gradient;

@@ -10,6 +10,21 @@ const SAND_GAIN = vec3f(0.03, 0.06, 0.11);
 const SALT_GAIN = 0.06;
 const SNOW_GAIN = 0.02;
 const DEBRIS_GAIN = -0.7;
+const GRIT_GAIN = 0.11;
+const GRIT_BUMP = 0.008;
+// From near, dry ground is dark with gravel on its crests, and pale with silt in its washes.
+const PAVEMENT_GAIN = vec3f(-0.62, -0.68, -0.64);
+// Gravel's octave, the pixels in which it shows, and its relief.
+const GRAVEL_OCTAVE = -4;
+const GRAVEL_PIXEL_M = vec2f(0.06, 0.02);
+const GRAVEL_BUMP = 2.2;
+// The wind's ripples in sand: radians to a unit of one octave's noise, and their slope.
+const RIPPLE_OCTAVE = 5;
+const RIPPLES = 150.0;
+const RIPPLE_BUMP = 0.16;
+// Among the trees the canopy gives way to their litter, between these shares of their reach.
+const FLOOR_REACH = vec2f(0.55, 0.12);
+const LITTER = vec3f(0.065, 0.052, 0.03);
 // From near, snow is shown darker, so that its slopes are not lost in the highlights.
 const NEAR_SNOW = 0.84;
 // Slopes for each unit of the grain. Soil's is on the level and on a steep hill.
@@ -35,10 +50,16 @@ fn mix_material(under: Material, over: Material, share: f32) -> Material {
     return Material(mix(under.albedo, over.albedo, share), mix(under.bump, over.bump, share));
 }
 
+fn near_share(grain: Grain) -> f32 {
+    return ramp(0.7, 0.2, grain.blur);
+}
+
 // Soil, with its grass, scrub or reeds.
 fn open_material(land: Land, bedrock: vec3f, grain: Grain) -> Material {
     let plants = low_plants_colour(land) * leaf_tint(land);
-    let dry = mix(soil_colour(land, bedrock), plants, land.layers.plants);
+    let crest = soft_limit(2.5 * land.site.ridge + 0.35 * grain.mosaic + 0.2 * grain.speckle, 1.0);
+    let soil = soil_colour(land, bedrock) * exp2(PAVEMENT_GAIN * (crest + 0.3) * near_share(grain));
+    let dry = mix(soil, plants, land.layers.plants);
     let mottle = exp2(SPECKLE_GAIN * grain.speckle + MOSAIC_GAIN * grain.mosaic);
     let bump = grain.swell * between(SOIL_BUMP, ramp(0.0, 0.7, land.site.steepness));
     return Material(mix(dry, WETLAND, land.layers.wetland) * mottle, bump);
@@ -86,15 +107,59 @@ fn snow_material(grain: Grain, ground_bump: vec3f) -> Material {
     return Material(albedo, SNOW_BUMP * ground_bump);
 }
 
-fn land_material(land: Land, grain: Grain) -> Material {
+// How far the trees that stand on a position have taken over from its texture of crowns.
+fn floor_share(position: vec3f) -> f32 {
+    return f32(NEAR) * view.things_show * across(FLOOR_REACH, length(position) / TREES_REACH_M);
+}
+
+fn forest_floor(open: Material, leaves: vec3f, grain: Grain) -> Material {
+    let undergrowth = ease(-1.0, 1.2, grain.speckle + 0.6 * grain.grit);
+    return Material(mix(LITTER, leaves + 0.2 * open.albedo, undergrowth), open.bump);
+}
+
+fn woods_share(land: Land, works: Works) -> f32 {
+    return mix(land.layers.trees * soil_share(land.layers), works.trees, works.share);
+}
+
+// What is under the feet: gravel, or ripples of sand.
+fn underfoot(under: Material, position: vec3f, land: Land, grain: Grain) -> Material {
+    let seen = along(GRAVEL_PIXEL_M, grain.pixel_m);
+    if !PER_PIXEL || seen == 0.0 {
+        return under;
+    }
+    let smooth_share = max(land.layers.sand, land.layers.salt);
+    let stone = nearest_point(position, GRAVEL_OCTAVE);
+    let radius = 0.2 + 0.16 * stone.random + 0.08 * grain.grit;
+    let share = seen * (1.0 - smooth_share) * ease(radius + 0.04, radius, length(stone.offset));
+    let gain = 1.2 * (fract(37.0 * stone.random) - 0.6);
+    let gravel = Material(under.albedo * exp2(gain), under.bump - GRAVEL_BUMP * stone.offset);
+
+    // Ripples follow the contours of a broad noise.
+    let dune = noise_at(position, RIPPLE_OCTAVE);
+    let ripple = sin(RIPPLES * (dune.value + 0.012 * grain.grit)) * unit(dune.gradient);
+    let rippled = under.bump + RIPPLE_BUMP * ripple * seen * land.layers.sand;
+    return mix_material(Material(under.albedo, rippled), gravel, share);
+}
+
+fn land_material(pixel: Pixel, land: Land, grain: Grain, works: Works) -> Material {
+    let among_trees = floor_share(pixel.position);
     let layers = land.layers;
     let bedrock = bedrock_colour(land);
     let open = open_material(land, bedrock, grain);
-    var material = mix_material(open, forest_material(land, grain, open.bump), layers.trees);
+    let canopy = forest_material(land, grain, open.bump);
+    let floor = forest_floor(open, forest_colour(land), grain);
+    let forest = mix_material(canopy, floor, among_trees);
+    var material = mix_material(open, forest, layers.trees);
     material = mix_material(material, rock_material(land, bedrock, grain), layers.rock);
     material.albedo *= exp2(TONE_GAIN * between(MOTTLING, layers.upland) * grain.tone);
     material = mix_material(material, sand_material(land, grain), layers.sand);
     material = mix_material(material, salt_material(grain), layers.salt);
+    material = mix_material(material, Material(works.albedo, 0.3 * open.bump), works.share);
+    let coarseness = 1.0 - 0.7 * max(layers.sand, layers.salt);
+    material.albedo = unweathered(material.albedo) * exp2(coarseness * GRIT_GAIN * grain.grit);
+    material.bump += coarseness * GRIT_BUMP * grain.grit_slope;
+    material = underfoot(material, pixel.position, land, grain);
     material = mix_material(material, glacier_material(land, grain), layers.ice);
-    return mix_material(material, snow_material(grain, open.bump), snow_in_sight(land));
+    let snow = mix(snow_in_sight(land), layers.snow, max(among_trees, works.share));
+    return mix_material(material, snow_material(grain, open.bump), snow);
 }

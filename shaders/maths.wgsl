@@ -44,6 +44,17 @@ fn tangent(vector: vec3f, up: vec3f) -> vec3f {
     return vector - up * dot(vector, up);
 }
 
+// Two directions across an axis.
+fn sideways(axis: vec3f) -> mat2x3f {
+    let other = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(axis.z) > 0.9);
+    let first = unit(cross(axis, other));
+    return mat2x3f(first, cross(axis, first));
+}
+
+fn turned(angle: f32) -> vec2f {
+    return vec2f(cos(angle), sin(angle));
+}
+
 // From 0 at `zero_at` to 1 at `one_at`. The ends may be in either order, but must differ.
 fn ramp(zero_at: f32, one_at: f32, value: f32) -> f32 {
     return saturate((value - zero_at) / (one_at - zero_at));

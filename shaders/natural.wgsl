@@ -68,6 +68,10 @@ fn sand_colour(land: Land) -> vec3f {
     return mix(WASHED_SAND, SAND * iron_tint(land), aridity(land));
 }
 
+fn unweathered(albedo: vec3f) -> vec3f {
+    return mix(albedo, REGOLITH * albedo.g, view.rawness);
+}
+
 fn snow_in_sight(land: Land) -> f32 {
     let shelter = CANOPY_SHELTER.x + CANOPY_SHELTER.y * max(land.site.snow_margin_k, 0.0);
     let canopy = land.layers.trees * soil_share(land.layers);

@@ -13,6 +13,30 @@ fn signed_bytes(bits: u32) -> vec4f {
     return vec4f(vec4i(vec4u(bits, bits << 8u, bits << 16u, bits << 24u))) * (1.0 / 2147483648.0);
 }
 
+// Four numbers from 0 to 1, for a key of any kind.
+fn dice(key: u32) -> vec4f {
+    return 0.5 + 0.5 * signed_bytes(hash(key));
+}
+
+fn key_of(cell: vec2i, salt: u32) -> u32 {
+    return dot(vec2u(cell), LATTICE_PRIMES.xy) + salt * SALT_STEP;
+}
+
+// Value noise on a plane, from -1 to 1.
+fn mottle(at: vec2f, salt: u32) -> f32 {
+    let key = key_of(vec2i(floor(at)), salt);
+    let steps = vec4u(0u, LATTICE_PRIMES.xy, LATTICE_PRIMES.x + LATTICE_PRIMES.y);
+    let mixed = (key + steps) ^ ((key + steps) >> vec4u(15u));
+    let corners = vec4f(vec4i(mixed * 0x7feb352du)) / 2147483648.0;
+    let share = fract(at) * fract(at) * (3.0 - 2.0 * fract(at));
+    return between(mix(corners.xz, corners.yw, share.x), share.y);
+}
+
+// Jimenez's interleaved gradient noise, from 0 to 1.
+fn jitter(pixel: vec2f) -> f32 {
+    return fract(52.9829 * fract(dot(pixel, vec2f(0.067111, 0.005837))));
+}
+
 // `value` and `other` are independent, and each has a standard deviation near 1.
 struct Noise {
     value: f32,

@@ -14,17 +14,18 @@ const LOWLAND_LIFT = 0.5;
 const LOWLAND_SLOPE = vec2f(0.35, 0.0);
 // The share of the sky that a valley and a crest see.
 const SKY_IN_SIGHT = vec2f(0.6, 1.4);
-// Calm water mirrors the hills as dark shapes; the open sea is too rough, and a torrent too broken.
-const MIRRORED_HILLS = vec3f(0.3, 0.3, 0.2);
+// A torrent is too broken to mirror anything.
 const TORRENT_SLOPE = vec2f(0.25, 0.02);
+// Hills and trees are mirrored when the eye is this low, and by so much in calm water and the sea.
+const MIRROR_ALTITUDE_M = vec2f(4e4, 1e4);
+const MIRROR_SHARE = vec2f(1.0, 0.75);
+// The share of the sky that is seen from under trees.
+const SKY_UNDER_TREES = 0.8;
+// Between these pixels, the shallowest water comes to hide its bed as these depths do.
+const FLATS_M = vec2f(5.0, 30.0);
+const FLATS_DEPTH_M = vec2f(0.0, 3.5);
 // Dust greys what air alone would turn pink.
 const DUST_GREYING = vec3f(0.55, 0.0, 0.0);
-
-// How much the hills let through.
-struct Clear {
-    to_sun: f32,
-    to_mirrored_sky: f32,
-}
 
 // All that is known of a pixel's place, once it has been looked up.
 struct Setting {
@@ -51,15 +52,17 @@ fn open_sea_share(pixel: Pixel) -> f32 {
     return f32(pixel.ground.water == SEA) * pixel.wet;
 }
 
-fn water_albedo(pixel: Pixel, setting: Setting, on_stream: f32) -> vec3f {
-    let ground = pixel.ground;
+fn water_albedo(pixel: Pixel, setting: Setting, on_stream: f32, current: Current) -> vec3f {
+    var ground = pixel.ground;
     let grain = setting.grain;
+    ground.depth_m = max(ground.depth_m, between(FLATS_DEPTH_M, along(FLATS_M, pixel.size_m)));
     var albedo = still_albedo(ground, setting.climate, setting.province, grain);
     albedo = mix(albedo, PLUME, plume_share(ground, setting.cell.silt, setting.province, grain));
     if on_stream > pixel.wet || ground.water == RIVER {
         albedo = river_albedo(ground, setting.climate, setting.province, grain);
+        albedo = mix(albedo * exp2(STREAK_GAIN * current.streaks), SURF, current.foam);
     }
-    let surf = surf_share(pixel.shore_px * pixel.size_m, grain);
+    let surf = surf_share(pixel, grain);
     return mix(albedo, SURF, open_sea_share(pixel) * surf);
 }
 
@@ -75,15 +78,23 @@ struct Surface {
     material: Material,
     // The share of the pixel that is water with no ice on it.
     liquid: f32,
+    ripples: vec3f,
+    // How much of the sky trees hide.
+    canopy: f32,
+    lamps: vec3f,
 }
 
 fn surface_at(pixel: Pixel, setting: Setting) -> Surface {
     let land = land_at(pixel, setting);
     let bar = sandbar(pixel.ground, pixel.position, setting.grain);
     let on_bar = bar.share * (1.0 - land.layers.snow);
+    let works = works_at(pixel, land, setting.grain);
+    let canopy = floor_share(pixel.position) * woods_share(land, works) * (1.0 - pixel.wet);
+    let lamps = works.lamps * (1.0 - pixel.wet);
     var dry = bar.material;
     if pixel.wet < 1.0 {
-        dry = mix_material(land_material(land, setting.grain), bar.material, on_bar * pixel.wet);
+        let natural = land_material(pixel, land, setting.grain, works);
+        dry = mix_material(natural, bar.material, on_bar * pixel.wet);
     }
 
     // A stream loses itself in the pools that it crosses, and runs under a glacier.
@@ -92,13 +103,16 @@ fn surface_at(pixel: Pixel, setting: Setting) -> Surface {
     let on_stream = pixel.ground.river.share * (1.0 - pixel.wet) * (1.0 - land.layers.ice);
     let watery = (pixel.wet + on_stream * (1.0 - pools)) * (1.0 - on_bar) + in_pool;
     if watery == 0.0 {
-        return Surface(dry, 0.0);
+        return Surface(dry, 0.0, vec3f(0.0), canopy, lamps);
     }
     let pool = pool_albedo(pixel.ground, setting.province, setting.grain);
-    let albedo = mix(water_albedo(pixel, setting, on_stream), pool, in_pool / max(watery, 1e-4));
+    let current = current_at(pixel, on_stream > pixel.wet || pixel.ground.water == RIVER);
+    let open = water_albedo(pixel, setting, on_stream, current);
+    let albedo = mix(open, pool, in_pool / max(watery, 1e-4));
     let ice = ice_at(pixel, setting, on_stream);
     let wet = mix_material(Material(albedo, vec3f(0.0)), ice.material, ice.cover);
-    return Surface(mix_material(dry, wet, watery), watery * (1.0 - ice.cover));
+    let liquid = watery * (1.0 - ice.cover) * (1.0 - saturate(albedo.r / SURF.r));
+    return Surface(mix_material(dry, wet, watery), liquid, current.ripples, canopy, lamps);
 }
 
 // The factor on slopes for shading.
@@ -121,30 +135,33 @@ fn diffuse_light(pixel: Pixel, material: Material, sun: vec3f, sky: vec3f) -> ve
     return material.albedo * (sun * direct + sky * max(openness, 0.1) + bounce);
 }
 
-// The light that leaves the ground.
-fn relief_light(pixel: Pixel, around: Surroundings, clear: Clear) -> vec3f {
+// The light that leaves the ground, and the share of a mirror image that it lacks.
+fn relief_light(pixel: Pixel, around: Surroundings) -> vec4f {
     let cell = cell_at(pixel.spot);
     let climate = local_climate(around.column, cell, pixel.ground.height_m);
     let grain = grain_at(pixel.position, pixel.size_m, pixel.spacing_m);
     let surface = surface_at(pixel, Setting(climate, cell, around.province, grain));
 
-    let sun_cosine = dot(pixel.up, view.sun);
-    let sky = skylight(sun_cosine);
-    var sun = sunlight(pixel.ground.height_m, sun_cosine) * clear.to_sun;
-    if CLOUDS {
-        sun *= cloud_shade(as_drawn(pixel));
+    let sky = around.sky;
+    var sun = around.sun * past_hills(pixel, 0.0);
+    let leaf_light = LEAF_LIGHT * sun * saturate(dot(pixel.up, view.sun));
+    if NEAR {
+        sun *= ground_past_things(pixel.position);
     }
-    let light = diffuse_light(pixel, surface.material, sun, sky);
+    let ambient = mix(sky, SKY_UNDER_TREES * sky + leaf_light, surface.canopy);
+    let light = diffuse_light(pixel, surface.material, sun, ambient) + surface.lamps;
     if surface.liquid == 0.0 {
-        return light;
+        return vec4f(light, 0.0);
     }
 
     let open_sea = open_sea_share(pixel);
-    let unhidden = max(clear.to_mirrored_sky, 0.4 * open_sea);
-    let mirrored = sky * mix(MIRRORED_HILLS, vec3f(1.0), unhidden);
-    let calm = mix(along(TORRENT_SLOPE, length(pixel.slope)), 1.0, pixel.wet);
-    let sheen = water_sheen(pixel, grain, open_sea, sun, mirrored) * calm;
-    return light + surface.liquid * (sheen.rgb - light * sheen.a);
+    let calm = mix(along(TORRENT_SLOPE, length(pixel.slope)), 1.0, pixel.wet) * surface.liquid;
+    let is_low = f32(!FUSED) * along(MIRROR_ALTITUDE_M, view.altitude_m);
+    let left = is_low * between(MIRROR_SHARE, open_sea);
+    let normal = wave_normal(pixel, grain, surface.ripples, open_sea);
+    let sheen = water_sheen(pixel, normal, grain, sky * (1.0 - left)) * calm;
+    let glint = sun * sun_glint(pixel, normal, grain, open_sea) * calm;
+    return vec4f(light * (1.0 - sheen.a) + sheen.rgb + glint, sheen.a * left);
 }
 
 fn through_air(air: Air, light: vec3f) -> vec3f {

@@ -1,5 +1,4 @@
-// Soft shadows and reflections of the terrain, by finding the horizon along a ray over ever coarser
-// tiles.
+// Soft shadows of the hills, by finding the horizon along a ray over ever coarser tiles.
 
 struct Page {
     key: u32,
@@ -8,7 +7,7 @@ struct Page {
     step_m: f32,
 }
 
-// For each level, a table of the tiles on screen. `src/viewer/render/patches.rs` fills it.
+// For each level, a table of the tiles in use. `src/viewer/render/patches.rs` fills it.
 @group(0) @binding(7) var<storage, read> pages: array<Page>;
 
 const NO_GROUND_M = -1e5;
@@ -20,6 +19,11 @@ const STEP_OCTAVE = 3.0;
 // for each unit of the ray's.
 const PENUMBRA = vec2f(0.03, -0.02);
 const PENUMBRA_GROWTH = vec2f(0.12, -0.1);
+
+// No hill stands higher above another.
+const HIGHEST_HILL_M = 6000.0;
+// Past an edge of the cube, the ray's way is measured over this distance.
+const BASELINE_M = 8000.0;
 
 // A point of a face, in samples of one level.
 struct Station {
@@ -44,25 +48,68 @@ fn paged_height_m(at: Station, coarser: u32) -> f32 {
     return select(NO_GROUND_M, height, page.key == key);
 }
 
-// The share of a ray that clears the hills. `heading` is in samples for each metre over the
-// ground. Steps fall at the same distances on every level, so shadows join where levels meet.
-fn clearance(start: Station, heading: vec2f, slope: f32, start_m: f32, spacing_m: f32) -> f32 {
-    let first_step = 2.0 * octaves(spacing_m) + 1.0;
+// A ray over one face: where it starts, and its samples for each metre over the ground.
+struct Track {
+    start: Station,
+    heading: vec2f,
+}
+
+// How far a track runs before it leaves its face.
+fn to_edge_m(track: Track) -> f32 {
+    let at = vec2f(track.start.origin) + track.start.offset;
+    let room = select(at, exp2(f32(track.start.level)) - at, track.heading > vec2f(0.0));
+    let edges_m = room / max(abs(track.heading), vec2f(1e-12));
+    return min(edges_m.x, edges_m.y);
+}
+
+// The same ray on the next face, as if it had started there.
+fn past_edge(level: i32, up: vec3f, way: vec3f, edge_m: f32) -> Track {
+    let first_m = 1.1 * edge_m + 0.1 * BASELINE_M;
+    let first = spot_of(up + way * first_m / view.radius_m);
+    let second = spot_of(up + way * (first_m + BASELINE_M) / view.radius_m);
+    let side = exp2(f32(level));
+    let heading = (second.chart - first.chart) * side / BASELINE_M;
+    let offset = first.chart * side - heading * first_m;
+    return Track(Station(first.face, level, vec2i(0), offset), heading);
+}
+
+// The share of the sun that clears the hills, `above_m` over a pixel. Steps fall at the same
+// distances on every level, so shadows join where levels meet.
+fn past_hills(pixel: Pixel, above_m: f32) -> f32 {
+    if SHADOW_STEPS == 0 {
+        return 1.0;
+    }
+    let level = tangent(view.sun, pixel.up);
+    let run = max(length(level), 1e-3);
+    let slope = max(dot(pixel.up, view.sun), 0.0) / run;
+    let heading = (level / run) * pixel.gradients * pixel.tile.samples_per_radian;
+    let near = Track(pixel.station, heading);
+    let edge_m = to_edge_m(near);
+    let far = past_edge(near.start.level, pixel.up, level / run, edge_m);
+
+    let first_step = 2.0 * octaves(pixel.spacing_m) + 1.0;
     var steepest = -1.0;
     var lag = 0;
-    var at = start;
     for (var count = 0; count < SHADOW_STEPS; count++) {
         let step = floor(first_step) + f32(count);
         let distance_m = exp2(0.5 * step);
-        let suited = i32(floor(octaves(distance_m * length(heading)) - STEP_OCTAVE));
-        let coarser = clamp(suited + lag, 0, max(at.level - ROOT_LEVEL, 0));
-        at.offset = start.offset + heading * distance_m;
-        let ground_m = paged_height_m(at, u32(coarser));
-        lag += i32(ground_m == NO_GROUND_M);
         let curvature = 0.5 * distance_m / view.radius_m;
-        let rise = view.exaggeration * (ground_m - start_m) / distance_m - curvature;
+        if distance_m * (0.8 * slope + curvature) > HIGHEST_HILL_M * view.exaggeration {
+            break;
+        }
+        var track = near;
+        if distance_m > edge_m {
+            track = far;
+        }
+        let suited = i32(floor(octaves(distance_m * length(near.heading)) - STEP_OCTAVE));
+        let coarser = clamp(suited + lag, 0, max(near.start.level - ROOT_LEVEL, 0));
+        track.start.offset += track.heading * distance_m;
+        let ground_m = paged_height_m(track.start, u32(coarser));
+        lag += i32(ground_m == NO_GROUND_M);
+        let higher_m = view.exaggeration * (ground_m - pixel.ground.height_m) - above_m;
         // The nearest step fades out as the samples grow.
-        steepest = max(steepest, rise - 0.6 * saturate(first_step - step));
+        let fading = 0.6 * saturate(first_step - step);
+        steepest = max(steepest, higher_m / distance_m - curvature - fading);
     }
     return across(PENUMBRA + PENUMBRA_GROWTH * slope, steepest - slope);
 }

@@ -23,13 +23,6 @@ struct SkyVertex {
     @location(2) transmittance: vec3f,
 }
 
-// Two directions across an axis.
-fn sideways(axis: vec3f) -> mat2x3f {
-    let other = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(axis.z) > 0.9);
-    let first = unit(cross(axis, other));
-    return mat2x3f(first, cross(axis, first));
-}
-
 // A ring's angle from the nadir. The first lies below the horizon, for the ground to cover, and the
 // rest spread as they rise.
 fn ring_angle(ring: f32, horizon: f32) -> f32 {

@@ -65,6 +65,8 @@ struct River {
     discharge_m3s: f32,
     // From 1 on the river to 0 a sample or two away.
     bank: f32,
+    // Across the channel, along the face's axes.
+    crossing: vec2f,
 }
 
 struct Ground {
@@ -72,6 +74,8 @@ struct Ground {
     // Metres for each radian along the face's two axes.
     rise: vec2f,
     depth_m: f32,
+    // Of the depth, like `rise`.
+    deepening: vec2f,
     // Whether the samples around are both wet and dry.
     by_shore: bool,
     water: u32,
@@ -84,8 +88,13 @@ struct Ground {
     glacier: f32,
 }
 
-// A row of three samples: height, its slope along the row, depth, and how many are dry.
-fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> vec4f {
+// A row of three samples: the height and the depth, each with its slope along the row.
+struct Row {
+    sums: vec4f,
+    dry: f32,
+}
+
+fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> Row {
     let words = vec3u(
         shape_at(tile, middle - vec2i(1, 0)),
         shape_at(tile, middle),
@@ -93,13 +102,10 @@ fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> vec4f {
     );
     let steps = vec3f(vec3i(words & vec3u(0xffffu)));
     let depth_roots = vec3f(vec3i(words) >> vec3u(19u));
-    let weights = spline(offset);
-    return vec4f(
-        dot(steps, weights),
-        dot(steps - steps.y, spline_slope(offset)),
-        dot(depth_roots * abs(depth_roots), weights) / 1024.0,
-        f32(i32(dot(words >> vec3u(31u), vec3u(1u)))),
-    );
+    let depths_m = depth_roots * abs(depth_roots) / 1024.0;
+    let weights = mat2x3f(spline(offset), spline_slope(offset));
+    let heights = vec2f(dot(steps, weights[0]), dot(steps - steps.y, weights[1]));
+    return Row(vec4f(heights, depths_m * weights), f32(i32(dot(words >> vec3u(31u), vec3u(1u)))));
 }
 
 // A weighted sum of samples of cover.
@@ -181,6 +187,7 @@ fn read_river(cover: CoverSum, pixel_steps: mat2x2f, spacing_m: f32) -> River {
         known * river_line(half_width / pixel, distance / pixel, discharge_m3s),
         discharge_m3s,
         known * root(saturate(14.0 * half_width - 0.1)) * ramp(bank_width, 0.2, distance),
+        toward,
     );
 }
 
@@ -188,19 +195,19 @@ fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
     let position = clamp(unclamped, vec2f(0.0), vec2f(255.9999));
     let middle = vec2i(position + 0.5);
     let offset = position - vec2f(middle);
-    let rows = mat3x4f(
-        shape_row(tile, middle - vec2i(0, 1), offset.x),
-        shape_row(tile, middle, offset.x),
-        shape_row(tile, middle + vec2i(0, 1), offset.x),
-    );
-    let shape = rows * spline(offset.y);
-    let slope_y = dot(vec3f(rows[0].x, rows[1].x, rows[2].x) - rows[1].x, spline_slope(offset.y));
-    let dry_of_nine = rows[0].w + rows[1].w + rows[2].w;
+    let below = shape_row(tile, middle - vec2i(0, 1), offset.x);
+    let level = shape_row(tile, middle, offset.x);
+    let above = shape_row(tile, middle + vec2i(0, 1), offset.x);
+    let shape = mat3x4f(below.sums, level.sums, above.sums) * spline(offset.y);
+    let rises = mat2x4f(below.sums - level.sums, above.sums - level.sums);
+    let slopes_y = rises * spline_slope(offset.y).xz;
+    let dry_of_nine = below.dry + level.dry + above.dry;
     let cover = read_cover(tile, position);
     return Ground(
         tile.base_m + tile.step_m * shape.x,
-        vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian,
+        vec2f(shape.y, slopes_y.x) * tile.step_m * tile.samples_per_radian,
         shape.z,
+        vec2f(shape.w, slopes_y.z) * tile.samples_per_radian,
         abs(dry_of_nine - 4.5) < 4.0,
         (shape_at(tile, middle) >> 16u) & 7u,
         read_river(cover, pixel_steps, view.radius_m / tile.samples_per_radian),
@@ -220,6 +227,7 @@ fn mix_river(coarse: River, fine: River, share: f32) -> River {
         mix(coarse.line, fine.line, share),
         select(coarse.discharge_m3s, fine.discharge_m3s, fine_say > coarse_say),
         mix(coarse.bank, fine.bank, share),
+        fine.crossing,
     );
 }
 
@@ -228,6 +236,7 @@ fn mix_ground(coarse: Ground, fine: Ground, share: f32) -> Ground {
         mix(coarse.height_m, fine.height_m, share),
         mix(coarse.rise, fine.rise, share),
         mix(coarse.depth_m, fine.depth_m, share),
+        mix(coarse.deepening, fine.deepening, share),
         (coarse.by_shore && share < 1.0) || fine.by_shore,
         select(coarse.water, fine.water, share > 0.5),
         mix_river(coarse.river, fine.river, share),

@@ -1,7 +1,5 @@
 // From light to the picture: exposure, a film's curve, and sRGB.
 
-@group(2) @binding(0) var scene_light: texture_2d<f32>;
-
 const FILM_SPEED = 1.3;
 // The toe deepens shadows: light is scaled by (light + x) / (light + y).
 const FILM_TOE = vec2f(0.012, 0.028);
@@ -36,15 +34,16 @@ fn undevelop(colour: vec3f) -> vec3f {
     return colour * (colour + 0.06) / (FILM_SPEED * view.exposure);
 }
 
-// Half a level of Jimenez's interleaved gradient noise, against bands in the sky and the sea. Black
-// stays black.
+// Half a level of noise, against bands in the sky and the sea. Black stays black.
 fn dithered(colour: vec3f, pixel: vec2f) -> vec3f {
-    let noise = fract(52.9829 * fract(dot(pixel, vec2f(0.067111, 0.005837))));
-    return colour + (noise - 0.5) / 255.0 * f32(colour.b > 0.01);
+    return colour + (jitter(pixel) - 0.5) / 255.0 * f32(colour.b > 0.01);
 }
 
 @fragment
 fn tone_fragment(in: ScreenVertex) -> @location(0) vec4f {
     let light = textureLoad(scene_light, vec2i(in.clip.xy), 0);
-    return vec4f(dithered(develop(light.rgb), in.clip.xy), light.a);
+    let ground = ground_at_pixel(vec2i(in.clip.xy));
+    let position = in.ray * min(ground.ahead_m, view.radius_m);
+    let image = mirror_image(position, light.a - 1.0, in.clip.xy);
+    return vec4f(dithered(develop(light.rgb + image), in.clip.xy), ground.share);
 }

@@ -20,12 +20,21 @@ const SEA_DIMMING_M = vec2f(5.0, 300.0);
 const PLANKTON = vec3f(0.0, 0.005, -0.003);
 const PLUME = vec3f(0.085, 0.135, 0.105);
 const SURF = vec3f(0.7);
-const SURF_WIDTH_M = 28.0;
+const SURF_WIDTH_M = 70.0;
+// Water counts as at least so far out for each metre of its depth.
+const BREAKER_M = 9.0;
+// Between breakers: roots of metres from the shore, and seconds.
+const BREAKER_SPACING = 2.1;
+const BREAKER_S = 8.0;
 const SURF_PIXEL_M = vec2f(40.0, 10.0);
 // Each pair is for sheltered water and the open sea: the slope of waves for each unit of the grain,
 // and the mean square slope of those too small to see.
 const WAVE_SLOPE = vec2f(0.0015, 0.0055);
 const WAVE_SPREAD = vec2f(0.012, 0.034);
+// The finest octave of waves and the coarsest, and how fast those of a metre change.
+const WAVE_OCTAVES = vec2f(-2.0, 4.0);
+const WAVE_STRIDE = 2.0;
+const WAVE_RISE_M_S = 0.45;
 const WATER_REFLECTANCE = 0.02;
 // Waves keep water from being a full mirror, even at the horizon.
 const GRAZING_REFLECTANCE = 0.57;
@@ -62,11 +71,16 @@ fn plume_share(ground: Ground, silt: f32, province: Province, grain: Grain) -> f
     return 0.9 * f32(ground.water == SEA) * (1.0 - exp2(-5.0 * silt * exp2(gain)));
 }
 
-// Breakers, in lines along the shore.
-fn surf_share(shore_m: f32, grain: Grain) -> f32 {
-    let breaking = 0.65 + 0.3 * grain.tone + 0.25 * sin(0.5 * shore_m + grain.mosaic);
-    let foam = ramp(0.3, 0.9, ramp(SURF_WIDTH_M, 0.0, shore_m) * breaking);
-    return foam * along(SURF_PIXEL_M, grain.pixel_m);
+// Breakers roll in along the shore, each with a steep front and a trail of broken foam.
+fn surf_share(pixel: Pixel, grain: Grain) -> f32 {
+    let out_m = max(pixel.offshore_m, BREAKER_M * pixel.ground.depth_m);
+    let nearness = ramp(SURF_WIDTH_M * exp2(0.25 * grain.mosaic), 0.0, out_m);
+    let phase = root(out_m) / BREAKER_SPACING + view.water_s / BREAKER_S + 0.12 * grain.tone;
+    let breaker = ease(0.0, 0.08, fract(phase)) * exp2(-4.0 * fract(phase));
+    let seen = ramp(6.0, 1.5, grain.pixel_m);
+    let foam = mix(0.35, breaker, seen) * root(nearness) + 0.6 * ramp(3.0, 0.0, out_m);
+    let lace = 0.16 * grain.grit + 0.14 * grain.speckle;
+    return ease(0.1, 0.75, foam * (1.0 + 2.0 * lace)) * along(SURF_PIXEL_M, grain.pixel_m);
 }
 
 struct Sandbar {
@@ -98,9 +112,24 @@ fn reflectance(cosine: f32, grazing: f32) -> f32 {
     return mix(WATER_REFLECTANCE, grazing, (slant * slant) * (slant * slant) * slant);
 }
 
-fn wave_normal(up: vec3f, grain: Grain, open_sea: f32) -> vec3f {
-    let waves = grain.ripples + 0.8 * grain.swell * ramp(12.0, 2.0, grain.pixel_m);
-    return tilted(up, waves * between(WAVE_SLOPE, open_sea) * saturate(1.0 + 0.5 * grain.mosaic));
+// The slope of the waves that a pixel can resolve. They sway as the noise rises through them.
+fn wave_slope(position: vec3f, up: vec3f, pixel_m: f32) -> vec3f {
+    var slope = vec3f(0.0);
+    let finest = max(octaves(pixel_m) + 1.5, WAVE_OCTAVES.x);
+    for (var octave = WAVE_OCTAVES.y; octave > finest - 1.0; octave -= WAVE_STRIDE) {
+        let risen = up * view.water_s * WAVE_RISE_M_S * exp2(0.5 * octave);
+        slope += saturate(octave - finest + 1.0) * noise_at(position + risen, i32(octave)).gradient;
+    }
+    return slope;
+}
+
+fn wave_normal(pixel: Pixel, grain: Grain, current: vec3f, open_sea: f32) -> vec3f {
+    var waves = grain.ripples + 0.8 * grain.swell * ramp(12.0, 2.0, grain.pixel_m);
+    if NEAR {
+        waves = wave_slope(pixel.position, pixel.up, grain.pixel_m);
+    }
+    let wind = between(WAVE_SLOPE, open_sea) * saturate(1.0 + 0.5 * grain.mosaic);
+    return tilted(pixel.up, waves * wind + current);
 }
 
 // Waves too small to see spread the sun, with the Gaussian slopes of Cox and Munk.
@@ -116,9 +145,8 @@ fn sun_glint(pixel: Pixel, normal: vec3f, grain: Grain, open_sea: f32) -> f32 {
     return ramp(0.0, 0.05, dot(pixel.up, view.sun)) * blaze / (1.0 + blaze);
 }
 
-// The light that water reflects, and the share of its own colour that it hides.
-fn water_sheen(pixel: Pixel, grain: Grain, open_sea: f32, sun: vec3f, sky: vec3f) -> vec4f {
-    let normal = wave_normal(pixel.up, grain, open_sea);
+// The sky that water reflects, and the share of its own colour that it hides.
+fn water_sheen(pixel: Pixel, normal: vec3f, grain: Grain, sky: vec3f) -> vec4f {
     let facing = saturate(-dot(pixel.ray, normal));
     // Gusts roughen the water in patches, which then mirror less.
     let calm = exp2(-0.13 * grain.mosaic - 0.08 * grain.tone);
@@ -126,5 +154,5 @@ fn water_sheen(pixel: Pixel, grain: Grain, open_sea: f32, sun: vec3f, sky: vec3f
     let grazing = (1.0 - facing) * (1.0 - facing);
     let image = sky * mix(HIGH_SKY, LOW_SKY, grazing * grazing);
     let mirrored = image * mirror * along(SKY_MIRROR_ALTITUDE_M, view.altitude_m);
-    return vec4f(mirrored + sun * sun_glint(pixel, normal, grain, open_sea), mirror);
+    return vec4f(mirrored, mirror);
 }

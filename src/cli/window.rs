@@ -8,7 +8,7 @@ use super::source::SourceArgs;
 use crate::base::parse;
 use crate::formats::Source;
 use crate::formats::draft::Draft;
-use crate::viewer::launch::{Launch, ViewArgs};
+use crate::viewer::launch::{FilmArgs, Launch, ViewArgs};
 use crate::{Error, Result, View, viewer};
 
 #[derive(Args)]
@@ -26,6 +26,8 @@ pub(super) struct Render {
     output: PathBuf,
     #[command(flatten)]
     scene: Open,
+    #[command(flatten)]
+    film: FilmArgs,
 }
 
 impl Open {
@@ -67,7 +69,8 @@ impl Render {
             )));
         }
         let launch = self.scene.launch()?;
+        self.film.validate(launch.view.over(View::default()).is_free)?;
         drop(Draft::create(&self.output)?);
-        viewer::write_picture(launch, Source::world_on_terminal, &self.output)
+        viewer::write_pictures(launch, &self.film, Source::world_on_terminal, &self.output)
     }
 }

@@ -148,7 +148,7 @@ fn planet_of(recipe: &Recipe) -> Planet {
             (if recipe.retrograde { -24.0 } else { 24.0 } / recipe.day_hours) as f32
         },
         warmth_k: recipe.warmth as f32,
-        wetness: recipe.wetness as f32,
+        wetness: recipe.wetness as f32 * recipe.weathering(),
         year: (recipe.year_days / Recipe::default().year_days) as f32,
         sunlight: recipe.sunlight as f32,
         is_locked: recipe.tidally_locked,

@@ -31,6 +31,9 @@ pub struct View {
     pub month: Option<u8>,
     /// From 0 (none) to 1.
     pub clouds: Option<f64>,
+    /// Whether the camera is free: `at` is then the point under the eye, and `pitch` goes up to 180.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_free: bool,
 }
 
 /// A named place.
@@ -127,7 +130,8 @@ impl View {
     pub(crate) fn validate(&self) -> Result<()> {
         self.at.map(LatLon::checked).transpose()?;
         Error::unless_within("altitude-km", self.altitude_km, 0.0..=1e6)?;
-        Error::unless_within("pitch", Some(self.pitch), 0.0..=90.0)?;
+        let steepest = if self.is_free { 180.0 } else { 90.0 };
+        Error::unless_within("pitch", Some(self.pitch), 0.0..=steepest)?;
         Error::unless_within("heading", Some(self.heading), -360.0..=360.0)?;
         Error::unless_within("month", self.month, 1..=12)?;
         Error::unless_within("clouds", self.clouds, 0.0..=1.0)

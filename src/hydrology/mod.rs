@@ -106,7 +106,7 @@ impl<'a> Land<'a> {
 /// 1 where ice once covered the land, and 0 where it is too warm for that.
 pub(crate) fn glaciation(recipe: &Recipe, mean_temperature_c: f32) -> f32 {
     let limit_c = recipe.glaciated_below as f32;
-    smoothstep(limit_c, limit_c - 2.5, mean_temperature_c)
+    smoothstep(limit_c, limit_c - 2.5, mean_temperature_c) * recipe.weathering()
 }
 
 impl Hydrology {

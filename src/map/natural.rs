@@ -42,6 +42,9 @@ crate::base::shared_constants! {
     const FORMATION_M: f32 = 420.0;
     const FORMATION_SWAY: f32 = 0.3;
 
+    /// Without air all ground is grey: this, times the green that it would have had.
+    const REGOLITH: Vec3 = Vec3::new(0.8, 0.78, 0.75);
+
     const COOL_SILT: Vec3 = albedo(154, 141, 108);
     const WARM_SILT: Vec3 = albedo(176, 146, 106);
     const DESERT_SILT: Vec3 = albedo(206, 174, 132);
@@ -143,11 +146,12 @@ impl Land {
             .lerp(WETLAND, layers.wetland)
             .lerp(self.forest() * leaves * stands, layers.trees)
             .lerp(bedrock * gained(MOSS_GAIN * layers.trees), layers.rock);
-        (ground * tone)
+        let colour = (ground * tone)
             .lerp(self.sand(), layers.sand)
             .lerp(SALT, layers.salt)
             .lerp(GLACIER, layers.ice)
-            .lerp(SNOW, self.snow_in_sight())
+            .lerp(SNOW, self.snow_in_sight());
+        colour.lerp(REGOLITH * colour.y, self.province.rawness)
     }
 
     fn tropics(&self) -> f32 {

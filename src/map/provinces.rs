@@ -38,6 +38,8 @@ pub(crate) struct Province {
     pub redness: f32,
     /// Lava and desert varnish, against limestone.
     pub darkness: f32,
+    /// From 0 to 1, where no air has rusted the rock.
+    pub rawness: f32,
     pub chance: Chance,
 }
 
@@ -45,6 +47,7 @@ pub(crate) struct Provinces {
     key: u32,
     radius_m: f64,
     blur: f32,
+    rawness: f32,
     /// How much of each octave the picture shows, for those that it shows at all.
     shares: Vec<f32>,
 }
@@ -58,6 +61,7 @@ impl Provinces {
         Self {
             key: Self::key(world),
             radius_m: world.grid.radius_m(),
+            rawness: 1.0 - world.recipe.weathering(),
             blur: along(PATCH_BLUR, libm::log2f(pixel_m)),
             shares: shares.take(most).take_while(|&share| share > 0.0).collect(),
         }
@@ -91,7 +95,7 @@ impl Provinces {
         }
         let chance =
             Chance { fertility: sum.z, tone: patches.x, mosaic: patches.y, blur: self.blur };
-        Province { redness: sum.x, darkness: sum.y, chance }
+        Province { redness: sum.x, darkness: sum.y, rawness: self.rawness, chance }
     }
 }
 

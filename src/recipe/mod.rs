@@ -21,6 +21,9 @@ use crate::sphere::Grid;
 /// The heightmap's path that stands for the built-in Earth, unless a file has that name.
 pub(crate) const EARTH_NAME: &str = "earth";
 
+/// Any thinner air has less weather.
+const WEATHERING_AIR: f32 = 0.2;
+
 /// The groups of settings that shape the land. The rest can change on land that is already made.
 const LAND_GROUPS: [&str; 8] =
     ["Planet", "Land", "Plates", "Midpoint", "Faults", "Hills", "Shaping", "Heightmap"];
@@ -51,6 +54,11 @@ impl Recipe {
             let _ = self.set_value(setting, None);
         }
         Self { heightmap: Some(path), ..self }
+    }
+
+    /// From 0 to 1, as the air becomes thick enough to bring rain and to rust the rock.
+    pub(crate) fn weathering(&self) -> f32 {
+        crate::base::math::smoothstep(0.0, WEATHERING_AIR, self.air as f32)
     }
 
     pub(crate) fn grid(&self) -> Grid {

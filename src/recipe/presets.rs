@@ -54,11 +54,11 @@ pub(crate) const PRESETS: &[Preset] = &[
     },
     Preset {
         name: "Cratered moon",
-        help: "Dry, unworn and scarred by impacts",
+        help: "Airless, unworn and scarred by impacts",
         apply: |recipe| {
             (recipe.terrain, recipe.midpoint_variability_m) = (TerrainMethod::Midpoint, 1500.0);
             (recipe.land, recipe.craters, recipe.erosion, recipe.wetness) = (1.0, 16_000, 0.0, 0.0);
-            recipe.radius_km = 1737.0;
+            (recipe.radius_km, recipe.air) = (1737.0, 0.0);
         },
     },
     Preset {

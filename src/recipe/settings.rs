@@ -195,6 +195,8 @@ settings! {
         warmth: f64 = 0.0, -60.0..=60.0;
         /// Factor on the air's moisture
         wetness: f64 = 1.0, 0.0..=5.0;
+        /// Factor on the amount of air; 0 is a grey, dry world under a black sky
+        air: f64 = 1.0, 0.0..=5.0;
     }
     "Water" {
         /// Land with a mean temperature under this, in °C, was once under ice and has its lakes and fjords

@@ -20,7 +20,7 @@ pub(crate) use cache::SPARE_SLOTS;
 use glam::DVec3;
 pub(crate) use patch::{Patch, Source};
 use selection::Selection;
-pub(crate) use selection::Viewpoint;
+pub(crate) use selection::{EXTRA_SPLITS, Viewpoint};
 pub(crate) use workers::{MakeTile, Waker};
 use workers::{Outcome, Workers};
 

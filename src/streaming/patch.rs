@@ -86,4 +86,6 @@ pub(crate) struct Patch {
     pub fine_range_m: f64,
     /// How far below its edges a neighbour's may lie, before exaggeration.
     pub gap_m: f32,
+    /// From the eye to the nearest that it may be.
+    pub distance_m: f64,
 }

@@ -30,6 +30,7 @@ fn above(place: DVec3, altitude_m: f64) -> Viewpoint {
         sides: [right, -right, up, -up].map(|axis| (axis - 0.47 * place).normalize()),
         reach: 600.0,
         exaggeration: 1.0,
+        has_shadows: false,
     }
 }
 

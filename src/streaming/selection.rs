@@ -11,13 +11,17 @@ use super::patch::{Patch, PatchId, Source};
 use crate::sphere::{Face, TileId};
 
 /// Patches split this many times more once the finest tiles are reached, for a smooth mesh.
-const EXTRA_SPLITS: u8 = 3;
+pub(crate) const EXTRA_SPLITS: u8 = 3;
 /// No surface lies deeper below sea level, so a sphere of this depth hides what is behind it.
 const LOWEST_SURFACE_M: f64 = -1000.0;
 /// How much all the levels of detail together may move the ground.
 const LARGEST_REFINEMENT_M: f32 = 1500.0;
 /// Any less, and a patch could touch one four times its size, which no morph would meet.
 const LEAST_REACH: f64 = 400.0;
+/// Tiles that only cast shadows are wanted out to so many of their samples from the eye.
+const SHADOW_REACH: f64 = 130.0;
+/// A tree on ground this far out of view may lean or cast a shadow into it.
+const OVERHANG_M: f64 = 50.0;
 /// A range that nothing is beyond.
 const NEVER_M: f64 = 1e30;
 /// How far apart two worlds' ground may lie, where their tiles meet.
@@ -34,6 +38,8 @@ pub(crate) struct Viewpoint {
     /// the focal length over this in pixels.
     pub reach: f64,
     pub exaggeration: f64,
+    /// Whether coarse tiles are wanted on every side, for the shadows of hills that are off screen.
+    pub has_shadows: bool,
 }
 
 impl Viewpoint {
@@ -67,7 +73,7 @@ impl Viewpoint {
         let hiding_m = tree.radius_m + LOWEST_SURFACE_M * self.exaggeration;
         let dip = |radius_m: f64| (hiding_m / radius_m).min(1.0).acos();
         let horizon = dip(self.eye.length()) + dip(high_m) + extent.angular_radius;
-        self.sides.iter().all(|side| side.dot(from_eye) > -bound_m)
+        self.sides.iter().all(|side| side.dot(from_eye) > -bound_m - OVERHANG_M)
             && self.eye.angle_between(extent.centre) < horizon
     }
 }
@@ -122,23 +128,26 @@ impl Selection {
                 }
             }
         }
+        if viewpoint.has_shadows {
+            TileId::all_at(*tree.simple_levels.start()).for_each(|id| walk.surround(id));
+        }
         let Walk { mut drawn, urgency, .. } = walk;
-        drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
+        drawn.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
         // Ground drawn from coarse samples is wrong by no more than their spacing.
-        let lags = drawn.iter().map(|(_, patch)| patch.id.level() - patch.coarse.id.level);
+        let lags = drawn.iter().map(|patch| patch.id.level() - patch.coarse.id.level);
         let spacings = f64::from(4 + (1_u32 << lags.max().unwrap_or(0)));
         let is_stale = |source: Source| cache.get(source.id).is_some_and(|tile| tile.is_stale);
         let shows_two_worlds = cache.is_fading_out()
-            || drawn.iter().any(|(_, patch)| is_stale(patch.fine) || is_stale(patch.coarse));
-        for (_, patch) in &mut drawn {
+            || drawn.iter().any(|patch| is_stale(patch.fine) || is_stale(patch.coarse));
+        for patch in &mut drawn {
             let lag_m = (spacings * tree.spacing_m(patch.id.level())) as f32;
             patch.gap_m = if shows_two_worlds { LARGEST_CHANGE_M } else { patch.gap_m.min(lag_m) };
         }
         let mut lacking: Vec<(TileId, f64)> = urgency.into_iter().collect();
         lacking.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {
-            fading: cache.is_fading_out() || drawn.iter().any(|(_, patch)| patch.fade < 1.0),
-            patches: drawn.into_iter().map(|(_, patch)| patch).collect(),
+            fading: cache.is_fading_out() || drawn.iter().any(|patch| patch.fade < 1.0),
+            patches: drawn,
             lacking: lacking.into_iter().map(|(id, _)| id).collect(),
         }
     }
@@ -148,8 +157,7 @@ struct Walk<'a> {
     tree: &'a Quadtree,
     viewpoint: &'a Viewpoint,
     cache: &'a mut Cache,
-    /// Each with its distance.
-    drawn: Vec<(f64, Patch)>,
+    drawn: Vec<Patch>,
     urgency: BTreeMap<TileId, f64>,
 }
 
@@ -211,11 +219,31 @@ impl Walk<'_> {
             mesh_range_m: if id.depth > 1 { viewpoint.range_m(tree, id.level()) } else { NEVER_M },
             fine_range_m: viewpoint.range_m(tree, sources.fine.id.level),
             gap_m: heights_m[1] - heights_m[0] + LARGEST_REFINEMENT_M,
+            distance_m,
         };
         if let Some((coarse, fade)) = self.cache.outgoing(patch.fine.id) {
             patch = Patch { coarse, fade, fine_range_m: NEVER_M, ..patch };
         }
-        self.drawn.push((distance_m, patch));
+        self.drawn.push(patch);
+    }
+
+    /// Keeps or asks for the children of a tile that are around the eye.
+    fn surround(&mut self, parent: TileId) {
+        let (tree, viewpoint) = (self.tree, self.viewpoint);
+        let Some(heights_m) = self.cache.get(parent).map(|tile| tile.heights.bounds_m()) else {
+            return;
+        };
+        for id in parent.children().filter(|child| child.level <= tree.finest_level) {
+            let extent = Extent::new(tree, viewpoint, PatchId::of(id), heights_m);
+            if viewpoint.distance_m(&extent) > SHADOW_REACH * tree.spacing_m(id.level) {
+                continue;
+            }
+            if self.cache.lacks(id) {
+                self.urgency.entry(id).or_default();
+            }
+            self.cache.touch(id);
+            self.surround(id);
+        }
     }
 
     fn heights_m(&self, id: PatchId, source: Source) -> [f32; 2] {

@@ -4,7 +4,7 @@ pub(crate) mod launch;
 
 use std::path::Path;
 
-use launch::{Launch, LoadWorld, Stop};
+use launch::{FilmArgs, Launch, LoadWorld, Stop};
 
 use crate::{Error, Result, World};
 
@@ -20,7 +20,7 @@ pub(crate) fn open(_: Launch, _: fn(Stop)) -> Result<()> {
     missing()
 }
 
-pub(crate) fn write_picture(_: Launch, _: LoadWorld, _: &Path) -> Result<()> {
+pub(crate) fn write_pictures(_: Launch, _: &FilmArgs, _: LoadWorld, _: &Path) -> Result<()> {
     missing()
 }
 

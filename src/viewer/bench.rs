@@ -34,6 +34,10 @@ pub(crate) struct Figures {
     orbit_frame_cpu_ms_p50: f64,
     frame_ms_p50: f64,
     frame_ms_p99: f64,
+    /// The share of the pixels that were drawn, each way.
+    orbit_render_scale_p50: f64,
+    render_scale_p50: f64,
+    render_scale_least: f64,
     /// CPU time of the camera, the streamer and gathering the frame.
     main_thread_ms_p99: f64,
     /// The part of that which lays out the names.
@@ -53,6 +57,8 @@ struct Times {
     frame_cpu: Vec<f64>,
     main_thread: Vec<f64>,
     labels: Vec<f64>,
+    /// Not a time.
+    scale: Vec<f64>,
 }
 
 impl Times {
@@ -63,6 +69,7 @@ impl Times {
         let frame = Frame::take(&mut headless.globe);
         self.main_thread.push(thread.elapsed().as_secs_f64() * 1000.0);
         self.labels.push(headless.globe.naming_time.as_secs_f64() * 1000.0);
+        self.scale.push(headless.globe.pace.scale());
         headless.draw(frame)?;
         self.frame.push(clock.elapsed().as_secs_f64() * 1000.0);
         self.frame_cpu.push(process.elapsed().as_secs_f64() * 1000.0);
@@ -134,6 +141,9 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
         orbit_frame_cpu_ms_p50: percentile(&mut orbit.frame_cpu, 50),
         frame_ms_p50: percentile(&mut flight.frame, 50),
         frame_ms_p99: percentile(&mut flight.frame, 99),
+        orbit_render_scale_p50: percentile(&mut orbit.scale, 50),
+        render_scale_p50: percentile(&mut flight.scale, 50),
+        render_scale_least: percentile(&mut flight.scale, 0),
         main_thread_ms_p99: percentile(&mut flight.main_thread, 99),
         labels_ms_p50: percentile(&mut flight.labels, 50),
         labels_ms_p99: percentile(&mut flight.labels, 99),

@@ -40,7 +40,11 @@ pub(crate) struct Display {
     pub sun: Sun,
     /// Solar time in hours at 0° longitude, for [`Sun::TimeOfDay`].
     pub hour: f32,
-    /// `None` leaves it to the adapter.
+    /// Stops over what the eye would choose.
+    pub exposure: f32,
+    /// Whether water runs even while the view is at rest, which keeps the window awake.
+    pub live_water: bool,
+    /// `None` leaves it to the frame time.
     pub quality: Option<Quality>,
     /// Tints the ground by what it shows: the simple world, regional maps or local tiles.
     pub debug: bool,
@@ -68,6 +72,8 @@ impl Default for Display {
             exaggeration: 1.0,
             sun: Sun::FollowsView,
             hour: 12.0,
+            exposure: 0.0,
+            live_water: false,
             quality: None,
             debug: false,
         }
@@ -88,6 +94,11 @@ impl Display {
     /// Whether any lines are draped over the ground.
     pub fn has_drape(&self) -> bool {
         self.roads || self.realms || self.hex_km.is_some()
+    }
+
+    /// Whether streets, fields or roads are part of the ground.
+    pub fn has_townscape(&self) -> bool {
+        self.towns || self.roads
     }
 
     pub fn shows(&self, group: Group) -> bool {
@@ -121,6 +132,7 @@ impl LookArgs {
             hex_km: self.hex_km.or(display.hex_km),
             debug: display.debug || self.debug_tiles,
             exaggeration: self.exaggeration.map_or(display.exaggeration, |x| x as f32),
+            exposure: self.exposure.map_or(display.exposure, |x| x as f32),
             layer_opacity: self.opacity.map_or(display.layer_opacity, |x| x as f32),
             quality: self.quality.or(display.quality),
             ..display
@@ -142,7 +154,7 @@ impl Quality {
 
     /// Pixels drawn for each pixel shown, along one side.
     pub fn render_scale(self) -> f64 {
-        [0.75, 1.0, 1.0, 2.0][self as usize]
+        [1.0, 1.0, 1.0, 2.0][self as usize]
     }
 
     /// Samples in each pixel that is drawn.
@@ -155,9 +167,16 @@ impl Quality {
         [192, 384, 512, 512][self as usize]
     }
 
-    /// Quads along a patch's side.
-    pub fn mesh_quads(self) -> u32 {
-        [16, 32, 32, 64][self as usize]
+    /// Whether hills cast shadows, and clouds have thickness.
+    pub fn is_rich(self) -> bool {
+        self >= Self::High
+    }
+
+    /// Quads along a patch's side, in a picture with this share of its pixels each way. Small
+    /// triangles waste much of their shading.
+    pub fn mesh_quads(self, scale: f64) -> u32 {
+        let whole = [16.0, 32.0, 32.0, 64.0][self as usize];
+        2 * (0.5 * whole * (1.0 - 0.75 * (1.0 - scale))).round() as u32
     }
 
     /// How far each level is drawn, in its own sample spacings, given the focal length in pixels.

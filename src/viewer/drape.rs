@@ -14,7 +14,7 @@ use crate::map::Inks;
 use crate::map::frame::{Frame, Framing};
 use crate::map::overlay::{Canvas, hexes, ways};
 use crate::streaming::Waker;
-use crate::{LatLon, Projection};
+use crate::{LatLon, Layer, Projection};
 
 pub(super) const SIDE: u32 = 2048;
 /// The near sheet is this many times as wide as the view, and the far one as the near.
@@ -25,6 +25,8 @@ const LEAST_SIDE_M: f64 = 5000.0;
 /// It is painted again when the view has moved by this share of it, or grown or shrunk by this factor.
 const DRIFT: f64 = 0.1;
 const ZOOM: f64 = 1.22;
+/// From this near, roads are seen on the ground and need no line.
+const PAVED_POINT_M: f64 = 6.0;
 const LEAST_HEX_POINTS: f64 = 9.0;
 
 pub(crate) struct Drape {
@@ -63,6 +65,7 @@ impl Following<Request, Drape> {
         let pose = camera.pose();
         let (view_points, radius_m) = (pose.size.max_element(), pose.radius_m);
         let point_m = camera.metres_per_point().max(LEAST_SIDE_M / NEAR_VIEWS / view_points);
+        let shows_paving = display.layer == Layer::Relief && point_m < PAVED_POINT_M;
         let serves = |asked: &&Request| {
             let drift = asked.centre.distance(camera.target())
                 / (point_m * view_points / radius_m).min(2.0);
@@ -80,7 +83,7 @@ impl Following<Request, Drape> {
             Request {
                 listing,
                 tracing,
-                has_roads: roads,
+                has_roads: roads && !shows_paving,
                 has_realms: realms,
                 hex_km,
                 radius_m,

@@ -12,10 +12,12 @@ use super::drape::{self, Drape};
 use super::generator::Generator;
 use super::labels::Labels;
 use super::listing::Listings;
+use super::pace::{Clock, Pace};
 use super::planet::{Planet, Stage};
 use super::render::Scenery;
 use super::task::Following;
 use super::task::Same;
+use super::townscape::{self, Townscape};
 use super::tracing::Tracing;
 use crate::detail::TileMaker;
 use crate::gazetteer::Gazetteer;
@@ -26,6 +28,10 @@ use crate::world::Amendments;
 use crate::{LatLon, Recipe, Result, View, World};
 
 const MONTHS_A_SECOND: f32 = 0.8;
+/// While the seasons play, clouds blow this many times faster than the wind.
+const TIME_LAPSE: f64 = 60.0;
+/// From higher, no water is seen to move.
+const LIVE_WATER_ALTITUDE_M: f64 = 5000.0;
 /// From here the whole planet just fits the picture.
 const OVERVIEW_RADII: f64 = 2.3;
 
@@ -100,6 +106,9 @@ pub(crate) struct Globe {
     /// The CPU time that names took of the last frame.
     pub naming_time: std::time::Duration,
     pub(super) drape: Following<drape::Request, Drape>,
+    pub(super) townscape: Following<townscape::Request, Townscape>,
+    pub pace: Pace,
+    pub clock: Clock,
     /// For background work to call when it has something to show.
     pub waker: Waker,
     pub means: Means,
@@ -108,6 +117,8 @@ pub(crate) struct Globe {
     pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
     pointer: DVec2,
     is_tool_down: bool,
+    /// What the last frame showed, to tell motion from rest.
+    last_view: Option<(DVec3, f64, f64, Display)>,
     /// Waits for the world that is being made.
     pending_view: Option<View>,
     pending_hour: Option<f64>,
@@ -133,6 +144,10 @@ impl Globe {
             listings: Listings::default(),
             naming_time: Default::default(),
             drape: Following::default(),
+            townscape: Following::default(),
+            pace: Pace::new(means.quality),
+            clock: Clock::default(),
+            last_view: None,
             pointer: DVec2::ZERO,
             is_tool_down: false,
             waker,
@@ -157,7 +172,10 @@ impl Globe {
 
     /// Whether any names or lines are still being made.
     pub fn is_naming(&self) -> bool {
-        self.listings.is_busy() || self.labels.is_busy() || self.drape.is_busy()
+        self.listings.is_busy()
+            || self.labels.is_busy()
+            || self.drape.is_busy()
+            || self.townscape.is_busy()
     }
 
     /// What makes that world's tiles.
@@ -171,7 +189,7 @@ impl Globe {
     }
 
     pub fn quality(&self) -> Quality {
-        self.display.quality.unwrap_or(self.means.quality)
+        self.display.quality.unwrap_or(self.pace.quality)
     }
 
     pub fn counts(&self) -> Counts {
@@ -188,6 +206,7 @@ impl Globe {
             layer: self.display.layer,
             month: (!self.display.annual).then(|| self.display.nearest_month() as u8 + 1),
             clouds: Some(self.display.clouds.into()),
+            is_free: self.camera.is_free(),
         }
     }
 
@@ -203,7 +222,8 @@ impl Globe {
         let (Some(world), Some(view)) = (self.world().cloned(), self.pending_view) else { return };
         self.pending_view = None;
         let overview_m = OVERVIEW_RADII * world.grid.radius_m();
-        self.camera.jump_to(Outlook {
+        self.camera.set_free(view.is_free);
+        self.camera.move_to(Outlook {
             at: view.at.unwrap_or_else(|| super::planet::best_side(&world)),
             altitude_m: view.altitude_km.map_or(overview_m, |km| km * 1000.0),
             pitch_deg: view.pitch,
@@ -314,10 +334,13 @@ impl Globe {
         moving |= self.camera.advance(elapsed_s, &surface(&self.shown, &self.display));
         self.controls.keep_hold(&mut self.camera);
 
+        let is_alive = self.keep_pace(elapsed_s);
         let (pose, quality) = (self.camera.pose(), self.quality());
-        let reach = quality.reach(pose.focal_length() * self.screen.pixels_per_point);
+        let pixels_per_point = self.screen.pixels_per_point * self.pace.scale();
+        let reach = quality.reach(pose.focal_length() * pixels_per_point);
         if let Some(Shown { streamer, .. }) = &mut self.shown {
-            let viewpoint = pose.viewpoint(reach, self.display.exaggeration.into());
+            let viewpoint =
+                pose.viewpoint(reach, self.display.exaggeration.into(), quality.is_rich());
             streamer.update(&viewpoint, elapsed_s as f32);
             moving |= streamer.is_changing();
         }
@@ -330,7 +353,32 @@ impl Globe {
         let clock = cpu_time::ThreadTime::now();
         moving |= self.name_places(moving, elapsed_s);
         self.naming_time = clock.elapsed();
-        moving || self.display.playing
+        moving || is_alive
+    }
+
+    /// Returns whether the picture will change even if nothing else does.
+    fn keep_pace(&mut self, elapsed_s: f64) -> bool {
+        // Not the pose: ground that loads moves that, and must not blur a view at rest.
+        let Outlook { at, pitch_deg, heading_deg, .. } = self.camera.outlook();
+        let place = at.direction() * self.camera.metres_per_point();
+        let view = (place, pitch_deg, heading_deg, self.display);
+        let has_moved = self.last_view.replace(view).is_some_and(|last| last != view);
+        let is_live = self.display.live_water && self.camera.altitude_m() < LIVE_WATER_ALTITUDE_M;
+        if (has_moved || is_live) && elapsed_s.is_finite() {
+            self.let_time_pass(elapsed_s, self.display.playing);
+        }
+        let chooses_quality = self.display.quality.is_none();
+        let is_blurred = self.pace.advance(has_moved || is_live, elapsed_s, chooses_quality);
+        is_blurred || is_live || self.display.playing
+    }
+
+    pub(super) fn let_time_pass(&mut self, elapsed_s: f64, moves_clouds: bool) {
+        self.clock.water_s += elapsed_s;
+        let Some(world) = self.world().filter(|_| moves_clouds) else { return };
+        let place = self.camera.target();
+        let wind = world.climate.wind_m_s(place, self.display.nearest_month()).as_dvec2();
+        let (east, north) = LatLon::of(place).east_north();
+        self.clock.wind_m += (east * wind.x + north * wind.y) * TIME_LAPSE * elapsed_s;
     }
 
     /// Returns whether any name is fading.
@@ -355,6 +403,7 @@ impl Globe {
             display,
             waker,
         );
+        self.townscape.follow(&self.camera, self.listings.whole(), display, waker);
         self.labels.lay_out(&lens, &self.listings, display, is_moving, elapsed_s)
     }
 }

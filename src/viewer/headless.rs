@@ -1,30 +1,25 @@
-//! The globe and its renderer with no window: `terrella render`.
+//! The globe and its renderer with no window.
 
-use std::io::Cursor;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use image::buffer::ConvertBuffer;
-use image::codecs::jpeg::JpegEncoder;
-use image::{ImageFormat, RgbImage, RgbaImage};
+use image::RgbaImage;
 
-use super::display::Quality;
 use super::globe::{Globe, Means, Screen};
 use super::planet::{Planet, Stage};
 use super::render::{Adapter, Compiling, Frame, Renderer};
-use crate::formats::draft::Draft;
 use crate::streaming::Waker;
 use crate::viewer::launch::{Launch, LoadWorld};
-use crate::{Error, Result, World};
+use crate::{Error, Marker, Progress, Result, World};
 
 pub(super) const DEFAULT_SIZE: [u32; 2] = [1280, 720];
-/// Tiles enough for the highest quality, looking at the horizon.
-const STILL_TILES: u32 = 1100;
-const JPEG_QUALITY: u8 = 90;
+const BYTES_A_PIXEL: u64 = 80;
 
 pub(super) struct Headless {
     pub globe: Globe,
+    pub markers: Arc<Vec<Marker>>,
+    /// Cancels [`Self::settle`].
+    pub progress: Progress,
     renderer: Renderer,
     fault: Arc<OnceLock<String>>,
 }
@@ -36,7 +31,14 @@ impl Headless {
         (globe.screen, globe.amendments, globe.display.labels) =
             (screen, world.amendments.clone(), false);
         globe.show(Planet::new(world, Stage::Finished));
-        Ok(Self { globe, renderer: Renderer::new(gpu, Compiling::InPlace), fault })
+        let (markers, progress) = Default::default();
+        Ok(Self {
+            globe,
+            markers,
+            progress,
+            renderer: Renderer::new(gpu, Compiling::InPlace),
+            fault,
+        })
     }
 
     /// Makes or opens the world, and sets the view that was asked for.
@@ -46,21 +48,20 @@ impl Headless {
         adapter: &Adapter,
         means: Means,
     ) -> Result<Self> {
-        let [width, height] = launch.view.size(DEFAULT_SIZE);
-        crate::base::memory::reserve(u64::from(width * height) * 80, "a picture of this size")?;
+        let screen = screen_of(launch.view.size(DEFAULT_SIZE))?;
         let (world, mut annotations) = load(&launch.source)?;
         let at =
             launch.view.at.as_ref().map(|at| at.find(&world, &annotations.markers)).transpose()?;
         annotations.view.at = at.or(annotations.view.at);
-        let mut headless =
-            Self::new(adapter, means, Arc::new(world), Screen::of_size(width, height))?;
+        let mut headless = Self::new(adapter, means, Arc::new(world), screen)?;
         headless.globe.follow_flags(&launch.view, annotations.view);
-        headless.globe.labels.show(
-            &Arc::new(annotations.markers),
-            None,
-            launch.view.looks.for_players,
-        );
+        headless.show_markers(Arc::new(annotations.markers));
         Ok(headless)
+    }
+
+    pub fn show_markers(&mut self, markers: Arc<Vec<Marker>>) {
+        self.globe.labels.show(&markers, None, self.globe.display.for_players);
+        self.markers = markers;
     }
 
     /// Loads all the detail that the view wants.
@@ -70,6 +71,7 @@ impl Headless {
             Frame::take(&mut self.globe).into_iter().for_each(|mut f| self.renderer.load(&mut f));
             self.renderer.finish();
             self.check()?;
+            self.progress.check()?;
             match self.globe.shown.as_ref().map(|shown| &shown.streamer) {
                 Some(streamer) if is_moving || !streamer.is_settled() => streamer.wait_for_tile(),
                 _ if self.globe.is_naming() => std::thread::sleep(Duration::from_millis(5)),
@@ -99,29 +101,9 @@ impl Headless {
     }
 }
 
-/// Writes the window's picture, once its detail has loaded.
-pub(crate) fn write_picture(launch: Launch, load: LoadWorld, path: &Path) -> Result<()> {
-    let adapter = Adapter::find()?;
-    let means = Means {
-        quality: Quality::High,
-        tile_budget_bytes: adapter.budget_bytes(STILL_TILES),
-        worker_threads: rayon::current_num_threads(),
-    };
-    let mut headless = Headless::launch(launch, load, &adapter, means)?;
-    headless.globe.shown.iter_mut().for_each(|shown| shown.streamer.skip_backlog());
-    headless.settle()?;
-    if headless.globe.counts().failed > 0 {
-        let fault = "some of the ground hit a fault in Terrella; please report this command";
-        return Err(Error::Graphics(fault.to_owned()));
-    }
-    let picture: RgbImage = headless.picture()?.convert();
-    let mut bytes = Cursor::new(Vec::new());
-    let encoded = match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Jpeg) => {
-            picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))
-        }
-        _ => picture.write_to(&mut bytes, ImageFormat::Png),
-    };
-    encoded.map_err(|error| Error::bad_file(path, error))?;
-    Draft::write_file(path, bytes.get_ref())
+/// Refuses a size that there is no memory for.
+pub(super) fn screen_of([width, height]: [u32; 2]) -> Result<Screen> {
+    let bytes = u64::from(width * height) * BYTES_A_PIXEL;
+    crate::base::memory::reserve(bytes, "a picture of this size")?;
+    Ok(Screen::of_size(width, height))
 }

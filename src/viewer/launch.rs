@@ -36,6 +36,9 @@ pub(crate) struct ViewArgs {
     /// 0 has north up, 90 east
     #[arg(long, value_name = "DEG", value_parser = parse::number)]
     heading: Option<f64>,
+    /// Free the camera: the eye is then over --at, as low as 0.002 km, and --pitch goes up to 180
+    #[arg(long)]
+    free: bool,
     /// What the globe shows
     #[arg(long, value_enum, ignore_case = true)]
     layer: Option<Layer>,
@@ -62,6 +65,9 @@ pub(crate) struct LookArgs {
     /// Solar time at the point looked at, 0 to 24 [default: the light follows the view]
     #[arg(long, value_name = "H", value_parser = parse::number)]
     pub hour: Option<f64>,
+    /// Stops to brighten the picture by, -4 to 4
+    #[arg(long, value_name = "EV", value_parser = parse::number)]
+    pub exposure: Option<f64>,
     /// A factor on heights, 1 to 10
     #[arg(long, value_name = "X", value_parser = parse::number)]
     pub exaggeration: Option<f64>,
@@ -103,9 +109,40 @@ pub(crate) struct LookArgs {
     pub quality: Option<Quality>,
 }
 
+/// The frames of a video. Without a destination the globe turns once.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Video")]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+pub(crate) struct FilmArgs {
+    /// Write so many numbered frames, of a flight or else of the globe turning once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=99_999))]
+    pub frames: Option<u32>,
+    /// Where the flight ends: coordinates, or a name
+    #[arg(long, value_name = "LAT,LON", requires = "frames")]
+    pub to: Option<Whereabouts>,
+    /// The altitude at its end
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km, requires = "frames")]
+    pub to_altitude_km: Option<f64>,
+    /// The pitch at its end
+    #[arg(long, value_name = "DEG", value_parser = parse::number, requires = "frames")]
+    pub to_pitch: Option<f64>,
+    /// The heading at its end
+    #[arg(long, value_name = "DEG", value_parser = parse::number, requires = "frames")]
+    pub to_heading: Option<f64>,
+}
+
+impl FilmArgs {
+    pub fn validate(&self, is_free: bool) -> Result<()> {
+        Error::unless_within("to-altitude-km", self.to_altitude_km, 0.0..=1e6)?;
+        Error::unless_within("to-pitch", self.to_pitch, 0.0..=if is_free { 180.0 } else { 90.0 })?;
+        Error::unless_within("to-heading", self.to_heading, -360.0..=360.0)
+    }
+}
+
 impl LookArgs {
     pub fn validate(&self) -> Result<()> {
         Error::unless_within("hour", self.hour, 0.0..=24.0)?;
+        Error::unless_within("exposure", self.exposure, -4.0..=4.0)?;
         Error::unless_within("exaggeration", self.exaggeration, 1.0..=10.0)?;
         Error::unless_within("hex-km", self.hex_km, 0.01..=10_000.0)?;
         Error::unless_within("opacity", self.opacity, 0.0..=1.0)
@@ -126,14 +163,17 @@ impl ViewArgs {
     }
 
     pub fn over(&self, saved: View) -> View {
+        // A place on the command line is one to look at, whatever the saved camera was doing.
+        let is_free = self.free || (saved.is_free && self.at.is_none());
         View {
             at: self.at.as_ref().and_then(Whereabouts::coordinates).or(saved.at),
             altitude_km: self.altitude_km.or(saved.altitude_km),
-            pitch: self.pitch.unwrap_or(saved.pitch),
+            pitch: self.pitch.unwrap_or(if is_free { saved.pitch } else { saved.pitch.min(90.0) }),
             heading: self.heading.unwrap_or(saved.heading),
             layer: self.layer.unwrap_or(saved.layer),
             month: self.month.or(saved.month),
             clouds: self.clouds.or(saved.clouds),
+            is_free,
         }
     }
 }

@@ -9,6 +9,8 @@ mod display;
 mod drape;
 mod generator;
 mod globe;
+#[cfg(test)]
+mod ground_tests;
 mod headless;
 #[cfg(test)]
 mod label_tests;
@@ -16,17 +18,20 @@ mod labels;
 pub(crate) mod launch;
 mod lettering;
 mod listing;
+mod pace;
+mod photo;
 mod planet;
 mod render;
 mod sun;
 mod task;
 #[cfg(test)]
 mod tests;
+mod townscape;
 mod tracing;
 mod ui;
 mod window;
 
 pub(crate) use bench::{fly, time_stroke};
 use globe::Globe;
-pub(crate) use headless::write_picture;
+pub(crate) use photo::write_pictures;
 pub(crate) use window::open;

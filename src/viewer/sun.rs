@@ -12,6 +12,15 @@ use crate::{LatLon, Layer, Recipe};
 /// From the northern winter solstice to the middle of January.
 const SOLSTICE_LEAD_MONTHS: f64 = 0.83;
 
+/// What the exposure allows for, besides the sun on level ground: the sky, and the sun in the eye.
+const DAY_LIGHT: f32 = 0.32;
+const SUNSET_LIGHT: f32 = 0.115;
+const NIGHT_LIGHT: f32 = 0.028;
+const GLARE: f32 = 0.18;
+/// Cosines of the sun: over these its glare comes in, and each step this far down halves twilight.
+const DUSK_COSINES: [f32; 2] = [-0.1, 0.15];
+const TWILIGHT_HALVING: f32 = 0.035;
+
 /// The direction of the sun from the planet.
 pub(super) fn direction(display: &Display, camera: &Camera, recipe: &Recipe) -> DVec3 {
     let year = TAU * (f64::from(display.month) + SOLSTICE_LEAD_MONTHS) / 12.0;
@@ -40,10 +49,16 @@ pub(super) fn hour_at_meridian(local_hour: f64, at: LatLon, recipe: &Recipe) -> 
 }
 
 /// Opens up as the sun sinks over the place in view, and closes against its glare, as a camera would.
-pub(super) fn exposure(sun: DVec3, camera: &Camera) -> f32 {
-    let local = (sun.dot(camera.target()) as f32).max(0.0);
-    let glare = 0.3 * smoothstep(0.3, 1.0, sun.dot(camera.pose().forward) as f32);
-    1.3 / (0.32 + lerp(local + glare, 0.85, remoteness(camera)))
+/// Twilight is left dimmer than day, and night dimmer still.
+pub(super) fn exposure(sun: DVec3, camera: &Camera, recipe: &Recipe) -> f32 {
+    let cosine = sun.dot(camera.target()) as f32;
+    let facing = smoothstep(0.3, 1.0, sun.dot(camera.pose().forward) as f32);
+    let glare = GLARE * facing * smoothstep(DUSK_COSINES[0], DUSK_COSINES[1], cosine);
+    let dusk = (cosine.min(0.0) / TWILIGHT_HALVING).exp2();
+    let sky = lerp(NIGHT_LIGHT, lerp(SUNSET_LIGHT, DAY_LIGHT, smoothstep(0.0, 0.3, cosine)), dusk);
+    let local = lerp(DAY_LIGHT, sky, recipe.weathering()) + cosine.max(0.0) + glare;
+    // By stops, or the night would stay dark until the planet was out of sight.
+    1.3 / lerp(local.log2(), (DAY_LIGHT + 0.85).log2(), remoteness(camera)).exp2()
 }
 
 /// 0 near the ground, and 1 where the whole planet is in view.
@@ -52,7 +67,7 @@ fn remoteness(camera: &Camera) -> f32 {
     smoothstep(-4.0, 0.7, radii.ln() as f32)
 }
 
-fn spin(recipe: &Recipe) -> f64 {
+pub(super) fn spin(recipe: &Recipe) -> f64 {
     if recipe.retrograde { -1.0 } else { 1.0 }
 }
 

@@ -18,10 +18,10 @@ use crate::sphere::Face;
 use crate::streaming::{TILE_BYTES, Waker};
 use crate::{LatLon, Layer, Progress, Recipe, Water, World};
 
-const MEANS: Means =
+pub(super) const MEANS: Means =
     Means { quality: Quality::Low, tile_budget_bytes: 128 * TILE_BYTES, worker_threads: 1 };
 
-fn recipe(seed: &str, cells: u32) -> Recipe {
+pub(super) fn recipe(seed: &str, cells: u32) -> Recipe {
     Recipe { seed: seed.to_owned(), cells, radius_km: 800.0, land: 0.8, ..Recipe::default() }
 }
 
@@ -39,7 +39,7 @@ pub(super) fn look(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_d
     headless.globe.camera.jump_to(Outlook { at, altitude_m, pitch_deg, heading_deg: 25.0 });
 }
 
-fn background_pixels(picture: &RgbaImage) -> usize {
+pub(super) fn background_pixels(picture: &RgbaImage) -> usize {
     picture.pixels().filter(|pixel| pixel[3] < 255).count()
 }
 
@@ -105,11 +105,11 @@ fn the_globe_puts_climates_where_the_inspector_does() {
 }
 
 /// The mean difference of two pictures' colours, in levels.
-fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
+pub(super) fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
     a.iter().zip(b.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
 }
 
-fn picture_of(headless: &mut Headless, display: Display) -> RgbaImage {
+pub(super) fn picture_of(headless: &mut Headless, display: Display) -> RgbaImage {
     headless.globe.display = display;
     headless.settle().unwrap();
     headless.picture().unwrap()

@@ -38,6 +38,29 @@ fn a_picture_holds_a_planet_and_differs_between_layers_and_overlays() {
 }
 
 #[test]
+fn a_flight_ends_where_a_picture_of_its_destination_does_and_a_turn_goes_right_round() {
+    let folder = Folder::with_world();
+    let frames = |flags: &str| {
+        folder.run(&format!(
+            "render w.terrella --width 320 --quality low {flags} --frames 3 -o f.png"
+        ));
+        let frame = |number| folder.bytes(&format!("f-0000{number}.png"));
+        [1, 2, 3].map(|number| image::load_from_memory(&frame(number)).unwrap().into_rgb8())
+    };
+    let unlike =
+        |a: &RgbImage, b: &RgbImage| share(a, |x, y, rgb| b[(x, y)][1].abs_diff(rgb[1]) > 8);
+    let still = |flags: &str| render(&folder, &format!("--layer elevation {flags}"));
+    let start = still("--at 10,0");
+
+    let flight =
+        frames("--layer elevation --at 10,0 --to 30,50 --to-altitude-km 3000 --to-pitch 20");
+    assert!(unlike(&flight[0], &start) < 0.01 && unlike(&flight[1], &start) > 0.1);
+    assert!(unlike(&flight[2], &still("--at 30,50 --altitude-km 3000 --pitch 20")) < 0.01);
+    let turn = frames("--layer elevation --at 10,0");
+    assert!(unlike(&turn[2], &still("--at 10,120")) < 0.01 && unlike(&turn[2], &start) > 0.05);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_or_no_adapter_it_says_what_to_install_and_what_works() {
     let folder = Folder::with_world();

@@ -49,6 +49,8 @@ impl World {
         };
         let is_plain = header.sculpting.is_none()
             && header.amendments.is_empty()
+            && self.recipe.air == 1.0
+            && !annotations.view.is_free
             && annotations.markers.iter().all(Marker::is_plain);
         let version = if is_plain { PLAIN_VERSION } else { FORMAT_VERSION };
         let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;

@@ -103,8 +103,8 @@ impl Controls {
             }
             Input::Zoomed(amount) => {
                 self.zoom_owed += amount;
-                self.zoom_anchor =
-                    camera.pose().pick(self.pointer, surface).map(|held| (held, self.pointer));
+                let held = camera.pose().pick(self.pointer, surface).filter(|_| !camera.is_free());
+                self.zoom_anchor = held.map(|held| (held, self.pointer));
             }
         }
         None
@@ -117,9 +117,13 @@ impl Controls {
         if drag.is_click {
             return;
         }
-        if drag.button == Button::Turn {
-            camera.turn(-step * TURN_PER_POINT);
-            self.dragged.turn -= step * TURN_PER_POINT;
+        if drag.button == Button::Turn || camera.is_free() {
+            // A free camera's view follows the pointer as the ground would.
+            let held = DVec2::new(-step.x, step.y) / camera.pose().focal_length();
+            let turn = if camera.is_free() { held } else { -step * TURN_PER_POINT };
+            camera.turn(turn);
+            self.dragged.turn += turn;
+            drag.held = None;
             return;
         }
         let holding = drag.held.and_then(|held| camera.holding(held, point));
@@ -164,7 +168,11 @@ impl Controls {
         let Steering { pan, turn, zoom_in } = self.steering;
         let steering = self.steering != Steering::default();
         if steering {
-            camera.revolve(camera.slide(DVec2::new(-pan.x, pan.y) * KEY_POINTS_PER_S * elapsed_s));
+            let step = DVec2::new(-pan.x, pan.y) * KEY_POINTS_PER_S * elapsed_s;
+            match camera.is_free() {
+                true => camera.glide(pan * elapsed_s),
+                false => camera.revolve(camera.slide(step)),
+            }
             camera.turn(turn * KEY_RADIANS_PER_S * elapsed_s);
             camera.zoom((-zoom_in * KEY_ZOOM_PER_S * elapsed_s).exp());
         }

@@ -30,10 +30,14 @@ impl Flight {
 
     pub fn advance(&mut self, elapsed_s: f64) -> Orbit {
         self.flown_s += elapsed_s;
-        if self.has_landed() {
+        self.at(self.flown_s / self.duration_s)
+    }
+
+    /// `time` runs from 0 to 1.
+    pub fn at(&self, time: f64) -> Orbit {
+        if time >= 1.0 {
             return self.to;
         }
-        let time = self.flown_s / self.duration_s;
         let share = time * time * (3.0 - 2.0 * time);
         // Ground is covered in proportion to the distance from it, so it crosses the screen evenly.
         let covered = |until: f64| {

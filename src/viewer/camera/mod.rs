@@ -1,8 +1,9 @@
 //! The camera orbits a target on the ground. Its bearing is a rotation, not a latitude and a
-//! longitude, so a pole is a place like any other.
+//! longitude, so a pole is a place like any other. A free camera stands over its target instead.
 
 mod controls;
 mod flight;
+mod free;
 mod lens;
 mod pose;
 #[cfg(test)]
@@ -33,7 +34,7 @@ const SETTLING_S: f64 = 0.25;
 /// Where the camera looks from, in the user's terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Outlook {
-    /// The place at the centre of the picture.
+    /// The place at the centre of the picture, or under a free camera.
     pub at: LatLon,
     /// Of the eye, above the ground at that place.
     pub altitude_m: f64,
@@ -41,6 +42,14 @@ pub(crate) struct Outlook {
     pub pitch_deg: f64,
     /// 0 is north up.
     pub heading_deg: f64,
+}
+
+impl Outlook {
+    fn bearing(&self) -> DQuat {
+        let (east, north) = self.at.east_north();
+        let north_up = DQuat::from_mat3(&DMat3::from_cols(east, north, self.at.direction()));
+        north_up * DQuat::from_rotation_z(-self.heading_deg.to_radians())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,13 +62,11 @@ struct Orbit {
 
 impl Orbit {
     fn new(outlook: Outlook, radius_m: f64) -> Self {
-        let (east, north) = outlook.at.east_north();
-        let north_up = DQuat::from_mat3(&DMat3::from_cols(east, north, outlook.at.direction()));
         let pitch = outlook.pitch_deg.clamp(0.0, 90.0).to_radians();
         let altitude_m = outlook.altitude_m.max(NEAREST_M);
         let rise_m = radius_m * pitch.cos();
         Self {
-            bearing: north_up * DQuat::from_rotation_z(-outlook.heading_deg.to_radians()),
+            bearing: outlook.bearing(),
             distance_m: (rise_m.powi(2) + altitude_m * (2.0 * radius_m + altitude_m)).sqrt()
                 - rise_m,
             pitch,
@@ -81,6 +88,9 @@ pub(crate) struct Camera {
     /// The surface under the eye.
     floor_m: f64,
     flight: Option<Flight>,
+    is_free: bool,
+    /// Whether a free camera keeps its height above the sea, and not above the ground.
+    is_gliding: bool,
 }
 
 impl Camera {
@@ -92,6 +102,8 @@ impl Camera {
             target_height_m: 0.0,
             floor_m: 0.0,
             flight: None,
+            is_free: false,
+            is_gliding: false,
         }
     }
 
@@ -102,23 +114,44 @@ impl Camera {
         let eye_m = (self.radius_m + distance_m * pitch.cos()).hypot(distance_m * pitch.sin());
         Outlook {
             at,
-            altitude_m: eye_m - self.radius_m,
+            altitude_m: if self.is_free { distance_m } else { eye_m - self.radius_m },
             pitch_deg: pitch.to_degrees(),
             heading_deg: compass_deg(ahead.dot(east).atan2(ahead.dot(north)).to_degrees()),
         }
     }
 
     pub fn jump_to(&mut self, outlook: Outlook) {
-        (self.orbit, self.flight) = (Orbit::new(outlook, self.radius_m), None);
+        self.is_free = false;
+        self.move_to(outlook);
+    }
+
+    /// Like [`Self::jump_to`], but a free camera stays free.
+    pub fn move_to(&mut self, outlook: Outlook) {
+        (self.orbit, self.flight, self.is_gliding) = (self.orbit_of(outlook), None, false);
     }
 
     /// Flies there, climbing on the way if it is far.
     pub fn fly_to(&mut self, outlook: Outlook) {
-        let destination = Orbit::new(outlook, self.radius_m);
-        self.flight = Some(Flight::new(self.orbit, destination, self.radius_m));
+        self.set_free(false);
+        self.flight = Some(self.flight_to(outlook));
     }
 
-    /// The place at the centre of the picture.
+    /// A flight, at even steps of time from its start to its end.
+    pub fn route_to(&self, outlook: Outlook, steps: u32) -> Vec<Outlook> {
+        let flight = self.flight_to(outlook);
+        let orbit_at = |step: u32| flight.at(f64::from(step) / f64::from(steps - 1));
+        (0..steps).map(|step| Self { orbit: orbit_at(step), ..self.clone() }.outlook()).collect()
+    }
+
+    fn flight_to(&self, outlook: Outlook) -> Flight {
+        Flight::new(self.orbit, self.orbit_of(outlook), self.radius_m)
+    }
+
+    fn orbit_of(&self, outlook: Outlook) -> Orbit {
+        if self.is_free { Orbit::standing(outlook) } else { Orbit::new(outlook, self.radius_m) }
+    }
+
+    /// The place at the centre of the picture, or under a free camera.
     pub fn target(&self) -> DVec3 {
         self.orbit.zenith()
     }
@@ -132,7 +165,7 @@ impl Camera {
         let now = self.outlook();
         let turned = (now.heading_deg - 180.0).abs() < 179.5;
         let pitch_deg = if turned { now.pitch_deg } else { 0.0 };
-        self.fly_to(Outlook { heading_deg: 0.0, pitch_deg, ..now });
+        self.flight = Some(self.flight_to(Outlook { heading_deg: 0.0, pitch_deg, ..now }));
     }
 
     /// Of the eye, above the surface under it.
@@ -142,7 +175,8 @@ impl Camera {
 
     /// Across the screen, at its centre.
     pub fn metres_per_point(&self) -> f64 {
-        self.orbit.distance_m / self.pose().focal_length()
+        let distance_m = if self.is_free { self.sight_m() } else { self.orbit.distance_m };
+        distance_m / self.pose().focal_length()
     }
 
     /// The same view of a planet of another size.
@@ -156,6 +190,9 @@ impl Camera {
     }
 
     pub fn pose(&self) -> Pose {
+        if self.is_free {
+            return self.free_pose();
+        }
         let (zenith, unlifted) = (self.orbit.zenith(), self.unlifted_eye());
         let (up, radius_m) = unlifted.normalize_and_length();
         let eye = up * radius_m.max(self.radius_m + self.floor_m + CLEARANCE_M);
@@ -184,6 +221,10 @@ impl Camera {
     /// Eases the target toward the surface as it is now, and keeps the eye above it. Returns
     /// whether the target has further to go.
     pub fn follow_ground(&mut self, elapsed_s: f64, surface: Surface) -> bool {
+        if self.is_free {
+            self.stand_on(surface(self.orbit.zenith()));
+            return false;
+        }
         let gap_m = surface(self.orbit.zenith()) - self.target_height_m;
         let settled = gap_m.abs() < 2e-4 * self.orbit.distance_m;
         let share = if settled { 1.0 } else { 1.0 - (-elapsed_s / SETTLING_S).exp() };
@@ -219,12 +260,16 @@ impl Camera {
     /// Radians to the right, and up toward the horizon.
     fn turn(&mut self, angles: DVec2) {
         self.revolve(DQuat::from_axis_angle(self.orbit.zenith(), -angles.x));
-        let steepest = STEEPEST_PITCH_DEG.to_radians().max(self.orbit.pitch);
+        let steepest_deg = if self.is_free { 180.0 } else { STEEPEST_PITCH_DEG };
+        let steepest = f64::to_radians(steepest_deg).max(self.orbit.pitch);
         self.orbit.pitch = (self.orbit.pitch + angles.y).clamp(0.0, steepest);
     }
 
     /// Scales the distance. Backing far away also levels the view, to centre the planet.
     fn zoom(&mut self, factor: f64) {
+        if self.is_free {
+            return self.climb(factor);
+        }
         let before_m = self.orbit.distance_m;
         let farthest_m = (FARTHEST_RADII * self.radius_m).max(before_m);
         self.orbit.distance_m = (before_m * factor).clamp(NEAREST_M, farthest_m);

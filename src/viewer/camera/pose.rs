@@ -98,12 +98,12 @@ impl Pose {
         Some(self.eye + ray * below_m)
     }
 
-    pub fn viewpoint(&self, reach: f64, exaggeration: f64) -> Viewpoint {
+    pub fn viewpoint(&self, reach: f64, exaggeration: f64, has_shadows: bool) -> Viewpoint {
         let half = self.half_tangents();
         let sides = [(self.right, half.x), (self.up, half.y)]
             .map(|(axis, half)| [axis, -axis].map(|a| (self.forward * half + a).normalize()));
         let [[left, right], [bottom, top]] = sides;
         let sides = [left, right, bottom, top];
-        Viewpoint { eye: self.eye, forward: self.forward, sides, reach, exaggeration }
+        Viewpoint { eye: self.eye, forward: self.forward, sides, reach, exaggeration, has_shadows }
     }
 }

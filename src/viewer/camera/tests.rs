@@ -36,7 +36,8 @@ impl Pilot {
         let moving = self.camera.advance(FRAME_S, &hills);
         self.controls.keep_hold(&mut self.camera);
         let eye = self.camera.pose().eye;
-        assert!(eye.length() - RADIUS_M > hills(eye.normalize()) + 10.0, "under the ground");
+        let least_m = if self.camera.is_free() { 1.999 } else { 10.0 };
+        assert!(eye.length() - RADIUS_M > hills(eye.normalize()) + least_m, "under the ground");
         coasting || moving
     }
 
@@ -151,4 +152,55 @@ fn a_far_flight_climbs_and_lands_where_it_was_sent() {
     pilot.camera.reset_north();
     pilot.come_to_rest();
     assert_near(pilot.camera.outlook(), Outlook { heading_deg: 0.0, ..goal });
+}
+
+fn free_pilot(outlook: Outlook) -> Pilot {
+    let mut pilot = Pilot::new(outlook);
+    pilot.camera.set_free(true);
+    pilot.camera.move_to(outlook);
+    pilot.frame();
+    pilot
+}
+
+#[test]
+fn freeing_the_camera_and_giving_it_back_leave_the_view_as_it_was() {
+    for start in [outlook(10.0, 20.0, 3000.0, 60.0, 70.0), outlook(89.9, 0.0, 9e6, 5.0, 0.0)] {
+        let mut camera = Camera::new(start, RADIUS_M);
+        let before = camera.pose();
+        for is_free in [true, false] {
+            camera.set_free(is_free);
+            camera.advance(FRAME_S, &|_| 0.0);
+            let pose = camera.pose();
+            assert!(pose.eye.distance(before.eye) < 0.01, "{is_free} from {start:?}");
+            assert!(pose.forward.distance(before.forward) + pose.up.distance(before.up) < 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_free_camera_dives_to_eye_level_and_then_walks_over_the_hills() {
+    let mut pilot = free_pilot(outlook(10.0, 20.0, 500.0, 60.0, 90.0));
+    pilot.controls.steering.pan = DVec2::Y;
+    (0..900).for_each(|_| _ = pilot.frame());
+    let landed = pilot.camera.outlook();
+    for _ in 0..600 {
+        pilot.frame();
+        assert!((pilot.camera.altitude_m() - 2.0).abs() < 1e-6);
+    }
+    let walked_m = pilot.camera.target().distance(landed.at.direction()) * RADIUS_M;
+    assert!((walked_m - 90.0).abs() < 1.0 && pilot.camera.outlook().at.lon > landed.at.lon);
+}
+
+#[test]
+fn a_free_camera_flies_level_over_hills_and_looks_straight_up() {
+    let mut pilot = free_pilot(outlook(10.0, 20.0, 3000.0, 90.0, 0.0));
+    let (radius_m, above_m) = (pilot.camera.pose().eye.length(), pilot.camera.altitude_m());
+    pilot.controls.steering.pan = DVec2::Y;
+    (0..30).for_each(|_| _ = pilot.frame());
+    assert!((pilot.camera.pose().eye.length() - radius_m).abs() < 0.01);
+    assert!((pilot.camera.altitude_m() - above_m).abs() > 10.0);
+
+    pilot.controls.steering = Steering { turn: DVec2::Y, ..Steering::default() };
+    (0..200).for_each(|_| _ = pilot.frame());
+    assert!(pilot.camera.pose().forward.dot(pilot.camera.target()) > 0.999_999);
 }

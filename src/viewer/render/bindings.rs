@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::UVec3;
-use wgpu::TextureViewDimension::{Cube, D2, D2Array};
+use wgpu::TextureViewDimension::{Cube, D2, D2Array, D3};
 use wgpu::{
     BindGroupLayout, BindingResource, BindingType, BufferUsages, TextureSampleType, TextureView,
 };
@@ -17,16 +17,20 @@ use crate::Layer;
 use crate::viewer::display::Quality;
 use crate::viewer::drape::{self, Drape};
 use crate::viewer::task::Same;
+use crate::viewer::townscape::{self, Townscape};
 
 /// Group 0 is the planet. The others hold what one pass draws and later ones read: group 1 the
-/// weather, and group 2 the depth or the light.
+/// weather or the whole sky, and group 2 the depth, the light or the scattered things.
 #[derive(Clone)]
 pub(super) struct Layouts {
     pub planet: BindGroupLayout,
     pub weather: BindGroupLayout,
-    pub light: BindGroupLayout,
+    pub sky: BindGroupLayout,
+    pub scatter: BindGroupLayout,
+    pub sprites: BindGroupLayout,
     /// Of one sample a pixel, and of several.
     depth: [BindGroupLayout; 2],
+    light: [BindGroupLayout; 2],
 }
 
 impl Layouts {
@@ -60,12 +64,36 @@ impl Layouts {
                     texture(exact, D2),
                     texture(exact, D2Array),
                     texture(smooth, D2Array),
+                    texture(smooth, D2Array),
                 ],
             ),
+            sprites: layout(gpu, &[texture(exact, D2)]),
             weather: layout(gpu, &[texture(smooth, Cube)]),
-            light: layout(gpu, &[texture(exact, D2)]),
+            sky: layout(
+                gpu,
+                &[
+                    texture(smooth, Cube),
+                    texture(smooth, D2),
+                    texture(smooth, D3),
+                    depth(false),
+                    BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                    BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+                ],
+            ),
+            scatter: layout_for(
+                gpu,
+                wgpu::ShaderStages::COMPUTE,
+                &[true, true, false, false]
+                    .map(|read_only| buffer(wgpu::BufferBindingType::Storage { read_only })),
+            ),
+            light: [false, true]
+                .map(|multisampled| layout(gpu, &[depth(multisampled), texture(exact, D2)])),
             depth: [false, true].map(|multisampled| layout(gpu, &[depth(multisampled)])),
         }
+    }
+
+    pub fn light(&self, quality: Quality) -> &BindGroupLayout {
+        &self.light[usize::from(quality.samples() > 1)]
     }
 
     pub fn depth(&self, quality: Quality) -> &BindGroupLayout {
@@ -74,7 +102,10 @@ impl Layouts {
 }
 
 fn layout(gpu: &Gpu, types: &[BindingType]) -> BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    layout_for(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, types)
+}
+
+fn layout_for(gpu: &Gpu, visibility: wgpu::ShaderStages, types: &[BindingType]) -> BindGroupLayout {
     let entry =
         |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
@@ -110,8 +141,8 @@ pub(super) struct Bindings {
     uniforms: wgpu::Buffer,
     pages: wgpu::Buffer,
     sampler: wgpu::Sampler,
-    drape: TextureView,
-    draped: Option<Same<Drape>>,
+    drape: Sheets<Drape>,
+    townscape: Sheets<Townscape>,
     /// With the layer that it is bound for, and whether by month.
     group: Option<((Layer, bool), wgpu::BindGroup)>,
 }
@@ -125,8 +156,8 @@ impl Bindings {
             uniforms: buffer(BufferUsages::UNIFORM, size_of::<Uniforms>()),
             pages: buffer(BufferUsages::STORAGE, PAGE_COUNT * size_of::<Page>()),
             sampler: gpu.smooth_sampler(),
-            drape: drape_texture(gpu, 1),
-            draped: None,
+            drape: Sheets::new(gpu),
+            townscape: Sheets::new(gpu),
             group: None,
         }
     }
@@ -145,15 +176,15 @@ impl Bindings {
     pub fn group(&mut self, gpu: &Gpu, layouts: &Layouts, frame: &Frame) -> &wgpu::BindGroup {
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&frame.uniforms));
         gpu.queue.write_buffer(&self.pages, 0, bytemuck::cast_slice(&frame.pages));
-        if frame.drape != self.draped {
-            let side = frame.drape.as_ref().map_or(1, |_| drape::SIDE);
-            if self.drape.texture().width() != side {
-                (self.drape, self.group) = (drape_texture(gpu, side), None);
-            }
-            frame.drape.iter().for_each(|drape| {
-                gpu.write(&self.drape, 0, UVec3::new(side, side, 2), &drape.0.pixels)
-            });
-            self.draped.clone_from(&frame.drape);
+        let drape_size = UVec3::new(drape::SIDE, drape::SIDE, 2);
+        let town_size =
+            UVec3::new(townscape::SIDE as u32, townscape::SIDE as u32, townscape::SHEETS as u32);
+        if self.drape.follow(gpu, &frame.drape, drape_size, |drape| &drape.pixels)
+            | self
+                .townscape
+                .follow(gpu, &frame.townscape, town_size, |towns| towns.texels.as_flattened())
+        {
+            self.group = None;
         }
         let layer = (frame.features.layer, frame.is_monthly());
         let kept = self.group.take().filter(|(bound_for, _)| *bound_for == layer);
@@ -183,13 +214,47 @@ impl Bindings {
                 self.pages.as_entire_binding(),
                 texture(&palette),
                 texture(&field),
-                texture(&self.drape),
+                texture(&self.drape.texture),
+                texture(&self.townscape.texture),
             ],
         )
     }
 }
 
-fn drape_texture(gpu: &Gpu, side: u32) -> TextureView {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    gpu.texture(UVec3::new(side, side, 2), wgpu::TextureFormat::Rgba8Unorm, usage, D2Array, 1)
+/// Maps that are painted in the background, or a blank texel while there are none.
+struct Sheets<T> {
+    texture: TextureView,
+    painted: Option<Same<T>>,
+}
+
+impl<T> Sheets<T> {
+    const BLANK: UVec3 = UVec3::new(1, 1, 2);
+
+    fn new(gpu: &Gpu) -> Self {
+        Self { texture: Self::texture(gpu, Self::BLANK), painted: None }
+    }
+
+    fn texture(gpu: &Gpu, size: UVec3) -> TextureView {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, usage, D2Array, 1)
+    }
+
+    /// Says whether the texture is another.
+    fn follow(
+        &mut self,
+        gpu: &Gpu,
+        painted: &Option<Same<T>>,
+        size: UVec3,
+        bytes: fn(&T) -> &[u8],
+    ) -> bool {
+        let is_resized = painted.is_some() != self.painted.is_some();
+        if is_resized {
+            self.texture = Self::texture(gpu, if painted.is_some() { size } else { Self::BLANK });
+        }
+        if *painted != self.painted {
+            painted.iter().for_each(|sheets| gpu.write(&self.texture, 0, size, bytes(&sheets.0)));
+            self.painted.clone_from(painted);
+        }
+        is_resized
+    }
 }

@@ -1,9 +1,11 @@
 //! A frame as a list of draws. Each says all that its pipeline needs, so the list tells what to
 //! compile as well as what to encode. Neighbours with one output share a render pass.
 
+use super::patches::Mesh;
 use super::source::Features;
 use super::target::Output;
-use super::{clouds, ground, overlays, sky, tone};
+use super::things::{Family, Things};
+use super::{clouds, ground, overlays, sky, things, tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Draw {
@@ -25,6 +27,8 @@ pub(super) enum Shape {
     Ground,
     /// A triangle strip of so many vertices for each patch.
     StripOnPatches(u32),
+    /// Whatever has been scattered.
+    Things(Family),
     Strips {
         vertices: u32,
         count: u32,
@@ -36,21 +40,49 @@ impl Shape {
     pub const SCREEN: Self = Self::Strips { vertices: 3, count: 1 };
 }
 
+/// What a frame has of each shape.
+pub(super) struct Shapes<'a> {
+    pub mesh: &'a Mesh,
+    /// And how many.
+    pub patches: Option<(&'a wgpu::Buffer, u32)>,
+    pub things: Option<&'a Things>,
+}
+
+impl Shapes<'_> {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw) {
+        self.patches.inspect(|(buffer, _)| pass.set_vertex_buffer(0, buffer.slice(..)));
+        match (draw.shape, self.patches) {
+            (Shape::Strips { vertices, count }, _) => pass.draw(0..vertices, 0..count),
+            (Shape::Things(family), _) => {
+                self.things.iter().for_each(|things| things.draw(pass, family, draw.output))
+            }
+            (_, None) => {}
+            (Shape::Ground, Some((_, count))) => self.mesh.draw(pass, 0..count),
+            (Shape::StripOnPatches(vertices), Some((_, count))) => pass.draw(0..vertices, 0..count),
+        }
+    }
+}
+
 /// What is read besides the planet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Input {
     Nothing,
     Weather,
-    WeatherAndDepth,
-    WeatherAndLight,
+    /// The weather, the clouds around the eye, and the shade of things.
+    Sky,
+    SkyAndDepth,
+    /// And the depth.
+    SkyAndLight,
 }
 
-/// All but `Replace` leave alpha alone, which marks the ground.
+/// `Over` and `Screen` leave alpha alone, which marks the ground and its mirrors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Blend {
     Replace,
     /// With premultiplied alpha.
     Over,
+    /// The same, for what hides a mirror.
+    Cover,
     /// Brightens a finished picture toward white.
     Screen,
 }
@@ -63,9 +95,10 @@ pub(super) enum Depth {
     Tested,
 }
 
-/// Everything after the weather, in order.
+/// Everything after the weather, the field of clouds and the scattering, in order.
 pub(super) fn plan(features: Features) -> Vec<Draw> {
-    let mut draws = vec![ground::draw(features)];
+    let mut draws: Vec<Draw> = things::shadows(features).chain(things::draws(features)).collect();
+    draws.push(ground::draw(features));
     draws.extend(sky::draws(features));
     if !features.fused {
         draws.extend(clouds::draw(features));

@@ -3,10 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, IVec3, UVec2, Vec3};
+use glam::{DVec2, DVec3, IVec3, UVec2, Vec2, Vec3};
 
 use super::Maps;
+use super::clouds::THICK_CLOUD_ALTITUDE_M;
 use super::patches::{Instance, PAGE_COUNT, Page, page_table};
+use super::plots::{Plot, plots};
 use super::source::Features;
 use crate::map::{Curve, Palette, Provinces};
 use crate::streaming::Upload;
@@ -16,6 +18,7 @@ use crate::viewer::globe::Globe;
 use crate::viewer::labels::Stamp;
 use crate::viewer::sun;
 use crate::viewer::task::Same;
+use crate::viewer::townscape::Townscape;
 use crate::{Detail, Layer, World};
 
 /// The most pixels that are drawn, however large the window and high the quality.
@@ -23,6 +26,8 @@ const MOST_PIXELS: f64 = 34e6;
 const LONGEST_SIDE: f64 = 16384.0;
 /// The layer of a monthly map that holds the mean of the year.
 const YEAR: i32 = 12;
+/// The water's clock starts again after this long, before a float would lose its small steps.
+const WATER_PERIOD_S: f64 = 3600.0;
 
 /// What the renderer needs of a world, besides its tiles.
 pub(crate) struct Scenery {
@@ -46,8 +51,10 @@ pub(crate) struct Frame {
     pub(super) uniforms: Uniforms,
     pub(super) instances: Vec<Instance>,
     pub(super) pages: Vec<Page>,
+    pub(super) plots: Vec<Plot>,
     pub(super) stamps: Arc<Vec<Stamp>>,
     pub(super) drape: Option<Same<Drape>>,
+    pub(super) townscape: Option<Same<Townscape>>,
     pub(super) viewport: Viewport,
     /// Of the picture that is drawn, which is then scaled to the viewport.
     pub(super) size: UVec2,
@@ -83,11 +90,23 @@ pub(super) struct Uniforms {
     graticule_step_deg: f32,
     regional_level: f32,
     simple_level: f32,
-    unused: f32,
+    air: f32,
     drape_east: Vec3,
     near_drape_radii: f32,
     drape_north: Vec3,
     far_drape_radii: f32,
+    town_east: Vec3,
+    town_side_m: f32,
+    town_north: Vec3,
+    eye_height_m: f32,
+    wind_m: Vec3,
+    water_s: f32,
+    eye_in_town_m: Vec2,
+    effects: f32,
+    rawness: f32,
+    things_show: f32,
+    pub mesh_quads: f32,
+    unused: [f32; 2],
 }
 
 impl Frame {
@@ -95,27 +114,37 @@ impl Frame {
     pub fn take(globe: &mut Globe) -> Option<Self> {
         let uploads = globe.shown.as_mut()?.streamer.take_uploads();
         let (shown, screen) = (globe.shown.as_ref()?, globe.screen);
-        let (pose, features) = (globe.camera.pose(), Features::of(globe));
+        let (pose, mut features) = (globe.camera.pose(), Features::of(globe));
+        let (world, patches) = (&shown.scenery.world, shown.streamer.patches());
+        let may_stand = if features.layer == Layer::Relief { patches } else { &[] };
+        let plots = plots(may_stand, &pose, world.finest_level(), features.quality);
+        features.near |= !plots.is_empty();
 
         let [corner, far_corner] =
             [screen.min, screen.max].map(|point| (point * screen.pixels_per_point).round());
         let shown_px = (far_corner - corner).max(DVec2::ONE);
         let scale = (features.quality.render_scale())
             .min((MOST_PIXELS / shown_px.element_product()).sqrt())
-            .min(LONGEST_SIDE / shown_px.max_element());
+            .min(LONGEST_SIDE / shown_px.max_element())
+            * globe.pace.scale();
         let size = (shown_px * scale).round().max(DVec2::ONE).as_uvec2();
 
         let exaggeration = globe.display.exaggeration;
-        let patches = shown.streamer.patches().iter();
+        let things_show = f32::from(!plots.is_empty());
         Some(Self {
             scenery: shown.scenery.clone(),
             uploads,
             features,
-            uniforms: Uniforms::new(globe, &shown.scenery.world, &pose, size),
-            instances: patches.map(|patch| Instance::new(patch, &pose, exaggeration)).collect(),
+            uniforms: Uniforms { things_show, ..Uniforms::new(globe, world, &pose, size) },
+            plots,
+            instances: patches
+                .iter()
+                .map(|patch| Instance::new(patch, &pose, exaggeration))
+                .collect(),
             pages: if features.has_shadows() { page_table(&shown.streamer) } else { Vec::new() },
             stamps: globe.labels.stamps.clone(),
             drape: globe.drape.answer.clone().map(Same),
+            townscape: globe.townscape.answer.clone().map(Same),
             viewport: Viewport { corner: corner.as_uvec2(), size: shown_px.as_uvec2() },
             size,
         })
@@ -126,6 +155,7 @@ impl Frame {
             && Arc::ptr_eq(&self.scenery, &other.scenery)
             && self.uniforms == other.uniforms
             && self.drape == other.drape
+            && self.townscape == other.townscape
             && self.instances == other.instances
     }
 
@@ -133,9 +163,16 @@ impl Frame {
     pub(super) fn fall_back_to(&mut self, features: Features) {
         self.features = features;
         self.uniforms.axis = axis(features.layer, self.is_monthly());
+        if !features.has_things() {
+            (self.plots, self.uniforms.things_show) = (Vec::new(), 0.0);
+        }
         if features.has_shadows() && self.pages.is_empty() {
             self.pages = vec![Page::zeroed(); PAGE_COUNT];
         }
+    }
+
+    pub(super) fn is_among_clouds(&self) -> bool {
+        self.uniforms.altitude_m < THICK_CLOUD_ALTITUDE_M[0]
     }
 
     /// Whether the data layer shows one month.
@@ -159,6 +196,9 @@ impl Uniforms {
         let drape =
             globe.drape.answer.as_ref().map(|drape| (drape.centre.east_north(), drape.sides));
         let ((east, north), sides) = drape.unwrap_or((Default::default(), [1.0; 2]));
+        let towns = globe.townscape.answer.as_ref();
+        let (town_east, town_north) =
+            towns.map(|towns| towns.centre.east_north()).unwrap_or_default();
         let point_m = globe.camera.metres_per_point();
         Self {
             right: (pose.right / half.x).as_vec3(),
@@ -170,7 +210,7 @@ impl Uniforms {
             zenith: zenith.as_vec3(),
             altitude_m: (eye_m - pose.radius_m).max(0.0) as f32,
             sun: sun.as_vec3(),
-            exposure: sun::exposure(sun, &globe.camera),
+            exposure: sun::exposure(sun, &globe.camera, recipe) * display.exposure.exp2(),
             map_light: (0.7 * (pose.up - pose.right)).as_vec3(),
             layer_opacity: display.layer_opacity,
             noise_cell: in_lattice.floor().as_i64vec3().as_ivec3(),
@@ -188,11 +228,23 @@ impl Uniforms {
             graticule_step_deg: graticule_step_deg((point_m / pose.radius_m).to_degrees()),
             regional_level: world.level_of(Detail::Regional).into(),
             simple_level: (*world.simple_levels().end()).into(),
-            unused: 0.0,
+            air: recipe.air as f32,
             drape_east: east.as_vec3(),
             near_drape_radii: sides[0] as f32,
             drape_north: north.as_vec3(),
             far_drape_radii: sides[1] as f32,
+            town_east: town_east.as_vec3(),
+            town_side_m: towns.map_or(1.0, |towns| towns.side_m as f32),
+            town_north: town_north.as_vec3(),
+            eye_height_m: globe.camera.altitude_m() as f32,
+            wind_m: globe.clock.wind_m.as_vec3(),
+            water_s: (globe.clock.water_s % WATER_PERIOD_S) as f32,
+            eye_in_town_m: DVec2::new(pose.eye.dot(town_east), pose.eye.dot(town_north)).as_vec2(),
+            effects: globe.pace.scale() as f32,
+            rawness: 1.0 - recipe.weathering(),
+            things_show: 0.0,
+            mesh_quads: globe.quality().mesh_quads(globe.pace.scale()) as f32,
+            unused: [0.0; 2],
         }
     }
 }
@@ -224,7 +276,9 @@ mod tests {
             right radius_m up exaggeration forward pixel_angle zenith altitude_m sun exposure
             map_light layer_opacity noise_cell seed noise_fraction clouds months month_share spin
             pixels_per_point river_threshold_m3s axis contour_step_m graticule_step_deg
-            regional_level simple_level drape_east near_drape_radii drape_north far_drape_radii
+            regional_level simple_level air drape_east near_drape_radii drape_north far_drape_radii
+            town_east town_side_m town_north eye_height_m wind_m water_s eye_in_town_m effects
+            rawness things_show mesh_quads
         );
         assert_laid_out_alike("View", size_of::<Uniforms>(), &fields);
     }

@@ -16,7 +16,7 @@ pub(super) fn draw(features: Features) -> Draw {
         vertex: "ground_vertex",
         fragment,
         features,
-        input: Input::Weather,
+        input: Input::Sky,
         blend: Blend::Replace,
         depth: Depth::Written,
     }

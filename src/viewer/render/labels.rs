@@ -142,7 +142,7 @@ impl LabelPass {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(
             0,
-            &gpu.bind(&layouts.light, &[BindingResource::TextureView(&sheet.texture)]),
+            &gpu.bind(&layouts.sprites, &[BindingResource::TextureView(&sheet.texture)]),
             &[],
         );
         pass.set_bind_group(1, &targets.depth_group, &[]);
@@ -169,7 +169,7 @@ fn pipeline(
     let source = wgpu::ShaderSource::Wgsl(source(format, quality).into());
     let module =
         &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    let bind_group_layouts = &[Some(&layouts.light), Some(layouts.depth(quality))];
+    let bind_group_layouts = &[Some(&layouts.sprites), Some(layouts.depth(quality))];
     let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
     let stamps = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,

@@ -3,12 +3,13 @@
 //! The main thread sums up what to draw as a [`Frame`]. The [`Renderer`] takes it on any thread,
 //! copies new tiles into the atlas, and draws a picture, unless it would be the last one again.
 //!
-//! The passes have a file each: `weather`; `ground` and `sky`, which leave light and depth;
+//! The passes have a file each: `weather`; `things`, `ground` and `sky`, which leave light and depth;
 //! `clouds`; `tone`; and `overlays`. `draw` puts them in order. `labels` come last, as the picture
 //! is presented.
 
 mod adapter;
 mod atlas;
+mod billows;
 mod bindings;
 mod clouds;
 mod draw;
@@ -20,19 +21,22 @@ mod maps;
 mod overlays;
 mod patches;
 mod pipelines;
+mod plots;
 mod present;
 mod silt;
 mod sky;
+mod sky_maps;
 mod source;
 mod target;
 #[cfg(test)]
 mod tests;
+mod things;
 mod tone;
 mod weather;
 
 pub(crate) use adapter::Adapter;
 use bindings::Bindings;
-use draw::{Draw, Input, Shape};
+use draw::{Input, Shape, Shapes};
 use frame::Viewport;
 pub(crate) use frame::{Frame, Scenery};
 pub(crate) use gpu::Gpu;
@@ -43,9 +47,10 @@ use patches::Mesh;
 pub(crate) use pipelines::Compiling;
 use pipelines::Pipelines;
 use present::Presenter;
+use sky_maps::SkyMaps;
 pub(crate) use source::Features;
-use target::Targets;
-use weather::Weather;
+use target::{Output, Targets, begin_blank, begin_shade};
+use things::Things;
 
 use crate::Result;
 
@@ -55,7 +60,8 @@ pub(crate) struct Renderer {
     presenter: Presenter,
     labels: LabelPass,
     bindings: Option<Bindings>,
-    weather: Option<Weather>,
+    sky: Option<SkyMaps>,
+    things: Option<Things>,
     mesh: Option<Mesh>,
     targets: Option<Targets>,
     drawn: Option<Frame>,
@@ -69,7 +75,8 @@ impl Renderer {
             labels: LabelPass::default(),
             gpu,
             bindings: None,
-            weather: None,
+            sky: None,
+            things: None,
             mesh: None,
             targets: None,
             drawn: None,
@@ -86,7 +93,7 @@ impl Renderer {
         let gpu = &self.gpu;
         let bindings = self.bindings.get_or_insert_with(|| Bindings::new(gpu, &frame.scenery));
         if bindings.follow(gpu, &frame.scenery) {
-            self.weather.iter_mut().for_each(|weather| weather.month = None);
+            self.sky.iter_mut().for_each(|sky| sky.weather.month = None);
         }
         if !frame.uploads.is_empty() {
             frame.uploads.drain(..).for_each(|upload| bindings.atlas.upload(gpu, &upload));
@@ -115,28 +122,54 @@ impl Renderer {
         let Some(bindings) = &mut self.bindings else { return };
         let (gpu, pipelines, features) = (&self.gpu, &self.pipelines, frame.features);
         let (layouts, quality) = (&pipelines.layouts, features.quality);
-        self.weather.take_if(|weather| weather.quality != quality);
-        self.mesh.take_if(|mesh| mesh.quads != quality.mesh_quads());
+        self.sky.take_if(|sky| sky.quality != quality);
+        self.things.take_if(|things| things.quality != quality);
+        let quads = frame.uniforms.mesh_quads as u32;
+        self.mesh.take_if(|mesh| mesh.quads != quads);
         self.targets.take_if(|targets| !targets.suit(frame.size, features));
-        let weather = self.weather.get_or_insert_with(|| Weather::new(gpu, layouts, quality));
-        let mesh = self.mesh.get_or_insert_with(|| Mesh::new(gpu, quality.mesh_quads()));
+        let sky = self.sky.get_or_insert_with(|| SkyMaps::new(gpu, layouts, quality));
+        let mesh = self.mesh.get_or_insert_with(|| Mesh::new(gpu, quads));
         let targets =
             self.targets.get_or_insert_with(|| Targets::new(gpu, layouts, frame.size, features));
         let planet = bindings.group(gpu, layouts, frame);
-        let patches = frame.instances.len() as u32;
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE;
         let instances = bytemuck::cast_slice(&frame.instances);
-        let instances = (patches > 0).then(|| gpu.buffer(wgpu::BufferUsages::VERTEX, instances));
+        let patches = (!instances.is_empty()).then(|| gpu.buffer(usage, instances));
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        weather.update(&mut encoder, pipelines, planet, frame);
-        for draws in draw::plan(features).chunk_by(|a, b| a.output == b.output) {
-            let mut pass = targets.begin(&mut encoder, draws[0].output);
+        sky.weather.update(&mut encoder, pipelines, planet, frame);
+        if let Some(draw) = clouds::field(features).filter(|_| frame.is_among_clouds()) {
+            let mut pass = begin_blank(&mut encoder, &sky.cloud_field);
+            pass.set_pipeline(pipelines.get(&draw));
             pass.set_bind_group(0, planet, &[]);
-            pass.set_bind_group(1, &weather.group, &[]);
-            instances.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
+            pass.set_bind_group(1, &sky.weather.group, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        let scatter = pipelines.scatter(features).filter(|_| !frame.plots.is_empty());
+        let things = scatter.zip(patches.as_ref()).map(|(scatter, patches)| {
+            let things = self.things.get_or_insert_with(|| Things::new(gpu, quality));
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(scatter);
+            pass.set_bind_group(0, planet, &[]);
+            pass.set_bind_group(1, &sky.group, &[]);
+            things.scatter(gpu, layouts, &mut pass, (patches, &frame.plots));
+            &*things
+        });
+
+        let patches = patches.as_ref().map(|buffer| (buffer, frame.instances.len() as u32));
+        let shapes = Shapes { mesh, patches, things };
+        let mut plan = draw::plan(features);
+        plan.retain(|draw| things.is_some() || !matches!(draw.shape, Shape::Things(_)));
+        for draws in plan.chunk_by(|a, b| a.output == b.output) {
+            let mut pass = match draws[0].output {
+                Output::Shade => begin_shade(&mut encoder, &sky.shade),
+                output => targets.begin(&mut encoder, output),
+            };
+            pass.set_bind_group(0, planet, &[]);
             for draw in draws {
                 pass.set_pipeline(pipelines.get(draw));
-                encode_draw(&mut pass, draw, targets, mesh, patches);
+                bind(&mut pass, draw.input, sky, targets);
+                shapes.draw(&mut pass, draw);
             }
         }
         gpu.queue.submit([encoder.finish()]);
@@ -178,22 +211,12 @@ impl Renderer {
     }
 }
 
-fn encode_draw(
-    pass: &mut wgpu::RenderPass,
-    draw: &Draw,
-    targets: &Targets,
-    mesh: &Mesh,
-    patches: u32,
-) {
-    match draw.input {
-        Input::WeatherAndDepth => pass.set_bind_group(2, &targets.depth_group, &[]),
-        Input::WeatherAndLight => pass.set_bind_group(2, targets.light_group(), &[]),
-        Input::Nothing | Input::Weather => {}
+fn bind(pass: &mut wgpu::RenderPass, input: Input, sky: &SkyMaps, targets: &Targets) {
+    match input {
+        Input::Nothing | Input::Weather => return,
+        Input::Sky => {}
+        Input::SkyAndDepth => pass.set_bind_group(2, &targets.depth_group, &[]),
+        Input::SkyAndLight => pass.set_bind_group(2, targets.light_group(), &[]),
     }
-    match draw.shape {
-        Shape::Strips { vertices, count } => pass.draw(0..vertices, 0..count),
-        _ if patches == 0 => {}
-        Shape::Ground => mesh.draw(pass, 0..patches),
-        Shape::StripOnPatches(vertices) => pass.draw(0..vertices, 0..patches),
-    }
+    pass.set_bind_group(1, &sky.group, &[]);
 }

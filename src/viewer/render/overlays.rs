@@ -17,7 +17,7 @@ pub(super) fn draws(features: Features) -> impl Iterator<Item = Draw> {
         vertex: "ground_vertex",
         fragment: "overlay_ink",
         features,
-        input: Input::Weather,
+        input: Input::Sky,
         blend: Blend::Over,
         depth: Depth::Tested,
     };

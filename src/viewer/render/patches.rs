@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
 use super::Gpu;
 use crate::sphere::Face;
@@ -15,7 +15,7 @@ use crate::viewer::camera::Pose;
 pub(super) const PAGE_SIDE: u32 = 32;
 pub(super) const PAGE_COUNT: usize = 25 * (PAGE_SIDE * PAGE_SIDE) as usize;
 
-/// Mirrors `Patch` in `shaders/patch.wgsl`.
+/// Mirrors `Patch` in `shaders/patch.wgsl`, which has some of these without their last float.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
@@ -23,12 +23,12 @@ pub(super) struct Instance {
     tangents_and_ranges: [f32; 4],
     normal_and_fade: [f32; 4],
     x_axis_and_face: [f32; 4],
-    in_chart: Vec3,
-    in_fine: Vec3,
-    in_coarse: Vec3,
+    in_chart: [f32; 4],
+    in_fine: [f32; 4],
+    in_coarse: [f32; 4],
     fine: [f32; 4],
     coarse: [f32; 4],
-    fine_id: Vec3,
+    fine_id: [f32; 4],
 }
 
 impl Instance {
@@ -36,8 +36,8 @@ impl Instance {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
-            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x3,
-            5 => Float32x3, 6 => Float32x3, 7 => Float32x4, 8 => Float32x4, 9 => Float32x3,
+            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4,
+            5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4,
         ],
     };
 
@@ -49,7 +49,9 @@ impl Instance {
         // A coarser neighbour's chords also sag below the sphere.
         let side_m = (id.size() * FRAC_PI_2 * pose.radius_m) as f32;
         let skirt_m = 0.01 * side_m + exaggeration * patch.gap_m;
-        let window = |(corner, side): (DVec2, f64)| corner.extend(side).as_vec3();
+        let window = |(corner, side): (DVec2, f64)| {
+            [corner.x, corner.y, side, 0.0].map(|value| value as f32)
+        };
         let tile = |Source { id, slot, heights }| {
             let samples_per_radian = f64::from(1u32 << id.level) / FRAC_PI_2;
             [slot as f32, heights.base_m, heights.step_m, samples_per_radian as f32]
@@ -65,7 +67,7 @@ impl Instance {
             in_coarse: window(id.window_in(coarse.id)),
             fine: tile(fine),
             coarse: tile(coarse),
-            fine_id: fine.id.origin().as_vec2().extend(fine.id.level.into()),
+            fine_id: fine.id.origin().as_vec2().extend(fine.id.level.into()).extend(0.0).into(),
         }
     }
 }
@@ -80,7 +82,7 @@ pub(super) struct Page {
     step_m: f32,
 }
 
-/// Lets a shader find any tile on screen by its id.
+/// Lets a shader find any tile in use by its id.
 pub(super) fn page_table(streamer: &Streamer) -> Vec<Page> {
     let mut pages = vec![Page::zeroed(); PAGE_COUNT];
     for Source { id, slot, heights } in streamer.sources() {
@@ -153,7 +155,7 @@ mod tests {
         for ((field, member), attribute) in
             fields.iter().zip(members).zip(Instance::LAYOUT.attributes)
         {
-            assert_eq!((&field.name, field.size), (&member.name, member.size));
+            assert_eq!((&field.name, field.offset), (&member.name, member.offset));
             assert_eq!(
                 [field.offset, field.size].map(|n| n as u64),
                 [attribute.offset, attribute.format.size()]

@@ -15,8 +15,8 @@ pub(super) fn draws(features: Features) -> [Draw; 3] {
         shape: Shape::Strips { vertices, count },
         vertex,
         fragment,
-        features: features.without_overlays(),
-        input: Input::Weather,
+        features: features.plainest(),
+        input: Input::Sky,
         blend,
         depth: Depth::Tested,
     };

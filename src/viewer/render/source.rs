@@ -4,7 +4,10 @@ use clap::ValueEnum;
 
 use super::overlays::{STREAM_SEEDS, STREAM_VERTICES};
 use super::patches::PAGE_SIDE;
+use super::plots::{Lattice, PLOT_CELLS};
 use super::sky::{SKY_SECTORS, SKY_STRIPS};
+use super::sky_maps::{FIELD_SIDE, SHADE_SIDES};
+use super::things::{BINS, THINNING, bin_starts};
 use crate::climate::{self, Ice};
 use crate::detail::{
     CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, RIVER_RANGE, channel_half_width_m, cover,
@@ -27,7 +30,8 @@ macro_rules! shaders {
 pub(super) const SHADERS: &[(&str, &str)] = &shaders![
     "maths", "view", "noise", "tile", "patch", "climate", "koppen", "cover", "provinces", "natural",
     "grain", "land", "wetland", "water", "ice", "atmosphere", "shadow", "relief", "ground", "sky",
-    "depth", "cloud_cover", "clouds", "tone", "layers", "overlays", "streamlines"
+    "depth", "cloud_cover", "clouds", "tone", "layers", "overlays", "streamlines", "cumulus",
+    "mirror", "current", "townscape", "shade", "scatter", "flora", "thing", "trees", "grass", "solids"
 ];
 
 /// What the shaders are specialised for.
@@ -41,6 +45,9 @@ pub(crate) struct Features {
     /// Whether one pass draws the whole picture, with no texture of light between. A data layer has
     /// no light to keep, and a software adapter pays dearly for each pass.
     pub fused: bool,
+    /// Whether things may stand on the ground. The lowest quality pays for that only when it is near.
+    pub near: bool,
+    townscape: bool,
     overlays: Overlays,
 }
 
@@ -55,7 +62,10 @@ struct Overlays {
 
 impl Features {
     pub fn of(globe: &Globe) -> Self {
-        Self::new(&globe.display, globe.quality())
+        let mut features = Self::new(&globe.display, globe.quality());
+        features.overlays.drape |=
+            globe.tracing.as_ref().is_some_and(|(_, opacity)| *opacity > 0.0);
+        features
     }
 
     pub fn new(display: &Display, quality: Quality) -> Self {
@@ -68,6 +78,8 @@ impl Features {
             clouds: layer == Layer::Relief && display.clouds > 0.0,
             relief,
             fused: quality == Quality::Low || !relief,
+            near: quality > Quality::Low,
+            townscape: display.has_townscape(),
             overlays: Overlays { rivers, contours, graticule, drape: display.has_drape(), debug },
         }
     }
@@ -82,14 +94,28 @@ impl Features {
         Self { layer: Layer::Relief, relief: true, overlays: Overlays::default(), ..self }
     }
 
+    /// For pipelines that do not colour the ground, and so outlast more still.
+    pub fn plainest(self) -> Self {
+        Self { near: true, townscape: false, ..self.without_overlays() }
+    }
+
+    pub fn has_things(self) -> bool {
+        self.near && self.layer == Layer::Relief
+    }
+
+    pub fn for_scattering(self) -> Option<Self> {
+        self.has_things().then(|| self.without_overlays())
+    }
+
     pub fn has_shadows(self) -> bool {
-        self.relief && self.quality >= Quality::High
+        self.relief && self.quality.is_rich()
     }
 
     pub fn source(self) -> String {
         let mut source = "diagnostic(off, derivative_uniformity);\n".to_owned();
         source += depth_alias(self.quality);
         let constants = self.constants().into_iter().chain(numbers()).chain(kinds());
+        let constants = constants.chain(scattering(self.quality));
         source.extend(constants.map(|(name, value)| format!("const {name} = {value};\n")));
         source.extend(SHADERS.iter().map(|(_, text)| *text));
         source
@@ -107,19 +133,22 @@ impl Features {
             ("DRAPE", self.overlays.drape),
             ("DEBUG", self.overlays.debug),
             ("PER_PIXEL", self.quality > Quality::Low),
-            ("CLOUD_SHADOW_DETAIL", self.quality > Quality::Medium),
+            ("RICH", self.quality.is_rich()),
+            ("NEAR", self.near),
+            ("TOWNSCAPE", self.townscape),
         ];
         let counts = [
             ("LAYER", self.layer as u32),
             ("DEPTH_SAMPLES", self.quality.samples()),
-            ("MESH_QUADS", self.quality.mesh_quads()),
             ("GROUND_SEGMENTS", by_quality([3, 3, 5, 5])),
             ("SKY_SEGMENTS", by_quality([6, 8, 12, 12])),
             ("CLOUD_OCTAVES", by_quality([2, 6, 10, 10])),
             ("GRAIN_OCTAVES", by_quality([3, 4, 5, 6])),
             ("GRAIN_STRIDE", by_quality([3, 2, 1, 1])),
-            ("SHADOW_STEPS", by_quality([0, 0, 16, 18])),
+            ("SHADOW_STEPS", by_quality([0, 0, 30, 30])),
             ("PAGE_SIDE", PAGE_SIDE),
+            ("FIELD_SIDE", FIELD_SIDE),
+            ("SHADE_SIDE", by_quality(SHADE_SIDES)),
             ("STREAM_SEEDS", STREAM_SEEDS),
             ("STREAM_VERTICES", STREAM_VERTICES),
             ("SKY_STRIPS", SKY_STRIPS),
@@ -151,6 +180,8 @@ fn numbers() -> impl Iterator<Item = Constant> {
         .chain(cover::shader_constants())
         .chain(provinces::shader_constants())
         .chain(natural::shader_constants())
+        .chain(super::clouds::shader_constants())
+        .chain(crate::viewer::townscape::shader_constants())
         .map(|(name, floats)| {
             let list =
                 floats.iter().map(|float| format!("{float:?}")).collect::<Vec<_>>().join(", ");
@@ -158,6 +189,28 @@ fn numbers() -> impl Iterator<Item = Constant> {
                 if floats.len() == 1 { list } else { format!("vec{}f({list})", floats.len()) };
             (name.to_owned(), value)
         })
+}
+
+/// The lattices that things stand on, and the bins that they are drawn from.
+fn scattering(quality: Quality) -> impl Iterator<Item = Constant> {
+    let lattices = Lattice::ALL.into_iter().flat_map(move |lattice| {
+        let name = format!("{lattice:?}").to_uppercase();
+        let reach = (format!("{name}_REACH_M"), format!("{:?}", lattice.reach_m(quality)));
+        [(format!("{name}_LATTICE"), (lattice as u32).to_string()), reach]
+    });
+    let named = BINS.iter().enumerate().filter(|(_, bin)| !bin.name.is_empty());
+    let bins = named.map(|(index, bin)| (format!("{}_BIN", bin.name), index.to_string()));
+    let list = |numbers: Vec<u32>| {
+        format!("array({}u)", numbers.iter().map(u32::to_string).collect::<Vec<_>>().join("u, "))
+    };
+    let rest = [
+        ("PLOT_CELLS", PLOT_CELLS.to_string()),
+        ("THINNING", THINNING.to_string()),
+        ("BINS", BINS.len().to_string()),
+        ("BIN_STARTS", list(bin_starts(quality))),
+        ("BIN_QUADS", list(BINS.iter().map(|bin| bin.quads).collect())),
+    ];
+    lattices.chain(bins).chain(rest.map(|(name, value)| (name.to_owned(), value)))
 }
 
 /// The numbers of the layers and of the kinds of water and ice: `WIND_LAYER`, `SALT_LAKE`, `SEA_ICE`.

@@ -15,14 +15,18 @@ use crate::viewer::display::Quality;
 pub(super) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// Depth is this over the distance ahead: reversed, and with no far plane.
-pub(super) const NEAR_M: f32 = 2.0;
+pub(super) const NEAR_M: f32 = 0.25;
 const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 const WEATHER_FORMAT: TextureFormat = TextureFormat::Rg16Float;
+const SHADE_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
 
 /// What a render pass draws into. Those with a depth have the quality's samples, and the rest one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Output {
     Weather,
+    CloudField,
+    /// Only a depth, as the sun sees it.
+    Shade,
     /// Linear light of any brightness, and the depth, from nothing.
     Light,
     /// More light, while the depth is read.
@@ -50,7 +54,8 @@ impl Output {
     pub fn format(self) -> TextureFormat {
         match self {
             Self::Weather => WEATHER_FORMAT,
-            Self::Light | Self::OverLight => LIGHT_FORMAT,
+            Self::Shade => SHADE_FORMAT,
+            Self::CloudField | Self::Light | Self::OverLight => LIGHT_FORMAT,
             Self::Picture | Self::OverlaidPicture | Self::FusedPicture => PICTURE_FORMAT,
         }
     }
@@ -94,14 +99,19 @@ impl Targets {
             let multisampled = (samples > 1).then(|| texture(format, unread, samples));
             Canvas { resolved: texture(format, read, 1), multisampled }
         };
-        let group = |layout, view| gpu.bind(layout, &[BindingResource::TextureView(view)]);
+
         let depth = texture(DEPTH_FORMAT, read, quality.samples());
         let light = (!features.fused).then(|| canvas(Output::Light));
-        let light_group = light.as_ref().map(|light| group(&layouts.light, &light.resolved));
+        let light_group = light.as_ref().map(|light| {
+            gpu.bind(
+                layouts.light(quality),
+                &[&depth, &light.resolved].map(BindingResource::TextureView),
+            )
+        });
         Self {
             shape: (size, quality, last),
             picture: canvas(last),
-            depth_group: group(layouts.depth(quality), &depth),
+            depth_group: gpu.bind(layouts.depth(quality), &[BindingResource::TextureView(&depth)]),
             light: light.zip(light_group),
             depth,
         }
@@ -134,11 +144,11 @@ impl Targets {
             (colour.view, colour.resolve_target) = (multisampled, Some(&canvas.resolved));
             colour.ops.store = StoreOp::Discard;
         }
-        let load =
-            if output == Output::OverlaidPicture { LoadOp::Load } else { LoadOp::Clear(0.0) };
+        // Overlays only test the depth, so that the same pass may read it.
+        let depth_ops = (output != Output::OverlaidPicture).then(wgpu::Operations::default);
         let depth = wgpu::RenderPassDepthStencilAttachment {
             view: &self.depth,
-            depth_ops: Some(wgpu::Operations { load, store: StoreOp::Store }),
+            depth_ops,
             stencil_ops: None,
         };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -161,6 +171,22 @@ pub(super) fn begin_blank<'e>(
 ) -> wgpu::RenderPass<'e> {
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(blank(view))],
+        ..Default::default()
+    })
+}
+
+/// A pass with only a depth, that starts from nothing.
+pub(super) fn begin_shade<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    view: &TextureView,
+) -> wgpu::RenderPass<'e> {
+    let depth_ops = Some(wgpu::Operations::default());
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops,
+            stencil_ops: None,
+        }),
         ..Default::default()
     })
 }

@@ -1,4 +1,4 @@
-//! Exposure and tone mapping: from light to the picture's sRGB.
+//! Reflections, exposure and tone mapping: from light to the picture's sRGB.
 
 use super::draw::{Blend, Depth, Draw, Input, Shape};
 use super::source::Features;
@@ -10,8 +10,8 @@ pub(super) fn draw(features: Features) -> Draw {
         shape: Shape::SCREEN,
         vertex: "screen_vertex",
         fragment: "tone_fragment",
-        features: features.without_overlays(),
-        input: Input::WeatherAndLight,
+        features: features.plainest(),
+        input: Input::SkyAndLight,
         blend: Blend::Replace,
         depth: Depth::Ignored,
     }

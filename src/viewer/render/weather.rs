@@ -17,7 +17,7 @@ pub(super) fn draw(features: Features) -> Option<Draw> {
         shape: Shape::SCREEN,
         vertex: "cube_vertex",
         fragment: "cloud_cover",
-        features: features.without_overlays(),
+        features: features.plainest(),
         input: Input::Nothing,
         blend: Blend::Replace,
         depth: Depth::Ignored,
@@ -25,11 +25,10 @@ pub(super) fn draw(features: Features) -> Option<Draw> {
 }
 
 pub(super) struct Weather {
-    pub quality: Quality,
     pub group: wgpu::BindGroup,
     /// The month that the map shows, if any.
     pub month: Option<f32>,
-    map: TextureView,
+    pub map: TextureView,
 }
 
 impl Weather {
@@ -38,7 +37,7 @@ impl Weather {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
         let map = gpu.texture(size, Output::Weather.format(), usage, TextureViewDimension::Cube, 1);
         let group = gpu.bind(&layouts.weather, &[BindingResource::TextureView(&map)]);
-        Self { quality, group, month: None, map }
+        Self { group, month: None, map }
     }
 
     pub fn update(

@@ -142,7 +142,10 @@ impl Workbench {
 
     /// Whether the user has quit, and every file is whole.
     pub fn may_quit(&self) -> bool {
-        self.files.is_quitting() && !self.exporter.is_busy() && self.settings_are_written()
+        self.files.is_quitting()
+            && !self.exporter.is_busy()
+            && !self.exporter.is_developing()
+            && self.settings_are_written()
     }
 
     pub fn settings_are_written(&self) -> bool {

@@ -16,6 +16,7 @@ pub(super) fn plugin(app: &mut App) {
             "view": globe.view(),
             "display": globe.display,
             "counts": globe.counts(),
+            "render_scale": globe.pace.scale(),
             "strokes": globe.generator.built().map(|built| built.plan.strokes.len()),
             "tool_takes_drags": globe.tool_takes_drags,
             "pins": globe.labels.pins.len(),

@@ -61,7 +61,14 @@ pub(super) fn assert_laid_out_alike(name: &str, size: usize, fields: &[Field]) {
 /// quality with clouds, with every overlay, and under a layer that is opaque and one that is not.
 fn variants() -> Vec<Features> {
     let plain = Display::default();
-    let lined = Display { rivers: true, contours: true, graticule: true, debug: true, ..plain };
+    let lined = Display {
+        rivers: true,
+        contours: true,
+        graticule: true,
+        debug: true,
+        towns: true,
+        ..plain
+    };
     let displays = [plain, Display { layer: Layer::Wind, layer_opacity: 0.5, ..lined }];
     let by_quality = Quality::ALL.map(|quality| displays.map(|d| Features::new(&d, quality)));
     let layers = Layer::value_variants().iter().zip(Quality::ALL.into_iter().cycle());

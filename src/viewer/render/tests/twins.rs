@@ -180,8 +180,13 @@ fn any_land(draw: &mut impl FnMut() -> f32, blur: f32) -> (Land, Vec<f32>) {
         &[redness, darkness, fertility, chance.mosaic, chance.tone, blur],
         &shares,
     ];
-    let land =
-        Land::new(&ground, &climate, Some(month), lie, Province { redness, darkness, chance });
+    let land = Land::new(
+        &ground,
+        &climate,
+        Some(month),
+        lie,
+        Province { redness, darkness, rawness: 0.0, chance },
+    );
     (land, row(&climate, &rest.concat()))
 }
 
@@ -242,7 +247,7 @@ fn provinces_and_the_colour_of_water() {
     );
     let found = on_adapter::<6>(&rows.collect::<Vec<_>>(), &body);
     for (&(place, pixel_m, depth_m, sand), found) in cases.iter().zip(found) {
-        let Province { redness, darkness, chance } = Provinces::new(world, pixel_m).at(place);
+        let Province { redness, darkness, chance, .. } = Provinces::new(world, pixel_m).at(place);
         assert_near(&found[..3], &[redness, darkness, chance.fertility], 0.01);
         assert_near(&found[3..], &water_colour(depth_m, sand).to_array(), 1e-4);
     }

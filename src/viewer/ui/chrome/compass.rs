@@ -1,13 +1,27 @@
-//! The needle that points north, and turns the view there.
+//! The needle that points north and turns the view there; and near the ground, the free camera.
 
 use bevy_egui::egui::{Align2, Context, Rect, Sense, Shape, Stroke, Vec2, WidgetInfo, WidgetType};
 
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::{self, theme};
+use crate::viewer::ui::widgets::{self, Button, icons, theme};
 
 const RADIUS: f32 = 20.0;
+/// From lower than this, the free camera is on offer.
+const FLYING_ALTITUDE_M: f64 = 10_000.0;
 
 pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
+    if globe.camera.is_free() || globe.camera.altitude_m() < FLYING_ALTITUDE_M {
+        let above = stage.with_max_y(stage.max.y - 2.0 * RADIUS - widgets::GAP);
+        widgets::floating("camera", above, Align2::RIGHT_BOTTOM).show(ctx, |ui| {
+            let is_free = globe.camera.is_free();
+            let hint =
+                "Free camera (G): W A S D fly, a drag looks around, the wheel climbs and lands";
+            let button = Button::new("Fly").icon(icons::MOVE).hint(hint).filled();
+            if button.selected(is_free).clicked(ui) {
+                globe.camera.set_free(!is_free);
+            }
+        });
+    }
     widgets::floating("compass", stage, Align2::RIGHT_BOTTOM).show(ctx, |ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(2.0 * RADIUS), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "North up"));

@@ -22,7 +22,7 @@ const CAMERA_KEYS: [(&str, &str); 5] = [
     ("Tilt", "R F  or Shift ↑ ↓"),
     ("North up", "N"),
 ];
-const COMMANDS: [(&str, Command); 14] = [
+const COMMANDS: [(&str, Command); 16] = [
     ("Undo", Command::Undo),
     ("Redo", Command::Redo),
     ("Inspect", Command::Use(Tool::Inspect)),
@@ -37,6 +37,8 @@ const COMMANDS: [(&str, Command); 14] = [
     ("Save", Command::Save),
     ("Export", Command::Export),
     ("Screenshot", Command::Screenshot),
+    ("Photo mode", Command::Photo),
+    ("Free camera", Command::FreeCamera),
 ];
 
 pub fn show(ctx: &Context, is_open: &mut bool) {

@@ -17,7 +17,7 @@ pub use status_bar::show as status_bar;
 pub use top_bar::show as top_bar;
 
 use super::widgets::{self, theme};
-use super::{Workbench, inspect, layers};
+use super::{Workbench, export, inspect, layers};
 use crate::viewer::Globe;
 
 /// Under this width there is room for only one thing beside the globe.
@@ -41,7 +41,10 @@ pub fn over_stage(
         free.max.x -= inspect::CARD_WIDTH + 3.0 * widgets::GAP;
     }
     if globe.world().is_some() && free.width() > 240.0 && free.height() > 160.0 {
-        layers::legends(ctx, free, bench, globe);
+        match bench.exporter.photo_mode.is_open {
+            true => export::photo_mode(ctx, stage, bench, globe),
+            false => layers::legends(ctx, free, bench, globe),
+        }
         layers::months(ctx, free, globe);
         compass::show(ctx, free, globe);
     }

@@ -16,6 +16,8 @@ pub enum Command {
     SaveAs,
     Export,
     Screenshot,
+    Photo,
+    FreeCamera,
     Quit,
     Undo,
     Redo,
@@ -29,7 +31,7 @@ pub enum Command {
 }
 
 /// A key with more modifiers comes before the same key with fewer.
-const KEYS: [(Command, Modifiers, Key); 18] = [
+const KEYS: [(Command, Modifiers, Key); 20] = [
     (Command::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
     (Command::Redo, Modifiers::COMMAND, Key::Y),
     (Command::Undo, Modifiers::COMMAND, Key::Z),
@@ -43,6 +45,8 @@ const KEYS: [(Command, Modifiers, Key); 18] = [
     (Command::Screenshot, Modifiers::NONE, Key::F12),
     (Command::Help, Modifiers::NONE, Key::F1),
     (Command::FlatMap, Modifiers::NONE, Key::M),
+    (Command::Photo, Modifiers::NONE, Key::P),
+    (Command::FreeCamera, Modifiers::NONE, Key::G),
     (Command::Play, Modifiers::NONE, Key::Space),
     (Command::Use(Tool::Inspect), Modifiers::NONE, Key::Num1),
     (Command::Use(Tool::Measure), Modifiers::NONE, Key::Num2),
@@ -69,6 +73,8 @@ impl Command {
                 let name = format!("{}-screenshot.png", files::stem(&bench.document));
                 bench.files.picker.write(Purpose::Screenshot, &name, preferences);
             }
+            Self::Photo => bench.exporter.photo_mode.is_open ^= true,
+            Self::FreeCamera => globe.camera.set_free(!globe.camera.is_free()),
             Self::Quit => files::request(bench, globe, Intent::Quit),
             Self::Undo => bench.step(Document::undo),
             Self::Redo => bench.step(Document::redo),
@@ -77,6 +83,9 @@ impl Command {
             Self::FlatMap => inspect::toggle_flat_map(&mut preferences.shows_flat_map, globe),
             Self::Play => layers::play_or_pause(&mut globe.display),
             Self::Use(tool) => bench.inspection.tool = tool,
+            Self::PutAway if bench.exporter.photo_mode.is_open => {
+                bench.exporter.photo_mode.is_open = false
+            }
             Self::PutAway => bench.inspection.put_away(),
             Self::Help => bench.shows_help = true,
         }

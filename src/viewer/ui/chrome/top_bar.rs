@@ -113,7 +113,7 @@ fn settings_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             [1.0, 1.25, 1.5, 2.0].map(|scale: f32| (scale, format!("{}%", scale * 100.0), ""));
         segments(ui, &mut preferences.scale, &scales);
         ui.label(theme::aside("Graphics quality"));
-        let chosen = format!("{:?}, to suit this graphics adapter", globe.means.quality);
+        let chosen = format!("Now {:?}, by how long frames take", globe.pace.quality);
         let mut qualities = vec![(None, "Auto".to_owned(), chosen.as_str())];
         qualities.extend(Quality::ALL.map(|quality| (Some(quality), format!("{quality:?}"), "")));
         segments(ui, &mut globe.display.quality, &qualities);

@@ -6,8 +6,8 @@ mod form;
 mod options;
 mod outline;
 mod page;
+mod photo;
 
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,13 +17,14 @@ pub use options::hex_rows;
 pub use outline::{draw as outline, handles};
 pub use page::previewed;
 pub use page::show as page;
+pub use photo::show as photo_mode;
 
 use super::Workbench;
 use super::chrome::Notices;
 use super::files::finished_world;
 use super::widgets::{Latest, MapTexture, Task, words};
-use crate::formats::draft::Draft;
 use crate::viewer::Globe;
+use crate::viewer::photo::{Photo, save};
 use crate::{Error, Export, Exported, Marker, Progress};
 
 const BUSY: &str = "Another export is still running";
@@ -32,6 +33,8 @@ const BUSY: &str = "Another export is still running";
 pub struct Exporter {
     task: Option<Task<Exported>>,
     screenshot: Option<Task<PathBuf>>,
+    photo: Option<Task<PathBuf>>,
+    pub photo_mode: photo::PhotoMode,
     preview: Latest<(Export, Arc<Vec<Marker>>), MapTexture>,
 }
 
@@ -46,10 +49,15 @@ impl Exporter {
 
     /// Returns whether an export has ended.
     pub fn poll(&mut self, notices: &mut Notices) -> bool {
-        match Task::finish(&mut self.screenshot) {
-            Some(Ok(path)) => notices.tell(format!("Saved {}", words::file_name(&path))),
-            Some(Err(error)) => notices.fail("The screenshot was not saved", error),
-            None => {}
+        for (task, failure) in [
+            (&mut self.screenshot, "The screenshot was not saved"),
+            (&mut self.photo, "The photo was not saved"),
+        ] {
+            match Task::finish(task) {
+                Some(Ok(path)) => notices.tell(format!("Saved {}", words::file_name(&path))),
+                Some(Err(error)) => notices.fail(failure, error),
+                None => {}
+            }
         }
         let Some(outcome) = Task::finish(&mut self.task) else { return false };
         match outcome {
@@ -79,11 +87,21 @@ impl Exporter {
         self.screenshot = Some(Task::start(&globe.waker, move |_| {
             let picture =
                 frame.recv().map_err(|_| Error::Graphics("nothing was drawn".to_owned()))??;
-            let mut bytes = Cursor::new(Vec::new());
-            let coded = picture.write_to(&mut bytes, image::ImageFormat::Png);
-            coded.map_err(|error| Error::bad_file(&path, error))?;
-            Draft::write_file(&path, bytes.get_ref()).map(|()| path)
+            save(&picture, &path).map(|()| path)
         }));
+    }
+
+    pub fn take_photo(&mut self, globe: &Globe, markers: Arc<Vec<Marker>>, path: PathBuf) {
+        let size = self.photo_mode.size.map(|pixels| pixels.round() as u32);
+        self.photo = Photo::of(globe, markers).map(|photo| {
+            Task::start(&globe.waker, move |progress| {
+                photo.save(size, &path, progress).map(|()| path)
+            })
+        });
+    }
+
+    pub fn is_developing(&self) -> bool {
+        self.photo.is_some()
     }
 }
 

@@ -111,8 +111,8 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     ui.spacing_mut().interact_size.y = 32.0;
     ui.add_enabled_ui(finished_world(globe).is_some(), |ui| {
         ui.horizontal(|ui| {
-            if Button::symbol(icons::CAMERA, "Save a screenshot of the globe").clicked(ui) {
-                chrome::Command::Screenshot.run(ui.ctx(), bench, globe);
+            if Button::symbol(icons::CAMERA, "Take a photo of the globe").clicked(ui) {
+                chrome::Command::Photo.run(ui.ctx(), bench, globe);
             }
             let form = &bench.preferences.export;
             if bench.exporter.is_busy()

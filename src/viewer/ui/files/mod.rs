@@ -245,5 +245,6 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         }
         Purpose::Export => super::export::start(bench, globe, path),
         Purpose::Screenshot => bench.exporter.screenshot(globe, path),
+        Purpose::Photo => bench.exporter.take_photo(globe, bench.document.markers().clone(), path),
     }
 }

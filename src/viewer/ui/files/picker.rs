@@ -17,6 +17,7 @@ pub enum Purpose {
     SaveRecipe,
     Export,
     Screenshot,
+    Photo,
 }
 
 #[derive(Default)]
@@ -89,6 +90,7 @@ fn dialog(purpose: Purpose, preferences: &Preferences) -> FileDialog {
         Purpose::SaveRecipe => "Save the recipe",
         Purpose::Export => "Export to",
         Purpose::Screenshot => "Save a screenshot",
+        Purpose::Photo => "Save the photo",
     };
     let mut dialog = (FileDialog::new().id("files").title(title).show_pinned_folders(false))
         .anchor(Align2::CENTER_CENTER, Vec2::ZERO)

@@ -126,6 +126,7 @@ impl Preferences {
             (&mut display.clouds, 0.0, 1.0),
             (&mut display.layer_opacity, 0.0, 1.0),
             (&mut display.hour, 0.0, 24.0),
+            (&mut display.exposure, -4.0, 4.0),
             (&mut display.river_threshold_m3s, 0.0, 1e6),
         ] {
             *value = value.clamp(low, high);

@@ -46,7 +46,16 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let factor = Number::new(1.0..=10.0, Unit::plain("×"), 1);
     factor.slider(ui, "Exaggeration", "Makes the mountains taller", &mut display.exaggeration);
     share.slider(ui, "Clouds", "They follow the month's rain and wind", &mut display.clouds);
+    let hint = "Rivers and waves move even at rest, which uses more power";
+    rows::switch(ui, "Live water", hint, &mut display.live_water);
+    light_rows(ui, globe);
+}
+
+/// The page and photo mode share these.
+pub fn light_rows(ui: &mut Ui, globe: &mut Globe) {
     sun(ui, globe);
+    let stops = Number::new(-4.0..=4.0, Unit::plain("EV"), 1);
+    stops.slider(ui, "Exposure", "Brightens or darkens the picture", &mut globe.display.exposure);
 }
 
 /// The globe and the exports share these.

@@ -203,4 +203,5 @@ fn a_map_of_one_continent_is_corrected_and_placed_before_anything_is_replaced() 
     user.click("Sculpt");
     user.fill("Your picture", "50");
     assert_eq!(user.app().globe.tracing.as_ref().unwrap().1, 0.5);
+    assert!(crate::viewer::render::Features::of(&user.app().globe).has_overlays());
 }

@@ -194,3 +194,28 @@ fn the_gallery_makes_the_world_that_is_clicked() {
     user.wait_for_world();
     assert_eq!(format!("Make {}", user.world().recipe().seed), label);
 }
+
+#[test]
+fn the_free_camera_is_offered_near_the_ground_and_photo_mode_saves_any_size() {
+    let mut user = User::new();
+    let at = LatLon::new(10.0, 10.0);
+    let outlook = Outlook { at, altitude_m: 5000.0, pitch_deg: 0.0, heading_deg: 0.0 };
+    user.app().globe.camera.jump_to(outlook);
+    user.settle();
+    user.click("Fly");
+    assert!(user.app().globe.view().is_free);
+    user.press(Modifiers::NONE, Key::G);
+    assert!(!user.app().globe.view().is_free);
+
+    user.app().globe.camera.jump_to(Outlook { altitude_m: 1e7, ..outlook });
+    user.app().globe.display.layer = Layer::Elevation;
+    user.press(Modifiers::NONE, Key::P);
+    user.fill("Photo width", "50");
+    user.fill("Photo height", "70");
+    user.click("Save the photo…");
+    user.name_file("tall.png");
+    user.wait_to_see("Saved tall.png");
+    assert_eq!(image::image_dimensions(user.path("tall.png")).unwrap(), (50, 70));
+    user.press(Modifiers::NONE, Key::Escape);
+    assert!(!user.sees("Photo width"));
+}

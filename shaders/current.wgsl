@@ -1,0 +1,67 @@
+// Rivers run: ripples and foam are carried down the slope of the water, by Vlachos's flow maps. Two
+// copies of a pattern slide in turn, each fading out before it has stretched too far.
+
+// The current shows in pixels this small.
+const CURRENT_PIXEL_M = vec2f(6.0, 2.0);
+const CURRENT_OCTAVE = 1;
+const CURRENT_CYCLE_S = 3.0;
+// On the level, and how much more for the root of the slope.
+const CURRENT_M_S = vec2f(0.9, 7.0);
+// The pattern is drawn out along the current, by adding so many copies this far apart.
+const STREAK_COPIES = 3;
+const STREAK_STEP_M = 0.9;
+const STREAK_GAIN = 0.07;
+const RIPPLE_SLOPE = 0.003;
+const RAPIDS_SLOPE = vec2f(0.01, 0.16);
+// A gentle river falls less than a step of height in a sample, so it is measured over so many.
+const FALL_SAMPLES = array(2, 12);
+
+struct Current {
+    ripples: vec3f,
+    streaks: f32,
+    foam: f32,
+}
+
+// The slope of a river's surface.
+fn river_slope(pixel: Pixel) -> vec3f {
+    let crossing = pixel.ground.river.crossing;
+    var rise = pixel.ground.rise - crossing * dot(pixel.ground.rise, crossing);
+    let middle = vec2i(pixel.station.offset + 0.5);
+    for (var index = 0; index < 2; index++) {
+        let low = max(middle - FALL_SAMPLES[index], vec2i(0));
+        let high = min(middle + FALL_SAMPLES[index], vec2i(256));
+        let words = vec4u(
+            shape_at(pixel.tile, vec2i(low.x, middle.y)),
+            shape_at(pixel.tile, vec2i(middle.x, low.y)),
+            shape_at(pixel.tile, vec2i(high.x, middle.y)),
+            shape_at(pixel.tile, vec2i(middle.x, high.y)),
+        );
+        let heights_m = vec4f(words & vec4u(0xffffu)) * pixel.tile.step_m;
+        let radians = vec2f(high - low) / pixel.tile.samples_per_radian;
+        rise = select(rise, (heights_m.zw - heights_m.xy) / radians, all(vec4i(words) > vec4i(0)));
+    }
+    return pixel.gradients * rise;
+}
+
+fn current_at(pixel: Pixel, is_river: bool) -> Current {
+    let seen = along(CURRENT_PIXEL_M, pixel.size_m) * f32(is_river);
+    if !NEAR || seen == 0.0 {
+        return Current();
+    }
+    let slope = river_slope(pixel);
+    let downstream = -unit(slope);
+    let speed_m_s = CURRENT_M_S.x + CURRENT_M_S.y * root(min(length(slope), RAPIDS_SLOPE.y));
+    var sum = vec4f(0.0);
+    for (var copy = 0; copy < 2 * STREAK_COPIES && seen > 0.0; copy++) {
+        let turn = f32(copy & 1);
+        let age = fract(view.water_s / CURRENT_CYCLE_S + 0.5 * turn + 0.25) - 0.5;
+        let carried_m = speed_m_s * CURRENT_CYCLE_S * age + STREAK_STEP_M * f32(copy >> 1u);
+        let source = pixel.position - downstream * carried_m + 9.0 * turn;
+        let noise = noise_at(source, CURRENT_OCTAVE);
+        sum += root(1.0 - 2.0 * abs(age)) * vec4f(noise.gradient, noise.value);
+    }
+    sum *= seen / root(f32(STREAK_COPIES));
+    let rapids = along(RAPIDS_SLOPE, length(slope));
+    let foam = seen * (0.12 + 0.6 * rapids) * ease(1.9, 2.8, sum.w + 2.4 * root(rapids));
+    return Current(RIPPLE_SLOPE * (1.0 + 2.0 * rapids) * sum.xyz, sum.w, foam);
+}

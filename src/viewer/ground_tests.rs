@@ -1,0 +1,132 @@
+//! The last kilometre and the sky, through the real renderer.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use image::RgbaImage;
+
+use super::camera::Outlook;
+use super::display::{Display, Quality};
+use super::globe::Screen;
+use super::headless::Headless;
+use super::render::Adapter;
+use super::tests::{MEANS, background_pixels, difference, headless, look, picture_of, recipe};
+use crate::detail::{Sampler, Spotter};
+use crate::gazetteer::Gazetteer;
+use crate::{LatLon, Progress, Recipe, Water, World};
+
+fn stand(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_deg: f64) {
+    headless.globe.camera.set_free(true);
+    headless.globe.camera.move_to(Outlook { at, altitude_m, pitch_deg, heading_deg: 25.0 });
+}
+
+fn picture(headless: &mut Headless) -> RgbaImage {
+    picture_of(headless, headless.globe.display)
+}
+
+fn mean_colour(picture: &RgbaImage) -> Vec3 {
+    let colours = picture.pixels().map(|p| Vec3::new(p[0].into(), p[1].into(), p[2].into()));
+    colours.sum::<Vec3>() / (picture.width() * picture.height()) as f32
+}
+
+/// The warm lowland with the most rain.
+fn jungle(world: &World) -> LatLon {
+    let sampler = Sampler::new(world, 8);
+    let rain_mm = |&at: &glam::DVec3| {
+        let ground = sampler.ground(at);
+        let climate = sampler.climate(at, &ground);
+        let is_fit = ground.water == Water::Dry && climate.coldest_month_c() > 15.0;
+        if is_fit && ground.surface_m > 30.0 { climate.annual_rain_mm() as u32 } else { 0 }
+    };
+    let places = (0..world.grid.cell_count()).step_by(7).map(|cell| world.grid.direction(cell));
+    LatLon::of(places.max_by_key(rain_mm).unwrap())
+}
+
+#[test]
+fn trees_stand_up_against_the_sky_and_are_the_same_on_a_second_visit() {
+    let mut headless = headless(96, 96);
+    let at = jungle(headless.globe.world().unwrap());
+    stand(&mut headless, at, 2.0, 125.0);
+    let under_trees = picture(&mut headless);
+    assert!(background_pixels(&under_trees) < 96 * 96 * 3 / 4, "no crowns overhead");
+
+    stand(&mut headless, at, 80.0, 125.0);
+    assert_eq!(background_pixels(&picture(&mut headless)), 96 * 96);
+    stand(&mut headless, at, 2.0, 125.0);
+    assert!(difference(&under_trees, &picture(&mut headless)) < 0.1);
+}
+
+#[test]
+fn sunset_is_golden_and_twilight_can_be_seen_in() {
+    let mut headless = headless(64, 64);
+    headless.globe.display.month = 2.17;
+    headless.globe.camera.set_free(true);
+    let at = LatLon::new(0.0, 10.0);
+    headless.globe.camera.move_to(Outlook {
+        at,
+        altitude_m: 3000.0,
+        pitch_deg: 88.0,
+        heading_deg: 270.0,
+    });
+    let [noon, sunset, twilight, night] = [12.0, 17.85, 18.35, 23.0].map(|hour| {
+        headless.globe.set_local_hour(hour);
+        mean_colour(&picture(&mut headless))
+    });
+    assert!(noon.z > noon.x && sunset.x > sunset.z, "{noon} {sunset}");
+    assert!(
+        twilight.max_element() > 40.0 && night.length() < 0.7 * twilight.length(),
+        "{twilight} {night}"
+    );
+}
+
+#[test]
+fn a_world_with_no_air_is_grey_under_a_black_sky() {
+    let recipe = Recipe { air: 0.0, land: 1.0, ..recipe("3", 32) };
+    let world = Arc::new(World::generate(&recipe, &Progress::default()).unwrap());
+    let adapter = Adapter::find().unwrap();
+    let mut headless = Headless::new(&adapter, MEANS, world, Screen::of_size(64, 64)).unwrap();
+    for lat in [0.0, 89.0] {
+        look(&mut headless, LatLon::new(lat, 0.0), 3e5, 0.0);
+        let ground = mean_colour(&picture(&mut headless));
+        assert!(ground.x > 50.0 && ground.x < 190.0, "{ground}");
+        assert!(ground.max_element() - ground.min_element() < 6.0, "{ground}");
+    }
+    stand(&mut headless, LatLon::default(), 5000.0, 170.0);
+    assert!(mean_colour(&picture(&mut headless)).length() < 10.0);
+}
+
+#[test]
+fn a_town_shows_on_the_ground_and_glows_at_night() {
+    let mut headless = headless(96, 96);
+    let world = headless.globe.world().unwrap().clone();
+    let gazetteer = Gazetteer::of(&world);
+    let towns = gazetteer.places.iter().filter(|place| place.kind.is_settlement());
+    let town = towns.max_by_key(|town| town.population).unwrap().settled(&Spotter::new(&world));
+    // Just beside it, where its name is not.
+    let at = LatLon::of(town.at);
+    look(&mut headless, LatLon::new(at.lat - 0.03, at.lon), 700.0, 0.0);
+    let [by_day, by_night] = [12.0, 0.0].map(|hour| {
+        headless.globe.display.month = 2.17;
+        headless.globe.set_local_hour(hour);
+        let display = headless.globe.display;
+        [false, true].map(|towns| picture_of(&mut headless, Display { towns, ..display }))
+    });
+    assert!(difference(&by_day[0], &by_day[1]) > 3.0);
+    let lamps = mean_colour(&by_night[1]) - mean_colour(&by_night[0]);
+    assert!(lamps.x > 5.0 && lamps.x > lamps.z, "{lamps}");
+}
+
+#[test]
+fn thick_clouds_are_seen_from_below_and_from_above_and_blow_with_the_wind() {
+    let mut headless = headless(48, 48);
+    let at = jungle(headless.globe.world().unwrap());
+    let cloudy = Display { clouds: 1.0, quality: Some(Quality::High), ..headless.globe.display };
+    for (altitude_m, pitch_deg) in [(700.0, 115.0), (12_000.0, 40.0)] {
+        stand(&mut headless, at, altitude_m, pitch_deg);
+        let clear = picture_of(&mut headless, Display { clouds: 1e-3, ..cloudy });
+        let before = picture_of(&mut headless, cloudy);
+        assert!(difference(&clear, &before) > 5.0, "no clouds from {altitude_m} m");
+        headless.globe.let_time_pass(60.0, true);
+        assert!(difference(&before, &picture(&mut headless)) > 1.0);
+    }
+}

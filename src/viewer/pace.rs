@@ -1,0 +1,155 @@
+//! Holds the frame time while the view moves, by measuring it: first with fewer pixels and
+//! effects, and then with another quality. At rest the picture is whole.
+
+use glam::DVec3;
+
+use super::display::Quality;
+
+/// The shares of the pixels that a moving picture may have, each way.
+const SCALES: [f64; 5] = [1.0, 0.85, 0.7, 0.6, 0.5];
+/// A longer frame has missed a display of 60 Hz.
+const LATE_S: f64 = 0.025;
+/// Frames this long at the least scale call for a lower quality. A display of 30 Hz does not.
+const HOPELESS_S: f64 = 0.05;
+/// So many frames in a row change the scale, and the quality. One alone may be a stall.
+const LATE_FRAMES: u32 = 2;
+const HOPELESS_FRAMES: u32 = 20;
+/// A display hides how much time is to spare, so more is tried after so many frames in time; and
+/// after twice as many, each time that fails.
+const FIRST_PATIENCE: u32 = 60;
+const MOST_PATIENCE: u32 = 3840;
+/// A pause this long is rest.
+const REST_S: f64 = 0.2;
+
+/// How far water has run and clouds have blown. Both stand still while the window sleeps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub water_s: f64,
+    pub wind_m: DVec3,
+}
+
+pub(crate) struct Pace {
+    /// The best that the machine is known to manage.
+    pub quality: Quality,
+    /// Nothing higher is tried.
+    ceiling: Quality,
+    step: usize,
+    was_moving: bool,
+    still_s: f64,
+    /// Frames in a row.
+    late: u32,
+    timely: u32,
+    patience: u32,
+    is_on_trial: bool,
+}
+
+impl Pace {
+    pub fn new(first_guess: Quality) -> Self {
+        Self {
+            quality: first_guess,
+            ceiling: Quality::High,
+            step: 0,
+            was_moving: false,
+            still_s: REST_S,
+            late: 0,
+            timely: 0,
+            patience: FIRST_PATIENCE,
+            is_on_trial: false,
+        }
+    }
+
+    /// The share of the pixels that this frame has, each way.
+    pub fn scale(&self) -> f64 {
+        if self.still_s < REST_S { SCALES[self.step] } else { 1.0 }
+    }
+
+    /// `last_frame_s` is infinite for a still picture. Returns whether a sharper frame is to come.
+    pub fn advance(&mut self, is_moving: bool, last_frame_s: f64, chooses_quality: bool) -> bool {
+        let is_moving = is_moving && last_frame_s.is_finite();
+        if std::mem::replace(&mut self.was_moving, is_moving) && is_moving {
+            match last_frame_s > LATE_S {
+                true => self.count_late(last_frame_s, chooses_quality),
+                false => self.count_timely(chooses_quality),
+            }
+        }
+        self.still_s = if is_moving { 0.0 } else { self.still_s + last_frame_s };
+        self.scale() < 1.0
+    }
+
+    fn count_late(&mut self, frame_s: f64, chooses_quality: bool) {
+        let (least, is_hopeless) = (SCALES.len() - 1, frame_s > HOPELESS_S);
+        (self.late, self.timely) =
+            (if self.step < least || is_hopeless { self.late + 1 } else { 0 }, 0);
+        if self.step < least && self.late >= LATE_FRAMES {
+            // The cost goes by the pixels.
+            let fitting = SCALES[self.step] * (LATE_S / frame_s).sqrt();
+            self.step = SCALES.iter().position(|&scale| scale <= fitting).unwrap_or(least);
+            if std::mem::take(&mut self.is_on_trial) {
+                self.patience = (2 * self.patience).min(MOST_PATIENCE);
+            }
+            self.late = 0;
+        } else if self.late >= HOPELESS_FRAMES && chooses_quality {
+            self.quality = Quality::ALL[(self.quality as usize).saturating_sub(1)];
+            (self.ceiling, self.late) = (self.quality, 0);
+        }
+    }
+
+    fn count_timely(&mut self, chooses_quality: bool) {
+        (self.late, self.timely) = (0, self.timely + 1);
+        if self.timely < self.patience {
+            return;
+        }
+        (self.timely, self.is_on_trial) = (0, true);
+        if self.step > 0 {
+            self.step -= 1;
+        } else if chooses_quality && self.quality < self.ceiling {
+            self.quality = Quality::ALL[self.quality as usize + 1];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Moves for a while on a machine whose whole frames take so long at each quality, under a
+    /// display of 60 Hz. Returns the share of frames that were late.
+    fn fly(pace: &mut Pace, whole_ms: [f64; 4], chooses_quality: bool) -> f64 {
+        let is_late = |_: &u32| {
+            let frame_ms = whole_ms[pace.quality as usize] * pace.scale().powi(2);
+            let shown_s = (frame_ms * 0.06).ceil() / 60.0;
+            pace.advance(true, shown_s, chooses_quality);
+            assert!(pace.scale() >= 0.5);
+            shown_s > LATE_S
+        };
+        (0..5000).filter(is_late).count() as f64 / 5000.0
+    }
+
+    #[test]
+    fn a_slow_machine_moves_with_fewer_pixels_and_rests_with_all() {
+        let mut pace = Pace::new(Quality::Medium);
+        assert!(fly(&mut pace, [10.0, 30.0, 90.0, 300.0], true) < 0.01);
+        assert_eq!((pace.quality, pace.scale()), (Quality::Medium, 0.7));
+        assert!(pace.advance(false, 0.1, true));
+        assert!(!pace.advance(false, 0.15, true) && pace.scale() == 1.0);
+    }
+
+    #[test]
+    fn the_quality_follows_the_frame_time_and_not_the_first_guess() {
+        let mut pace = Pace::new(Quality::Low);
+        fly(&mut pace, [2.0, 4.0, 9.0, 12.0], true);
+        assert_eq!((pace.quality, pace.scale()), (Quality::High, 1.0));
+        fly(&mut pace, [100.0, 300.0, 900.0, 3000.0], false);
+        assert_eq!((pace.quality, pace.scale()), (Quality::High, 0.5));
+        fly(&mut pace, [100.0, 300.0, 900.0, 3000.0], true);
+        assert_eq!(pace.quality, Quality::Low);
+    }
+
+    #[test]
+    fn one_stall_costs_no_pixels() {
+        let mut pace = Pace::new(Quality::High);
+        for frame_s in [0.016, 0.016, 0.25, 0.016, 0.25, 0.016] {
+            assert!(!pace.advance(true, frame_s, true));
+        }
+    }
+}
