@@ -9,6 +9,9 @@ use crate::{Detail, LatLon, Water, World};
 
 /// At the regional level a place may move this many samples, which is most of a cell.
 const FIRST_REACH: i32 = 12;
+/// A hamlet first looks no farther than this. Any place that finds no dry ground looks up to the last.
+const HAMLET_REACH: i32 = 3;
+const LAST_REACH: i32 = 32;
 /// A town's spot is chosen on samples about this far apart, and only checked on finer ones.
 const STREET_M: f64 = 80.0;
 
@@ -32,7 +35,7 @@ pub(super) enum Site {
     Port,
     Riverside,
     Dry,
-    /// Dry ground, with no long search for it.
+    /// Dry ground, close by if there is any.
     Hamlet,
 }
 
@@ -138,16 +141,18 @@ fn dry_spot(spotter: &Spotter, near: DVec3, site: Site) -> DVec3 {
     let world = spotter.world();
     let (regional, finest) = (world.level_of(Detail::Regional), world.finest_level());
     let street = world.level_at_least(STREET_M).max(regional);
-    let first_reach = if site == Site::Hamlet { 3 } else { FIRST_REACH };
+    let first_reach = if site == Site::Hamlet { HAMLET_REACH } else { FIRST_REACH };
     let stays_dry =
         |at: &DVec3| (street..=finest).all(|level| spotter.ground(*at, level).water == Water::Dry);
-    let candidates = ranked(spotter, near, regional, first_reach, site);
     let spot_from = |&start: &DVec3| {
         let closer = |at: DVec3, level: u8| ranked(spotter, at, level, 5, site).first().copied();
         let at = (regional + 2..street).step_by(2).try_fold(start, closer)?;
         ranked(spotter, at, street, 5, site).into_iter().find(stays_dry)
     };
-    candidates.iter().step_by(3).take(12).find_map(spot_from).unwrap_or(near)
+    let within = |reach: i32, site: Site| {
+        ranked(spotter, near, regional, reach, site).iter().step_by(3).take(12).find_map(spot_from)
+    };
+    within(first_reach, site).or_else(|| within(LAST_REACH, Site::Dry)).unwrap_or(near)
 }
 
 /// The dry samples around a place, the best for a town first.

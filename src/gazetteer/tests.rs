@@ -67,6 +67,30 @@ fn towns_are_dry_and_peaks_are_summits_on_the_finest_tiles() {
 }
 
 #[test]
+fn no_town_is_left_on_an_islet_that_the_tiles_drown() {
+    let (world, grid) = (&PLANET.world, &PLANET.world.grid);
+    let spotter = Spotter::new(world);
+    let is_on_islet = |town: &&Place| {
+        let is_sea = |&cell: &usize| world.terrain.elevation_m[cell] <= 0.0;
+        grid.neighbours(grid.cell_at(town.near)).filter(is_sea).count() >= 6
+    };
+    for town in towns(&PLANET).into_iter().filter(is_on_islet) {
+        let ground = spotter.ground(town.settled(&spotter).at, world.finest_level());
+        assert_eq!(ground.water, Water::Dry, "{}", town.name);
+    }
+
+    let mut terrain = (*world.terrain).clone();
+    let town = towns(&PLANET)[0];
+    let cell = grid.cell_at(town.near);
+    for near in grid.neighbours(cell).flat_map(|near| grid.neighbours(near)) {
+        terrain.elevation_m[near] = if near == cell { 20.0 } else { -500.0 };
+    }
+    let mut sunk = world.clone();
+    sunk.terrain = terrain.into();
+    assert!(towns::is_habitable(world, cell) && !towns::is_habitable(&sunk, cell));
+}
+
+#[test]
 fn the_sizes_of_towns_fall_with_their_rank() {
     let mut people: Vec<u32> = towns(&PLANET).iter().map(|town| town.population).collect();
     people.sort_by(|a, b| b.cmp(a));

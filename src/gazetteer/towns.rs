@@ -11,6 +11,7 @@ use super::survey::Land;
 use crate::World;
 use crate::base::hash::{hash1, unit};
 use crate::base::math::{across, lerp};
+use crate::hydrology::smoothed_m;
 use crate::sphere::Field;
 use crate::terrain::{RADIUS_KM, blur};
 use crate::world::Kind;
@@ -22,6 +23,8 @@ const FULL_PER_KM2: f32 = 12.0;
 /// A town that is already there stays until its land is this empty.
 const ABANDONED_PER_KM2: f32 = 1e-3;
 const RIVER_M3S: f32 = 15.0;
+/// A lower shoal may be lost to a finer shore.
+const LEAST_LAND_M: f32 = 1.0;
 /// The greatest town holds this share of the planet's people, to the power below.
 const GREATEST_TOWN: f32 = 8.0;
 const GREATEST_TOWN_POWER: f32 = 0.57;
@@ -39,9 +42,12 @@ pub(super) fn site_of(world: &World, cell: usize) -> Site {
     }
 }
 
-fn is_habitable(world: &World, cell: usize) -> bool {
+pub(super) fn is_habitable(world: &World, cell: usize) -> bool {
+    let (grid, elevation_m) = (&world.grid, &world.terrain.elevation_m);
     let is_lake = world.hydrology.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
-    world.terrain.elevation_m[cell] > 0.0 && !is_lake
+    // Detail starts from smoothed heights, which drown an islet of a cell or two.
+    let stays_dry = |cell: usize| smoothed_m(elevation_m, grid.direction(cell)) > LEAST_LAND_M;
+    elevation_m[cell] > 0.0 && !is_lake && (stays_dry(cell) || grid.neighbours(cell).any(stays_dry))
 }
 
 /// A factor for what draws trade to a cell.
