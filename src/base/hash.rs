@@ -1,7 +1,11 @@
 //! Randomness that depends only on the seed and on where it is asked for, never on order.
 
+use glam::{DMat3, DVec3, Vec3};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+
+use super::math::whole_and_part;
+use super::simd::{BATCH, Batch3, apply, vectorised};
 
 /// The root of one stream of randomness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,18 +69,22 @@ pub(crate) fn signed(hash: u32) -> f32 {
     hash as i32 as f32 / 2_147_483_648.0
 }
 
+/// The noise's lattice is turned, so that it lines up with neither the cube nor the compass.
+const NOISE_TURN: DMat3 =
+    DMat3::from_cols_array(&[0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6]);
+const NOISE_STEPS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
+/// Makes every position positive.
+const NOISE_SHIFT: f64 = 1e8;
+
 /// Three independent smooth noises from -1 to 1, with one bump for each unit of `position`.
 #[inline(always)]
-pub(crate) fn smooth_noise(key: u32, position: glam::DVec3) -> glam::Vec3 {
-    // Turned, so that the lattice lines up with neither the cube nor the compass.
-    const TURN: glam::DMat3 =
-        glam::DMat3::from_cols_array(&[0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6]);
+pub(crate) fn smooth_noise(key: u32, position: DVec3) -> Vec3 {
     // Truncation is far cheaper than `floor`, and equal to it for positive numbers.
-    let position = TURN * position + 1e8;
+    let position = NOISE_TURN * position + NOISE_SHIFT;
     let low = position.as_ivec3();
     let share = (position - low.as_dvec3()).as_vec3();
     let eased = share * share * (3.0 - 2.0 * share);
-    let steps = [0x9e37_79b1u32, 0x85eb_ca77, 0xc2b2_ae3d];
+    let steps = NOISE_STEPS;
     let first =
         (0..3).fold(0u32, |sum, axis| sum.wrapping_add(steps[axis].wrapping_mul(low[axis] as u32)));
     let (mut hashes, mut weights) = ([0; 8], [1.0; 8]);
@@ -96,4 +104,51 @@ pub(crate) fn smooth_noise(key: u32, position: glam::DVec3) -> glam::Vec3 {
         }
     }
     sums.into()
+}
+
+/// [`smooth_noise`] at several positions, with the same bits, in a fraction of the time.
+#[apply(vectorised)]
+pub(crate) fn smooth_noises(key: u32, positions: &Batch3<f64>) -> Batch3<f32> {
+    let (mut first, mut eased) = ([0u32; BATCH], [[0.0; BATCH]; 3]);
+    for axis in 0..3 {
+        let (turn, [x, y, z]) = (NOISE_TURN.row(axis), &positions.0);
+        for i in 0..BATCH {
+            let turned = turn.x * x[i] + turn.y * y[i] + turn.z * z[i];
+            let (low, share) = whole_and_part(turned + NOISE_SHIFT);
+            first[i] = first[i].wrapping_add(NOISE_STEPS[axis].wrapping_mul(low));
+            eased[axis][i] = share * share * (3.0 - 2.0 * share);
+        }
+    }
+    let mut sums = [[0.0; BATCH]; 3];
+    for corner in 0..8 {
+        let is_far = |axis: usize| corner >> axis & 1 == 1;
+        let step = (0..3).filter(|&axis| is_far(axis)).map(|axis| NOISE_STEPS[axis]);
+        let step = step.fold(0, u32::wrapping_add);
+        for i in 0..BATCH {
+            let share = |axis| if is_far(axis) { eased[axis][i] } else { 1.0 - eased[axis][i] };
+            let weight = share(0) * share(1) * share(2);
+            let hash = hash1(key, first[i].wrapping_add(step));
+            sums[0][i] += weight * signed(hash);
+            sums[1][i] += weight * signed(hash << 10);
+            sums[2][i] += weight * signed(hash << 20);
+        }
+    }
+    Batch3(sums)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn noise_is_the_same_in_batches() {
+        for batch in 0..200 {
+            let position = |i: usize| {
+                let along = |axis| f64::from(signed(hash2(batch, i as i32, axis)));
+                DVec3::new(along(0), along(1), along(2)) * f64::from(batch * batch)
+            };
+            let noises = smooth_noises(batch, &Batch3::from_fn(position));
+            assert!((0..BATCH).all(|i| noises.get(i) == smooth_noise(batch, position(i))));
+        }
+    }
 }

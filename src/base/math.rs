@@ -48,3 +48,13 @@ pub(crate) fn at_least(value: f32, least: f32) -> f32 {
 pub(crate) fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
+
+/// Splits a number from 0 to 2³² at its point, by sums that vectorise where `as` does not.
+#[inline(always)]
+pub(crate) fn whole_and_part(value: f64) -> (u32, f32) {
+    /// Adding 2⁵² rounds to a whole number, and leaves that in the low bits.
+    const SHIFT: f64 = 4_503_599_627_370_496.0;
+    let nearest = (value + SHIFT) - SHIFT;
+    let whole = if nearest > value { nearest - 1.0 } else { nearest };
+    ((whole + SHIFT).to_bits() as u32, (value - whole) as f32)
+}

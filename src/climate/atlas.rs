@@ -7,6 +7,7 @@ use glam::{DVec3, Vec2, Vec3Swizzles};
 
 use super::model::{COLUMNS, Cell, Flow, Map, ROWS, Solution, Taps};
 use super::{Column, Months};
+use crate::base::simd::{apply, vectorised};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::{LatLon, Recipe};
 
@@ -31,7 +32,7 @@ impl Place {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn taps(self, width: usize) -> Taps {
         Taps::new(self.east, self.north, width)
     }
@@ -136,14 +137,8 @@ impl Atlas {
         }
     }
 
-    #[inline]
     pub fn column(&self, place: Place) -> Column {
-        let taps = place.taps(self.width);
-        Column {
-            sea_level_c: taps.blend(&self.sea_level_c),
-            lapse_k_per_m: taps.blend(&self.lapse_k_per_m),
-            rain_mm: taps.blend(&self.rain_mm),
-        }
+        column(self, place)
     }
 
     pub fn wind_m_s(&self, place: Place, month: usize) -> Vec2 {
@@ -186,6 +181,16 @@ impl Atlas {
             wind_m_s: take(source, "climate_wind_m_s", 12, -500.0..=500.0, same)?.1,
             current_m_s: take(source, "climate_current_m_s", 12, -500.0..=500.0, same)?.1,
         })
+    }
+}
+
+#[apply(vectorised)]
+fn column(atlas: &Atlas, place: Place) -> Column {
+    let taps = place.taps(atlas.width);
+    Column {
+        sea_level_c: taps.blend(&atlas.sea_level_c),
+        lapse_k_per_m: taps.blend(&atlas.lapse_k_per_m),
+        rain_mm: taps.blend(&atlas.rain_mm),
     }
 }
 

@@ -19,10 +19,11 @@ pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 pub(crate) use local::SHADER_NUMBERS;
 pub(crate) use local::{Column, Ice, LocalClimate, Months};
 use model::{Planet, Relief, TUNED};
+use rayon::prelude::*;
 pub(crate) use score::{Reference, Scores};
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};
-use crate::sphere::Field;
+use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 use crate::terrain::sculpt::{Mark, Marks};
 use crate::{Progress, Recipe, Result};
@@ -52,34 +53,49 @@ impl Climate {
         let (planet, axes) = (planet_of(recipe), Axes::of(recipe));
         let relief = relief_of(elevation_m, axes);
         let report = |share: f32| progress.advance(share * MODEL_SHARE);
-        let solution = model::solve(&TUNED, &planet, &relief, report)?;
+        let grid = elevation_m.grid();
+        // The model mostly keeps to one thread.
+        let (solution, places) =
+            rayon::join(|| model::solve(&TUNED, &planet, &relief, report), || places(grid));
+        let solution = solution?;
         let factors = relief.rain_factors(planet.radius_km, &solution);
         report(1.0)?;
 
         let raster: Vec<_> =
             factors.iter().zip(&relief.height_km).map(|(&f, &km)| [f, km]).collect();
-        let grid = elevation_m.grid();
         let rain_factor = Field::from_fn(grid, |cell| {
-            let [factor, km] =
-                Place::of(axes.to_model(grid.direction(cell))).taps(Relief::WIDTH).blend(&raster);
+            let place = match recipe.tidally_locked {
+                true => Place::of(axes.to_model(grid.direction(cell))),
+                false => places[cell],
+            };
+            let [factor, km] = place.taps(Relief::WIDTH).blend(&raster);
             factor * local::uplift(elevation_m[cell].max(0.0) - 1000.0 * km)
         });
         progress.advance(0.75)?;
-        Ok(Self::brought_down(Atlas::of(&solution).turned_back(axes), rain_factor, elevation_m))
+        let atlas = Atlas::of(&solution).turned_back(axes);
+        Ok(Self::brought_down(atlas, rain_factor, elevation_m, &places))
     }
 
-    fn brought_down(atlas: Atlas, rain_factor: Field<f32>, elevation_m: &Field<f32>) -> Self {
+    fn brought_down(
+        atlas: Atlas,
+        rain_factor: Field<f32>,
+        elevation_m: &Field<f32>,
+        places: &[Place],
+    ) -> Self {
         let (grid, year) = (elevation_m.grid(), atlas.annual());
-        let annual = Field::from_fn(grid, |cell| year.at(Place::of(grid.direction(cell))));
-        Self {
-            mean_temperature_c: Field::from_fn(grid, |cell| {
-                annual[cell].sea_level_c - annual[cell].lapse_k_per_m * elevation_m[cell].max(0.0)
-            }),
-            annual_rain_mm: Field::from_fn(grid, |cell| annual[cell].rain_mm * rain_factor[cell]),
-            rain_factor,
-            atlas,
-            marks: Marks::default(),
-        }
+        let [mut mean_temperature_c, mut annual_rain_mm] =
+            [(); 2].map(|()| Field::filled(grid, 0.0));
+        let width = grid.edge_cells() as usize;
+        let rows =
+            mean_temperature_c.par_chunks_mut(width).zip(annual_rain_mm.par_chunks_mut(width));
+        rows.enumerate().for_each(|(row, (mean_c, rain_mm))| {
+            for (cell, (mean_c, rain_mm)) in (row * width..).zip(mean_c.iter_mut().zip(rain_mm)) {
+                let annual = year.at(places[cell]);
+                *mean_c = annual.sea_level_c - annual.lapse_k_per_m * elevation_m[cell].max(0.0);
+                *rain_mm = annual.rain_mm * rain_factor[cell];
+            }
+        });
+        Self { mean_temperature_c, annual_rain_mm, rain_factor, atlas, marks: Marks::default() }
     }
 
     fn with_marks(mut self, marks: &Marks) -> Self {
@@ -133,8 +149,15 @@ impl Climate {
         if !rain_factor.iter().all(|factor| (0.0..RAIN_FACTOR_LIMIT).contains(factor)) {
             return Err("the layer rain_factor holds an impossible value".to_owned());
         }
-        Ok(Self::brought_down(atlas, rain_factor, &terrain.elevation_m).with_marks(&terrain.marks))
+        let places = places(rain_factor.grid());
+        let climate = Self::brought_down(atlas, rain_factor, &terrain.elevation_m, &places);
+        Ok(climate.with_marks(&terrain.marks))
     }
+}
+
+fn places(grid: &Grid) -> Vec<Place> {
+    let cells = (0..grid.cell_count()).into_par_iter().with_min_len(4096);
+    cells.map(|cell| Place::of(grid.direction(cell))).collect()
 }
 
 fn planet_of(recipe: &Recipe) -> Planet {

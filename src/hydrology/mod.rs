@@ -17,7 +17,7 @@ mod sounds;
 mod tests;
 mod valley_lakes;
 
-use discharge::{Budget, SEASON_STEPS, SEASONS_KEPT_FROM_M3S};
+use discharge::{Budget, SEASON_STEPS, SEASONS_KEPT_FROM_M3S, gather_seasons};
 use drawn::Drawn;
 pub(crate) use junctions::{Junctions, cell_relief_factor, relief_m};
 pub(crate) use lake::{Lake, Lakes};
@@ -69,17 +69,26 @@ struct Land<'a> {
 }
 
 impl<'a> Land<'a> {
+    /// Routing is largely serial, so what does not depend on it is done meanwhile.
     fn route(
         recipe: &'a Recipe,
         terrain: &'a Terrain,
         climate: &'a Climate,
         progress: &Progress,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Budget)> {
         let junctions = Junctions::new(recipe);
-        let Routes { network, ground_m, drawn } =
-            routing::route(terrain, &junctions, recipe.seed_for("swells"), progress)?;
-        let relief_m = junctions.relief_m(terrain);
-        Ok(Self { recipe, terrain, climate, junctions, network, ground_m, relief_m, drawn })
+        let (sea, relief_m) =
+            rayon::join(|| routing::open_sea(&terrain.elevation_m), || junctions.relief_m(terrain));
+        let (routes, budget) = rayon::join(
+            || routing::route(terrain, &sea, &junctions, recipe.seed_for("swells"), progress),
+            || Budget::new(terrain, climate, &sea),
+        );
+        let Routes { network, ground_m, drawn } = routes?;
+        let budget = budget.with_springs(&drawn);
+        Ok((
+            Self { recipe, terrain, climate, junctions, network, ground_m, relief_m, drawn },
+            budget,
+        ))
     }
 
     fn grid(&self) -> &Grid {
@@ -95,12 +104,12 @@ impl<'a> Land<'a> {
         const MILDER_K: f32 = 6.0;
         glaciation(self.recipe, self.climate.mean_temperature_c[cell] - MILDER_K)
     }
+}
 
-    fn climate_at(&self, cell: usize) -> LocalClimate {
-        let height_m = self.terrain.elevation_m[cell].max(0.0);
-        let column = self.climate.column(self.grid().direction(cell));
-        column.at(height_m, height_m, self.climate.rain_factor[cell])
-    }
+fn climate_at(terrain: &Terrain, climate: &Climate, cell: usize) -> LocalClimate {
+    let height_m = terrain.elevation_m[cell].max(0.0);
+    let column = climate.column(terrain.elevation_m.grid().direction(cell));
+    column.at(height_m, height_m, climate.rain_factor[cell])
 }
 
 /// 1 where ice once covered the land, and 0 where it is too warm for that.
@@ -116,31 +125,40 @@ impl Hydrology {
         climate: &Climate,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut land = Land::route(recipe, terrain, climate, progress)?;
+        let (mut land, budget) = Land::route(recipe, terrain, climate, progress)?;
         progress.advance(0.55)?;
 
-        let budget = Budget::new(&land);
         let mut lakes = hollows::fill(&mut land, &budget);
         progress.advance(0.75)?;
         let order = land.network.upstream_first();
-        let discharge_m3s = budget.gather(&order, &lakes);
-        let basin_km2 = land.network.basin_areas_km2(&order);
-        let mut river_height_m = profile::river_heights_m(&land, &order, &basin_km2, &lakes);
-        profile::drown_mouths(&land, &order, &discharge_m3s, &lakes, &mut river_height_m);
-        let flooding = Flooding {
-            land: &land,
-            discharge_m3s: &discharge_m3s,
-            runoff_mm: &budget.runoff_mm,
-            height_m: &mut river_height_m,
-            lakes: &mut lakes,
+        let run_rivers = || {
+            let discharge_m3s = budget.gather(&order, &lakes);
+            let basin_km2 = land.network.basin_areas_km2(&order);
+            let mut height_m = profile::river_heights_m(&land, &order, &basin_km2, &lakes);
+            profile::drown_mouths(&land, &order, &discharge_m3s, &lakes, &mut height_m);
+            let flooding = Flooding {
+                land: &land,
+                discharge_m3s: &discharge_m3s,
+                runoff_mm: &budget.runoff_mm,
+                height_m: &mut height_m,
+                lakes: &mut lakes,
+            };
+            flooding.run(&order);
+            (discharge_m3s, basin_km2, height_m)
         };
-        flooding.run(&order);
+        let ((discharge_m3s, basin_km2, river_height_m), own_m3s) =
+            rayon::join(run_rivers, || budget.own_months_m3s(&land, &order));
         progress.advance(0.9)?;
+        drop(budget);
 
+        let (seasons, (seasonal_cells, basin)) = rayon::join(
+            || gather_seasons(own_m3s, &order, &discharge_m3s),
+            || (seasonal_cells(&discharge_m3s), basin_ids(land.grid(), &order)),
+        );
         Ok(Self {
-            seasons: budget.gather_seasons(&land, &order, &discharge_m3s),
-            seasonal_cells: seasonal_cells(&discharge_m3s),
-            basin: basin_ids(land.grid(), &order),
+            seasons,
+            seasonal_cells,
+            basin,
             junctions: land.junctions,
             network: land.network,
             relief_m: land.relief_m,
@@ -179,13 +197,17 @@ impl Hydrology {
             return Err("the layers river_seasons and discharge_m3s do not agree".to_owned());
         }
         let junctions = Junctions::new(recipe);
+        let (relief_m, (basin_km2, basin)) = rayon::join(
+            || junctions.relief_m(terrain),
+            || (network.basin_areas_km2(&order), basin_ids(&grid, &order)),
+        );
         Ok(Self {
-            relief_m: junctions.relief_m(terrain),
+            relief_m,
             junctions,
             river_height_m: source.take_field("river_height_m", &grid)?,
             lakes: Lakes::restore(&grid, source)?,
-            basin_km2: network.basin_areas_km2(&order),
-            basin: basin_ids(&grid, &order),
+            basin_km2,
+            basin,
             network,
             discharge_m3s,
             seasonal_cells,

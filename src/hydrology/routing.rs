@@ -12,6 +12,7 @@ use super::network::{Network, SEA, SINK};
 use super::{blocks, breaches};
 use crate::base::hash::{Seed, signed};
 use crate::base::math::lerp;
+use crate::base::simd::BATCH;
 use crate::sphere::{Field, Grid};
 use crate::terrain::{Rim, Terrain};
 use crate::{Progress, Result};
@@ -35,18 +36,23 @@ pub(super) struct Routes {
 
 pub(super) fn route(
     terrain: &Terrain,
+    sea: &Field<bool>,
     junctions: &Junctions,
     seed: Seed,
     progress: &Progress,
 ) -> Result<Routes> {
     let grid = terrain.elevation_m.grid();
-    let sea = open_sea(&terrain.elevation_m);
-    let drawn = Drawn::new(terrain, &sea);
+    let drawn = Drawn::new(terrain, sea);
     let near_land =
         Field::from_fn(grid, |cell| !sea[cell] || grid.around(cell).iter().any(|&c| !sea[c]));
-    let place = Field::from_fn(grid, |cell| match near_land[cell] {
-        true => junctions.place(cell).as_vec3(),
-        false => Vec3::ZERO,
+    let place = Field::from_rows(grid, |first, row| {
+        for (cell, places) in (first..).step_by(BATCH).zip(row.chunks_mut(BATCH)) {
+            let is_near = &near_land[cell..][..BATCH];
+            if is_near.contains(&true) {
+                let found = junctions.places_from(cell);
+                (0..BATCH).filter(|&i| is_near[i]).for_each(|i| places[i] = found.get(i).as_vec3());
+            }
+        }
     });
     let mut ground_m = Field::from_fn(grid, |cell| match sea[cell] {
         true => terrain.elevation_m[cell].max(-MOUTH_DEPTH_M),
@@ -55,13 +61,13 @@ pub(super) fn route(
     let mut links =
         Field::from_fn(grid, |cell| if near_land[cell] { links(&place, cell) } else { 0 });
     open_drawn_links(&drawn, &mut links);
-    let mesh = Mesh::new(&sea, &place, &links, &drawn);
+    let mesh = Mesh::new(sea, &place, &links, &drawn);
     progress.advance(0.15)?;
 
     // A second pass over heights that the first pass's rivers have deepened makes parallel
     // streams capture one another.
     // Rugged land hides valleys lower than its mean height, and gorges are found through them.
-    let unstepped = blocks::unstepped(terrain, &sea, seed);
+    let unstepped = blocks::unstepped(terrain, sea, seed);
     let even_m = |cell: usize, metres: f32| match &unstepped {
         Some((share, smooth_m)) if !sea[cell] => lerp(metres, smooth_m[cell].max(0.5), share[cell]),
         _ => metres,
@@ -90,7 +96,7 @@ pub(super) fn route(
         }
     });
     let beside = |cell: usize| mesh.linked(cell).map(|(_, other)| other);
-    for (way, pass_m) in breaches::find(&floor_m, &order, &sea, beside) {
+    for (way, pass_m) in breaches::find(&floor_m, &order, sea, beside) {
         if !way.iter().any(|cell| drawn.levels_m.contains_key(cell)) {
             let mut bed_m = f32::MAX;
             for cell in way {
@@ -103,7 +109,7 @@ pub(super) fn route(
     Ok(Routes { network: mesh.drain(deepened_m), ground_m, drawn })
 }
 
-fn open_sea(elevation_m: &Field<f32>) -> Field<bool> {
+pub(super) fn open_sea(elevation_m: &Field<f32>) -> Field<bool> {
     let grid = elevation_m.grid();
     let mut sea = Field::from_fn(grid, |cell| elevation_m[cell] <= 0.0);
     let least_cells = (grid.cell_count() as f64 * LEAST_SEA_SHARE) as usize;
@@ -189,7 +195,7 @@ impl<'a> Mesh<'a> {
         self.sea.grid()
     }
 
-    #[inline]
+    #[inline(always)]
     fn linked(&self, cell: usize) -> impl Iterator<Item = (u8, usize)> + use<> {
         let (around, mut steps) = (self.grid().around(cell), self.links[cell]);
         std::iter::from_fn(move || {

@@ -1,6 +1,7 @@
 //! How much of a place's rain and snow reaches a stream, and when.
 
-use crate::base::math::ramp;
+use crate::base::math::{at_least, at_most, ramp};
+use crate::base::simd::{BATCH, apply, vectorised};
 use crate::climate::{LocalClimate, Months};
 
 const SECONDS_A_YEAR: f32 = 31_557_600.0;
@@ -22,8 +23,9 @@ pub(super) fn flow_m3s(mm_a_year: f32, area_m2: f32) -> f32 {
     mm_a_year * 1e-3 * area_m2 / SECONDS_A_YEAR
 }
 
+#[inline(always)]
 fn month_evaporation_mm(temperature_c: f32) -> f32 {
-    EVAPORATION_MM_PER_K_MONTH * (temperature_c - EVAPORATION_STARTS_C).max(0.0)
+    EVAPORATION_MM_PER_K_MONTH * at_least(temperature_c - EVAPORATION_STARTS_C, 0.0)
 }
 
 /// What open water would lose in a year.
@@ -60,17 +62,39 @@ pub(crate) fn annual_runoff_m3s_per_km2(rain_mm: f32, mean_temperature_c: f32) -
 
 /// Each month's runoff over the year's mean. Snow waits for the thaw, and the ground drains slowly.
 pub(crate) fn seasons(climate: &LocalClimate) -> Months {
-    let (mut snow_mm, mut ground_mm, mut drained_mm) = (0.0f32, 0.0f32, [0.0; 12]);
-    for month in (0..12).chain(0..12) {
-        let celsius = climate.temperature_c[month];
-        snow_mm += climate.rainfall_mm[month];
-        let rain_mm = if celsius > 0.0 { climate.rainfall_mm[month] } else { 0.0 };
-        let freed_mm = snow_mm.min(rain_mm + MELT_MM_PER_K_MONTH * (celsius + 2.0).max(0.0));
-        snow_mm -= freed_mm;
-        ground_mm += (freed_mm - month_evaporation_mm(celsius)).max(0.1 * freed_mm);
-        drained_mm[month] = DRAINED_A_MONTH * ground_mm + 1e-3;
-        ground_mm *= 1.0 - DRAINED_A_MONTH;
+    seasons_of(&[*climate; BATCH])[0]
+}
+
+/// Each month waits on the last, so several places are worked out side by side.
+#[apply(vectorised)]
+pub(super) fn seasons_of(climates: &[LocalClimate; BATCH]) -> [Months; BATCH] {
+    let [mut celsius, mut falling_mm, mut drained_mm] = [[[0.0; BATCH]; 12]; 3];
+    for (i, climate) in climates.iter().enumerate() {
+        for month in 0..12 {
+            celsius[month][i] = climate.temperature_c[month];
+            falling_mm[month][i] = climate.rainfall_mm[month];
+        }
     }
-    let mean_mm = drained_mm.iter().sum::<f32>() / 12.0;
-    drained_mm.map(|mm| mm / mean_mm)
+    let [mut snow_mm, mut ground_mm] = [[0.0f32; BATCH]; 2];
+    for month in (0..24).map(|month| month % 12) {
+        for i in 0..BATCH {
+            let (celsius, falling_mm) = (celsius[month][i], falling_mm[month][i]);
+            snow_mm[i] += falling_mm;
+            let rain_mm = if celsius > 0.0 { falling_mm } else { 0.0 };
+            let melt_mm = MELT_MM_PER_K_MONTH * at_least(celsius + 2.0, 0.0);
+            let freed_mm = at_most(snow_mm[i], rain_mm + melt_mm);
+            snow_mm[i] -= freed_mm;
+            ground_mm[i] += at_least(freed_mm - month_evaporation_mm(celsius), 0.1 * freed_mm);
+            drained_mm[month][i] = DRAINED_A_MONTH * ground_mm[i] + 1e-3;
+            ground_mm[i] *= 1.0 - DRAINED_A_MONTH;
+        }
+    }
+    let mut shares = [[0.0; 12]; BATCH];
+    for (i, shares) in shares.iter_mut().enumerate() {
+        let mean_mm = drained_mm.iter().map(|month| month[i]).sum::<f32>() / 12.0;
+        for month in 0..12 {
+            shares[month] = drained_mm[month][i] / mean_mm;
+        }
+    }
+    shares
 }

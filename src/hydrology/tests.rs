@@ -66,9 +66,9 @@ proptest! {
 fn runoff_is_all_accounted_for() {
     for world in [mild_world(), &*DRY_WORLD] {
         let water = &world.hydrology;
-        let land = Land::route(&world.recipe, &world.terrain, &world.climate, &Progress::default())
-            .unwrap();
-        let budget = Budget::new(&land);
+        let (land, budget) =
+            Land::route(&world.recipe, &world.terrain, &world.climate, &Progress::default())
+                .unwrap();
         let (mut rained, mut lost, mut delivered) = (0.0, 0.0, 0.0);
         for cell in land_cells(water) {
             let inflow_m3s: f32 =

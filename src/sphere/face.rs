@@ -19,6 +19,17 @@ const AXES: [[IVec3; 3]; 6] = [
     [IVec3::NEG_Z, IVec3::Y, IVec3::X],
 ];
 
+/// The same as floats.
+static FLOAT_AXES: [[DVec3; 3]; 6] = {
+    let (mut axes, mut index) = ([[DVec3::ZERO; 3]; 6], 0);
+    while index < 18 {
+        let IVec3 { x, y, z } = AXES[index / 3][index % 3];
+        axes[index / 3][index % 3] = DVec3::new(x as f64, y as f64, z as f64);
+        index += 1;
+    }
+    axes
+};
+
 impl Face {
     pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
 
@@ -27,13 +38,12 @@ impl Face {
     }
 
     /// The outward normal, then the chart's x and y axes.
-    #[inline]
+    #[inline(always)]
     pub fn axes(self) -> [DVec3; 3] {
-        let [normal, x_axis, y_axis] = &AXES[self.index()];
-        [normal.as_dvec3(), x_axis.as_dvec3(), y_axis.as_dvec3()]
+        FLOAT_AXES[self.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn containing(direction: DVec3) -> Self {
         let size = direction.abs();
         Self(if size.x >= size.y && size.x >= size.z {
@@ -64,14 +74,14 @@ impl Face {
         self.direction_from_tangents(Self::tangent(chart.x), Self::tangent(chart.y))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn direction_from_tangents(self, x: f64, y: f64) -> DVec3 {
         let [normal, x_axis, y_axis] = self.axes();
         (normal + x_axis * x + y_axis * y) / (1.0 + (x * x + y * y)).sqrt()
     }
 
     /// Chart coordinates of a place; they pass 0..1 for places on other faces.
-    #[inline]
+    #[inline(always)]
     pub fn chart(self, direction: DVec3) -> DVec2 {
         let [normal, x_axis, y_axis] = self.axes();
         let depth = direction.dot(normal).max(1e-9);
@@ -80,7 +90,7 @@ impl Face {
     }
 
     /// The face that holds a place, and the place's chart coordinates there.
-    #[inline]
+    #[inline(always)]
     pub fn locate(direction: DVec3) -> (Self, DVec2) {
         let face = Self::containing(direction);
         (face, face.chart(direction).clamp(DVec2::ZERO, DVec2::ONE))
@@ -88,9 +98,10 @@ impl Face {
 
     /// How a step in the chart near a place maps to the ground, relative to the face's middle:
     /// `[xx, xy, yy]`, where the step (x, y) is as long as (xx·x + xy·y, yy·y).
-    #[inline]
+    #[inline(always)]
     pub fn shear(self, direction: DVec3) -> [f32; 3] {
-        let [depth, x, y] = self.axes().map(|axis| direction.dot(axis) as f32);
+        let ([normal, x_axis, y_axis], along) = (self.axes(), |axis| direction.dot(axis) as f32);
+        let (depth, x, y) = (along(normal), along(x_axis), along(y_axis));
         let (x, y) = ((x / depth).clamp(-1.5, 1.5), (y / depth).clamp(-1.5, 1.5));
         let (wide, tall, range2) = (1.0 + x * x, 1.0 + y * y, 1.0 + x * x + y * y);
         let root = tall.sqrt();
@@ -106,10 +117,11 @@ impl Face {
     }
 
     /// A field's gradient on the ground, from its rise for each step along the chart's x and y.
-    #[inline]
+    #[inline(always)]
     pub fn gradient(self, direction: DVec3, rise: glam::Vec2) -> glam::Vec3 {
-        let ([normal, x_axis, y_axis], up) =
-            (self.axes().map(|axis| axis.as_vec3()), direction.as_vec3());
+        let [normal, x_axis, y_axis] = self.axes();
+        let (normal, x_axis, y_axis) = (normal.as_vec3(), x_axis.as_vec3(), y_axis.as_vec3());
+        let up = direction.as_vec3();
         let depth = up.dot(normal);
         let across = |axis: glam::Vec3| {
             let side = up.dot(axis);

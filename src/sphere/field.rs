@@ -9,6 +9,9 @@ use super::{Face, Grid};
 use crate::base::math::lerp;
 use crate::base::stored::{Element, LayerSource, Stored};
 
+/// Less is not worth handing to another thread.
+const CELLS_A_TASK: usize = 2048;
+
 /// Values at cell centres. It dereferences to a slice indexed by cell.
 #[derive(Clone, Debug)]
 pub(crate) struct Field<T> {
@@ -23,10 +26,26 @@ impl<T: Copy + Send + Sync> Field<T> {
     }
 
     /// Computes each cell's value, in parallel.
-    pub fn from_fn(grid: &Grid, value_of: impl Fn(usize) -> T + Send + Sync) -> Self {
-        let cells = (0..grid.cell_count()).into_par_iter().with_min_len(1024);
-        let (grid, values) = (grid.clone(), cells.map(value_of).collect());
-        Self { grid, values }
+    pub fn from_fn(grid: &Grid, value_of: impl Fn(usize) -> T + Send + Sync) -> Self
+    where
+        T: Default,
+    {
+        Self::from_rows(grid, |first, row| {
+            for (x, value) in row.iter_mut().enumerate() {
+                *value = value_of(first + x);
+            }
+        })
+    }
+
+    /// Fills each row, given its first cell, in parallel. Values start as the default.
+    pub fn from_rows(grid: &Grid, fill: impl Fn(usize, &mut [T]) + Send + Sync) -> Self
+    where
+        T: Default,
+    {
+        let (mut field, width) = (Self::filled(grid, T::default()), grid.edge_cells() as usize);
+        let rows = field.par_chunks_mut(width).enumerate().with_min_len(CELLS_A_TASK / width);
+        rows.for_each(|(row, values)| fill(row * width, values));
+        field
     }
 
     /// `None` unless there is one value for each cell.
@@ -42,12 +61,28 @@ impl<T: Copy + Send + Sync> Field<T> {
     pub fn nearest(&self, direction: DVec3) -> T {
         self.values[self.grid.cell_at(direction)]
     }
+
+    /// The row that starts at the cell `first`, between the rows to its south and north, each with
+    /// one more cell at either end. `missing` stands in a corner's missing quadrant.
+    pub fn rows_around(&self, first: usize, missing: T) -> [Vec<T>; 3] {
+        let ((face, _, y), edge) = (self.grid.position(first), self.grid.edge_cells());
+        [y - 1, y, y + 1].map(|y| {
+            let at = |x: i32| self.grid.wrapped_cell(face, x, y).map_or(missing, |cell| self[cell]);
+            match (0..edge).contains(&y) {
+                true => {
+                    let row = &self[self.grid.cell(face, 0, y)..][..edge as usize];
+                    [&[at(-1)], row, &[at(edge)]].concat()
+                }
+                false => (-1..=edge).map(at).collect(),
+            }
+        })
+    }
 }
 
 impl Field<f32> {
     /// The value at a position that may lie past the face's edges. A corner's missing quadrant gets
     /// the mean of the three faces there.
-    #[inline]
+    #[inline(always)]
     pub fn wrapped(&self, face: Face, x: i32, y: i32) -> f32 {
         match self.grid.wrapped_cell(face, x, y) {
             Some(cell) => self.values[cell],
@@ -66,8 +101,7 @@ impl Field<f32> {
     #[inline]
     pub fn sample(&self, direction: DVec3) -> f32 {
         let (face, chart) = Face::locate(direction);
-        let at = chart * f64::from(self.grid.edge_cells()) - 0.5;
-        let (low, share) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let (low, share) = self.grid.between_cells(chart);
         let value = |dx: i32, dy: i32| self.wrapped(face, low.x + dx, low.y + dy);
         let row = |dy: i32| lerp(value(0, dy), value(1, dy), share.x);
         lerp(row(0), row(1), share.y)

@@ -78,23 +78,26 @@ impl Grid {
     }
 
     /// Like [`Self::cell`], but continues onto the next face. `None` in a corner's missing quadrant.
-    #[inline]
+    #[inline(always)]
     pub fn wrapped_cell(&self, face: Face, x: i32, y: i32) -> Option<usize> {
-        if ((x | y) as u32) >> self.edge_log2 == 0 {
-            return Some(self.cell(face, x, y));
+        match ((x | y) as u32) >> self.edge_log2 {
+            0 => Some(self.cell(face, x, y)),
+            _ => self.cell_past_edge(face, x, y),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn cell_past_edge(&self, face: Face, x: i32, y: i32) -> Option<usize> {
         let (face, centre) = face.wrap(IVec2::new(x, y) * 2 + 1, self.edge_cells() * 2)?;
         Some(self.cell(face, centre.x / 2, centre.y / 2))
     }
 
     /// The cells that share a side with this one.
-    #[inline]
+    #[inline(always)]
     pub fn sides(&self, cell: usize) -> [usize; 4] {
-        let (face, x, y) = self.position(cell);
-        std::array::from_fn(|i| {
-            let (dx, dy) = Self::STEPS[i];
-            self.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell)
-        })
+        let [east, north, west, south, ..] = self.around(cell);
+        [east, north, west, south]
     }
 
     /// The cells that share a side or a corner: eight, or seven at a corner of the cube.
@@ -106,17 +109,24 @@ impl Grid {
 
     /// The cell that each of [`Self::STEPS`] leads to. At a corner of the cube, the missing one is
     /// the cell itself.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, cell: usize) -> [usize; 8] {
-        let ((face, x, y), edge) = (self.position(cell), self.edge_cells());
-        if x > 0 && y > 0 && x < edge - 1 && y < edge - 1 {
-            Self::STEPS.map(|(dx, dy)| cell.wrapping_add_signed((dy * edge + dx) as isize))
-        } else {
-            Self::STEPS.map(|(dx, dy)| self.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell))
+        let ((_, x, y), edge) = (self.position(cell), self.edge_cells());
+        if x == 0 || y == 0 || x == edge - 1 || y == edge - 1 {
+            return self.around_edge_cell(cell);
         }
+        let (north, south) = (cell + edge as usize, cell - edge as usize);
+        [cell + 1, north, cell - 1, south, north + 1, north - 1, south - 1, south + 1]
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn around_edge_cell(&self, cell: usize) -> [usize; 8] {
+        let (face, x, y) = self.position(cell);
+        Self::STEPS.map(|(dx, dy)| self.wrapped_cell(face, x + dx, y + dy).unwrap_or(cell))
+    }
+
+    #[inline(always)]
     pub fn direction(&self, cell: usize) -> DVec3 {
         let (face, x, y) = self.position(cell);
         let tangents = &self.centre_tangents;
@@ -136,7 +146,7 @@ impl Grid {
     }
 
     /// The neighbour that one of [`Self::STEPS`] leads to.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, cell: usize, step: usize) -> Option<usize> {
         let ((face, x, y), (dx, dy)) = (self.position(cell), Self::STEPS.get(step)?);
         self.wrapped_cell(face, x + dx, y + dy)
@@ -155,7 +165,17 @@ impl Grid {
         self.cell(face, at.x, at.y)
     }
 
-    #[inline]
+    /// The first of the four cells whose centres lie around a place on a face, which may be past the
+    /// face's edge, and the share of the way to the last.
+    #[inline(always)]
+    pub fn between_cells(&self, chart: glam::DVec2) -> (IVec2, glam::Vec2) {
+        let at = chart * f64::from(self.edge_cells()) - 0.5;
+        // Truncation is far cheaper than `floor`.
+        let low = at.as_ivec2() - IVec2::new((at.x < 0.0).into(), (at.y < 0.0).into());
+        (low, (at - low.as_dvec2()).as_vec2())
+    }
+
+    #[inline(always)]
     pub fn area_m2(&self, cell: usize) -> f64 {
         let (_, x, y) = self.position(cell);
         let [x2, y2] = [x, y].map(|i| self.centre_tangents[i as usize].powi(2));

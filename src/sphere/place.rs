@@ -12,14 +12,21 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    #[inline(always)]
     pub fn new(direction: DVec3) -> Self {
         let (face, chart) = Face::locate(direction);
         Self { direction, face, chart }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chart_on(&self, face: Face) -> DVec2 {
-        if face == self.face { self.chart } else { face.chart(self.direction) }
+        if face == self.face { self.chart } else { self.chart_on_other(face) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn chart_on_other(&self, face: Face) -> DVec2 {
+        face.chart(self.direction)
     }
 
     /// Equal only for the very same place.

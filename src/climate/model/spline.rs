@@ -14,9 +14,10 @@ impl Taps {
     #[inline(always)]
     pub fn new(east: f32, north: f32, width: usize) -> Self {
         let axis = |share: f32, count: usize| {
-            let position = share * count as f32;
-            let pixel = (position as usize).min(count - 1);
-            let past = position - pixel as f32;
+            let position = share * count as i32 as f32;
+            // Casts to and from `usize` are slow.
+            let pixel = (position as i32).clamp(0, count as i32 - 1);
+            let (past, pixel) = (position - pixel as f32, pixel as usize);
             let (before, after) = (0.5 * (1.0 - past) * (1.0 - past), 0.5 * past * past);
             (pixel, [before, 1.0 - before - after, after])
         };

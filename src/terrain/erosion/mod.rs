@@ -8,12 +8,14 @@
 mod local;
 mod rivers;
 
+use rayon::prelude::*;
+
 pub(super) use self::local::worn_region;
-use self::rivers::Reach;
+use self::rivers::{Ranked, Reach};
 use super::tools::filters::{halve, resize, update};
 use super::tools::geometry::cell_km;
 use crate::base::hash::Seed;
-use crate::base::math::{lerp, ramp};
+use crate::base::math::{at_least, lerp, ramp};
 use crate::sphere::{Field, Grid};
 use crate::{Progress, Result};
 
@@ -57,9 +59,12 @@ impl Erosion<'_> {
         let grid = first_m.grid();
         let is_sea: Vec<bool> = first_m.iter().map(|&metres| metres <= BASE_LEVEL_M).collect();
         let is_shore =
-            |&cell: &usize| !is_sea[cell] && grid.neighbours(cell).any(|other| is_sea[other]);
-        let shore: Vec<u32> =
-            (0..grid.cell_count()).filter(is_shore).map(|cell| cell as u32).collect();
+            |&cell: &usize| !is_sea[cell] && grid.around(cell).iter().any(|&other| is_sea[other]);
+        let shore: Vec<u32> = (0..grid.cell_count())
+            .into_par_iter()
+            .filter(is_shore)
+            .map(|cell| cell as u32)
+            .collect();
         let mut surface_m = self.start_from_coarser(first_m)?;
         if shore.is_empty() {
             return Ok(surface_m);
@@ -70,8 +75,13 @@ impl Erosion<'_> {
             if step > 0 {
                 surface_m = stream.lift_and_creep(&surface_m, first_m, &is_sea);
             }
-            let reaches = rivers::route(&surface_m, &is_sea, &shore, self.key);
-            stream.cut_and_fill(&mut surface_m, &reaches);
+            let Ranked { rank, surface_m: mut ranked_m, reaches } =
+                rivers::route(&surface_m, &is_sea, &shore, self.key);
+            stream.cut_and_fill(&mut ranked_m, &reaches);
+            update(&mut surface_m, |cell, metres| match rank[cell] {
+                0 => metres,
+                rank => ranked_m[rank as usize],
+            });
             let level_share = (grid.edge_cells() as f32 / self.finest as f32).powi(2);
             self.progress
                 .advance(0.4 + 0.55 * level_share * lerp(0.25, 1.0, step as f32 / steps as f32))?;
@@ -122,15 +132,17 @@ impl Stream {
         first_m: &Field<f32>,
         is_sea: &[bool],
     ) -> Field<f32> {
-        let grid = surface_m.grid();
-        Field::from_fn(grid, |cell| {
-            let here_m = surface_m[cell];
-            if is_sea[cell] {
-                return here_m;
+        Field::from_rows(surface_m.grid(), |first, row| {
+            let (width, [south, here, north]) = (row.len(), surface_m.rows_around(first, 0.0));
+            let (first_m, is_sea) = (&first_m[first..][..width], &is_sea[first..][..width]);
+            let sides =
+                [&here[2..], &north[1..], &here[..], &south[1..]].map(|side| &side[..width]);
+            for (x, (height_m, &here_m)) in row.iter_mut().zip(&here[1..]).enumerate() {
+                let side_m = |side: usize| at_least(sides[side][x], BASE_LEVEL_M);
+                let around_m = (side_m(0) + side_m(1) + side_m(2) + side_m(3)) / 4.0;
+                let land_m = self.lifted_and_crept(here_m, around_m, first_m[x]);
+                *height_m = if is_sea[x] { here_m } else { land_m };
             }
-            let around_m =
-                grid.sides(cell).iter().map(|&s| surface_m[s].max(BASE_LEVEL_M)).sum::<f32>() / 4.0;
-            self.lifted_and_crept(here_m, around_m, first_m[cell])
         })
     }
 

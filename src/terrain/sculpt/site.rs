@@ -185,7 +185,7 @@ pub(super) fn by_piece(
     let piece = |start: usize| {
         let [x, y, z] = [&points.x, &points.y, &points.z]
             .map(|axis| axis[start..points.count().min(start + PIECE)].to_vec());
-        values_of(&Points { x, y, z, spacing_km: points.spacing_km })
+        values_of(&Points::new([x, y, z], points.spacing_km))
     };
     (0..points.count()).into_par_iter().step_by(PIECE).flat_map_iter(piece).collect()
 }

@@ -43,10 +43,21 @@ pub(super) fn inland_km(
     if sources.is_empty() {
         sources.push(grid.cell_at(dice.place().as_dvec3()));
     }
-    let reached = spread(grid, sources.into_iter().map(|cell| (cell, 0.0)), |_, time, from, to| {
+    let arrive = |_, time: f32, from: usize, to: usize| {
         time + resistance[to] * chord_km(places[from], places[to])
-    });
-    let reached = break_into_blocks(&reached.time, &warped, &mut dice);
+    };
+    let [large, small] = [(260, 0.35, 0.45), (1500, 0.45, 0.22)]
+        .map(|(count, wholeness, chance)| Blocks::new(count, wholeness, chance, &mut dice));
+    let (reached, (in_large, in_small)) = rayon::join(
+        || spread(grid, sources.into_iter().map(|cell| (cell, 0.0)), arrive).time,
+        || {
+            rayon::join(
+                || nearest(grid, &large.sites).source,
+                || nearest(grid, &small.sites).source,
+            )
+        },
+    );
+    let reached = small.broken(&large.broken(&reached, &in_large, &warped), &in_small, &warped);
 
     let realm_share = realm.iter().flatten().count() as f64 / grid.cell_count() as f64;
     let fill = (1.08 * recipe.land / realm_share.max(0.01)).min(0.97);
@@ -120,19 +131,31 @@ fn resistance(
 }
 
 /// Crust breaks along old seams, so a block tends to stay or go whole. That makes coasts angular.
-fn break_into_blocks(reached: &Field<f32>, warped: &Field<Vec3>, dice: &mut Dice) -> Field<f32> {
-    let grid = reached.grid();
-    let mut broken = reached.clone();
-    for (blocks, wholeness, chance) in [(260, 0.35, 0.45), (1500, 0.45, 0.22)] {
-        let sites: Vec<Vec3> = (0..blocks).map(|_| dice.place()).collect();
-        let block_of = nearest(grid, &sites).source;
-        let levels: Vec<f32> = sites.iter().map(|site| broken.nearest(site.as_dvec3())).collect();
-        let luck: Vec<f32> =
-            sites.iter().map(|_| libm::expf(dice.between(-chance, chance))).collect();
-        broken = Field::from_fn(grid, |cell| {
-            let block = block_of.nearest(warped[cell].as_dvec3()) as usize;
-            lerp(broken[cell], levels[block].min(2.5 * broken[cell]), wholeness) * luck[block]
-        });
+struct Blocks {
+    sites: Vec<Vec3>,
+    luck: Vec<f32>,
+    wholeness: f32,
+}
+
+impl Blocks {
+    fn new(count: usize, wholeness: f32, chance: f32, dice: &mut Dice) -> Self {
+        let sites = (0..count).map(|_| dice.place()).collect();
+        let luck = (0..count).map(|_| libm::expf(dice.between(-chance, chance))).collect();
+        Self { sites, luck, wholeness }
     }
-    broken
+
+    fn broken(
+        &self,
+        reached: &Field<f32>,
+        block_of: &Field<u32>,
+        warped: &Field<Vec3>,
+    ) -> Field<f32> {
+        let levels: Vec<f32> =
+            self.sites.iter().map(|site| reached.nearest(site.as_dvec3())).collect();
+        Field::from_fn(reached.grid(), |cell| {
+            let block = block_of.nearest(warped[cell].as_dvec3()) as usize;
+            lerp(reached[cell], levels[block].min(2.5 * reached[cell]), self.wholeness)
+                * self.luck[block]
+        })
+    }
 }

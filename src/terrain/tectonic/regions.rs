@@ -34,7 +34,8 @@ impl Regions {
         let converging = boundaries.iter().flat_map(|b| b.path.iter().zip(&b.closing));
         let fronts: Vec<Vec3> =
             converging.filter(|&(_, &closing)| closing > 0.15).map(|(&p, _)| p).collect();
-        let front_km = nearest(grid, &fronts).time;
+        let (front_km, ocean_floor_m) =
+            rayon::join(|| nearest(grid, &fronts).time, || ocean_floor_m(seed, layout, ridge_axes));
         let activity = Field::from_fn(grid, |cell| smoothstep(900.0, 350.0, front_km[cell]));
 
         let [wild, stand, shelf] = [("wild", 3600.0), ("stand", 4200.0), ("shelf", 2600.0)]
@@ -52,13 +53,7 @@ impl Regions {
                 95.0 * libm::expf(0.6 * shelf[cell].min(1.8) + 1.3 * (0.5 - stand[cell]));
             lerp(quiet_km.min(380.0), 22.0, activity[cell])
         });
-        Self {
-            wildness,
-            stand,
-            shelf_km,
-            activity,
-            ocean_floor_m: ocean_floor_m(seed, layout, ridge_axes),
-        }
+        Self { wildness, stand, shelf_km, activity, ocean_floor_m }
     }
 }
 

@@ -8,8 +8,12 @@ use crate::sphere::{Field, Grid};
 
 /// Changes every value in place, in parallel.
 pub(crate) fn update(field: &mut Field<f32>, change: impl Fn(usize, f32) -> f32 + Sync) {
-    let cells = field.par_iter_mut().enumerate().with_min_len(4096);
-    cells.for_each(|(cell, value)| *value = change(cell, *value));
+    const CELLS_A_TASK: usize = 4096;
+    field.par_chunks_mut(CELLS_A_TASK).enumerate().for_each(|(task, values)| {
+        for (i, value) in values.iter_mut().enumerate() {
+            *value = change(task * CELLS_A_TASK + i, *value);
+        }
+    });
 }
 
 /// The means of blocks of 2 × 2 cells.
@@ -32,12 +36,6 @@ pub(crate) fn resize(field: &Field<f32>, grid: &Grid) -> Field<f32> {
     }
 }
 
-/// The mean of the four cells that share a side with this one.
-#[inline]
-pub(crate) fn mean_of_sides(field: &Field<f32>, cell: usize) -> f32 {
-    field.grid().sides(cell).iter().map(|&side| field[side]).sum::<f32>() / 4.0
-}
-
 /// Close to a Gaussian blur, at a cost that does not grow with its width.
 pub(crate) fn blur(field: &Field<f32>, sigma_km: f32) -> Field<f32> {
     let grid = field.grid();
@@ -51,8 +49,14 @@ pub(crate) fn blur(field: &Field<f32>, sigma_km: f32) -> Field<f32> {
     let mut blurred = field.clone();
     for _ in 0..passes as usize {
         let rate = 2.0 * variance / passes;
-        blurred =
-            Field::from_fn(grid, |c| blurred[c] + rate * (mean_of_sides(&blurred, c) - blurred[c]));
+        blurred = Field::from_rows(grid, |first, row| {
+            let [south, here, north] = blurred.rows_around(first, 0.0);
+            let sides = [&here[2..], &north[1..], &here[..], &south[1..]];
+            let [east, north, west, south] = sides.map(|side| &side[..row.len()]);
+            for (x, (value, &own)) in row.iter_mut().zip(&here[1..]).enumerate() {
+                *value = own + rate * ((east[x] + north[x] + west[x] + south[x]) / 4.0 - own);
+            }
+        });
     }
     blurred
 }

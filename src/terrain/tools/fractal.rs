@@ -87,14 +87,13 @@ impl Warp {
     }
 
     pub fn apply(&self, points: &Points, km: f32) -> Points {
-        let [x, y, z] = self.0.each_ref().map(|fractal| fractal.over(points));
-        let mut moved = points.clone();
+        let [mut x, mut y, mut z] = self.0.each_ref().map(|fractal| fractal.over(points));
         for i in 0..points.count() {
             let place =
                 (points.get(i) + Vec3::new(x[i], y[i], z[i]) * (km / RADIUS_KM)).normalize();
-            (moved.x[i], moved.y[i], moved.z[i]) = place.into();
+            (x[i], y[i], z[i]) = place.into();
         }
-        moved
+        Points::new([x, y, z], points.spacing_km)
     }
 }
 

@@ -1,8 +1,11 @@
 //! Square blocks of cells, so that hot loops run over short flat arrays.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::clusters::{Clusters, ball};
 use super::geometry::cell_km;
 use crate::sphere::{Face, Field, Grid};
 
@@ -14,16 +17,24 @@ pub(crate) struct Patch<'a> {
 }
 
 /// Places, one array for each axis.
-#[derive(Clone)]
 pub(crate) struct Points {
     pub x: Vec<f32>,
     pub y: Vec<f32>,
     pub z: Vec<f32>,
     /// How far apart they are. Anything finer is left out.
     pub spacing_km: f32,
+    clusters: OnceLock<Clusters>,
 }
 
 impl Points {
+    pub fn new([x, y, z]: [Vec<f32>; 3], spacing_km: f32) -> Self {
+        Self { x, y, z, spacing_km, clusters: OnceLock::new() }
+    }
+
+    pub(super) fn clusters(&self) -> &Clusters {
+        self.clusters.get_or_init(|| Clusters::of(self))
+    }
+
     pub fn count(&self) -> usize {
         self.x.len()
     }
@@ -40,9 +51,7 @@ impl Points {
 
     /// The centre and radius of a ball that holds them all.
     pub fn bounds(&self) -> (Vec3, f32) {
-        let centre = self.get(0).midpoint(self.get(self.count() - 1));
-        let distances = (0..self.count()).map(|i| self.get(i).distance_squared(centre));
-        (centre, distances.fold(0.0, f32::max).sqrt())
+        ball([&self.x, &self.y, &self.z])
     }
 }
 
@@ -57,7 +66,7 @@ impl Patch<'_> {
     pub fn points(&self) -> Points {
         let places: Vec<Vec3> = self.cells().map(|c| self.grid.direction(c).as_vec3()).collect();
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|place| place[axis]).collect());
-        Points { x, y, z, spacing_km: cell_km(self.grid) }
+        Points::new([x, y, z], cell_km(self.grid))
     }
 
     /// Reads a field of any resolution through a cubic B-spline, which leaves no creases.

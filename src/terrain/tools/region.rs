@@ -112,7 +112,7 @@ impl Region {
     pub fn points(&self) -> Points {
         let places = self.each(|i| self.place(i));
         let [x, y, z] = [0, 1, 2].map(|axis| places.iter().map(|place| place[axis]).collect());
-        Points { x, y, z, spacing_km: cell_km(&self.grid) }
+        Points::new([x, y, z], cell_km(&self.grid))
     }
 
     fn place(&self, index: usize) -> Vec3 {

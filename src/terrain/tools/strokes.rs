@@ -2,12 +2,16 @@
 
 use glam::Vec3;
 
+use super::clusters::{CLUSTER, Clusters};
 use super::geometry::RADIUS_KM;
 use super::patch::Points;
-use crate::base::simd::{apply, vectorised};
+use crate::base::math::{at_least, at_most};
+use crate::base::simd::{apply, find_in, vectorised};
 
 /// How far outside its edge an outline is measured.
 pub(crate) const OUTLINE_REACH_KM: f32 = 800.0;
+/// A share of a height that is far more than its rounding.
+const HEIGHT_SLACK: f32 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
@@ -77,8 +81,8 @@ impl Strokes {
 
     pub fn over(&self, points: &Points) -> Vec<f32> {
         let is_outline = self.profile == Profile::Outline;
-        let mut values = vec![if is_outline { -OUTLINE_REACH_KM } else { 0.0 }; points.count()];
-        let (centre, radius) = points.bounds();
+        let (clusters, mut segments) = (points.clusters(), Vec::new());
+        let (centre, radius) = clusters.bounds;
         let radius = radius + points.spacing_km / RADIUS_KM;
         // A stroke thinner than the spacing is spread out, as averaging over a cell would.
         let widen = |node: Node| match is_outline {
@@ -95,60 +99,119 @@ impl Strokes {
                     self.reach(&from).max(self.reach(&to)) + from.place.distance(to.place) / 2.0;
                 let is_near = from.place.midpoint(to.place).distance(centre) < radius + reach;
                 if is_near && (is_outline || from.height.max(to.height) > 0.0) {
-                    draw(self.profile, widen(from), widen(to), points, &mut values);
+                    segments.push(Segment::new(widen(from), widen(to)));
                 }
+            }
+        }
+        let mut values = vec![self.profile.least(); points.count()];
+        if !segments.is_empty() {
+            let drawn = draw(self.profile, &segments, clusters);
+            for (&index, &value) in clusters.indices.as_flattened().iter().zip(drawn.as_flattened())
+            {
+                values[index as usize] = value;
             }
         }
         values
     }
 }
 
+impl Profile {
+    /// Its value far from any stroke.
+    fn least(self) -> f32 {
+        if self == Self::Outline { -OUTLINE_REACH_KM } else { 0.0 }
+    }
+
+    /// Its value `km` from the spine. It grows with the radius and the height, and falls with `km`.
+    #[inline(always)]
+    fn at(self, km: f32, radius_km: f32, height: f32) -> f32 {
+        let steepness = if self == Self::Table { 2.2 } else { 1.0 };
+        let inside = within_unit(steepness * (1.0 - km / radius_km));
+        match self {
+            Self::Peak => height * inside * inside * (1.6 - 0.6 * inside),
+            Self::Dome | Self::Table => height * inside * inside * (3.0 - 2.0 * inside),
+            Self::Outline => radius_km - km,
+        }
+    }
+}
+
 /// `clamp` would do, but is not always inlined, and then the loop around it is not vectorised.
 #[inline(always)]
 fn within_unit(value: f32) -> f32 {
-    let value = if value > 0.0 { value } else { 0.0 };
-    if value < 1.0 { value } else { 1.0 }
+    at_most(at_least(value, 0.0), 1.0)
 }
 
+#[derive(Clone, Copy)]
+struct Segment {
+    from: Node,
+    to: Node,
+    span: Vec3,
+    /// The span over its squared length.
+    along: Vec3,
+}
+
+impl Segment {
+    fn new(from: Node, to: Node) -> Self {
+        let span = to.place - from.place;
+        Self { from, to, span, along: span / span.length_squared().max(1e-12) }
+    }
+
+    /// How far away a place is, and the share of the way along at which it is nearest.
+    #[inline(always)]
+    fn measure(&self, x: f32, y: f32, z: f32) -> (f32, f32) {
+        let Self { from, span, along, .. } = self;
+        let (x, y, z) = (x - from.place.x, y - from.place.y, z - from.place.z);
+        let t = within_unit(x * along.x + y * along.y + z * along.z);
+        let (x, y, z) = (x - span.x * t, y - span.y * t, z - span.z * t);
+        ((x * x + y * y + z * z).sqrt() * RADIUS_KM, t)
+    }
+}
+
+/// Each profile gets loops of its own.
 #[apply(vectorised)]
-fn draw(profile: Profile, from: Node, to: Node, points: &Points, values: &mut [f32]) {
-    let span = to.place - from.place;
-    let along = span / span.length_squared().max(1e-12);
-    macro_rules! draw_with {
-        (|$km:ident, $radius:ident, $height:ident| $value:expr) => {
-            for (value, (x, y, z)) in values.iter_mut().zip(points.coordinates()) {
-                let (x, y, z) = (x - from.place.x, y - from.place.y, z - from.place.z);
-                let t = within_unit(x * along.x + y * along.y + z * along.z);
-                let (x, y, z) = (x - span.x * t, y - span.y * t, z - span.z * t);
-                let $km = (x * x + y * y + z * z).sqrt() * RADIUS_KM;
-                let $radius = from.radius_km + (to.radius_km - from.radius_km) * t;
-                let $height = from.height + (to.height - from.height) * t;
-                let drawn = $value;
-                *value = if drawn > *value { drawn } else { *value };
-            }
-        };
-    }
+fn draw(profile: Profile, segments: &[Segment], clusters: &Clusters) -> Vec<[f32; CLUSTER]> {
     match profile {
-        Profile::Peak => {
-            draw_with!(|km, radius, height| {
-                let inside = within_unit(1.0 - km / radius);
-                height * inside * inside * (1.6 - 0.6 * inside)
-            });
-        }
-        Profile::Dome => {
-            draw_with!(|km, radius, height| {
-                let inside = within_unit(1.0 - km / radius);
-                height * inside * inside * (3.0 - 2.0 * inside)
-            });
-        }
-        Profile::Table => {
-            draw_with!(|km, radius, height| {
-                let inside = within_unit(2.2 * (1.0 - km / radius));
-                height * inside * inside * (3.0 - 2.0 * inside)
-            });
-        }
-        Profile::Outline => {
-            draw_with!(|km, radius, _height| radius - km);
+        Profile::Peak => draw_as(Profile::Peak, segments, clusters),
+        Profile::Dome => draw_as(Profile::Dome, segments, clusters),
+        Profile::Table => draw_as(Profile::Table, segments, clusters),
+        Profile::Outline => draw_as(Profile::Outline, segments, clusters),
+    }
+}
+
+/// Branch and bound: a segment is drawn on a cluster only if the most that it could give is over
+/// the least that some segment is sure to.
+#[inline(always)]
+fn draw_as(profile: Profile, segments: &[Segment], clusters: &Clusters) -> Vec<[f32; CLUSTER]> {
+    let (count, [x, y, z]) = (clusters.members.len(), &clusters.centres);
+    let (x, y, z, radii_km) = (&x[..count], &y[..count], &z[..count], &clusters.radii_km[..count]);
+    let (mut floors, mut excesses) = (vec![profile.least(); count], vec![0.0; count]);
+    for segment in segments {
+        let (Segment { from, to, .. }, floors) = (*segment, &mut floors[..count]);
+        let (radius_km, height) = (from.radius_km.min(to.radius_km), from.height.min(to.height));
+        for i in 0..count {
+            let km = segment.measure(x[i], y[i], z[i]).0 + radii_km[i];
+            floors[i] =
+                at_least(profile.at(km, radius_km, height * (1.0 - HEIGHT_SLACK)), floors[i]);
         }
     }
+    let (mut values, mut reached) = (vec![[profile.least(); CLUSTER]; count], Vec::new());
+    for &segment in segments {
+        let (Segment { from, to, .. }, excesses) = (segment, &mut excesses[..count]);
+        let (radius_km, height) = (from.radius_km.max(to.radius_km), from.height.max(to.height));
+        for (i, floor) in floors[..count].iter().enumerate() {
+            let km = segment.measure(x[i], y[i], z[i]).0 - radii_km[i];
+            excesses[i] = profile.at(km, radius_km, height * (1.0 + HEIGHT_SLACK)) - floor;
+        }
+        find_in(excesses, |excess| excess > 0.0, &mut reached);
+        for &cluster in &reached {
+            let ([x, y, z], mut highest) = (clusters.members[cluster], values[cluster]);
+            for i in 0..CLUSTER {
+                let (km, t) = segment.measure(x[i], y[i], z[i]);
+                let radius_km = from.radius_km + (to.radius_km - from.radius_km) * t;
+                let height = from.height + (to.height - from.height) * t;
+                highest[i] = at_least(profile.at(km, radius_km, height), highest[i]);
+            }
+            values[cluster] = highest;
+        }
+    }
+    values
 }
