@@ -139,23 +139,32 @@ fn cover(
     ruggedness: &Raster,
 ) -> Vec<Cover> {
     let (width, height) = (ground_m.size().x as usize, ground_m.size().y as usize);
-    let mut cover = vec![Cover::default(); width * height];
-    for (y, cover) in cover.chunks_exact_mut(width).enumerate() {
+    let mut cover: Vec<Cover> = Vec::with_capacity(width * height);
+    // Most of the sea is like this.
+    let is_even = plain.is_uniformly_at_most(OUTSIDE) && exposure.is_uniform();
+    // Whole words first, since stores five bytes apart do not vectorise.
+    let mut pairs = vec![0u16; width];
+    for y in 0..height {
+        if is_even && y > 0 {
+            cover.extend_from_within(..width);
+            continue;
+        }
         let [ground_m, plain, aridity, exposure, ruggedness] =
             [ground_m, plain, aridity, exposure, ruggedness].map(|raster| &raster.row(y)[..width]);
-        for x in 0..width {
+        for (x, pair) in pairs[..width].iter_mut().enumerate() {
             // The flattest floodplains of humid land, and all that lie by the sea, drain badly.
             let soggy = ramp(0.005, 0.002, ruggedness[x]) * ramp(0.4, 0.0, aridity[x]);
             let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x]))
                 * ramp(0.1, 0.6, plain[x])
                 * ramp(0.5, -0.3, exposure[x]);
             let watered = lerp((0.6 - 0.2 * exposure[x]) * ramp(-0.6, 0.3, plain[x]), 1.0, marsh);
-            cover[x] = Cover {
-                watered: byte(255.0 * watered),
-                exposure: byte(128.0 + 127.0 * exposure[x]),
-                ..Cover::default()
-            };
+            *pair = u16::from(byte(255.0 * watered))
+                | u16::from(byte(128.0 + 127.0 * exposure[x])) << 8;
         }
+        cover.extend(pairs.iter().map(|pair| {
+            let [watered, exposure] = pair.to_le_bytes();
+            Cover { watered, exposure, ..Cover::default() }
+        }));
     }
     cover
 }

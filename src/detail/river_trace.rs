@@ -8,7 +8,7 @@ use super::sheet::Patch;
 use super::stamp::{Segment, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
 use crate::base::math::at_most;
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 
 /// A claim on a sample is one number, which the least wins: its distance, then its segment's index.
 const INDEX_BITS: u32 = 17;
@@ -48,15 +48,16 @@ pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec
     let none = NearestRiver { offset: [0.0; 2], distance: RIVER_RANGE, discharge_m3s: 0.0 };
     let mut rivers = vec![none; frame.size().element_product() as usize];
     let rows = rivers.chunks_exact_mut(frame.size().x as usize).enumerate();
+    let mut columns = Vec::new();
     for (y, rivers) in rows.filter(|_| !claims.is_uniform()) {
-        for (x, (river, claim)) in rivers.iter_mut().zip(claims.row(y)).enumerate() {
-            if *claim != UNCLAIMED {
-                let (segment, discharge_m3s) =
-                    &segments[claim.to_bits() as usize % (1 << INDEX_BITS)];
-                let offset: Vec2 = segment.offset_from(IVec2::new(x as i32, y as i32));
-                let (distance, discharge_m3s) = (offset.length(), *discharge_m3s);
-                *river = NearestRiver { offset: offset.to_array(), distance, discharge_m3s };
-            }
+        let claims = claims.row(y);
+        find_in(claims, |claim| claim != UNCLAIMED, &mut columns);
+        for &x in &columns {
+            let (segment, discharge_m3s) =
+                &segments[claims[x].to_bits() as usize % (1 << INDEX_BITS)];
+            let offset: Vec2 = segment.offset_from(IVec2::new(x as i32, y as i32));
+            let (distance, discharge_m3s) = (offset.length(), *discharge_m3s);
+            rivers[x] = NearestRiver { offset: offset.to_array(), distance, discharge_m3s };
         }
     }
     rivers

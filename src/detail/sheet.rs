@@ -12,6 +12,7 @@ use super::landscape::Landscape;
 use super::raster::Raster;
 use super::refine::Scale;
 use super::subdivision::{Rule, STENCIL};
+use crate::base::simd::{Batch3, gathered};
 use crate::sphere::{Face, Place, TileId};
 
 /// Samples kept around a tile. A sample depends on the parent level up to about 25 samples away, and the
@@ -85,12 +86,35 @@ impl Patch {
 
     /// A function from a sample's position in this patch to its place.
     pub fn directions(&self) -> impl Fn(usize, usize) -> DVec3 + use<> {
-        let (face, intervals) = (self.face, f64::from(self.face_intervals()));
+        let DirectionBatches { face, xs, ys } = self.direction_batches();
+        move |x, y| face.direction_from_tangents(xs[x], ys[y])
+    }
+
+    /// The same for up to a batch of samples in one row.
+    pub fn direction_batches(&self) -> DirectionBatches {
+        let intervals = f64::from(self.face_intervals());
         let tangents = |low: i32, high: i32| -> Vec<f64> {
             (low..=high).map(|i| Face::tangent(f64::from(i) / intervals)).collect()
         };
         let (xs, ys) = (tangents(self.min.x, self.max.x), tangents(self.min.y, self.max.y));
-        move |x, y| face.direction_from_tangents(xs[x], ys[y])
+        DirectionBatches { face: self.face, xs, ys }
+    }
+}
+
+pub(super) struct DirectionBatches {
+    face: Face,
+    xs: Vec<f64>,
+    ys: Vec<f64>,
+}
+
+impl DirectionBatches {
+    #[inline(always)]
+    pub fn at(&self, columns: &[usize], y: usize) -> Batch3<f64> {
+        let (xs, y) = (gathered(&self.xs, columns), self.ys[y]);
+        Batch3::from_fn(
+            #[inline(always)]
+            |i| self.face.direction_from_tangents(xs[i], y),
+        )
     }
 }
 

@@ -68,12 +68,12 @@ impl Segment {
     const REACH_SAMPLES: i32 = 16;
 
     /// `None` if the segment is far from the patch.
-    #[inline]
+    #[inline(always)]
     pub fn new(patch: &Patch, from: &Place, to: &Place) -> Option<Self> {
-        Self::flat(patch, from, to).map(|flat| flat.on_ground(patch, from))
+        Some(Self::flat(patch, from, to)?.on_ground(patch, from))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_ground(self, patch: &Patch, from: &Place) -> Self {
         Self { shear: patch.face.shear(from.direction), ..self }
     }

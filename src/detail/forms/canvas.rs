@@ -204,8 +204,13 @@ pub(super) fn cells_near(
         (((patch.min >> shift) - margin).max(least), ((patch.max >> shift) + margin).min(most));
     let mut cells = Vec::new();
     for y in low.y..=high.y {
-        let row = (low.x..=high.x).filter_map(|x| grid.wrapped_cell(patch.face, x, y));
-        cells.extend(row.filter(|&cell| is_wanted(cell)));
+        for x in low.x..high.x + 1 {
+            if let Some(cell) = grid.wrapped_cell(patch.face, x, y)
+                && is_wanted(cell)
+            {
+                cells.push(cell);
+            }
+        }
     }
     cells.sort_unstable();
     cells

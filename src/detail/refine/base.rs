@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Scale;
-use crate::base::hash::smooth_noise;
+use crate::base::hash::smooth_noises;
 use crate::base::math::{at_least, ramp, smoothstep};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{BATCH, apply, find_in, vectorised};
 use crate::climate::plants::moisture;
 use crate::detail::landscape::Landscape;
 use crate::detail::raster::Raster;
@@ -28,7 +28,7 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch, landscape: &Arc<Landscape>
     let rain_mm = at_corners(&world.climate.annual_rain_mm, &patch);
     let mean_c = at_corners(&world.climate.mean_temperature_c, &patch);
     let per_relief_m = 1.0 / (VALLEY_SIDE_M * cell_relief_factor(&world.grid));
-    let direction = patch.directions();
+    let (directions, mut columns) = (patch.direction_batches(), Vec::new());
     let sand_seas_a_radian = world.grid.radius_m() / SAND_SEA_M;
     let mut sandy = vec![0.0; width];
     for y in 0..patch.size().y as usize {
@@ -50,12 +50,16 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch, landscape: &Arc<Landscape>
                 * smoothstep(0.0, 8.0, mean_c[x])
                 * open_air;
         }
-        for (x, sandy) in sandy.iter().enumerate().filter(|(_, sandy)| **sandy > 0.4) {
-            let place = direction(x, y) * sand_seas_a_radian;
-            let noise =
-                smooth_noise(scale.key, place).x + 0.4 * smooth_noise(scale.key, place * 3.3).y;
-            sheet.sand.row_mut(y)[x] =
-                OUTSIDE + ramp(0.4, 0.9, *sandy) * (2.9 + 3.0 * noise).max(0.0);
+        find_in(&sandy, |sandy| sandy > 0.4, &mut columns);
+        for columns in columns.chunks(BATCH) {
+            let places = directions.at(columns, y).map(|place| place * sand_seas_a_radian);
+            let broad = smooth_noises(scale.key, &places);
+            let fine = smooth_noises(scale.key, &places.map(|place| place * 3.3));
+            for (i, &x) in columns.iter().enumerate() {
+                let noise = broad.get(i).x + 0.4 * fine.get(i).y;
+                sheet.sand.row_mut(y)[x] =
+                    OUTSIDE + ramp(0.4, 0.9, sandy[x]) * (2.9 + 3.0 * noise).max(0.0);
+            }
         }
     }
     sheet

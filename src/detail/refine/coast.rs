@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::Scale;
 use crate::base::hash::{hash1, hash2, signed};
 use crate::base::math::{at_most, lerp, ramp};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 use crate::detail::sheet::Sheet;
 
 /// The coast drifts with noise whose bumps are this many samples apart, by up to so many samples.
@@ -20,7 +20,7 @@ pub(super) fn shift(scale: &Scale, sheet: &mut Sheet) {
     let patch = sheet.patch;
     let padded_m = sheet.rock_m.crop(IVec2::NEG_ONE, patch.size() + 2);
     let (key, width) = (hash1(scale.key, u32::from(patch.face.0)), patch.size().x as usize);
-    let mut nearness = vec![0.0; width];
+    let (mut nearness, mut columns) = (vec![0.0; width], Vec::new());
     for y in 0..patch.size().y as usize {
         let near = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
         let (south, west, here, east, north) =
@@ -34,7 +34,8 @@ pub(super) fn shift(scale: &Scale, sheet: &mut Sheet) {
             let near = ramp(2.5, 0.5, here[x].abs() / (rise_m(x) + 1e-3));
             nearness[x] = if lowest_m < 0.0 { near } else { 0.0 };
         }
-        for (x, nearness) in nearness.iter().enumerate().filter(|(_, near)| **near > 0.0) {
+        find_in(&nearness, |near| near > 0.0, &mut columns);
+        for &x in &columns {
             let at = patch.min + IVec2::new(x as i32, y as i32);
             let toward = |axis: u32, before: f32, after: f32| {
                 let drift = drift(hash1(key, axis), at);
@@ -42,7 +43,7 @@ pub(super) fn shift(scale: &Scale, sheet: &mut Sheet) {
             };
             let drifted_m = toward(1, west[x], east[x]) + toward(2, south[x], north[x]);
             let jitter_m = rise_m(x) * signed(hash2(key, at.x, at.y));
-            let share = nearness * (0.4 + 0.7 * ramp(0.005, 0.05, sheet.ruggedness.row(y)[x]));
+            let share = nearness[x] * (0.4 + 0.7 * ramp(0.005, 0.05, sheet.ruggedness.row(y)[x]));
             sheet.rock_m.row_mut(y)[x] += share * (DRIFT * drifted_m + JITTER * jitter_m);
         }
     }

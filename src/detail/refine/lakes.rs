@@ -10,7 +10,7 @@ use super::{FIRST_CARVED, Scale};
 use crate::Water;
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, at_most, lerp, ramp};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
@@ -39,11 +39,12 @@ pub(in crate::detail) fn each_in_room(
     least: f32,
     mut visit: impl FnMut(IVec2, f32, &Lake),
 ) {
-    let is_empty = room.is_uniformly_at_most(least);
+    let (is_empty, mut columns) = (room.is_uniformly_at_most(least), Vec::new());
     for y in (0..room.size().y).filter(|_| !is_empty) {
-        for (x, &room) in room.row(y as usize).iter().enumerate().filter(|(_, room)| **room > least)
-        {
-            let at = IVec2::new(x as i32, y);
+        let row = room.row(y as usize);
+        find_in(row, |room| room > least, &mut columns);
+        for &x in &columns {
+            let (at, room) = (IVec2::new(x as i32, y), row[x]);
             if let Some(lake) = scale.world.hydrology.lakes.get(id.get(at) as u32) {
                 visit(at, room, lake);
             }

@@ -1,9 +1,10 @@
 //! The forms that the rock gives: the ridges of folded beds, the benches of level ones, and karst.
 
 use super::Scale;
-use super::structure::grained_noise;
+use super::structure::grained;
+use crate::base::hash::smooth_noises;
 use crate::base::math::{at_least, at_most, lerp, ramp, smoothstep};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{BATCH, Batch3, apply, find_in, gathered, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::sheet::Sheet;
 
@@ -46,22 +47,30 @@ pub(super) fn fold(scale: &Scale, sheet: &mut Sheet) {
         return;
     }
     let across_m = sheet.landscape.raster(&patch, |land| land.across_m);
-    let (direction, key) = (patch.directions(), scale.world.recipe.seed_for("folds").key());
+    let (directions, mut columns) = (patch.direction_batches(), Vec::new());
+    let key = scale.world.recipe.seed_for("folds").key();
     let along = scale.world.grid.radius_m() / f64::from(FOLD_ALONG_M);
     let per_width = 1.0 / (FOLD_WIDTH + FOLD_WIDENING * 1e-3 * scale.spacing_m);
     for y in 0..patch.size().y as usize {
         let (across_m, fill_m) = (across_m.row(y), sheet.fill_m.row(y));
         let rock_m = sheet.rock_m.row_mut(y);
-        for (x, height_m) in height_m.row(y).iter().enumerate().filter(|(_, m)| **m > 0.0) {
-            let noise =
-                grained_noise(key, direction(x, y) * along, across_m[x] * (1.0 / FOLD_ACROSS_M));
-            let flank = at_least(1.0 - noise.x.abs() * per_width, 0.0);
-            let ridge = flank * (0.6 + 0.4 * flank) * at_least(1.0 + 0.9 * noise.y, 0.0);
-            let dry_m = at_least(at_least(rock_m[x], fill_m[x]), 0.0);
-            // Hard beds stand out of the basins too.
-            let height_m = at_most(*height_m, 2.0 * dry_m);
-            let root_m = lerp(rock_m[x], fill_m[x], flank * ramp(0.0, 60.0, height_m));
-            rock_m[x] = at_least(rock_m[x], root_m) + height_m * (ridge - 0.15);
+        let height_m = height_m.row(y);
+        find_in(height_m, |height_m| height_m > 0.0, &mut columns);
+        for columns in columns.chunks(BATCH) {
+            let (places, across_m) = (directions.at(columns, y), gathered(across_m, columns));
+            let warp =
+                |i: usize| grained(places.get(i) * along, across_m[i] * (1.0 / FOLD_ACROSS_M));
+            let noises = smooth_noises(key, &Batch3::from_fn(warp));
+            for (i, &x) in columns.iter().enumerate() {
+                let noise = noises.get(i);
+                let flank = at_least(1.0 - noise.x.abs() * per_width, 0.0);
+                let ridge = flank * (0.6 + 0.4 * flank) * at_least(1.0 + 0.9 * noise.y, 0.0);
+                let dry_m = at_least(at_least(rock_m[x], fill_m[x]), 0.0);
+                // Hard beds stand out of the basins too.
+                let height_m = at_most(height_m[x], 2.0 * dry_m);
+                let root_m = lerp(rock_m[x], fill_m[x], flank * ramp(0.0, 60.0, height_m));
+                rock_m[x] = at_least(rock_m[x], root_m) + height_m * (ridge - 0.15);
+            }
         }
     }
 }

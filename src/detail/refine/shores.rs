@@ -6,9 +6,9 @@
 use glam::{IVec2, Vec2};
 
 use super::Scale;
-use crate::base::hash::smooth_noise;
+use crate::base::hash::smooth_noises;
 use crate::base::math::{at_least, at_most, lerp, ramp};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{BATCH, apply, find_in, vectorised};
 use crate::detail::forms::SHORES_SHOWN_M;
 use crate::detail::raster::Raster;
 use crate::detail::sheet::Sheet;
@@ -27,8 +27,10 @@ const RUGGEDNESS: [f32; 2] = [0.005, 0.04];
 pub(super) fn indent(scale: &Scale, sheet: &mut Sheet, level_m: &Raster) {
     let size = sheet.patch.size();
     let (width, padded_m) = (size.x as usize, sheet.ground_m.crop(IVec2::NEG_ONE, size + 2));
-    let (direction, [_, x_axis, y_axis]) = (sheet.patch.directions(), sheet.patch.face.axes());
+    let (directions, [_, x_axis, y_axis]) =
+        (sheet.patch.direction_batches(), sheet.patch.face.axes());
     let (mut nearness, mut slope) = (vec![0.0; width], vec![0.0; width]);
+    let mut columns = Vec::new();
     for y in 0..size.y as usize {
         let row = |dx: usize, dy: usize| &padded_m.row(y + dy)[dx..][..width];
         let (south, west, here, east, north) =
@@ -48,14 +50,19 @@ pub(super) fn indent(scale: &Scale, sheet: &mut Sheet, level_m: &Raster) {
         if scale.spacing_m < SHORES_SHOWN_M[0] {
             sheet.slope.row_mut(y).copy_from_slice(&slope);
         }
-        for (x, &near) in nearness.iter().enumerate().filter(|(_, near)| **near > 0.0) {
-            let at = IVec2::new(x as i32, y as i32);
-            let rugged = ramp(RUGGEDNESS[0], RUGGEDNESS[1], sheet.ruggedness.get(at));
-            let strength = lerp(SMOOTH, RAGGED, at_least(rugged, at_most(level_m[x], 1.0)));
-            let noise = smooth_noise(!scale.key, direction(x, y) / (BAYS * scale.spacing_radians));
-            let shift = Vec2::new(noise.dot(x_axis.as_vec3()), noise.dot(y_axis.as_vec3()));
-            let shift = (shift * strength * near).clamp_length_max(1.0);
-            ground_m[x] += beside_m(&padded_m, at + 1, shift) - here[x];
+        find_in(&nearness, |near| near > 0.0, &mut columns);
+        for columns in columns.chunks(BATCH) {
+            let bays =
+                directions.at(columns, y).map(|place| place / (BAYS * scale.spacing_radians));
+            let noises = smooth_noises(!scale.key, &bays);
+            for (i, &x) in columns.iter().enumerate() {
+                let (at, noise) = (IVec2::new(x as i32, y as i32), noises.get(i));
+                let rugged = ramp(RUGGEDNESS[0], RUGGEDNESS[1], sheet.ruggedness.get(at));
+                let strength = lerp(SMOOTH, RAGGED, at_least(rugged, at_most(level_m[x], 1.0)));
+                let shift = Vec2::new(noise.dot(x_axis.as_vec3()), noise.dot(y_axis.as_vec3()));
+                let shift = (shift * strength * nearness[x]).clamp_length_max(1.0);
+                ground_m[x] += beside_m(&padded_m, at + 1, shift) - here[x];
+            }
         }
     }
 }

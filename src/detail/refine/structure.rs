@@ -6,9 +6,9 @@
 use glam::DVec3;
 
 use super::{Scale, VALLEY_SIDE_M};
-use crate::base::hash::smooth_noise;
+use crate::base::hash::smooth_noises;
 use crate::base::math::{at_least, at_most, lerp, ramp};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{BATCH, Batch3, apply, find_in, gathered, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Sheet};
@@ -48,10 +48,10 @@ const SAND_DEPTH_M: f32 = 250.0;
 /// Samples within which a river sets the height of the fill.
 const FILL_REACH: f32 = 2.8;
 
-/// Noise that is drawn out along the grain of the land, by a warp of its domain.
+/// A warp of the domain that draws noise out along the grain of the land.
 #[inline(always)]
-pub(super) fn grained_noise(key: u32, along: DVec3, across: f32) -> glam::Vec3 {
-    smooth_noise(key, along + DVec3::new(0.6, 0.0, 0.8) * f64::from(across))
+pub(super) fn grained(along: DVec3, across: f32) -> DVec3 {
+    along + DVec3::new(0.6, 0.0, 0.8) * f64::from(across)
 }
 
 /// Sets the rock and the fill, from the interpolated cells in `rock_m`.
@@ -128,7 +128,7 @@ pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, above: &Sheet, reaches: &[
 /// Where ranges stand, and where the land is rugged. Both are broad, so the level above holds them.
 #[inline(always)]
 fn noises(scale: &Scale, above: &Sheet) -> [Raster; 2] {
-    let (patch, direction) = (&above.patch, above.patch.directions());
+    let (patch, directions) = (&above.patch, above.patch.direction_batches());
     let across_m = above.landscape.raster(patch, |land| land.across_m);
     let grain = above
         .landscape
@@ -139,14 +139,21 @@ fn noises(scale: &Scale, above: &Sheet) -> [Raster; 2] {
     let along = per_radian(ALONG_M * width_m / ACROSS_M);
     let massifs = per_radian(MASSIF_M.max(narrowest_m));
     let [mut ranges, mut rugged] = [(); 2].map(|()| Raster::dense(patch.size(), 0.0));
+    let mut columns = Vec::new();
     for y in 0..patch.size().y as usize {
-        let (ranges, rugged) = (ranges.row_mut(y), rugged.row_mut(y));
-        for (x, _) in above.rock_m.row(y).iter().enumerate().filter(|(_, m)| **m > SHELF_M) {
-            let place = direction(x, y);
-            let grained = grained_noise(scale.key, place * along, across_m.row(y)[x] / width_m);
-            let round = smooth_noise(!scale.key, place * massifs);
-            ranges[x] = lerp(round.x + 0.4 * grained.y, grained.x + 0.4 * round.y, grain.row(y)[x]);
-            rugged[x] = round.z + 0.5 * grained.z;
+        let (ranges, rugged, grain) = (ranges.row_mut(y), rugged.row_mut(y), grain.row(y));
+        find_in(above.rock_m.row(y), |rock_m| rock_m > SHELF_M, &mut columns);
+        for columns in columns.chunks(BATCH) {
+            let (places, across_m) =
+                (directions.at(columns, y), gathered(across_m.row(y), columns));
+            let warped = Batch3::from_fn(|i| grained(places.get(i) * along, across_m[i] / width_m));
+            let grained = smooth_noises(scale.key, &warped);
+            let round = smooth_noises(!scale.key, &places.map(|place| place * massifs));
+            for (i, &x) in columns.iter().enumerate() {
+                let (grained, round) = (grained.get(i), round.get(i));
+                ranges[x] = lerp(round.x + 0.4 * grained.y, grained.x + 0.4 * round.y, grain[x]);
+                rugged[x] = round.z + 0.5 * grained.z;
+            }
         }
     }
     [ranges, rugged]

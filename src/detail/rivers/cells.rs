@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::{DVec3, IVec2};
 
 use crate::World;
+use crate::base::simd::BATCH;
 use crate::detail::sheet::Patch;
 
 /// The cells with a river under some patches, and `margin` cells around them, in the grid's order:
@@ -30,6 +31,8 @@ pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i3
 pub(in crate::detail) struct RecentCells<'w, T> {
     world: &'w World,
     slots: Vec<Cell<Option<(usize, T)>>>,
+    /// Whether most cells will be asked for, so that a batch of them is worth making at once.
+    is_dense: bool,
 }
 
 impl<'w, T: Copy> RecentCells<'w, T> {
@@ -37,13 +40,23 @@ impl<'w, T: Copy> RecentCells<'w, T> {
     const ROWS: i32 = 8;
 
     pub fn new(world: &'w World) -> Self {
-        Self { world, slots: vec![Cell::new(None); (Self::COLUMNS * Self::ROWS) as usize] }
+        let slots = vec![Cell::new(None); (Self::COLUMNS * Self::ROWS) as usize];
+        Self { world, slots, is_dense: false }
+    }
+
+    pub fn dense_if(self, is_dense: bool) -> Self {
+        Self { is_dense, ..self }
+    }
+
+    #[inline]
+    fn slot(&self, cell: usize) -> &Cell<Option<(usize, T)>> {
+        let (_, x, y) = self.world.grid.position(cell);
+        &self.slots[(y % Self::ROWS * Self::COLUMNS + x % Self::COLUMNS) as usize]
     }
 
     #[inline]
     pub fn get(&self, cell: usize, make: impl FnOnce() -> T) -> T {
-        let (_, x, y) = self.world.grid.position(cell);
-        let slot = &self.slots[(y % Self::ROWS * Self::COLUMNS + x % Self::COLUMNS) as usize];
+        let slot = self.slot(cell);
         if let Some((_, value)) = slot.get().filter(|held| held.0 == cell) {
             return value;
         }
@@ -55,6 +68,14 @@ impl<'w, T: Copy> RecentCells<'w, T> {
 
 impl RecentCells<'_, DVec3> {
     pub fn junction(&self, cell: usize) -> DVec3 {
-        self.get(cell, || self.world.hydrology.junctions.place(cell))
+        self.get(cell, || {
+            let (junctions, first) = (&self.world.hydrology.junctions, cell - cell % BATCH);
+            if !self.is_dense {
+                return junctions.place(cell);
+            }
+            let places = junctions.places_from(first);
+            (0..BATCH).for_each(|i| self.slot(first + i).set(Some((first + i, places.get(i)))));
+            places.get(cell - first)
+        })
     }
 }

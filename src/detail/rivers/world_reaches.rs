@@ -25,7 +25,9 @@ pub(in crate::detail) fn world_reaches(
 ) -> Vec<Reach> {
     let water = &world.hydrology;
     let mut reaches = Vec::with_capacity(cells.len() * 5 / 4);
-    let (places, vertices) = (RecentCells::new(world), RecentCells::new(world));
+    // Deltas come with the level at which every cell has its river.
+    let places = RecentCells::new(world).dense_if(with_deltas);
+    let vertices = RecentCells::new(world);
     let junction = |cell: usize| vertices.get(cell, || junction(world, &places, cell));
     for &cell in cells {
         let from = junction(cell);
