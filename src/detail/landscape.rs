@@ -60,9 +60,10 @@ impl Landscape {
         });
         let span = |steps: &[(usize, f32)]| steps[0].0..steps[steps.len() - 1].0 + 2;
         let row = |y: usize| &cells.characters[y * cells.size.x as usize..][span(&columns)];
-        let values: Vec<Vec<f32>> = span(&rows).map(|y| row(y).iter().map(&of).collect()).collect();
-        match values.iter().flatten().all(|&value| value == values[0][0]) {
-            true => Raster::uniform(patch.size(), values[0][0]),
+        let mut values = Vec::with_capacity(span(&rows).len() * span(&columns).len());
+        span(&rows).for_each(|y| values.extend(row(y).iter().map(&of)));
+        match values.iter().all(|&value| value == values[0]) {
+            true => Raster::uniform(patch.size(), values[0]),
             false => spread(&values, &columns, &rows),
         }
     }
@@ -73,8 +74,7 @@ impl Cells {
         let (min, size) = (patch.min - 1, patch.size() + 1);
         let mut characters = Vec::with_capacity(size.element_product() as usize);
         for y in min.y..=patch.max.y {
-            let cell = |x: i32| world.cell_character(patch.face, IVec2::new(x, y));
-            characters.extend((min.x..=patch.max.x).map(cell));
+            world.row_characters(patch.face, (min.x..=patch.max.x, y), &mut characters);
         }
         Self { face: patch.face, level: patch.level, min, size, characters }
     }
@@ -90,20 +90,18 @@ impl Cells {
 
 /// Bilinear. `values` starts at the first column's and the first row's cell.
 #[apply(vectorised)]
-fn spread(values: &[Vec<f32>], columns: &[(usize, f32)], rows: &[(usize, f32)]) -> Raster {
-    let widen = |values: &Vec<f32>| -> Vec<f32> {
-        let between = |&(x, share): &(usize, f32)| {
-            lerp(values[x - columns[0].0], values[x - columns[0].0 + 1], share)
-        };
-        columns.iter().map(between).collect()
-    };
-    let wide: Vec<Vec<f32>> = values.iter().map(widen).collect();
-    let mut raster = Raster::dense(IVec2::new(columns.len() as i32, rows.len() as i32), 0.0);
-    for (y, &(cell, share)) in rows.iter().enumerate() {
-        let ends = wide[cell - rows[0].0].iter().zip(&wide[cell - rows[0].0 + 1]);
-        for (value, (&south, &north)) in raster.row_mut(y).iter_mut().zip(ends) {
-            *value = lerp(south, north, share);
-        }
+fn spread(values: &[f32], columns: &[(usize, f32)], rows: &[(usize, f32)]) -> Raster {
+    let (first, width) = (columns[0].0, columns.len());
+    let mut wide = Vec::with_capacity(width * (rows[rows.len() - 1].0 + 2 - rows[0].0));
+    for values in values.chunks_exact(columns[width - 1].0 + 2 - first) {
+        wide.extend(columns.iter().map(|&(x, share)| {
+            let ends = &values[x - first..][..2];
+            lerp(ends[0], ends[1], share)
+        }));
     }
-    raster
+    Raster::from_rows(IVec2::new(width as i32, rows.len() as i32), |y, row| {
+        let (cell, share) = rows[y];
+        let (south, north) = wide[(cell - rows[0].0) * width..][..2 * width].split_at(width);
+        row.extend(south.iter().zip(north).map(|(&south, &north)| lerp(south, north, share)));
+    })
 }

@@ -34,6 +34,19 @@ impl Raster {
         raster
     }
 
+    /// `add_row` appends one row at a time, so that no value is written twice.
+    #[inline(always)]
+    pub fn from_rows(size: IVec2, mut add_row: impl FnMut(usize, &mut Vec<f32>)) -> Self {
+        let (width, height) = (size.x as usize, size.y as usize);
+        let stride = width + LANES;
+        let mut values = Vec::with_capacity(stride * height);
+        for y in 0..height {
+            add_row(y, &mut values);
+            values.resize((y + 1) * stride, 0.0);
+        }
+        Self { values, stride, width, height }
+    }
+
     pub fn size(&self) -> IVec2 {
         IVec2::new(self.width as i32, self.height as i32)
     }
@@ -133,12 +146,11 @@ impl Raster {
 
     /// The greater of two rasters' values at each sample.
     pub fn higher(&self, other: &Self) -> Self {
-        let mut higher = self.clone();
-        for y in 0..self.height {
-            let pairs = higher.row_mut(y).iter_mut().zip(other.row(y));
-            pairs.for_each(|(value, &other)| *value = at_least(*value, other));
-        }
-        higher
+        Self::from_rows(self.size(), |y, row| {
+            row.extend(
+                self.row(y).iter().zip(other.row(y)).map(|(&own, &other)| at_least(own, other)),
+            );
+        })
     }
 
     /// A part of this raster. Past its edges the slope is continued, by reflection through the edge.

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use super::raster::Raster;
 use super::refine::{Scale, Window};
 use super::sheet::Patch;
-use super::stamp::{Segment, each_lane};
+use super::stamp::{Runs, Segment, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
 use crate::base::math::at_most;
 use crate::base::simd::{apply, find_in, vectorised};
@@ -21,12 +21,14 @@ const GREATEST_PRECEDENCE: f32 = 1.2;
 pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiver> {
     let segments = segments(scale, window, frame);
     let mut claims = Raster::uniform(frame.size(), UNCLAIMED);
+    let mut runs = Runs::default();
     for ((segment, discharge_m3s), index) in segments.iter().zip(0..1 << INDEX_BITS) {
         let precedence = 0.16 * libm::logf(discharge_m3s / scale.least_drawn_m3s());
         let handicap = 0.1 + GREATEST_PRECEDENCE - precedence.min(GREATEST_PRECEDENCE);
         let mut claims = claims.lanes_mut();
         segment.stamp(
             RIVER_RANGE,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let before = claims.get(run);

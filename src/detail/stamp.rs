@@ -33,6 +33,10 @@ pub(super) struct Run {
     pub distance: [f32; LANES],
 }
 
+/// Room for a stamp's runs. Stamps share one, since clearing it would take a tenth of their time.
+#[derive(Default)]
+pub(super) struct Runs([Run; ROWS_AT_ONCE]);
+
 /// A raster, borrowed for one stamp. Using it calls no function, which would spill the stamp's
 /// vector registers on every run.
 pub(super) struct Lanes<V> {
@@ -121,7 +125,7 @@ impl Segment {
 
     /// Runs may hold samples beyond `radius`, and `visit` must leave those as they are.
     #[inline(always)]
-    pub fn stamp(&self, radius: f32, mut visit: impl FnMut(&Run)) {
+    pub fn stamp(&self, radius: f32, Runs(runs): &mut Runs, mut visit: impl FnMut(&Run)) {
         let [xx, xy, yy] = self.shear;
         let extent = Vec2::new((xy * xy + yy * yy).sqrt() / (xx * yy), 1.0 / yy) * radius;
         // The offset of 64 makes truncation round down.
@@ -131,7 +135,7 @@ impl Segment {
         let run = Vec2::new(xx * self.run.x + xy * self.run.y, yy * self.run.y);
         let projector = run / (run.length_squared() + 1e-12);
 
-        let (mut x, mut runs) = (low.x, [Run::default(); ROWS_AT_ONCE]);
+        let mut x = low.x;
         while x <= high.x {
             let mut dx = [0.0; LANES];
             for (i, dx) in dx.iter_mut().enumerate() {

@@ -1,11 +1,14 @@
 //! The character of the landscape at each place: what its setting, rock, climate and past ice make
 //! of the land below the cells. It is derived from the saved layers and the seed, and never stored.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec3, IVec2};
 
 use super::World;
 use super::regions::Region;
 use crate::base::math::{at_least, at_most, lerp, ramp, smoothstep};
+use crate::base::simd::{BATCH, apply, vectorised};
 use crate::climate::plants::moisture;
 use crate::hydrology::glaciation;
 use crate::sphere::Face;
@@ -97,8 +100,43 @@ impl World {
     }
 
     /// The character of a cell, whose position may lie past the face's edges.
-    #[inline]
     pub(crate) fn cell_character(&self, face: Face, position: IVec2) -> Character {
+        self.site(face, position).map_or_else(|seabed| seabed, |site| site.character())
+    }
+
+    /// Adds the characters of some cells of one row.
+    pub(crate) fn row_characters(
+        &self,
+        face: Face,
+        (columns, y): (RangeInclusive<i32>, i32),
+        found: &mut Vec<Character>,
+    ) {
+        let (mut sites, mut slots, mut count) = ([Site::default(); BATCH], [0; BATCH], 0);
+        for x in columns.clone() {
+            match self.site(face, IVec2::new(x, y)) {
+                Err(seabed) => found.push(seabed),
+                Ok(site) => {
+                    (sites[count], slots[count]) = (site, found.len());
+                    found.push(Character::default());
+                    count += 1;
+                }
+            }
+            if count == BATCH || (count > 0 && x == *columns.end()) {
+                let made = slots.iter().zip(characters(&sites)).take(std::mem::take(&mut count));
+                made.for_each(|(&slot, character)| found[slot] = character);
+            }
+        }
+    }
+
+    /// Whether a cell is higher than all its neighbours.
+    #[inline(always)]
+    pub(crate) fn is_top(&self, cell: usize) -> bool {
+        self.regions.is_top(cell)
+    }
+
+    /// Deep seabed has no site, and gives its character at once.
+    #[inline(always)]
+    fn site(&self, face: Face, position: IVec2) -> Result<Site, Character> {
         let size = self.grid.edge_cells();
         let (face, at) = match position.cmpge(IVec2::ZERO).all() && position.max_element() < size {
             true => (face, position),
@@ -113,12 +151,12 @@ impl World {
         let relief_m = self.hydrology.relief_m[cell] / self.regions.relief_factor;
         let height_m = self.terrain.elevation_m[cell];
         if height_m < DEEP_SEA_M {
-            return Character { relief_m, ..Character::default() };
+            return Err(Character { relief_m, ..Character::default() });
         }
         let mean_c = self.climate.mean_temperature_c[cell];
         let lake = self.hydrology.lakes.at(cell);
         let region = self.regions.at(face, at);
-        let site = Site {
+        Ok(Site {
             height_m: at_least(height_m, 0.0),
             relief_m,
             mean_c,
@@ -128,15 +166,23 @@ impl World {
                 mean_c - ICE_FLOW_K * ramp(80.0, 260.0, region.deviation_m),
             ),
             ruggedness: self.recipe.roughness as f32,
-        };
-        Character {
             flooded: f32::from(lake.is_some_and(|lake| !lake.is_regional())),
-            ..site.character(&region)
-        }
+            region,
+        })
     }
 }
 
+#[apply(vectorised)]
+fn characters(sites: &[Site; BATCH]) -> [Character; BATCH] {
+    let mut characters = [Character::default(); BATCH];
+    for i in 0..BATCH {
+        characters[i] = sites[i].character();
+    }
+    characters
+}
+
 /// What one cell says of itself.
+#[derive(Clone, Copy, Default)]
 struct Site {
     height_m: f32,
     /// As the cell's own slopes suggest.
@@ -146,11 +192,14 @@ struct Site {
     ice: f32,
     /// The recipe's factor on roughness.
     ruggedness: f32,
+    flooded: f32,
+    region: Region,
 }
 
 impl Site {
     #[inline(always)]
-    fn character(&self, region: &Region) -> Character {
+    fn character(&self) -> Character {
+        let region = &self.region;
         let aridity = smoothstep(0.6, 0.15, self.moisture) * smoothstep(-6.0, 2.0, self.mean_c);
         let standing = (self.height_m - region.mean_m) / (region.deviation_m + 90.0);
         // Ice digs out the low ground that rivers would fill.
@@ -197,7 +246,7 @@ impl Site {
             buried: lerp(buried, 1.0, 0.55 * (1.0 - upland) * (1.0 - youth)),
             hardness: (1.5 * region.hardness).clamp(-1.0, 1.0),
             sediment,
-            flooded: 0.0,
+            flooded: self.flooded,
             across_m: region.across_m,
         }
     }

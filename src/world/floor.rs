@@ -22,8 +22,7 @@ impl World {
     /// Bilinear between the cells.
     pub(crate) fn floor_m(&self, direction: DVec3) -> f32 {
         let (grid, (face, chart)) = (&self.grid, Face::locate(direction));
-        let at = chart * f64::from(grid.edge_cells()) - 0.5;
-        let (low, share) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let (low, share) = grid.between_cells(chart);
         let floor_m = |dx: i32, dy: i32| {
             let cell = grid.wrapped_cell(face, low.x + dx, low.y + dy);
             self.cell_floor_m(cell.unwrap_or_else(|| grid.cell_at(direction)))

@@ -1,10 +1,11 @@
 //! What a landscape owes to the region around it: the lie of the land, and the kind of rock.
 
 use glam::IVec2;
+use rayon::prelude::*;
 
 use crate::Recipe;
 use crate::base::hash::smooth_noise;
-use crate::base::math::lerp;
+use crate::base::math::{at_least, lerp};
 use crate::hydrology::cell_relief_factor;
 use crate::sphere::{Face, Field, Grid};
 use crate::terrain::blur;
@@ -18,6 +19,8 @@ const GRAIN_TO_KM: f32 = 450.0;
 /// The distances over which the rock changes.
 const PROVINCE_M: f64 = 520_000.0;
 const OUTCROP_M: f64 = 190_000.0;
+/// No row of cells is shorter.
+const TOPS_A_WORD: usize = u32::BITS as usize;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Region {
@@ -39,6 +42,8 @@ pub(crate) struct Regions {
     block: i32,
     /// How relief across a cell compares with relief across 20 km.
     pub(super) relief_factor: f32,
+    /// A bit for each cell that is higher than all its neighbours.
+    tops: Vec<u32>,
 }
 
 impl Regions {
@@ -73,22 +78,29 @@ impl Regions {
                 hardness: outcrop.z,
             }
         });
-        Self { regions, block, relief_factor: cell_relief_factor(cells) }
+        Self { regions, block, relief_factor: cell_relief_factor(cells), tops: tops(elevation_m) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_top(&self, cell: usize) -> bool {
+        self.tops[cell / TOPS_A_WORD] >> (cell % TOPS_A_WORD) & 1 == 1
+    }
+
+    /// The region at a position or, in a corner's missing quadrant, the cell's own.
+    #[inline(always)]
+    fn corner(&self, face: Face, cell: IVec2, at: IVec2) -> &Region {
+        let grid = self.regions.grid();
+        let own = || grid.cell(face, cell.x / self.block, cell.y / self.block);
+        &self.regions[grid.wrapped_cell(face, at.x, at.y).unwrap_or_else(own)]
     }
 
     /// Bilinear, at the centre of one of the world's cells.
     #[inline(always)]
     pub(super) fn at(&self, face: Face, cell: IVec2) -> Region {
-        let grid = self.regions.grid();
         let at = (cell.as_vec2() + 0.5) / self.block as f32 + 0.5;
         let (low, share) = (at.as_ivec2() - 1, at - at.as_ivec2().as_vec2());
-        let corner = |step: IVec2| {
-            let (at, own) = (low + step, cell / self.block);
-            let region = grid.wrapped_cell(face, at.x, at.y);
-            &self.regions[region.unwrap_or_else(|| grid.cell(face, own.x, own.y))]
-        };
-        let (a, b) = (corner(IVec2::ZERO), corner(IVec2::X));
-        let (c, d) = (corner(IVec2::Y), corner(IVec2::ONE));
+        let (a, b) = (self.corner(face, cell, low), self.corner(face, cell, low + IVec2::X));
+        let (c, d) = (self.corner(face, cell, low + IVec2::Y), self.corner(face, cell, low + 1));
         let blend = |of: fn(&Region) -> f32| {
             lerp(lerp(of(a), of(b), share.x), lerp(of(c), of(d), share.x), share.y)
         };
@@ -102,6 +114,23 @@ impl Regions {
             hardness: blend(|region| region.hardness),
         }
     }
+}
+
+fn tops(elevation_m: &Field<f32>) -> Vec<u32> {
+    let width = elevation_m.grid().edge_cells() as usize;
+    let mut tops = vec![0; elevation_m.len() / TOPS_A_WORD];
+    tops.par_chunks_mut(width / TOPS_A_WORD).enumerate().for_each(|(row, words)| {
+        let rows_m = elevation_m.rows_around(row * width, f32::MIN);
+        let mut around_m = vec![f32::MIN; width];
+        for (dx, dy) in Grid::STEPS {
+            let beside_m = &rows_m[(dy + 1) as usize][(dx + 1) as usize..];
+            around_m.iter_mut().zip(beside_m).for_each(|(most, &m)| *most = at_least(*most, m));
+        }
+        for (x, (own_m, around_m)) in rows_m[1][1..].iter().zip(&around_m).enumerate() {
+            words[x / TOPS_A_WORD] |= u32::from(own_m > around_m) << (x % TOPS_A_WORD);
+        }
+    });
+    tops
 }
 
 /// A region's means of the land's height, of its square, and of the height with a little seabed.

@@ -63,12 +63,10 @@ fn room_m(scale: &Scale) -> f32 {
 #[inline(always)]
 fn is_top(scale: &Scale, cell: usize) -> bool {
     let (recipe, height_m) = (&scale.world.recipe, &scale.world.terrain.elevation_m);
-    // Every neighbour is looked at, since a branch for each could not be predicted.
-    let is_over = |all: bool, to: usize| all & ((height_m[to] < height_m[cell]) | (to == cell));
     // The classic methods raise lone hills that are no volcanoes.
-    (recipe.terrain == TerrainMethod::Tectonic || recipe.heightmap.is_some())
+    scale.world.is_top(cell)
+        && (recipe.terrain == TerrainMethod::Tectonic || recipe.heightmap.is_some())
         && height_m[cell] > DEEPEST_M
-        && scale.world.grid.around(cell).into_iter().fold(true, is_over)
 }
 
 fn lone_summit(scale: &Scale, cell: usize, room_m: f32) -> Option<Summit> {

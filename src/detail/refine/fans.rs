@@ -6,7 +6,7 @@ use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::Sheet;
-use crate::detail::stamp::{Segment, each_lane};
+use crate::detail::stamp::{Runs, Segment, each_lane};
 
 /// A fan's radius, in samples of the level at which its gully is born.
 const RADIUS: f32 = 5.0;
@@ -18,6 +18,7 @@ pub(super) fn spread(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     let is_new = |reach: &&Reach| {
         reach.section.fan_m > 0.0 && reach.section.birth_spacing_m == scale.spacing_m
     };
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(is_new) {
         let Some(apex) = Segment::new(&sheet.patch, &reach.to.place, &reach.to.place) else {
             continue;
@@ -25,6 +26,7 @@ pub(super) fn spread(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
         let mut fans_m = fans_m.lanes_mut();
         apex.stamp(
             RADIUS,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let before_m = fans_m.get(run);

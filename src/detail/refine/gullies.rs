@@ -7,7 +7,7 @@ use crate::base::simd::{apply, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::Patch;
-use crate::detail::stamp::{Segment, each_lane};
+use crate::detail::stamp::{Runs, Segment, each_lane};
 
 /// Coarser samples cannot show a gully.
 const WIDEST_SPACING_M: f32 = 100.0;
@@ -36,6 +36,7 @@ pub(super) fn cut(
     }
     let is_drawn =
         |reach: &&Reach| reach.discharge_m3s >= scale.least_drawn_m3s() && reach.lake == 0;
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(patch, &from.place, &to.place) else { continue };
@@ -44,6 +45,7 @@ pub(super) fn cut(
         let (land_m, rises_m, mut shown_m) = (land_m.lanes(), rises_m.lanes(), shown_m.lanes_mut());
         segment.stamp(
             NOTCH,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let (land_m, rises_m, before_m) =

@@ -14,7 +14,7 @@ use crate::base::simd::{apply, find_in, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
-use crate::detail::stamp::{LANES, Segment, each_lane};
+use crate::detail::stamp::{LANES, Runs, Segment, each_lane};
 use crate::hydrology::Lake;
 
 const REGIONAL_DEPTH: u8 = 4;
@@ -82,6 +82,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
     let (mut room, mut id, mut level_m) = (uniform(OUTSIDE), uniform(0.0), uniform(0.0));
     let (mut from_river, mut basin) = (uniform(0.0), uniform(OUTSIDE));
     let mut blocks = Blocks::new(patch);
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(|reach| reach.lake != 0) {
         let lake = scale
             .world
@@ -100,6 +101,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
             [&mut room, &mut id, &mut level_m, &mut from_river, &mut basin].map(Raster::lanes_mut);
         segment.stamp(
             room_of(from.max(to)) - OUTSIDE,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let half_width = each_lane(|i| lerp(from, to, run.along[i]));
@@ -133,6 +135,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
             let mut room = room.lanes_mut();
             segment.on_ground(patch, &reach.from.place).stamp(
                 WIDEST_ROOM,
+                &mut runs,
                 #[inline(always)]
                 |run| {
                     let (id, level_m) = (id.get(run), level_m.get(run));

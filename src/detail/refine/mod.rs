@@ -205,7 +205,9 @@ fn sheets(
             None => base::from_cells(scale, patch, landscape),
             Some((parent, above)) => shape_ground(scale, patch, (parent, above), reaches),
         };
-        let shaped_m = (scale.depth >= FIRST_CARVED).then(|| sheet.ground_m.clone());
+        // Without rivers, the first carved level has no deltas or lakes to hand down.
+        let may_change = scale.depth > FIRST_CARVED || !reaches.is_empty();
+        let shaped_m = (scale.depth >= FIRST_CARVED && may_change).then(|| sheet.ground_m.clone());
         if scale.depth >= FIRST_CARVED {
             valleys::draw_plains_and_channels(scale, &mut sheet, reaches);
         }

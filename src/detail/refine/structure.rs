@@ -12,7 +12,7 @@ use crate::base::simd::{BATCH, Batch3, apply, find_in, gathered, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Sheet};
-use crate::detail::stamp::{Segment, each_lane};
+use crate::detail::stamp::{Runs, Segment, each_lane};
 use crate::world::Character;
 
 /// Ranges and basins alternate over these distances along and across the grain, and at random.
@@ -59,10 +59,9 @@ pub(super) fn grained(along: DVec3, across: f32) -> DVec3 {
 pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, above: &Sheet, reaches: &[Reach]) {
     let (patch, width) = (sheet.patch, sheet.patch.size().x as usize);
     if sheet.rock_m.is_nowhere_above(0.0) {
-        sheet.fill_m = sheet.rock_m.clone();
-        for y in 0..patch.size().y as usize {
-            sheet.fill_m.row_mut(y).iter_mut().for_each(|fill_m| *fill_m *= SEA_FILL);
-        }
+        sheet.fill_m = Raster::from_rows(patch.size(), |y, row| {
+            row.extend(sheet.rock_m.row(y).iter().map(|rock_m| rock_m * SEA_FILL));
+        });
         return;
     }
     let (weights, sums_m) = river_heights(scale, sheet, reaches);
@@ -169,6 +168,7 @@ fn lift_m(land: &Character) -> f32 {
 fn river_heights(scale: &Scale, sheet: &Sheet, reaches: &[Reach]) -> (Raster, Raster) {
     let blank = Raster::uniform(sheet.patch.size(), 0.0);
     let (mut weights, mut sums_m) = (blank.clone(), blank);
+    let mut runs = Runs::default();
     for reach in reaches {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
@@ -177,6 +177,7 @@ fn river_heights(scale: &Scale, sheet: &Sheet, reaches: &[Reach]) -> (Raster, Ra
         let (mut weights, mut sums_m) = (weights.lanes_mut(), sums_m.lanes_mut());
         segment.stamp(
             FILL_REACH,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let weight = each_lane(|i| {

@@ -6,7 +6,7 @@ use crate::base::simd::{apply, vectorised};
 use crate::detail::channel_half_width_m;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Sheet};
-use crate::detail::stamp::{Segment, each_lane, shape};
+use crate::detail::stamp::{Runs, Segment, each_lane, shape};
 
 /// Lengths here are in samples. A shape is drawn at the one level where it is this wide or half.
 const WIDEST_SHAPE: f32 = 2.5;
@@ -20,6 +20,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
         let is_due = half_width > 0.5 * WIDEST_SHAPE && (half_width <= WIDEST_SHAPE || is_first);
         is_due.then_some(half_width.min(WIDEST_SHAPE))
     };
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(|reach| reach.lake == 0) {
         let is_new_delta = reach.in_delta && is_first;
         let plain =
@@ -33,6 +34,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
             let (mut plain, mut ground_m) = (sheet.plain.lanes_mut(), sheet.ground_m.lanes_mut());
             segment.stamp(
                 2.0 * half_width,
+                &mut runs,
                 #[inline(always)]
                 |run| {
                     let spread = |i: usize| {
@@ -67,6 +69,7 @@ pub(super) fn draw_plains_and_channels(scale: &Scale, sheet: &mut Sheet, reaches
                 (sheet.channel.lanes_mut(), sheet.channel_m3s.lanes_mut());
             segment.stamp(
                 2.0 * half_width,
+                &mut runs,
                 #[inline(always)]
                 |run| {
                     let inside = each_lane(|i| shape(run.distance[i], half_width));
@@ -95,6 +98,7 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     let least_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { LEAST_CUT_M } else { 0.0 };
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());
     let is_drawn = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
@@ -104,6 +108,7 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
         let (unseated_m, mut ground_m) = (unseated_m.lanes(), sheet.ground_m.lanes_mut());
         segment.stamp(
             bed + BANK,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let (unseated_m, before_m) = (unseated_m.get(run), ground_m.get(run));

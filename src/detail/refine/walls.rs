@@ -12,7 +12,7 @@ use crate::detail::channel_half_width_m;
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::Patch;
-use crate::detail::stamp::{LANES, Segment};
+use crate::detail::stamp::{LANES, Runs, Segment};
 
 /// Lengths here are in samples. A wall is cut this far from its stream, and inherited beyond.
 pub(in crate::detail) const WALL_REACH: f32 = 3.1;
@@ -113,6 +113,7 @@ pub(super) fn cut(
 ) -> Cuts {
     let away = Raster::uniform(patch.size(), WALL_REACH);
     let mut cuts = Cuts { kept_m: land_m.clone(), shown_m: land_m.clone(), away };
+    let mut runs = Runs::default();
     for reach in reaches {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(patch, &from.place, &to.place) else { continue };
@@ -125,6 +126,7 @@ pub(super) fn cut(
         let mut away = cuts.away.lanes_mut();
         segment.stamp(
             WALL_REACH,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let (land_m, bumps) = (land_m.get(run), bumps.get(run));

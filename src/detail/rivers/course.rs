@@ -137,8 +137,9 @@ impl Course {
     #[inline(always)]
     fn may_have_room(scale: &Scale, parent: &Window, mouth: &Place, heading: Vec3) -> bool {
         let Some(above) = parent.sheet(mouth.face) else { return false };
-        let run = |axis: Vec2| mouth.face.gradient(mouth.direction, axis).dot(heading);
-        let chart = Vec2::new(run(Vec2::X), run(Vec2::Y)).as_dvec2() * scale.spacing_radians;
+        let x = mouth.face.gradient(mouth.direction, Vec2::X).dot(heading);
+        let y = mouth.face.gradient(mouth.direction, Vec2::Y).dot(heading);
+        let chart = Vec2::new(x, y).as_dvec2() * scale.spacing_radians;
         let way = chart * (f64::from(SHORTEST_COURSE) / std::f64::consts::FRAC_PI_2);
         let at = above.patch.lattice(mouth.chart + way);
         2.0 * above.away.sample(above.patch.min, at) > 0.35 * SHORTEST_COURSE
