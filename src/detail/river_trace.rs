@@ -5,10 +5,10 @@ use glam::{IVec2, Vec2};
 use super::raster::Raster;
 use super::refine::{Scale, Window};
 use super::sheet::Patch;
-use super::stamp::{Segment, each_lane};
+use super::stamp::{Runs, Segment, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
 use crate::base::math::at_most;
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 
 /// A claim on a sample is one number, which the least wins: its distance, then its segment's index.
 const INDEX_BITS: u32 = 17;
@@ -21,12 +21,14 @@ const GREATEST_PRECEDENCE: f32 = 1.2;
 pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec<NearestRiver> {
     let segments = segments(scale, window, frame);
     let mut claims = Raster::uniform(frame.size(), UNCLAIMED);
+    let mut runs = Runs::default();
     for ((segment, discharge_m3s), index) in segments.iter().zip(0..1 << INDEX_BITS) {
         let precedence = 0.16 * libm::logf(discharge_m3s / scale.least_drawn_m3s());
         let handicap = 0.1 + GREATEST_PRECEDENCE - precedence.min(GREATEST_PRECEDENCE);
         let mut claims = claims.lanes_mut();
         segment.stamp(
             RIVER_RANGE,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let before = claims.get(run);
@@ -48,15 +50,16 @@ pub(super) fn trace_rivers(scale: &Scale, window: &Window, frame: &Patch) -> Vec
     let none = NearestRiver { offset: [0.0; 2], distance: RIVER_RANGE, discharge_m3s: 0.0 };
     let mut rivers = vec![none; frame.size().element_product() as usize];
     let rows = rivers.chunks_exact_mut(frame.size().x as usize).enumerate();
+    let mut columns = Vec::new();
     for (y, rivers) in rows.filter(|_| !claims.is_uniform()) {
-        for (x, (river, claim)) in rivers.iter_mut().zip(claims.row(y)).enumerate() {
-            if *claim != UNCLAIMED {
-                let (segment, discharge_m3s) =
-                    &segments[claim.to_bits() as usize % (1 << INDEX_BITS)];
-                let offset: Vec2 = segment.offset_from(IVec2::new(x as i32, y as i32));
-                let (distance, discharge_m3s) = (offset.length(), *discharge_m3s);
-                *river = NearestRiver { offset: offset.to_array(), distance, discharge_m3s };
-            }
+        let claims = claims.row(y);
+        find_in(claims, |claim| claim != UNCLAIMED, &mut columns);
+        for &x in &columns {
+            let (segment, discharge_m3s) =
+                &segments[claims[x].to_bits() as usize % (1 << INDEX_BITS)];
+            let offset: Vec2 = segment.offset_from(IVec2::new(x as i32, y as i32));
+            let (distance, discharge_m3s) = (offset.length(), *discharge_m3s);
+            rivers[x] = NearestRiver { offset: offset.to_array(), distance, discharge_m3s };
         }
     }
     rivers

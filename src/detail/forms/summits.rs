@@ -60,13 +60,13 @@ fn room_m(scale: &Scale) -> f32 {
     FARTHEST_M.min(FARTHEST_RADIANS * scale.world.grid.radius_m() as f32)
 }
 
-#[inline]
+#[inline(always)]
 fn is_top(scale: &Scale, cell: usize) -> bool {
     let (recipe, height_m) = (&scale.world.recipe, &scale.world.terrain.elevation_m);
     // The classic methods raise lone hills that are no volcanoes.
-    (recipe.terrain == TerrainMethod::Tectonic || recipe.heightmap.is_some())
+    scale.world.is_top(cell)
+        && (recipe.terrain == TerrainMethod::Tectonic || recipe.heightmap.is_some())
         && height_m[cell] > DEEPEST_M
-        && scale.world.grid.neighbours(cell).all(|to| height_m[to] < height_m[cell])
 }
 
 fn lone_summit(scale: &Scale, cell: usize, room_m: f32) -> Option<Summit> {

@@ -10,11 +10,11 @@ use super::{FIRST_CARVED, Scale};
 use crate::Water;
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, at_most, lerp, ramp};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 use crate::detail::raster::Raster;
 use crate::detail::rivers::Reach;
 use crate::detail::sheet::{OUTSIDE, Patch, Sheet};
-use crate::detail::stamp::{LANES, Segment, each_lane};
+use crate::detail::stamp::{LANES, Runs, Segment, each_lane};
 use crate::hydrology::Lake;
 
 const REGIONAL_DEPTH: u8 = 4;
@@ -39,11 +39,12 @@ pub(in crate::detail) fn each_in_room(
     least: f32,
     mut visit: impl FnMut(IVec2, f32, &Lake),
 ) {
-    let is_empty = room.is_uniformly_at_most(least);
+    let (is_empty, mut columns) = (room.is_uniformly_at_most(least), Vec::new());
     for y in (0..room.size().y).filter(|_| !is_empty) {
-        for (x, &room) in room.row(y as usize).iter().enumerate().filter(|(_, room)| **room > least)
-        {
-            let at = IVec2::new(x as i32, y);
+        let row = room.row(y as usize);
+        find_in(row, |room| room > least, &mut columns);
+        for &x in &columns {
+            let (at, room) = (IVec2::new(x as i32, y), row[x]);
             if let Some(lake) = scale.world.hydrology.lakes.get(id.get(at) as u32) {
                 visit(at, room, lake);
             }
@@ -81,6 +82,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
     let (mut room, mut id, mut level_m) = (uniform(OUTSIDE), uniform(0.0), uniform(0.0));
     let (mut from_river, mut basin) = (uniform(0.0), uniform(OUTSIDE));
     let mut blocks = Blocks::new(patch);
+    let mut runs = Runs::default();
     for reach in reaches.iter().filter(|reach| reach.lake != 0) {
         let lake = scale
             .world
@@ -99,6 +101,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
             [&mut room, &mut id, &mut level_m, &mut from_river, &mut basin].map(Raster::lanes_mut);
         segment.stamp(
             room_of(from.max(to)) - OUTSIDE,
+            &mut runs,
             #[inline(always)]
             |run| {
                 let half_width = each_lane(|i| lerp(from, to, run.along[i]));
@@ -132,6 +135,7 @@ fn claim(scale: &Scale, patch: &Patch, reaches: &[Reach], regional: bool) -> Cla
             let mut room = room.lanes_mut();
             segment.on_ground(patch, &reach.from.place).stamp(
                 WIDEST_ROOM,
+                &mut runs,
                 #[inline(always)]
                 |run| {
                     let (id, level_m) = (id.get(run), level_m.get(run));
