@@ -30,15 +30,17 @@ const DAY_SKY = vec3f(0.115, 0.155, 0.235);
 const AFTERGLOW = vec3f(0.04, 0.011, -0.008);
 // Enough to find the coasts by.
 const NIGHT_SKY = vec3f(0.0035, 0.005, 0.009);
+// Only this share of it shows in the air, or no star would.
+const NIGHT_GLOW = 0.15;
 const RESCATTERED_TINT = vec3f(1.0, 1.12, 1.08);
 // Cosines of the sun.
 const DAWN = vec2f(-0.16, 0.14);
 const AFTERGLOW_RISES = vec2f(-0.07, 0.02);
 const AFTERGLOW_FADES = vec2f(0.2, 0.02);
 const BAND_RISES = vec2f(0.22, 0.02);
-const BAND_HALVING = 0.042;
-const BAND_ABOVE = vec3f(0.3, 0.24, 0.07);
-const BAND_BELOW = vec3f(0.4, 0.11, 0.0);
+const BAND_HALVING = 0.031;
+const BAND_ABOVE = vec3f(0.3, 0.19, 0.03);
+const BAND_BELOW = vec3f(0.42, 0.08, -0.03);
 
 fn scale_height() -> f32 {
     return min(SCALE_HEIGHT_M / view.radius_m, MOST_SCALE_HEIGHT);
@@ -124,7 +126,7 @@ fn air_segment(start: AirPoint, end: AirPoint, up: vec3f, phase: vec2f, thicknes
     let dust = mix(1.0, DUSTY_PATH, along(DUSTY_SUN_COSINE, sun_cosine));
     let direct = exp(-depth_to_sun(density, sun_cosine) * dust);
     // Light that has been scattered before comes from the whole sky.
-    let diffuse = skylight(sun_cosine) * RESCATTERED_TINT;
+    let diffuse = (skylight(sun_cosine) - NIGHT_SKY * (1.0 - NIGHT_GLOW)) * RESCATTERED_TINT;
     let source = direct * (molecules * phase.x + haze * phase.y) + diffuse * (molecules + haze);
     let passed = exp(-depth);
     return Air(source * (1.0 - passed) / depth, passed);

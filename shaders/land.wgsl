@@ -57,7 +57,7 @@ fn near_share(grain: Grain) -> f32 {
 // Soil, with its grass, scrub or reeds.
 fn open_material(land: Land, bedrock: vec3f, grain: Grain) -> Material {
     let plants = low_plants_colour(land) * leaf_tint(land);
-    let crest = soft_limit(2.5 * land.site.ridge + 0.35 * grain.mosaic + 0.2 * grain.speckle, 1.0);
+    let crest = soft_limit(1.6 * land.site.ridge + 0.3 * (grain.mosaic + grain.speckle), 1.0);
     let soil = soil_colour(land, bedrock) * exp2(PAVEMENT_GAIN * (crest + 0.3) * near_share(grain));
     let dry = mix(soil, plants, land.layers.plants);
     let mottle = exp2(SPECKLE_GAIN * grain.speckle + MOSAIC_GAIN * grain.mosaic);
@@ -156,10 +156,11 @@ fn land_material(pixel: Pixel, land: Land, grain: Grain, works: Works) -> Materi
     material = mix_material(material, salt_material(grain), layers.salt);
     material = mix_material(material, Material(works.albedo, 0.3 * open.bump), works.share);
     let coarseness = 1.0 - 0.7 * max(layers.sand, layers.salt);
-    material.albedo = unweathered(material.albedo) * exp2(coarseness * GRIT_GAIN * grain.grit);
+    material.albedo *= exp2(coarseness * GRIT_GAIN * grain.grit);
     material.bump += coarseness * GRIT_BUMP * grain.grit_slope;
     material = underfoot(material, pixel.position, land, grain);
     material = mix_material(material, glacier_material(land, grain), layers.ice);
     let snow = mix(snow_in_sight(land), layers.snow, max(among_trees, works.share));
-    return mix_material(material, snow_material(grain, open.bump), snow);
+    material = mix_material(material, snow_material(grain, open.bump), snow);
+    return Material(unweathered(material.albedo), material.bump);
 }

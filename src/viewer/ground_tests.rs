@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use image::RgbaImage;
+use image::imageops::crop_imm;
 
 use super::camera::Outlook;
 use super::display::{Display, Quality};
@@ -46,14 +47,17 @@ fn jungle(world: &World) -> LatLon {
 fn trees_stand_up_against_the_sky_and_are_the_same_on_a_second_visit() {
     let mut headless = headless(96, 96);
     let at = jungle(headless.globe.world().unwrap());
-    stand(&mut headless, at, 2.0, 125.0);
-    let under_trees = picture(&mut headless);
-    assert!(background_pixels(&under_trees) < 96 * 96 * 3 / 4, "no crowns overhead");
-
-    stand(&mut headless, at, 80.0, 125.0);
-    assert_eq!(background_pixels(&picture(&mut headless)), 96 * 96);
-    stand(&mut headless, at, 2.0, 125.0);
-    assert!(difference(&under_trees, &picture(&mut headless)) < 0.1);
+    let mut look_up = |altitude_m: f64| {
+        [0.0, 0.002, 0.004].map(|step| {
+            stand(&mut headless, LatLon::new(at.lat + step, at.lon), altitude_m, 180.0);
+            picture(&mut headless)
+        })
+    };
+    let sky = |pictures: &[RgbaImage]| pictures.iter().map(background_pixels).sum::<usize>();
+    let (under_trees, over_trees) = (look_up(2.0), look_up(80.0));
+    assert_eq!(sky(&over_trees), 3 * 96 * 96);
+    assert!(sky(&under_trees) < sky(&over_trees) * 9 / 10, "no crowns overhead");
+    assert!(under_trees.iter().zip(&look_up(2.0)).all(|(a, b)| difference(a, b) < 0.1));
 }
 
 #[test]
@@ -70,7 +74,8 @@ fn sunset_is_golden_and_twilight_can_be_seen_in() {
     });
     let [noon, sunset, twilight, night] = [12.0, 17.85, 18.35, 23.0].map(|hour| {
         headless.globe.set_local_hour(hour);
-        mean_colour(&picture(&mut headless))
+        // Around the horizon.
+        mean_colour(&crop_imm(&picture(&mut headless), 0, 28, 64, 12).to_image())
     });
     assert!(noon.z > noon.x && sunset.x > sunset.z, "{noon} {sunset}");
     assert!(

@@ -40,7 +40,12 @@ impl Photo {
         Some(Self {
             world: Arc::new(globe.world()?.amended(&globe.amendments)),
             camera: globe.camera.clone(),
-            display: Display { quality: Some(Quality::Ultra), playing: false, ..globe.display },
+            display: Display {
+                quality: Some(Quality::Ultra),
+                playing: false,
+                live_water: false,
+                ..globe.display
+            },
             clock: globe.clock,
             markers,
             points_high: globe.camera.pose().size.y,

@@ -15,8 +15,8 @@ const SOLSTICE_LEAD_MONTHS: f64 = 0.83;
 /// What the exposure allows for, besides the sun on level ground: the sky, and the sun in the eye.
 const DAY_LIGHT: f32 = 0.32;
 const SUNSET_LIGHT: f32 = 0.115;
-const NIGHT_LIGHT: f32 = 0.028;
-const GLARE: f32 = 0.18;
+const NIGHT_LIGHT: f32 = 0.036;
+const GLARE: f32 = 0.26;
 /// Cosines of the sun: over these its glare comes in, and each step this far down halves twilight.
 const DUSK_COSINES: [f32; 2] = [-0.1, 0.15];
 const TWILIGHT_HALVING: f32 = 0.035;

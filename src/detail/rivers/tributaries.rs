@@ -82,6 +82,10 @@ pub(in crate::detail) fn grow(
     patches: &[Patch],
     older: &mut [Reach],
 ) -> Vec<Reach> {
+    // No rain has ever run on a world with no air.
+    if scale.world.recipe.weathering() == 0.0 {
+        return Vec::new();
+    }
     let mut by_face: Vec<Patch> = patches.iter().map(|patch| patch.grown(MARGIN)).collect();
     by_face.sort_by_key(|patch| patch.face);
     let mut grown = Vec::with_capacity(older.len());

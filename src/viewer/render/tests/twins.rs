@@ -50,6 +50,7 @@ fn on_adapter<const N: usize>(rows: &[Vec<f32>], body: &str) -> Vec<[f32; N]> {
     let harness = HARNESS.replace("INPUTS", &rows[0].len().max(24).to_string());
     let harness = harness.replace("OUTPUTS", &N.to_string()).replace("BODY", body);
     let source = Features::new(&Display::default(), Quality::High).source() + &harness;
+    let source = source.replace("@group(0) @binding(0) var<uniform> view", "var<private> view");
     let source = wgpu::ShaderSource::Wgsl(source.into());
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
@@ -175,17 +176,19 @@ fn any_land(draw: &mut impl FnMut() -> f32, blur: f32) -> (Land, Vec<f32>) {
     let chance =
         Chance { fertility, mosaic: mosaic * (1.0 - blur), tone: tone * (1.0 - blur), blur };
     let shares = [cover.exposure, watered, sand, salt, glacier].map(|byte| f32::from(byte) / 255.0);
+    let rawness = draw().powi(4);
     let rest = [
         &[month as f32, ground.surface_m, lie.slope, lie.spacing_m, floor_m][..],
         &[redness, darkness, fertility, chance.mosaic, chance.tone, blur],
         &shares,
+        &[rawness],
     ];
     let land = Land::new(
         &ground,
         &climate,
         Some(month),
         lie,
-        Province { redness, darkness, rawness: 0.0, chance },
+        Province { redness, darkness, rawness, chance },
     );
     (land, row(&climate, &rest.concat()))
 }
@@ -199,15 +202,16 @@ fn the_cover_of_the_ground_and_from_afar_its_colour() {
     let found = on_adapter::<13>(
         &rows,
         "let climate = climate_in(row, u32(x[24]));
-         let ground =
-             Ground(x[25], vec2f(), 0.0, false, DRY, River(), x[35], x[36], x[37], x[38], x[39]);
+         let ground = Ground(
+             x[25], vec2f(), 0.0, vec2f(), false, DRY, River(), x[35], x[36], x[37], x[38], x[39]);
          let chance = Chance(x[31], x[32], x[33], x[34]);
          let site = site_of(ground, climate, Lie(x[26], x[27], x[28]), chance);
          let land = land_of(site, climate, Province(x[29], x[30], x[31]), x[25]);
+         view.rawness = x[40];
          var grain = Grain();
          grain.blur = 1.0;
          grain.pixel_m = 1e4;
-         let c = land_material(land, grain).albedo;
+         let c = land_material(Pixel(), land, grain, Works()).albedo;
          let l = land.layers;
          outputs[row] = array(l.plants, l.wetland, l.trees, l.rock, l.sand, l.salt, l.ice, l.snow,
                               l.upland, l.moisture, c.r, c.g, c.b);",
