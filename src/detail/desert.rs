@@ -9,7 +9,7 @@ use super::sheet::{OUTSIDE, Patch, Sheet};
 use super::tile::Tile;
 use crate::base::hash::smooth_noise;
 use crate::base::math::{at_least, ramp, smoothstep};
-use crate::base::simd::{apply, vectorised};
+use crate::base::simd::{apply, find_in, vectorised};
 
 /// Great dunes carry smaller ones, set across them: the wavelength and the height of each.
 const DUNES: [(f64, f32); 4] = [(2300.0, 130.0), (620.0, 30.0), (150.0, 7.0), (34.0, 1.1)];
@@ -45,7 +45,7 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
     }
     let (direction, width) = (frame.directions(), frame.size().x as usize);
     let key = scale.world.recipe.seed_for("dunes").key();
-    let (mut sand, mut bare) = (vec![0.0; width], vec![0.0; width]);
+    let (mut sand, mut bare, mut columns) = (vec![0.0; width], vec![0.0; width], Vec::new());
     let rows = tile.ground_m.chunks_exact_mut(width).zip(tile.cover.chunks_exact_mut(width));
     for (y, (ground_m, cover)) in rows.enumerate() {
         let [aridity, sandy, plain, room, bedded] =
@@ -62,7 +62,8 @@ pub(super) fn dress(desert: &Desert, scale: &Scale, frame: &Patch, tile: &mut Ti
                 *ground_m += bench_m(*ground_m, STRATA[bed].0) * showing[bed] * bare;
             }
         }
-        for (x, &sand) in sand.iter().enumerate().filter(|(_, sand)| **sand > 0.0) {
+        find_in(&sand, |sand| sand > 0.0, &mut columns);
+        for (x, sand) in columns.iter().map(|&x| (x, sand[x])) {
             ground_m[x] +=
                 dunes_m(scale, key, direction(x, y)) * sand * ramp(0.0, 30.0, ground_m[x]);
             cover[x].sand = (255.0 * sand) as u8;

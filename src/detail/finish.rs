@@ -52,7 +52,10 @@ pub(super) fn finish(world: &World, window: &Window) -> Tile {
             return crop(raster);
         }
         let mut labels = Raster::uniform(frame.size(), raster.get(IVec2::ZERO));
-        for at in positions(&frame).filter(|_| !raster.is_uniform()) {
+        if raster.is_uniform() {
+            return labels;
+        }
+        for at in positions(&frame) {
             let inside = (at + min).clamp(sheet.patch.min, sheet.patch.max);
             labels.set(at, raster.get(inside - sheet.patch.min));
         }

@@ -66,7 +66,7 @@ proptest! {
 fn runoff_is_all_accounted_for() {
     for world in [mild_world(), &*DRY_WORLD] {
         let water = &world.hydrology;
-        let (land, budget) =
+        let (_, budget) =
             Land::route(&world.recipe, &world.terrain, &world.climate, &Progress::default())
                 .unwrap();
         let (mut rained, mut lost, mut delivered) = (0.0, 0.0, 0.0);

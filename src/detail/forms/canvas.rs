@@ -204,12 +204,13 @@ pub(super) fn cells_near(
         (((patch.min >> shift) - margin).max(least), ((patch.max >> shift) + margin).min(most));
     let mut cells = Vec::new();
     for y in low.y..=high.y {
-        for x in low.x..high.x + 1 {
-            if let Some(cell) = grid.wrapped_cell(patch.face, x, y)
-                && is_wanted(cell)
-            {
-                cells.push(cell);
-            }
+        let is_on_face = low.x.min(y) >= 0 && high.x.max(y) < grid.edge_cells();
+        if is_on_face {
+            let row = grid.cell(patch.face, low.x, y)..grid.cell(patch.face, high.x, y) + 1;
+            row.filter(|&cell| is_wanted(cell)).for_each(|cell| cells.push(cell));
+        } else {
+            let row = (low.x..high.x + 1).filter_map(|x| grid.wrapped_cell(patch.face, x, y));
+            cells.extend(row.filter(|&cell| is_wanted(cell)));
         }
     }
     cells.sort_unstable();

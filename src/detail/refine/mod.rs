@@ -113,8 +113,9 @@ impl Window {
             None => own_reaches(&scale, &patches, &landscape),
         };
         forms::bury_streams(&scale, &patches[0], &mut reaches);
-        let sheets = sheets(&scale, id, (&patches, &landscape), parent, &reaches);
-        if apron > NARROW_APRON {
+        let has_children = apron > NARROW_APRON;
+        let sheets = sheets(&scale, (id, has_children), (&patches, &landscape), parent, &reaches);
+        if has_children {
             reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
             reaches.shrink_to_fit();
         }
@@ -188,7 +189,7 @@ fn own_reaches(scale: &Scale, patches: &[Patch], landscape: &Landscape) -> Vec<R
 
 fn sheets(
     scale: &Scale,
-    id: TileId,
+    (id, has_children): (TileId, bool),
     (patches, landscape): (&[Patch], &Arc<Landscape>),
     parent: Option<&Window>,
     reaches: &[Reach],
@@ -196,7 +197,7 @@ fn sheets(
     let stand_in = (parent.is_none() && scale.depth > 0).then(|| {
         let coarser: Vec<Patch> = patches.iter().map(Patch::coarser).collect();
         let scale = Scale::new(scale.world, coarser[0].level);
-        let sheets = sheets(&scale, id, (&coarser, landscape), None, &[]);
+        let sheets = sheets(&scale, (id, true), (&coarser, landscape), None, &[]);
         Window { id, sheets, reaches: Vec::new(), forms: Forms::default() }
     });
     let parent = parent.or(stand_in.as_ref());
@@ -205,9 +206,8 @@ fn sheets(
             None => base::from_cells(scale, patch, landscape),
             Some((parent, above)) => shape_ground(scale, patch, (parent, above), reaches),
         };
-        // Without rivers, the first carved level has no deltas or lakes to hand down.
-        let may_change = scale.depth > FIRST_CARVED || !reaches.is_empty();
-        let shaped_m = (scale.depth >= FIRST_CARVED && may_change).then(|| sheet.ground_m.clone());
+        let shaped_m =
+            (scale.depth >= FIRST_CARVED && has_children).then(|| sheet.ground_m.clone());
         if scale.depth >= FIRST_CARVED {
             valleys::draw_plains_and_channels(scale, &mut sheet, reaches);
         }
