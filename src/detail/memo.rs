@@ -9,13 +9,19 @@ type Slot<V> = Arc<OnceLock<Arc<V>>>;
 
 pub(super) struct Memo<V> {
     capacity: usize,
+    /// What each value counts for, once it is made. Until then it counts as 1.
+    weight: fn(&V) -> usize,
     /// The most recently used comes first.
     slots: Mutex<VecDeque<(TileId, Slot<V>)>>,
 }
 
 impl<V> Memo<V> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, slots: Mutex::default() }
+        Self::weighing(capacity, |_| 1)
+    }
+
+    pub fn weighing(capacity: usize, weight: fn(&V) -> usize) -> Self {
+        Self { capacity, weight, slots: Mutex::default() }
     }
 
     /// Other threads that want the same value wait for it, so `make` must not use rayon.
@@ -23,9 +29,16 @@ impl<V> Memo<V> {
         let slot = {
             let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
             let held = slots.iter().position(|slot| slot.0 == id).and_then(|at| slots.remove(at));
+            let is_new = held.is_none();
             let entry = held.unwrap_or_else(|| (id, Slot::default()));
             slots.push_front(entry.clone());
-            slots.truncate(self.capacity);
+            if is_new {
+                let mut total = 0;
+                slots.retain(|(_, slot)| {
+                    total += slot.get().map_or(1, |value| (self.weight)(value));
+                    total <= self.capacity
+                });
+            }
             entry.1
         };
         slot.get_or_init(|| Arc::new(make())).clone()

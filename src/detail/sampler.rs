@@ -1,6 +1,6 @@
 //! Reads the ground at any place and level: the one truth behind exports, `probe` and the inspector.
 
-use std::collections::HashMap;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2, Vec2};
@@ -8,13 +8,14 @@ use rayon::prelude::*;
 
 use super::memo::Memo;
 use super::{Cover, RIVER_RANGE, Tile, TileMaker, channel_half_width_m};
+use crate::base::simd::{BATCH, apply, vectorised};
 use crate::climate::{Ice, LocalClimate, Months};
 use crate::hydrology::runoff_seasons;
-use crate::sphere::TileId;
+use crate::sphere::{TileId, locate_batch};
 use crate::{Water, World};
 
 /// What lies at one place.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ground {
     /// The ground, or the bed under water.
     pub elevation_m: f32,
@@ -46,63 +47,149 @@ impl Ground {
     }
 }
 
-/// A tile is about 2 MB.
-const TILES_KEPT: usize = 64;
+/// A tile is about 2 MB, and one of plain sea an eighth of that.
+const TILES_KEPT: usize = 56;
+const SEA_TILES_A_TILE: usize = 8;
+const TILES_AT_ONCE: usize = 16;
+const PLACES_A_TASK: usize = 4096;
+const RUNS_A_TASK: usize = 16;
+/// Plain sea is deeper than this, has no river near, and has this cover.
+const PLAIN_SEA_M: f32 = 1.0;
+const PLAIN_SEA_COVER: Cover = Cover { watered: 0, sand: 0, salt: 0, glacier: 0, exposure: 128 };
 
 /// Shared between threads. It keeps a bounded cache of tiles, so nearby places are best read together.
 pub(crate) struct Sampler<'w> {
     world: &'w World,
     level: u8,
     maker: TileMaker<&'w World>,
-    tiles: Memo<Tile>,
+    tiles: Memo<KeptTile>,
+}
+
+/// Most of a planet is plain sea, of which the bed's height says everything.
+struct KeptTile {
+    tile: Tile,
+    /// For each sample. Empty if all are plain sea, and then the tile keeps only `ground_m`.
+    is_plain_sea: Vec<bool>,
+}
+
+impl KeptTile {
+    fn new(world: &World, mut tile: Tile) -> Self {
+        // The world's own level is read from its cells.
+        let mut is_plain_sea = vec![tile.id.level != world.grid.level(); tile.ground_m.len()];
+        for (is_plain, (&ground_m, &depth_m)) in
+            is_plain_sea.iter_mut().zip(tile.ground_m.iter().zip(&tile.depth_m))
+        {
+            *is_plain &= (depth_m > PLAIN_SEA_M) & (depth_m == -ground_m);
+        }
+        for (i, is_plain) in is_plain_sea.iter_mut().enumerate().filter(|(_, is_plain)| **is_plain)
+        {
+            *is_plain = tile.water[i] == Water::Sea
+                && tile.river[i].discharge_m3s == 0.0
+                && tile.cover[i] == PLAIN_SEA_COVER;
+        }
+        if !is_plain_sea.contains(&false) {
+            (tile.surface_m, tile.depth_m, tile.water, tile.river, tile.cover) = Default::default();
+            is_plain_sea = Vec::new();
+        }
+        Self { tile, is_plain_sea }
+    }
+
+    fn memo(tiles: usize) -> Memo<Self> {
+        let weight = |kept: &Self| if kept.is_plain_sea.is_empty() { 1 } else { SEA_TILES_A_TILE };
+        Memo::weighing(tiles * SEA_TILES_A_TILE, weight)
+    }
+
+    #[inline(always)]
+    fn read(&self, world: &World, at: DVec2, direction: &DVec3) -> Ground {
+        let (tile, corners) = (&self.tile, Corners::new(&self.tile, at));
+        if !self.is_plain_sea.is_empty() && corners.of(&self.is_plain_sea).contains(&&false) {
+            return read(world, tile, at, *direction);
+        }
+        let elevation_m = corners.mix(&tile.ground_m, |&ground_m| ground_m);
+        Ground {
+            elevation_m,
+            water: Water::Sea,
+            river_distance_m: RIVER_RANGE * world.grid.level_spacing_m(tile.id.level) as f32,
+            depth_m: -elevation_m,
+            cover: PLAIN_SEA_COVER,
+            ..Ground::default()
+        }
+    }
 }
 
 impl<'w> Sampler<'w> {
     pub fn new(world: &'w World, level: u8) -> Self {
-        Self { world, level, maker: TileMaker::new(world), tiles: Memo::new(TILES_KEPT) }
+        Self { world, level, maker: TileMaker::new(world), tiles: KeptTile::memo(TILES_KEPT) }
     }
 
     /// For one place at a time, near where `maker` is at work: the two keep one set of ancestors.
     #[cfg(feature = "viewer")]
     pub fn beside(maker: &'w TileMaker, level: u8) -> Self {
-        Self { world: maker.world(), level, maker: maker.borrowed(), tiles: Memo::new(3) }
+        Self { world: maker.world(), level, maker: maker.borrowed(), tiles: KeptTile::memo(3) }
     }
 
-    fn tile(&self, id: TileId) -> Arc<Tile> {
-        self.tiles.get(id, || self.maker.tile(id))
+    fn tile(&self, id: TileId) -> Arc<KeptTile> {
+        self.tiles.get(id, || KeptTile::new(self.world, self.maker.tile(id)))
     }
 
     pub fn ground(&self, direction: DVec3) -> Ground {
         let (id, at) = TileId::locate(direction, self.level);
-        read(self.world, &self.tile(id), at, direction)
+        self.tile(id).read(self.world, at, &direction)
     }
 
     /// Far faster than one place at a time: it makes each tile once, in parallel.
     pub fn grounds(&self, directions: &[DVec3]) -> Vec<Ground> {
-        const TILES_AT_ONCE: usize = 16;
-        let located: Vec<(TileId, DVec2)> =
-            directions.par_iter().map(|&direction| TileId::locate(direction, self.level)).collect();
-        let mut by_tile: HashMap<TileId, Vec<usize>> = HashMap::new();
-        let mut start = 0;
-        for run in located.chunk_by(|a, b| a.0 == b.0) {
-            by_tile.entry(run[0].0).or_default().extend(start..start + run.len());
-            start += run.len();
-        }
-        let mut by_tile: Vec<(TileId, Vec<usize>)> = by_tile.into_iter().collect();
-        // Cousins come together, so that their ancestors are still in the cache.
-        by_tile.sort_by_key(|(id, _)| (id.face, id.y / 4, id.x / 4, id.y / 2, id.x / 2));
+        let mut charts = vec![DVec2::ZERO; directions.len()];
+        let tasks = directions.par_chunks(PLACES_A_TASK).zip(charts.par_chunks_mut(PLACES_A_TASK));
+        let tasks: Vec<_> = tasks.map(|(places, charts)| self.locate(places, charts)).collect();
 
         let mut grounds = vec![Ground::default(); directions.len()];
-        for some in by_tile.chunks(TILES_AT_ONCE) {
-            let tiles: Vec<Arc<Tile>> = some.par_iter().map(|(id, _)| self.tile(*id)).collect();
-            for (tile, (_, places)) in tiles.iter().zip(some) {
-                let at =
-                    |&index: &usize| read(self.world, tile, located[index].1, directions[index]);
-                let found: Vec<Ground> = places.par_iter().with_min_len(2048).map(at).collect();
-                places.iter().zip(found).for_each(|(&index, ground)| grounds[index] = ground);
-            }
+        let (mut runs, mut rest) = (Vec::new(), &mut grounds[..]);
+        for (id, count) in tasks.into_iter().flatten() {
+            let first = directions.len() - rest.len();
+            runs.extend(rest.split_off_mut(..count).map(|grounds| (id, first, grounds)));
+        }
+        // Cousins come together, so that their ancestors are still in the cache.
+        runs.sort_by_key(|(id, ..)| (id.face, id.y / 4, id.x / 4, id.y / 2, id.x / 2, id.y, id.x));
+        let mut by_tile: Vec<_> = runs.chunk_by_mut(|a, b| a.0 == b.0).collect();
+        for some in by_tile.chunks_mut(TILES_AT_ONCE) {
+            some.par_iter_mut().with_max_len(1).for_each(|runs| {
+                let tile = self.tile(runs[0].0);
+                runs.par_iter_mut().with_min_len(RUNS_A_TASK).for_each(|(_, first, grounds)| {
+                    read_run(
+                        self.world,
+                        &tile,
+                        (&directions[*first..], &charts[*first..]),
+                        grounds,
+                    );
+                });
+            });
         }
         grounds
+    }
+
+    /// Sets the places' charts. Returns each run of places in one tile, as its length.
+    fn locate(&self, directions: &[DVec3], charts: &mut [DVec2]) -> Vec<(TileId, usize)> {
+        let mut runs: Vec<(TileId, usize)> = Vec::new();
+        for (directions, charts) in directions.chunks(BATCH).zip(charts.chunks_mut(BATCH)) {
+            let (faces, found) = locate_batch(directions);
+            charts.copy_from_slice(&found[..charts.len()]);
+            if let Some((last, count)) = runs.last_mut()
+                && faces == [last.face; BATCH]
+                && last.holds_all(&found)
+            {
+                *count += charts.len();
+                continue;
+            }
+            for (&chart, face) in charts.iter().zip(faces) {
+                let id = TileId::at(face, chart, self.level);
+                match runs.last_mut() {
+                    Some((last, count)) if *last == id => *count += 1,
+                    _ => runs.push((id, 1)),
+                }
+            }
+        }
+        runs
     }
 
     pub fn climate(&self, direction: DVec3, ground: &Ground) -> LocalClimate {
@@ -142,12 +229,25 @@ impl<'w> Spotter<'w> {
     }
 }
 
+#[apply(vectorised)]
+fn read_run(
+    world: &World,
+    kept: &KeptTile,
+    (directions, charts): (&[DVec3], &[DVec2]),
+    grounds: &mut [Ground],
+) {
+    for ((ground, direction), &chart) in grounds.iter_mut().zip(directions).zip(charts) {
+        *ground = kept.read(world, kept.tile.id.position_of(chart), direction);
+    }
+}
+
+#[inline(always)]
 fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
     let corners = Corners::new(tile, at);
-    let wettest = corners.greatest(|i| tile.depth_m[i]);
+    let wettest = corners.greatest(&tile.depth_m, |&depth_m| depth_m);
     let mut water = tile.water[wettest];
-    let mut elevation_m = corners.mix(|i| tile.ground_m[i]);
-    let mut depth_m = corners.mix(|i| tile.depth_m[i]);
+    let mut elevation_m = corners.mix(&tile.ground_m, |&ground_m| ground_m);
+    let mut depth_m = corners.mix(&tile.depth_m, |&depth_m| depth_m);
     // The world's own level is its cells, not the smoother corners that tiles start from.
     if tile.id.level == world.grid.level() && !(water.is_lake() && depth_m > 0.0) {
         elevation_m = world.terrain.elevation_m.sample(direction);
@@ -159,13 +259,13 @@ fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
     let surface_m = match water {
         _ if !is_wet => elevation_m,
         Water::Sea => 0.0,
-        Water::River => corners.mix(|i| tile.surface_m[i]),
+        Water::River => corners.mix(&tile.surface_m, |&surface_m| surface_m),
         _ => tile.surface_m[wettest],
     };
 
     let (river_distance_m, river_discharge_m3s) = nearest_river(world, tile, &corners, direction);
-    let half_sample_m = 0.5 * world.grid.level_spacing_m(tile.id.level) as f32;
     if !is_wet {
+        let half_sample_m = 0.5 * world.grid.level_spacing_m(tile.id.level) as f32;
         let river_m =
             half_sample_m.max(channel_half_width_m(river_discharge_m3s).min(2.0 * half_sample_m));
         let is_river = river_discharge_m3s > 0.0 && river_distance_m < river_m;
@@ -176,7 +276,6 @@ fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
         .then(|| river_cell(world, direction, river_discharge_m3s));
     let river_m =
         gorge.flatten().map_or(f32::MAX, |cell| world.hydrology.river_height_m[cell].max(0.0));
-    let byte = |part: fn(Cover) -> u8| (corners.mix(|i| part(tile.cover[i]).into()) + 0.5) as u8;
     Ground {
         elevation_m: elevation_m.min(surface_m),
         surface_m: surface_m.min(river_m),
@@ -185,13 +284,7 @@ fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
         river_distance_m,
         river_discharge_m3s,
         depth_m,
-        cover: Cover {
-            watered: byte(|cover| cover.watered),
-            sand: byte(|cover| cover.sand),
-            salt: byte(|cover| cover.salt),
-            glacier: byte(|cover| cover.glacier),
-            exposure: byte(|cover| cover.exposure),
-        },
+        cover: corners.cover(&tile.cover),
     }
 }
 
@@ -207,39 +300,101 @@ fn river_cell(world: &World, direction: DVec3, discharge_m3s: f32) -> Option<usi
 }
 
 /// The distance in metres, and the discharge.
+#[inline(always)]
 fn nearest_river(world: &World, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {
     let spacing_m = world.grid.level_spacing_m(tile.id.level) as f32;
-    let greatest = corners.greatest(|i| tile.river[i].discharge_m3s);
+    let greatest = corners.greatest(&tile.river, |river| river.discharge_m3s);
     if tile.river[greatest].discharge_m3s == 0.0 {
         return (RIVER_RANGE * spacing_m, 0.0);
     }
-    let [x, y] = [0, 1].map(|axis| corners.mix(|i| tile.river[i].offset[axis]));
+    let x = corners.mix(&tile.river, |river| river.offset[0]);
+    let y = corners.mix(&tile.river, |river| river.offset[1]);
     let [xx, xy, yy] = tile.id.face.shear(direction);
-    let rough = corners.mix(|i| tile.river[i].distance) - 0.6;
+    let rough = corners.mix(&tile.river, |river| river.distance) - 0.6;
     let samples = Vec2::new(xx * x + xy * y, yy * y).length().max(rough);
     (samples * spacing_m, tile.river[greatest].discharge_m3s)
 }
 
 /// The four samples around a position in a tile, and their bilinear weights.
-struct Corners([(usize, f32); 4]);
+struct Corners {
+    first: usize,
+    stride: usize,
+    weights: [f32; 4],
+}
 
 impl Corners {
+    #[inline(always)]
     fn new(tile: &Tile, at: DVec2) -> Self {
         let low = at.as_ivec2().min(IVec2::splat(tile.id.intervals() as i32 - 1));
-        let share = (at - low.as_dvec2()).as_vec2();
-        Self([(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
-            let weight = |step: i32, share: f32| if step == 1 { share } else { 1.0 - share };
-            (tile.index(low.x + dx, low.y + dy), weight(dx, share.x) * weight(dy, share.y))
-        }))
+        let Vec2 { x, y } = (at - low.as_dvec2()).as_vec2();
+        let weights = [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y];
+        Self { first: tile.index(low.x, low.y), stride: tile.stride(), weights }
     }
 
-    fn mix(&self, value: impl Fn(usize) -> f32) -> f32 {
-        self.0.iter().map(|&(index, weight)| value(index) * weight).sum()
+    #[inline(always)]
+    fn of<'a, T>(&self, samples: &'a [T]) -> [&'a T; 4] {
+        let near = &samples[self.first..][..self.stride + 2];
+        [&near[0], &near[1], &near[self.stride], &near[self.stride + 1]]
     }
 
-    fn greatest(&self, value: impl Fn(usize) -> f32) -> usize {
-        let better =
-            |best: usize, index: usize| if value(index) > value(best) { index } else { best };
-        self.0.iter().map(|corner| corner.0).fold(self.0[0].0, better)
+    #[inline(always)]
+    fn mix<T>(&self, samples: &[T], value: impl Fn(&T) -> f32) -> f32 {
+        let ([a, b, c, d], weights) = (self.of(samples), self.weights);
+        value(a) * weights[0]
+            + value(b) * weights[1]
+            + value(c) * weights[2]
+            + value(d) * weights[3]
+    }
+
+    /// The index of the first sample with the greatest value.
+    #[inline(always)]
+    fn greatest<T>(&self, samples: &[T], value: impl Fn(&T) -> f32) -> usize {
+        let [a, b, c, d] = self.of(samples);
+        let better = |best: (f32, usize), next: (f32, usize)| {
+            select_unpredictable(next.0 > best.0, next, best)
+        };
+        let south = better((value(a), 0), (value(b), 1));
+        let north = better((value(c), self.stride), (value(d), self.stride + 1));
+        self.first + better(south, north).1
+    }
+
+    #[inline(always)]
+    fn cover(&self, covers: &[Cover]) -> Cover {
+        let [a, b, c, d] = self.of(covers);
+        if a == b && a == c && a == d {
+            return *a;
+        }
+        let byte = |mixed: f32| (mixed + 0.5) as u8;
+        Cover {
+            watered: byte(self.mix(covers, |cover| cover.watered.into())),
+            sand: byte(self.mix(covers, |cover| cover.sand.into())),
+            salt: byte(self.mix(covers, |cover| cover.salt.into())),
+            glacier: byte(self.mix(covers, |cover| cover.glacier.into())),
+            exposure: byte(self.mix(covers, |cover| cover.exposure.into())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::LatLon;
+    use crate::world::samples::mild_world;
+
+    #[test]
+    fn places_read_together_are_as_their_whole_tiles_have_them() {
+        let world = mild_world();
+        let place = |i: i32| LatLon::new(f64::from(i / 3001 * 25 - 50), f64::from(i) * 0.12);
+        let places: Vec<DVec3> = (0..15_005).map(|i| place(i).direction()).collect();
+        for level in [world.grid.level(), world.grid.level() + 2] {
+            let (sampler, tiles) = (Sampler::new(world, level), Memo::new(TILES_KEPT));
+            for (&place, together) in places.iter().zip(sampler.grounds(&places)) {
+                let (id, at) = TileId::locate(place, level);
+                assert_eq!(
+                    together,
+                    read(world, &tiles.get(id, || sampler.maker.tile(id)), at, place)
+                );
+            }
+        }
     }
 }

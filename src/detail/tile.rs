@@ -45,7 +45,7 @@ impl NearestRiver {
 }
 
 /// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Cover {
     /// Floodplains and deltas, which stay green in dry land. The most watered is wetland.
     pub watered: u8,
@@ -72,6 +72,7 @@ impl Cover {
 
 impl Tile {
     /// Samples in a row, with the border.
+    #[inline]
     pub fn stride(&self) -> usize {
         self.id.intervals() + 3
     }

@@ -1,8 +1,10 @@
 //! The cube's six faces and their charts.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, SQRT_2};
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
+
+use crate::base::simd::{BATCH, Batch3, apply, vectorised};
 
 /// Faces 0 to 3 are centred on the equator at 0°, 90°E, 180° and 90°W; 4 and 5 on the north and
 /// south poles. Each has a chart whose coordinates run from 0 to 1 in equal angles.
@@ -96,6 +98,20 @@ impl Face {
         (face, face.chart(direction).clamp(DVec2::ZERO, DVec2::ONE))
     }
 
+    /// [`Self::locate`] to within rounding, with no branches, so that it vectorises. Readers use it;
+    /// what is generated keeps to `libm`.
+    #[inline(always)]
+    pub fn locate_quickly(direction: DVec3) -> (Self, DVec2) {
+        let (DVec3 { x, y, z }, size) = (direction, direction.abs());
+        let on_x = if x > 0.0 { (0, x, y, z) } else { (2, -x, -y, z) };
+        let on_y = if y > 0.0 { (1, y, -x, z) } else { (3, -y, x, z) };
+        let on_z = if z > 0.0 { (4, z, y, -x) } else { (5, -z, y, x) };
+        let off_x = if size.y >= size.z { on_y } else { on_z };
+        let (face, depth, right, up) =
+            if (size.x >= size.y) & (size.x >= size.z) { on_x } else { off_x };
+        (Self(face), DVec2::new(chart_of(right, depth), chart_of(up, depth)))
+    }
+
     /// How a step in the chart near a place maps to the ground, relative to the face's middle:
     /// `[xx, xy, yy]`, where the step (x, y) is as long as (xx·x + xy·y, yy·y).
     #[inline(always)]
@@ -153,6 +169,60 @@ impl Face {
             (0, 0) => Some((self, point)),
             (0, _) | (_, 0) => Some(self.fold(side, point, size)),
             _ => None,
+        }
+    }
+}
+
+/// The chart coordinate whose tangent is `side / depth`, from -1 to 1. The angle is taken from the
+/// nearest sixteenth of a turn, which leaves so little that Gregory's series ends quickly.
+#[inline(always)]
+fn chart_of(side: f64, depth: f64) -> f64 {
+    /// In pairs, the least first.
+    const TERMS: [[f64; 2]; 5] = [
+        [1.0 / 17.0, 1.0 / 19.0],
+        [1.0 / 13.0, 1.0 / 15.0],
+        [1.0 / 9.0, 1.0 / 11.0],
+        [1.0 / 5.0, 1.0 / 7.0],
+        [1.0, 1.0 / 3.0],
+    ];
+    /// The tangents that are midway between the sixteenths.
+    const SPLITS: [f64; 2] = [0.2, 0.668];
+    let (size, depth) = (side.abs(), if depth > 1e-9 { depth } else { 1e-9 });
+    let (tangent, chart) = if size > SPLITS[0] * depth { (SQRT_2 - 1.0, 0.25) } else { (0.0, 0.0) };
+    let (tangent, chart) = if size > SPLITS[1] * depth { (1.0, 0.5) } else { (tangent, chart) };
+    let rest = (size - tangent * depth) / (depth + tangent * size);
+    // Odd and even terms apart, so that neither waits on the other.
+    let (square, mut added, mut taken) = (rest * rest, 0.0, 0.0);
+    for [add, take] in TERMS {
+        (added, taken) = (add + square * square * added, take + square * square * taken);
+    }
+    let series = added - square * taken;
+    0.5 + (chart + rest * series * FRAC_2_PI).copysign(side)
+}
+
+/// [`Face::locate_quickly`] for up to a batch of places.
+#[apply(vectorised)]
+pub(crate) fn locate_batch(directions: &[DVec3]) -> ([Face; BATCH], [DVec2; BATCH]) {
+    let directions = Batch3::of(directions, |direction| direction);
+    let (mut faces, mut charts) = ([Face(0); BATCH], [DVec2::ZERO; BATCH]);
+    for i in 0..BATCH {
+        (faces[i], charts[i]) = Face::locate_quickly(directions.get(i));
+    }
+    (faces, charts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_are_located_quickly_to_within_rounding() {
+        let lattice = |i: i32| IVec3::new(i % 41, i / 41 % 41, i / 41 / 41) - 20;
+        for point in (0..41 * 41 * 41).map(lattice).filter(|&point| point != IVec3::ZERO) {
+            let direction = point.as_dvec3().normalize();
+            let ((face, chart), quick) = (Face::locate(direction), Face::locate_quickly(direction));
+            assert!(face == quick.0 && chart.distance(quick.1) < 1e-15, "{point}");
+            assert!(quick.1.min_element() >= 0.0 && quick.1.max_element() <= 1.0, "{point}");
         }
     }
 }

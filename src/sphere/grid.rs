@@ -60,6 +60,7 @@ impl Grid {
         self.level_spacing_m(self.level())
     }
 
+    #[inline]
     pub fn level_spacing_m(&self, level: u8) -> f64 {
         self.radius_m * FRAC_PI_2 / f64::from(1u32 << level)
     }

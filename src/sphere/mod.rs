@@ -11,7 +11,7 @@ mod place;
 mod tile_id;
 
 pub use bounds::Bounds;
-pub(crate) use face::Face;
+pub(crate) use face::{Face, locate_batch};
 pub(crate) use field::Field;
 pub(crate) use grid::Grid;
 pub use lat_lon::LatLon;

@@ -50,18 +50,47 @@ impl TileId {
     }
 
     fn holding(direction: DVec3, level: u8, side_level: u8) -> (Self, DVec2) {
-        let (face, chart) = Face::locate(direction);
-        let count: u32 = 1 << level.saturating_sub(side_level);
-        let [x, y] = [chart.x, chart.y].map(|c| ((c * f64::from(count)) as u32).min(count - 1));
-        let id = Self { level, face, x, y, side_level };
-        (id, chart * f64::from(1u32 << level) - id.origin().as_dvec2())
+        let (face, chart) = Face::locate_quickly(direction);
+        let id = Self::on_chart(face, chart, level, side_level);
+        (id, id.position_of(chart))
     }
 
+    /// The tile that holds a place on a face.
+    #[inline(always)]
+    pub fn at(face: Face, chart: DVec2, level: u8) -> Self {
+        Self::on_chart(face, chart, level, TILE_LEVEL)
+    }
+
+    #[inline(always)]
+    fn on_chart(face: Face, chart: DVec2, level: u8, side_level: u8) -> Self {
+        let count: u32 = 1 << level.saturating_sub(side_level);
+        let index = |chart: f64| ((chart * f64::from(count)) as u32).min(count - 1);
+        Self { level, face, x: index(chart.x), y: index(chart.y), side_level }
+    }
+
+    /// Whether these places on its face are all in it, and none on its far edges.
+    #[inline]
+    pub fn holds_all(self, charts: &[DVec2]) -> bool {
+        let (low, high) = charts.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &chart| {
+            (low.min(chart), high.max(chart))
+        });
+        self.position_of(low).min_element() >= 0.0
+            && self.position_of(high).max_element() < self.intervals() as f64
+    }
+
+    /// In samples.
+    #[inline(always)]
+    pub fn position_of(self, chart: DVec2) -> DVec2 {
+        chart * f64::from(1u32 << self.level) - self.origin().as_dvec2()
+    }
+
+    #[inline(always)]
     pub fn intervals(self) -> usize {
         1 << self.level.min(self.side_level)
     }
 
     /// The first sample, in the face's lattice at this level.
+    #[inline(always)]
     pub fn origin(self) -> IVec2 {
         IVec2::new(self.x as i32, self.y as i32) * self.intervals() as i32
     }
