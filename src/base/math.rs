@@ -58,3 +58,12 @@ pub(crate) fn whole_and_part(value: f64) -> (u32, f32) {
     let whole = if nearest > value { nearest - 1.0 } else { nearest };
     ((whole + SHIFT).to_bits() as u32, (value - whole) as f32)
 }
+
+/// 2 to powers of a few at most, to about five digits: a short series for the sixteenth root.
+#[inline(always)]
+pub(crate) fn small_exp2(powers: glam::Vec3) -> glam::Vec3 {
+    let x = powers * (std::f32::consts::LN_2 / 16.0);
+    let root = (1.0 + x) + (x * x) * (0.5 + x * (1.0 / 6.0) + (x * x) * (1.0 / 24.0));
+    let fourth_root = (root * root) * (root * root);
+    (fourth_root * fourth_root) * (fourth_root * fourth_root)
+}

@@ -4,6 +4,8 @@
 //! Each kind of ice has a margin: kelvin to spare, positive under ice, and continuous in height and
 //! place. Thresholding it last, per pixel, gives smooth edges at every zoom.
 
+use glam::Vec4;
+
 use crate::Water;
 use crate::base::math::ramp;
 
@@ -67,31 +69,40 @@ pub(crate) enum Ice {
 
 impl Column {
     /// The climate of a surface at `height_m`, where the world's own surface is at `world_height_m`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, height_m: f32, world_height_m: f32, rain_factor: f32) -> LocalClimate {
         let factor = rain_factor * uplift(height_m - world_height_m);
-        LocalClimate {
-            temperature_c: std::array::from_fn(|m| {
-                self.sea_level_c[m] - self.lapse_k_per_m[m] * height_m
-            }),
-            rainfall_mm: self.rain_mm.map(|mm| mm * factor),
+        let (mut temperature_c, mut rainfall_mm) = (self.sea_level_c, self.rain_mm);
+        for month in 0..12 {
+            temperature_c[month] -= self.lapse_k_per_m[month] * height_m;
+            rainfall_mm[month] *= factor;
         }
+        LocalClimate { temperature_c, rainfall_mm }
     }
 }
 
 impl LocalClimate {
+    #[inline]
     pub fn mean_temperature_c(&self) -> f32 {
         self.temperature_c.iter().sum::<f32>() / 12.0
     }
 
+    #[inline]
     pub fn warmest_month_c(&self) -> f32 {
-        self.temperature_c.into_iter().fold(f32::MIN, f32::max)
+        greatest(&self.temperature_c)
+    }
+
+    /// 0 is January.
+    pub fn warmest_month(&self) -> usize {
+        let warmest_c = self.warmest_month_c();
+        self.temperature_c.iter().rposition(|&celsius| celsius == warmest_c).unwrap_or(0)
     }
 
     pub fn coldest_month_c(&self) -> f32 {
         self.temperature_c.into_iter().fold(f32::MAX, f32::min)
     }
 
+    #[inline]
     pub fn annual_rain_mm(&self) -> f32 {
         self.rainfall_mm.iter().sum()
     }
@@ -101,11 +112,13 @@ impl LocalClimate {
     }
 
     /// The most that a margin of snow can be, for want of it.
+    #[inline]
     pub fn snowfall_k(&self) -> f32 {
         SNOWFALL_K_PER_MM * (self.annual_rain_mm() - LEAST_SNOWFALL_MM)
     }
 
     /// Positive where the year's snow outlasts the summer.
+    #[inline]
     pub fn glacier_margin_k(&self) -> f32 {
         let bearable_c =
             (self.annual_rain_mm() / GLACIER_SNOW_MM_PER_K).min(GLACIER_SUMMER_LIMIT_C);
@@ -113,10 +126,9 @@ impl LocalClimate {
         (bearable_c - self.warmest_month_c()).min(-self.mean_temperature_c()).min(self.snowfall_k())
     }
 
+    #[inline]
     pub fn sea_ice_margin_k(&self, month: usize, depth_m: f32) -> f32 {
-        let pack = ramp(THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, self.mean_temperature_c());
-        let lead_k = (SHALLOWS_LEAD_K * shallowness(depth_m)).max(THICK_PACK_LEAD_K * pack);
-        SEA_FREEZES_C + lead_k - self.temperature_c[month]
+        sea_ice_margin_k(self.temperature_c[month], self.mean_temperature_c(), depth_m)
     }
 
     pub fn lake_ice_margin_k(&self, month: usize, depth_m: f32) -> f32 {
@@ -135,6 +147,20 @@ impl LocalClimate {
     }
 }
 
+/// From the month's temperature and the year's mean.
+#[inline(always)]
+pub(crate) fn sea_ice_margin_k(month_c: f32, mean_c: f32, depth_m: f32) -> f32 {
+    let pack = ramp(THIN_PACK_MEAN_C, THICK_PACK_MEAN_C, mean_c);
+    let lead_k = (SHALLOWS_LEAD_K * shallowness(depth_m)).max(THICK_PACK_LEAD_K * pack);
+    SEA_FREEZES_C + lead_k - month_c
+}
+
+#[inline(always)]
+pub(super) fn greatest(months: &Months) -> f32 {
+    let four = |first: usize| Vec4::from_slice(&months[first..]);
+    four(0).max(four(4)).max(four(8)).max_element()
+}
+
 /// The factor on the rain of ground that stands above its surroundings, or below them.
 #[inline]
 pub(crate) fn uplift(above_m: f32) -> f32 {
@@ -142,6 +168,7 @@ pub(crate) fn uplift(above_m: f32) -> f32 {
 }
 
 /// 1 at the shore, falling toward 0 in deep water.
+#[inline(always)]
 fn shallowness(depth_m: f32) -> f32 {
     SHALLOWS_DEPTH_M / (SHALLOWS_DEPTH_M + depth_m.max(0.0))
 }

@@ -17,7 +17,7 @@ use glam::{DVec3, Vec2};
 pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 #[cfg(feature = "viewer")]
 pub(crate) use local::SHADER_NUMBERS;
-pub(crate) use local::{Column, Ice, LocalClimate, Months};
+pub(crate) use local::{Column, Ice, LocalClimate, Months, sea_ice_margin_k};
 use model::{Planet, Relief, TUNED};
 use rayon::prelude::*;
 pub(crate) use score::{Reference, Scores};

@@ -1,7 +1,8 @@
 //! What plants feel of a climate.
 
 use super::LocalClimate;
-use crate::base::math::across;
+use super::local::greatest;
+use crate::base::math::{across, at_least};
 
 crate::base::shared_constants! {
     /// The rain that a year could evaporate: this much in frost, and this much more for each kelvin.
@@ -16,6 +17,7 @@ crate::base::shared_constants! {
 
 /// The mean of the year's temperatures, counting frost as 0 °C: what plants have to grow with. It is
 /// a fit for a year that is a sine wave, so that the globe needs only the mean and the warmest month.
+#[inline]
 pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
     let (mean_c, warmest_c) = (climate.mean_temperature_c(), climate.warmest_month_c());
     let swing_k = (warmest_c - mean_c).max(0.1);
@@ -24,14 +26,25 @@ pub(crate) fn growing_warmth_c(climate: &LocalClimate) -> f32 {
 }
 
 /// Rain over what the warmth could evaporate: under 0.2 in deserts, over 1 in forests.
-#[inline]
+#[inline(always)]
 pub(crate) fn moisture(annual_rain_mm: f32, growing_warmth_c: f32) -> f32 {
     let alive = 1.0 - across(SCORCHING_C, growing_warmth_c);
     alive * annual_rain_mm / (COLD_DEMAND_MM + DEMAND_MM_PER_K * growing_warmth_c)
 }
 
 /// 1 when plants are in full leaf; 0 when cold or drought has browned them.
+#[inline(always)]
 pub(crate) fn greenness(month_c: f32, month_rain_mm: f32, moisture: f32) -> f32 {
-    let month_moisture = self::moisture(12.0 * month_rain_mm, month_c.max(0.0));
+    let month_moisture = self::moisture(12.0 * month_rain_mm, at_least(month_c, 0.0));
     across(GREENING_C, month_c) * across(GREENING_MOISTURE, 0.5 * (month_moisture + moisture))
+}
+
+/// That of the greenest month.
+#[inline(always)]
+pub(crate) fn best_greenness(climate: &LocalClimate, moisture: f32) -> f32 {
+    let mut months = [0.0; 12];
+    for (month, green) in months.iter_mut().enumerate() {
+        *green = greenness(climate.temperature_c[month], climate.rainfall_mm[month], moisture);
+    }
+    greatest(&months)
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use glam::{DMat3, DVec2, DVec3, UVec2};
+use glam::{DMat3, DVec2, DVec3, IVec2, UVec2};
+use rayon::prelude::*;
 
 use super::{Bounds, Projection};
 use crate::{Error, LatLon, Result};
@@ -12,6 +13,7 @@ pub(crate) const MAX_SIDE: u32 = 32_768;
 const DEFAULT_SIDE: f64 = 2048.0;
 /// However flat a pixel is, detail finer than its width over this is of no use to it.
 const MOST_SAMPLES_ACROSS: f64 = 16.0;
+const ROWS_A_TASK: usize = 8;
 
 /// What is asked of a frame. Whatever is not given follows from the rest.
 pub(crate) struct Framing {
@@ -152,6 +154,32 @@ impl Frame {
         let is_within = |map: Projection| point.abs().cmple(map.reach() + self.step.abs()).all();
         let is_within = wraps || matches!(self.chart, Chart::Map(map) if is_within(map));
         (self.turn * place, is_on_map && is_within)
+    }
+
+    /// [`Self::place_at`] for the centre of each pixel of a rectangle, row by row.
+    pub fn places(&self, first: IVec2, size: UVec2) -> (Vec<DVec3>, Vec<bool>) {
+        let (width, count) = (size.x as usize, size.element_product() as usize);
+        let centre = |x: usize, y: usize| first.as_dvec2() + DVec2::new(x as f64, y as f64) + 0.5;
+        let (mut places, mut is_on_map) = (vec![DVec3::ZERO; count], vec![true; count]);
+        // Each column has one longitude and each row one latitude, so they need few sines.
+        let sines = |x: usize, y: usize, axis: usize| {
+            libm::sincos((self.corner + self.step * centre(x, y))[axis].to_degrees().to_radians())
+        };
+        let longitudes: Option<Vec<_>> =
+            self.degrees.map(|_| (0..width).map(|x| sines(x, 0, 0)).collect());
+        let rows = places.par_chunks_mut(width).zip(is_on_map.par_chunks_mut(width)).enumerate();
+        rows.with_min_len(ROWS_A_TASK).for_each(|(y, (places, is_on_map))| match &longitudes {
+            Some(longitudes) => {
+                let (sin_lat, cos_lat) = sines(0, y, 1);
+                for (place, (sin_lon, cos_lon)) in places.iter_mut().zip(longitudes) {
+                    *place = DVec3::new(cos_lat * cos_lon, cos_lat * sin_lon, sin_lat);
+                }
+            }
+            None => {
+                (0..width).for_each(|x| (places[x], is_on_map[x]) = self.place_at(centre(x, y)))
+            }
+        });
+        (places, is_on_map)
     }
 
     /// Where a place is drawn, which may be outside the frame; `None` if it is hidden.
@@ -298,6 +326,19 @@ mod tests {
                 let north_east = LatLon::new(centre.lat + 1.0, centre.lon + 1.0).direction();
                 let offset = frame.position_of(north_east).unwrap() - frame.middle();
                 assert!(offset.x > 0.0 && offset.y < 0.0, "{projection:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_rectangle_of_places_is_each_of_its_pixels() {
+        for &projection in Projection::value_variants() {
+            let (projection, centre) = (Some(projection), Some(LatLon::new(0.0, 150.0)));
+            let export = Export { projection, centre, width: Some(40), ..Export::default() };
+            let frame = Frame::of(&export, RADIUS_M).unwrap();
+            let (places, is_on_map) = frame.places(IVec2::splat(-2), UVec2::new(30, 20));
+            for (i, found) in (0..).zip(places.into_iter().zip(is_on_map)) {
+                assert_eq!(found, frame.place_at(IVec2::new(i % 30, i / 30).as_dvec2() - 1.5));
             }
         }
     }

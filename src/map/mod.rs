@@ -2,6 +2,7 @@
 
 pub(crate) mod contour;
 pub(crate) mod drawn;
+mod floes;
 pub(crate) mod frame;
 mod legend;
 mod lines;
@@ -16,13 +17,14 @@ mod srgb;
 mod style;
 
 pub(crate) use crate::sphere::Bounds;
+pub(crate) use floes::Floes;
 pub(crate) use legend::{Key, Legend, Tick};
 pub use overlay::tabletop::Lattice;
 pub(crate) use palette::{Axis, Curve, Palette, Ramp};
 pub(crate) use palettes::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK};
 pub use paper::Paper;
 pub use projection::Projection;
-pub(crate) use provinces::Provinces;
+pub(crate) use provinces::{Province, Provinces};
 pub(crate) use srgb::{Rgb, mix, rgb, to_linear, to_srgb};
 pub use style::Style;
 pub(crate) use style::{Hue, Inks};

@@ -4,11 +4,11 @@
 
 use glam::{DVec3, Vec3};
 
+use super::floes::floes_at;
 use super::provinces::Province;
 use crate::Water;
-use crate::base::hash::smooth_noise;
-use crate::base::math::{across, between, smoothstep};
-use crate::climate::plants::greenness;
+use crate::base::math::{across, between, small_exp2, smoothstep};
+use crate::climate::plants::{best_greenness, greenness};
 use crate::climate::{Ice, LocalClimate};
 use crate::detail::Ground;
 use crate::detail::cover::{Layers, Lie, Site};
@@ -108,6 +108,7 @@ crate::base::shared_constants! {
 }
 
 /// A place on dry land, with all that its colour depends on.
+#[derive(Clone, Copy)]
 pub(crate) struct Land {
     pub site: Site,
     pub layers: Layers,
@@ -127,13 +128,25 @@ impl Land {
         province: Province,
     ) -> Self {
         let site = Site::new(ground, climate, month, lie, province.chance);
-        let layers = site.layers();
+        Self::under(site.layers(), site, (ground, climate, month), province)
+    }
+
+    /// The last step of [`Self::new`], for those who take each step for several places in turn.
+    #[inline(always)]
+    pub fn under(
+        layers: Layers,
+        site: Site,
+        (ground, climate, month): (&Ground, &LocalClimate, Option<usize>),
+        province: Province,
+    ) -> Self {
         let green_in =
             |m: usize| greenness(climate.temperature_c[m], climate.rainfall_mm[m], layers.moisture);
-        let greenness = month.map_or_else(|| (0..12).map(green_in).fold(0.0, f32::max), green_in);
+        let greenness = month.map_or_else(|| best_greenness(climate, layers.moisture), green_in);
         Self { site, layers, province, height_m: ground.surface_m, greenness }
     }
 
+    /// It and its parts are inlined, so that a loop over places vectorises.
+    #[inline(always)]
     pub fn colour(&self) -> Vec3 {
         let (layers, bedrock, leaves) = (&self.layers, self.bedrock(), self.leaf_tint());
         let tone = gained(TONE_GAIN * between(MOTTLING, layers.upland) * self.site.chance.tone);
@@ -150,14 +163,17 @@ impl Land {
             .lerp(SNOW, self.snow_in_sight())
     }
 
+    #[inline(always)]
     fn tropics(&self) -> f32 {
         across(TROPICS_C, self.site.warmth_c)
     }
 
+    #[inline(always)]
     fn aridity(&self) -> f32 {
         across(ARID_MOISTURE, self.layers.moisture)
     }
 
+    #[inline(always)]
     fn bedrock(&self) -> Vec3 {
         let Province { redness, darkness, .. } = self.province;
         let beds = self.height_m / FORMATION_M + redness;
@@ -170,11 +186,13 @@ impl Land {
         fresh.lerp(WEATHERED, MOST_WEATHERING * (1.0 - kept))
     }
 
+    #[inline(always)]
     fn iron_tint(&self) -> Vec3 {
         gained(IRON_GAIN * self.province.redness.clamp(-1.0, 1.5))
     }
 
     /// Pale silt fills the basins, and the hills are strewn with their own rock.
+    #[inline(always)]
     fn soil(&self, bedrock: Vec3) -> Vec3 {
         let warm = WARM_SILT.lerp(DESERT_SILT, across(PARCHED_MOISTURE, self.layers.moisture));
         let silt = COOL_SILT.lerp(warm, self.tropics()) * self.iron_tint();
@@ -184,10 +202,12 @@ impl Land {
         silt.lerp(bedrock, between(STONINESS, stony.max(frost_shattered)))
     }
 
+    #[inline(always)]
     fn leaf_tint(&self) -> Vec3 {
         gained(RED_SOIL_GAIN * self.province.redness + LUSH_GAIN * self.site.chance.fertility)
     }
 
+    #[inline(always)]
     fn low_plants(&self) -> Vec3 {
         let (tropics, green) = (self.tropics(), self.greenness);
         let grass =
@@ -196,6 +216,7 @@ impl Land {
         DRY_TUNDRA.lerp(TUNDRA, green).lerp(scrub, across(GRASSLAND_C, self.site.warmth_c))
     }
 
+    #[inline(always)]
     fn forest(&self) -> Vec3 {
         let mild = across(BROADLEAF_C, self.site.warmth_c);
         let broadleaf = mild * (1.0 - UPLAND_CONIFERS * self.layers.upland);
@@ -204,22 +225,26 @@ impl Land {
         humid.lerp(DRY_WOODS, across(DRY_WOODS_MOISTURE, self.layers.moisture))
     }
 
+    #[inline(always)]
     fn sand(&self) -> Vec3 {
         WASHED_SAND.lerp(SAND * self.iron_tint(), self.aridity())
     }
 
     /// Trees shed their snow, unless the frost is deep.
+    #[inline(always)]
     fn snow_in_sight(&self) -> f32 {
         let shelter = CANOPY_SHELTER[0] + CANOPY_SHELTER[1] * self.site.snow_margin_k.max(0.0);
         self.layers.snow * (1.0 - self.layers.trees * self.layers.soil() * shelter.max(0.0))
     }
 }
 
+#[inline(always)]
 fn gained(stops: Vec3) -> Vec3 {
-    stops.map(libm::exp2f)
+    small_exp2(stops)
 }
 
 /// `sand` is the share of the bed that is sand or reef.
+#[inline(always)]
 pub(crate) fn water_colour(depth_m: f32, sand: f32) -> Vec3 {
     let past = |half_way_m: f32| depth_m.max(0.0) / (depth_m.max(0.0) + half_way_m);
     let open = SHALLOW_WATER.lerp(SHELF_WATER, past(SHALLOWS_M)).lerp(DEEP_WATER, past(SHELF_M));
@@ -233,9 +258,7 @@ pub(crate) fn water_or_ice(
     climate: &LocalClimate,
     month: Option<usize>,
 ) -> Vec3 {
-    let temperatures = &climate.temperature_c;
-    let warmest = || (0..12).max_by(|&a, &b| temperatures[a].total_cmp(&temperatures[b]));
-    let month = month.or_else(warmest).unwrap_or(0);
+    let month = month.unwrap_or_else(|| climate.warmest_month());
     let water = match ground.water {
         Water::River => CLEAR_RIVER,
         _ => water_colour(ground.depth_m, f32::from(ground.cover.sand) / 255.0),
@@ -244,22 +267,18 @@ pub(crate) fn water_or_ice(
         Ice::None => water,
         Ice::Glacier | Ice::Snow => SNOW,
         _ if ground.water != Water::Sea => ICE,
-        _ => pack_ice(place, climate.sea_ice_margin_k(month, ground.depth_m), water),
+        _ => pack_ice(floes_at(place), climate.sea_ice_margin_k(month, ground.depth_m), water),
     }
 }
 
-/// Bumps to a radian, and their weights.
-const FLOE_OCTAVES: [(f64, f32); 5] =
-    [(9.0, 0.5), (24.0, 0.3), (65.0, 0.2), (170.0, 0.12), (450.0, 0.08)];
 /// The margin that the pack needs before it starts, on average and for each unit of noise, and the
 /// further margin over which it closes.
 const PACK_STARTS_K: [f32; 2] = [0.74, 1.93];
 const PACK_CLOSES_K: f32 = 0.96;
 
 /// Toward its edge the pack breaks up into tongues and loose floes, by fractal noise.
-fn pack_ice(place: DVec3, margin_k: f32, water: Vec3) -> Vec3 {
-    let octave = |&(bumps, weight): &(f64, f32)| weight * smooth_noise(0, place * bumps).x;
-    let noise: f32 = FLOE_OCTAVES.iter().map(octave).sum();
+#[inline(always)]
+pub(crate) fn pack_ice(noise: f32, margin_k: f32, water: Vec3) -> Vec3 {
     let starts_k = (PACK_STARTS_K[0] + PACK_STARTS_K[1] * noise).max(0.0);
     let packed = smoothstep(0.0, PACK_CLOSES_K, margin_k - starts_k);
     water.lerp(ICE * (0.96 - 0.12 * noise), packed * packed)

@@ -2,10 +2,12 @@
 //! thousand kilometres wide down to a few. It is fractal simplex noise with domain warping, and
 //! `shaders/provinces.wgsl` makes the same.
 
-use glam::{BVec3, DVec3, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::World;
-use crate::base::math::along;
+use crate::base::hash::signed;
+use crate::base::math::{along, at_least, whole_and_part};
+use crate::base::simd::{BATCH, Batch3, apply, vectorised};
 use crate::detail::cover::Chance;
 
 crate::base::shared_constants! {
@@ -26,7 +28,7 @@ crate::base::shared_constants! {
 /// Patches start where the provinces end.
 const PATCH_OCTAVES: usize = 7;
 const PATCH_WEIGHT: f32 = 0.55;
-const LATTICE_PRIMES: UVec3 = UVec3::new(0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d);
+const LATTICE_PRIMES: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
 const SALT_STEP: u32 = 0x632b_e5ab;
 /// What brings a noise's two values to a deviation near 1.
 const NOISE_SCALES: Vec2 = Vec2::new(125.0, 90.0);
@@ -68,68 +70,126 @@ impl Provinces {
         world.recipe.seed_for("looks").key()
     }
 
+    /// With no noise: only what is the same at every place.
+    #[inline(always)]
+    pub fn plain(&self) -> Province {
+        Province { chance: Chance { blur: self.blur, ..Chance::default() }, ..Province::default() }
+    }
+
     pub fn at(&self, place: DVec3) -> Province {
-        let mut unfolded = place * (self.radius_m / f64::from(PROVINCE_M));
-        let mut point = unfolded;
-        let (mut sum, mut patches, mut weight) = (Vec3::ZERO, Vec2::ZERO, PROVINCE_WEIGHT);
+        self.at_each([[place.x], [place.y], [place.z]])[0]
+    }
+
+    pub fn at_batch(&self, places: &Batch3<f64>) -> [Province; BATCH] {
+        at_batch(self, places)
+    }
+
+    /// Everything is an array for each axis, so that the loops over places vectorise.
+    #[inline(always)]
+    fn at_each<const N: usize>(&self, mut unfolded: [[f64; N]; 3]) -> [Province; N] {
+        let scale = |points: &mut [[f64; N]; 3], factor: f64| {
+            points.as_flattened_mut().iter_mut().for_each(|part| *part *= factor);
+        };
+        scale(&mut unfolded, self.radius_m / f64::from(PROVINCE_M));
+        let (mut points, mut weight) = (unfolded, PROVINCE_WEIGHT);
+        let [mut redness, mut darkness, mut fertility, mut tone, mut mosaic] = [[0.0; N]; 5];
         for (octave, &share) in (0u32..).zip(&self.shares) {
-            let (values, gradient) =
-                simplex(point, self.key.wrapping_add(SALT_STEP.wrapping_mul(octave)));
+            let ([one, other], gradient) =
+                simplex(&points, self.key.wrapping_add(SALT_STEP.wrapping_mul(octave)));
             if octave < PROVINCE_OCTAVES as u32 {
                 // Alternate signs make a third noise out of the first.
                 let sign = if octave % 2 == 0 { 1.0 } else { -1.0 };
-                sum += share * weight * values.extend(sign * values.x);
-                point += (share * PROVINCE_FOLDING * gradient.yzx()).as_dvec3();
+                for i in 0..N {
+                    redness[i] += share * weight * one[i];
+                    darkness[i] += share * weight * other[i];
+                    fertility[i] += share * weight * sign * one[i];
+                    for axis in 0..3 {
+                        let push = share * PROVINCE_FOLDING * gradient[(axis + 1) % 3][i];
+                        points[axis][i] += f64::from(push);
+                    }
+                }
             } else {
-                patches += share * PATCH_WEIGHT * values;
+                for i in 0..N {
+                    tone[i] += share * PATCH_WEIGHT * one[i];
+                    mosaic[i] += share * PATCH_WEIGHT * other[i];
+                }
             }
+            scale(&mut unfolded, 1.0 / f64::from(PROVINCE_NARROWING));
+            scale(&mut points, 1.0 / f64::from(PROVINCE_NARROWING));
             // Patches are round, however the provinces under them are stretched.
-            unfolded /= f64::from(PROVINCE_NARROWING);
-            let is_folded = octave + 1 < PROVINCE_OCTAVES as u32;
-            point = if is_folded { point / f64::from(PROVINCE_NARROWING) } else { unfolded };
+            if octave + 1 >= PROVINCE_OCTAVES as u32 {
+                points = unfolded;
+            }
             weight *= PROVINCE_WEAKENING;
         }
-        let chance =
-            Chance { fertility: sum.z, tone: patches.x, mosaic: patches.y, blur: self.blur };
-        Province { redness: sum.x, darkness: sum.y, chance }
+        let mut provinces = [self.plain(); N];
+        for (i, province) in provinces.iter_mut().enumerate() {
+            (province.redness, province.darkness) = (redness[i], darkness[i]);
+            let chance = &mut province.chance;
+            (chance.fertility, chance.tone, chance.mosaic) = (fertility[i], tone[i], mosaic[i]);
+        }
+        provinces
     }
+}
+
+#[apply(vectorised)]
+fn at_batch(provinces: &Provinces, places: &Batch3<f64>) -> [Province; BATCH] {
+    provinces.at_each(places.0)
 }
 
 /// Perlin's simplex noise, as `shaders/noise.wgsl` has it: two independent values, and the first
 /// one's gradient.
-#[inline]
-fn simplex(point: DVec3, salt: u32) -> (Vec2, Vec3) {
-    // Truncation is far cheaper than `floor`, and equal to it for positive numbers.
-    const SHIFT: i32 = 1 << 26;
-    let skewed = point + point.element_sum() / 3.0 + f64::from(SHIFT);
-    let whole = skewed.as_ivec3();
-    let part = (skewed - whole.as_dvec3()).as_vec3();
-    let first = part - part.element_sum() / 6.0;
-    let [x, y, z] = [part.x >= part.y, part.y >= part.z, part.z > part.x];
-    let corners = [
-        BVec3::FALSE,
-        BVec3::new(x && !z, y && !x, z && !y),
-        BVec3::new(x || !z, y || !x, z || !y),
-        BVec3::TRUE,
-    ];
-    let (mut values, mut gradient) = (Vec2::ZERO, Vec3::ZERO);
-    for (step, corner) in corners.into_iter().enumerate() {
-        let offset = first - Vec3::from(corner) + step as f32 / 6.0;
-        let cell = (whole - SHIFT).as_uvec3().wrapping_add(corner.into());
-        let random = draws(
-            cell.wrapping_mul(LATTICE_PRIMES).to_array().into_iter().fold(salt, u32::wrapping_add),
-        );
-        let (slope, near) = (random.truncate(), (0.5 - offset.length_squared()).max(0.0));
-        let (weight, rise) = (near * near * near, slope.dot(offset));
-        values += weight * Vec2::new(rise, slope.zxy().dot(offset) + 0.25 * random.w);
-        gradient += weight * slope - 6.0 * near * near * rise * offset;
+#[inline(always)]
+fn simplex<const N: usize>(points: &[[f64; N]; 3], salt: u32) -> ([[f32; N]; 2], [[f32; N]; 3]) {
+    /// Makes every position positive.
+    const SHIFT: u32 = 1 << 26;
+    let (mut keys, mut parts) = ([salt; N], [[0.0; N]; 3]);
+    for axis in 0..3 {
+        for i in 0..N {
+            let skew = (points[0][i] + points[1][i] + points[2][i]) * (1.0 / 3.0);
+            let (whole, part) = whole_and_part(points[axis][i] + skew + f64::from(SHIFT));
+            keys[i] =
+                keys[i].wrapping_add(whole.wrapping_sub(SHIFT).wrapping_mul(LATTICE_PRIMES[axis]));
+            parts[axis][i] = part;
+        }
     }
-    (values * NOISE_SCALES, gradient * NOISE_SCALES.x)
+    // The way from the first corner to the last steps along the axes in the order of the parts.
+    let (mut firsts, mut turns) = ([[0.0; N]; 3], [[0u32; N]; 3]);
+    for i in 0..N {
+        let part = Vec3::new(parts[0][i], parts[1][i], parts[2][i]);
+        (firsts[0][i], firsts[1][i], firsts[2][i]) = (part - part.element_sum() / 6.0).into();
+        let (x, y, z) = (part.x >= part.y, part.y >= part.z, part.z > part.x);
+        turns[0][i] = u32::from(!x) + u32::from(z);
+        turns[1][i] = u32::from(!y) + u32::from(x);
+        turns[2][i] = u32::from(!z) + u32::from(y);
+    }
+    let (mut values, mut gradients) = ([[0.0; N]; 2], [[0.0; N]; 3]);
+    for corner in 0..4 {
+        for i in 0..N {
+            let (mut key, mut offset) = (keys[i], Vec3::splat(corner as f32 / 6.0));
+            for axis in 0..3 {
+                let has_stepped = turns[axis][i] < corner;
+                key = key.wrapping_add(if has_stepped { LATTICE_PRIMES[axis] } else { 0 });
+                offset[axis] += firsts[axis][i] - if has_stepped { 1.0 } else { 0.0 };
+            }
+            let (slope, level) = draws(key);
+            let near = at_least(0.5 - offset.length_squared(), 0.0);
+            let (weight, rise) = (near * near * near, slope.dot(offset));
+            values[0][i] += NOISE_SCALES.x * weight * rise;
+            values[1][i] += NOISE_SCALES.y * weight * (slope.zxy().dot(offset) + 0.25 * level);
+            let gradient = NOISE_SCALES.x * (weight * slope - 6.0 * near * near * rise * offset);
+            for axis in 0..3 {
+                gradients[axis][i] += gradient[axis];
+            }
+        }
+    }
+    (values, gradients)
 }
 
 /// Four numbers from -1 to 1.
-#[inline]
-fn draws(key: u32) -> Vec4 {
+#[inline(always)]
+fn draws(key: u32) -> (Vec3, f32) {
     let mixed = (key ^ key >> 15).wrapping_mul(0x7feb_352d);
-    [0, 8, 16, 24].map(|shift| crate::base::hash::signed((mixed ^ mixed >> 16) << shift)).into()
+    let hash = mixed ^ mixed >> 16;
+    (Vec3::new(signed(hash), signed(hash << 8), signed(hash << 16)), signed(hash << 24))
 }

@@ -1,5 +1,7 @@
 //! Colours as screens and picture files hold them.
 
+use glam::Vec3A;
+
 use crate::base::math::lerp;
 
 /// Red, green and blue in sRGB.
@@ -20,6 +22,7 @@ pub(crate) fn to_linear(colour: Rgb) -> [f32; 3] {
     })
 }
 
+#[inline]
 pub(crate) fn to_srgb(linear: [f32; 3]) -> Rgb {
     const STEPS: usize = 8192;
     static TABLE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
@@ -29,7 +32,12 @@ pub(crate) fn to_srgb(linear: [f32; 3]) -> Rgb {
         };
         (0..=STEPS).map(|step| (encode(step as f32 / STEPS as f32) * 255.0 + 0.5) as u8).collect()
     });
-    linear.map(|light| TABLE[((light * STEPS as f32 + 0.5) as usize).min(STEPS)])
+    /// Adding 2²³ rounds, and leaves the step in the low bits, sooner than a cast does.
+    const SHIFT: f32 = 8_388_608.0;
+    let steps = Vec3A::from(linear).max(Vec3A::ZERO).min(Vec3A::ONE) * STEPS as f32 + SHIFT;
+    let table = &TABLE[..=STEPS];
+    let level = |step: f32| table[usize::from(step.to_bits() as u16)];
+    [level(steps.x), level(steps.y), level(steps.z)]
 }
 
 #[cfg(test)]

@@ -42,11 +42,11 @@ fn coarsened(page: &Page, step: f64, most: f64) -> Frame {
     page.frame.resized((size / step).ceil().as_uvec2())
 }
 
-fn whole<T: Copy>(
+fn whole<T: Copy + Send>(
     raster: &Raster,
     apron: u32,
     outside: T,
-    read: impl Fn(&Block) -> Vec<T>,
+    read: impl Fn(&Block) -> Vec<T> + Sync,
 ) -> Result<Vec<T>> {
     let mut all = Vec::with_capacity(raster.frame.size.element_product() as usize);
     for rows in raster.bands() {

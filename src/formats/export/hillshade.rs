@@ -1,9 +1,11 @@
 //! Hill shading that suits any scale: the fine slopes, the broad forms under them, and the shade of
 //! valleys, which is an unsharp mask of the heights.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::raster::Block;
+use crate::base::math::at_least;
+use crate::base::simd::{BATCH, apply, vectorised};
 
 const BLUR_RADIUS: usize = 3;
 /// How many pixels away the ground can affect a pixel's light.
@@ -29,8 +31,10 @@ const SKY: Vec3 = Vec3::new(0.22, 0.26, 0.34);
 
 pub(super) struct Hillshade<'a> {
     block: &'a Block<'a>,
-    /// The surface with its fine detail blurred away.
-    broad_m: Vec<f32>,
+    /// The fine and the broad forms, weighted and added.
+    forms_m: Vec<f32>,
+    /// Above the broad forms.
+    standing_m: Vec<f32>,
     /// Slopes flatten as pixels grow; this steepens them again.
     exaggeration: f32,
 }
@@ -39,30 +43,67 @@ impl<'a> Hillshade<'a> {
     /// `grain_m` is the size of the finest thing that the picture shows.
     pub fn new(block: &'a Block, grain_m: f32) -> Self {
         let surface_m: Vec<f32> = block.grounds.iter().map(|ground| ground.surface_m).collect();
-        // Where a window runs off a row's end it takes in the next, but only within the apron.
-        let blur = |heights: Vec<f32>, step: usize| {
-            block.map(|index| {
-                let at = |i: usize| (index + i * step).saturating_sub(BLUR_RADIUS * step);
-                let window = (0..=2 * BLUR_RADIUS).map(|i| heights[at(i).min(heights.len() - 1)]);
-                window.sum::<f32>() / (2 * BLUR_RADIUS + 1) as f32
-            })
-        };
-        let broad_m = [1, 1, block.stride, block.stride].into_iter().fold(surface_m, blur);
-        Self { block, broad_m, exaggeration: libm::powf(grain_m / FLATTENING_M + 1.0, FLATTENING) }
+        let broad_m =
+            [1, 1, block.stride, block.stride].into_iter().fold(surface_m.clone(), blurred);
+        let (mut forms_m, mut standing_m) = (surface_m, broad_m);
+        for (fine_m, broad_m) in forms_m.iter_mut().zip(&mut standing_m) {
+            (*fine_m, *broad_m) = (FINE * *fine_m + BROAD * *broad_m, *fine_m - *broad_m);
+        }
+        let exaggeration = libm::powf(grain_m / FLATTENING_M + 1.0, FLATTENING);
+        Self { block, forms_m, standing_m, exaggeration }
     }
 
     /// The light on a pixel over that on level ground: a warm sun and a cool sky.
     pub fn light(&self, index: usize) -> Vec3 {
-        let block = self.block;
-        let broad = block.gradient_of(index, |pixel| self.broad_m[pixel]);
-        let gradient = (block.gradient(index) * FINE + broad * BROAD) * self.exaggeration;
+        self.light_on(self.block.gradient_of(index, |i| self.forms_m[i]), self.standing_m[index])
+    }
+
+    /// The same for a batch of pixels in a row, which is two rows or more from the block's ends.
+    pub fn lights(&self, first: usize) -> [Vec3; BATCH] {
+        match self.block.raster.frame.is_cube_face() {
+            true => std::array::from_fn(|i| self.light(first + i)),
+            false => lights(self, first),
+        }
+    }
+
+    #[inline(always)]
+    fn light_on(&self, gradient: Vec2, standing_m: f32) -> Vec3 {
+        let gradient = gradient * self.exaggeration;
         let gradient = gradient * (1.0 + PLAIN_BOOST / (1.0 + gradient.length() / PLAIN_SLOPE));
         let normal = (-gradient).extend(1.0).normalize();
-        let sun = ((normal.dot(TO_SUN) + WRAP) / (TO_SUN.z + WRAP)).max(0.0);
+        let sun = at_least((normal.dot(TO_SUN) + WRAP) / (TO_SUN.z + WRAP), 0.0);
 
-        let standing_m = block.grounds[index].surface_m - self.broad_m[index];
-        let openness = OPENNESS * standing_m * self.exaggeration / block.raster.pixel_m();
+        let openness = OPENNESS * standing_m * self.exaggeration / self.block.raster.pixel_m();
         let light = SKY * (0.5 + 0.5 * normal.z) + (Vec3::ONE - SKY) * sun * sun;
         light * (1.0 + openness / (1.0 + openness.abs() / MOST_OPENNESS))
     }
+}
+
+#[apply(vectorised)]
+fn lights(hillshade: &Hillshade, first: usize) -> [Vec3; BATCH] {
+    let (gradients, mut lights) =
+        (hillshade.block.page_gradients(first, &hillshade.forms_m), [Vec3::ZERO; BATCH]);
+    let standing_m = &hillshade.standing_m[first..][..BATCH];
+    for i in 0..BATCH {
+        lights[i] = hillshade.light_on(Vec2::new(gradients[0][i], gradients[1][i]), standing_m[i]);
+    }
+    lights
+}
+
+/// A box blur among values `step` apart. Where a window runs off a row's end it takes in the next,
+/// and those near the block's ends are left as they are, but all that is within the apron.
+#[apply(vectorised)]
+fn blurred(heights_m: Vec<f32>, step: usize) -> Vec<f32> {
+    const WINDOW: usize = 2 * BLUR_RADIUS + 1;
+    let (mut blurred_m, reach) = (heights_m.clone(), BLUR_RADIUS * step);
+    let count = heights_m.len() - 2 * reach;
+    let windows: [&[f32]; WINDOW] = std::array::from_fn(|i| &heights_m[i * step..][..count]);
+    for (index, mean_m) in blurred_m[reach..][..count].iter_mut().enumerate() {
+        let mut sum_m = 0.0;
+        for window in windows {
+            sum_m += window[index];
+        }
+        *mean_m = sum_m / WINDOW as f32;
+    }
+    blurred_m
 }

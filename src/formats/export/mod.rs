@@ -12,14 +12,18 @@ mod hillshade;
 mod html;
 #[cfg(feature = "viewer")]
 mod in_memory;
+mod knots;
 mod npy;
 mod overlay;
 mod page;
 mod painter;
 mod pdf;
 mod picture;
+mod png_strips;
 mod raster;
 mod request;
+mod run_deflate;
+mod scenery;
 mod svg;
 mod vector;
 

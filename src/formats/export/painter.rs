@@ -1,15 +1,17 @@
 //! Colours a block of ground: natural or by a layer's palette, with hill shading, smooth shores and
 //! rivers.
 
-use glam::{DVec3, Vec2, Vec3};
+use std::sync::LazyLock;
+
+use glam::{DVec3, Vec2, Vec3, Vec3A};
 
 use super::Export;
 use super::hillshade::{self, Hillshade};
-use super::raster::{Block, Raster};
-use crate::base::math::{across, along, between, lerp, ramp, smoothstep};
-use crate::detail::cover::Lie;
+use super::raster::{Block, Raster, Spot};
+use super::scenery::Scenery;
+use crate::base::math::{across, along, at_least, between, lerp, ramp, smoothstep};
+use crate::base::simd::{BATCH, Batch3, apply, gathered, vectorised};
 use crate::detail::{Ground, RIVER_RANGE, channel_half_width_m};
-use crate::map::natural::{self, Land};
 use crate::map::{
     COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, Palette, Provinces, RIVER_INK, rgb, to_linear,
     to_srgb,
@@ -37,6 +39,9 @@ const OPEN_WATER_BRIGHTNESS: [f32; 2] = [0.5, 0.3];
 const SEA_FLOOR_LIGHT: [f32; 2] = [1.26, 0.65];
 const SEA_FLOOR_M: [f32; 2] = [500.0, 7500.0];
 
+static RIVER_BLUE: LazyLock<Vec3> = LazyLock::new(|| to_linear(rgb(RIVER_INK)).into());
+static COAST_BLUE: LazyLock<Vec3> = LazyLock::new(|| to_linear(rgb(COAST_INK)).into());
+
 pub(super) struct Painter {
     layer: Layer,
     month: Option<usize>,
@@ -54,6 +59,11 @@ pub(super) struct Painter {
     river_reach_px: f32,
     /// A factor on the width of rivers that are too thin to see.
     weight: f32,
+}
+
+enum Paints<'a> {
+    Palette(Palette),
+    Natural(Scenery<'a>),
 }
 
 impl Painter {
@@ -86,75 +96,127 @@ impl Painter {
         }
     }
 
+    pub fn is_shaded_relief(&self) -> bool {
+        self.layer == Layer::Relief && self.shading > 0.0
+    }
+
     /// sRGB with straight alpha, for each pixel of the block.
     pub fn paint(&self, block: &Block) -> Vec<[u8; 4]> {
-        let plain = block.map(|i| self.colour(block, i, block.places[i], &block.grounds[i]));
-        let hillshade = Hillshade::new(block, self.grain_m);
-        let colours = block.map(|index| {
-            let (ground, colour) = (&block.grounds[index], self.smoothed(block, &plain, index));
-            if is_open_water(ground) {
-                return colour;
-            }
-            let lit = colour * Vec3::ONE.lerp(hillshade.light(index), self.shading);
-            match self.river_coverage(ground).max(self.channel_coverage(block, index)) {
-                0.0 => lit,
-                share => blend(lit, self.river_colour(colour, ground), share),
-            }
-        });
+        let waters: Vec<Water> = block.grounds.iter().map(|ground| ground.water).collect();
+        let colours = self.lit_colours(block, &waters);
         let frame = &block.raster.frame;
         let is_lit_ball = frame.is_orthographic() && self.layer == Layer::Relief;
         let eye = frame.place_at(frame.middle()).0;
-        block.map(|index| {
-            let mut colour = self.across_shore(block, &colours, index);
-            if is_lit_ball {
-                let facing = block.places[index].dot(eye) as f32;
-                colour *= lerp(0.55, 1.0, facing.max(0.0).sqrt());
+        let is_all_on_map = !block.is_on_map.contains(&false);
+        block.rows_within(APRON, |first, row| {
+            for (index, pixel) in (first..).zip(row) {
+                let sides = block.inner_sides(index);
+                let mut colour = match sides.iter().all(|&side| waters[side] == waters[index]) {
+                    true => colours[index],
+                    false => self.across_shore(block, &colours, index, sides),
+                };
+                if is_lit_ball {
+                    let facing = block.places[index].dot(eye) as f32;
+                    colour *= lerp(0.55, 1.0, facing.max(0.0).sqrt());
+                }
+                let [red, green, blue] = to_srgb(colour.to_array());
+                let coverage = if is_all_on_map { 1.0 } else { block.coverage(index, sides) };
+                *pixel = [red, green, blue, (coverage * 255.0 + 0.5) as u8];
             }
-            let [red, green, blue] = to_srgb(colour.to_array());
-            [red, green, blue, (block.coverage(index) * 255.0 + 0.5) as u8]
         })
     }
 
-    /// Where a sharp edge passes through a pixel, the mean of several places in it.
-    fn smoothed(&self, block: &Block, plain: &[Vec3], index: usize) -> Vec3 {
-        let (here, sides) = (&block.grounds[index], block.sides(index));
-        let is_past_edge = |side: usize| {
-            let contrast = (plain[side].map(f32::sqrt) - plain[index].map(f32::sqrt)).abs();
-            contrast.max_element() > EDGE_CONTRAST && block.grounds[side].water == here.water
+    /// All but the shores. Each step looks at the last one's neighbours, and so needs a pixel more.
+    fn lit_colours(&self, block: &Block, waters: &[Water]) -> Vec<Vec3> {
+        let paints = match self.palette {
+            Some(palette) => Paints::Palette(palette),
+            None => Paints::Natural(Scenery::new(block, &self.provinces, self.month, APRON - 2)),
         };
-        if !sides.into_iter().any(is_past_edge) {
-            return plain[index];
-        }
-        let subsample = |[x, y]: [f32; 2]| {
-            let (mut place, mut ground) = (block.places[index], *here);
-            for (twelfths, side) in
-                [(x, sides[usize::from(x > 0.0)]), (y, sides[2 + usize::from(y > 0.0)])]
-            {
-                let share = twelfths.abs() / 12.0;
-                place += (block.places[side] - block.places[index]) * f64::from(share);
-                ground.surface_m += (block.grounds[side].surface_m - here.surface_m) * share;
+        let roots = block.rows_within(APRON - 2, |first, row| {
+            let centres = (first..first + row.len()).map(Spot::centre_of);
+            self.set_roots(block, &paints, &centres.collect::<Vec<_>>(), row);
+        });
+        let hillshade = waters
+            .iter()
+            .any(|&water| !is_open(water))
+            .then(|| Hillshade::new(block, self.grain_m));
+        block.rows_within(APRON - 1, |first, row: &mut [Vec3]| {
+            let mut spots = Vec::new();
+            for (index, colour) in (first..).zip(&mut *row) {
+                *colour = (roots[index] * roots[index]).into();
+                if has_edge(&roots, waters, index, block.inner_sides(index)) {
+                    let offsets_px = SUBSAMPLES.map(|twelfths| Vec2::from(twelfths) / 12.0);
+                    spots.extend(offsets_px.map(|offset_px| Spot { index, offset_px }));
+                }
             }
-            self.colour(block, index, place, &ground).map(f32::sqrt)
-        };
-        let mean = SUBSAMPLES.into_iter().map(subsample).sum::<Vec3>() / SUBSAMPLES.len() as f32;
-        mean * mean
+            // Where a sharp edge passes through a pixel, it takes the mean of several spots.
+            let mut found = vec![Vec3A::ZERO; spots.len()];
+            self.set_roots(block, &paints, &spots, &mut found);
+            for (spots, roots) in spots.chunks(SUBSAMPLES.len()).zip(found.chunks(SUBSAMPLES.len()))
+            {
+                let mean = roots.iter().sum::<Vec3A>() / SUBSAMPLES.len() as f32;
+                row[spots[0].index - first] = (mean * mean).into();
+            }
+            if let Some(hillshade) = &hillshade {
+                for (first, colours) in (first..).step_by(BATCH).zip(row.chunks_mut(BATCH)) {
+                    if waters[first..][..colours.len()].iter().any(|&water| !is_open(water)) {
+                        self.light_land(block, first, hillshade.lights(first), colours);
+                    }
+                }
+            }
+        })
     }
 
-    fn albedo(&self, block: &Block, index: usize, place: DVec3, ground: &Ground) -> Vec3 {
-        let reader = &block.raster.reader;
-        let climate = reader.sampler.climate(place, ground);
-        if is_open_water(ground) {
-            return natural::water_or_ice(place, ground, &climate, self.month);
+    /// Shades a batch of pixels, and draws their rivers.
+    fn light_land(&self, block: &Block, first: usize, lights: [Vec3; BATCH], colours: &mut [Vec3]) {
+        for ((index, colour), light) in (first..).zip(colours).zip(lights) {
+            let (ground, sides) = (&block.grounds[index], block.inner_sides(index));
+            if is_open_water(ground) {
+                continue;
+            }
+            let lit = *colour * Vec3::ONE.lerp(light, self.shading);
+            *colour =
+                match self.river_coverage(ground).max(self.channel_coverage(block, index, sides)) {
+                    0.0 => lit,
+                    share => blend(lit, self.river_colour(*colour, ground), share),
+                };
         }
-        let lie = Lie::at(reader.world, place, block.gradient(index).length(), self.grain_m);
-        Land::new(ground, &climate, self.month, lie, self.provinces.at(place)).colour()
     }
 
-    fn colour(&self, block: &Block, index: usize, place: DVec3, ground: &Ground) -> Vec3 {
-        let reader = &block.raster.reader;
-        let Some(palette) = self.palette else {
-            return for_paper(self.albedo(block, index, place, ground), ground);
+    /// The [`root`] of the unlit colour at each spot.
+    fn set_roots(&self, block: &Block, paints: &Paints, spots: &[Spot], roots: &mut [Vec3A]) {
+        let scenery = match paints {
+            Paints::Natural(scenery) => scenery,
+            Paints::Palette(palette) => {
+                for (&spot, found) in spots.iter().zip(roots) {
+                    let (place, ground) = block.at(spot);
+                    *found = root(self.colour(block, *palette, place, &ground));
+                }
+                return;
+            }
         };
+        let [mut land, mut sea] = [(); 2].map(|()| Vec::with_capacity(spots.len()));
+        for (slot, &spot) in spots.iter().enumerate() {
+            match block.grounds[spot.index].water {
+                Water::Sea => sea.push(slot),
+                water if water.is_lake() => roots[slot] = root(lake_for_paper(scenery.lake(spot))),
+                _ => land.push(slot),
+            }
+        }
+        for slots in land.chunks(BATCH) {
+            let found = land_roots(&scenery.land(&gathered(spots, slots)[..slots.len()]));
+            slots.iter().enumerate().for_each(|(i, &slot)| roots[slot] = found.get(i).into());
+        }
+        for slots in sea.chunks(BATCH) {
+            let spots = gathered(spots, slots);
+            let depths_m = spots.map(|spot| block.grounds[spot.index].depth_m);
+            let found = sea_roots(&scenery.sea(&spots), &depths_m);
+            slots.iter().enumerate().for_each(|(i, &slot)| roots[slot] = found.get(i).into());
+        }
+    }
+
+    fn colour(&self, block: &Block, palette: Palette, place: DVec3, ground: &Ground) -> Vec3 {
+        let reader = &block.raster.reader;
         let value = reader.value(self.layer, self.month, place, ground);
         let is_wet = is_open_water(ground);
         let colour = match self.layer {
@@ -190,8 +252,8 @@ impl Painter {
     }
 
     /// A river wider than the samples has shores and islands of its own, where its depth is zero.
-    fn channel_coverage(&self, block: &Block, index: usize) -> f32 {
-        let (here, sides) = (&block.grounds[index], block.sides(index).map(|i| &block.grounds[i]));
+    fn channel_coverage(&self, block: &Block, index: usize, sides: [usize; 4]) -> f32 {
+        let (here, sides) = (&block.grounds[index], sides.map(|i| &block.grounds[i]));
         let is_channel = |ground: &Ground| {
             let is_drawn = ground.river_discharge_m3s == 0.0 && self.least_river_m3s.is_finite()
                 || ground.river_discharge_m3s >= self.least_river_m3s;
@@ -206,7 +268,7 @@ impl Painter {
     }
 
     fn river_colour(&self, bank: Vec3, ground: &Ground) -> Vec3 {
-        let blue = to_linear(rgb(RIVER_INK)).into();
+        let blue = *RIVER_BLUE;
         match self.palette {
             Some(palette) if self.layer == Layer::Rivers => {
                 to_linear(palette.colour(ground.river_discharge_m3s)).into()
@@ -219,8 +281,14 @@ impl Painter {
 
     /// Where a shore passes through a pixel, mixes in the colour of its other side, and inks the
     /// coast: firmly on layers whose colours do not show it.
-    fn across_shore(&self, block: &Block, colours: &[Vec3], index: usize) -> Vec3 {
-        let (here, sides) = (&block.grounds[index], block.sides(index));
+    fn across_shore(
+        &self,
+        block: &Block,
+        colours: &[Vec3],
+        index: usize,
+        sides: [usize; 4],
+    ) -> Vec3 {
+        let here = &block.grounds[index];
         let is_across = |&side: &usize| is_open_water(&block.grounds[side]) != is_open_water(here);
         let Some(other) = sides.into_iter().find(is_across) else { return colours[index] };
 
@@ -238,37 +306,89 @@ impl Painter {
             Layer::Temperature | Layer::Rainfall | Layer::Wind | Layer::Plates => 0.95,
             _ => 0.4,
         };
-        blend(colour, to_linear(rgb(COAST_INK)).into(), ink * (1.0 - distance_px))
+        blend(colour, *COAST_BLUE, ink * (1.0 - distance_px))
     }
 }
 
+/// Whether a sharp edge other than a shore passes through a pixel.
+#[inline(always)]
+fn has_edge(roots: &[Vec3A], waters: &[Water], index: usize, sides: [usize; 4]) -> bool {
+    sides.iter().any(|&side| {
+        (roots[side] - roots[index]).abs().cmpgt(Vec3A::splat(EDGE_CONTRAST)).any()
+            && waters[side] == waters[index]
+    })
+}
+
+/// Colours are compared and mixed by their square roots, which is about how the eye sees them.
+#[inline(always)]
+fn root(colour: Vec3) -> Vec3A {
+    Vec3A::from(colour).sqrt()
+}
+
+#[inline(always)]
+fn is_open(water: Water) -> bool {
+    water == Water::Sea || water.is_lake()
+}
+
+#[inline(always)]
 fn is_open_water(ground: &Ground) -> bool {
-    ground.water == Water::Sea || ground.water.is_lake()
+    is_open(ground.water)
 }
 
 /// Mixes as the eye sees it, so that a thin dark line keeps its weight.
 fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
-    let mixed = from.map(f32::sqrt).lerp(to.map(f32::sqrt), share);
-    mixed * mixed
+    let mixed = root(from).lerp(root(to), share);
+    (mixed * mixed).into()
 }
 
-/// True albedo prints dark, so this lifts it, water more than land; and it lets the sea's floor
-/// show by its depth.
-fn for_paper(albedo: Vec3, ground: &Ground) -> Vec3 {
-    let brightness = albedo.dot(LUMINANCE).max(1e-4);
-    let fourth_root = brightness.sqrt().sqrt();
-    if !is_open_water(ground) {
-        return albedo * (LAND_EXPOSURE / fourth_root.sqrt());
+#[inline(always)]
+fn brightness(albedo: Vec3) -> f32 {
+    at_least(albedo.dot(LUMINANCE), 1e-4)
+}
+
+/// True albedo prints dark, so this lifts it.
+#[apply(vectorised)]
+fn land_roots(albedos: &[Vec3; BATCH]) -> Batch3<f32> {
+    roots_of(
+        #[inline(always)]
+        |i| albedos[i] * (LAND_EXPOSURE / brightness(albedos[i]).sqrt().sqrt().sqrt()),
+    )
+}
+
+/// Water is lifted more than land. With it comes how open the water is, since ice has no depth to show.
+#[inline(always)]
+fn water_for_paper(albedo: Vec3) -> (Vec3, f32) {
+    let brightness = brightness(albedo);
+    let greyed = albedo.lerp(Vec3::splat(brightness), WATER_GREYING);
+    (
+        greyed * (WATER_EXPOSURE / brightness.sqrt().sqrt()),
+        across(OPEN_WATER_BRIGHTNESS, brightness),
+    )
+}
+
+/// The sea's floor shows by its depth.
+#[apply(vectorised)]
+fn sea_roots(albedos: &[Vec3; BATCH], depths_m: &[f32; BATCH]) -> Batch3<f32> {
+    roots_of(
+        #[inline(always)]
+        |i| {
+            let (water, openness) = water_for_paper(albedos[i]);
+            water * lerp(1.0, between(SEA_FLOOR_LIGHT, along(SEA_FLOOR_M, depths_m[i])), openness)
+        },
+    )
+}
+
+fn lake_for_paper(albedo: Vec3) -> Vec3 {
+    let (water, openness) = water_for_paper(albedo);
+    blend(water, *RIVER_BLUE, 0.5 * openness)
+}
+
+#[inline(always)]
+fn roots_of(colour_of: impl Fn(usize) -> Vec3) -> Batch3<f32> {
+    let [mut red, mut green, mut blue] = [[0.0; BATCH]; 3];
+    for i in 0..BATCH {
+        let colour = colour_of(i);
+        (red[i], green[i], blue[i]) = (colour.x.sqrt(), colour.y.sqrt(), colour.z.sqrt());
     }
-    let water =
-        albedo.lerp(Vec3::splat(brightness), WATER_GREYING) * (WATER_EXPOSURE / fourth_root);
-    // Ice has no depth to show.
-    let openness = across(OPEN_WATER_BRIGHTNESS, brightness);
-    match ground.water {
-        Water::Sea => {
-            water
-                * lerp(1.0, between(SEA_FLOOR_LIGHT, along(SEA_FLOOR_M, ground.depth_m)), openness)
-        }
-        _ => blend(water, to_linear(rgb(RIVER_INK)).into(), 0.5 * openness),
-    }
+    Batch3([red, green, blue])
 }

@@ -13,6 +13,7 @@ use tiny_skia::{ColorU8, PixmapMut, PremultipliedColorU8};
 use super::backdrop::{self, Backdrop};
 use super::overlay::{self, Under};
 use super::painter::{APRON, Painter};
+use super::png_strips::{PngStrips, as_io};
 use super::raster::{BAND_ROWS, Raster, spans};
 use super::{Job, Page};
 use crate::map::mix;
@@ -92,17 +93,14 @@ impl<'a> Picture<'a> {
             yppu: count,
             unit: png::Unit::Meter,
         }));
-        write_png_rows(encoder, |rows_out| {
-            for rows in spans(0..frame.size.y, BAND_ROWS) {
-                for row in self.band(rows).map_err(io::Error::other)?.chunks(frame.size.x as usize)
-                {
-                    let channels =
-                        row.iter().flat_map(|pixel| &pixel[..3 + usize::from(has_alpha)]);
-                    rows_out.write_all(&channels.copied().collect::<Vec<u8>>())?;
-                }
-            }
-            Ok(())
-        })
+        let mut strips = PngStrips::new(encoder, frame.size.x, has_alpha)?;
+        if matches!(&self.ground, Ground::Painted(both) if both.1.is_shaded_relief()) {
+            strips = strips.unpatterned();
+        }
+        for rows in spans(0..frame.size.y, BAND_ROWS) {
+            strips.add(&self.band(rows).map_err(io::Error::other)?)?;
+        }
+        strips.finish()
     }
 
     /// Off the map it is white.
@@ -173,10 +171,6 @@ pub(super) fn write_png_rows<W: Write>(
     mut encoder: png::Encoder<W>,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let as_io = |error| match error {
-        png::EncodingError::IoError(error) => error,
-        other => io::Error::other(other),
-    };
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     let mut writer = encoder.write_header().map_err(as_io)?;
     let mut rows = writer.stream_writer_with_size(1 << 18).map_err(as_io)?;

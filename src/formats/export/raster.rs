@@ -4,18 +4,25 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, IVec2, Vec2};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::frame::Frame;
+use crate::base::math::at_least;
 use crate::base::memory;
+use crate::base::simd::BATCH;
 use crate::detail::Ground;
 use crate::query::Reader;
 use crate::sphere::{TILE_INTERVALS, TileId};
 use crate::{Detail, Error, LatLon, Progress, Result, World};
 
 pub(super) const BAND_ROWS: u32 = 1024;
-const BLOCK_SIDE: u32 = 512;
+/// A block is so many times as wide as its apron, between these many pixels.
+const BLOCK_APRONS: u32 = 16;
+const BLOCK_SIDE: [u32; 2] = [256, 512];
+const ROWS_A_TASK: usize = 4;
+/// At a pole, neighbours are in one place.
+const LEAST_RUN_M: f32 = 1e-3;
 /// A block covers no more than about this many samples each way, so that its tiles fit the cache.
 const BLOCK_SAMPLES: f64 = 1024.0;
 /// Beyond its band, an export needs this for a block and the cache of tiles.
@@ -29,6 +36,7 @@ const SAMPLES_PER_PIXEL: f64 = 8.0;
 pub(super) struct Raster<'a> {
     pub reader: Reader<'a>,
     pub frame: Frame,
+    pixel_m: f32,
     progress: &'a Progress,
 }
 
@@ -36,12 +44,26 @@ pub(super) struct Raster<'a> {
 pub(super) struct Block<'a> {
     pub raster: &'a Raster<'a>,
     /// The frame's pixel that is first here.
-    first: IVec2,
+    pub first: IVec2,
     /// Pixels in a row, with the apron.
     pub stride: usize,
     pub places: Vec<DVec3>,
     pub is_on_map: Vec<bool>,
     pub grounds: Vec<Ground>,
+}
+
+/// A place within one of a block's pixels, which is not at the apron's edge.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub index: usize,
+    /// From the pixel's centre.
+    pub offset_px: Vec2,
+}
+
+impl Spot {
+    pub fn centre_of(index: usize) -> Self {
+        Self { index, offset_px: Vec2::ZERO }
+    }
 }
 
 impl<'a> Raster<'a> {
@@ -59,18 +81,21 @@ impl<'a> Raster<'a> {
         check_tile_count(world, level, frame.steradians, frame.cap().1, pixels)?;
         let band_pixels = u64::from(frame.size.x) * u64::from(frame.size.y.min(BAND_ROWS));
         memory::reserve(band_pixels * 12 + WORKING_BYTES, "this export")?;
-        Ok(Self { reader: Reader::new(world, level), frame, progress })
+        let pixel_m = (frame.pixel_arc() * world.grid.radius_m()) as f32;
+        Ok(Self { reader: Reader::new(world, level), frame, pixel_m, progress })
     }
 
     pub fn radius_m(&self) -> f64 {
         self.reader.world.grid.radius_m()
     }
 
+    #[inline]
     pub fn pixel_m(&self) -> f32 {
-        (self.frame.pixel_arc() * self.radius_m()) as f32
+        self.pixel_m
     }
 
     /// The size of the finest thing that the picture shows. Magnified samples keep their own slopes.
+    #[inline]
     pub fn grain_m(&self) -> f32 {
         self.pixel_m().max(self.reader.spacing_m as f32 * 0.7)
     }
@@ -81,31 +106,45 @@ impl<'a> Raster<'a> {
 
     /// One value for each pixel of some rows. `shade` gives one for each pixel of a block, with its
     /// apron; blocks wholly off the map get `outside`.
-    pub fn band<T: Copy>(
+    pub fn band<T: Copy + Send>(
         &self,
         rows: Range<u32>,
         apron: u32,
         outside: T,
-        shade: impl Fn(&Block) -> Vec<T>,
+        shade: impl Fn(&Block) -> Vec<T> + Sync,
     ) -> Result<Vec<T>> {
         let (width, height) = (self.frame.size.x, self.frame.size.y);
         let mut band = vec![outside; width as usize * rows.len()];
         let side = BLOCK_SAMPLES * self.reader.spacing_m / f64::from(self.pixel_m());
-        let side = (side as u32).clamp(8, BLOCK_SIDE).next_power_of_two();
-        for columns in spans(0..width, side) {
-            for block_rows in spans(rows.clone(), side) {
-                self.progress.check()?;
-                let Some(block) = self.block(&columns, &block_rows, apron) else { continue };
+        let widest = (BLOCK_APRONS * apron).clamp(BLOCK_SIDE[0], BLOCK_SIDE[1]);
+        let side = (side as u32).clamp(8, widest).next_power_of_two();
+        let rectangles = spans(0..width, side)
+            .flat_map(|columns| spans(rows.clone(), side).map(move |rows| (columns.clone(), rows)));
+        let mut rectangles: Vec<(Range<u32>, Range<u32>)> = rectangles.collect();
+        // To and fro, so that a band starts among the tiles that the last one left in the cache.
+        if rows.start / BAND_ROWS % 2 == 1 {
+            rectangles.reverse();
+        }
+        let read = |index: usize| {
+            rectangles.get(index).and_then(|(columns, rows)| self.block(columns, rows, apron))
+        };
+        let mut next = read(0);
+        for (index, (columns, block_rows)) in rectangles.iter().enumerate() {
+            self.progress.check()?;
+            let block = next.take();
+            let copy_out = |block: Block| {
                 let values = shade(&block);
-                for (y, row) in block_rows.zip(values.chunks(block.stride).skip(apron as usize)) {
+                let inner = values.chunks(block.stride).skip(apron as usize);
+                for (y, row) in block_rows.clone().zip(inner) {
                     let start = (y - rows.start) as usize * width as usize + columns.start as usize;
                     band[start..][..columns.len()]
                         .copy_from_slice(&row[apron as usize..][..columns.len()]);
                 }
-            }
-            let rows_done =
-                rows.start as f32 + rows.len() as f32 * columns.end as f32 / width as f32;
-            self.progress.advance(rows_done / height as f32)?;
+            };
+            // A block's few tiles would leave threads idle, so the last is shaded meanwhile.
+            (next, _) = rayon::join(|| read(index + 1), || block.map(copy_out));
+            let rows_done = rows.len() as f32 * (index + 1) as f32 / rectangles.len() as f32;
+            self.progress.advance((rows.start as f32 + rows_done) / height as f32)?;
         }
         Ok(band)
     }
@@ -129,12 +168,8 @@ impl<'a> Raster<'a> {
 
     fn block(&self, columns: &Range<u32>, rows: &Range<u32>, apron: u32) -> Option<Block<'_>> {
         let first = IVec2::new(columns.start as i32, rows.start as i32) - apron as i32;
-        let [stride, height] = [columns, rows].map(|span| span.len() + 2 * apron as usize);
-        let (places, is_on_map): (Vec<DVec3>, Vec<bool>) = (0..stride * height)
-            .into_par_iter()
-            .with_min_len(1024)
-            .map(|index| self.frame.place_at(centre_of(first, stride, index)))
-            .unzip();
+        let size = UVec2::new(columns.len() as u32, rows.len() as u32) + 2 * apron;
+        let (stride, (places, is_on_map)) = (size.x as usize, self.frame.places(first, size));
         let grounds = is_on_map.contains(&true).then(|| self.reader.sampler.grounds(&places))?;
         Some(Block { raster: self, first, stride, places, is_on_map, grounds })
     }
@@ -146,9 +181,55 @@ impl Block<'_> {
         (0..self.places.len()).into_par_iter().with_min_len(1024).map(value).collect()
     }
 
+    /// Fills each row in parallel, given the index of its first pixel, but leaves a margin blank.
+    pub fn rows_within<T: Copy + Default + Send>(
+        &self,
+        margin: u32,
+        fill: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Vec<T> {
+        let (mut values, margin) = (vec![T::default(); self.places.len()], margin as usize);
+        let inner = &mut values[margin * self.stride..self.places.len() - margin * self.stride];
+        let rows = inner.par_chunks_mut(self.stride).enumerate().with_min_len(ROWS_A_TASK);
+        rows.for_each(|(y, row)| {
+            fill((y + margin) * self.stride + margin, &mut row[margin..self.stride - margin]);
+        });
+        values
+    }
+
+    /// [`Self::sides`] of a pixel that is not at the apron's edge.
+    #[inline(always)]
+    pub fn inner_sides(&self, index: usize) -> [usize; 4] {
+        [index - 1, index + 1, index - self.stride, index + self.stride]
+    }
+
+    /// The neighbours that a spot lies toward, and its shares of the way to them.
+    #[inline(always)]
+    pub fn toward(&self, Spot { index, offset_px }: Spot) -> [(usize, f32); 2] {
+        let [left, right, above, below] = self.inner_sides(index);
+        [
+            (if offset_px.x > 0.0 { right } else { left }, offset_px.x.abs()),
+            (if offset_px.y > 0.0 { below } else { above }, offset_px.y.abs()),
+        ]
+    }
+
+    /// A spot's place, and its pixel's ground at the height that it has there.
+    #[inline(always)]
+    pub fn at(&self, spot: Spot) -> (DVec3, Ground) {
+        let (centre, here) = (self.places[spot.index], &self.grounds[spot.index]);
+        let (mut place, mut ground) = (centre, *here);
+        if spot.offset_px != Vec2::ZERO {
+            for (side, share) in self.toward(spot) {
+                place += (self.places[side] - centre) * f64::from(share);
+                ground.surface_m += (self.grounds[side].surface_m - here.surface_m) * share;
+            }
+        }
+        (place, ground)
+    }
+
     /// The pixels left, right, above and below; at the apron's edge, the pixel itself.
+    #[inline]
     pub fn sides(&self, index: usize) -> [usize; 4] {
-        let x = index % self.stride;
+        let x = (index as u32 % self.stride as u32) as usize;
         [
             index - usize::from(x > 0),
             index + usize::from(x + 1 < self.stride),
@@ -164,13 +245,15 @@ impl Block<'_> {
 
     /// Rise over run, to the right and downward. On a cube's faces, which must be lit alike to join,
     /// it is to the east and the south.
+    #[inline]
     pub fn gradient_of(&self, index: usize, height_m: impl Fn(usize) -> f32) -> Vec2 {
-        let [left, right, above, below] = self.sides(index);
-        let slope = |from: usize, to: usize| {
-            let run_m = self.places[from].distance(self.places[to]) * self.raster.radius_m();
-            (height_m(to) - height_m(from)) / (run_m as f32).max(1e-3)
-        };
-        let on_page = Vec2::new(slope(left, right), slope(above, below));
+        let ([left, right, above, below], places) = (self.sides(index), &self.places);
+        let arcs =
+            DVec2::new(places[left].distance(places[right]), places[above].distance(places[below]));
+        let rises_m =
+            Vec2::new(height_m(right) - height_m(left), height_m(below) - height_m(above));
+        let on_page =
+            rises_m / (arcs * self.raster.radius_m()).as_vec2().max(Vec2::splat(LEAST_RUN_M));
         if !self.raster.frame.is_cube_face() {
             return on_page;
         }
@@ -182,12 +265,35 @@ impl Block<'_> {
         DVec2::new(uphill.dot(east), -uphill.dot(north)).as_vec2()
     }
 
-    /// The share of a pixel that is on the map.
-    pub fn coverage(&self, index: usize) -> f32 {
-        let is_on_map = self.is_on_map[index];
-        if self.sides(index).iter().all(|&side| self.is_on_map[side] == is_on_map) {
-            return u8::from(is_on_map).into();
+    /// Rise over run to the right, and then downward, for a batch of pixels with all their neighbours.
+    #[inline(always)]
+    pub fn page_gradients(&self, first: usize, heights_m: &[f32]) -> [[f32; BATCH]; 2] {
+        let (radius_m, mut gradients) = (self.raster.radius_m() as f32, [[0.0; BATCH]; 2]);
+        for (slopes, step) in gradients.iter_mut().zip([1, self.stride]) {
+            let (from, to) =
+                (&self.places[first - step..][..BATCH], &self.places[first + step..][..BATCH]);
+            let (from_m, to_m) =
+                (&heights_m[first - step..][..BATCH], &heights_m[first + step..][..BATCH]);
+            for i in 0..BATCH {
+                let run_m = (from[i].distance_squared(to[i]) as f32).sqrt() * radius_m;
+                slopes[i] = (to_m[i] - from_m[i]) / at_least(run_m, LEAST_RUN_M);
+            }
         }
+        gradients
+    }
+
+    /// The share of a pixel that is on the map.
+    #[inline]
+    pub fn coverage(&self, index: usize, sides: [usize; 4]) -> f32 {
+        let is_on_map = self.is_on_map[index];
+        match sides.iter().all(|&side| self.is_on_map[side] == is_on_map) {
+            true => u8::from(is_on_map).into(),
+            false => self.coverage_at_edge(index),
+        }
+    }
+
+    #[cold]
+    fn coverage_at_edge(&self, index: usize) -> f32 {
         let spot = |i: i32| DVec2::new((i % 6).into(), (i / 6).into()) / 6.0 - 2.5 / 6.0;
         let centre = centre_of(self.first, self.stride, index);
         (0..36).filter(|&i| self.raster.frame.place_at(centre + spot(i)).1).count() as f32 / 36.0
