@@ -5,6 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::raster::Raster;
 use super::sheet::Patch;
+use super::stamp::{LANES, each_lane};
 use crate::World;
 use crate::base::math::lerp;
 use crate::base::simd::{apply, vectorised};
@@ -52,6 +53,11 @@ impl Landscape {
 
     /// Anything that follows from the character, worked out for each cell and then interpolated.
     pub fn raster(&self, patch: &Patch, of: impl Fn(&Character) -> f32) -> Raster {
+        whole(self.rows(patch, of), patch.size())
+    }
+
+    /// The same a row at a time, which keeps it in the processor's cache.
+    pub fn rows(&self, patch: &Patch, of: impl Fn(&Character) -> f32) -> Rows {
         let cells = self.cells(patch.face);
         let per_sample = 1.0 / f64::from(1 << (patch.level - cells.level));
         let [columns, rows] = [0, 1].map(|axis| -> Vec<(usize, f32)> {
@@ -62,10 +68,9 @@ impl Landscape {
         let row = |y: usize| &cells.characters[y * cells.size.x as usize..][span(&columns)];
         let mut values = Vec::with_capacity(span(&rows).len() * span(&columns).len());
         span(&rows).for_each(|y| values.extend(row(y).iter().map(&of)));
-        match values.iter().all(|&value| value == values[0]) {
-            true => Raster::uniform(patch.size(), values[0]),
-            false => spread(&values, &columns, &rows),
-        }
+        let is_uniform = values.iter().all(|&value| value == values[0]);
+        let wide = if is_uniform { Vec::new() } else { widened(&values, &columns) };
+        Rows { wide, rows, row: vec![values[0]; columns.len()] }
     }
 }
 
@@ -88,20 +93,61 @@ impl Cells {
     }
 }
 
-/// Bilinear. `values` starts at the first column's and the first row's cell.
-#[apply(vectorised)]
-fn spread(values: &[f32], columns: &[(usize, f32)], rows: &[(usize, f32)]) -> Raster {
-    let (first, width) = (columns[0].0, columns.len());
-    let mut wide = Vec::with_capacity(width * (rows[rows.len() - 1].0 + 2 - rows[0].0));
-    for values in values.chunks_exact(columns[width - 1].0 + 2 - first) {
-        wide.extend(columns.iter().map(|&(x, share)| {
-            let ends = &values[x - first..][..2];
-            lerp(ends[0], ends[1], share)
-        }));
+/// A bilinear interpolation whose last step is still to be taken.
+pub(super) struct Rows {
+    /// Each row of cells, at the samples' columns. Empty if all have one value, which `row` holds.
+    wide: Vec<f32>,
+    /// For each row of samples, the row of cells before it and the share of the way to the next.
+    rows: Vec<(usize, f32)>,
+    row: Vec<f32>,
+}
+
+impl Rows {
+    #[inline(always)]
+    pub fn row(&mut self, y: usize) -> &[f32] {
+        if !self.wide.is_empty() {
+            let (width, (cell, share)) = (self.row.len(), self.rows[y]);
+            let ends = &self.wide[(cell - self.rows[0].0) * width..];
+            let (row, south, north) =
+                (&mut self.row[..width], &ends[..width], &ends[width..][..width]);
+            for x in 0..width {
+                row[x] = lerp(south[x], north[x], share);
+            }
+        }
+        &self.row
     }
-    Raster::from_rows(IVec2::new(width as i32, rows.len() as i32), |y, row| {
-        let (cell, share) = rows[y];
-        let (south, north) = wide[(cell - rows[0].0) * width..][..2 * width].split_at(width);
-        row.extend(south.iter().zip(north).map(|(&south, &north)| lerp(south, north, share)));
-    })
+}
+
+#[apply(vectorised)]
+fn whole(mut rows: Rows, size: IVec2) -> Raster {
+    if rows.wide.is_empty() {
+        return Raster::uniform(size, rows.row[0]);
+    }
+    Raster::from_rows(
+        size,
+        #[inline(always)]
+        |y, row| row.extend_from_slice(rows.row(y)),
+    )
+}
+
+/// Interpolates along each row of `values`, which starts at the first column's cell.
+#[apply(vectorised)]
+fn widened(values: &[f32], columns: &[(usize, f32)]) -> Vec<f32> {
+    let (first, width) = (columns[0].0, columns.len());
+    // Runs of columns between the same two cells. Each overruns, and the next mends that.
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for run in columns.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.chunks(LANES)) {
+        runs.push((start, run[0].0 - first, each_lane(|i| run.get(i).map_or(0.0, |at| at.1))));
+        start += run.len();
+    }
+    let rows = values.chunks_exact(columns[width - 1].0 + 2 - first);
+    let mut wide = vec![0.0; rows.len() * width + LANES];
+    for (y, values) in rows.enumerate() {
+        for (start, cell, shares) in &runs {
+            let (west, east) = (values[*cell], values[cell + 1]);
+            wide[y * width + start..][..LANES]
+                .copy_from_slice(&each_lane(|i| lerp(west, east, shares[i])));
+        }
+    }
+    wide
 }

@@ -157,11 +157,11 @@ pub(super) fn combine(
 ) {
     let (size, width) = (sheet.patch.size(), sheet.patch.size().x as usize);
     let (shore_m, level) = (super::lakes::levels_m(scale, sheet), Roughness::new(scale));
-    let uneven = sheet.landscape.raster(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
+    let mut uneven = sheet.landscape.rows(&sheet.patch, |land| 1.0 - TABLE_EVENNESS * land.plateau);
     let by_hardness =
         HARD_MASSIFS * ramp(MASSIF_SPACING_M[0], MASSIF_SPACING_M[1], scale.spacing_m);
     let young = |hardness: f32| YOUNG_DIVIDE * (1.0 + by_hardness * hardness);
-    let grain = sheet.landscape.raster(&sheet.patch, |land| {
+    let mut grain = sheet.landscape.rows(&sheet.patch, |land| {
         lerp(Section::unfaded(land, scale.spacing_m), 1.0, LEAST_DIVIDE)
             * lerp(1.0 - SOFT_DIVIDE * land.hardness, young(land.hardness), land.youth)
             * Section::yielding(land, scale.spacing_m)
@@ -170,7 +170,7 @@ pub(super) fn combine(
                     * ramp(0.4, 1.0, land.folding)
                     * ramp(100.0, 500.0, scale.spacing_m))
     });
-    let hollowness = sheet.landscape.raster(&sheet.patch, |land| {
+    let mut hollowness = sheet.landscape.rows(&sheet.patch, |land| {
         let sharp = at_least(land.youth, at_least(land.aridity, -land.hardness));
         lerp(1.0, lerp(BULGE, HOLLOWNESS, sharp), ramp(0.0, LOWEST_HILLS_M, land.relief_m))
     });
@@ -179,8 +179,9 @@ pub(super) fn combine(
         let row = |raster| &Raster::row(raster, y)[..width];
         let (kept_m, away, bumps, rise_m) = (row(&kept_m), row(&away), row(bumps), row(rises_m));
         let (plain, channel, sand) = (row(&sheet.plain), row(&sheet.channel), row(&sheet.sand));
-        let (shore_m, uneven, grain) = (row(&shore_m), row(&uneven), row(&grain));
-        let hollowness = row(&hollowness);
+        let (shore_m, uneven, grain) =
+            (row(&shore_m), &uneven.row(y)[..width], &grain.row(y)[..width]);
+        let hollowness = &hollowness.row(y)[..width];
         let ruggedness = &mut sheet.ruggedness.row_mut(y)[..width];
         let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
         let fill_m = &mut sheet.fill_m.row_mut(y)[..width];

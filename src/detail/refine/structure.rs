@@ -66,21 +66,24 @@ pub(super) fn raise(scale: &Scale, sheet: &mut Sheet, above: &Sheet, reaches: &[
     }
     let (weights, sums_m) = river_heights(scale, sheet, reaches);
     let landscape = sheet.landscape.clone();
-    let relief_m = landscape.raster(&patch, |land| land.relief_m);
-    let lift_m = landscape.raster(&patch, lift_m);
-    let buried = landscape.raster(&patch, |land| land.buried);
-    let level = landscape.raster(&patch, |land| at_least(land.flooded, 0.85 * land.plateau));
-    let trough = landscape.raster(&patch, |land| land.ice * ramp(150.0, 550.0, land.relief_m));
-    let faulting = landscape.raster(&patch, |land| land.faulting);
+    let mut relief_m = landscape.rows(&patch, |land| land.relief_m);
+    let mut lift_m = landscape.rows(&patch, lift_m);
+    let mut buried = landscape.rows(&patch, |land| land.buried);
+    let mut level = landscape.rows(&patch, |land| at_least(land.flooded, 0.85 * land.plateau));
+    let mut trough = landscape.rows(&patch, |land| land.ice * ramp(150.0, 550.0, land.relief_m));
+    let mut faulting = landscape.rows(&patch, |land| land.faulting);
     let from = patch.min / 2 - above.patch.min;
     let [mut noise, rugged] = noises(scale, above).map(|noise| noise.refined(from, patch.size()));
     let [mut standing, mut flat_m] = [(); 2].map(|()| vec![0.0; width]);
     for y in 0..patch.size().y as usize {
         let row = |raster| &Raster::row(raster, y)[..width];
-        let (relief_m, lift_m, buried) = (row(&relief_m), row(&lift_m), row(&buried));
-        let (level, rugged, noise) = (row(&level), row(&rugged), &mut noise.row_mut(y)[..width]);
+        let (relief_m, lift_m, buried) =
+            (&relief_m.row(y)[..width], &lift_m.row(y)[..width], &buried.row(y)[..width]);
+        let (level, rugged, noise) =
+            (&level.row(y)[..width], row(&rugged), &mut noise.row_mut(y)[..width]);
         let (weight, sum_m) = (row(&weights), row(&sums_m));
-        let (faulting, trough, sand) = (row(&faulting), row(&trough), row(&sheet.sand));
+        let (faulting, trough, sand) =
+            (&faulting.row(y)[..width], &trough.row(y)[..width], row(&sheet.sand));
         let (standing, flat_m) = (&mut standing[..width], &mut flat_m[..width]);
         let rock_m = &mut sheet.rock_m.row_mut(y)[..width];
         let fill_m = &mut sheet.fill_m.row_mut(y)[..width];
