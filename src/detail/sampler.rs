@@ -133,7 +133,7 @@ impl<'w> Sampler<'w> {
     }
 
     pub fn ground(&self, direction: DVec3) -> Ground {
-        let (id, at) = TileId::locate(direction, self.level);
+        let (id, at) = TileId::locate_quickly(direction, self.level);
         self.tile(id).read(self.world, at, &direction)
     }
 
@@ -389,7 +389,7 @@ mod tests {
         for level in [world.grid.level(), world.grid.level() + 2] {
             let (sampler, tiles) = (Sampler::new(world, level), Memo::new(TILES_KEPT));
             for (&place, together) in places.iter().zip(sampler.grounds(&places)) {
-                let (id, at) = TileId::locate(place, level);
+                let (id, at) = TileId::locate_quickly(place, level);
                 assert_eq!(
                     together,
                     read(world, &tiles.get(id, || sampler.maker.tile(id)), at, place)

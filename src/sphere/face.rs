@@ -102,6 +102,13 @@ impl Face {
     /// what is generated keeps to `libm`.
     #[inline(always)]
     pub fn locate_quickly(direction: DVec3) -> (Self, DVec2) {
+        let (face, [depth, right, up]) = Self::facing(direction);
+        (Self(face as u8), DVec2::new(chart_of(right, depth), chart_of(up, depth)))
+    }
+
+    /// The number of the face that holds a place, and the place along that face's axes.
+    #[inline(always)]
+    fn facing(direction: DVec3) -> (u64, [f64; 3]) {
         let (DVec3 { x, y, z }, size) = (direction, direction.abs());
         let on_x = if x > 0.0 { (0, x, y, z) } else { (2, -x, -y, z) };
         let on_y = if y > 0.0 { (1, y, -x, z) } else { (3, -y, x, z) };
@@ -109,7 +116,7 @@ impl Face {
         let off_x = if size.y >= size.z { on_y } else { on_z };
         let (face, depth, right, up) =
             if (size.x >= size.y) & (size.x >= size.z) { on_x } else { off_x };
-        (Self(face), DVec2::new(chart_of(right, depth), chart_of(up, depth)))
+        (face, [depth, right, up])
     }
 
     /// How a step in the chart near a place maps to the ground, relative to the face's middle:
@@ -204,11 +211,16 @@ fn chart_of(side: f64, depth: f64) -> f64 {
 #[apply(vectorised)]
 pub(crate) fn locate_batch(directions: &[DVec3]) -> ([Face; BATCH], [DVec2; BATCH]) {
     let directions = Batch3::of(directions, |direction| direction);
-    let (mut faces, mut charts) = ([Face(0); BATCH], [DVec2::ZERO; BATCH]);
+    let (mut faces, [mut depths, mut xs, mut ys]) = ([0; BATCH], [[0.0; BATCH]; 3]);
     for i in 0..BATCH {
-        (faces[i], charts[i]) = Face::locate_quickly(directions.get(i));
+        (faces[i], [depths[i], xs[i], ys[i]]) = Face::facing(directions.get(i));
     }
-    (faces, charts)
+    for sides in [&mut xs, &mut ys] {
+        for (side, &depth) in sides.iter_mut().zip(&depths) {
+            *side = chart_of(*side, depth);
+        }
+    }
+    (faces.map(|face| Face(face as u8)), std::array::from_fn(|i| DVec2::new(xs[i], ys[i])))
 }
 
 #[cfg(test)]

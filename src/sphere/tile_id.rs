@@ -41,16 +41,20 @@ impl TileId {
 
     /// The tile that holds a place, and the place's position in it, in samples.
     pub fn locate(direction: DVec3, level: u8) -> (Self, DVec2) {
-        Self::holding(direction, level, TILE_LEVEL)
+        Self::holding(Face::locate(direction), level, TILE_LEVEL)
+    }
+
+    /// The same to within rounding, as readers take it: see [`Face::locate_quickly`].
+    pub fn locate_quickly(direction: DVec3, level: u8) -> (Self, DVec2) {
+        Self::holding(Face::locate_quickly(direction), level, TILE_LEVEL)
     }
 
     /// Like [`Self::locate`], in a quadtree of far smaller tiles, for reading one spot.
     pub fn locate_spot(direction: DVec3, level: u8) -> (Self, DVec2) {
-        Self::holding(direction, level, SPOT_LEVEL)
+        Self::holding(Face::locate_quickly(direction), level, SPOT_LEVEL)
     }
 
-    fn holding(direction: DVec3, level: u8, side_level: u8) -> (Self, DVec2) {
-        let (face, chart) = Face::locate_quickly(direction);
+    fn holding((face, chart): (Face, DVec2), level: u8, side_level: u8) -> (Self, DVec2) {
         let id = Self::on_chart(face, chart, level, side_level);
         (id, id.position_of(chart))
     }

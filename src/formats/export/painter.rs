@@ -313,10 +313,12 @@ impl Painter {
 /// Whether a sharp edge other than a shore passes through a pixel.
 #[inline(always)]
 fn has_edge(roots: &[Vec3A], waters: &[Water], index: usize, sides: [usize; 4]) -> bool {
-    sides.iter().any(|&side| {
-        (roots[side] - roots[index]).abs().cmpgt(Vec3A::splat(EDGE_CONTRAST)).any()
-            && waters[side] == waters[index]
-    })
+    let contrast = |side: usize| (roots[side] - roots[index]).abs();
+    let is_sharp = |contrast: Vec3A| contrast.cmpgt(Vec3A::splat(EDGE_CONTRAST)).any();
+    let [left, right, above, below] = sides;
+    // One test settles most pixels.
+    is_sharp(contrast(left).max(contrast(right)).max(contrast(above).max(contrast(below))))
+        && sides.iter().any(|&side| is_sharp(contrast(side)) && waters[side] == waters[index])
 }
 
 /// Colours are compared and mixed by their square roots, which is about how the eye sees them.
