@@ -144,12 +144,14 @@ fn leaf_at(at: vec2f, pattern_and_seed: vec2f) -> vec4f {
     let pattern = pattern_and_seed.x;
     let seed = u32(pattern_and_seed.y);
     let spin = signed_bytes(hash(seed)).xy;
-    let cells = SPRAY_CELLS * at * axes_of(unit(vec3f(spin, 0.0)).xy);
+    let square = SPRAY_CELLS * at * axes_of(unit(vec3f(spin, 0.0)).xy);
+    let cells = square + 0.3 * sin(1.7 * square.yx + 3.0 * spin);
     let random = signed_bytes(hash(key_of(vec2i(floor(cells)), seed)));
-    let on_leaf = (fract(cells) - 0.5) * axes_of(unit(vec3f(random.xy, 0.0)).xy);
+    let on_leaf = (fract(cells) - 0.5 - 0.2 * random.zw) * axes_of(unit(vec3f(random.xy, 0.0)).xy);
     let is_kept = length(floor(cells) + 0.5) < SPRAY_CELLS * (0.75 + 0.2 * random.w);
-    let is_leaf = abs(on_leaf.y) < pattern * (0.42 - 1.4 * on_leaf.x * on_leaf.x);
     let is_small = ramp(0.03, 0.12, fwidth(at.x));
+    let breadth = pattern * mix(0.3, 0.45, is_small);
+    let is_leaf = abs(on_leaf.y) < breadth * (1.0 - 3.2 * on_leaf.x * on_leaf.x);
     let is_spray = (is_leaf && is_kept) || length(at) < (0.55 * pattern - 0.1) * is_small;
     let leaflet = fract(7.0 * (at.y - 0.25 * abs(at.x)));
     let is_frond = leaflet > 0.75 * abs(at.x) - 0.05;

@@ -141,6 +141,7 @@ impl Lie {
 
 impl Site {
     /// Month 0 is January. With none, only the snow that lasts the summer lies.
+    #[inline(always)]
     pub fn new(
         ground: &Ground,
         climate: &LocalClimate,
@@ -168,6 +169,7 @@ impl Site {
         }
     }
 
+    #[inline(always)]
     pub fn layers(&self) -> Layers {
         let floodplain = across(FLOODPLAIN_WATERED, self.watered);
         let raised_m = self.standing_m + SLOPE_AS_HEIGHT_M * self.steepness;
@@ -191,32 +193,38 @@ impl Site {
         }
     }
 
+    #[inline(always)]
     fn moisture(&self, upland: f32) -> f32 {
         let gain = BASIN_GAIN
             + UPLAND_GAIN * upland * across(UPLAND_COOLNESS_C, self.warmth_c)
             + FERTILITY_GAIN * self.chance.fertility
             + RIDGE_GAIN * self.ridge * across(RIDGE_STEEPNESS, self.steepness);
-        let rain_fed = moisture(self.annual_mm, self.warmth_c) * libm::exp2f(gain);
+        let rain_fed = moisture(self.annual_mm, self.warmth_c)
+            * crate::base::math::small_exp2(glam::Vec3::splat(gain)).x;
         rain_fed.max(RIVER_MOISTURE * self.watered)
     }
 
+    #[inline(always)]
     fn woodland(&self, moisture: f32) -> f32 {
         across(TREE_MOISTURE, moisture)
             * across(TREE_WARMTH_C, self.warmth_c)
             * across(TREE_LINE_C, self.warmest_c)
     }
 
+    #[inline(always)]
     fn bareness(&self) -> f32 {
         self.steepness * (1.0 + RIDGE_BARING * self.ridge)
     }
 
     /// Roots hold soil on steeper ground.
+    #[inline(always)]
     fn rock(&self, plants: f32, woodland: f32) -> f32 {
         let repose = SOIL_REPOSE + PLANTS_HOLD * plants + TREES_HOLD * woodland;
         let share = smoothstep(-ROCK_SPREAD, ROCK_SPREAD, self.bareness() - repose);
         self.patchy(share, self.chance.tone)
     }
 
+    #[inline(always)]
     pub fn snow(&self) -> f32 {
         let Chance { tone, mosaic, blur, .. } = self.chance;
         let margin_k = self.snow_margin_k + DRIFTING_K * (1.0 - blur) * (tone + mosaic);
@@ -227,6 +235,7 @@ impl Site {
     }
 
     /// Breaks a share into patches with about the same mean, by thresholding noise. None and all stay.
+    #[inline(always)]
     fn patchy(&self, share: f32, noise: f32) -> f32 {
         let local = (share + 4.0 * share * (1.0 - share) * PATCH_SPREAD * noise).clamp(0.0, 1.0);
         let patches = smoothstep(-PATCH_EDGE, PATCH_EDGE, local - 0.5);
@@ -249,6 +258,7 @@ pub(crate) struct Shown {
 
 impl Layers {
     /// The share of the ground that is not rock, sand, salt or ice.
+    #[inline(always)]
     pub fn soil(&self) -> f32 {
         (1.0 - self.sand) * (1.0 - self.salt) * (1.0 - self.ice) * (1.0 - self.rock)
     }

@@ -68,6 +68,8 @@ impl Screen {
 pub(crate) struct Means {
     pub quality: Quality,
     pub tile_budget_bytes: usize,
+    /// Whether the simple world's finest level, which is three quarters of it, is streamed too.
+    pub streams_simple_world: bool,
     pub worker_threads: usize,
 }
 

@@ -68,6 +68,7 @@ impl Photo {
 fn still_means(adapter: &Adapter) -> Means {
     Means {
         quality: Quality::High,
+        streams_simple_world: false,
         tile_budget_bytes: adapter.budget_bytes(STILL_TILES),
         worker_threads: rayon::current_num_threads(),
     }

@@ -45,9 +45,10 @@ impl Planet {
     /// The tiles of the world `before` stay in view until this one's replace them.
     pub(super) fn into_shown(self, before: Option<Shown>, means: Means, waker: Waker) -> Shown {
         let Self { world, maker, roots, maps, stage } = self;
+        let (first, last) = world.simple_levels().into_inner();
         let tree = Quadtree {
             radius_m: world.grid.radius_m(),
-            simple_levels: world.simple_levels(),
+            simple_levels: first..=(last - u8::from(means.streams_simple_world)).max(first),
             finest_level: world.finest_level(),
         };
         let (made, workers_maker) = (AtomicU32::new(0), maker.clone());

@@ -18,8 +18,12 @@ use crate::sphere::Face;
 use crate::streaming::{TILE_BYTES, Waker};
 use crate::{LatLon, Layer, Progress, Recipe, Water, World};
 
-pub(super) const MEANS: Means =
-    Means { quality: Quality::Low, tile_budget_bytes: 128 * TILE_BYTES, worker_threads: 1 };
+pub(super) const MEANS: Means = Means {
+    quality: Quality::Low,
+    tile_budget_bytes: 128 * TILE_BYTES,
+    streams_simple_world: false,
+    worker_threads: 1,
+};
 
 pub(super) fn recipe(seed: &str, cells: u32) -> Recipe {
     Recipe { seed: seed.to_owned(), cells, radius_km: 800.0, land: 0.8, ..Recipe::default() }

@@ -43,12 +43,14 @@ impl Adapter {
     pub fn means(&self) -> Means {
         let (quality, tiles) = match self.0.get_info().device_type {
             DeviceType::DiscreteGpu => (Quality::High, 448),
-            DeviceType::Cpu => (Quality::Low, 128),
+            DeviceType::Cpu => (Quality::Low, 144),
             _ => (Quality::Medium, 256),
         };
         Means {
             quality,
             tile_budget_bytes: self.budget_bytes(tiles),
+            // A software adapter keeps its textures in the program's own memory.
+            streams_simple_world: self.0.get_info().device_type == DeviceType::Cpu,
             worker_threads: (rayon::current_num_threads() - 1).clamp(1, 8),
         }
     }

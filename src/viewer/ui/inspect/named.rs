@@ -190,7 +190,10 @@ pub fn within<'g>(ui: &mut Ui, globe: &'g Globe, probe: &Probe) -> Option<&'g Pl
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().interact_size.y = 16.0;
         ui.label(RichText::new(if areas.is_empty() { "" } else { "Lies in" }).color(theme::WEAK));
-        for area in areas {
+        for (index, area) in areas.into_iter().enumerate() {
+            if index > 0 {
+                ui.label(RichText::new("·").color(theme::WEAK));
+            }
             let link = ui.add(Link::new(
                 RichText::new(words::in_visual_order(&area.name)).color(theme::ACCENT),
             ));

@@ -87,7 +87,12 @@ impl User {
         let wakes = Arc::new(AtomicUsize::new(0));
         let counter = wakes.clone();
         let waker = Waker::new(move || _ = counter.fetch_add(1, Ordering::Relaxed));
-        let means = Means { quality: Quality::Low, tile_budget_bytes: 64 << 20, worker_threads: 1 };
+        let means = Means {
+            quality: Quality::Low,
+            tile_budget_bytes: 64 << 20,
+            streams_simple_world: false,
+            worker_threads: 1,
+        };
         let mut globe = Globe::new(means, waker);
         let document = Document::new(Plan::of(WORLD.clone()), Vec::new(), None);
         globe.generator.want(document.plan());
