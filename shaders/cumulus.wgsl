@@ -17,19 +17,26 @@ const CLOUD_RISE_M = vec2f(900.0, 1900.0);
 const MOST_EXCESS = 2.2;
 const THICKEST_CLOUD_M = 3000.0;
 const HIGHEST_CLOUD_M = 11000.0;
-// The large billows and the small: the side of their cube, and the excess that they add.
-const BILLOW_M = vec2f(4300.0, 1050.0);
-const BILLOW_EXCESS = vec2f(1.3, 0.42);
+// The large billows, the small and the least: the side of their cube, and the excess that they add.
+const BILLOW_M = vec3f(4300.0, 1050.0, 270.0);
+const BILLOW_EXCESS = vec3f(1.3, 0.46, 0.17);
+// The distances over which the small ones come in, and the least.
+const SMALL_BILLOWS_M = vec2f(60000.0, 15000.0);
+const LEAST_BILLOWS_M = vec2f(14000.0, 5000.0);
+// Stops of light for each unit of excess that they add: their creases are dark.
+const CREASE_GAIN = 3.0;
+// A low sun reaches clouds through dust and through other clouds.
+const LOW_SUN_SHARE = vec3f(0.5, 0.5, 0.36);
 const MEAN_BILLOW = 0.52;
 // A cloud is at its densest this far past its edge, and then takes so much light a metre.
-const CLOUD_EDGE = 0.1;
-const CLOUD_EXTINCTION = 0.016;
+const CLOUD_EDGE = 0.06;
+const CLOUD_EXTINCTION = 0.022;
 const CLOUD_STEPS = 200.0;
 // The march ends at this opacity, which then counts as whole.
 const OPAQUE = 0.98;
 // A step is this long and this share of the distance; in clear air, so much more for each unit by
 // which the excess falls short.
-const CLOUD_STEP = vec2f(20.0, 0.0035);
+const CLOUD_STEP = vec2f(10.0, 0.0038);
 const CLEAR_STEP_M = 900.0;
 const SOFTENING_STEP_M = 70.0;
 // Cloud is lost in haze over this distance, sooner than the hills are.
@@ -85,6 +92,13 @@ fn aloft(position: vec3f) -> Aloft {
     return Aloft(min(under_top, above_m / CLEAR_STEP_M + 0.12 * lumps), above_m, field.y);
 }
 
+// What the smaller billows add to the excess. Bases stay level.
+fn small_lumps(position: vec3f, here: Aloft, distance_m: f32) -> f32 {
+    let small = BILLOW_EXCESS.y * along(SMALL_BILLOWS_M, distance_m) * billow(position, BILLOW_M.y);
+    let least = BILLOW_EXCESS.z * along(LEAST_BILLOWS_M, distance_m) * billow(position, BILLOW_M.z);
+    return small * mix(0.5, 1.0, here.heaped) * ramp(-250.0, 250.0, here.above_base_m) + least;
+}
+
 fn extinction(excess: f32) -> f32 {
     return CLOUD_EXTINCTION * saturate(excess / CLOUD_EDGE);
 }
@@ -117,7 +131,9 @@ fn light_in_cloud(position: vec3f, here: Aloft, toward_sun: f32) -> vec3f {
     let sun_cosine = dot(place.xyz, view.sun);
     let lining = 0.2 + 1.2 * phases(toward_sun).y;
     let sunlit = lining * exp(-depth) + 0.42 * exp(-0.25 * depth) + 0.15 * exp(-0.04 * depth);
-    let sun = sunlight(place.w, sun_cosine + 0.015);
+    let lowness = along(DUSTY_SUN_COSINE, sun_cosine);
+    let clear = sunlight(place.w, sun_cosine + 0.015);
+    let sun = clear * mix(vec3f(1.0), LOW_SUN_SHARE * roots(clear), lowness);
     let sky = skylight(sun_cosine) * mix(0.5, 1.15, ramp(0.0, 900.0, here.above_base_m));
     return sun * sunlit + sky;
 }
@@ -152,16 +168,16 @@ fn cumulus_along(ahead: vec3f, ground: Sighting, pixel: vec2f) -> vec4f {
         let position = ray * (along_m + step_m * fract(jitter(pixel) + 0.618 * step));
         var here = aloft(position);
         let clear_m = CLEAR_STEP_M * (-here.excess - 0.3 * BILLOW_EXCESS.y);
-        let near = ramp(60000.0, 15000.0, along_m) * ramp(-250.0, 250.0, here.above_base_m);
-        let lumpiness = BILLOW_EXCESS.y * near * mix(0.5, 1.0, here.heaped);
-        here.excess += lumpiness * billow(position, BILLOW_M.y);
+        let lumps = small_lumps(position, here, along_m);
+        here.excess += lumps;
         // On the skyline, what lies beyond the ground covers only the rest of the pixel.
         most = select(most, min(most, mix(1.0, sum.a, ground.share)), along_m > ground_m);
         if here.excess > 0.0 {
             // A long step sees a softer edge, or it would land in or out by chance.
             let taken = extinction(here.excess / (1.0 + step_m / SOFTENING_STEP_M)) * step_m;
             let weight = (1.0 - exp(-taken)) * max(most - sum.a, 0.0);
-            sum += weight * vec4f(light_in_cloud(position, here, dot(ray, view.sun)), 1.0);
+            let light = light_in_cloud(position, here, dot(ray, view.sun));
+            sum += weight * vec4f(light * exp2(CREASE_GAIN * lumps), 1.0);
             distance_m += weight * along_m;
         }
         let climb = dot(up_and_height(position).xyz, ray);

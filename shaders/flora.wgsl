@@ -13,6 +13,9 @@ const STUNTING_MOISTURE = vec2f(0.2, 1.1);
 // The share of open country that lone trees cover, where it is moist enough for any.
 const LONE_TREES = 0.03;
 const LONE_TREE_MOISTURE = vec2f(0.12, 0.5);
+// And the share of the banks of streams.
+const BANK_TREES = 0.3;
+const BANK_TREES_WATERED = vec2f(0.1, 0.5);
 // Bushes a square metre, and the moistures over which they come and go.
 const BUSHES = 0.022;
 const BUSH_MOISTURE = vec2f(0.02, 0.2);
@@ -21,12 +24,19 @@ const LEAF_GAIN = vec3f(1.85, 1.5, 1.55);
 const LEAF_VARIETY = vec3f(0.5, 0.36, 0.3);
 const LEAF_SHEEN = vec3f(0.005, 0.0, 0.005);
 const AUTUMN_LEAVES = vec3f(0.19, 0.095, 0.02);
+// Leaves that fall in a summer's drought do not turn.
+const AUTUMN_BELOW_WARMEST_K = vec2f(2.0, 5.0);
+// How far a tree of the dry tropics takes on the green of the rains.
+const RAINS_FLUSH = 0.6;
 const SAGE = vec3f(0.075, 0.08, 0.045);
 // Things shrink away between these shares of their reach, and under this radius in radians.
 const THINNING_REACH = vec2f(0.55, 1.0);
 const LEAST_RADIUS = 0.0005;
 // Grass thins out from here on, and its blades widen to make up.
 const DENSE_GRASS_M = 9.0;
+// The least radius and the greatest.
+const BROOK_BOULDERS_M = vec2f(0.3, 0.8);
+const COBBLES_M = vec2f(0.07, 0.25);
 // Dry and lush.
 const GRASS_HEIGHT_M = vec2f(0.16, 0.45);
 
@@ -69,7 +79,7 @@ fn foliage(stand: Stand, species: i32) -> vec4f {
     let land = stand.land;
     let random = dice(stand.key + 3u);
     let canopy = forest_colour(land);
-    var leaves = vec4f(canopy, 1.0);
+    var leaves = vec4f(mix(canopy, JUNGLE, RAINS_FLUSH * land.greenness), 1.0);
     if species == CONIFER {
         leaves = vec4f(CONIFERS, 1.0);
     } else if species == BROADLEAF_TREE {
@@ -93,8 +103,9 @@ fn tree_on(stand: Stand) -> Thing {
     let species = tree_species(stand);
     let random = dice(stand.key + 4u);
     let may_grow = across(TREE_LINE_C, land.site.warmest_c) * soil_share(land.layers);
-    let lone = LONE_TREES * across(LONE_TREE_MOISTURE, land.layers.moisture) * may_grow
-        * exp2(0.8 * stand.grain.mosaic) * (1.0 - stand.works.share);
+    let open = LONE_TREES * across(LONE_TREE_MOISTURE, land.layers.moisture)
+        + BANK_TREES * across(BANK_TREES_WATERED, land.site.watered) * (1.0 - land.layers.wetland);
+    let lone = open * may_grow * exp2(0.8 * stand.grain.mosaic) * (1.0 - stand.works.share);
     let woods = woods_share(land, stand.works);
     let chance = (woods * woods + lone) * GROWN[species].z * 1e-4 * stand.cell_m * stand.cell_m;
     let vigour = along(STUNTING_C, land.site.warmest_c)
@@ -112,17 +123,21 @@ fn tree_on(stand: Stand) -> Thing {
 
 fn stone_on(stand: Stand, chance: f32, radii_m: vec2f, reach_m: f32) -> Thing {
     let layers = stand.land.layers;
-    let random = dice(stand.key + 5u);
     // Scree gathers on slopes and below crags, and bare ground is strewn with stones.
     let scree = ease(0.3, 0.7, stand.land.site.steepness) + layers.rock;
     let stony = 0.02 + 0.3 * (1.0 - layers.plants) * (0.3 + layers.upland) + 0.5 * scree;
     let uncovered = (1.0 - max(layers.sand, layers.salt)) * (1.0 - layers.ice);
     let free = uncovered * (1.0 - 0.8 * layers.snow) * (1.0 - stand.works.share);
-    let is_level = length(stand.pixel.slope) * view.exaggeration < 1.1;
-    let is_there = is_level && random.x < chance * stony * free * exp2(0.9 * stand.grain.speckle);
+    let strewn = chance * stony * free * exp2(0.9 * stand.grain.speckle);
+    return stone_by_chance(stand, strewn, radii_m, reach_m);
+}
+
+fn stone_by_chance(stand: Stand, chance: f32, radii_m: vec2f, reach_m: f32) -> Thing {
+    let random = dice(stand.key + 5u);
+    let is_there = length(stand.pixel.slope) * view.exaggeration < 1.1 && random.x < chance;
     let radius_m = between(radii_m, power(random.y, 10.0));
     let size_m = radius_m * presence(stand, min(reach_m, radius_m / LEAST_RADIUS)) * f32(is_there);
-    let gain = 0.7 * (random.z - 0.5) + MOSS_GAIN * layers.trees;
+    let gain = 0.7 * (random.z - 0.5) + MOSS_GAIN * stand.land.layers.trees;
     let bedrock = bedrock_colour(stand.land);
     let colour = unweathered(mix(bedrock, soil_colour(stand.land, bedrock), 0.35) * exp2(gain));
     return thing_of(stand, STONE, size_m * vec2f(0.45 + 0.4 * random.w, 1.0), colour);
@@ -179,6 +194,21 @@ fn house_on(stand: Stand, lot: Lot, district: District, built: f32) -> Thing {
     return house;
 }
 
+fn is_in_brook(pixel: Pixel) -> bool {
+    return pixel.ground.river.share > 0.3 || pixel.ground.river.brink_m < SHINGLE_M;
+}
+
+// Boulders lie in a steep brook, and cobbles along any.
+fn stone_in_brook(stand: Stand, lattice: u32) -> Thing {
+    let steepness = ramp(0.0, RAPIDS_SLOPE.y, length(stand.pixel.slope));
+    if lattice == STONES_LATTICE {
+        return stone_by_chance(stand, steepness, BROOK_BOULDERS_M, STONES_REACH_M);
+    }
+    let shallowness = ramp(-SHINGLE_M, 0.0, stand.pixel.ground.river.brink_m);
+    let chance = mix(0.15, 0.7, steepness) * shallowness;
+    return stone_by_chance(stand, chance, COBBLES_M, GRASS_REACH_M);
+}
+
 fn thing_on(stand: Stand, lattice: u32, has_lot: bool) -> Thing {
     if TOWNSCAPE && has_lot {
         let settlement = settlement_at(stand.pixel);
@@ -191,6 +221,8 @@ fn thing_on(stand: Stand, lattice: u32, has_lot: bool) -> Thing {
     }
     if lattice == TREES_LATTICE {
         return tree_on(stand);
+    } else if is_in_brook(stand.pixel) {
+        return stone_in_brook(stand, lattice);
     } else if lattice == STONES_LATTICE {
         return bush_or_boulder(stand);
     }

@@ -25,6 +25,10 @@ struct GroundVertex {
 
 // About so many pixels lie between the vertices of the lowest quality's mesh.
 const VERTEX_PIXELS = 8.0;
+// The octaves in which banks bend and are nicked, by how much, and the distances at which it shows.
+const WANDER_OCTAVES = vec2i(4, 1);
+const WANDER_M = vec2f(0.55, 0.12);
+const WANDER_DISTANCE_M = vec2f(1200.0, 600.0);
 
 // What is known of a pixel of ground before it is coloured.
 struct Pixel {
@@ -141,12 +145,25 @@ fn pixel_size_m(position: vec3f, normal: vec3f) -> f32 {
     return max(length(position) * view.pixel_angle * inverse_root(facing), 1e-4);
 }
 
+// How far aside the tiles are read, so that no bank or shore is straight between its samples.
+fn wander_m(position: vec3f) -> vec2f {
+    if !PER_PIXEL {
+        return vec2f(0.0);
+    }
+    let bends = noise_at(position, WANDER_OCTAVES.x);
+    let nicks = noise_at(position, WANDER_OCTAVES.y);
+    let both = mat2x2f(bends.value, bends.other, nicks.value, nicks.other) * WANDER_M;
+    return both * along(WANDER_DISTANCE_M, length(position));
+}
+
 fn read_pixel(in: GroundVertex) -> Pixel {
     let share = saturate(in.position_and_share.w);
     let right = dpdx(in.samples);
     let down = dpdy(in.samples);
-    let coarse = read_ground(tile_of(in.coarse), in.samples.zw, mat2x2f(right.zw, down.zw));
-    let fine = read_ground(tile_of(in.fine), in.samples.xy, mat2x2f(right.xy, down.xy));
+    let stray = wander_m(in.position_and_share.xyz) / view.radius_m;
+    let at = in.samples + vec4f(stray * in.fine.w, stray * in.coarse.w);
+    let coarse = read_ground(tile_of(in.coarse), at.zw, mat2x2f(right.zw, down.zw));
+    let fine = read_ground(tile_of(in.fine), at.xy, mat2x2f(right.xy, down.xy));
 
     var pixel: Pixel;
     pixel.position = in.position_and_share.xyz;

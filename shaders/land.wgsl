@@ -5,7 +5,6 @@
 const SPECKLE_GAIN = 0.12;
 const MOSAIC_GAIN = vec3f(0.04, 0.0, -0.05);
 const CROWN_GAIN = 0.36;
-const BED_GAIN = 0.2;
 const SAND_GAIN = vec3f(0.03, 0.06, 0.11);
 const SALT_GAIN = 0.06;
 const SNOW_GAIN = 0.02;
@@ -30,16 +29,10 @@ const NEAR_SNOW = 0.84;
 // Slopes for each unit of the grain. Soil's is on the level and on a steep hill.
 const SOIL_BUMP = vec2f(0.007, 0.024);
 const CROWN_BUMP = 0.06;
-const ROCK_BUMP = 0.042;
 const SAND_BUMP = 0.004;
 const CREVASSE_BUMP = 0.016;
 // How much of the ground's bumps snow keeps.
 const SNOW_BUMP = 0.45;
-// Metres to a radian of the beds of rock; and the pixels in which thin beds and thick ones show.
-const BED_M = 23.0;
-const THIN_BEDS_PIXEL_M = vec2f(60.0, 15.0);
-const THICK_BEDS_PIXEL_M = vec2f(300.0, 60.0);
-
 struct Material {
     albedo: vec3f,
     // Added to the ground's own slope.
@@ -70,20 +63,6 @@ fn forest_material(land: Land, grain: Grain, ground_bump: vec3f) -> Material {
     let gain = CROWN_GAIN * min(grain.crowns, 0.9) + STAND_GAIN * (grain.speckle + grain.mosaic);
     let bump = CROWN_BUMP * grain.crown_slope + 1.5 * ground_bump;
     return Material(forest_colour(land) * leaf_tint(land) * exp2(gain), bump);
-}
-
-// Beds of rock lie level, and waver. Sines of unrelated periods never repeat.
-fn strata(height_m: f32, grain: Grain) -> f32 {
-    let bed = height_m / BED_M + 0.5 * grain.mosaic;
-    let thin = sin(bed) * sin(0.37 * bed + 1.0) * along(THIN_BEDS_PIXEL_M, grain.pixel_m);
-    return thin + sin(0.19 * bed) * along(THICK_BEDS_PIXEL_M, grain.pixel_m);
-}
-
-// Beds show best where no lichen hides them.
-fn rock_material(land: Land, bedrock: vec3f, grain: Grain) -> Material {
-    let beds = BED_GAIN * mix(0.4, 1.0, aridity(land)) * strata(land.height_m, grain);
-    let gain = beds + SPECKLE_GAIN * grain.speckle + MOSAIC_GAIN * grain.mosaic;
-    return Material(bedrock * exp2(gain + MOSS_GAIN * land.layers.trees), ROCK_BUMP * grain.crags);
 }
 
 fn sand_material(land: Land, grain: Grain) -> Material {
@@ -150,11 +129,12 @@ fn land_material(pixel: Pixel, land: Land, grain: Grain, works: Works) -> Materi
     let floor = forest_floor(open, forest_colour(land), grain);
     let forest = mix_material(canopy, floor, among_trees);
     var material = mix_material(open, forest, layers.trees);
-    material = mix_material(material, rock_material(land, bedrock, grain), layers.rock);
+    material = mix_material(material, rock_material(pixel, land, bedrock, grain), layers.rock);
     material.albedo *= exp2(TONE_GAIN * between(MOTTLING, layers.upland) * grain.tone);
     material = mix_material(material, sand_material(land, grain), layers.sand);
     material = mix_material(material, salt_material(grain), layers.salt);
     material = mix_material(material, Material(works.albedo, 0.3 * open.bump), works.share);
+    material.albedo = mix(material.albedo, 1.5 * SHINGLE, shingle_share(pixel, grain));
     let coarseness = 1.0 - 0.7 * max(layers.sand, layers.salt);
     material.albedo *= exp2(coarseness * GRIT_GAIN * grain.grit);
     material.bump += coarseness * GRIT_BUMP * grain.grit_slope;
@@ -163,4 +143,64 @@ fn land_material(pixel: Pixel, land: Land, grain: Grain, works: Works) -> Materi
     let snow = mix(snow_in_sight(land), layers.snow, max(among_trees, works.share));
     material = mix_material(material, snow_material(grain, open.bump), snow);
     return Material(unweathered(material.albedo), material.bump);
+}
+
+// Metres to a radian of the beds of rock; and the pixels in which thin beds and thick ones show.
+const BED_M = 23.0;
+const THIN_BEDS_PIXEL_M = vec2f(60.0, 15.0);
+const THICK_BEDS_PIXEL_M = vec2f(300.0, 60.0);
+const BED_GAIN = 0.2;
+const ROCK_BUMP = 0.042;
+// Joints break rock into blocks, in these octaves. A block shows once it is so many pixels wide.
+const BLOCK_OCTAVES = vec2i(6, 0);
+const BLOCK_STRIDE = 2;
+const BLOCK_PIXELS = vec2f(3.0, 9.0);
+// Blocks are squeezed by this share of their height, which stands them on end.
+const BLOCK_TALLNESS = 0.6;
+// A block's own tilt and shade; and a joint's width in blocks, and its shade.
+const BLOCK_TILT = 0.36;
+const BLOCK_GAIN = 0.2;
+const JOINT_WIDTH = 0.07;
+const JOINT_GAIN = -1.0;
+
+// Beds of rock lie level, and waver. Sines of unrelated periods never repeat.
+fn strata(height_m: f32, grain: Grain) -> f32 {
+    let bed = height_m / BED_M + 0.5 * grain.mosaic;
+    let thin = sin(bed) * sin(0.37 * bed + 1.0) * along(THIN_BEDS_PIXEL_M, grain.pixel_m);
+    return thin + sin(0.19 * bed) * along(THICK_BEDS_PIXEL_M, grain.pixel_m);
+}
+
+// The slope (xyz) and the stops of light (w) that jointing adds.
+fn blocks(pixel: Pixel, is_bare: bool, grain: Grain) -> vec4f {
+    let upright = pixel.position - pixel.up * BLOCK_TALLNESS * up_and_height(pixel.position).w;
+    let least = select(1e9, BLOCK_PIXELS.x * grain.pixel_m, is_bare);
+    var sum = vec4f(0.0);
+    var shift = vec3f(0.0);
+    for (var octave = BLOCK_OCTAVES.x; octave >= BLOCK_OCTAVES.y; octave -= BLOCK_STRIDE) {
+        let side_m = exp2(f32(octave));
+        if side_m < least {
+            break;
+        }
+        let block = nearest_point(upright + shift + 0.004 * side_m * grain.swell, octave);
+        let random = signed_bytes(hash(bitcast<u32>(block.random)));
+        // Only some joints are open.
+        let joint = ease(JOINT_WIDTH, 0.0, block.lead) * saturate(0.4 + 0.5 * grain.speckle);
+        let gain = BLOCK_GAIN * random.w + JOINT_GAIN * joint;
+        sum += along(BLOCK_PIXELS, side_m / grain.pixel_m) * vec4f(BLOCK_TILT * random.xyz, gain);
+        shift += side_m * random.xyz;
+    }
+    return sum;
+}
+
+// Beds show best where no lichen hides them.
+fn rock_material(pixel: Pixel, land: Land, bedrock: vec3f, grain: Grain) -> Material {
+    let beds = BED_GAIN * mix(0.4, 1.0, aridity(land)) * strata(land.height_m, grain);
+    var gain = beds + SPECKLE_GAIN * grain.speckle + MOSAIC_GAIN * grain.mosaic;
+    var bump = ROCK_BUMP * grain.crags;
+    if PER_PIXEL {
+        let jointed = blocks(pixel, land.layers.rock > 0.0, grain);
+        gain += jointed.w;
+        bump += jointed.xyz;
+    }
+    return Material(bedrock * exp2(gain + MOSS_GAIN * land.layers.trees), bump);
 }

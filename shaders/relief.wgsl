@@ -4,6 +4,7 @@
 const SHADED_SNOW_K = 2.5;
 // A stream waters its banks this well.
 const BANK_WATERED = 0.66;
+const BANK_RAGGEDNESS = 0.3;
 // A river's current keeps it open as if it were a lake this deep.
 const CURRENT_AS_DEPTH_M = 12.0;
 // From orbit, and on gentle ground, slopes are shaded as steeper still, or they would look ironed
@@ -43,6 +44,9 @@ fn land_at(pixel: Pixel, setting: Setting) -> Land {
     let lie = Lie(length(pixel.slope), pixel.spacing_m, setting.cell.floor_m);
     var site = site_of(pixel.ground, setting.climate, lie, chance);
     site.watered = max(site.watered, BANK_WATERED * pixel.ground.river.bank);
+    // From near, a green strip frays into its tussocks.
+    let frays = near_share(grain) * ramp(1.1 * BANK_WATERED, BANK_WATERED, site.watered);
+    site.watered *= saturate(1.0 + BANK_RAGGEDNESS * frays * (grain.speckle - 1.0));
     let poleward = -pixel.slope.z * clamp(3.0 * pixel.up.z, -1.0, 1.0);
     site.snow_margin_k += SHADED_SNOW_K * soft_limit(poleward, 1.0);
     return land_of(site, setting.climate, setting.province, pixel.ground.height_m);
@@ -60,6 +64,7 @@ fn water_albedo(pixel: Pixel, setting: Setting, on_stream: f32, current: Current
     albedo = mix(albedo, PLUME, plume_share(ground, setting.cell.silt, setting.province, grain));
     if on_stream > pixel.wet || ground.water == RIVER {
         albedo = river_albedo(ground, setting.climate, setting.province, grain);
+        albedo = over_bed(albedo, pixel, grain);
         albedo = mix(albedo * exp2(STREAK_GAIN * current.streaks), SURF, current.foam);
     }
     let surf = surf_share(pixel, grain);
@@ -106,7 +111,8 @@ fn surface_at(pixel: Pixel, setting: Setting) -> Surface {
         return Surface(dry, 0.0, vec3f(0.0), canopy, lamps);
     }
     let pool = pool_albedo(pixel.ground, setting.province, setting.grain);
-    let current = current_at(pixel, on_stream > pixel.wet || pixel.ground.water == RIVER);
+    let is_river = on_stream > pixel.wet || pixel.ground.water == RIVER;
+    let current = current_at(pixel, setting.grain, is_river);
     let open = water_albedo(pixel, setting, on_stream, current);
     let albedo = mix(open, pool, in_pool / max(watery, 1e-4));
     let ice = ice_at(pixel, setting, on_stream);

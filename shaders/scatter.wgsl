@@ -56,7 +56,8 @@ fn pixel_on(in: Patch, within: vec2f) -> Pixel {
     pixel.size_m = SCATTER_PIXEL_M;
     pixel.spacing_m = view.radius_m / in.fine.w;
     let step = SCATTER_PIXEL_M / pixel.spacing_m;
-    pixel.ground = read_ground(pixel.tile, pixel.station.offset, mat2x2f(step, 0.0, 0.0, step));
+    let at = pixel.station.offset + wander_m(pixel.position) / pixel.spacing_m;
+    pixel.ground = read_ground(pixel.tile, at, mat2x2f(step, 0.0, 0.0, step));
     pixel.gradients = chart_gradients(in.normal_and_fade.xyz, in.x_axis_and_face.xyz, foot.up);
     pixel.slope = pixel.gradients * pixel.ground.rise;
     return pixel;
@@ -68,7 +69,8 @@ fn stand_on(pixel: Pixel, around: Surroundings, key: u32, cell_m: f32) -> Stand 
     let grain = grain_at(pixel.position, pixel.size_m, pixel.spacing_m);
     let land = land_at(pixel, Setting(climate, cell, around.province, grain));
     let next_month = read_blended(columns, pixel.spot, (view.months.xy + 1) % 12);
-    let autumn = ramp(0.0, 2.0, around.column.month.x - next_month.x);
+    let cooling = ramp(0.0, 2.0, around.column.month.x - next_month.x);
+    let autumn = cooling * along(AUTUMN_BELOW_WARMEST_K, climate.warmest_c - climate.month_c);
     return Stand(pixel, land, grain, works_at(pixel, land, grain), key, cell_m, autumn);
 }
 
@@ -131,7 +133,7 @@ fn scatter_things(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         offset = select(offset, house, has_lot);
     }
     let pixel = pixel_on(in, middle + offset / cells);
-    if pixel.ground.depth_m > -0.05 || pixel.ground.river.share > 0.3 {
+    if pixel.ground.depth_m > -0.05 || (is_in_brook(pixel) && plot.lattice == TREES_LATTICE) {
         return;
     }
 

@@ -14,6 +14,9 @@ const RIVER_LINE_POINTS = vec2f(0.5, 1.5);
 // shores take over from the centre line.
 const RIVER_KNOWN = vec2f(2.1, 1.7);
 const RIVER_HAS_SHORES = vec2f(1.0, 1.5);
+// A stream of less than this half-width has no bed to be seen.
+const LEAST_BROOK_M = 0.25;
+const FAR_FROM_BRINK_M = 20.0;
 
 struct Tile {
     slot: i32,
@@ -65,7 +68,9 @@ struct River {
     discharge_m3s: f32,
     // From 1 on the river to 0 a sample or two away.
     bank: f32,
-    // Across the channel, along the face's axes.
+    // From the edge of a stream that is drawn as a line; negative in it.
+    brink_m: f32,
+    // Across the channel, along the face's axes. It fades on the centre line, where none is known.
     crossing: vec2f,
 }
 
@@ -182,17 +187,19 @@ fn read_river(cover: CoverSum, pixel_steps: mat2x2f, spacing_m: f32) -> River {
     let known = along(RIVER_KNOWN, cover.distance);
     let is_line = known * (1.0 - along(RIVER_HAS_SHORES, half_width));
     let bank_width = min(half_width * 8.0 + 0.9, 1.8);
+    let flows = half_width * spacing_m > LEAST_BROOK_M;
     return River(
         is_line * river_share(half_width / pixel, distance / pixel),
         known * river_line(half_width / pixel, distance / pixel, discharge_m3s),
         discharge_m3s,
         known * root(saturate(14.0 * half_width - 0.1)) * ramp(bank_width, 0.2, distance),
-        toward,
+        mix(FAR_FROM_BRINK_M, (distance - half_width) * spacing_m, is_line * f32(flows)),
+        toward * ramp(0.02, 0.08, length(cover.offset)),
     );
 }
 
 fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
-    let position = clamp(unclamped, vec2f(0.0), vec2f(255.9999));
+    let position = clamp(unclamped, vec2f(-0.49), vec2f(256.49));
     let middle = vec2i(position + 0.5);
     let offset = position - vec2f(middle);
     let below = shape_row(tile, middle - vec2i(0, 1), offset.x);
@@ -227,6 +234,7 @@ fn mix_river(coarse: River, fine: River, share: f32) -> River {
         mix(coarse.line, fine.line, share),
         select(coarse.discharge_m3s, fine.discharge_m3s, fine_say > coarse_say),
         mix(coarse.bank, fine.bank, share),
+        mix(coarse.brink_m, fine.brink_m, share),
         fine.crossing,
     );
 }

@@ -98,8 +98,8 @@ impl Face {
         (face, face.chart(direction).clamp(DVec2::ZERO, DVec2::ONE))
     }
 
-    /// [`Self::locate`] to within rounding, with no branches, so that it vectorises. Readers use it;
-    /// what is generated keeps to `libm`.
+    /// [`Self::locate`] to within rounding, with no branches, so that it vectorises. Tiles and
+    /// their readers use it; the world's cells keep to `libm`.
     #[inline(always)]
     pub fn locate_quickly(direction: DVec3) -> (Self, DVec2) {
         let (face, [depth, right, up]) = Self::facing(direction);

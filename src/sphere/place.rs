@@ -14,7 +14,7 @@ pub(crate) struct Place {
 impl Place {
     #[inline(always)]
     pub fn new(direction: DVec3) -> Self {
-        let (face, chart) = Face::locate(direction);
+        let (face, chart) = Face::locate_quickly(direction);
         Self { direction, face, chart }
     }
 
