@@ -44,8 +44,6 @@ struct Pixel {
     shore_px: f32,
     size_m: f32,
     spacing_m: f32,
-    // How far out from a shore the water would be, if its bed sloped evenly.
-    offshore_m: f32,
     // The fine tile and the place in it, and the gradients of the face's angles.
     tile: Tile,
     station: Station,
@@ -183,8 +181,6 @@ fn read_pixel(in: GroundVertex) -> Pixel {
     let offshore_px = pixel.ground.depth_m / max(deepening, 1e-9);
     pixel.wet = saturate(0.5 + offshore_px);
     pixel.shore_px = abs(offshore_px);
-    let bed_slope = length(pixel.gradients * pixel.ground.deepening);
-    pixel.offshore_m = pixel.ground.depth_m / max(bed_slope, 1e-4);
     return pixel;
 }
 

@@ -15,6 +15,7 @@ const LOWLAND_LIFT = 0.5;
 const LOWLAND_SLOPE = vec2f(0.35, 0.0);
 // The share of the sky that a valley and a crest see.
 const SKY_IN_SIGHT = vec2f(0.6, 1.4);
+const LEAST_OPENNESS = 0.45;
 // A torrent is too broken to mirror anything.
 const TORRENT_SLOPE = vec2f(0.25, 0.02);
 // Hills and trees are mirrored when the eye is this low, and by so much in calm water and the sea.
@@ -22,9 +23,10 @@ const MIRROR_ALTITUDE_M = vec2f(4e4, 1e4);
 const MIRROR_SHARE = vec2f(1.0, 0.75);
 // The share of the sky that is seen from under trees.
 const SKY_UNDER_TREES = 0.8;
-// Between these pixels, the shallowest water comes to hide its bed as these depths do.
+// Between these pixels, and out from a shore, the shallowest water comes to hide its bed as
+// this depth does.
 const FLATS_M = vec2f(5.0, 30.0);
-const FLATS_DEPTH_M = vec2f(0.0, 3.5);
+const FLATS_DEPTH_M = 3.5;
 // Dust greys what air alone would turn pink.
 const DUST_GREYING = vec3f(0.55, 0.0, 0.0);
 
@@ -59,7 +61,9 @@ fn open_sea_share(pixel: Pixel) -> f32 {
 fn water_albedo(pixel: Pixel, setting: Setting, on_stream: f32, current: Current) -> vec3f {
     var ground = pixel.ground;
     let grain = setting.grain;
-    ground.depth_m = max(ground.depth_m, between(FLATS_DEPTH_M, along(FLATS_M, pixel.size_m)));
+    let out_m = offshore_m(pixel);
+    let out = max(along(FLATS_M, pixel.size_m), saturate(out_m / SHORE_SEARCH_M.y));
+    ground.depth_m = max(ground.depth_m, FLATS_DEPTH_M * out);
     var albedo = still_albedo(ground, setting.climate, setting.province, grain);
     albedo = mix(albedo, PLUME, plume_share(ground, setting.cell.silt, setting.province, grain));
     if on_stream > pixel.wet || ground.water == RIVER {
@@ -67,7 +71,7 @@ fn water_albedo(pixel: Pixel, setting: Setting, on_stream: f32, current: Current
         albedo = over_bed(albedo, pixel, grain);
         albedo = mix(albedo * exp2(STREAK_GAIN * current.streaks), SURF, current.foam);
     }
-    let surf = surf_share(pixel, grain);
+    let surf = surf_share(out_m, grain);
     return mix(albedo, SURF, open_sea_share(pixel) * surf);
 }
 
@@ -100,6 +104,7 @@ fn surface_at(pixel: Pixel, setting: Setting) -> Surface {
     if pixel.wet < 1.0 {
         let natural = land_material(pixel, land, setting.grain, works);
         dry = mix_material(natural, bar.material, on_bar * pixel.wet);
+        dry.albedo *= mix(1.0, swash_shade(pixel, setting.grain), land.layers.sand);
     }
 
     // A stream loses itself in the pools that it crosses, and runs under a glacier.
@@ -138,7 +143,7 @@ fn diffuse_light(pixel: Pixel, material: Material, sun: vec3f, sky: vec3f) -> ve
     let facing = 0.3 + 0.9 * level + 0.6 * (dot(normal, view.sun) - level * sun_cosine);
     let openness = facing * mix(between(SKY_IN_SIGHT, pixel.ground.exposure), 1.0, pixel.wet);
     let bounce = (1.0 - level) * saturate(sun_cosine) * (0.05 + 0.5 * material.albedo);
-    return material.albedo * (sun * direct + sky * max(openness, 0.1) + bounce);
+    return material.albedo * (sun * direct + sky * max(openness, LEAST_OPENNESS) + bounce);
 }
 
 // The light that leaves the ground, and the share of a mirror image that it lacks.

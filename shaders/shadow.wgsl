@@ -34,8 +34,15 @@ struct Station {
     offset: vec2f,
 }
 
-// The height at a station, read from the tile `coarser` levels up.
-fn paged_height_m(at: Station, coarser: u32) -> f32 {
+// A place in a tile that is in use.
+struct Paged {
+    tile: Tile,
+    within: vec2f,
+    is_loaded: bool,
+}
+
+// A station in the tile `coarser` levels up.
+fn paged(at: Station, coarser: u32) -> Paged {
     let whole = at.origin >> vec2u(coarser);
     let rest = (vec2f(at.origin - (whole << vec2u(coarser))) + at.offset) / f32(1 << coarser);
     let sample = whole + vec2i(floor(rest));
@@ -44,8 +51,12 @@ fn paged_height_m(at: Station, coarser: u32) -> f32 {
     let page = pages[((at.level - i32(coarser)) * PAGE_SIDE + wrapped.y) * PAGE_SIDE + wrapped.x];
     let key = u32((at.face + 1) << 28u | (tile.y & 0x3fff) << 14u | (tile.x & 0x3fff));
     let within = vec2f(sample & vec2i(255)) + fract(rest);
-    let height = height_m(Tile(page.slot, page.base_m, page.step_m, 0.0), within);
-    return select(NO_GROUND_M, height, page.key == key);
+    return Paged(Tile(page.slot, page.base_m, page.step_m, 0.0), within, page.key == key);
+}
+
+fn paged_height_m(at: Station, coarser: u32) -> f32 {
+    let there = paged(at, coarser);
+    return select(NO_GROUND_M, height_m(there.tile, there.within), there.is_loaded);
 }
 
 // A ray over one face: where it starts, and its samples for each metre over the ground.

@@ -18,6 +18,9 @@ const RIVER_HAS_SHORES = vec2f(1.0, 1.5);
 const LEAST_BROOK_M = 0.25;
 const FAR_FROM_BRINK_M = 20.0;
 
+// To each unit of the root of a depth in metres.
+const DEPTH_STEPS = 32.0;
+
 struct Tile {
     slot: i32,
     base_m: f32,
@@ -50,6 +53,20 @@ fn height_m(tile: Tile, position: vec2f) -> f32 {
     return tile.base_m + tile.step_m * mix(below, above, share.y);
 }
 
+// Positive under water.
+fn depth_root(tile: Tile, position: vec2f) -> f32 {
+    let low = vec2i(position);
+    let share = position - vec2f(low);
+    let words = vec4u(
+        shape_at(tile, low),
+        shape_at(tile, low + vec2i(1, 0)),
+        shape_at(tile, low + vec2i(0, 1)),
+        shape_at(tile, low + 1),
+    );
+    let corners = vec4f(vec4i(words) >> vec4u(19u)) / DEPTH_STEPS;
+    return between(mix(corners.xz, corners.yw, share.x), share.y);
+}
+
 // The weights of a quadratic B-spline, whose slope is continuous: `offset` is from the middle one
 // of three samples.
 fn spline(offset: f32) -> vec3f {
@@ -79,8 +96,6 @@ struct Ground {
     // Metres for each radian along the face's two axes.
     rise: vec2f,
     depth_m: f32,
-    // Of the depth, like `rise`.
-    deepening: vec2f,
     // Whether the samples around are both wet and dry.
     by_shore: bool,
     water: u32,
@@ -93,9 +108,9 @@ struct Ground {
     glacier: f32,
 }
 
-// A row of three samples: the height and the depth, each with its slope along the row.
+// A row of three samples: the height, its slope along the row, and the depth.
 struct Row {
-    sums: vec4f,
+    sums: vec3f,
     dry: f32,
 }
 
@@ -107,10 +122,11 @@ fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> Row {
     );
     let steps = vec3f(vec3i(words & vec3u(0xffffu)));
     let depth_roots = vec3f(vec3i(words) >> vec3u(19u));
-    let depths_m = depth_roots * abs(depth_roots) / 1024.0;
+    let depths_m = depth_roots * abs(depth_roots) / (DEPTH_STEPS * DEPTH_STEPS);
     let weights = mat2x3f(spline(offset), spline_slope(offset));
     let heights = vec2f(dot(steps, weights[0]), dot(steps - steps.y, weights[1]));
-    return Row(vec4f(heights, depths_m * weights), f32(i32(dot(words >> vec3u(31u), vec3u(1u)))));
+    let dry = f32(i32(dot(words >> vec3u(31u), vec3u(1u))));
+    return Row(vec3f(heights, dot(depths_m, weights[0])), dry);
 }
 
 // A weighted sum of samples of cover.
@@ -205,16 +221,14 @@ fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
     let below = shape_row(tile, middle - vec2i(0, 1), offset.x);
     let level = shape_row(tile, middle, offset.x);
     let above = shape_row(tile, middle + vec2i(0, 1), offset.x);
-    let shape = mat3x4f(below.sums, level.sums, above.sums) * spline(offset.y);
-    let rises = mat2x4f(below.sums - level.sums, above.sums - level.sums);
-    let slopes_y = rises * spline_slope(offset.y).xz;
+    let shape = mat3x3f(below.sums, level.sums, above.sums) * spline(offset.y);
+    let slope_y = dot(vec2f(below.sums.x, above.sums.x) - level.sums.x, spline_slope(offset.y).xz);
     let dry_of_nine = below.dry + level.dry + above.dry;
     let cover = read_cover(tile, position);
     return Ground(
         tile.base_m + tile.step_m * shape.x,
-        vec2f(shape.y, slopes_y.x) * tile.step_m * tile.samples_per_radian,
+        vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian,
         shape.z,
-        vec2f(shape.w, slopes_y.z) * tile.samples_per_radian,
         abs(dry_of_nine - 4.5) < 4.0,
         (shape_at(tile, middle) >> 16u) & 7u,
         read_river(cover, pixel_steps, view.radius_m / tile.samples_per_radian),
@@ -244,7 +258,6 @@ fn mix_ground(coarse: Ground, fine: Ground, share: f32) -> Ground {
         mix(coarse.height_m, fine.height_m, share),
         mix(coarse.rise, fine.rise, share),
         mix(coarse.depth_m, fine.depth_m, share),
-        mix(coarse.deepening, fine.deepening, share),
         (coarse.by_shore && share < 1.0) || fine.by_shore,
         select(coarse.water, fine.water, share > 0.5),
         mix_river(coarse.river, fine.river, share),

@@ -20,13 +20,9 @@ const SEA_DIMMING_M = vec2f(5.0, 300.0);
 const PLANKTON = vec3f(0.0, 0.005, -0.003);
 const PLUME = vec3f(0.085, 0.135, 0.105);
 const SURF = vec3f(0.7);
-const SURF_WIDTH_M = 70.0;
-// Water counts as at least so far out for each metre of its depth.
-const BREAKER_M = 9.0;
-// Between breakers: roots of metres from the shore, and seconds.
-const BREAKER_SPACING = 2.1;
-const BREAKER_S = 8.0;
-const SURF_PIXEL_M = vec2f(40.0, 10.0);
+// The depth that brings in half of water's own colour; and the stops that weed takes from a bed.
+const TINT_DEPTH_M = 0.7;
+const WEED_GAIN = vec3f(-1.0, -0.7, -0.6);
 // Each pair is for sheltered water and the open sea: the slope of waves for each unit of the grain,
 // and the mean square slope of those too small to see.
 const WAVE_SLOPE = vec2f(0.0015, 0.0055);
@@ -60,8 +56,11 @@ fn still_albedo(ground: Ground, climate: Climate, province: Province, grain: Gra
     let murk = murkiness * exp2(-depth_m / MURK_DEPTH_M);
     let dimming = between(SEA_DIMMING, along(SEA_DIMMING_M, depth_m));
     let bloom = PLANKTON * ease(0.0, 2.2, province.darkness + 0.4 * grain.tone);
-    let clear = water_colour(depth_m, ground.sand) * dimming + bloom;
-    return mix(clear + BED * exp2(-depth_m * BED_ABSORPTION), MURKY_WATER, murk);
+    let weed = near_share(grain) * ease(-0.2, 1.8, grain.mosaic + 0.25 * grain.speckle)
+        * ramp(1.0, 3.0, depth_m) * exp2(-depth_m / PLUME_DEPTH_M);
+    let tint = water_colour(depth_m, ground.sand) * dimming * (1.0 - exp2(-depth_m / TINT_DEPTH_M));
+    let clear = (tint + bloom + BED * exp2(-depth_m * BED_ABSORPTION)) * exp2(WEED_GAIN * weed);
+    return mix(clear, MURKY_WATER, murk);
 }
 
 // A river's silt swirls out over the shallows, and sinks beyond them.
@@ -69,18 +68,6 @@ fn plume_share(ground: Ground, silt: f32, province: Province, grain: Grain) -> f
     let swirl = 0.15 * grain.tone + 0.4 * province.fertility;
     let gain = swirl - max(ground.depth_m, 0.0) / PLUME_DEPTH_M;
     return 0.9 * f32(ground.water == SEA) * (1.0 - exp2(-5.0 * silt * exp2(gain)));
-}
-
-// Breakers roll in along the shore, each with a steep front and a trail of broken foam.
-fn surf_share(pixel: Pixel, grain: Grain) -> f32 {
-    let out_m = max(pixel.offshore_m, BREAKER_M * pixel.ground.depth_m);
-    let nearness = ramp(SURF_WIDTH_M * exp2(0.25 * grain.mosaic), 0.0, out_m);
-    let phase = root(out_m) / BREAKER_SPACING + view.water_s / BREAKER_S + 0.12 * grain.tone;
-    let breaker = ease(0.0, 0.08, fract(phase)) * exp2(-4.0 * fract(phase));
-    let seen = ramp(6.0, 1.5, grain.pixel_m);
-    let foam = mix(0.35, breaker, seen) * root(nearness) + 0.6 * ramp(3.0, 0.0, out_m);
-    let lace = 0.16 * grain.grit + 0.14 * grain.speckle;
-    return ease(0.1, 0.75, foam * (1.0 + 2.0 * lace)) * along(SURF_PIXEL_M, grain.pixel_m);
 }
 
 struct Sandbar {

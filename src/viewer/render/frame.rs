@@ -141,7 +141,7 @@ impl Frame {
                 .iter()
                 .map(|patch| Instance::new(patch, &pose, exaggeration))
                 .collect(),
-            pages: if features.has_shadows() { page_table(&shown.streamer) } else { Vec::new() },
+            pages: if features.has_pages() { page_table(&shown.streamer) } else { Vec::new() },
             stamps: globe.labels.stamps.clone(),
             drape: globe.drape.answer.clone().map(Same),
             townscape: globe.townscape.answer.clone().map(Same),
@@ -166,7 +166,7 @@ impl Frame {
         if !features.has_things() {
             (self.plots, self.uniforms.things_show) = (Vec::new(), 0.0);
         }
-        if features.has_shadows() && self.pages.is_empty() {
+        if features.has_pages() && self.pages.is_empty() {
             self.pages = vec![Page::zeroed(); PAGE_COUNT];
         }
     }

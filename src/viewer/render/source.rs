@@ -31,7 +31,8 @@ pub(super) const SHADERS: &[(&str, &str)] = &shaders![
     "maths", "view", "noise", "tile", "patch", "climate", "koppen", "cover", "provinces", "natural",
     "grain", "land", "wetland", "water", "ice", "atmosphere", "shadow", "relief", "ground", "sky",
     "depth", "cloud_cover", "clouds", "tone", "layers", "overlays", "streamlines", "cumulus",
-    "mirror", "current", "townscape", "shade", "scatter", "flora", "thing", "trees", "grass", "solids"
+    "mirror", "current", "townscape", "shade", "scatter", "flora", "thing", "trees", "grass",
+    "solids", "rock", "shore"
 ];
 
 /// What the shaders are specialised for.
@@ -107,8 +108,9 @@ impl Features {
         self.has_things().then(|| self.without_overlays())
     }
 
-    pub fn has_shadows(self) -> bool {
-        self.relief && self.quality.is_rich()
+    /// Whether the ground looks beyond its own tile, for shores and for the hills that shade it.
+    pub fn has_pages(self) -> bool {
+        self.relief && self.quality > Quality::Low
     }
 
     pub fn source(self) -> String {
