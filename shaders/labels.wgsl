@@ -35,15 +35,18 @@ fn corner(@builtin(vertex_index) index: u32, stamp: Stamp) -> Corner {
     let is_hidden = depth * stamp.pin.z * HIDING_SHARE > NEAR_M;
     let at = select(vec2f(vec2u(index & 1u, index >> 1u)), vec2f(0.0), is_hidden);
     let clip = stamp.corner + stamp.sides.xy * at.x + stamp.sides.zw * at.y;
-    return Corner(vec4f(clip, 0.0, 1.0), mix(stamp.texels.xy, stamp.texels.zw, at), stamp.colour, stamp.is_ink);
+    let texel = mix(stamp.texels.xy, stamp.texels.zw, at);
+    return Corner(vec4f(clip, 0.0, 1.0), texel, stamp.colour, stamp.is_ink);
+}
+
+fn along_row(low: vec2i, share: f32) -> vec4f {
+    return mix(textureLoad(sprites, low, 0), textureLoad(sprites, low + vec2i(1, 0), 0), share);
 }
 
 fn bilinear(position: vec2f) -> vec4f {
     let low = vec2i(max(position - 0.5, vec2f(0.0)));
     let share = fract(position - 0.5);
-    let above = mix(textureLoad(sprites, low, 0), textureLoad(sprites, low + vec2i(1, 0), 0), share.x);
-    let below = mix(textureLoad(sprites, low + vec2i(0, 1), 0), textureLoad(sprites, low + 1, 0), share.x);
-    return mix(above, below, share.y);
+    return mix(along_row(low, share.x), along_row(low + vec2i(0, 1), share.x), share.y);
 }
 
 @fragment

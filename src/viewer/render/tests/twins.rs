@@ -203,7 +203,7 @@ fn the_cover_of_the_ground_and_from_afar_its_colour() {
         &rows,
         "let climate = climate_in(row, u32(x[24]));
          let ground = Ground(
-             x[25], vec2f(), 0.0, vec2f(), false, DRY, River(), x[35], x[36], x[37], x[38], x[39]);
+             x[25], vec2f(), 0.0, false, DRY, River(), x[35], x[36], x[37], x[38], x[39]);
          let chance = Chance(x[31], x[32], x[33], x[34]);
          let site = site_of(ground, climate, Lie(x[26], x[27], x[28]), chance);
          let land = land_of(site, climate, Province(x[29], x[30], x[31]), x[25]);
