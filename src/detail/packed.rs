@@ -1,5 +1,7 @@
 //! A tile in eight bytes a sample: what drawing needs and no more. `shaders/tile.wgsl` unpacks it.
 
+use bytemuck::{NoUninit, cast_slice};
+
 use super::{Cover, NearestRiver, Tile};
 use crate::Water;
 use crate::base::simd::{apply, vectorised};
@@ -94,24 +96,42 @@ fn pack_shape(scale: HeightScale, surface_m: &[f32], depth_m: &[f32], water: &[W
 
 #[apply(vectorised)]
 fn pack_cover(rivers: &[NearestRiver], covers: &[Cover]) -> Vec<u32> {
-    let mut words = vec![0; rivers.len()];
-    for ((word, river), cover) in words.iter_mut().zip(rivers).zip(covers) {
-        let [x, y] = river.offset;
-        // A longer offset keeps its direction; that far from a river its length does not matter.
-        let scale = 31.0 / x.abs().max(y.abs()).max(31.0 / 14.0);
-        let [x, y] = [rounded(x * scale) as u32 & 63, rounded(y * scale) as u32 & 63];
-        // A float's bits are nearly its logarithm: 2.5 steps an octave, from 2⁻⁶ m³/s.
-        let octaves = river.discharge_m3s.to_bits() as i32 as f32 / 8_388_608.0 - 121.0;
-        let flow = rounded(2.5 * octaves).clamp(1, 63) as u32;
-        let flow = if river.discharge_m3s > 0.0 { flow } else { 0 };
-        let steps = |byte: u8, most: u32| (u32::from(byte) * most + 128) >> 8;
-        let kind = if cover.salt > cover.sand { 10 } else { 0 };
-        let kind = if cover.glacier > cover.sand.max(cover.salt) { 20 } else { kind };
-        let deposit = kind + steps(cover.sand.max(cover.salt).max(cover.glacier), 9);
-        let ground = steps(cover.exposure, 30) | steps(cover.watered, 15) << 5 | deposit << 9;
-        *word = x | y << 6 | flow << 12 | ground << 18;
+    const RUN: usize = 64;
+    let mut words = Vec::with_capacity(rivers.len());
+    for (rivers, covers) in rivers.chunks(RUN).zip(covers.chunks(RUN)) {
+        let mut run = [cover_word(&rivers[0], &covers[0]); RUN];
+        // Most of the sea is even.
+        if !(is_even(covers) && is_even(rivers)) {
+            for ((word, river), cover) in run.iter_mut().zip(rivers).zip(covers) {
+                *word = cover_word(river, cover);
+            }
+        }
+        words.extend_from_slice(&run[..rivers.len()]);
     }
     words
+}
+
+#[inline(always)]
+fn is_even<T: NoUninit>(values: &[T]) -> bool {
+    cast_slice::<T, u8>(&values[1..]) == cast_slice::<T, u8>(&values[..values.len() - 1])
+}
+
+#[inline(always)]
+fn cover_word(river: &NearestRiver, cover: &Cover) -> u32 {
+    let [x, y] = river.offset;
+    // A longer offset keeps its direction; that far from a river its length does not matter.
+    let scale = 31.0 / x.abs().max(y.abs()).max(31.0 / 14.0);
+    let [x, y] = [rounded(x * scale) as u32 & 63, rounded(y * scale) as u32 & 63];
+    // A float's bits are nearly its logarithm: 2.5 steps an octave, from 2⁻⁶ m³/s.
+    let octaves = river.discharge_m3s.to_bits() as i32 as f32 / 8_388_608.0 - 121.0;
+    let flow = rounded(2.5 * octaves).clamp(1, 63) as u32;
+    let flow = if river.discharge_m3s > 0.0 { flow } else { 0 };
+    let steps = |byte: u8, most: u32| (u32::from(byte) * most + 128) >> 8;
+    let kind = if cover.salt > cover.sand { 10 } else { 0 };
+    let kind = if cover.glacier > cover.sand.max(cover.salt) { 20 } else { kind };
+    let deposit = kind + steps(cover.sand.max(cover.salt).max(cover.glacier), 9);
+    let ground = steps(cover.exposure, 30) | steps(cover.watered, 15) << 5 | deposit << 9;
+    x | y << 6 | flow << 12 | ground << 18
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! A finished tile: data for the shader, the exports and the inspector.
 
+use bytemuck::NoUninit;
+
 use crate::Water;
 use crate::base::math::smoothstep;
 use crate::sphere::TileId;
@@ -27,7 +29,8 @@ pub(crate) struct Tile {
 /// The way to the centre line of the nearest river. It is linear beside a river, so it interpolates
 /// to lines far thinner than a sample: their distance is `max(|offset|, distance - 0.6)`, where the
 /// second term hides the false zero midway between two rivers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, NoUninit)]
+#[repr(C)]
 pub(crate) struct NearestRiver {
     /// In samples along the tile's axes.
     pub offset: [f32; 2],
@@ -45,7 +48,8 @@ impl NearestRiver {
 }
 
 /// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit)]
+#[repr(C)]
 pub(crate) struct Cover {
     /// Floodplains and deltas, which stay green in dry land. The most watered is wetland.
     pub watered: u8,

@@ -204,13 +204,15 @@ pub(super) fn cells_near(
         (((patch.min >> shift) - margin).max(least), ((patch.max >> shift) + margin).min(most));
     let mut cells = Vec::new();
     for y in low.y..=high.y {
-        let is_on_face = low.x.min(y) >= 0 && high.x.max(y) < grid.edge_cells();
-        if is_on_face {
-            let row = grid.cell(patch.face, low.x, y)..grid.cell(patch.face, high.x, y) + 1;
+        let (first, last) = (low.x.max(0), high.x.min(grid.edge_cells() - 1));
+        let has_own = (0..grid.edge_cells()).contains(&y) && first <= last;
+        let own = if has_own { first..last + 1 } else { low.x..low.x };
+        let beyond = (low.x..own.start).chain(own.end..high.x + 1);
+        let beyond = beyond.filter_map(|x| grid.wrapped_cell(patch.face, x, y));
+        cells.extend(beyond.filter(|&cell| is_wanted(cell)));
+        if has_own {
+            let row = grid.cell(patch.face, first, y)..grid.cell(patch.face, last, y) + 1;
             row.filter(|&cell| is_wanted(cell)).for_each(|cell| cells.push(cell));
-        } else {
-            let row = (low.x..high.x + 1).filter_map(|x| grid.wrapped_cell(patch.face, x, y));
-            cells.extend(row.filter(|&cell| is_wanted(cell)));
         }
     }
     cells.sort_unstable();

@@ -23,7 +23,8 @@ pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i3
             cells.extend(row.filter(|&cell| !world.hydrology.network.is_sea(cell)));
         }
     }
-    cells.sort_unstable();
+    // They are in order but for the sounds and the faces, and this sort merges runs.
+    cells.sort();
     cells
 }
 
