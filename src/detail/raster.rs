@@ -78,6 +78,13 @@ impl Raster {
         &self.values[y * self.stride..][..self.width]
     }
 
+    /// A row with its padding, for loops that run on to a whole number of vectors.
+    #[inline(always)]
+    pub fn padded_row_mut(&mut self, y: usize) -> &mut [f32] {
+        self.make_dense();
+        &mut self.values[y * self.stride..][..self.width + LANES]
+    }
+
     #[inline(always)]
     pub fn row_mut(&mut self, y: usize) -> &mut [f32] {
         self.make_dense();

@@ -95,29 +95,26 @@ pub(super) fn diamond_square<R: Rule>(parent: &Raster, size: IVec2, rule: R) -> 
     }
     // Square: each remaining sample has old samples on one axis and centres on the other.
     let centre = |x: usize, y: usize| &centres.row(y)[x..];
+    let mut child = Raster::dense(size, 0.0);
     let pairs = size.x as usize / 2 + 1;
-    let (mut new, mut row) = (vec![0.0; pairs], vec![[0.0; 2]; pairs]);
-    Raster::from_rows(
-        size,
-        #[inline(always)]
-        |child_y, child| {
-            let y = child_y / 2;
-            let (even, odd): (&[f32], &[f32]) = if child_y % 2 == 0 {
-                let along = [old(2, y + 3), old(3, y + 3), old(4, y + 3), old(5, y + 3)];
-                let across = [centre(2, y), centre(2, y + 1), centre(2, y + 2), centre(2, y + 3)];
-                cross(rule, &mut new, along, across);
-                (old(3, y + 3), &new)
-            } else {
-                let along =
-                    [centre(0, y + 2), centre(1, y + 2), centre(2, y + 2), centre(3, y + 2)];
-                let across = [old(3, y + 2), old(3, y + 3), old(3, y + 4), old(3, y + 5)];
-                cross(rule, &mut new, along, across);
-                (&new, centre(2, y + 2))
-            };
-            for (pair, (&even, &odd)) in row.iter_mut().zip(even.iter().zip(odd)) {
-                *pair = [even, odd];
-            }
-            child.extend_from_slice(row.as_flattened());
-        },
-    )
+    let mut new = vec![0.0; pairs];
+    for child_y in 0..size.y as usize {
+        let y = child_y / 2;
+        let (even, odd): (&[f32], &[f32]) = if child_y % 2 == 0 {
+            let along = [old(2, y + 3), old(3, y + 3), old(4, y + 3), old(5, y + 3)];
+            let across = [centre(2, y), centre(2, y + 1), centre(2, y + 2), centre(2, y + 3)];
+            cross(rule, &mut new, along, across);
+            (old(3, y + 3), &new)
+        } else {
+            let along = [centre(0, y + 2), centre(1, y + 2), centre(2, y + 2), centre(3, y + 2)];
+            let across = [old(3, y + 2), old(3, y + 3), old(3, y + 4), old(3, y + 5)];
+            cross(rule, &mut new, along, across);
+            (&new, centre(2, y + 2))
+        };
+        let (row, _) = child.padded_row_mut(child_y)[..2 * pairs].as_chunks_mut::<2>();
+        for (pair, (&even, &odd)) in row.iter_mut().zip(even.iter().zip(odd)) {
+            *pair = [even, odd];
+        }
+    }
+    child
 }
