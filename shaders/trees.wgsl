@@ -6,6 +6,8 @@
 const SPRAY_PIXELS = 4.5;
 const LEAST_PIXEL_ANGLE = 0.0005;
 const LEAST_SPRAY_M = 0.05;
+// Leaves part before an eye that comes this near.
+const PARTING_M = vec2f(1.5, 4.0);
 // The sprays' area, over that of the crown's outline; and the share of the quads that are wood.
 const LEAFINESS = 3.4;
 const WOOD_SHARE = 0.17;
@@ -201,8 +203,9 @@ fn palm_piece(tree: Thing, quad: u32, quads: f32, corner: vec2f, viewer: vec3f) 
     return Piece(offset, normal, vec2f(corner.x, 4.0 * out), FROND, tree.colour, 0.9, 0.5);
 }
 
-// `viewer` is the way to the eye or the sun.
-fn tree_piece(tree: Thing, vertex: u32, quads: f32, viewer: vec3f) -> Piece {
+// `seen_from` is where the eye or the sun is.
+fn tree_piece(tree: Thing, vertex: u32, quads: f32, seen_from: vec3f) -> Piece {
+    let viewer = unit(seen_from - vec3f(0.0, 0.0, 0.5 * tree.height_m));
     let quad = vertex >> 2u;
     let corner = quad_corner(vertex);
     if i32(tree.species) == PALM {
@@ -215,10 +218,12 @@ fn tree_piece(tree: Thing, vertex: u32, quads: f32, viewer: vec3f) -> Piece {
     let sprays = quads * (1.0 - WOOD_SHARE);
     let spray = spray_of(tree, quad - wood, root(spray_area_m2(tree) / sprays));
     // The last to come are still growing.
-    let half_m = spray.half_m * saturate((sprays - f32(quad - wood)) / (0.2 * sprays));
-    let aside = sideways(viewer) * corner;
+    let grown = saturate((sprays - f32(quad - wood)) / (0.2 * sprays));
+    let half_m = spray.half_m * grown * across(PARTING_M, distance(seen_from, spray.middle));
+    let facing = unit(seen_from - spray.middle);
+    let aside = sideways(facing) * corner;
     let roundness = 0.25 + spray.half_m / tree.radius_m;
-    let normal = unit(spray.normal) + roundness * (aside + 0.5 * viewer);
+    let normal = unit(spray.normal) + roundness * (aside + 0.5 * facing);
     let breadth = select(mix(0.13, 0.9, tree.state.x), 0.7, i32(tree.species) == CONIFER);
     let albedo = tree.colour * exp2(0.5 * (own_dice(tree, 100u + quad - wood).w - 0.5));
     let openness = spray.openness * openness_at(tree, spray.middle.z);
@@ -229,13 +234,14 @@ fn tree_piece(tree: Thing, vertex: u32, quads: f32, viewer: vec3f) -> Piece {
 @vertex
 fn tree_vertex(in: Listed, @builtin(vertex_index) vertex: u32) -> ThingVertex {
     let tree = unlisted(in);
-    let viewer = -unit(tree.position + 0.5 * tree.height_m * view.zenith) * upright();
-    return for_eye(tree, stood_up(tree_piece(tree, vertex, tree.quads, viewer)), vertex);
+    let eye = -tree.position * upright();
+    return for_eye(tree, stood_up(tree_piece(tree, vertex, tree.quads, eye)), vertex);
 }
 
 @vertex
 fn tree_for_sun(in: Listed, @builtin(vertex_index) vertex: u32) -> ShadeVertex {
     let tree = unlisted(in);
     let quads = max(tree.quads / f32(THINNING), f32(BIN_QUADS[PLAINEST_TREE_BIN]));
-    return for_sun(tree, stood_up(tree_piece(tree, vertex, quads, view.sun * upright())), vertex);
+    let sun = view.radius_m * view.sun * upright();
+    return for_sun(tree, stood_up(tree_piece(tree, vertex, quads, sun)), vertex);
 }
