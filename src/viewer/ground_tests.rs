@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec2, DVec3, Vec3};
 use image::RgbaImage;
 use image::imageops::crop_imm;
 
@@ -33,7 +33,7 @@ fn mean_colour(picture: &RgbaImage) -> Vec3 {
 /// The warm lowland with the most rain.
 fn jungle(world: &World) -> LatLon {
     let sampler = Sampler::new(world, 8);
-    let rain_mm = |&at: &glam::DVec3| {
+    let rain_mm = |&at: &DVec3| {
         let ground = sampler.ground(at);
         let climate = sampler.climate(at, &ground);
         let is_fit = ground.water == Water::Dry && climate.coldest_month_c() > 15.0;
@@ -133,5 +133,48 @@ fn thick_clouds_are_seen_from_below_and_from_above_and_blow_with_the_wind() {
         assert!(difference(&clear, &before) > 5.0, "no clouds from {altitude_m} m");
         headless.globe.let_time_pass(60.0, true);
         assert!(difference(&before, &picture(&mut headless)) > 1.0);
+    }
+}
+
+/// The shore of the finest tiles that is nearest the equator.
+fn warm_shore(world: &World, is_sea: impl Fn(DVec3) -> bool) -> DVec3 {
+    let (grid, heights_m) = (&world.grid, &world.terrain.elevation_m);
+    let pairs = (0..grid.cell_count()).map(|cell| [cell, grid.sides(cell)[0]]);
+    let pairs = pairs.filter(|&[land, sea]| heights_m[land] > 30.0 && heights_m[sea] < -30.0);
+    let places = pairs.map(|pair| pair.map(|cell| grid.direction(cell)));
+    let [mut land, mut sea] = places.min_by(|a, b| a[0].z.abs().total_cmp(&b[0].z.abs())).unwrap();
+    for _ in 0..14 {
+        let middle = (land + sea).normalize();
+        *if is_sea(middle) { &mut sea } else { &mut land } = middle;
+    }
+    sea
+}
+
+#[test]
+fn surf_rolls_in_along_the_shore_and_nowhere_else() {
+    const SURF_REACH_M: f64 = 130.0;
+    let mut headless = headless(192, 192);
+    headless.globe.display.quality = Some(Quality::Medium);
+    let world = headless.globe.world().unwrap().clone();
+    let sampler = Sampler::new(&world, world.finest_level());
+    let is_sea = |at: DVec3| sampler.ground(at).water == Water::Sea;
+    look(&mut headless, LatLon::of(warm_shore(&world, is_sea)), 600.0, 0.0);
+    let before = picture(&mut headless);
+    headless.globe.let_time_pass(4.0, true);
+    let after = picture(&mut headless);
+
+    let is_by_land = |at: DVec3| {
+        let (east, north) = at.any_orthonormal_pair();
+        (0..400).map(f64::from).any(|step| {
+            let radians = SURF_REACH_M * (step / 400.0).sqrt() / world.grid.radius_m();
+            !is_sea((at + (east * step.cos() + north * step.sin()) * radians).normalize())
+        })
+    };
+    let foam =
+        before.enumerate_pixels().filter(|&(x, y, was)| was[0].abs_diff(after[(x, y)][0]) > 40);
+    let foam: Vec<DVec2> = foam.map(|(x, y, _)| DVec2::new(x.into(), y.into()) + 0.5).collect();
+    assert!(foam.len() > 100, "{} pixels of surf", foam.len());
+    for point in foam {
+        assert!(is_by_land(headless.globe.place_under(point).unwrap().direction()), "at {point}");
     }
 }
