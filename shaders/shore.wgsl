@@ -47,7 +47,7 @@ fn offshore_m(pixel: Pixel) -> f32 {
     var nearest_m = SHORE_SEARCH_M.y;
     if !PER_PIXEL {
         let samples = pixel.shore_px * pixel.size_m / pixel.spacing_m;
-        let by_slope_m = nearest_m * samples * max(pixel.spacing_m / nearest_m, 1.0);
+        let by_slope_m = samples * max(pixel.spacing_m, 0.6 * nearest_m * samples);
         return max(by_slope_m, by_depth_m);
     }
     let is_wanted = by_depth_m < nearest_m && pixel.size_m < SURF_PIXEL_M.x && pixel.wet > 0.0;

@@ -56,8 +56,9 @@ fn still_albedo(ground: Ground, climate: Climate, province: Province, grain: Gra
     let murk = murkiness * exp2(-depth_m / MURK_DEPTH_M);
     let dimming = between(SEA_DIMMING, along(SEA_DIMMING_M, depth_m));
     let bloom = PLANKTON * ease(0.0, 2.2, province.darkness + 0.4 * grain.tone);
-    let weed = near_share(grain) * ease(-0.2, 1.8, grain.mosaic + 0.25 * grain.speckle)
-        * ramp(1.0, 3.0, depth_m) * exp2(-depth_m / PLUME_DEPTH_M);
+    let patches = f32(PER_PIXEL) * ease(-0.2, 1.8, grain.mosaic + 0.25 * grain.speckle);
+    let lit_bed = ramp(1.0, 3.0, depth_m) * exp2(-depth_m / PLUME_DEPTH_M);
+    let weed = patches * near_share(grain) * lit_bed;
     let tint = water_colour(depth_m, ground.sand) * dimming * (1.0 - exp2(-depth_m / TINT_DEPTH_M));
     let clear = (tint + bloom + BED * exp2(-depth_m * BED_ABSORPTION)) * exp2(WEED_GAIN * weed);
     return mix(clear, MURKY_WATER, murk);

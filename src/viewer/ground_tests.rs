@@ -136,14 +136,12 @@ fn thick_clouds_are_seen_from_below_and_from_above_and_blow_with_the_wind() {
     }
 }
 
-/// The shore of the finest tiles that is nearest the equator.
-fn warm_shore(world: &World, is_sea: impl Fn(DVec3) -> bool) -> DVec3 {
-    let (grid, heights_m) = (&world.grid, &world.terrain.elevation_m);
-    let pairs = (0..grid.cell_count()).map(|cell| [cell, grid.sides(cell)[0]]);
-    let pairs = pairs.filter(|&[land, sea]| heights_m[land] > 30.0 && heights_m[sea] < -30.0);
-    let places = pairs.map(|pair| pair.map(|cell| grid.direction(cell)));
-    let [mut land, mut sea] = places.min_by(|a, b| a[0].z.abs().total_cmp(&b[0].z.abs())).unwrap();
-    for _ in 0..14 {
+/// The first shore east of 0° on the equator.
+fn warm_shore(is_sea: impl Fn(DVec3) -> bool) -> DVec3 {
+    let place = |tens: u8| LatLon::new(0.0, 10.0 * f64::from(tens)).direction();
+    let mut pairs = (0..18).map(|tens| [place(tens), place(tens + 1)]);
+    let [mut land, mut sea] = pairs.find(|&[land, sea]| !is_sea(land) && is_sea(sea)).unwrap();
+    for _ in 0..16 {
         let middle = (land + sea).normalize();
         *if is_sea(middle) { &mut sea } else { &mut land } = middle;
     }
@@ -158,7 +156,7 @@ fn surf_rolls_in_along_the_shore_and_nowhere_else() {
     let world = headless.globe.world().unwrap().clone();
     let sampler = Sampler::new(&world, world.finest_level());
     let is_sea = |at: DVec3| sampler.ground(at).water == Water::Sea;
-    look(&mut headless, LatLon::of(warm_shore(&world, is_sea)), 600.0, 0.0);
+    look(&mut headless, LatLon::of(warm_shore(is_sea)), 600.0, 0.0);
     let before = picture(&mut headless);
     headless.globe.let_time_pass(4.0, true);
     let after = picture(&mut headless);
