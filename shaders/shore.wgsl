@@ -7,6 +7,8 @@ const SHORE_HALVINGS = 5;
 // Water counts as at least so far out for each metre of its depth.
 const BREAKER_M = 9.0;
 const SURF_WIDTH_M = 70.0;
+// At the lowest quality, water one sample from the shore counts as this far out.
+const LAST_SAMPLE_M = 72.0;
 // Between breakers: roots of metres from the shore, and seconds.
 const BREAKER_SPACING = 2.1;
 const BREAKER_S = 8.0;
@@ -47,7 +49,7 @@ fn offshore_m(pixel: Pixel) -> f32 {
     var nearest_m = SHORE_SEARCH_M.y;
     if !PER_PIXEL {
         let samples = pixel.shore_px * pixel.size_m / pixel.spacing_m;
-        let by_slope_m = samples * max(pixel.spacing_m, 0.6 * nearest_m * samples);
+        let by_slope_m = samples * max(pixel.spacing_m, LAST_SAMPLE_M * samples);
         return max(by_slope_m, by_depth_m);
     }
     let is_wanted = by_depth_m < nearest_m && pixel.size_m < SURF_PIXEL_M.x && pixel.wet > 0.0;
