@@ -267,6 +267,10 @@ impl Globe {
         self.camera.pose().pick(point - self.screen.min, &surface).map(LatLon::of)
     }
 
+    pub fn ground_metres_per_point(&self) -> Option<f64> {
+        self.camera.pose().ground_metres_per_point(&surface(&self.shown, &self.display))
+    }
+
     /// Where a place on the surface is in the window, which may be outside [`Screen`]; none if it
     /// is behind the eye or past the horizon.
     pub fn project(&self, place: LatLon) -> Option<DVec2> {

@@ -173,7 +173,7 @@ impl Camera {
         self.pose().eye.length() - self.radius_m - self.floor_m
     }
 
-    /// Across the screen, at its centre.
+    /// Across the screen, at its centre. For a free camera it is only a guide to the detail needed.
     pub fn metres_per_point(&self) -> f64 {
         let distance_m = if self.is_free { self.sight_m() } else { self.orbit.distance_m };
         distance_m / self.pose().focal_length()

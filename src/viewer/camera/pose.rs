@@ -98,6 +98,11 @@ impl Pose {
         Some(self.eye + ray * below_m)
     }
 
+    /// Across the ground that is at the centre of the picture; none if that is sky.
+    pub fn ground_metres_per_point(&self, surface: Surface) -> Option<f64> {
+        Some(self.pick(self.size / 2.0, surface)?.distance(self.eye) / self.focal_length())
+    }
+
     pub fn viewpoint(&self, reach: f64, exaggeration: f64, has_shadows: bool) -> Viewpoint {
         let half = self.half_tangents();
         let sides = [(self.right, half.x), (self.up, half.y)]

@@ -178,6 +178,20 @@ fn freeing_the_camera_and_giving_it_back_leave_the_view_as_it_was() {
 }
 
 #[test]
+fn the_scale_is_that_of_the_ground_in_the_middle_and_the_sky_has_none() {
+    for (altitude_m, pitch_deg) in [(2.0, 0.0), (2.0, 85.0), (150.0, 40.0), (1e6, 0.0)] {
+        let pose = free_pilot(outlook(10.0, 20.0, altitude_m, pitch_deg, 0.0)).camera.pose();
+        let [left, right] =
+            [-DVec2::X, DVec2::X].map(|step| pose.pick(pose.size / 2.0 + step, &hills).unwrap());
+        let across_m = (right - left).dot(pose.right) / 2.0;
+        let scale_m = pose.ground_metres_per_point(&hills).unwrap();
+        assert!((scale_m / across_m - 1.0).abs() < 0.01, "{scale_m} m from {altitude_m} m");
+    }
+    let skyward = free_pilot(outlook(10.0, 20.0, 2.0, 150.0, 0.0)).camera.pose();
+    assert_eq!(skyward.ground_metres_per_point(&hills), None);
+}
+
+#[test]
 fn a_free_camera_dives_to_eye_level_and_then_walks_over_the_hills() {
     let mut pilot = free_pilot(outlook(10.0, 20.0, 500.0, 60.0, 90.0));
     pilot.controls.steering.pan = DVec2::Y;

@@ -11,6 +11,8 @@ use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{theme, words};
 
 const LONGEST_BAR: f64 = 110.0;
+/// Lengths are written with one decimal at most.
+const LEAST_WRITTEN: f64 = 0.1;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     let (units, frame) = (bench.preferences.units, theme::panel(14, 0));
@@ -22,7 +24,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
             let altitude = words::length(units, globe.camera.altitude_m());
             ui.label(theme::aside(format!("Altitude {altitude}")));
             ui.add_space(12.0);
-            scale_bar(ui, units, globe.camera.metres_per_point());
+            if let Some(metres_per_point) = globe.ground_metres_per_point() {
+                scale_bar(ui, units, metres_per_point);
+            }
             ui.add_space(12.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let text = match bench.inspection.readout.text(units, globe) {
@@ -39,7 +43,10 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
 fn scale_bar(ui: &mut Ui, units: Units, metres_per_point: f64) {
     let (quantity, longest) = words::length_quantity(units, LONGEST_BAR * metres_per_point);
     let unit = units.of(quantity);
-    let round = unit.held(round_down(unit.shown(longest).max(1e-3)));
+    if unit.shown(longest) < LEAST_WRITTEN {
+        return;
+    }
+    let round = unit.held(round_down(unit.shown(longest)));
     let width = (LONGEST_BAR * round / longest).clamp(1.0, LONGEST_BAR) as f32;
     let (bar, _) = ui.allocate_exact_size(vec2(width, 6.0), Sense::hover());
     let (left, right) = (bar.left(), bar.right());
