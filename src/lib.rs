@@ -8,8 +8,14 @@
 //!
 //! **Who reads it?** The window, the exports and `probe`, all through one sampler, so they agree.
 
-// Streaming, packed tiles and lookup tables serve only the viewer, but are tested without it.
-#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(feature = "viewer"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some code serves only the viewer, but is tested without it"
+    )
+)]
 
 mod base;
 #[doc(hidden)]

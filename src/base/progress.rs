@@ -58,11 +58,20 @@ impl Progress {
         self.check()
     }
 
+    /// For a stage of unknown length: moves a little of the way to its end.
+    pub(crate) fn creep(&self) {
+        const STEP_SHARE: f32 = 0.02;
+        let mut position = self.position();
+        let end = position.stage_start + position.stage_share;
+        position.fraction += STEP_SHARE * (end - position.fraction).max(0.0);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
-        match self.0.cancelled.load(Ordering::Relaxed) {
-            true => Err(Error::Cancelled),
-            false => Ok(()),
-        }
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     fn position(&self) -> MutexGuard<'_, Position> {

@@ -103,6 +103,22 @@ pub(crate) fn round_down(limit: f64) -> f64 {
     [5.0, 2.0].into_iter().map(|step| step * power).find(|&round| round <= limit).unwrap_or(power)
 }
 
+/// With a space for each character that would break a line, steer a terminal or spoil an XML file.
+pub(crate) fn printable(text: &str) -> String {
+    let is_unprintable =
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unprintable, " ")
+}
+
+/// Such as "2 markers and 1 road"; `None` if every count is 0.
+pub(crate) fn counted(counts: &[(usize, &str)]) -> Option<String> {
+    let some = counts.iter().filter(|&&(count, _)| count > 0);
+    let parts: Vec<String> = some
+        .map(|&(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+        .collect();
+    (!parts.is_empty()).then(|| parts.join(" and "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

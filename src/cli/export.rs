@@ -69,18 +69,16 @@ impl ExportCommand {
         let stand_in = centre.as_ref().map(|centre| centre.coordinates().unwrap_or_default());
         let mut export = Export { detail: self.level.detail(), centre: stand_in, ..export };
         export.validate(&self.output)?;
-        let source = self.source.resolve()?;
+        let (source, inputs) = self.source.resolve_with_inputs()?;
+        inputs.refuse_as_output(&self.output)?;
         drop(Draft::create(&self.output)?);
-        let (world, mut annotations) = source.world_on_terminal()?;
+        let (world, annotations) = source.marked_world_on_terminal(&self.added.marker)?;
         export.overlays.markers |=
             !self.added.marker.is_empty() && export.can_draw_on(&self.output);
-        annotations
-            .markers
-            .extend(self.added.marker.into_iter().map(|marker| marker.grounded(&world)));
         export.centre =
             centre.map(|centre| centre.find(&world, &annotations.markers)).transpose()?;
         let Exported { files, notes } = terminal::with_progress(|progress| {
-            world.export(&self.output, &export, &annotations.markers, progress)
+            world.export_sparing(&inputs, &self.output, &export, &annotations.markers, progress)
         })?;
         notes.iter().for_each(|note| terminal::say(&format!("note: {note}")));
         // The names of several files are a result; the one that was asked for is no news.

@@ -1,21 +1,29 @@
 //! `terrella generate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::source::SourceArgs;
 use super::terminal;
 use crate::base::parse;
+use crate::document::Disclosed;
 use crate::formats::draft::Draft;
-use crate::formats::save::EXTENSION;
-use crate::{Error, Export, Importance, Marker, MarkerKind, Result};
+use crate::formats::inputs::is_same_file;
+use crate::formats::save::{EXTENSION, work_lost_by_replacing};
+use crate::{Annotations, Error, Export, Importance, Marker, MarkerKind, Result, View, World};
 
 #[derive(Args)]
 pub(super) struct Generate {
     /// The file to save, such as my.terrella
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Write a copy for players, with no secret marker or road
+    #[arg(long)]
+    for_players: bool,
+    /// Replace a save even if it holds markers, strokes or edits that the new one would lack
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     added: MarkerArgs,
     #[command(flatten)]
@@ -56,13 +64,45 @@ impl Generate {
                 self.output.display()
             )));
         }
-        let source = self.source.resolve()?;
+        let is_in_place =
+            self.source.world_path().is_some_and(|save| is_same_file(save, &self.output));
+        if is_in_place && self.for_players {
+            let why = "a players' copy would replace the save that holds its secrets; give it another name";
+            return Err(Error::Invalid(format!("{}: {why}", self.output.display())));
+        }
+        let (source, inputs) = self.source.resolve_with_inputs()?;
+        inputs.refuse_as_output(&self.output)?;
         // Learn of a folder that cannot be written before the wait, not after it.
         drop(Draft::create(&self.output)?);
-        let (world, mut annotations) = source.world_on_terminal()?;
-        annotations
-            .markers
-            .extend(self.added.marker.into_iter().map(|marker| marker.grounded(&world)));
+        let (mut world, mut annotations) = source.marked_world_on_terminal(&self.added.marker)?;
+        if self.for_players {
+            let disclosed = Disclosed::of(
+                &annotations.markers,
+                &world.amendments,
+                world.recipe.radius_km,
+                false,
+            );
+            disclosed.note().inspect(|note| terminal::say(&format!("note: {note}")));
+            world = world.amended(&disclosed.amendments);
+            // The author may have left the camera on a secret.
+            annotations = Annotations { view: View::default(), markers: disclosed.markers };
+        }
+        if !is_in_place && !self.force {
+            refuse_to_lose_work(&self.output, &world, &annotations.markers)?;
+        }
         terminal::with_progress(|progress| world.save(&self.output, &annotations, progress))
     }
+}
+
+fn refuse_to_lose_work(output: &Path, world: &World, markers: &[Marker]) -> Result<()> {
+    let name = output.display();
+    let why = match work_lost_by_replacing(output, world, markers) {
+        Ok(None) => return Ok(()),
+        Ok(Some(work)) => format!(
+            "{name} holds {work} that the new world would lack. To change that world, give it as the \
+             source: `terrella generate {name} … -o {name}`"
+        ),
+        Err(error) => format!("{error}, so it may hold work that the new world would lack"),
+    };
+    Err(Error::Invalid(format!("{why}. --force replaces it")))
 }

@@ -1,9 +1,13 @@
 //! Ctrl-C, SIGTERM and SIGHUP. The first asks the work in hand to stop; a second does not wait.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use crate::formats::draft;
 use crate::viewer::launch::Stop;
+use crate::{Error, Progress};
+
+const GRACE: Duration = Duration::from_millis(600);
 
 static STOP: Mutex<Option<Stop>> = Mutex::new(None);
 
@@ -26,6 +30,18 @@ pub(super) fn catch() {
 
 pub(super) fn on_next(stop: Stop) {
     replace(Some(stop));
+}
+
+/// For a job that leaves nothing but drafts: if it is slow to stop, the program ends without it.
+pub(super) fn cancel_on_next(progress: Progress) {
+    on_next(Box::new(move || {
+        progress.cancel();
+        std::thread::spawn(|| {
+            std::thread::sleep(GRACE);
+            super::terminal::say(&format!("error: {}", Error::Cancelled));
+            draft::discard_all_and_exit(super::INTERRUPTED)
+        });
+    }));
 }
 
 pub(super) fn forget() {

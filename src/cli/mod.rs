@@ -68,6 +68,7 @@ const INTERRUPTED: u8 = 130;
 /// What the first panic said, kept so that it is reported once and in plain words.
 static FAULT: OnceLock<String> = OnceLock::new();
 
+#[expect(clippy::disallowed_methods, reason = "it reads only how to report, and where it runs")]
 pub fn main() -> ExitCode {
     // Outside a desktop session, Mesa's device selection prints errors about Wayland and goes on.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::source::SourceArgs;
 use super::terminal;
 use crate::base::parse;
+use crate::base::units::printable;
 use crate::document::Whereabouts;
-use crate::gazetteer::{Gazetteer, Place, Shape, settle_all};
+use crate::gazetteer::{Gazetteer, Place, Shape, settle_watched};
 use crate::map::frame::arc_between;
 use crate::world::Kind;
 use crate::{LatLon, Result, Units};
@@ -54,7 +55,9 @@ impl Places {
         let places: Vec<&Place> =
             gazetteer.places.iter().chain(&villages).filter(is_wanted).collect();
         if self.json {
-            settle_all(&world, &places);
+            terminal::with_progress(|progress| {
+                settle_watched(&world, &places, progress, 0.0..1.0)
+            })?;
             let facts = |place: &&Place| {
                 let (mut facts, at) = (gazetteer.facts(place), LatLon::of(place.position()));
                 (facts["lat"], facts["lon"]) = (at.lat.into(), at.lon.into());
@@ -63,14 +66,11 @@ impl Places {
             return terminal::print_json(&places.par_iter().map(facts).collect::<Vec<_>>());
         }
         let row = |place: &&Place| {
-            let (name, at) = (
-                place.name.replace(char::is_control, " "),
-                LatLon::of(place.position()).to_string(),
-            );
+            let (name, at) = (printable(&place.name), LatLon::of(place.position()).to_string());
             format!(
                 "{name:28} {:12} {at:17} {}",
                 place.kind.word(),
-                gazetteer.about(place, Units::Metric)
+                printable(&gazetteer.about(place, Units::Metric))
             )
             .trim_end()
             .to_owned()

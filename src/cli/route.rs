@@ -7,7 +7,7 @@ use super::source::SourceArgs;
 use super::terminal;
 use crate::Result;
 use crate::base::parse;
-use crate::base::units::figure;
+use crate::base::units::{figure, printable};
 use crate::document::Whereabouts;
 use crate::gazetteer::{Gazetteer, Journey, Travel, journey};
 
@@ -63,7 +63,7 @@ impl Route {
         let towns = if passed.is_empty() {
             String::new()
         } else {
-            format!("\nBy way of {}", passed.join(", "))
+            format!("\nBy way of {}", printable(&passed.join(", ")))
         };
         terminal::print(&format!(
             "{} km, {} days by {by}{towns}",

@@ -7,14 +7,23 @@ use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
 
 use super::terminal;
 use crate::base::parse;
+use crate::formats::inputs::Inputs;
 use crate::formats::{Changes, Source, StrokesFile};
 use crate::recipe::{Kind, PRESETS, Preset, SETTINGS, Setting};
-use crate::{Annotations, Error, Recipe, Result, Size, World};
+use crate::{Annotations, Error, Marker, Recipe, Result, Size, World};
 
 impl Source {
     /// Like [`Self::world`], showing the progress and the world's notes on the terminal.
     pub(super) fn world_on_terminal(&self) -> Result<(World, Annotations)> {
-        let (world, annotations) = terminal::with_progress(|progress| self.world(progress))?;
+        self.marked_world_on_terminal(&[])
+    }
+
+    pub(super) fn marked_world_on_terminal(
+        &self,
+        markers: &[Marker],
+    ) -> Result<(World, Annotations)> {
+        let (world, annotations) =
+            terminal::with_progress(|progress| self.world(markers, progress))?;
         world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
         Ok((world, annotations))
     }
@@ -59,8 +68,6 @@ impl SourceArgs {
         (threads.build_global())
             .map_err(|e| Error::TooLarge(format!("cannot start the worker threads: {e}")))?;
 
-        let is_toml =
-            |path: &Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml"));
         let changes = Changes {
             settings: Vec::new(),
             undo: self.undo.unwrap_or(0),
@@ -104,9 +111,22 @@ impl SourceArgs {
         Source::Recipe(Box::new(recipe)).changed(changes)
     }
 
+    /// Like [`Self::resolve`], with every file that the world is made from but its save.
+    pub fn resolve_with_inputs(self) -> Result<(Source, Inputs)> {
+        let recipes = self.recipe.iter().chain(self.world.iter().filter(|path| is_toml(path)));
+        let inputs = Inputs::new(recipes.chain(&self.strokes).cloned());
+        let source = self.resolve()?;
+        let inputs = source.recipe().into_iter().fold(inputs, Inputs::with_picture_of);
+        Ok((source, inputs))
+    }
+
     pub fn world_path(&self) -> Option<&Path> {
         self.world.as_deref()
     }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn already_made(saved: &Path, key: &str) -> Error {

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 
 use super::interrupt;
+use crate::base::units::printable;
 use crate::{Error, Progress, Result};
 
 /// A reader that has had enough and closed the pipe, as `head` does, is no failure.
@@ -62,14 +63,14 @@ impl Formatter for ArraysInLine {
 
 /// There is nowhere left to report a message that cannot be written.
 pub(super) fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
 /// Runs a job under a progress bar, if there is a terminal to show one.
 pub(super) fn with_progress<T>(job: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
     let progress = &Progress::default();
-    let job_to_stop = progress.clone();
-    interrupt::on_next(Box::new(move || job_to_stop.cancel()));
+    interrupt::cancel_on_next(progress.clone());
     let result = std::thread::scope(|scope| {
         let (_hangs_up_at_the_end, running) = mpsc::channel();
         if io::stderr().is_terminal() {

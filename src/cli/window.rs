@@ -41,11 +41,11 @@ impl Open {
     pub fn launch(self) -> Result<Launch> {
         self.view.over(View::default()).validate()?;
         self.view.looks.validate()?;
-        let source = self.source.resolve()?;
+        let (source, inputs) = self.source.resolve_with_inputs()?;
         if let Source::Saved(path) = &source {
             std::fs::File::open(path).map_err(|error| Error::io(path, error))?;
         }
-        Ok(Launch { source, view: self.view })
+        Ok(Launch { source, inputs, view: self.view })
     }
 
     /// A word that is no command is taken for a saved world.
@@ -70,7 +70,11 @@ impl Render {
         }
         let launch = self.scene.launch()?;
         self.film.validate(launch.view.over(View::default()).is_free)?;
+        launch.inputs.refuse_as_output(&self.output)?;
         drop(Draft::create(&self.output)?);
-        viewer::write_pictures(launch, &self.film, Source::world_on_terminal, &self.output)
+        let note =
+            viewer::write_pictures(launch, &self.film, Source::world_on_terminal, &self.output)?;
+        note.inspect(|note| super::terminal::say(&format!("note: {note}")));
+        Ok(())
     }
 }

@@ -3,8 +3,11 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
+use super::hysteresis::{
+    LEAST_CHANGE_K, LEAST_CURRENT_M_S, LEAST_RAIN_SHARE, LEAST_WIND_M_S, RAIN_FLOOR_MM,
+};
 use super::model::{COLUMNS, Cell, Flow, Map, ROWS, Solution, Taps};
 use super::{Column, Months};
 use crate::base::simd::{apply, vectorised};
@@ -135,6 +138,71 @@ impl Atlas {
             wind_m_s: vectors(&self.wind_m_s),
             current_m_s: vectors(&self.current_m_s),
         }
+    }
+
+    pub fn pixel_count(&self) -> usize {
+        self.rain_mm.len()
+    }
+
+    pub fn pixel_at(&self, place: Place) -> usize {
+        let index = |share: f32, count: usize| ((share * count as f32) as usize).min(count - 1);
+        index(place.north, self.width / 2) * self.width + index(place.east, self.width)
+    }
+
+    pub fn direction_of(&self, pixel: usize) -> Vec3 {
+        let degrees = |index: usize| (index as f64 + 0.5) * 360.0 / self.width as f64;
+        let place =
+            LatLon::new(degrees(pixel / self.width) - 90.0, degrees(pixel % self.width) - 180.0);
+        place.direction().as_vec3()
+    }
+
+    /// With an earlier atlas's values in each pixel that differs from them by less than its tolerance.
+    pub fn held_to(&self, earlier: &Self, tolerances: &[f32]) -> Self {
+        let mut held = self.clone();
+        if earlier.width != self.width {
+            return held;
+        }
+        let count = self.pixel_count();
+        let mut is_held: Vec<bool> =
+            (0..count).map(|pixel| self.change(earlier, pixel) <= tolerances[pixel]).collect();
+        // A pole's row holds one value.
+        for pole in [0..self.width, count - self.width..count] {
+            let is_all_held = is_held[pole.clone()].iter().all(|&is_held| is_held);
+            is_held[pole].fill(is_all_held);
+        }
+        for pixel in (0..count).filter(|&pixel| is_held[pixel]) {
+            held.sea_level_c[pixel] = earlier.sea_level_c[pixel];
+            held.lapse_k_per_m[pixel] = earlier.lapse_k_per_m[pixel];
+            held.rain_mm[pixel] = earlier.rain_mm[pixel];
+            for index in (pixel..12 * count).step_by(count) {
+                held.wind_m_s[index] = earlier.wind_m_s[index];
+                held.current_m_s[index] = earlier.current_m_s[index];
+            }
+        }
+        held
+    }
+
+    /// The greatest of a pixel's changes, each in units of the least that counts.
+    fn change(&self, earlier: &Self, pixel: usize) -> f32 {
+        let over_year = |change: &dyn Fn(usize) -> f32| {
+            ((0..12).map(|month| change(month) * change(month)).sum::<f32>() / 12.0).sqrt()
+        };
+        let of_flow = |now: &[[f32; 2]], then: &[[f32; 2]]| {
+            over_year(&|month| {
+                let index = month * self.pixel_count() + pixel;
+                Vec2::from(now[index]).distance(then[index].into())
+            })
+        };
+        let warming_k =
+            over_year(&|month| self.sea_level_c[pixel][month] - earlier.sea_level_c[pixel][month]);
+        let rain_share = over_year(&|month| {
+            let then_mm = earlier.rain_mm[pixel][month];
+            (self.rain_mm[pixel][month] - then_mm) / (then_mm + RAIN_FLOOR_MM)
+        });
+        (warming_k / LEAST_CHANGE_K)
+            .max(rain_share / LEAST_RAIN_SHARE)
+            .max(of_flow(&self.wind_m_s, &earlier.wind_m_s) / LEAST_WIND_M_S)
+            .max(of_flow(&self.current_m_s, &earlier.current_m_s) / LEAST_CURRENT_M_S)
     }
 
     pub fn column(&self, place: Place) -> Column {

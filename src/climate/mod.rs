@@ -4,6 +4,7 @@
 //! `local` brings it down to the real height of one place.
 
 mod atlas;
+mod hysteresis;
 mod koppen;
 mod local;
 mod model;
@@ -14,6 +15,7 @@ mod tests;
 
 use atlas::{Atlas, Axes, Place};
 use glam::{DVec3, Vec2};
+use hysteresis::Tolerances;
 pub(crate) use koppen::{KOPPEN_CLASSES, koppen_class};
 #[cfg(feature = "viewer")]
 pub(crate) use local::SHADER_NUMBERS;
@@ -44,12 +46,70 @@ pub(crate) struct Climate {
     marks: Marks,
 }
 
+/// The year's means in each cell, which are all that the shape of the land owes to a climate.
+#[derive(Clone, Copy)]
+pub(crate) struct Normals<'a> {
+    pub mean_temperature_c: &'a Field<f32>,
+    pub annual_rain_mm: &'a Field<f32>,
+}
+
+/// Whether two recipes give the same land the same climate.
+pub(crate) fn has_same_forcing(a: &Recipe, b: &Recipe) -> bool {
+    planet_of(a) == planet_of(b)
+}
+
 impl Climate {
     pub fn simulate(recipe: &Recipe, terrain: &Terrain, progress: &Progress) -> Result<Self> {
         Ok(Self::over(&terrain.elevation_m, recipe, progress)?.with_marks(&terrain.marks))
     }
 
+    /// The climate once this one's terrain has been edited. It differs only where it really does.
+    pub fn after_edit(
+        &self,
+        recipe: &Recipe,
+        before: &Terrain,
+        after: &Terrain,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (before_m, after_m) = (&before.elevation_m, &after.elevation_m);
+        if before_m[..] == after_m[..] {
+            let places = places(after_m.grid());
+            let unmarked =
+                Self::brought_down(self.atlas.clone(), self.rain_factor.clone(), after_m, &places);
+            return Ok(unmarked.with_marks(&after.marks));
+        }
+        let (atlas, mut rain_factor, places) = Self::solve(after_m, recipe, progress)?;
+        let tolerances = Tolerances::around_edit(&atlas, &places, before_m, after_m);
+        rain_factor.par_iter_mut().enumerate().for_each(|(cell, factor)| {
+            let factor_before = self.rain_factor[cell];
+            if before_m[cell] == after_m[cell]
+                && !tolerances.is_exceeded(places[cell], factor_before, *factor)
+            {
+                *factor = factor_before;
+            }
+        });
+        let atlas = atlas.held_to(&self.atlas, tolerances.pixels());
+        Ok(Self::brought_down(atlas, rain_factor, after_m, &places).with_marks(&after.marks))
+    }
+
+    pub fn normals(&self) -> Normals<'_> {
+        Normals {
+            mean_temperature_c: &self.mean_temperature_c,
+            annual_rain_mm: &self.annual_rain_mm,
+        }
+    }
+
     fn over(elevation_m: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        let (atlas, rain_factor, places) = Self::solve(elevation_m, recipe, progress)?;
+        Ok(Self::brought_down(atlas, rain_factor, elevation_m, &places))
+    }
+
+    /// The atlas, and each cell's factor on its rain and place in it.
+    fn solve(
+        elevation_m: &Field<f32>,
+        recipe: &Recipe,
+        progress: &Progress,
+    ) -> Result<(Atlas, Field<f32>, Vec<Place>)> {
         let (planet, axes) = (planet_of(recipe), Axes::of(recipe));
         let relief = relief_of(elevation_m, axes);
         let report = |share: f32| progress.advance(share * MODEL_SHARE);
@@ -72,8 +132,7 @@ impl Climate {
             factor * local::uplift(elevation_m[cell].max(0.0) - 1000.0 * km)
         });
         progress.advance(0.75)?;
-        let atlas = Atlas::of(&solution).turned_back(axes);
-        Ok(Self::brought_down(atlas, rain_factor, elevation_m, &places))
+        Ok((Atlas::of(&solution).turned_back(axes), rain_factor, places))
     }
 
     fn brought_down(

@@ -39,4 +39,4 @@ pub(crate) use tile::{
 };
 
 /// Raised whenever the same world would get different detail. Saves record it.
-pub(crate) const DETAIL_VERSION: u32 = 3;
+pub(crate) const DETAIL_VERSION: u32 = 4;

@@ -31,7 +31,8 @@ pub(crate) struct HeightScale {
 impl HeightScale {
     fn spanning(heights_m: &[f32]) -> Self {
         let (low, high) = bounds(heights_m);
-        let step_m = ((high - low) / 65_000.0).max(1.0 / 1024.0).log2().ceil().exp2();
+        let least_step_m = ((high - low) / 65_000.0).max(1.0 / 1024.0);
+        let step_m = libm::exp2f(libm::log2f(least_step_m).ceil());
         Self { base_m: (low / step_m).floor() * step_m, step_m }
     }
 

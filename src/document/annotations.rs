@@ -48,7 +48,7 @@ pub struct Marker {
     pub kind: MarkerKind,
     #[serde(skip_serializing_if = "is_default")]
     pub importance: Importance,
-    /// Whether it is left out of exports for players.
+    /// Whether it is left out of exports, unless they ask for secrets.
     #[serde(skip_serializing_if = "is_default")]
     pub is_secret: bool,
 }
@@ -105,11 +105,6 @@ impl Marker {
     /// A marker with no note.
     pub fn new(name: impl Into<String>, place: LatLon) -> Self {
         Self { name: name.into(), place, ..Self::default() }
-    }
-
-    /// Whether the first save format holds all of it.
-    pub(crate) fn is_plain(&self) -> bool {
-        is_default(&(self.kind, self.importance, self.is_secret))
     }
 
     /// A port moves to the shore, if one is near. This takes some milliseconds.

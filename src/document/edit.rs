@@ -1,9 +1,11 @@
 //! Every change that can be made to a document.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::plan::Origin;
 use super::{Plan, State};
-use crate::world::{Amendment, Claim};
+use crate::world::{Amendment, Claim, KeptRoad};
 use crate::{LatLon, Marker, Recipe, Sculpting, Stroke};
 
 /// An index that is out of range changes nothing.
@@ -32,6 +34,7 @@ pub(crate) enum Edit {
     },
     Claim(Claim),
     AddRoad(Vec<LatLon>),
+    SetRoadSecret(usize, bool),
     RemoveRoad(usize),
     AddStroke(Stroke),
     RemoveStroke(usize),
@@ -58,14 +61,21 @@ impl Edit {
         }
     }
 
-    pub(super) fn applied_to(self, mut state: State, unused_file: usize) -> State {
+    pub(super) fn applied_to(self, mut state: State, has_file: bool, unused_file: usize) -> State {
         let State { work, settings } = &mut state;
+        let is_pristine = !has_file && !work.has_additions();
         let (plan, markers) = (&mut work.plan, &mut work.markers);
         let amendments = &mut work.amendments;
         match self {
             Self::Settings(recipe) => *settings = recipe.into(),
+            Self::Generate { .. } if plan.recipe == **settings && plan.has_been_built() => {
+                // Only a picture can have changed.
+                if plan.recipe.heightmap.as_deref().is_some_and(Path::is_file) {
+                    *plan = Arc::new(plan.successor().on_new_land(Origin::Recipe));
+                }
+            }
             Self::Generate { .. } if plan.is_same_place(settings) => {
-                *plan = Arc::new(plan.on_new_land(settings));
+                *plan = with_settings(plan, settings, is_pristine);
             }
             Self::Generate { carries_markers } => {
                 (*plan, work.file) = (Arc::new(Plan::new(Recipe::clone(settings))), unused_file);
@@ -74,10 +84,11 @@ impl Edit {
                     *markers = Arc::default();
                 }
             }
-            Self::ApplySettings => Arc::make_mut(plan).recipe = Recipe::clone(settings),
+            Self::ApplySettings => *plan = with_settings(plan, settings, is_pristine),
             Self::Revise(recipe, sculpting) => {
-                *plan = Arc::new(Plan::clone(plan).sculpted(&sculpting));
-                (Arc::make_mut(plan).recipe, *settings) = (*recipe.clone(), recipe.into());
+                let mut next = plan.successor().sculpted(&sculpting);
+                next.recipe = *recipe.clone();
+                (*plan, *settings) = (next.into(), recipe.into());
             }
             Self::AddMarker(marker) => Arc::make_mut(markers).push(marker),
             Self::SetMarker(index, marker) if index < markers.len() => {
@@ -95,20 +106,45 @@ impl Edit {
                 }
             }
             Self::Claim(claim) => Arc::make_mut(amendments).claims.push(claim),
-            Self::AddRoad(path) => Arc::make_mut(amendments).roads.push(path),
+            Self::AddRoad(path) => {
+                Arc::make_mut(amendments).roads.push(KeptRoad { path, is_secret: false })
+            }
+            Self::SetRoadSecret(index, is_secret) if index < amendments.roads.len() => {
+                Arc::make_mut(amendments).roads[index].is_secret = is_secret;
+            }
             Self::RemoveRoad(index) if index < amendments.roads.len() => {
                 Arc::make_mut(amendments).roads.remove(index);
             }
-            Self::AddStroke(stroke) => Arc::make_mut(plan).add(stroke),
+            Self::AddStroke(stroke) => change(plan, |next| next.add(stroke)),
             Self::RemoveStroke(index) if index < plan.strokes.len() => {
-                Arc::make_mut(plan).strokes.remove(index);
+                change(plan, |next| drop(next.strokes.remove(index)));
             }
-            Self::SeaLevel { metres } => Arc::make_mut(plan).sea_level_m = metres,
+            Self::SeaLevel { metres } => change(plan, |next| next.sea_level_m = metres),
             Self::SetMarker(..)
             | Self::RemoveMarker(_)
             | Self::RemoveStroke(_)
+            | Self::SetRoadSecret(..)
             | Self::RemoveRoad(_) => {}
         }
         state
     }
+}
+
+fn change(plan: &mut Arc<Plan>, edit: impl FnOnce(&mut Plan)) {
+    let mut next = plan.successor();
+    edit(&mut next);
+    *plan = next.into();
+}
+
+/// A world that nobody has worked on has no ground to keep in place, so it becomes what its recipe
+/// alone would make.
+fn with_settings(plan: &Arc<Plan>, settings: &Recipe, is_pristine: bool) -> Arc<Plan> {
+    let mut next = plan.successor();
+    next.recipe = settings.clone();
+    if !plan.recipe.has_same_land(settings) {
+        next = next.on_new_land(Origin::Recipe);
+    } else if is_pristine {
+        next = next.on_new_land(Origin::EarlierHeights);
+    }
+    next.into()
 }

@@ -6,7 +6,11 @@
 
 mod annotations;
 mod edit;
+mod losses;
+#[cfg(test)]
+mod path_tests;
 mod plan;
+mod secrets;
 #[cfg(test)]
 mod tests;
 mod whereabouts;
@@ -18,11 +22,14 @@ use std::time::SystemTime;
 pub use annotations::{Annotations, Importance, Marker, MarkerKind, View};
 pub(crate) use edit::Edit;
 use edit::Subject;
+pub(crate) use losses::{Losses, losses};
 pub(crate) use plan::{Built, Plan};
+pub(crate) use secrets::Disclosed;
 use serde::{Deserialize, Serialize};
 pub(crate) use whereabouts::Whereabouts;
 
 use crate::Recipe;
+use crate::recipe::PRESETS;
 use crate::world::Amendments;
 
 /// What a save keeps. Clones share everything.
@@ -92,6 +99,8 @@ pub(crate) struct Document {
     files: Vec<Saved>,
     /// What the present step is about, while more of the same may join it.
     amending: Option<Subject>,
+    /// The plan that the command line asked for, and can ask for again.
+    launched: Option<u64>,
 }
 
 impl Document {
@@ -99,9 +108,10 @@ impl Document {
     pub fn new(plan: Plan, markers: Vec<Marker>, file: Option<KnownFile>) -> Self {
         let settings = Arc::new(plan.recipe.clone());
         let amendments = plan.first_amendments.clone();
+        let launched = Some(plan.id);
         let work = Work { plan: Arc::new(plan), markers: Arc::new(markers), amendments, file: 0 };
         let files = vec![Saved { file, work: None }];
-        Self { history: vec![State { work, settings }], now: 0, files, amending: None }
+        Self { history: vec![State { work, settings }], now: 0, files, amending: None, launched }
     }
 
     /// Work as it was just read from its file.
@@ -127,6 +137,20 @@ impl Document {
         &self.work().amendments
     }
 
+    pub fn disclosed(&self, with_secrets: bool) -> Disclosed {
+        Disclosed::of(self.markers(), self.amendments(), self.plan().recipe.radius_km, with_secrets)
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.markers().iter().any(|marker| marker.is_secret)
+            || self.amendments().roads.iter().any(|road| road.is_secret)
+    }
+
+    /// Whether any of its states has this plan.
+    pub fn has_plan(&self, plan: &Plan) -> bool {
+        self.history.iter().any(|state| state.work.plan.id == plan.id)
+    }
+
     pub fn settings(&self) -> &Recipe {
         &self.history[self.now].settings
     }
@@ -142,7 +166,21 @@ impl Document {
         stem.map_or(seed.unwrap_or("world").into(), |stem| stem.to_string_lossy()).into_owned()
     }
 
+    /// Work as a recovery copy had it, which is nowhere else.
+    pub fn recovered(self) -> Self {
+        Self { launched: None, ..self }
+    }
+
+    /// Whether closing it would lose anything, be that only an imported map or a tuned recipe.
     pub fn has_unsaved_work(&self) -> bool {
+        let recipe = &self.plan().recipe;
+        let is_stock = PRESETS.iter().any(|preset| preset.recipe(recipe) == *recipe);
+        let is_only_here = self.file().is_none() && self.launched != Some(self.plan().id);
+        self.has_unsaved_edits() || is_only_here && !is_stock
+    }
+
+    /// The same, less the recipe.
+    pub fn has_unsaved_edits(&self) -> bool {
         match &self.files[self.work().file] {
             Saved { file: None, .. } => self.work().has_additions(),
             Saved { work, .. } => work.as_ref() != Some(self.work()),
@@ -165,7 +203,11 @@ impl Document {
     /// letters of a name, or the drag of a slider.
     pub fn amend(&mut self, edit: Edit) {
         let subject = edit.subject();
-        let state = edit.applied_to(self.history[self.now].clone(), self.files.len());
+        let state = edit.applied_to(
+            self.history[self.now].clone(),
+            self.file().is_some(),
+            self.files.len(),
+        );
         self.files.resize_with(self.files.len().max(state.work.file + 1), Saved::default);
         self.now += usize::from(subject.is_none() || subject != self.amending);
         self.history.truncate(self.now);

@@ -74,6 +74,10 @@ impl Draft {
 }
 
 impl Finished {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn commit(self) -> Result<PathBuf> {
         let _uninterrupted = live();
         self.move_into_place()

@@ -2,6 +2,7 @@
 
 pub(crate) mod draft;
 pub(crate) mod export;
+pub(crate) mod inputs;
 pub(crate) mod recovery;
 pub(crate) mod save;
 mod source;

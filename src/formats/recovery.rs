@@ -1,7 +1,7 @@
 //! Copies of unsaved work, which outlive a program that is killed.
 //!
-//! Each running window locks a folder of its own. The folder holds the land once, as a save, and a
-//! small file of all that has been done to it, which is quick to write after every edit.
+//! Each running window locks a folder of its own. The folder holds the latest world as a save, with
+//! its places, and a small file of all that the user has done, which is quick to write after every edit.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl Journal {
             amendments: Amendments::clone(document.amendments()),
             // JSON holds only text.
             file: document.file().filter(|file| file.path.to_str().is_some()).cloned(),
-            land: Some(format!("land-{}-{}.{EXTENSION}", std::process::id(), plan.land_id())),
+            land: None,
         }
     }
 }
@@ -80,11 +80,12 @@ impl Recovery {
         fs::read_dir(root).into_iter().flatten().flatten().filter_map(claim).collect()
     }
 
-    /// `world` is any that has the document's land.
-    pub fn write(&self, mut journal: Journal, world: Option<&World>) -> Result<()> {
-        journal.land.take_if(|_| world.is_none());
+    /// `world` is the document's world or, while that is being made, the last one of its land.
+    pub fn write(&self, mut journal: Journal, world: Option<(u64, Arc<World>)>) -> Result<()> {
+        journal.land =
+            world.as_ref().map(|(id, _)| format!("land-{}-{id}.{EXTENSION}", std::process::id()));
         let land = journal.land.as_ref().map(|name| self.folder.join(name));
-        if let Some((land, world)) = land.as_ref().filter(|land| !land.exists()).zip(world) {
+        if let Some((land, (_, world))) = land.as_ref().filter(|land| !land.exists()).zip(world) {
             world.save(land, &Annotations::default(), &Progress::default())?;
         }
         let path = self.folder.join(JOURNAL);
@@ -101,11 +102,16 @@ impl Recovery {
             self.journal()?;
         annotations.validate().and(amendments.validate())?;
         let mut plan = match land {
-            Some(name) => Plan::of(Arc::new(World::load(self.folder.join(name), progress)?.0)),
+            Some(name) => {
+                let (world, _) = World::load(self.folder.join(name), progress)?;
+                let world = world.with_heightmap_at(recipe.heightmap.clone());
+                Arc::new(Plan::of(world.into())).successor()
+            }
             None => Plan::new(recipe.clone()),
         };
         (plan.recipe, plan.first_amendments) = (recipe, amendments.into());
-        Ok((Document::new(plan.sculpted(&sculpting), annotations.markers, file), annotations.view))
+        let document = Document::new(plan.sculpted(&sculpting), annotations.markers, file);
+        Ok((document.recovered(), annotations.view))
     }
 
     pub fn remove(self) {
@@ -141,7 +147,7 @@ mod tests {
         document.apply(Edit::SeaLevel { metres: 40.0 });
 
         let recovery = Recovery::create_in(root.path()).unwrap();
-        recovery.write(Journal::of(&document, View::default()), Some(&world)).unwrap();
+        recovery.write(Journal::of(&document, View::default()), Some((0, world))).unwrap();
         assert!(Recovery::abandoned_in(root.path()).is_empty());
         // Closing alone would leave it locked in any child that another test has just forked.
         let _ = recovery.lock.unlock();

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::strokes::StrokesFile;
-use crate::document::{Document, Edit, KnownFile, Plan};
-use crate::{Annotations, Error, Progress, Recipe, Result, Sculpting, View, World};
+use crate::document::{Document, Edit, KnownFile, Plan, losses};
+use crate::{Annotations, Error, Marker, Progress, Recipe, Result, Sculpting, View, World};
 
 /// Where a world comes from.
 #[derive(Clone, Debug)]
@@ -26,18 +26,30 @@ pub(crate) struct Changes {
 }
 
 impl Source {
-    /// Opens or makes the world.
-    pub fn world(&self, progress: &Progress) -> Result<(World, Annotations)> {
+    /// Opens or makes the world, and adds some markers. Its notes say what any changes took away.
+    pub fn world(&self, markers: &[Marker], progress: &Progress) -> Result<(World, Annotations)> {
+        let (before, mut annotations) = self.unchanged_world(progress)?;
+        let mut world = before.clone();
+        if let Self::Changed(_, changes) = self {
+            let (recipe, sculpting) = changes.applied(world.recipe(), world.sculpting())?;
+            world = before.revised(&recipe, &sculpting, progress)?;
+        }
+        annotations.markers.extend(markers.iter().map(|marker| marker.clone().grounded(&world)));
+        if matches!(self, Self::Changed(..)) {
+            progress.begin("Checking the places", 1.0..1.0)?;
+            let losses = losses(&before, &world, &annotations.markers)?;
+            world.notes.extend(losses.flooded.into_iter().chain(losses.gone));
+        }
+        Ok((world, annotations))
+    }
+
+    fn unchanged_world(&self, progress: &Progress) -> Result<(World, Annotations)> {
         match self {
             Self::Saved(path) => World::load(path, progress),
             Self::Recipe(recipe) => {
                 Ok((World::generate(recipe, progress)?, Annotations::default()))
             }
-            Self::Changed(source, changes) => {
-                let (world, annotations) = source.world(progress)?;
-                let (recipe, sculpting) = changes.applied(world.recipe(), world.sculpting())?;
-                Ok((world.revised(&recipe, &sculpting, progress)?, annotations))
-            }
+            Self::Changed(source, _) => source.unchanged_world(progress),
         }
     }
 
@@ -59,6 +71,15 @@ impl Source {
                 document.apply(Edit::Revise(Box::new(recipe), sculpting));
                 Ok((document, view))
             }
+        }
+    }
+
+    /// `None` for a save, which has not been read yet.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match self {
+            Self::Saved(_) => None,
+            Self::Recipe(recipe) => Some(recipe),
+            Self::Changed(source, _) => source.recipe(),
         }
     }
 

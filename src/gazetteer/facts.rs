@@ -20,6 +20,7 @@ impl Gazetteer {
         };
         let is_height = matches!(place.kind, Kind::Peak | Kind::Volcano | Kind::Pass);
         let facts = [
+            place.is_drowned.then(|| "drowned".to_owned()),
             place.region().map(|region| amount(Quantity::AreaKm2, region.area_km2)),
             place.course().map(|course| amount(Quantity::DistanceKm, course.length_km)),
             place
@@ -58,6 +59,9 @@ impl Gazetteer {
                 "elevation_m",
                 tenths(place.settled(&Spotter::new(&self.world)).height_m.into()).into(),
             ),
+        }
+        if place.is_drowned {
+            add("is_drowned", true.into());
         }
         if place.kind.is_settlement() || place.kind == Kind::Realm {
             add("population", place.population.into());

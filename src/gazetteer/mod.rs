@@ -19,6 +19,7 @@ mod place;
 mod population;
 mod realms;
 mod region;
+mod remnants;
 mod roads;
 mod search;
 mod settle;
@@ -43,7 +44,7 @@ use realms::Realms;
 pub(crate) use region::Region;
 pub(crate) use roads::Road;
 pub(crate) use search::folded;
-pub(crate) use settle::{settle_all, shore_near};
+pub(crate) use settle::{settle_all, settle_watched, shore_near};
 pub(crate) use sights::Sight;
 use survey::Survey;
 pub(crate) use survey::register;
@@ -69,11 +70,11 @@ impl Gazetteer {
             survey.places.iter().filter_map(|p| p.amended(world)).collect();
         let realms = survey.realms.amended(world);
         realms.describe(&mut places, &survey.density, world);
+        places.extend(remnants::find(world, &places));
         places.sort_by(Place::by_importance);
-        let mut changes = amendments.places.values();
-        let towns_stand = changes.all(|change| !change.is_deleted && change.moved_to.is_none());
+        let towns_stand = amendments.places.is_empty();
         let roads = if towns_stand { survey.roads.clone() } else { Arc::default() };
-        let own_roads = amendments.roads.iter().map(|path| Road::drawn(path, world)).collect();
+        let own_roads = amendments.roads.iter().map(|road| Road::drawn(road, world)).collect();
         Self { world: world.clone(), survey, places, realms, roads, own_roads }
     }
 
@@ -97,7 +98,8 @@ impl Gazetteer {
     pub fn roads(&self) -> impl Iterator<Item = &Road> {
         // Not `get_or_init`, whose wait could block the very thread that it waits for.
         if self.roads.get().is_none() {
-            let towns = self.places.iter().filter(|place| place.kind.is_settlement());
+            let towns =
+                self.places.iter().filter(|place| place.kind.is_settlement() && !place.is_drowned);
             let mut towns: Vec<&Place> = towns.collect();
             towns.sort_by_key(|town| std::cmp::Reverse(town.population));
             let (roads, lanes) = rayon::join(

@@ -27,6 +27,10 @@ pub(crate) struct Place {
     pub near: DVec3,
     pub shape: Shape,
     pub population: u32,
+    /// Whether it is one that the user touched, and that water has since covered.
+    pub is_drowned: bool,
+    /// Whether it is too slight to be given a name. It keeps one that it already has.
+    pub(super) is_minor: bool,
     pub(super) site: Site,
     /// Where the finest tiles put it, once they have been asked.
     pub(super) spot: Arc<OnceLock<Spot>>,
@@ -65,7 +69,20 @@ impl Place {
     pub(super) fn point(kind: Kind, near: DVec3, site: Site, reach_km: f32) -> Self {
         let (id, name, spot) = Default::default();
         let (rank, shape) = (rank_of(reach_km), Shape::Point);
-        Self { id, kind, name, rank, reach_km, near, shape, population: 0, site, spot }
+        Self {
+            id,
+            kind,
+            name,
+            rank,
+            reach_km,
+            near,
+            shape,
+            population: 0,
+            is_drowned: false,
+            is_minor: false,
+            site,
+            spot,
+        }
     }
 
     pub(super) fn area(kind: Kind, region: Region) -> Self {
@@ -118,10 +135,26 @@ impl Place {
             place.name = name.as_str().into();
         }
         if let Some(at) = change.moved_to.map(crate::LatLon::direction) {
-            let site = super::towns::site_of(world, world.grid.cell_at(at));
+            place.near = at;
+            place.site = super::towns::site_of(world, world.grid.cell_at(at));
+        }
+        if let Some(at) = change.moved_to.or(change.pinned_at).map(crate::LatLon::direction) {
             let spot = Spot { at, height_m: world.terrain.elevation_m.sample(at).max(0.0) };
-            place = Self { near: at, site, spot: Arc::new(spot.into()), ..place };
+            place.spot = Arc::new(spot.into());
+            place.is_drowned = super::settle::is_under_water(world, at);
         }
         (!change.is_deleted).then_some(place)
     }
+}
+
+/// The most important first, and all but the first `most` marked as minor.
+pub(super) fn greatest(places: impl IntoIterator<Item = Place>, most: usize) -> Vec<Place> {
+    let mut places: Vec<Place> = places.into_iter().collect();
+    places.sort_by(Place::by_importance);
+    places
+        .iter_mut()
+        .filter(|place| !place.is_minor)
+        .skip(most)
+        .for_each(|place| place.is_minor = true);
+    places
 }

@@ -14,6 +14,7 @@ use crate::base::math::across;
 use crate::detail::{Sampler, Spotter};
 use crate::sphere::Field;
 use crate::terrain::RADIUS_KM;
+use crate::world::KeptRoad;
 use crate::{LatLon, Water, World};
 
 /// Each class of road joins this share of the towns, if they are within so many nominal kilometres.
@@ -30,6 +31,7 @@ const STEEP: f32 = 0.035;
 
 pub(crate) struct Road {
     pub is_sea_lane: bool,
+    pub is_secret: bool,
     pub rank: u8,
     pub points: Vec<DVec3>,
     pub length_km: f64,
@@ -44,16 +46,30 @@ impl Road {
     pub(super) fn new(points: Vec<DVec3>, reach_km: f32, world: &World) -> Self {
         let length_km = length(&points) * world.recipe.radius_km;
         let (cells, ends, close) = Default::default();
-        Self { is_sea_lane: false, rank: rank_of(reach_km), points, length_km, cells, ends, close }
+        Self {
+            is_sea_lane: false,
+            is_secret: false,
+            rank: rank_of(reach_km),
+            points,
+            length_km,
+            cells,
+            ends,
+            close,
+        }
     }
 
     /// The user's own, which stays exactly where they put it.
-    pub(super) fn drawn(path: &[LatLon], world: &World) -> Self {
-        let points = evenly(path, 0.5 * world.grid.spacing_radians());
+    pub(super) fn drawn(road: &KeptRoad, world: &World) -> Self {
+        let points = evenly(&road.path, 0.5 * world.grid.spacing_radians());
         let mut cells: Vec<usize> = points.iter().map(|&at| world.grid.cell_at(at)).collect();
         cells.dedup();
         let close = OnceLock::from(Arc::from(&points[..]));
-        Self { cells, close, ..Self::new(points, CLASS_REACH_KM[0], world) }
+        Self {
+            cells,
+            close,
+            is_secret: road.is_secret,
+            ..Self::new(points, CLASS_REACH_KM[0], world)
+        }
     }
 
     /// As it is seen close up: from gate to gate, and round the hills and lakes of the regional maps.

@@ -1,11 +1,14 @@
 //! From a cell to the very spot: a place follows the tiles down, moving a little at each level.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::{DVec3, IVec2};
 use rayon::prelude::*;
 
 use super::Place;
 use crate::detail::{Ground, Spotter};
-use crate::{Detail, LatLon, Water, World};
+use crate::{Detail, LatLon, Progress, Result, Water, World};
 
 /// At the regional level a place may move this many samples, which is most of a cell.
 const FIRST_REACH: i32 = 12;
@@ -62,6 +65,24 @@ pub(crate) fn settle_all(world: &World, places: &[&Place]) {
     waiting.for_each_init(|| Spotter::new(world), |spotter, place| _ = place.settled(spotter));
 }
 
+/// The same as one stage of a job that may be cancelled.
+pub(crate) fn settle_watched(
+    world: &World,
+    places: &[&Place],
+    progress: &Progress,
+    span: Range<f32>,
+) -> Result<()> {
+    progress.begin("Finding the places", span)?;
+    let done = AtomicUsize::new(0);
+    places.par_iter().try_for_each_init(
+        || Spotter::new(world),
+        |spotter, place| {
+            place.settled(spotter);
+            progress.advance(done.fetch_add(1, Ordering::Relaxed) as f32 / places.len() as f32)
+        },
+    )
+}
+
 /// The nearest dry shore of the sea, if there is one within about a cell.
 pub(crate) fn shore_near(world: &World, place: LatLon) -> Option<LatLon> {
     let (spotter, regional) = (Spotter::new(world), world.level_of(Detail::Regional));
@@ -69,6 +90,15 @@ pub(crate) fn shore_near(world: &World, place: LatLon) -> Option<LatLon> {
     let around = lattice(&spotter, place.direction(), regional, FIRST_REACH);
     (around.iter().any(is_sea) && !around.iter().all(is_sea))
         .then(|| LatLon::of(settle(&spotter, place.direction(), Site::Port).at))
+}
+
+/// Whether the sea or a lake covers a place, both on the regional maps and close up.
+pub(super) fn is_under_water(world: &World, at: DVec3) -> bool {
+    let spotter = Spotter::new(world);
+    [world.level_of(Detail::Regional), world.finest_level()].into_iter().all(|level| {
+        let water = spotter.ground(at, level).water;
+        water == Water::Sea || water.is_lake()
+    })
 }
 
 /// A square of samples around a place, row by row.

@@ -51,7 +51,7 @@ impl Survey {
         let mut towns = towns;
         registrar.name_features(&mut places);
         registrar.name_towns(&mut towns, &mut seats, &realms);
-        world.names.own.get_or_init(|| Arc::new(registrar.finish()));
+        world.names.provenance.own.get_or_init(|| Arc::new(registrar.finish()));
 
         realms.ids = seats.iter().map(|realm| realm.id.clone()).collect();
         if world.recipe.people > 0.0 {
@@ -69,10 +69,10 @@ impl Survey {
 
 /// The names that a save of this world keeps.
 pub(crate) fn register(world: &World) -> Arc<Register> {
-    if world.names.own.get().is_none() {
+    if world.names.provenance.own.get().is_none() {
         Survey::of(world);
     }
-    world.names.own.get().cloned().unwrap_or_default()
+    world.names.provenance.own.get().cloned().unwrap_or_default()
 }
 
 /// What plants and people feel of a cell's climate.

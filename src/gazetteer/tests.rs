@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use super::*;
 use crate::detail::Spotter;
 use crate::world::samples::make;
-use crate::world::{Amendment, Amendments, Claim};
+use crate::world::{Amendment, Amendments, Claim, KeptRoad};
 use crate::{Annotations, Brush, LatLon, Progress, Recipe, Sculpting, Stroke, Water};
 
 fn recipe() -> Recipe {
@@ -148,14 +148,17 @@ fn the_users_changes_outlast_a_save() {
         change(third, Amendment { moved_to: Some(LatLon::of(second.near)), ..Default::default() });
         let path = vec![LatLon::of(first.near)];
         all.claims.push(Claim { realm: Some(realm.id.to_string()), path, radius_km: 60.0 });
-        all.roads.push(vec![LatLon::of(first.near), LatLon::of(second.near)]);
+        all.roads.push(KeptRoad {
+            path: vec![LatLon::of(first.near), LatLon::of(second.near)],
+            is_secret: true,
+        });
     });
     let opened = Gazetteer::of(&reopened(&changed.world));
     assert_eq!(names(&opened), names(&changed));
     assert!(opened.named("αθηνα").unwrap().id == first.id && opened.place(&second.id).is_none());
     assert!(opened.place(&third.id).unwrap().position().distance(second.near) < 1e-9);
     assert_eq!(opened.realm_of(first).unwrap().id, realm.id);
-    assert_eq!(opened.own_roads.len(), 1);
+    assert!(opened.own_roads.len() == 1 && opened.own_roads[0].is_secret);
 }
 
 #[test]

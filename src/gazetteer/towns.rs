@@ -30,7 +30,7 @@ const GREATEST_TOWN: f32 = 8.0;
 const GREATEST_TOWN_POWER: f32 = 0.57;
 const RANK_SIZE_POWER: f32 = 0.66;
 const LEAST_TOWN: f32 = 600.0;
-const LEAST_CITY: u32 = 10_000;
+pub(super) const LEAST_CITY: u32 = 10_000;
 
 /// What a town would be built on, in a cell.
 pub(super) fn site_of(world: &World, cell: usize) -> Site {

@@ -29,7 +29,7 @@ use valley_lakes::Flooding;
 
 use crate::base::math::smoothstep;
 use crate::base::stored::{LayerSink, LayerSource, Stored};
-use crate::climate::{Climate, LocalClimate, Months};
+use crate::climate::{Climate, LocalClimate, Months, Normals};
 use crate::sphere::{Field, Grid};
 use crate::terrain::Terrain;
 use crate::{Progress, Recipe, Result, Water};
@@ -60,6 +60,8 @@ struct Land<'a> {
     recipe: &'a Recipe,
     terrain: &'a Terrain,
     climate: &'a Climate,
+    /// The climate that cut the canyons and the fjords.
+    formative: Normals<'a>,
     junctions: Junctions,
     network: Network,
     /// The ground's height at each junction.
@@ -74,6 +76,7 @@ impl<'a> Land<'a> {
         recipe: &'a Recipe,
         terrain: &'a Terrain,
         climate: &'a Climate,
+        formative: Normals<'a>,
         progress: &Progress,
     ) -> Result<(Self, Budget)> {
         let junctions = Junctions::new(recipe);
@@ -86,7 +89,17 @@ impl<'a> Land<'a> {
         let Routes { network, ground_m, drawn } = routes?;
         let budget = budget.with_springs(&drawn);
         Ok((
-            Self { recipe, terrain, climate, junctions, network, ground_m, relief_m, drawn },
+            Self {
+                recipe,
+                terrain,
+                climate,
+                formative,
+                junctions,
+                network,
+                ground_m,
+                relief_m,
+                drawn,
+            },
             budget,
         ))
     }
@@ -96,13 +109,13 @@ impl<'a> Land<'a> {
     }
 
     fn glaciation(&self, cell: usize) -> f32 {
-        glaciation(self.recipe, self.climate.mean_temperature_c[cell])
+        glaciation(self.recipe, self.formative.mean_temperature_c[cell])
     }
 
     /// Ice flowed from the cold land out into land this much milder.
     fn reached_by_ice(&self, cell: usize) -> f32 {
         const MILDER_K: f32 = 6.0;
-        glaciation(self.recipe, self.climate.mean_temperature_c[cell] - MILDER_K)
+        glaciation(self.recipe, self.formative.mean_temperature_c[cell] - MILDER_K)
     }
 }
 
@@ -123,9 +136,10 @@ impl Hydrology {
         recipe: &Recipe,
         terrain: &Terrain,
         climate: &Climate,
+        formative: Normals,
         progress: &Progress,
     ) -> Result<Self> {
-        let (mut land, budget) = Land::route(recipe, terrain, climate, progress)?;
+        let (mut land, budget) = Land::route(recipe, terrain, climate, formative, progress)?;
         progress.advance(0.55)?;
 
         let mut lakes = hollows::fill(&mut land, &budget);

@@ -36,7 +36,7 @@ pub(super) fn river_heights_m(
         let size = libm::logf(area_km2[cell] / 300.0).clamp(0.0, 4.0);
         let ground_m = land.ground_m[cell];
         // In dry highlands a great river cuts down faster than its valley's sides can wear back.
-        let dry = smoothstep(700.0, 250.0, land.climate.annual_rain_mm[cell]);
+        let dry = smoothstep(700.0, 250.0, land.formative.annual_rain_mm[cell]);
         let canyon_m = (CANYON_SHARE * (ground_m - 500.0)).clamp(0.0, DEEPEST_CANYON_M)
             * dry
             * smoothstep(2.2, 4.0, size);

@@ -8,7 +8,14 @@ use crate::World;
 use crate::world::samples::{cold_world, make, mild_world, small_recipe};
 
 fn drained(world: &World, recipe: &Recipe, terrain: &Terrain) -> Hydrology {
-    Hydrology::drain(recipe, terrain, &world.climate, &Progress::default()).unwrap()
+    Hydrology::drain(
+        recipe,
+        terrain,
+        &world.climate,
+        world.formative_normals(),
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 /// The sample world's land with other heights and roughness, under its own climate.
@@ -66,9 +73,14 @@ proptest! {
 fn runoff_is_all_accounted_for() {
     for world in [mild_world(), &*DRY_WORLD] {
         let water = &world.hydrology;
-        let (_, budget) =
-            Land::route(&world.recipe, &world.terrain, &world.climate, &Progress::default())
-                .unwrap();
+        let (_, budget) = Land::route(
+            &world.recipe,
+            &world.terrain,
+            &world.climate,
+            world.formative_normals(),
+            &Progress::default(),
+        )
+        .unwrap();
         let (mut rained, mut lost, mut delivered) = (0.0, 0.0, 0.0);
         for cell in land_cells(water) {
             let inflow_m3s: f32 =
@@ -117,7 +129,14 @@ fn basin_kinds(world: &World, rain_mm: f32) -> Option<Water> {
         *factor *= rain_mm / std::mem::replace(annual_mm, rain_mm);
     }
     let terrain = reshaped(world, height_m, 0.05);
-    let water = Hydrology::drain(&world.recipe, &terrain, &climate, &Progress::default()).unwrap();
+    let water = Hydrology::drain(
+        &world.recipe,
+        &terrain,
+        &climate,
+        climate.normals(),
+        &Progress::default(),
+    )
+    .unwrap();
     water.lakes.at(world.grid.cell_at(centre)).map(Lake::kind)
 }
 

@@ -2,6 +2,8 @@
 
 mod layer;
 #[cfg(test)]
+mod locality_tests;
+#[cfg(test)]
 mod pinned_tests;
 mod probe;
 mod reader;

@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::base::stored::LayerSink;
 use crate::detail::{DETAIL_VERSION, TileMaker};
+use crate::gazetteer::Gazetteer;
 use crate::sphere::TileId;
 use crate::world::GENERATOR_VERSION;
-use crate::{Progress, World};
+use crate::{Brush, LatLon, Progress, Sculpting, Stroke, World};
 
 const RECIPES: [&str; 7] = [
     "size = small",
@@ -35,6 +37,7 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
+#[expect(clippy::disallowed_methods, reason = "a test may be asked to record")]
 fn compare(file: &str, version_name: &str, now: Record) {
     let read = |json: Vec<u8>| serde_json::from_slice(&json).unwrap();
     let then: Record = std::fs::read(fixture(file)).map(read).unwrap_or_default();
@@ -45,17 +48,46 @@ fn compare(file: &str, version_name: &str, now: Record) {
     assert_eq!(now.hashes, then.hashes, "the output has changed: raise {version_name}");
 }
 
+fn hash_of(world: &World) -> u32 {
+    let (mut sink, mut hasher) = (LayerSink::default(), crc32fast::Hasher::new());
+    world.store(&mut sink);
+    sink.layers.iter().for_each(|layer| hasher.update(layer.bytes));
+    hasher.finalize()
+}
+
 #[test]
 fn recipes_make_the_recorded_worlds() {
     let hash = |recipe: &str| {
         let world = World::generate(&recipe.parse().unwrap(), &Progress::default()).unwrap();
-        let (mut sink, mut hasher) = (LayerSink::default(), crc32fast::Hasher::new());
-        world.store(&mut sink);
-        sink.layers.iter().for_each(|layer| hasher.update(layer.bytes));
-        (recipe.replace('\n', ", "), hasher.finalize())
+        (recipe.replace('\n', ", "), hash_of(&world))
     };
     let now = Record { version: GENERATOR_VERSION, hashes: RECIPES.map(hash).into() };
     compare("pinned-worlds.json", "GENERATOR_VERSION", now);
+}
+
+#[test]
+fn every_brush_makes_the_recorded_world_and_gazetteer() {
+    let base =
+        World::generate(&"cells = 64\nradius_km = 800".parse().unwrap(), &Progress::default())
+            .unwrap();
+    let mut sculpting = Sculpting::default();
+    for (&brush, step) in Brush::value_variants().iter().zip(0u8..) {
+        let lon = 9.0 * f64::from(step);
+        sculpting
+            .add(Stroke::new(brush, vec![LatLon::new(-10.0, lon), LatLon::new(15.0, lon + 12.0)]));
+    }
+    let world = base.revised(base.recipe(), &sculpting, &Progress::default()).unwrap();
+    let places = Gazetteer::of(&world).places.into_iter().map(|place| {
+        format!("{} {:?} {} {} {}", place.id, place.kind, place.name, place.near, place.population)
+    });
+    let gazetteer = crc32fast::hash(places.collect::<String>().as_bytes());
+    let hashes =
+        [("world".to_owned(), hash_of(&world)), ("gazetteer".to_owned(), gazetteer)].into();
+    compare(
+        "pinned-sculpting.json",
+        "GENERATOR_VERSION",
+        Record { version: GENERATOR_VERSION, hashes },
+    );
 }
 
 #[test]

@@ -57,13 +57,19 @@ impl Cache {
         }
     }
 
-    /// Takes on another world. What is on screen, and the simple world, stay as stale tiles.
-    pub fn renew(&mut self, tree: &Quadtree, simple_total: usize) {
+    /// Takes on another world. What is on screen, and the simple world, stay; those that have
+    /// changed are stale.
+    pub fn renew(
+        &mut self,
+        tree: &Quadtree,
+        simple_total: usize,
+        has_changed: &dyn Fn(TileId) -> bool,
+    ) {
         let levels = std::mem::replace(&mut self.simple_levels, tree.simple_levels.clone());
         let is_simple = |id: &TileId| tree.simple_levels.contains(&id.level);
         let has_same_roots = levels.start() == tree.simple_levels.start();
         self.tiles.retain(|id, tile| {
-            tile.is_stale = true;
+            tile.is_stale |= has_changed(*id);
             let is_on_screen = tile.used_in_frame == self.frame && id.level <= tree.finest_level;
             has_same_roots && (is_simple(id) || is_on_screen)
         });

@@ -129,21 +129,31 @@ impl Streamer {
             patches: Vec::new(),
             changing: true,
         };
-        streamer.start_from(roots);
+        streamer.start_from(roots, &|_| true);
         streamer
     }
 
-    /// Moves on to another world, in the same atlas.
-    pub fn change_world(&mut self, tree: Quadtree, roots: Vec<PackedTile>, make: MakeTile) {
+    /// Moves on to another world, in the same atlas. Only the tiles that have changed are made again.
+    pub fn change_world(
+        &mut self,
+        tree: Quadtree,
+        roots: Vec<PackedTile>,
+        make: MakeTile,
+        has_changed: &dyn Fn(TileId) -> bool,
+    ) {
         (self.tree, self.workers) = (tree, self.workers.successors(make));
-        self.start_from(roots);
+        self.start_from(roots, has_changed);
     }
 
-    fn start_from(&mut self, roots: Vec<PackedTile>) {
+    fn start_from(&mut self, roots: Vec<PackedTile>, has_changed: &dyn Fn(TileId) -> bool) {
         self.backlog = self.tree.simple_tiles();
         (self.counts.simple_total, self.changing) = (self.backlog.len(), true);
-        self.cache.renew(&self.tree, self.backlog.len());
-        roots.into_iter().for_each(|root| self.admit(root));
+        self.cache.renew(&self.tree, self.backlog.len(), has_changed);
+        for root in roots {
+            if self.cache.lacks(root.id) {
+                self.admit(root);
+            }
+        }
     }
 
     /// Leaves the parts of the simple world that the camera never sees unmade.

@@ -205,7 +205,12 @@ fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
     for (height_m, finest_simple) in [(20.0, 9), (30.0, 10), (40.0, 8)] {
         let tree = Quadtree { simple_levels: 8..=finest_simple, ..flight.streamer.tree.clone() };
         let roots = TileId::all_at(8).map(|id| level_tile(id, height_m)).collect();
-        flight.streamer.change_world(tree, roots, Arc::new(move |id| level_tile(id, height_m)));
+        flight.streamer.change_world(
+            tree,
+            roots,
+            Arc::new(move |id| level_tile(id, height_m)),
+            &|_| true,
+        );
         (flight.earlier_m, flight.height_m) = (flight.height_m, height_m);
         let mut has_blended = false;
         while !flight.streamer.is_settled() {
@@ -220,4 +225,25 @@ fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
         assert_eq!(flight.streamer.surface_m(PLACE), f64::from(height_m));
         before = flight.streamer.counts();
     }
+}
+
+#[test]
+fn only_the_tiles_that_have_changed_are_made_again() {
+    let (mut flight, near) = (Flight::new(200), above(PLACE, 2e4));
+    let before = flight.settle(&near);
+    let changed = TileId::locate(PLACE, before.deepest_level).0;
+    let (asked, requests) = crossbeam_channel::unbounded();
+    let height_m = flight.height_m;
+    let make = Arc::new(move |id: TileId| {
+        asked.send(id).unwrap();
+        level_tile(id, height_m)
+    });
+    let roots = TileId::all_at(8).map(|id| level_tile(id, height_m)).collect();
+    let tree = flight.streamer.tree.clone();
+    let simple = tree.simple_levels.clone();
+    flight.streamer.change_world(tree, roots, make, &|id| id == changed);
+    flight.settle(&near);
+    // The simple world's backlog may not have been finished before.
+    let made: Vec<TileId> = requests.try_iter().filter(|id| !simple.contains(&id.level)).collect();
+    assert_eq!(made, [changed]);
 }

@@ -20,7 +20,12 @@ pub(crate) fn open(_: Launch, _: fn(Stop)) -> Result<()> {
     missing()
 }
 
-pub(crate) fn write_pictures(_: Launch, _: &FilmArgs, _: LoadWorld, _: &Path) -> Result<()> {
+pub(crate) fn write_pictures(
+    _: Launch,
+    _: &FilmArgs,
+    _: LoadWorld,
+    _: &Path,
+) -> Result<Option<String>> {
     missing()
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct Display {
     pub roads: bool,
     pub realms: bool,
     pub hex_km: Option<f64>,
-    /// Hides the markers that are secret.
+    /// Hides the markers and roads that are secret.
     pub for_players: bool,
     /// From 0 (the relief) to 1 (the data layer).
     pub layer_opacity: f32,
@@ -128,7 +128,7 @@ impl LookArgs {
             towns: display.towns || self.towns,
             roads: display.roads || self.roads,
             realms: display.realms || self.realms,
-            for_players: display.for_players || self.for_players,
+            for_players: display.for_players && !self.with_secrets || self.for_players,
             hex_km: self.hex_km.or(display.hex_km),
             debug: display.debug || self.debug_tiles,
             exaggeration: self.exaggeration.map_or(display.exaggeration, |x| x as f32),

@@ -24,7 +24,7 @@ use crate::gazetteer::Gazetteer;
 use crate::map::overlay::Projector;
 use crate::streaming::{Counts, Streamer, Waker};
 use crate::viewer::launch::ViewArgs;
-use crate::world::Amendments;
+use crate::world::{Amendments, Digest};
 use crate::{LatLon, Recipe, Result, View, World};
 
 const MONTHS_A_SECOND: f32 = 0.8;
@@ -79,6 +79,7 @@ pub(super) struct Shown {
     pub scenery: Arc<Scenery>,
     pub stage: Stage,
     pub streamer: Streamer,
+    pub digest: Digest,
 }
 
 /// What the pointer does while a tool has hold of it.
@@ -100,7 +101,7 @@ pub(crate) struct Globe {
     /// What those drags have done, until someone takes it.
     pub drags: Vec<Drag>,
     pub labels: Labels,
-    /// The user's changes to the gazetteer.
+    /// The user's changes to the gazetteer, as far as they are shown.
     pub amendments: Arc<Amendments>,
     /// A picture over the ground, and its opacity.
     pub tracing: Option<(Same<Tracing>, f32)>,

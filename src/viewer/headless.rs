@@ -8,6 +8,7 @@ use image::RgbaImage;
 use super::globe::{Globe, Means, Screen};
 use super::planet::{Planet, Stage};
 use super::render::{Adapter, Compiling, Frame, Renderer};
+use crate::document::Disclosed;
 use crate::streaming::Waker;
 use crate::viewer::launch::{Launch, LoadWorld};
 use crate::{Error, Marker, Progress, Result, World};
@@ -18,6 +19,8 @@ const BYTES_A_PIXEL: u64 = 80;
 pub(super) struct Headless {
     pub globe: Globe,
     pub markers: Arc<Vec<Marker>>,
+    /// How many secrets its pictures leave out.
+    pub secrets_note: Option<String>,
     /// Cancels [`Self::settle`].
     pub progress: Progress,
     renderer: Renderer,
@@ -35,6 +38,7 @@ impl Headless {
         Ok(Self {
             globe,
             markers,
+            secrets_note: None,
             progress,
             renderer: Renderer::new(gpu, Compiling::InPlace),
             fault,
@@ -55,12 +59,18 @@ impl Headless {
         annotations.view.at = at.or(annotations.view.at);
         let mut headless = Self::new(adapter, means, Arc::new(world), screen)?;
         headless.globe.follow_flags(&launch.view, annotations.view);
-        headless.show_markers(Arc::new(annotations.markers));
+        let looks = &launch.view.looks;
+        headless
+            .show_markers(Arc::new(annotations.markers), looks.with_secrets && !looks.for_players);
         Ok(headless)
     }
 
-    pub fn show_markers(&mut self, markers: Arc<Vec<Marker>>) {
-        self.globe.labels.show(&markers, None, self.globe.display.for_players);
+    pub fn show_markers(&mut self, markers: Arc<Vec<Marker>>, with_secrets: bool) {
+        let radius_km = self.globe.camera.pose().radius_m / 1000.0;
+        let disclosed = Disclosed::of(&markers, &self.globe.amendments, radius_km, with_secrets);
+        self.secrets_note = disclosed.note();
+        self.globe.amendments = disclosed.amendments;
+        self.globe.labels.show(&disclosed.markers.into(), None, false);
         self.markers = markers;
     }
 
@@ -71,6 +81,7 @@ impl Headless {
             Frame::take(&mut self.globe).into_iter().for_each(|mut f| self.renderer.load(&mut f));
             self.renderer.finish();
             self.check()?;
+            self.progress.creep();
             self.progress.check()?;
             match self.globe.shown.as_ref().map(|shown| &shown.streamer) {
                 Some(streamer) if is_moving || !streamer.is_settled() => streamer.wait_for_tile(),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::parse;
 use crate::document::Whereabouts;
 use crate::formats::Source;
+use crate::formats::inputs::Inputs;
 use crate::{Annotations, Error, Layer, Result, View, World};
 
 /// Opens or makes a world, showing the progress in the caller's own way.
@@ -17,6 +18,7 @@ pub(crate) type Stop = Box<dyn FnOnce() + Send>;
 /// What the window, `render` and `bench --flight` are asked to show.
 pub(crate) struct Launch {
     pub source: Source,
+    pub inputs: Inputs,
     pub view: ViewArgs,
 }
 
@@ -60,7 +62,7 @@ pub(crate) struct ViewArgs {
 
 /// How the globe is drawn; a save holds none of this.
 #[derive(Clone, Copy, Debug, Args)]
-#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only the viewer reads it"))]
 pub(crate) struct LookArgs {
     /// Solar time at the point looked at, 0 to 24 [default: the light follows the view]
     #[arg(long, value_name = "H", value_parser = parse::number)]
@@ -98,7 +100,10 @@ pub(crate) struct LookArgs {
     /// Draw hexes this many kilometres from side to side
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub hex_km: Option<f64>,
-    /// Leave out every marker that is secret
+    /// Draw the secret markers and roads [default: in the window]
+    #[arg(long)]
+    pub with_secrets: bool,
+    /// Leave out every secret, whatever else is asked
     #[arg(long)]
     pub for_players: bool,
     /// Tint the ground by its level of detail
@@ -112,7 +117,7 @@ pub(crate) struct LookArgs {
 /// The frames of a video. Without a destination the globe turns once.
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Video")]
-#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+#[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only the viewer reads it"))]
 pub(crate) struct FilmArgs {
     /// Write so many numbered frames, of a flight or else of the globe turning once
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=99_999))]

@@ -16,6 +16,7 @@ use super::launch::{FilmArgs, Launch, LoadWorld};
 use super::pace::Clock;
 use super::render::Adapter;
 use crate::formats::draft::Draft;
+use crate::formats::inputs::Inputs;
 use crate::{Error, LatLon, Marker, Progress, Result, World};
 
 /// Tiles enough for the highest quality, looking at the horizon.
@@ -31,12 +32,13 @@ pub(crate) struct Photo {
     display: Display,
     clock: Clock,
     markers: Arc<Vec<Marker>>,
+    with_secrets: bool,
     /// Names keep the size that they have in a picture of this height.
     points_high: f64,
 }
 
 impl Photo {
-    pub fn of(globe: &Globe, markers: Arc<Vec<Marker>>) -> Option<Self> {
+    pub fn of(globe: &Globe, markers: Arc<Vec<Marker>>, with_secrets: bool) -> Option<Self> {
         Some(Self {
             world: Arc::new(globe.world()?.amended(&globe.amendments)),
             camera: globe.camera.clone(),
@@ -48,20 +50,24 @@ impl Photo {
             },
             clock: globe.clock,
             markers,
+            with_secrets,
             points_high: globe.camera.pose().size.y,
         })
     }
 
-    pub fn save(self, size: [u32; 2], path: &Path, progress: &Progress) -> Result<()> {
+    /// Returns how many secrets it left out.
+    pub fn save(self, size: [u32; 2], path: &Path, progress: &Progress) -> Result<Option<String>> {
+        Inputs::default().with_picture_of(self.world.recipe()).refuse_as_output(path)?;
+        progress.begin("Developing the photo", 0.0..1.0)?;
         let (mut screen, adapter) = (screen_of(size)?, Adapter::find()?);
         screen.pixels_per_point = screen.max.y / self.points_high;
         screen.max /= screen.pixels_per_point;
         let mut headless = Headless::new(&adapter, still_means(&adapter), self.world, screen)?;
         let globe = &mut headless.globe;
         (globe.camera, globe.display, globe.clock) = (self.camera, self.display, self.clock);
-        headless.show_markers(self.markers);
+        headless.show_markers(self.markers, self.with_secrets);
         headless.progress = progress.clone();
-        write(&mut headless, path)
+        write(&mut headless, path).map(|()| headless.secrets_note)
     }
 }
 
@@ -74,22 +80,34 @@ fn still_means(adapter: &Adapter) -> Means {
     }
 }
 
-/// Writes the window's picture, or the frames of a video.
+/// Writes the window's picture, or the frames of a video. Returns how many secrets it left out.
 pub(crate) fn write_pictures(
     launch: Launch,
     film: &FilmArgs,
     load: LoadWorld,
     path: &Path,
-) -> Result<()> {
+) -> Result<Option<String>> {
     let adapter = Adapter::find()?;
+    let inputs = launch.inputs.clone();
     let mut headless = Headless::launch(launch, load, &adapter, still_means(&adapter))?;
-    let Some(frames) = film.frames else { return write(&mut headless, path) };
+    let inputs = headless
+        .globe
+        .world()
+        .into_iter()
+        .map(|world| world.recipe())
+        .fold(inputs, Inputs::with_picture_of);
+    let Some(frames) = film.frames else {
+        inputs.refuse_as_output(path)?;
+        return write(&mut headless, path).map(|()| headless.secrets_note);
+    };
+    (1..=frames as usize)
+        .try_for_each(|number| inputs.refuse_as_output(&numbered(path, number)))?;
     for (index, outlook) in route(&headless, film, frames)?.into_iter().enumerate() {
         headless.globe.camera.move_to(outlook);
         write(&mut headless, &numbered(path, index + 1))?;
         headless.globe.let_time_pass(1.0 / FRAMES_A_SECOND, true);
     }
-    Ok(())
+    Ok(headless.secrets_note)
 }
 
 fn route(headless: &Headless, film: &FilmArgs, frames: u32) -> Result<Vec<Outlook>> {

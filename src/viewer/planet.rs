@@ -10,6 +10,7 @@ use super::render::{Maps, Scenery};
 use crate::detail::{PackedTile, TileMaker};
 use crate::sphere::{Grid, TileId};
 use crate::streaming::{Quadtree, Streamer, Waker};
+use crate::world::Digest;
 use crate::{LatLon, World};
 
 const TILES_BETWEEN_RELEASES: u32 = 40;
@@ -21,6 +22,7 @@ pub(crate) struct Planet {
     pub roots: Vec<PackedTile>,
     pub maps: Maps,
     pub stage: Stage,
+    digest: Digest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +41,12 @@ impl Planet {
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
         let maps = Maps::new(&world);
         crate::base::memory::release_freed();
-        Self { maps, world, maker, roots, stage }
+        Self { digest: world.digest(), maps, world, maker, roots, stage }
     }
 
     /// The tiles of the world `before` stay in view until this one's replace them.
     pub(super) fn into_shown(self, before: Option<Shown>, means: Means, waker: Waker) -> Shown {
-        let Self { world, maker, roots, maps, stage } = self;
+        let Self { world, maker, roots, maps, stage, digest } = self;
         let (first, last) = world.simple_levels().into_inner();
         let tree = Quadtree {
             radius_m: world.grid.radius_m(),
@@ -59,8 +61,10 @@ impl Planet {
             workers_maker.packed(id)
         });
         let mut streamer = match before {
-            Some(Shown { mut streamer, .. }) => {
-                streamer.change_world(tree, roots, make);
+            Some(Shown { mut streamer, digest: earlier, .. }) => {
+                let changes = digest.changes_since(&earlier);
+                let has_changed = |id: TileId| changes.as_ref().is_none_or(|of| of.touches(id));
+                streamer.change_world(tree, roots, make, &has_changed);
                 streamer
             }
             None => Streamer::new(
@@ -77,7 +81,7 @@ impl Planet {
         }
         let maps = Mutex::new(Some(maps));
         let scenery = Arc::new(Scenery { world, maps, slot_count: streamer.slot_count() });
-        Shown { scenery, maker, stage, streamer }
+        Shown { scenery, maker, stage, streamer, digest }
     }
 }
 

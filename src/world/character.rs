@@ -153,14 +153,15 @@ impl World {
         if height_m < DEEP_SEA_M {
             return Err(Character { relief_m, ..Character::default() });
         }
-        let mean_c = self.climate.mean_temperature_c[cell];
+        let normals = self.formative_normals();
+        let mean_c = normals.mean_temperature_c[cell];
         let lake = self.hydrology.lakes.at(cell);
         let region = self.regions.at(face, at);
         Ok(Site {
             height_m: at_least(height_m, 0.0),
             relief_m,
             mean_c,
-            moisture: moisture(self.climate.annual_rain_mm[cell], at_least(mean_c, 0.0)),
+            moisture: moisture(normals.annual_rain_mm[cell], at_least(mean_c, 0.0)),
             ice: glaciation(
                 &self.recipe,
                 mean_c - ICE_FLOW_K * ramp(80.0, 260.0, region.deviation_m),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Names, Regions, Register, Revision, World};
+use super::{Names, PastClimate, Regions, Register, Revision, World};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::Climate;
 use crate::hydrology::Hydrology;
@@ -25,7 +25,7 @@ const UNDO: &str = "undo/";
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sculpted {
     #[serde(flatten)]
-    sculpting: Sculpting,
+    pub sculpting: Sculpting,
     base_recipe: Recipe,
 }
 
@@ -40,6 +40,7 @@ impl World {
         self.terrain.store(sink);
         self.climate.store(sink);
         self.hydrology.store(sink);
+        self.store_past(sink);
         if let Some(revision) = self.revision.as_ref().filter(|_| !self.sculpting().is_empty()) {
             sink.under(BASE, |sink| revision.base.store(sink));
             sink.under(UNDO, |sink| revision.canvas.store_undoing(sink));
@@ -47,6 +48,12 @@ impl World {
                 sink.under(UNFLOODED, |sink| revision.canvas.terrain.store(sink));
             }
         }
+    }
+
+    /// What it keeps of the worlds that it was revised from.
+    pub(super) fn store_past<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        self.past_climate.iter().for_each(|past| past.store(sink));
+        self.regions.store(sink);
     }
 
     /// The error says what is wrong with the layers.
@@ -81,8 +88,7 @@ impl World {
         };
         let canvas = Canvas::restore(terrain, &mut source.under(UNDO))
             .map_err(|why| format!("under {UNDO}, {why}"))?;
-        let base = Self { names: names.handed_down(), ..base };
-        let revision = Revision { base, sculpting, canvas, is_interim: false };
+        let revision = Revision { base, sculpting, canvas };
         Ok(Self { revision: Some(revision.into()), names, ..world })
     }
 
@@ -95,7 +101,8 @@ impl World {
         Ok(Self {
             climate: Climate::restore(&recipe, &terrain, source)?.into(),
             hydrology: Hydrology::restore(&recipe, &terrain, source)?.into(),
-            regions: Regions::new(&recipe, &terrain.elevation_m).into(),
+            past_climate: PastClimate::restore(&recipe.grid(), source)?.map(Arc::new),
+            regions: Regions::restore(&recipe, &terrain.elevation_m, source)?.into(),
             grid: recipe.grid(),
             recipe,
             terrain,
@@ -116,7 +123,7 @@ fn restore_names(source: &mut LayerSource) -> Stored<Arc<Names>> {
     let register: Register = serde_json::from_slice(&source.take::<u8>(NAMES_LAYER)?)
         .map_err(|error| format!("in its names, {error}"))?;
     register.validate().map_err(|error| format!("in its names, {error}"))?;
-    Ok(Arc::new(Names { own: Arc::new(register).into(), ..Names::default() }))
+    Ok(Arc::new(Names::settled(register)))
 }
 
 fn keeps_unflooded(sculpting: &Sculpting) -> bool {

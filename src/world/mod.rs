@@ -1,9 +1,13 @@
 //! The world level: everything that is simulated, and all that a save stores.
 
+mod amendments;
+mod changes;
 mod character;
+mod checkpoint;
 mod floor;
 mod layers;
 mod names;
+mod past_climate;
 mod regions;
 mod revision;
 #[cfg(test)]
@@ -13,9 +17,14 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use amendments::{Amendment, Amendments, Claim, KeptRoad};
+pub(crate) use changes::{Changes, Digest};
 pub(crate) use character::Character;
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use layers::{NAMES_LAYER, Sculpted};
-pub(crate) use names::{Amendment, Amendments, Claim, Entry, Kind, Names, Register};
+pub(crate) use names::{Entry, Kind, Names, Provenance, Register};
+use past_climate::PastClimate;
+pub(crate) use past_climate::formative_flow;
 use regions::Regions;
 use revision::Revision;
 
@@ -41,6 +50,8 @@ pub struct World {
     pub(crate) grid: Grid,
     pub(crate) terrain: Arc<Terrain>,
     pub(crate) climate: Arc<Climate>,
+    /// `None` while the climate's settings are those that the land was made with.
+    past_climate: Option<Arc<PastClimate>>,
     pub(crate) hydrology: Arc<Hydrology>,
     /// Derived from the terrain's heights, for the landscape's character.
     regions: Arc<Regions>,
@@ -75,7 +86,7 @@ impl World {
         let climate = Climate::simulate(recipe, &terrain, progress)?;
         finish("climate");
         progress.begin("Draining the land", 0.8..1.0)?;
-        let hydrology = Hydrology::drain(recipe, &terrain, &climate, progress)?;
+        let hydrology = Hydrology::drain(recipe, &terrain, &climate, climate.normals(), progress)?;
         finish("hydrology");
         progress.advance(1.0)?;
 
@@ -85,6 +96,7 @@ impl World {
             grid: recipe.grid(),
             terrain: terrain.into(),
             climate: climate.into(),
+            past_climate: None,
             hydrology: hydrology.into(),
             generator_version: GENERATOR_VERSION,
             revision: None,
@@ -111,6 +123,17 @@ impl World {
         &self.notes
     }
 
+    /// The same world, whose picture is known by another path.
+    pub(crate) fn with_heightmap_at(mut self, path: Option<std::path::PathBuf>) -> Self {
+        self.revision = self.revision.map(|revision| {
+            let base = revision.base.clone().with_heightmap_at(path.clone());
+            let (sculpting, canvas) = (revision.sculpting.clone(), revision.canvas.clone());
+            Revision { base, sculpting, canvas }.into()
+        });
+        self.recipe.heightmap = path;
+        self
+    }
+
     /// Each reason why its recipe alone would not make this world again.
     pub(crate) fn unlike_its_recipe(&self) -> Vec<String> {
         let Sculpting { strokes, sea_level_m } = self.sculpting();
@@ -119,6 +142,7 @@ impl World {
         let reasons = [
             (!strokes.is_empty()).then(|| format!("it has {} stroke{plural}", strokes.len())),
             (*sea_level_m != 0.0).then(|| format!("its sea level is moved by {sea_level_m} m")),
+            self.past_climate.as_ref().map(|_| "another climate shaped its valleys".to_owned()),
             (self.generator_version != GENERATOR_VERSION)
                 .then(|| "another version of Terrella made it".to_owned()),
             (self.recipe.heightmap.as_deref().filter(is_gone))

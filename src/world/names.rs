@@ -1,15 +1,12 @@
-//! What a world keeps of its gazetteer: the names that it has given, and the user's changes to them.
+//! What a world keeps of its gazetteer: the places that it and its forebears have named.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::World;
-use crate::base::hash::Seed;
-use crate::recipe::SETTINGS;
-use crate::{Error, LatLon, Recipe, Result};
+use super::{Changes, World};
+use crate::{LatLon, Result};
 
 /// What a named place is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
@@ -79,9 +76,22 @@ pub(crate) struct Entry {
 /// stays listed, and comes back with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Register {
-    pub entries: Vec<Entry>,
-    /// The fingerprint of each world that added to it, and how long it was afterwards.
-    pub stages: Vec<(u32, usize)>,
+    /// Shared, since each state of a document has nearly the same.
+    #[serde(serialize_with = "write_entries", deserialize_with = "read_entries")]
+    pub entries: Vec<Arc<Entry>>,
+}
+
+fn write_entries<S: Serializer>(
+    entries: &[Arc<Entry>],
+    out: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_seq(entries.iter().map(Arc::as_ref))
+}
+
+fn read_entries<'de, D: Deserializer<'de>>(
+    stored: D,
+) -> std::result::Result<Vec<Arc<Entry>>, D::Error> {
+    Ok(Vec::<Entry>::deserialize(stored)?.into_iter().map(Arc::new).collect())
 }
 
 impl Register {
@@ -90,83 +100,56 @@ impl Register {
     }
 }
 
-/// The user's changes to the gazetteer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Amendments {
-    /// By the place's id.
-    pub places: BTreeMap<String, Amendment>,
-    /// Words for new names to imitate, by the id of the area that they are used in.
-    pub tongues: BTreeMap<String, Vec<String>>,
-    pub claims: Vec<Claim>,
-    pub roads: Vec<Vec<LatLon>>,
+/// A world's register, or what it will be made from.
+#[derive(Default)]
+pub(crate) struct Provenance {
+    /// Read from the save, or filled in by the first survey. Nothing is added to it afterwards.
+    pub own: OnceLock<Arc<Register>>,
+    /// That of the latest forebear that had one.
+    pub inherited: Option<Arc<Register>>,
+    /// Where the world differs from that forebear; `None` is everywhere.
+    pub changes: Option<Changes>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Amendment {
-    pub name: Option<String>,
-    pub moved_to: Option<LatLon>,
-    pub is_deleted: bool,
-}
-
-/// Land that is painted into a realm.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    /// The realm's id; `None` makes wilderness.
-    pub realm: Option<String>,
-    pub path: Vec<LatLon>,
-    pub radius_km: f64,
-}
-
-impl Amendments {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub fn validate(&self) -> Result<()> {
-        let moves = self.places.values().filter_map(|place| place.moved_to.as_ref());
-        let paths = self.claims.iter().map(|claim| &claim.path).chain(&self.roads).flatten();
-        moves.chain(paths).try_for_each(|place| place.checked().map(drop))?;
-        let radius = |claim: &Claim| {
-            Error::unless_within("a border brush's radius", Some(claim.radius_km), 0.0..=1e5)
-        };
-        self.claims.iter().try_for_each(radius)
+impl Provenance {
+    /// The latest register that has been seen.
+    pub fn latest(&self) -> Option<Arc<Register>> {
+        self.own.get().or(self.inherited.as_ref()).cloned()
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Names {
-    /// Read from the save, or filled in by the first survey.
-    pub own: OnceLock<Arc<Register>>,
-    /// That of the latest forebear that had one.
-    pub inherited: Option<Arc<Register>>,
+    pub provenance: Arc<Provenance>,
     /// The gazetteer's survey, whose type this layer does not know.
     pub survey: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Names {
-    /// For a world that is revised from this one's.
-    pub(super) fn handed_down(&self) -> Arc<Self> {
-        let inherited = self.own.get().or(self.inherited.as_ref()).cloned();
-        Arc::new(Self { inherited, ..Self::default() })
-    }
-}
-
-impl World {
-    /// The same world, whose gazetteer has these changes.
-    pub(crate) fn amended(&self, amendments: &Arc<Amendments>) -> Self {
-        Self { amendments: amendments.clone(), ..self.clone() }
+    pub(super) fn of(provenance: Arc<Provenance>) -> Self {
+        Self { provenance, survey: OnceLock::new() }
     }
 
-    /// The same for worlds that must have the same names.
-    pub(crate) fn fingerprint(&self) -> u32 {
-        let recipe = Recipe { people: 1.0, heightmap: None, ..self.recipe.clone() };
-        // Only what differs from its default, so that a release with more settings agrees.
-        let usual = Recipe::default();
-        let changed =
-            SETTINGS.iter().filter(|setting| recipe.value(setting) != usual.value(setting));
-        let recipe: Vec<_> = changed.map(|setting| (setting.key, recipe.value(setting))).collect();
-        Seed::from_text(&serde_json::json!([recipe, self.sculpting()]).to_string()).key()
+    pub(super) fn settled(register: Register) -> Self {
+        Self::of(Provenance { own: Arc::new(register).into(), ..Provenance::default() }.into())
+    }
+
+    /// For a world that may differ anywhere from the one whose register it takes over.
+    pub fn inheriting(inherited: Option<Arc<Register>>) -> Self {
+        Self::of(Provenance { inherited, ..Provenance::default() }.into())
+    }
+
+    pub fn after_edit(before: &World, after: &World) -> Self {
+        let earlier = &before.names.provenance;
+        let own = earlier.own.get().cloned();
+        let changes = after.digest().changes_since(&before.digest());
+        // With no register at all, the base's is inherited.
+        let changes = if own.is_some() || before.revision.is_none() && earlier.inherited.is_none() {
+            changes
+        } else {
+            changes.zip(earlier.changes.as_ref()).map(|(latest, older)| latest.with(older))
+        };
+        let inherited = own.or_else(|| earlier.inherited.clone());
+        Self::of(Provenance { own: OnceLock::new(), inherited, changes }.into())
     }
 }

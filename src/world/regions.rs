@@ -5,10 +5,11 @@ use rayon::prelude::*;
 
 use crate::Recipe;
 use crate::base::hash::smooth_noise;
-use crate::base::math::{at_least, lerp};
+use crate::base::math::{across, at_least, lerp};
+use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::hydrology::cell_relief_factor;
 use crate::sphere::{Face, Field, Grid};
-use crate::terrain::blur;
+use crate::terrain::{blur, resize};
 
 /// Regions are whole blocks of cells, at most this wide unless one cell is wider.
 const WIDEST_REGION_M: f64 = 90_000.0;
@@ -16,6 +17,9 @@ const FEWEST_REGIONS: i32 = 16;
 /// The grain follows the forms between these two widths, in kilometres on a sphere of Earth's size.
 const GRAIN_FROM_KM: f32 = 160.0;
 const GRAIN_TO_KM: f32 = 450.0;
+/// An edit turns the grain to its new land as it moves a region and those beside it by these heights.
+const REGRAINING_M: [f32; 2] = [15.0, 120.0];
+const GRAIN_LAYER: &str = "grain_m";
 /// The distances over which the rock changes.
 const PROVINCE_M: f64 = 520_000.0;
 const OUTCROP_M: f64 = 190_000.0;
@@ -44,6 +48,8 @@ pub(crate) struct Regions {
     pub(super) relief_factor: f32,
     /// A bit for each cell that is higher than all its neighbours.
     tops: Vec<u32>,
+    /// Each region's `across_m`, if edits have made that differ from what the heights give.
+    held_grain_m: Option<Field<f32>>,
 }
 
 impl Regions {
@@ -78,7 +84,50 @@ impl Regions {
                 hardness: outcrop.z,
             }
         });
-        Self { regions, block, relief_factor: cell_relief_factor(cells), tops: tops(elevation_m) }
+        let relief_factor = cell_relief_factor(cells);
+        Self { regions, block, relief_factor, tops: tops(elevation_m), held_grain_m: None }
+    }
+
+    /// With an earlier world's grain wherever an edit has not moved the ground. The grain follows
+    /// forms far wider than a stroke, and places every ridge.
+    pub(super) fn with_grain_of(self, earlier: &Self, moved_m: &Field<f32>) -> Self {
+        let grid = self.regions.grid();
+        let moved_m = resize(moved_m, grid);
+        let grain_m = Field::from_fn(grid, |region| {
+            let around_m =
+                grid.around(region).map(|other| moved_m[other]).iter().sum::<f32>() / 8.0;
+            let share = across(REGRAINING_M, 0.5 * (moved_m[region] + around_m));
+            lerp(earlier.regions[region].across_m, self.regions[region].across_m, share)
+        });
+        self.with_grain(grain_m)
+    }
+
+    fn with_grain(mut self, grain_m: Field<f32>) -> Self {
+        self.regions.iter_mut().zip(grain_m.iter()).for_each(|(region, &m)| region.across_m = m);
+        Self { held_grain_m: Some(grain_m), ..self }
+    }
+
+    pub(super) fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
+        self.held_grain_m.iter().for_each(|grain_m| sink.put::<f32>(GRAIN_LAYER, grain_m));
+    }
+
+    pub(super) fn restore(
+        recipe: &Recipe,
+        elevation_m: &Field<f32>,
+        source: &mut LayerSource,
+    ) -> Stored<Self> {
+        let regions = Self::new(recipe, elevation_m);
+        if !source.layers.contains_key(GRAIN_LAYER) {
+            return Ok(regions);
+        }
+        let grain_m = source.take_field(GRAIN_LAYER, regions.regions.grid())?;
+        Ok(regions.with_grain(grain_m))
+    }
+
+    /// What the heights give to the region that holds a cell.
+    pub(super) fn shape_at(&self, face: Face, cell: IVec2) -> [f32; 3] {
+        let region = self.corner(face, cell, cell / self.block);
+        [region.mean_m, region.deviation_m, region.across_m]
     }
 
     #[inline(always)]

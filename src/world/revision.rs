@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Regions, World};
-use crate::climate::Climate;
+use super::{Names, PastClimate, Regions, World};
+use crate::climate::{Climate, has_same_forcing};
 use crate::hydrology::Hydrology;
+use crate::sphere::Field;
 use crate::terrain::sculpt::Canvas;
 use crate::{Brush, Error, LatLon, Progress, Recipe, Result, Sculpting, Stroke};
+
+/// Of the time that a stroke takes.
+const SHAPING_SHARE: f32 = 0.2;
 
 /// How a world came from the one that was made.
 pub(super) struct Revision {
@@ -17,15 +21,15 @@ pub(super) struct Revision {
     pub sculpting: Sculpting,
     /// The base's terrain with the strokes on it, before the sea moved.
     pub canvas: Canvas,
-    /// Its climate and rivers are only stand-ins.
-    pub is_interim: bool,
 }
 
 impl World {
-    /// The same land with other strokes, another sea level, or other climate and water settings.
+    /// The same land with other strokes, another sea level, or other climate and water settings. To
+    /// undo a stroke, ask again without it. A recipe that would remake the land is refused.
     ///
-    /// The result depends only on the world as it was first made, the recipe and the sculpting, so
-    /// to undo a stroke, ask again without it. A recipe that would remake the land is refused.
+    /// The cells' heights depend only on the world as it was first made and on the sculpting. The
+    /// climate, the fine ground and the named places stay as this world has them, wherever the change
+    /// does not really reach.
     pub fn revised(
         &self,
         recipe: &Recipe,
@@ -36,7 +40,8 @@ impl World {
     }
 
     /// Like [`Self::revised`], but as soon as the land is shaped, `show_land` gets it with the old
-    /// climate and rough rivers. It is not called if the land is the same, or if all is undone.
+    /// climate and rough rivers, only to look at. It is not called if the land is the same, or if all
+    /// is undone.
     pub(crate) fn revised_in_steps(
         &self,
         recipe: &Recipe,
@@ -45,11 +50,6 @@ impl World {
         show_land: impl FnOnce(Self),
     ) -> Result<Self> {
         self.revise(recipe, sculpting, progress, Some(show_land))
-    }
-
-    /// Whether it is what `revised_in_steps` shows first, which is only for looking at.
-    pub(crate) fn is_interim(&self) -> bool {
-        self.revision.as_ref().is_some_and(|revision| revision.is_interim)
     }
 
     /// A stroke to time: a range of 1,000 km, running north from the middle of the greatest basin.
@@ -85,54 +85,112 @@ impl World {
             )));
         }
         sculpting.validate(recipe)?;
-        let is_asked_for = |world: &&Self| {
-            world.recipe == *recipe && world.sculpting() == sculpting && !world.is_interim()
-        };
-        if let Some(world) = [self.base(), self].into_iter().find(is_asked_for) {
-            return Ok(world.amended(&self.amendments));
+        if self.recipe == *recipe && self.sculpting() == sculpting {
+            return Ok(self.clone());
         }
         super::reserve_memory(recipe)?;
+        let mut world = self.clone();
+        if sculpting.is_empty() && self.base().recipe == *recipe {
+            world = self.base().amended(&self.amendments);
+        }
+        // Settings first, so that new land is shaped by the climate that it will have.
+        if world.recipe != *recipe {
+            world = world.with_settings(recipe, progress)?;
+        }
+        if world.sculpting() != sculpting {
+            world = world.with_sculpting(sculpting, progress, show_land)?;
+        }
+        progress.advance(1.0)?;
+        let names = Arc::new(Names::after_edit(self, &world));
+        Ok(Self { names, stage_cpu_s: Vec::new(), ..world })
+    }
 
-        progress.begin("Shaping the land", 0.0..0.2)?;
+    /// What another recipe for the same land would have made.
+    pub(crate) fn remade(&self, recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        recipe.validate()?;
+        let mut world = Self { recipe: recipe.clone(), past_climate: None, ..self.base().clone() };
+        progress.begin("Running the seasons", 0.0..0.45)?;
+        world.climate = Climate::simulate(recipe, &world.terrain, progress)?.into();
+        progress.begin("Draining the land", 0.45..1.0)?;
+        world.hydrology = world.drained(progress)?.into();
+        Ok(world)
+    }
+
+    fn with_settings(&self, recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        let mut world = Self { recipe: recipe.clone(), ..self.clone() };
+        if !has_same_forcing(recipe, &self.recipe) {
+            progress.begin("Running the seasons", 0.0..0.45)?;
+            world.past_climate.get_or_insert_with(|| PastClimate::of(self).into());
+            world.climate = Climate::simulate(recipe, &self.terrain, progress)?.into();
+        }
+        progress.begin("Draining the land", 0.45..1.0)?;
+        world.hydrology = world.drained(progress)?.into();
+        world.revision.get_or_insert_with(|| {
+            let canvas = Canvas::new(self.terrain.clone());
+            Revision { base: self.clone(), sculpting: Sculpting::default(), canvas }.into()
+        });
+        Ok(world)
+    }
+
+    fn with_sculpting(
+        &self,
+        sculpting: &Sculpting,
+        progress: &Progress,
+        show_land: Option<impl FnOnce(Self)>,
+    ) -> Result<Self> {
+        let recipe = &self.recipe;
         let canvas = self.canvas_with(&sculpting.strokes, progress)?;
         let terrain = canvas.flooded(sculpting.sea_level_m as f32, recipe);
-        let regions = Arc::new(Regions::new(recipe, &terrain.elevation_m));
-        let world_of = |climate: Arc<Climate>, hydrology: Hydrology, is_interim: bool| {
-            let (base, sculpting) = (self.base().clone(), sculpting.clone());
-            Self {
-                recipe: recipe.clone(),
-                grid: self.grid.clone(),
-                terrain: terrain.clone(),
-                regions: regions.clone(),
-                climate,
-                hydrology: hydrology.into(),
-                generator_version: self.generator_version,
-                notes: self.notes.clone(),
-                stage_cpu_s: Vec::new(),
-                names: self.names.handed_down(),
-                amendments: self.amendments.clone(),
-                revision: Some(
-                    Revision { base, sculpting, canvas: canvas.clone(), is_interim }.into(),
-                ),
-            }
+        // The sea's level moves no ground.
+        let unflooded =
+            self.revision.as_ref().map_or(&self.terrain, |before| &before.canvas.terrain);
+        let moved_m = Field::from_fn(&self.grid, |cell| {
+            (canvas.terrain.elevation_m[cell] - unflooded.elevation_m[cell]).abs()
+        });
+        let regions =
+            Regions::new(recipe, &terrain.elevation_m).with_grain_of(&self.regions, &moved_m);
+        let revision = Revision { base: self.base().clone(), sculpting: sculpting.clone(), canvas };
+        let mut world = Self {
+            terrain,
+            regions: regions.into(),
+            revision: Some(revision.into()),
+            ..self.clone()
         };
         if let Some(show_land) = show_land
-            && self.terrain.elevation_m[..] != terrain.elevation_m[..]
+            && self.terrain.elevation_m[..] != world.terrain.elevation_m[..]
         {
-            let rivers = self.hydrology.patched(&self.terrain, &terrain);
-            show_land(world_of(self.climate.clone(), rivers, true));
+            let hydrology = self.hydrology.patched(&self.terrain, &world.terrain).into();
+            let names = Names::inheriting(self.names.provenance.latest()).into();
+            show_land(Self { hydrology, names, ..world.clone() });
         }
 
         progress.begin("Running the seasons", 0.2..0.55)?;
-        let climate = Climate::simulate(recipe, &terrain, progress)?;
+        world.climate =
+            self.climate.after_edit(recipe, &self.terrain, &world.terrain, progress)?.into();
+        if let Some(past) = &mut world.past_climate {
+            Arc::make_mut(past).renew_weather(&self.climate, &world.climate, |cell| moved_m[cell]);
+        }
         progress.begin("Draining the land", 0.55..1.0)?;
-        let hydrology = Hydrology::drain(recipe, &terrain, &climate, progress)?;
-        progress.advance(1.0)?;
-        Ok(world_of(climate.into(), hydrology, false))
+        world.hydrology = world.drained(progress)?.into();
+        if let Some(past) = &mut world.past_climate {
+            Arc::make_mut(past)
+                .renew_rivers(&self.hydrology.discharge_m3s, &world.hydrology.discharge_m3s);
+        }
+        Ok(world)
+    }
+
+    fn drained(&self, progress: &Progress) -> Result<Hydrology> {
+        Hydrology::drain(
+            &self.recipe,
+            &self.terrain,
+            &self.climate,
+            self.formative_normals(),
+            progress,
+        )
     }
 
     /// Goes back to the last stroke that this world shares with those asked for, and on from there.
-    fn canvas_with(&self, strokes: &[Stroke], progress: &Progress) -> Result<Canvas> {
+    pub(super) fn canvas_with(&self, strokes: &[Stroke], progress: &Progress) -> Result<Canvas> {
         let ours = &self.sculpting().strokes;
         let shared = ours.iter().zip(strokes).take_while(|(ours, asked)| ours == asked).count();
         let kept = (self.revision.as_ref().filter(|_| shared > 0))
@@ -141,9 +199,10 @@ impl World {
             Some(canvas) => (canvas, &strokes[shared..]),
             None => (Canvas::new(self.base().terrain.clone()), strokes),
         };
+        let share = |done: usize| SHAPING_SHARE * done as f32 / rest.len() as f32;
         for (done, stroke) in rest.iter().enumerate() {
-            progress.advance(done as f32 / rest.len() as f32)?;
-            canvas.draw(stroke, &self.recipe)?;
+            progress.begin("Shaping the land", share(done)..share(done + 1))?;
+            canvas.draw(stroke, &self.recipe, progress)?;
         }
         Ok(canvas)
     }

@@ -4,6 +4,7 @@ mod commands;
 mod engine_exports;
 mod gis_exports;
 mod importing;
+mod keeping;
 mod layout;
 mod library;
 mod maps;

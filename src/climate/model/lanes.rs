@@ -98,31 +98,31 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn hypot(self, other: impl Into<Self>) -> Self {
+    pub fn magnitude(self, other: impl Into<Self>) -> Self {
         (self.squared() + other.into().squared()).sqrt()
     }
 
     #[inline(always)]
-    pub fn exp(self) -> Self {
+    pub fn quick_exp(self) -> Self {
         self.map(exp)
     }
 
     /// A bell of height 1 about zero.
     #[inline(always)]
     pub fn bell(self) -> Self {
-        (-self.squared()).exp()
+        (-self.squared()).quick_exp()
     }
 
     /// Rises from 0 to 1 about zero.
     #[inline(always)]
     pub fn logistic(self) -> Self {
-        1.0 / (1.0 + (-self).exp())
+        1.0 / (1.0 + (-self).quick_exp())
     }
 
     /// Unchanged near zero, and never beyond `limit` either way.
     #[inline(always)]
     pub fn limited(self, limit: f32) -> Self {
-        self * limit / self.hypot(limit)
+        self * limit / self.magnitude(limit)
     }
 }
 

@@ -31,6 +31,7 @@ const LAND_DRAG: f32 = 0.4;
 const FLANK_MM: f32 = 2.5;
 const EARTH_RADIUS_KM: f32 = 6371.0;
 
+#[derive(PartialEq)]
 pub(crate) struct Planet {
     pub radius_km: f32,
     pub tilt_deg: f32,
@@ -157,7 +158,7 @@ impl<'a> Setup<'a> {
     /// The share of the air that gets over each cell's crests.
     #[inline(always)]
     fn openness(&self, blocking_per_km: f32) -> Map {
-        Map::from_fn(|cell| (-blocking_per_km * self.barrier_km[cell]).exp())
+        Map::from_fn(|cell| (-blocking_per_km * self.barrier_km[cell]).quick_exp())
     }
 }
 

@@ -156,7 +156,7 @@ fn read(raster: &[f32], x: f32, y: f32) -> f32 {
 fn rain_headings(wind: &Flow, rain: &Map) -> Vec<[f32; 2]> {
     let heading = |cell: Cell| {
         let (east, north, rain) = (wind.east[cell], wind.north[cell], rain[cell] + 1e-3);
-        let weight = rain / (east.hypot(north).hypot(STEADY_WIND_M_S) * rain.annual_mean());
+        let weight = rain / (east.magnitude(north).magnitude(STEADY_WIND_M_S) * rain.annual_mean());
         [(east * weight).annual_mean(), (north * weight).annual_mean()]
     };
     Cell::all().map(heading).collect()

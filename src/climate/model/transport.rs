@@ -45,7 +45,7 @@ pub(super) fn transport(
     let exchange = |flow: &Map, mixing: &Map, from: Cell, to: Cell, apart_mm: f32| {
         let open = openness.map_or(Lanes::all(1.0), |map| map[from].min(map[to]));
         let half_flow = (flow[from] + flow[to]) * 0.25;
-        let both_ways = half_flow.hypot((mixing[from] + mixing[to]) * (0.5 / apart_mm) * open);
+        let both_ways = half_flow.magnitude((mixing[from] + mixing[to]) * (0.5 / apart_mm) * open);
         (both_ways + half_flow, both_ways - half_flow)
     };
     let [mut west, mut east, mut south, mut north, mut centre] =

@@ -41,7 +41,7 @@ impl Sky {
     #[inline(always)]
     fn rain(&self, cell: Cell, vapour_mm: Lanes) -> (Lanes, Lanes) {
         let humidity = (vapour_mm / self.capacity_mm[cell]).max(0.0).min(SOAKED);
-        let rate = (RAIN_STEEPNESS * (humidity - 0.7) + self.lift[cell]).exp();
+        let rate = (RAIN_STEEPNESS * (humidity - 0.7) + self.lift[cell]).quick_exp();
         (vapour_mm.max(0.0) * rate, rate * (1.0 + RAIN_STEEPNESS * humidity))
     }
 }
@@ -74,7 +74,7 @@ pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut Stat
         recycled = Map::from_fn(|cell| {
             let soil = sky.rain(cell, vapour_mm[cell]).0.lagged();
             let thirst = sky.thirst_mm_day[cell] / planet.wetness.max(1e-6);
-            land[cell] * soil * thirst / soil.hypot(thirst)
+            land[cell] * soil * thirst / soil.magnitude(thirst)
         });
         transport.relax(vapour_mm, SWEEPS, |cell, vapour_mm| {
             let (rain, growth) = sky.rain(cell, vapour_mm);
@@ -87,7 +87,7 @@ pub(super) fn rain(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &mut Stat
     }
     // Storms lift some vapour over the ranges and the cold air, and drop it all along their track.
     let rain = Map::from_fn(|cell| sky.rain(cell, vapour_mm[cell]).0 * planet.wetness);
-    let rising = Map::from_fn(|cell| sky.lift[cell].limited(5.0).exp());
+    let rising = Map::from_fn(|cell| sky.lift[cell].limited(5.0).quick_exp());
     let (track_rain, track_rising) = (rain.zonal_means(), rising.zonal_means());
     state.rain_mm_day = Map::from_fn(|cell| {
         let (row, storms) = (cell.row, winds.storms[cell.row].squared().min(1.5));
@@ -106,7 +106,8 @@ fn sky(setup: &Setup, zonal: &Zonal, winds: &Winds, state: &State) -> Sky {
     let saturation = |celsius: &Map, at_25_c: f32| {
         let offset_k = 25.0 + (1.0 - WARMTH_SHARE) * setup.planet.warming_k();
         Map::from_fn(|cell| {
-            at_25_c * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).exp()
+            at_25_c
+                * (SATURATION_PER_K * (celsius[cell] - offset_k).min(15.0).max(-70.0)).quick_exp()
         })
     };
     Sky {

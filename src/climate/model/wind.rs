@@ -103,11 +103,11 @@ fn thermal_equator(setup: &Setup, zonal: &Zonal) -> (Lanes, Vec<Lanes>) {
     for row in 0..ROWS {
         let latitude_deg = mesh.latitude_deg[row];
         let tropical = mesh.cos[row] * Lanes::all(latitude_deg / 35.0).bell();
-        let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).exp();
+        let weight = tropical * (0.35 * (zonal.air_c[row] - equator_c).limited(15.0)).quick_exp();
         zonal_sum = (zonal_sum.0 + weight * latitude_deg, zonal_sum.1 + weight);
         let pull = k.trough_pull * zonal.sunlight_w_m2[row].seasonal().limited(150.0);
         for column in columns() {
-            let weight = weight * (pull * setup.continental[Cell { row, column }]).exp();
+            let weight = weight * (pull * setup.continental[Cell { row, column }]).quick_exp();
             sums[column] = (sums[column].0 + weight * latitude_deg, sums[column].1 + weight);
         }
     }

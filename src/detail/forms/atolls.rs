@@ -35,7 +35,7 @@ pub(super) struct Atoll {
 
 impl Atoll {
     pub fn on(scale: &Scale, summit: &Summit) -> Option<Self> {
-        let is_warm = scale.world.climate.mean_temperature_c[summit.cell] > REEF_FROM_C;
+        let is_warm = scale.world.formative_normals().mean_temperature_c[summit.cell] > REEF_FROM_C;
         let draw = |purpose: u32| hash1(summit.hash, purpose);
         let along = DVec3::from([1, 2, 3].map(|axis| f64::from(signed(draw(axis)))));
         (is_warm && summit.height_m < LAGOON_M).then(|| Self {

@@ -39,7 +39,7 @@ const OFF_THE_BED_M: [f32; 2] = [8.0, 20.0];
 /// Whether the river that leaves a cell is braided.
 pub(in crate::detail) fn is_braided(world: &World, cell: usize) -> bool {
     let water = &world.hydrology;
-    let discharge_m3s = water.discharge_m3s[cell];
+    let discharge_m3s = world.formative_m3s(cell);
     if discharge_m3s < LEAST_DISCHARGE_M3S || water.lakes.id[cell] != 0 {
         return false;
     }
@@ -47,7 +47,7 @@ pub(in crate::detail) fn is_braided(world: &World, cell: usize) -> bool {
     let gradient = (water.river_height_m[cell] - next_m.max(0.0)) / world.grid.spacing_m() as f32;
     let least = || THRESHOLD_GRADIENT * libm::powf(BANKFULL * discharge_m3s, THRESHOLD_EXPONENT);
     let by_flow =
-        |a: &usize, b: &usize| water.discharge_m3s[*a].total_cmp(&water.discharge_m3s[*b]);
+        |a: &usize, b: &usize| world.formative_m3s(*a).total_cmp(&world.formative_m3s(*b));
     let upstream =
         std::iter::successors(Some(cell), |&at| water.network.donors(at).max_by(by_flow));
     gradient < STEEPEST_GRADIENT
@@ -60,7 +60,7 @@ pub(in crate::detail) fn is_braided(world: &World, cell: usize) -> bool {
 pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Course> {
     let braided = window.reaches.iter().filter(|reach| reach.is_braided && reach.lake == 0);
     let courses = braided.filter_map(|reach| {
-        let reach_m = MARGIN * BED * channel_half_width_m(reach.discharge_m3s);
+        let reach_m = MARGIN * BED * channel_half_width_m(reach.formative_m3s);
         let widest_m = 4.0 * BORN_AT_SAMPLES * scale.spacing_m;
         is_due(scale, reach_m, BORN_AT_SAMPLES)
             .then(|| Course::new(scale, reach, reach_m.min(widest_m)))

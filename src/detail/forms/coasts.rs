@@ -123,7 +123,7 @@ fn survey(world: &World, key: u32, place: DVec3) -> Vec4 {
         let toward = (grid.direction(cell) - place) * per_radian;
         let near = (1.0 - toward.length_squared()).max(0.0);
         let height_m = f64::from(world.terrain.elevation_m[cell]);
-        let warmth_c = f64::from(world.climate.mean_temperature_c[cell]);
+        let warmth_c = f64::from(world.formative_normals().mean_temperature_c[cell]);
         sums += DVec3::new(1.0, height_m, warmth_c) * (near * near * near);
         weight_rise += toward * (6.0 * near * near);
         height_rise += toward * (6.0 * near * near * height_m);

@@ -49,7 +49,8 @@ impl Crater {
         }
         let within = DVec2::new(draw(1).into(), draw(2).into());
         let chart = (square.as_dvec2() + within) / f64::from(1u32 << level);
-        let rain_mm = world.climate.annual_rain_mm[world.grid.cell_holding(face, chart)];
+        let rain_mm =
+            world.formative_normals().annual_rain_mm[world.grid.cell_holding(face, chart)];
         let radius_m = lerp(RADIUS[0], RADIUS[1], draw(3) * draw(3))
             * world.grid.level_spacing_m(level) as f32;
         (draw(0) * (1.0 + rain_mm / HALVING_RAIN_MM) < chance).then(|| Self {

@@ -53,8 +53,8 @@ impl AsRef<Site> for Bend {
 
 pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Bend> {
     let meanders = window.reaches.iter().filter(|reach| {
-        reach.discharge_m3s >= LEAST_DISCHARGE_M3S
-            && is_due(scale, channel_half_width_m(reach.discharge_m3s), BORN_AT_SAMPLES)
+        reach.formative_m3s >= LEAST_DISCHARGE_M3S
+            && is_due(scale, channel_half_width_m(reach.formative_m3s), BORN_AT_SAMPLES)
             && (reach.lake == 0 && !reach.is_braided && reach.to.floor_m > 0.5)
             && gradient(scale, reach) < STEEPEST_GRADIENT
     });
@@ -63,9 +63,9 @@ pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Bend> {
 
 impl Bend {
     fn beside(scale: &Scale, reach: &Reach) -> Option<Self> {
-        let hash = hash1(reach.from.place.hash(), reach.to.place.hash());
+        let hash = hash1(reach.from.key, reach.to.key);
         let draw = |purpose: u32| unit(hash1(hash, purpose));
-        let half_width_m = channel_half_width_m(reach.discharge_m3s).min(scale.spacing_m);
+        let half_width_m = channel_half_width_m(reach.formative_m3s).min(scale.spacing_m);
         let radius_m = half_width_m * lerp(RADIUS[0], RADIUS[1], draw(0));
         let away_m = (half_width_m * lerp(FROM_RIVER[0], FROM_RIVER[1], draw(1)))
             .min(reach.plain_half_width_m() - 0.5 * radius_m);

@@ -68,15 +68,14 @@ impl AsRef<Site> for Basin {
 
 impl Basin {
     fn on(scale: &Scale, reach: &Reach, chance: f32) -> Option<Self> {
-        let is_stream = reach.lake == 0 && (1e-9..GREATEST_M3S).contains(&reach.discharge_m3s);
+        let is_stream = reach.lake == 0 && (1e-9..GREATEST_M3S).contains(&reach.formative_m3s);
         if reach.country.glaciation == 0.0 || !is_stream || reach.from.floor_m < 4.0 {
             return None;
         }
-        let (centre, hash) =
-            (reach.from.place.direction, hash1(reach.from.place.hash(), scale.key));
+        let (centre, hash) = (reach.from.place.direction, hash1(reach.from.key, scale.key));
         let [dry, wet] = RUNOFF_M3S_PER_KM2;
         let favour = reach.country.glaciation
-            * ramp(dry, wet, reach.country.runoff_m3s_per_km2)
+            * ramp(dry, wet, reach.country.formative_m3s_per_km2)
             * ramp(GRADIENTS[0], GRADIENTS[1], gradient(scale, reach));
         if unit(hash) >= chance * favour {
             return None;

@@ -31,7 +31,7 @@ const SHOWN_M: [f32; 2] = [500.0, 200.0];
 
 pub(super) fn born(scale: &Scale, window: &Window) -> Vec<Course> {
     let rivers = window.reaches.iter().filter(|reach| {
-        reach.discharge_m3s >= LEAST_DISCHARGE_M3S && reach.lake == 0 && !reach.in_delta
+        reach.formative_m3s >= LEAST_DISCHARGE_M3S && reach.lake == 0 && !reach.in_delta
     });
     let courses = rivers.filter_map(|reach| {
         let half_width_m = WIDTH * reach.plain_half_width_m();

@@ -178,8 +178,8 @@ fn clearance_m(scale: &Scale, summit: &Summit) -> f32 {
     let (grid, water) = (&scale.world.grid, &scale.world.hydrology);
     let around = grid.neighbours(summit.cell).flat_map(|cell| grid.neighbours(cell));
     let is_large_lake = |cell: usize| water.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
-    let kept =
-        around.filter(|&cell| is_large_lake(cell) || water.discharge_m3s[cell] > GREAT_RIVER_M3S);
+    let kept = around
+        .filter(|&cell| is_large_lake(cell) || scale.world.formative_m3s(cell) > GREAT_RIVER_M3S);
     let away_m =
         |cell: usize| water.junctions.place(cell).distance(summit.centre) * grid.radius_m();
     kept.map(|cell| (away_m(cell) - 0.4 * grid.spacing_m()) as f32).fold(f32::MAX, f32::min)

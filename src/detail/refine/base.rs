@@ -25,8 +25,8 @@ pub(super) fn from_cells(scale: &Scale, patch: Patch, landscape: &Arc<Landscape>
     sheet.ground_m = at_corners(&world.terrain.elevation_m, &patch);
     sheet.rock_m = sheet.ground_m.clone();
     sheet.ruggedness = at_corners(&world.hydrology.relief_m, &patch);
-    let rain_mm = at_corners(&world.climate.annual_rain_mm, &patch);
-    let mean_c = at_corners(&world.climate.mean_temperature_c, &patch);
+    let rain_mm = at_corners(world.formative_normals().annual_rain_mm, &patch);
+    let mean_c = at_corners(world.formative_normals().mean_temperature_c, &patch);
     let per_relief_m = 1.0 / (VALLEY_SIDE_M * cell_relief_factor(&world.grid));
     let (directions, mut columns) = (patch.direction_batches(), Vec::new());
     let sand_seas_a_radian = world.grid.radius_m() / SAND_SEA_M;

@@ -35,7 +35,7 @@ pub(super) fn cut(
         return;
     }
     let is_drawn =
-        |reach: &&Reach| reach.discharge_m3s >= scale.least_drawn_m3s() && reach.lake == 0;
+        |reach: &&Reach| reach.formative_m3s >= scale.least_drawn_m3s() && reach.lake == 0;
     let mut runs = Runs::default();
     for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);

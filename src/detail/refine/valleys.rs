@@ -97,12 +97,12 @@ pub(super) fn seat_rivers(scale: &Scale, sheet: &mut Sheet, reaches: &[Reach]) {
     const LOWEST_CUT_M: [f32; 2] = [2.0, 5.0];
     let least_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { LEAST_CUT_M } else { 0.0 };
     let (least_m3s, unseated_m) = (scale.least_drawn_m3s(), sheet.ground_m.clone());
-    let is_drawn = |reach: &&Reach| reach.discharge_m3s >= least_m3s && reach.lake == 0;
+    let is_drawn = |reach: &&Reach| reach.formative_m3s >= least_m3s && reach.lake == 0;
     let mut runs = Runs::default();
     for reach in reaches.iter().filter(is_drawn) {
         let (from, to) = (&reach.from, &reach.to);
         let Some(segment) = Segment::new(&sheet.patch, &from.place, &to.place) else { continue };
-        let half_width = channel_half_width_m(reach.discharge_m3s) / scale.spacing_m;
+        let half_width = channel_half_width_m(reach.formative_m3s) / scale.spacing_m;
         let bed = if half_width <= WIDEST_SHAPE { 0.3 + half_width } else { 0.0 };
         let (from_m, to_m) = (from.floor_m, to.floor_m);
         let (unseated_m, mut ground_m) = (unseated_m.lanes(), sheet.ground_m.lanes_mut());

@@ -79,13 +79,13 @@ impl Profile {
             false => floor_m,
         };
         let floor = at_least(floor_m, FJORD_FLOOR_M * drowned) * per_m;
-        let is_drawn = reach.discharge_m3s >= scale.least_drawn_m3s() || to.floor_m < 0.0;
-        let bank_m = LEAST_BANK_M + BANK_RISE_M * reach.discharge_m3s.sqrt().sqrt();
+        let is_drawn = reach.formative_m3s >= scale.least_drawn_m3s() || to.floor_m < 0.0;
+        let bank_m = LEAST_BANK_M + BANK_RISE_M * reach.formative_m3s.sqrt().sqrt();
         let age = at_most(scale.spacing_m / section.birth_spacing_m, 1.0);
         let faint = lerp(1.0, FAINT_NOTCH, ramp(800.0, 4000.0, scale.spacing_m));
         Self {
-            channel: channel_half_width_m(reach.discharge_m3s) * per_m,
-            bank_m: bank_m * ramp(0.0, 0.01, reach.discharge_m3s) * ramp(0.0, 3.0, to.floor_m),
+            channel: channel_half_width_m(reach.formative_m3s) * per_m,
+            bank_m: bank_m * ramp(0.0, 0.01, reach.formative_m3s) * ramp(0.0, 3.0, to.floor_m),
             floor,
             rounding: section.rounding_m * per_m + 0.15 * floor,
             rise_m: at_least(section.wall_slope * scale.spacing_m, OVER_GRADIENT * fall_m),

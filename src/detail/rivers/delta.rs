@@ -26,28 +26,33 @@ const ARM_SPREAD_RADIANS: f64 = 0.78;
 pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Option<Vec<Reach>> {
     let (grid, apex) = (&world.grid, mouth.from);
     let is_placid = (0.01..HIGHEST_APEX_M).contains(&apex.floor_m) && apex.spread_m == 0.0;
-    if mouth.discharge_m3s < LEAST_DISCHARGE_M3S || !is_placid || !runs_over_land(world, cell) {
+    if mouth.formative_m3s < LEAST_DISCHARGE_M3S || !is_placid || !runs_over_land(world, cell) {
         return None;
     }
     let origin = apex.place.direction;
     let at_sea = grid.neighbours(cell).filter(|&other| world.hydrology.network.is_sea(other));
     let seaward = at_sea.map(|other| grid.direction(other) - origin).sum::<DVec3>();
     let seaward = seaward.reject_from_normalized(origin).try_normalize()?;
-    let length_m = 6000.0 * f64::from(mouth.discharge_m3s).sqrt().sqrt() + 10_000.0;
+    let length_m = 6000.0 * f64::from(mouth.formative_m3s).sqrt().sqrt() + 10_000.0;
     let length = length_m.min(LONGEST_CELLS * grid.spacing_m()) / grid.radius_m();
 
-    let draw = |purpose: u32| hash1(apex.place.hash(), purpose);
-    let point = |angle: f64, share: f32, floor_m: f32| {
+    let draw = |purpose: u32| hash1(apex.key, purpose);
+    let point = |key: u32, angle: f64, share: f32, floor_m: f32| {
         let (sin, cos) = libm::sincos(angle);
         let heading = seaward * cos + origin.cross(seaward) * sin;
         let place = Place::new((origin + heading * (length * f64::from(share))).normalize());
         // The land is broad where the arms fork, and narrows to nothing at their mouths.
         let spread_m = if floor_m > 0.0 { (0.2 * length * grid.radius_m()) as f32 } else { 0.0 };
-        Vertex { spread_m, ..Vertex::new(place, heading.as_vec3(), floor_m) }
+        Vertex { spread_m, ..Vertex::new(place, key, heading.as_vec3(), floor_m) }
     };
     let outfall = |tip: &Vertex| {
         let step = tip.heading.as_dvec3() * (OUTFALL_CELLS * grid.spacing_m() / grid.radius_m());
-        Vertex::new(Place::new((tip.place.direction + step).normalize()), tip.heading, OUTFALL_M)
+        Vertex::new(
+            Place::new((tip.place.direction + step).normalize()),
+            hash1(tip.key, 1),
+            tip.heading,
+            OUTFALL_M,
+        )
     };
     let is_shallow_sea = |tip: &Vertex| {
         let height_m = |at: &Vertex| smoothed_m(&world.terrain.elevation_m, at.place.direction);
@@ -59,10 +64,16 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
     for arm in 0..ARMS {
         let angle =
             (f64::from(arm) - 1.0 + 0.25 * f64::from(signed(draw(arm)))) * ARM_SPREAD_RADIANS;
-        let fork = point(angle, 0.3 + 0.25 * unit(draw(10 + arm)), apex.floor_m.min(1.0));
+        let fork =
+            point(draw(30 + arm), angle, 0.3 + 0.25 * unit(draw(10 + arm)), apex.floor_m.min(1.0));
         let tip = |side: u32| {
             let angle = angle + (f64::from(side) - 0.5) * 0.5 * ARM_SPREAD_RADIANS;
-            point(angle, 0.62 + 0.38 * unit(draw(20 + 2 * arm + side)), 0.0)
+            point(
+                draw(40 + 2 * arm + side),
+                angle,
+                0.62 + 0.38 * unit(draw(20 + 2 * arm + side)),
+                0.0,
+            )
         };
         let tips: Vec<Vertex> = (0..2).map(tip).filter(is_shallow_sea).collect();
         mouths += tips.len();
@@ -71,8 +82,17 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
         pieces.extend(tips.into_iter().flat_map(|tip| [(fork, tip, 1), (tip, outfall(&tip), 1)]));
     }
     let reach = |(from, to, fed): (Vertex, Vertex, usize)| {
-        let discharge_m3s = mouth.discharge_m3s * fed as f32 / mouths as f32;
-        Reach { from, to, discharge_m3s, in_delta: to.floor_m >= 0.0, is_braided: false, ..*mouth }
+        let share = |m3s: f32| m3s * fed as f32 / mouths as f32;
+        Reach {
+            from,
+            to,
+            discharge_m3s: share(mouth.discharge_m3s),
+            formative_m3s: share(mouth.formative_m3s),
+            in_delta: to.floor_m >= 0.0,
+            is_braided: false,
+            is_anchored: false,
+            ..*mouth
+        }
     };
     (mouths >= 3).then(|| pieces.into_iter().map(reach).collect())
 }
@@ -82,7 +102,7 @@ pub(super) fn distributaries(world: &World, mouth: &Reach, cell: usize) -> Optio
 fn runs_over_land(world: &World, cell: usize) -> bool {
     let (water, elevation_m) = (&world.hydrology, &world.terrain.elevation_m);
     let by_flow =
-        |a: &usize, b: &usize| water.discharge_m3s[*a].total_cmp(&water.discharge_m3s[*b]);
+        |a: &usize, b: &usize| world.formative_m3s(*a).total_cmp(&world.formative_m3s(*b));
     let upstream =
         std::iter::successors(Some(cell), |&at| water.network.donors(at).max_by(by_flow));
     let is_dry = |at: usize| {

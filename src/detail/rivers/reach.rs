@@ -8,9 +8,11 @@ use crate::World;
 use crate::base::hash::{hash1, signed, smooth_noise, unit};
 use crate::base::math::{lerp, smoothstep};
 use crate::base::simd::{apply, vectorised};
+use crate::climate::Normals;
 use crate::detail::channel_half_width_m;
 use crate::hydrology::{annual_runoff_m3s_per_km2, glaciation, relief_m};
 use crate::sphere::Place;
+use crate::world::formative_flow;
 
 /// A reach becomes one whole bend to and fro once it is shorter than this many half-widths.
 const MEANDER_HALF_WIDTHS: f32 = 44.0;
@@ -32,6 +34,9 @@ pub(in crate::detail) fn least_drawn_m3s(spacing_m: f32) -> f32 {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::detail) struct Vertex {
     pub place: Place,
+    /// What its chances are drawn from. It follows from the vertex's forebears and not from its place,
+    /// which the climate may nudge.
+    pub key: u32,
     /// The unit direction of flow.
     pub heading: Vec3,
     /// The valley's floor. It is also the water's surface, unless it lies under a lake or the sea.
@@ -62,8 +67,16 @@ impl Bud {
 }
 
 impl Vertex {
-    pub fn new(place: Place, heading: Vec3, floor_m: f32) -> Self {
-        Self { place, heading, floor_m, spread_m: 0.0, depth_m: DEEPEST_VALLEY_M, bud: Bud::Closed }
+    pub fn new(place: Place, key: u32, heading: Vec3, floor_m: f32) -> Self {
+        Self {
+            place,
+            key,
+            heading,
+            floor_m,
+            spread_m: 0.0,
+            depth_m: DEEPEST_VALLEY_M,
+            bud: Bud::Closed,
+        }
     }
 
     fn turned(self, radians: f32) -> Self {
@@ -79,16 +92,25 @@ pub(in crate::detail) struct Country {
     pub relief_m: f32,
     pub glaciation: f32,
     pub runoff_m3s_per_km2: f32,
+    /// The runoff that its valleys fit.
+    pub formative_m3s_per_km2: f32,
 }
 
 impl Country {
     pub fn of(world: &World, cell: usize) -> Self {
-        let (rain_mm, mean_c) =
-            (world.climate.annual_rain_mm[cell], world.climate.mean_temperature_c[cell]);
+        let runoff = |normals: Normals| {
+            annual_runoff_m3s_per_km2(
+                normals.annual_rain_mm[cell],
+                normals.mean_temperature_c[cell],
+            )
+        };
+        let formative = world.formative_normals();
+        let runoff_m3s_per_km2 = runoff(world.climate.normals());
         Self {
             relief_m: relief_m(world.terrain.roughness[cell]),
-            glaciation: glaciation(&world.recipe, mean_c),
-            runoff_m3s_per_km2: annual_runoff_m3s_per_km2(rain_mm, mean_c),
+            glaciation: glaciation(&world.recipe, formative.mean_temperature_c[cell]),
+            runoff_m3s_per_km2,
+            formative_m3s_per_km2: formative_flow(runoff(formative), runoff_m3s_per_km2),
         }
     }
 }
@@ -98,6 +120,8 @@ pub(in crate::detail) struct Reach {
     pub from: Vertex,
     pub to: Vertex,
     pub discharge_m3s: f32,
+    /// The flow that its valley and its bends fit, which a new climate leaves alone.
+    pub formative_m3s: f32,
     pub basin_km2: f32,
     /// The level of the lake or sea that it runs into; its water stands no lower.
     pub base_level_m: f32,
@@ -110,6 +134,10 @@ pub(in crate::detail) struct Reach {
     pub in_delta: bool,
     pub has_meandered: bool,
     pub is_braided: bool,
+    /// Whether its ends and their headings follow from the world's network alone.
+    pub is_anchored: bool,
+    /// The same all along a stream: which side of it the tributaries of new vertices take.
+    pub bank_key: u32,
 }
 
 impl Reach {
@@ -118,6 +146,7 @@ impl Reach {
             from,
             to,
             discharge_m3s: 0.0,
+            formative_m3s: 0.0,
             basin_km2: 0.0,
             base_level_m: 0.0,
             lake: 0,
@@ -127,6 +156,8 @@ impl Reach {
             in_delta: false,
             has_meandered: false,
             is_braided: false,
+            is_anchored: false,
+            bank_key: from.key,
         }
     }
 
@@ -139,7 +170,7 @@ impl Reach {
     }
 
     pub fn plain_half_width_m(&self) -> f32 {
-        let root = self.discharge_m3s.sqrt();
+        let root = self.formative_m3s.sqrt();
         let by_river = 330.0 * root / (1.0 + 0.55 * root.sqrt()) * (0.1 + 0.9 * self.openness());
         // Ice leaves a flat floor, far wider than the stream that now runs on it.
         let by_ice = 420.0 * self.country.glaciation * smoothstep(20.0, 900.0, self.basin_km2);
@@ -166,9 +197,9 @@ impl Reach {
 
     #[inline(always)]
     fn halves(&self, radius_m: f64) -> [Self; 2] {
-        let hash = hash1(self.from.place.hash(), self.to.place.hash());
+        let hash = hash1(self.from.key, self.to.key);
         let length_m = (self.chord().length() * radius_m) as f32;
-        let half_widths = length_m / channel_half_width_m(self.discharge_m3s).max(1.0);
+        let half_widths = length_m / channel_half_width_m(self.formative_m3s).max(1.0);
         let wander = if self.has_meandered { 0.45 * WANDER } else { WANDER };
         let wander = wander * smoothstep(4.0, 16.0, half_widths) * signed(hash);
         let [mut upper, mut lower] = self.cut(0.5, wander);
@@ -178,16 +209,21 @@ impl Reach {
 
         if !self.has_meandered && half_widths < MEANDER_HALF_WIDTHS && self.lake == 0 {
             // Calm and wild stretches alternate, and no two bends are alike.
-            let stretch_m = 130.0 * f64::from(channel_half_width_m(self.discharge_m3s));
+            let stretch_m = 130.0 * f64::from(channel_half_width_m(self.formative_m3s));
             let mood = smooth_noise(0, upper.to.place.direction * (radius_m / stretch_m)).x;
             let strength =
                 self.openness() * (1.1 + 1.1 * mood).max(0.1) * smoothstep(3.0, 14.0, half_widths);
-            let swing =
-                |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.place.hash()))).min(1.9);
+            let swing = |vertex: &Vertex| (strength * (0.45 + 1.3 * unit(vertex.key))).min(1.9);
             upper.from = upper.from.turned(swing(&upper.from));
             upper.to = upper.to.turned(-swing(&upper.to));
             lower.to = lower.to.turned(swing(&lower.to));
             (upper.has_meandered, lower.has_meandered) = (true, true);
+        }
+        // Nothing has moved an anchored vertex, so its place is as good a key as its forebears'.
+        if self.is_anchored && half_widths >= MEANDER_HALF_WIDTHS {
+            upper.to.key = upper.to.place.hash();
+        } else {
+            (upper.is_anchored, lower.is_anchored) = (false, false);
         }
         lower.from = upper.to;
         [upper, lower]
@@ -213,6 +249,7 @@ impl Reach {
             + arriving * (t * (3.0 * t - 2.0));
         let middle = Vertex {
             place: Place::new((from.place.direction + step.as_dvec3()).normalize()),
+            key: hash1(!from.key, to.key),
             heading: (velocity / length).try_normalize().unwrap_or(from.heading),
             floor_m: lerp(from.floor_m, to.floor_m, t),
             spread_m: lerp(from.spread_m, to.spread_m, t),

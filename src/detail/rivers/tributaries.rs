@@ -123,8 +123,8 @@ pub(in crate::detail) fn grow(
 #[inline(always)]
 fn on_stream<'a>(scale: &Scale, reach: &'a Reach, left: bool) -> Option<Mouth<'a>> {
     let vertex = reach.from;
-    let hash = hash1(scale.key ^ u32::from(left), vertex.place.hash());
-    let new_go_left = hash1(scale.key, reach.section.wall_slope.to_bits()) & 1 == 0;
+    let hash = hash1(scale.key ^ u32::from(left), vertex.key);
+    let new_go_left = hash1(scale.key, reach.bank_key) & 1 == 0;
     let (chance, aside, upstream) = match vertex.bud {
         Bud::Head => (1.0, FORK, 1.0),
         bud if (bud == Bud::New) == (left == new_go_left) => (IN_TURN, 1.0, LEAN),
@@ -184,7 +184,7 @@ fn on_shore(
         false => return None,
     };
     Some(Mouth {
-        vertex: Vertex::new(place, Vec3::ZERO, floor_m.max(spot.level_m)),
+        vertex: Vertex::new(place, hash1(hash, 2), Vec3::ZERO, floor_m.max(spot.level_m)),
         heading: above.patch.face.gradient(place.direction, rise).try_normalize()?,
         receiver: None,
         base_level_m: spot.level_m,
@@ -295,20 +295,33 @@ fn push_reaches(
         |receiver| receiver.country,
     );
     let arriving = (0.3 * mouth.vertex.heading - spots[0].heading).normalize_or_zero();
-    let mut to = Vertex::new(mouth.vertex.place, arriving, mouth.vertex.floor_m + section.fan_m);
+    let mut to = Vertex::new(
+        mouth.vertex.place,
+        mouth.vertex.key,
+        arriving,
+        mouth.vertex.floor_m + section.fan_m,
+    );
     to.depth_m = (spots[0].land_m - floors_m[0]).max(0.0);
     for (i, spot) in spots.iter().enumerate() {
         let onward = spots.get(i + 1).map_or(spot.heading, |next| next.heading);
+        let key = hash1(!mouth.hash, i as u32);
         let from = Vertex {
             bud: if i + 1 == spots.len() { Bud::Head } else { Bud::Old },
             depth_m: (spot.land_m - floors_m[i]).max(0.0),
-            ..Vertex::new(spot.place, -(spot.heading + onward).normalize_or_zero(), floors_m[i])
+            ..Vertex::new(
+                spot.place,
+                key,
+                -(spot.heading + onward).normalize_or_zero(),
+                floors_m[i],
+            )
         };
         let spacing_km = 1e-3 * scale.spacing_m;
         let basin_km2 = CATCHMENT * (head.length - spot.length + 3.0) * spacing_km * spacing_km;
         let mut reach = Reach {
             basin_km2,
             discharge_m3s: basin_km2 * country.runoff_m3s_per_km2,
+            formative_m3s: basin_km2 * country.formative_m3s_per_km2,
+            bank_key: mouth.hash,
             base_level_m: mouth.base_level_m,
             ends: if i == 0 { mouth.ends } else { RiverEnd::Sink },
             section: Section { fan_m: if i == 0 { section.fan_m } else { 0.0 }, ..section },
@@ -316,9 +329,10 @@ fn push_reaches(
         };
         if let Some(receiver) = mouth.receiver {
             reach.discharge_m3s = reach.discharge_m3s.min(0.6 * receiver.discharge_m3s);
+            reach.formative_m3s = reach.formative_m3s.min(0.6 * receiver.formative_m3s);
             reach.basin_km2 = reach.basin_km2.min(0.6 * receiver.basin_km2);
         } else if mouth.ends == RiverEnd::Sink {
-            reach.discharge_m3s = 0.0;
+            (reach.discharge_m3s, reach.formative_m3s) = (0.0, 0.0);
         }
         if let (0, Some(receiver)) = (i, mouth.receiver) {
             flood_if_low(scale, receiver, &mut reach);
@@ -333,7 +347,7 @@ fn flood_if_low(scale: &Scale, receiver: &Reach, reach: &mut Reach) {
     const HIGHEST_M: f32 = 45.0;
     let Some(lake) = scale.world.hydrology.lakes.get(receiver.lake) else { return };
     let half_width_m = receiver.from.spread_m;
-    let is_low = reach.from.floor_m < lake.level_m + HIGHEST_M * unit(reach.from.place.hash() << 4);
+    let is_low = reach.from.floor_m < lake.level_m + HIGHEST_M * unit(reach.from.key << 4);
     if lake.kind() == Water::GlacialLake && is_low && half_width_m > 800.0 {
         (reach.lake, reach.from.floor_m) = (receiver.lake, receiver.base_level_m);
         (reach.from.spread_m, reach.to.spread_m) = (0.25 * half_width_m, 0.7 * half_width_m);

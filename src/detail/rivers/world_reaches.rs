@@ -50,7 +50,9 @@ pub(in crate::detail) fn world_reaches(
             // A braided river does not meander.
             has_meandered: is_braided,
             discharge_m3s: water.discharge_m3s[cell],
+            formative_m3s: world.formative_m3s(cell),
             basin_km2: water.basin_km2[cell],
+            is_anchored: true,
             ..Reach::new(from, receiver.map_or(from, junction), country)
         };
         match receiver {
@@ -77,7 +79,8 @@ fn junction(world: &World, places: &RecentCells<DVec3>, cell: usize) -> Vertex {
     let leaving = water.network.receiver(cell).map_or(DVec3::ZERO, toward);
     let arriving = -water.network.donors(cell).max_by(by_area).map_or(DVec3::ZERO, toward);
     let heading = (leaving * 1.05 + arriving).normalize_or_zero().as_vec3();
-    let mut vertex = Vertex::new(Place::new(here), heading, water.river_height_m[cell]);
+    let place = Place::new(here);
+    let mut vertex = Vertex::new(place, place.hash(), heading, water.river_height_m[cell]);
     if arriving == DVec3::ZERO {
         vertex.bud = Bud::Head;
     }
@@ -109,13 +112,15 @@ fn drowned(world: &World, cell: usize, sound: &Sound, reach: Reach) -> Reach {
     let heading = (reach.to.place.direction - reach.from.place.direction).normalize_or_zero();
     let end = |vertex: Vertex, cell: usize| {
         let floor_m = world.terrain.elevation_m[cell].clamp(SOUND_FLOOR_M[0], SOUND_FLOOR_M[1]);
-        Vertex::new(vertex.place, heading.as_vec3(), floor_m)
+        Vertex::new(vertex.place, vertex.key, heading.as_vec3(), floor_m)
     };
     Reach {
         from: end(reach.from, cell),
         to: end(reach.to, sound.next),
         discharge_m3s: sound.discharge_m3s,
+        formative_m3s: sound.discharge_m3s,
         basin_km2: sound.basin_km2,
+        is_anchored: true,
         ends: RiverEnd::Sea,
         ..reach
     }
@@ -141,7 +146,9 @@ fn push_through_lakes(
         let base_level_m = lakes.at(cell).map_or(0.0, |lake| lake.level_m);
         Reach { lake: lakes.id[cell], base_level_m, ..piece }
     };
-    let shore = |vertex: Vertex, level_m: f32| Vertex::new(vertex.place, vertex.heading, level_m);
+    let shore = |vertex: Vertex, level_m: f32| {
+        Vertex::new(vertex.place, vertex.place.hash(), vertex.heading, level_m)
+    };
     if lakes.id[cell] == lakes.id[next] {
         return reaches.push(within(reach, cell));
     }

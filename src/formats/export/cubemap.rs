@@ -23,6 +23,7 @@ const FACES: [(&str, [DVec3; 3]); 6] = [
 
 pub(super) fn write(job: &Job, coding: Coding) -> Result<Vec<Finished>> {
     let side = job.export.width.unwrap_or(DEFAULT_SIDE);
+    job.check_room(&FACES.map(|(suffix, _)| job.sibling(suffix)))?;
     let face = |(index, (suffix, axes)): (u8, (&str, [DVec3; 3]))| {
         job.progress
             .begin("Painting a face", f32::from(index) / 6.0..f32::from(index + 1) / 6.0)?;

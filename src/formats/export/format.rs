@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::frame::MAX_SIDE;
-use super::{Export, Overlays};
+use super::{Export, Feature, Overlays};
 use crate::{Error, LatLon, Layer, Result, Style};
 
 const MAX_TILES: u32 = 32;
@@ -47,6 +47,16 @@ impl Export {
     /// Whether the file would be a map that takes overlays.
     pub(crate) fn can_draw_on(&self, path: &Path) -> bool {
         matches!(self.format(path), Ok(Format::Picture(_) | Format::Svg | Format::Pdf))
+    }
+
+    pub(super) fn could_show_secrets(&self, format: Format) -> bool {
+        match format {
+            Format::Html | Format::HexKey { .. } => true,
+            Format::GeoJson => {
+                self.features.iter().any(|kind| matches!(kind, Feature::Markers | Feature::Roads))
+            }
+            _ => self.overlays.markers || self.overlays.roads,
+        }
     }
 
     pub(crate) fn knows_extension(path: &Path) -> bool {

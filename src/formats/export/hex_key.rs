@@ -12,7 +12,7 @@ use crate::climate::{KOPPEN_CLASSES, koppen_class};
 use crate::detail::cover::{Chance, Lie, Site};
 use crate::detail::{Ground, Sampler};
 use crate::formats::draft::{Draft, Finished};
-use crate::gazetteer::{Gazetteer, Place, settle_all};
+use crate::gazetteer::{Gazetteer, Place, settle_watched};
 use crate::map::overlay::hexes::Cell;
 use crate::world::Kind;
 use crate::{Error, LatLon, Result, Water};
@@ -31,6 +31,8 @@ const COLUMNS: [&str; 11] = [
     "notes",
 ];
 const MOST_HEXES: usize = 100_000;
+/// So many are read between two looks at whether the job is cancelled.
+const HEXES_AT_ONCE: usize = 4096;
 /// Each hex is read at its middle and on two rings of six.
 const SAMPLES: usize = 13;
 /// The relief of hills and of mountains in a hex of 10 km.
@@ -82,8 +84,13 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
     let (index, level) =
         (Index::new(&cells, arc), world.level_at_least(arc * world.grid.radius_m() / 6.0));
     let sampler = Sampler::new(world, level);
-    let places: Vec<DVec3> = cells.iter().flat_map(|cell| samples(cell.centre, arc)).collect();
-    let grounds = sampler.grounds(&places);
+    job.progress.begin("Reading the hexes", 0.0..0.4)?;
+    let mut grounds = Vec::with_capacity(SAMPLES * cells.len());
+    for some in cells.chunks(HEXES_AT_ONCE) {
+        let places: Vec<DVec3> = some.iter().flat_map(|cell| samples(cell.centre, arc)).collect();
+        grounds.extend(sampler.grounds(&places));
+        job.progress.advance((grounds.len() / SAMPLES) as f32 / cells.len() as f32)?;
+    }
 
     let (centre, reach) = page.frame.cap();
     let is_close = arc < 3.0 * world.grid.spacing_radians();
@@ -94,7 +101,8 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
     };
     let towns: Vec<&Place> = gazetteer.places.iter().chain(&villages).filter(is_near).collect();
     // A town's very spot takes tiles to find, and hardly matters to a large hex.
-    settle_all(world, if is_close { &towns } else { &[] });
+    settle_watched(world, if is_close { &towns } else { &[] }, job.progress, 0.4..0.8)?;
+    job.progress.begin("Tracing the rivers", 0.8..0.95)?;
     let towns = index.gather(towns.iter().map(|town| {
         (town.position(), format!("{} ({}, {})", town.name, town.kind.word(), town.population))
     }));
@@ -136,8 +144,10 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
             notes[index].join("; "),
         ]
     };
+    job.progress.begin("Writing the key", 0.95..1.0)?;
+    let hexes = cells.par_iter().zip(grounds.par_chunks(SAMPLES)).enumerate();
     let rows: Vec<[String; 11]> =
-        cells.par_iter().zip(grounds.par_chunks(SAMPLES)).enumerate().map(row).collect();
+        hexes.map(|hex| job.progress.check().map(|()| row(hex))).collect::<Result<_>>()?;
     Draft::create(job.path)?
         .fill(|out| if is_markdown { markdown(&rows, out) } else { csv(&rows, out) })
 }

@@ -59,11 +59,12 @@ impl World {
                 Page { unit, ..Page::plain(whole.frame.part(corners, size)) }
             }
         };
+        let disclosed = export.disclosed(self, markers);
         let job = Job {
-            world: self,
+            world: &self.amended(&disclosed.amendments),
             path: "map.png".as_ref(),
             export,
-            markers: &export.shown_of(markers),
+            markers: &disclosed.markers,
             progress,
         };
         let pixels = Picture::new(&job, page, false)?.band(0..page.frame.size.y)?;

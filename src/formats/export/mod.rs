@@ -39,6 +39,7 @@ use raster::Raster;
 pub use request::{Export, Feature, Overlays};
 
 use super::draft::{Draft, Finished};
+use super::inputs::Inputs;
 use crate::map::frame::{self, Frame};
 use crate::{Bounds, Error, Marker, Progress, Projection, Result, World};
 
@@ -53,7 +54,8 @@ pub struct Exported {
 
 impl World {
     /// Writes a map, a data grid, a heightmap, vectors or a globe. If it fails or is cancelled it
-    /// leaves no new file, and any old ones whole.
+    /// leaves no new file, and any old ones whole. Secrets are left out unless
+    /// [`Export::with_secrets`] is set, and the world's own heightmap is never replaced.
     pub fn export(
         &self,
         path: impl AsRef<Path>,
@@ -61,8 +63,23 @@ impl World {
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<Exported> {
-        let markers = &export.shown_of(markers);
-        let job = Job { world: self, path: path.as_ref(), export, markers, progress };
+        self.export_sparing(&Inputs::default(), path.as_ref(), export, markers, progress)
+    }
+
+    /// The same, which replaces none of some more files.
+    pub(crate) fn export_sparing(
+        &self,
+        inputs: &Inputs,
+        path: &Path,
+        export: &Export,
+        markers: &[Marker],
+        progress: &Progress,
+    ) -> Result<Exported> {
+        let inputs = inputs.clone().with_picture_of(&self.recipe);
+        inputs.refuse_as_output(path)?;
+        let disclosed = export.disclosed(self, markers);
+        let world = &self.amended(&disclosed.amendments);
+        let job = Job { world, path, export, markers: &disclosed.markers, progress };
         let format = export.format(job.path)?;
         markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
         progress.begin("Exporting", 0.0..1.0)?;
@@ -89,7 +106,9 @@ impl World {
             Format::Globe { is_binary } => globe::write(&job, is_binary)?,
         };
         progress.begin("Exporting", 1.0..1.0)?;
+        finished.iter().try_for_each(|file| inputs.refuse_as_output(file.path()))?;
         let files = Finished::commit_all(finished)?;
+        notes.extend(disclosed.note().filter(|_| export.could_show_secrets(format)));
         Ok(Exported { files, notes })
     }
 }
@@ -133,6 +152,14 @@ impl<'a> Job<'a> {
             file,
             format!("{name} needs this name too; move the file, or export under another name"),
         )
+    }
+
+    /// The user named none of these files, so they may be replaced only as the whole set that an
+    /// earlier export left.
+    fn check_room(&self, set: &[PathBuf]) -> Result<()> {
+        let stray =
+            set.iter().find(|file| file.exists()).filter(|_| !set.iter().all(|file| file.exists()));
+        stray.map_or(Ok(()), |file| Err(self.in_the_way(file)))
     }
 
     fn picture(

@@ -4,8 +4,9 @@ use clap::{Args, ValueEnum};
 
 use super::{Bounds, Projection};
 use crate::base::parse;
+use crate::document::Disclosed;
 use crate::map::frame::Framing;
-use crate::{Detail, LatLon, Lattice, Layer, Marker, Paper, Style, Units};
+use crate::{Detail, LatLon, Lattice, Layer, Marker, Paper, Style, Units, World};
 
 /// What to export; the file's extension picks the format. Start from [`Export::default`], which is
 /// a relief map of the whole world.
@@ -50,7 +51,10 @@ pub struct Export {
     /// Pixels an inch on paper, 36 to 1200 [default: 300]
     #[arg(long, value_name = "N")]
     pub dpi: Option<u32>,
-    /// Leave out every marker that is secret
+    /// Put in the secret markers and roads, which are otherwise left out
+    #[arg(long)]
+    pub with_secrets: bool,
+    /// Leave out every secret, whatever else is asked
     #[arg(long)]
     pub for_players: bool,
     /// Leave out the hill shading, for a texture that will be lit later
@@ -173,9 +177,10 @@ pub enum Feature {
 }
 
 impl Export {
-    /// The markers that this export may show.
-    pub(super) fn shown_of(&self, markers: &[Marker]) -> Vec<Marker> {
-        markers.iter().filter(|marker| !(self.for_players && marker.is_secret)).cloned().collect()
+    /// What this export may show.
+    pub(super) fn disclosed(&self, world: &World, markers: &[Marker]) -> Disclosed {
+        let with_secrets = self.with_secrets && !self.for_players;
+        Disclosed::of(markers, &world.amendments, world.recipe.radius_km, with_secrets)
     }
 
     /// 0 is January.

@@ -11,6 +11,7 @@ use quick_xml::events::BytesText;
 use tiny_skia::{Path, PathSegment, Point};
 
 use super::Picture;
+use crate::base::units::printable;
 use crate::map::Rgb;
 use crate::map::overlay::{Ink, Mark, Pen, Typeface, Words};
 
@@ -52,8 +53,7 @@ pub(super) fn write(picture: &Picture, title: Option<&str>, out: &mut dyn Write)
     };
     let contents = |xml: &mut Writer<&mut dyn Write>| {
         if let Some(title) = title {
-            xml.create_element("title")
-                .write_text_content(BytesText::new(&title.replace(char::is_control, " ")))?;
+            xml.create_element("title").write_text_content(BytesText::new(&printable(title)))?;
         }
         xml.create_element("style")
             .write_text_content(BytesText::new(&font_faces(&picture.marks)))?;

@@ -7,9 +7,12 @@ mod random_tests;
 mod read;
 #[cfg(test)]
 mod tests;
+mod work;
 mod write;
 
 use serde::{Deserialize, Serialize};
+
+pub(crate) use work::work_lost_by_replacing;
 
 use crate::world::{Amendments, Sculpted};
 use crate::{Annotations, Recipe};
@@ -17,9 +20,7 @@ use crate::{Annotations, Recipe};
 pub(crate) const EXTENSION: &str = "terrella";
 
 const MAGIC: &[u8; 8] = b"TERRELLA";
-const FORMAT_VERSION: u32 = 2;
-/// A world is written in this if older versions would lose none of the user's work in it.
-const PLAIN_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 3;
 
 /// The magic, the version, the file's length and a checksum of those. No version may change this.
 const PREAMBLE_BYTES: usize = 24;

@@ -91,6 +91,7 @@ fn check(recipe: &Recipe) -> Result<(), String> {
 
 #[test]
 fn random_recipes_make_sound_worlds() {
+    #[expect(clippy::disallowed_methods, reason = "a test may be asked to run longer")]
     let numbers = std::env::var("TERRELLA_RANDOM_RECIPES").map_or(QUICK_SAMPLE, |text| {
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().unwrap()..end.parse().unwrap()

@@ -42,6 +42,10 @@ impl World {
         let mut world = Self::restore(recipe, generator_version, sculpting, &mut source)
             .map_err(|why| corrupt(&why))?;
         world.amendments = header.amendments.into();
+        let beside = world.recipe.heightmap.as_ref().map(|name| path.with_file_name("").join(name));
+        if let Some(picture) = beside.filter(|picture| picture.is_file()) {
+            world = world.with_heightmap_at(Some(picture));
+        }
         if header.detail_version != DETAIL_VERSION {
             world.notes.push(format!(
                 "This world was saved by Terrella {}, which drew fine detail differently. Its \
@@ -56,7 +60,7 @@ impl World {
 }
 
 /// All that follows the preamble, once the preamble shows a whole file of a known version.
-fn read_body(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_body(path: &Path) -> Result<Vec<u8>> {
     let failed = |error| Error::io(path, error);
     let refuse = |why: &str| Err(Error::bad_file(path, why));
     let mut file = File::open(path).map_err(failed)?;
@@ -94,7 +98,7 @@ fn read_body(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-fn read_header(rest: &mut &[u8]) -> std::result::Result<Header, String> {
+pub(super) fn read_header(rest: &mut &[u8]) -> std::result::Result<Header, String> {
     parse_header(block::read(rest).ok_or("its header fails its checksum")?)
 }
 

@@ -105,13 +105,31 @@ fn a_save_with_lakes_wider_than_its_cells_opens_whole() {
 }
 
 #[test]
-fn only_a_sculpted_world_needs_the_second_format() {
+fn a_save_names_its_picture_but_not_the_folder() {
     let mut sculpting = crate::Sculpting::default();
     sculpting.add(crate::Stroke::new(crate::Brush::Land, vec![LatLon::new(0.0, 0.0)]));
     let world = WORLD.revised(WORLD.recipe(), &sculpting, &Progress::default()).unwrap();
+    let world = world.with_heightmap_at(Some("/home/someone/maps/coast.png".into()));
     let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     world.save(&file, &annotations(), &Progress::default()).unwrap();
-    assert_eq!([SAVED[MAGIC.len()], std::fs::read(&file).unwrap()[MAGIC.len()]], [1, 2]);
+    let bytes = std::fs::read(&file).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains("someone"));
+    assert_eq!(open(&bytes).unwrap().0.recipe.heightmap, Some("coast.png".into()));
+}
+
+#[test]
+fn a_save_of_format_2_keeps_every_name_and_amendment() {
+    let (world, _) =
+        open(include_bytes!("../../../tests/fixtures/format-2-amended.terrella")).unwrap();
+    let listed: Vec<(String, String)> =
+        serde_json::from_str(include_str!("../../../tests/fixtures/format-2-amended.names"))
+            .unwrap();
+    let gazetteer = crate::gazetteer::Gazetteer::of(&world);
+    assert_eq!(gazetteer.places.len(), listed.len());
+    for (id, name) in listed {
+        assert_eq!(gazetteer.place(&id).map(|place| &*place.name), Some(&*name), "{id}");
+    }
+    assert!(gazetteer.named("Ys").is_ok() && world.amendments.roads[0].path.len() == 2);
 }
 
 #[test]
@@ -181,6 +199,7 @@ fn open_and_use(bytes: &[u8]) -> bool {
     true
 }
 
+#[expect(clippy::disallowed_methods, reason = "a test may be asked to run longer")]
 fn fuzz_rounds() -> usize {
     std::env::var("TERRELLA_FUZZ_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap())
 }

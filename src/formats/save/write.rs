@@ -6,12 +6,12 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::read::parse_header;
-use super::{FORMAT_VERSION, Header, LayerEntry, PLAIN_VERSION, PREAMBLE_BYTES, block, preamble};
+use super::{FORMAT_VERSION, Header, LayerEntry, PREAMBLE_BYTES, block, preamble};
 use crate::base::stored::{LayerSink, LayerView};
 use crate::detail::DETAIL_VERSION;
 use crate::formats::draft::Draft;
 use crate::world::{Amendments, NAMES_LAYER};
-use crate::{Annotations, Error, Marker, Progress, Result, World, gazetteer};
+use crate::{Annotations, Error, Progress, Result, World, gazetteer};
 
 /// Enough to keep the threads busy, and little enough to add nothing to the peak of memory.
 const PIECES_AT_ONCE: usize = 16;
@@ -37,22 +37,19 @@ impl World {
             element_bytes: layer.element_bytes,
             bytes: layer.bytes.len() as u64,
         };
+        // A folder's path may give away its owner.
+        let name = self.recipe.heightmap.as_deref().and_then(Path::file_name);
+        let anonymous = self.clone().with_heightmap_at(name.map(Into::into));
         let header = Header {
             program: env!("CARGO_PKG_VERSION").to_owned(),
             detail_version: DETAIL_VERSION,
             generator_version: self.generator_version,
-            recipe: self.recipe.clone(),
-            sculpting: self.sculpted(),
+            recipe: anonymous.recipe.clone(),
+            sculpting: anonymous.sculpted(),
             amendments: Amendments::clone(&self.amendments),
             annotations: annotations.clone(),
             layers: sink.layers.iter().map(entry).collect(),
         };
-        let is_plain = header.sculpting.is_none()
-            && header.amendments.is_empty()
-            && self.recipe.air == 1.0
-            && !annotations.view.is_free
-            && annotations.markers.iter().all(Marker::is_plain);
-        let version = if is_plain { PLAIN_VERSION } else { FORMAT_VERSION };
         let header = serde_json::to_vec(&header).map_err(|e| Error::io(path.as_ref(), e.into()))?;
         // The reader's own code tries the world first, so the two cannot disagree.
         let trial = parse_header(&header).and_then(
@@ -64,13 +61,12 @@ impl World {
             Error::bad_file(path.as_ref(), format!("not saved, as it would not open: {why}"))
         })?;
         let draft = Draft::create(path.as_ref())?;
-        draft.fill(|out| write(out, version, &header, &sink.layers, progress))?.commit().map(drop)
+        draft.fill(|out| write(out, &header, &sink.layers, progress))?.commit().map(drop)
     }
 }
 
 fn write(
     out: &mut (impl Write + Seek),
-    version: u32,
     header_json: &[u8],
     layers: &[LayerView],
     progress: &Progress,
@@ -91,5 +87,5 @@ fn write(
 
     let file_bytes = out.stream_position()?;
     out.rewind()?;
-    out.write_all(&preamble(version, file_bytes))
+    out.write_all(&preamble(FORMAT_VERSION, file_bytes))
 }

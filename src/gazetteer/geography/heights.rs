@@ -2,6 +2,7 @@
 
 use crate::gazetteer::basins::{Basin, Standing, basins};
 use crate::gazetteer::cells::{extent_km2, parts};
+use crate::gazetteer::place::greatest;
 use crate::gazetteer::region::Medium;
 use crate::gazetteer::settle::Site;
 use crate::gazetteer::survey::Land;
@@ -107,6 +108,5 @@ fn summits(land: &Land, standing_m: &Field<f32>) -> Vec<Place> {
             Place::point(Kind::Pass, near, Site::Saddle { ridge }, 0.6 * reach_km.min(250.0))
         }));
     }
-    peaks.sort_by(Place::by_importance);
-    peaks.into_iter().take(MOST_PEAKS).chain(others).collect()
+    greatest(peaks, MOST_PEAKS).into_iter().chain(others).collect()
 }

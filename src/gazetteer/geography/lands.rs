@@ -43,13 +43,14 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     };
     masses.retain(|cells| !is_in_continent(cells));
     places.extend(archipelagos(land, &masses));
-    for cells in masses.into_iter().take(MOST_ISLANDS) {
+    for (order, cells) in masses.into_iter().enumerate() {
         let deepest =
             cells.iter().max_by(|a, b| depth_km[coarse(a)].total_cmp(&depth_km[coarse(b)]));
         let heart = deepest.filter(|cell| depth_km[coarse(cell)] > 2.0 * cell_km(&land.grid));
         let heart = heart.map(|&cell| cell as usize);
-        places
-            .push(Place::area(Kind::Island, Region::new(&world.grid, cells, Medium::Land, heart)));
+        let island =
+            Place::area(Kind::Island, Region::new(&world.grid, cells, Medium::Land, heart));
+        places.push(Place { is_minor: order >= MOST_ISLANDS, ..island });
     }
     places.extend(peninsulas(land, &depth_km));
     places

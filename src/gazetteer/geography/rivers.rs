@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::World;
 use crate::gazetteer::cells::length;
-use crate::gazetteer::place::Course;
+use crate::gazetteer::place::{Course, greatest};
 use crate::gazetteer::region::Medium;
 use crate::gazetteer::settle::Site;
 use crate::gazetteer::survey::Land;
@@ -47,20 +47,12 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
     for canyon in greatest(stems.iter().filter_map(|stem| canyon(world, stem)), usize::MAX) {
         let is_apart =
             |other: &Place| other.near.distance(canyon.near) as f32 * RADIUS_KM > CANYONS_APART_KM;
-        canyons.extend(
-            (canyons.len() < MOST_CANYONS && canyons.iter().all(is_apart)).then_some(canyon),
-        );
+        let is_minor = !canyons.iter().filter(|other| !other.is_minor).all(is_apart);
+        canyons.push(Place { is_minor, ..canyon });
     }
-    places.extend(canyons);
+    places.extend(greatest(canyons, MOST_CANYONS));
     places.extend(stems.iter().filter_map(|stem| delta(world, stem[0])));
     places.extend(lakes(world));
-    places
-}
-
-fn greatest(places: impl Iterator<Item = Place>, most: usize) -> Vec<Place> {
-    let mut places: Vec<Place> = places.collect();
-    places.sort_by(Place::by_importance);
-    places.truncate(most);
     places
 }
 

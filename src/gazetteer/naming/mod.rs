@@ -5,6 +5,7 @@ mod imitation;
 mod language;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::DVec3;
 use language::Language;
@@ -95,40 +96,32 @@ pub(super) struct Registrar<'w> {
 
 impl<'w> Registrar<'w> {
     pub fn new(world: &'w World) -> Self {
-        let (names, is_base) = (&world.names, std::ptr::eq(world, world.base()));
-        let known = names.own.get().or(names.inherited.as_ref()).cloned();
-        let known = known.or_else(|| (!is_base).then(|| register(world.base())));
-        let mut register = known.map(|known| Register::clone(&known)).unwrap_or_default();
-        // An undo goes back to the very register that this world had.
-        let print = world.fingerprint();
-        let stage = register.stages.iter().position(|&(of, _)| of == print);
-        if let Some(stage) = stage.filter(|_| names.own.get().is_none()) {
-            register.entries.truncate(register.stages[stage].1);
-            register.stages.truncate(stage + 1);
-        }
+        let provenance = &world.names.provenance;
+        let is_open = provenance.own.get().is_none();
+        let is_base = std::ptr::eq(world, world.base());
+        let known = provenance.latest().or_else(|| (!is_base).then(|| register(world.base())));
+        let register = known.map(|known| Register::clone(&known)).unwrap_or_default();
         let taken = register.entries.iter().flat_map(|e| [e.name.clone(), e.id.clone()]).collect();
-        let is_open = stage.is_none() && names.own.get().is_none();
         Self { world, register, is_open, taken, languages: HashMap::new() }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[Arc<Entry>] {
         &self.register.entries
     }
 
-    /// Whether towns and realms may be added. A saved world has all that it will have.
+    /// Whether places may be added. A saved world has all that it will have.
     pub fn is_open(&self) -> bool {
         self.is_open
     }
 
-    pub fn finish(mut self) -> Register {
-        if self.is_open {
-            self.register.stages.push((self.world.fingerprint(), self.register.entries.len()));
-        }
+    pub fn finish(self) -> Register {
         self.register
     }
 
-    /// `places` has the most important first, and so does the register.
-    pub fn name_features(&mut self, places: &mut [Place]) {
+    /// `places` has the most important first, and so does the register. Those that get no name are
+    /// dropped.
+    pub fn name_features(&mut self, places: &mut Vec<Place>) {
+        places.sort_by_key(|place| place.is_minor);
         let cell = |at: DVec3| self.world.grid.cell_at(at);
         let mut unnamed: HashMap<(Kind, usize), Vec<usize>> = HashMap::new();
         for (index, place) in places.iter().enumerate().rev() {
@@ -141,7 +134,7 @@ impl<'w> Registrar<'w> {
         for entry in self.entries().iter().filter(|entry| entry.kind.is_geography()) {
             match unnamed.get_mut(&(entry.kind, cell(entry.at.direction()))).and_then(Vec::pop) {
                 Some(index) => adopt(&mut places[index], entry),
-                None => strays.push((entry, entry.at.direction())),
+                None => strays.push((&**entry, entry.at.direction())),
             }
         }
         for place in places.iter_mut().filter(|place| place.id.is_empty()) {
@@ -153,7 +146,21 @@ impl<'w> Registrar<'w> {
             }
         }
         for place in places.iter_mut().filter(|place| place.id.is_empty()) {
-            self.enter(place, place.kind, place.near);
+            if self.is_open && !place.is_minor && self.is_on_changed_ground(place) {
+                self.enter(place, place.kind, place.near);
+            }
+        }
+        places.retain(|place| !place.id.is_empty());
+    }
+
+    fn is_on_changed_ground(&self, place: &Place) -> bool {
+        let Some(changes) = &self.world.names.provenance.changes else { return true };
+        match &place.shape {
+            Shape::Point => changes.holds(place.near),
+            Shape::River(course) => course.points.iter().any(|&at| changes.holds(at)),
+            Shape::Area(region) => {
+                region.cells.iter().any(|&cell| changes.holds(region.grid.direction(cell as usize)))
+            }
         }
     }
 
@@ -180,7 +187,9 @@ impl<'w> Registrar<'w> {
         });
         (place.id, place.name) = (id.as_str().into(), name.as_str().into());
         self.taken.extend([id.clone(), name.clone()]);
-        self.register.entries.push(Entry { id, kind, name, at, population: place.population });
+        self.register
+            .entries
+            .push(Entry { id, kind, name, at, population: place.population }.into());
     }
 }
 

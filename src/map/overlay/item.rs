@@ -127,6 +127,7 @@ impl Item {
         let item = |(index, marker): (usize, &Marker)| {
             let (name, at) =
                 (shortened(marker.name.trim(), longest_name), marker.place.direction());
+            let name = if marker.is_secret { format!("{name} (secret)") } else { name };
             Arc::new(Self::new(
                 Subject::Marker(index),
                 Group::Markers,
@@ -176,11 +177,13 @@ impl Item {
             }
         };
         let least_scale = role.least_px / place.reach_radians();
+        let name =
+            if place.is_drowned { &format!("{} (drowned)", place.name) } else { &*place.name };
         Self {
             place: Some(place.clone()),
             radians,
             least_scale,
-            ..Self::new(subject, group, &place.name, role, place.near)
+            ..Self::new(subject, group, name, role, place.near)
         }
     }
 

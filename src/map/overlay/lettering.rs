@@ -13,6 +13,8 @@ use cosmic_text::{
 use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
 
+use crate::base::units::printable;
+
 const LINE_HEIGHT: f64 = 1.25;
 /// Letters past this, the end of Cyrillic, may join their neighbours.
 const LAST_SEPARATE_LETTER: char = '\u{52f}';
@@ -127,10 +129,7 @@ impl Fonts {
     }
 
     pub fn set(&mut self, words: &str, font: Font) -> Arc<Text> {
-        let is_unprintable = |c: char| {
-            c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
-        };
-        let text = self.shape(words.replace(is_unprintable, " "), font);
+        let text = self.shape(printable(words), font);
         if text.is_complete || self.has_system_fonts {
             return text.into();
         }

@@ -103,6 +103,12 @@ impl Words {
         let paths =
             seated.filter_map(|(glyph, seat)| glyph.outline.clone()?.transform(seat.transform()));
         paths.for_each(|path| whole.push_path(&path));
+        // Letters that no font has are still text, for a reader that has one.
+        if whole.is_empty() && !self.text.is_complete {
+            let origin = self.seats.first()?.origin.as_vec2();
+            whole.move_to(origin.x, origin.y);
+            whole.close();
+        }
         whole.finish()
     }
 }

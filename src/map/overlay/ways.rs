@@ -17,6 +17,7 @@ const LEAST_ROAD_PX: f64 = 55.0;
 const TRUNK_RANK: u8 = 3;
 pub(crate) const REALM_COLOURS: [u32; 7] =
     [0xd9534f, 0xe0761c, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0x21a3a8, 0x4f86d6];
+const SECRET_COLOUR: u32 = 0xd07bff;
 /// In nominal pixels, on a map of the world and of one realm.
 const BAND_WIDTH: [f64; 2] = [2.2, 6.5];
 
@@ -25,6 +26,7 @@ pub(super) enum Line {
     Trunk,
     Road,
     SeaLane,
+    SecretRoad,
     Border,
 }
 
@@ -41,6 +43,10 @@ impl Line {
                     [5.0, 6.0],
                     stratum.ink(colour, if is_pictorial { 1.0 } else { 0.65 }),
                 );
+            }
+            Self::SecretRoad => {
+                let colour = if is_pictorial { inks.road } else { rgb(SECRET_COLOUR) };
+                canvas.dashed(runs, 2.0 * weight, [0.01, 2.4], stratum.ink(colour, 1.0));
             }
             Self::Border if is_pictorial => {
                 canvas.dashed(runs, 1.9 * weight, [0.01, 2.1], stratum.ink(inks.border, 1.0))
@@ -82,11 +88,12 @@ pub(crate) fn roads(canvas: &mut Canvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2
         shown.par_iter().map_init(|| Spotter::new(world), runs).collect();
     let line_of = |road: &Road| match road.rank {
         _ if road.is_sea_lane => Line::SeaLane,
+        _ if road.is_secret => Line::SecretRoad,
         ..=TRUNK_RANK => Line::Trunk,
         _ => Line::Road,
     };
     let mut over_land = Vec::new();
-    for line in [Line::SeaLane, Line::Road, Line::Trunk] {
+    for line in [Line::SeaLane, Line::Road, Line::Trunk, Line::SecretRoad] {
         let own = shown.iter().zip(&traced).filter(|(road, _)| line_of(road) == line);
         let runs: Vec<Vec<DVec2>> = own.flat_map(|(_, runs)| runs.clone()).collect();
         let is_dashed = line == Line::SeaLane || canvas.inks.road_is_dashed;

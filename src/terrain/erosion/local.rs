@@ -14,7 +14,7 @@ pub(in crate::terrain) fn worn_region(
     strength: f32,
     key: u32,
 ) -> Vec<f32> {
-    if strength <= 0.0 {
+    if strength <= 0.0 || region.is_cancelled() {
         return first_m.to_vec();
     }
     let is_land = region.each(|i| is_free[i] && first_m[i] > BASE_LEVEL_M);
@@ -32,7 +32,7 @@ pub(in crate::terrain) fn worn_region(
             .each(|i| if is_land[i] { carried_down(first_m[i], change_m[i]) } else { first_m[i] });
     }
     let stream = Stream { strength, cell_km: cell_km(region.grid()) };
-    for step in 0..steps_on(region.grid()) {
+    for step in (0..steps_on(region.grid())).take_while(|_| !region.is_cancelled()) {
         if step > 0 {
             surface_m = region.each(|i| match is_land[i] {
                 true => {

@@ -10,7 +10,7 @@ use crate::base::math::smoothstep;
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::terrain::tools::filters::update;
 use crate::terrain::{Terrain, roughness};
-use crate::{Recipe, Result};
+use crate::{Progress, Recipe, Result};
 
 /// What the latest strokes overwrote is kept up to this many values, of 8 bytes each. Older
 /// strokes are taken back by drawing the rest again.
@@ -34,11 +34,15 @@ impl Canvas {
         Self { terrain, undoing: VecDeque::new() }
     }
 
-    pub fn draw(&mut self, stroke: &Stroke, recipe: &Recipe) -> Result<()> {
+    pub fn draw(&mut self, stroke: &Stroke, recipe: &Recipe, progress: &Progress) -> Result<()> {
         let writes = {
-            let site = Site::new(stroke, recipe, &self.terrain)?;
-            writes_of(&site, site.paint())
+            let site = Site::new(stroke, recipe, &self.terrain, progress)?;
+            progress.check()?;
+            let painted = site.paint();
+            progress.check()?;
+            writes_of(&site, painted)
         };
+        progress.check()?;
         let terrain = Arc::make_mut(&mut self.terrain);
         self.undoing.push_back(writes.iter().map(|write| write.apply(terrain)).collect());
 

@@ -44,7 +44,7 @@ pub(super) fn plateau(site: &Site) -> Painted {
 pub(super) fn volcanoes(site: &Site) -> Painted {
     let (mut heights_m, grid) = (site.ground_m.clone(), site.region.grid());
     let flows = site.fractal("flows", 1.2 * site.radius_km, FINEST_KM, 0.6).over(&site.points);
-    for place in site.path.starts() {
+    for place in site.path.starts().take_while(|_| !site.region.is_cancelled()) {
         // On a cell's centre, or its summit would be lost between cells.
         let cell = grid.cell_at(place.as_dvec3());
         let centre = grid.direction(cell).as_vec3();
@@ -68,7 +68,7 @@ pub(super) fn volcanoes(site: &Site) -> Painted {
 pub(super) fn craters(site: &Site) -> Painted {
     let (mut heights_m, radius_km) = (site.ground_m.clone(), site.radius_km);
     let rubble = site.fractal("rubble", radius_km.min(240.0), 10.0, 0.65).over(&site.points);
-    for centre in site.path.starts() {
+    for centre in site.path.starts().take_while(|_| !site.region.is_cancelled()) {
         let out = site.each(|i| chord_km(site.points.get(i), centre) / radius_km);
         let hit: Vec<f32> =
             (0..out.len()).filter(|&i| out[i] < 1.0).map(|i| heights_m[i]).collect();

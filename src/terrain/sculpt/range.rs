@@ -1,4 +1,3 @@
-#![allow(warnings)]
 //! Mountain ranges: a swell, a massif and a belt of ridges, as `tectonic::belts` lays them along a
 //! plate's edge, and then worn by their own rivers.
 
@@ -57,19 +56,8 @@ struct Belt {
 impl Belt {
     fn new(site: &Site, dice: &mut Dice) -> Self {
         let radius_km = site.radius_km;
-        let widest_km = ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| std::env::var("RIDGE_KM").map_or(RIDGE_KM, |v| v.parse().unwrap()))
-        })
-        .max(0.3 * radius_km)
-        .max(2.5 * site.cell_km());
-        let ridge_km = (({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("RIDGE_SHARE").map_or(RIDGE_SHARE, |v| v.parse().unwrap())
-            })
-        }) * radius_km)
-            .min(widest_km);
+        let widest_km = RIDGE_KM.max(0.3 * radius_km).max(2.5 * site.cell_km());
+        let ridge_km = (RIDGE_SHARE * radius_km).min(widest_km);
         let step_km = ridge_km / 4.0;
         let mut spine = site.path.evenly(step_km);
         if site.path.length_km() < radius_km {
@@ -85,24 +73,8 @@ impl Belt {
         let section = |(i, (&place, ahead)): (usize, (&Vec3, Vec3))| {
             let (km, from_end_km) = (i as f32 * step_km, i.min(last - i) as f32 * step_km);
             let tapering = lerp(0.5, 1.0, smoothstep(0.0, 1.2 * radius_km, from_end_km));
-            let [left_km, right_km] = [left, right].map(|side| {
-                radius_km
-                    * side.between(
-                        ({
-                            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                            *V.get_or_init(|| {
-                                std::env::var("NARROWEST").map_or(NARROWEST, |v| v.parse().unwrap())
-                            })
-                        }),
-                        ({
-                            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                            *V.get_or_init(|| {
-                                std::env::var("WIDEST").map_or(WIDEST, |v| v.parse().unwrap())
-                            })
-                        }),
-                        km,
-                    )
-            });
+            let [left_km, right_km] =
+                [left, right].map(|side| radius_km * side.between(NARROWEST, WIDEST, km));
             Section {
                 place,
                 ahead,
@@ -133,44 +105,20 @@ impl Belt {
     /// `edge_km` is how far to the left the flank reaches.
     fn raise_flank(&mut self, at: usize, edge_km: f32, dice: &mut Dice) {
         let (side, breadth) = (edge_km.signum(), edge_km.abs() / self.ridge_km);
-        if dice.chance(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| std::env::var("SPURS").map_or(SPURS, |v| v.parse().unwrap()))
-            }),
-        ) {
+        if dice.chance(SPURS) {
             let (angle, km) = (dice.between(0.7, 2.44), edge_km.abs() * dice.between(0.9, 1.7));
             self.raise_branch(at, side * angle, km, 1.0, dice);
         }
-        if dice.chance(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| std::env::var("SPLAYS").map_or(SPLAYS, |v| v.parse().unwrap()))
-            }),
-        ) {
+        if dice.chance(SPLAYS) {
             let angle = std::f32::consts::FRAC_PI_2 + dice.sign() * dice.between(0.6, 1.05);
             self.raise_branch(at, side * angle, self.radius_km * dice.between(2.2, 3.8), 2.5, dice);
         }
-        if dice.chance(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("SIDE_RIDGES").map_or(SIDE_RIDGES, |v| v.parse().unwrap())
-                })
-            }) * (breadth - 0.5),
-        ) {
+        if dice.chance(SIDE_RIDGES * (breadth - 0.5)) {
             let out = dice.between(0.35, 1.0);
             let scale = dice.between(0.55, 1.0) * lerp(1.05, 0.55, out);
             self.raise_ridge(at, dice.size(8.0, 22.0), out * edge_km, scale, dice);
         }
-        if dice.chance(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("FOOTHILLS").map_or(FOOTHILLS, |v| v.parse().unwrap())
-                })
-            }) * breadth,
-        ) {
+        if dice.chance(FOOTHILLS * breadth) {
             let (aside_km, scale) = (dice.size(1.0, 2.0) * edge_km, dice.size(0.07, 0.28));
             self.raise_ridge(at, dice.size(5.0, 16.0), aside_km, scale, dice);
         }
@@ -237,24 +185,10 @@ fn shape(site: &Site) -> (Vec<f32>, Vec<f32>) {
     belt.raise(&mut dice);
     let (warped, radius_km) = (site.warped(), site.radius_km);
     let sway = site.warp("sway", 4.0 * radius_km, radius_km);
-    let [near, far] = [
-        ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("CREST_SWAY").map_or(CREST_SWAY, |v| v.parse().unwrap())
-            })
-        }),
-        ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("SWELL_SWAY").map_or(SWELL_SWAY, |v| v.parse().unwrap())
-            })
-        }),
-    ]
-    .map(|radii| sway.apply(&warped, radii * radius_km));
+    let [near, far] = [CREST_SWAY, SWELL_SWAY].map(|radii| sway.apply(&warped, radii * radius_km));
     let (swell, massif) = (belt.body(Profile::Dome, 1.5, 1.4), belt.body(Profile::Table, 1.0, 0.4));
     let [swell, massif, ridges] = [(&swell, &far), (&massif, &near), (&belt.ridges, &near)]
-        .map(|(strokes, points)| by_piece(points, |piece| strokes.over(piece)));
+        .map(|(strokes, points)| by_piece(&site.region, points, |piece| strokes.over(piece)));
 
     let crags = site.fractal("crags", 210.0, FINEST_KM, 0.85).ridged_over(&warped);
     let hills = site.fractal("hills", 230.0, FINEST_KM, 0.75).over(&site.points);
@@ -262,36 +196,9 @@ fn shape(site: &Site) -> (Vec<f32>, Vec<f32>) {
     let shape = site.each(|i| {
         let craggy = site.recipe.roughness as f32 * (0.27 * crags[i] + 0.1 * hills[i]);
         let knolls = (0.3 + craggy).max(0.0) * smoothstep(-0.6, 1.3, massifs[i]);
-        ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| std::env::var("SWELL").map_or(SWELL, |v| v.parse().unwrap()))
-        }) * swell[i]
-            * (1.0
-                + 0.15 * massifs[i]
-                + ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("KNOLLS").map_or(KNOLLS, |v| v.parse().unwrap())
-                    })
-                }) * knolls)
-            + ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| std::env::var("MASSIF").map_or(MASSIF, |v| v.parse().unwrap()))
-            }) * massif[i]
-                * (1.0 + 0.5 * craggy + 0.15 * massifs[i])
-            + (1.0
-                - ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| std::env::var("SWELL").map_or(SWELL, |v| v.parse().unwrap()))
-                })
-                - ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("MASSIF").map_or(MASSIF, |v| v.parse().unwrap())
-                    })
-                }))
-                * ridges[i]
-                * (1.0 + craggy).max(0.1)
+        SWELL * swell[i] * (1.0 + 0.15 * massifs[i] + KNOLLS * knolls)
+            + MASSIF * massif[i] * (1.0 + 0.5 * craggy + 0.15 * massifs[i])
+            + (1.0 - SWELL - MASSIF) * ridges[i] * (1.0 + craggy).max(0.1)
     });
     (shape, site.each(|i| swell[i] * (1.0 + 0.15 * massifs[i] + 0.06 * hills[i])))
 }
@@ -300,20 +207,9 @@ pub(super) fn range(site: &Site) -> Painted {
     let (shape, swell) = shape(site);
     let footing_m = site.each(|i| {
         let rise = 0.85 * smoothstep(0.0, 1.0, swell[i]);
-        site.ground_m[i]
-            + rise
-                * (({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("RISE_M").map_or(RISE_M, |v| v.parse().unwrap())
-                    })
-                }) - site.ground_m[i])
-                    .max(0.0)
+        site.ground_m[i] + rise * (RISE_M - site.ground_m[i]).max(0.0)
     });
-    let top_m = ({
-        static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var("CELLS_REACH").map_or(CELLS_REACH, |v| v.parse().unwrap()))
-    }) * site.height_m();
+    let top_m = CELLS_REACH * site.height_m();
     let level_m = site.region.blurred(footing_m.clone(), 40.0);
     let room_m = site.each(|i| (top_m - level_m[i]).max(0.0));
     let raised_m = site.each(|i| footing_m[i] + shape[i] * room_m[i]);

@@ -12,7 +12,7 @@ use crate::terrain::tools::geometry::{Dice, RADIUS_KM, cell_km};
 use crate::terrain::tools::patch::Points;
 use crate::terrain::tools::region::Region;
 use crate::terrain::{Terrain, erosion, roughness};
-use crate::{Recipe, Result};
+use crate::{Progress, Recipe, Result};
 
 /// A brush any narrower could fall between the cells.
 const LEAST_RADIUS_CELLS: f32 = 0.9;
@@ -71,7 +71,12 @@ fn workings(brush: Brush) -> (fn(&Site) -> Painted, f32, f32) {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(stroke: &'a Stroke, recipe: &'a Recipe, terrain: &'a Terrain) -> Result<Self> {
+    pub fn new(
+        stroke: &'a Stroke,
+        recipe: &'a Recipe,
+        terrain: &'a Terrain,
+        progress: &Progress,
+    ) -> Result<Self> {
         let grid = terrain.elevation_m.grid();
         let asked_km = stroke.radius_km.unwrap_or(stroke.brush.radius_km(recipe).default);
         // Distances are measured along chords.
@@ -82,13 +87,14 @@ impl<'a> Site<'a> {
         let (_, radii, beyond_km) = workings(stroke.brush);
         let reach_km = radii * radius_km + beyond_km + 2.0 * cell_km(grid);
         let margin_km = roughness::reach_km(grid);
-        let region =
-            Region::new(grid, |centre, km| path.km_to(centre) < reach_km + margin_km + km)?;
+        let region = Region::new(grid, progress, |centre, km| {
+            path.km_to(centre) < reach_km + margin_km + km
+        })?;
         let points = region.points();
         let sea_m = stroke.sea_level_m as f32;
         let ground_m = region.cells().iter().map(|&c| terrain.elevation_m[c as usize] - sea_m);
         Ok(Self {
-            km: by_piece(&points, |piece| path.kms_to(piece)),
+            km: by_piece(&region, &points, |piece| path.kms_to(piece)),
             ground_m: ground_m.collect(),
             seed: recipe.seed_for("sculpting"),
             stroke,
@@ -178,6 +184,7 @@ fn set_or_default(value: Option<f64>, dial: Option<Dial>) -> f32 {
 
 /// Works through a region's points in short runs, each of which lies close together.
 pub(super) fn by_piece(
+    region: &Region,
     points: &Points,
     values_of: impl Fn(&Points) -> Vec<f32> + Sync,
 ) -> Vec<f32> {
@@ -185,6 +192,9 @@ pub(super) fn by_piece(
     let piece = |start: usize| {
         let [x, y, z] = [&points.x, &points.y, &points.z]
             .map(|axis| axis[start..points.count().min(start + PIECE)].to_vec());
+        if region.is_cancelled() {
+            return vec![0.0; x.len()];
+        }
         values_of(&Points::new([x, y, z], points.spacing_km))
     };
     (0..points.count()).into_par_iter().step_by(PIECE).flat_map_iter(piece).collect()

@@ -1,4 +1,3 @@
-#![allow(warnings)]
 //! Rivers and lakes. Each shapes its own bed, and leaves marks that the hydrology keeps to.
 
 use std::collections::BTreeMap;
@@ -40,13 +39,7 @@ pub(super) fn river(site: &Site) -> Painted {
     let (mut flows_m3s, mut steps) = (site.marked(Mark::RiverM3s), site.marked(Mark::RiverStep));
     for (at, pair) in course.windows(2).enumerate() {
         let along = (at + 1) as f32 / (course.len() - 1) as f32;
-        flows_m3s[pair[0]] = ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("SPRING_M3S").map_or(SPRING_M3S, |v| v.parse().unwrap())
-            })
-        })
-        .max(site.amount() * along * along.sqrt());
+        flows_m3s[pair[0]] = SPRING_M3S.max(site.amount() * along * along.sqrt());
         steps[pair[0]] = step_between(site, pair[0], pair[1]).map_or(0.0, |step| step as f32 + 1.0);
     }
     let marks = vec![(Mark::RiverM3s, flows_m3s), (Mark::RiverStep, steps)];
@@ -100,37 +93,8 @@ fn swings_km(site: &Site, steps: usize, step_km: f32) -> Vec<f32> {
     let mut dice = site.dice_at(site.path.starts().sum());
     let (mut swings_km, mut from_km, mut side) = (vec![0.0], 0.0, dice.sign());
     while swings_km.len() < steps {
-        let bend = (dice.size(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("SHORTEST_BEND").map_or(SHORTEST_BEND, |v| v.parse().unwrap())
-                })
-            }),
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("LONGEST_BEND").map_or(LONGEST_BEND, |v| v.parse().unwrap())
-                })
-            }),
-        ) * site.radius_km
-            / step_km)
-            .ceil();
-        let to_km =
-            side * dice.between(
-                ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("LEAST_SWING").map_or(LEAST_SWING, |v| v.parse().unwrap())
-                    })
-                }),
-                ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("MOST_SWING").map_or(MOST_SWING, |v| v.parse().unwrap())
-                    })
-                }),
-            ) * site.radius_km;
+        let bend = (dice.size(SHORTEST_BEND, LONGEST_BEND) * site.radius_km / step_km).ceil();
+        let to_km = side * dice.between(LEAST_SWING, MOST_SWING) * site.radius_km;
         let eased = |step: usize| smoothstep(0.0, bend, step as f32);
         swings_km.extend((1..=bend as usize).map(|step| lerp(from_km, to_km, eased(step))));
         (from_km, side) = (to_km, -side);
@@ -142,15 +106,7 @@ fn swings_km(site: &Site, steps: usize, step_km: f32) -> Vec<f32> {
 
 /// The height of a course's cells, which falls all the way to each sea that it meets.
 fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
-    let (fall_m, lake_m) = (
-        ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("LEAST_GRADE").map_or(LEAST_GRADE, |v| v.parse().unwrap())
-            })
-        }) * site.cell_km(),
-        site.marked(Mark::LakeLevelM),
-    );
+    let (fall_m, lake_m) = (LEAST_GRADE * site.cell_km(), site.marked(Mark::LakeLevelM));
     let mut level_m = f32::MAX;
     let height = |(at, &cell): (usize, &usize)| {
         let ground_m = match lake_m[cell] {
@@ -162,22 +118,7 @@ fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
             return ground_m;
         }
         let grown = smoothstep(-2.0, 10.0, at as f32);
-        let cut_m = grown
-            * (({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("INCISION").map_or(INCISION, |v| v.parse().unwrap())
-                })
-            }) * ground_m)
-                .min(
-                    ({
-                        static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                        *V.get_or_init(|| {
-                            std::env::var("DEEPEST_INCISION_M")
-                                .map_or(DEEPEST_INCISION_M, |v| v.parse().unwrap())
-                        })
-                    }),
-                );
+        let cut_m = grown * (INCISION * ground_m).min(DEEPEST_INCISION_M);
         level_m = (level_m - fall_m.min(0.02 * level_m)).min(ground_m - cut_m);
         level_m
     };
@@ -188,13 +129,7 @@ fn bed_m(site: &Site, course: &[usize]) -> Vec<f32> {
         if *bed_m <= 0.0 {
             least_m = f32::MIN;
         } else if lake_m[cell] != 0.0 {
-            least_m = lake_m[cell] - site.stroke.sea_level_m as f32
-                + ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())
-                    })
-                });
+            least_m = lake_m[cell] - site.stroke.sea_level_m as f32 + FREEBOARD_M;
         }
         *bed_m = bed_m.max(least_m);
     }
@@ -218,16 +153,7 @@ fn valley_m(site: &Site, course: &[usize], bed_m: &[f32]) -> Vec<f32> {
     let carved_m = site.each(|i| {
         let (site_index, km) = nearest[i];
         let above_m = site.ground_m[i] - if km == 0.0 { floors_m[site_index] } else { floor_m[i] };
-        let width = lerp(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("PLAIN_VALLEY").map_or(PLAIN_VALLEY, |v| v.parse().unwrap())
-                })
-            }),
-            1.0,
-            smoothstep(100.0, 1200.0, above_m),
-        );
+        let width = lerp(PLAIN_VALLEY, 1.0, smoothstep(100.0, 1200.0, above_m));
         let out = km * (1.0 + 0.4 * bluffs[i].clamp(-1.4, 3.0)) / (width * site.radius_km);
         let inside = (1.0 - out).max(0.0);
         site.ground_m[i] - if is_shore(i) { 0.0 } else { above_m.max(0.0) * inside * inside }
@@ -238,13 +164,7 @@ fn valley_m(site: &Site, course: &[usize], bed_m: &[f32]) -> Vec<f32> {
     let [without_m, with_m] =
         [&site.ground_m, &carved_m].map(|m| site.worn(m, |i| f32::from(is_free(i))));
     site.each(|i| {
-        let cut_m = ({
-            static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-            *V.get_or_init(|| {
-                std::env::var("SIDE_VALLEYS").map_or(SIDE_VALLEYS, |v| v.parse().unwrap())
-            })
-        }) * wear(i)
-            * (without_m[i] - with_m[i]).max(0.0);
+        let cut_m = SIDE_VALLEYS * wear(i) * (without_m[i] - with_m[i]).max(0.0);
         let room_m = 0.9 * (site.ground_m[i] - floor_m[i]).max(0.0);
         carved_m[i].min(site.ground_m[i] - cut_m.min(room_m))
     })
@@ -272,34 +192,9 @@ pub(super) fn lake(site: &Site) -> Painted {
     let (before_m, sea_m) = (site.marked(Mark::LakeLevelM), site.stroke.sea_level_m as f32);
     let is_old = |i: usize| before_m[i] != 0.0 && ground_m[i] < before_m[i] - sea_m;
     let joined = (0..shore_km.len()).filter(|&i| is_old(i) && (shore_km[i] > 0.0 || is_rim(i)));
-    let own_m = level_of_top(
-        &rim_m,
-        ((1.0
-            - ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("DAMMED_SHARE").map_or(DAMMED_SHARE, |v| v.parse().unwrap())
-                })
-            }))
-            * rim_m.len() as f32) as usize,
-    );
-    let marked_m = (joined.map(|i| before_m[i]).reduce(f32::min)).unwrap_or(
-        (own_m
-            - ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())
-                })
-            }))
-        .max(
-            ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("LOWEST_LAKE_M").map_or(LOWEST_LAKE_M, |v| v.parse().unwrap())
-                })
-            }),
-        ) + sea_m,
-    );
+    let own_m = level_of_top(&rim_m, ((1.0 - DAMMED_SHARE) * rim_m.len() as f32) as usize);
+    let marked_m = (joined.map(|i| before_m[i]).reduce(f32::min))
+        .unwrap_or((own_m - FREEBOARD_M).max(LOWEST_LAKE_M) + sea_m);
     let level_m = marked_m - sea_m;
 
     let depth_m = site.height_m().min(level_m - 1.0);
@@ -308,24 +203,13 @@ pub(super) fn lake(site: &Site) -> Painted {
         if shore_km[i] > 0.0 {
             let out_km = (km - site.cell_km()).max(0.0);
             let deep_m = depth_m * out_km / (out_km + 0.12 * site.radius_km);
-            let shelving_m = ({
-                static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                *V.get_or_init(|| {
-                    std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())
-                })
-            }) * (km / site.cell_km()).clamp(0.05, 1.0);
+            let shelving_m = FREEBOARD_M * (km / site.cell_km()).clamp(0.05, 1.0);
             let below_m = shelving_m + deep_m * (0.85 + 0.1 * country.hills[i]).max(0.0);
             (level_m - below_m.min(depth_m)).min(if out_km > 0.0 { ground_m[i] } else { level_m })
         } else if is_old(i) || ground_m[i] <= 0.0 {
             ground_m[i]
         } else {
-            let bank_m = level_m
-                + ({
-                    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-                    *V.get_or_init(|| {
-                        std::env::var("FREEBOARD_M").map_or(FREEBOARD_M, |v| v.parse().unwrap())
-                    })
-                }) * (km / site.cell_km()).clamp(0.05, 1.5);
+            let bank_m = level_m + FREEBOARD_M * (km / site.cell_km()).clamp(0.05, 1.5);
             let bank_km = (0.8 * site.radius_km).min(150.0).max(3.0 * site.cell_km());
             let left = match ground_m[i] > bank_m {
                 true => smoothstep(bank_km + site.cell_km(), 0.0, km).sqrt(),

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::geometry::{RADIUS_KM, cell_km, chord_km, regrid};
 use super::patch::Points;
 use super::spread::Queue;
-use crate::Result;
 use crate::sphere::{Face, Grid};
+use crate::{Progress, Result};
 
 /// A region is made of square blocks, this many to a face's edge, so that it can be halved.
 const BLOCKS: i32 = 64;
@@ -29,16 +29,23 @@ pub(crate) struct Region {
     slots: Arc<[u32]>,
     cells: Vec<u32>,
     neighbours: Vec<[u32; 8]>,
+    /// Once it is cancelled, long loops end early, and their results are only fit to be dropped.
+    progress: Progress,
 }
 
 impl Region {
     /// `touches(centre, radius_km)` says whether any of a disc is wanted.
-    pub fn new(grid: &Grid, touches: impl Fn(Vec3, f32) -> bool) -> Result<Self> {
+    pub fn new(
+        grid: &Grid,
+        progress: &Progress,
+        touches: impl Fn(Vec3, f32) -> bool,
+    ) -> Result<Self> {
         let block_grid = regrid(grid, grid.edge_cells().min(BLOCKS));
         let edge = block_grid.edge_cells();
         let mut squares: Vec<_> = Face::ALL.iter().map(|&face| (face, 0, 0, edge)).collect();
         let (mut blocks, mut slots) = (Vec::new(), vec![ABSENT; block_grid.cell_count()]);
         while let Some((face, x, y, size)) = squares.pop() {
+            progress.check()?;
             let middle = (DVec2::new(x.into(), y.into()) + f64::from(size) / 2.0) / f64::from(edge);
             let radius_km = 0.9 * size as f32 * cell_km(&block_grid);
             if !touches(face.direction(middle).as_vec3(), radius_km) {
@@ -56,10 +63,16 @@ impl Region {
         if count > CELLS_TO_ASK_FOR {
             crate::base::memory::reserve(count as u64 * BYTES_A_CELL, "a stroke so large")?;
         }
-        Ok(Self::of_blocks(grid.clone(), block_grid, blocks.into(), slots.into()))
+        Ok(Self::of_blocks(grid.clone(), block_grid, blocks.into(), slots.into(), progress.clone()))
     }
 
-    fn of_blocks(grid: Grid, block_grid: Grid, blocks: Arc<[usize]>, slots: Arc<[u32]>) -> Self {
+    fn of_blocks(
+        grid: Grid,
+        block_grid: Grid,
+        blocks: Arc<[usize]>,
+        slots: Arc<[u32]>,
+        progress: Progress,
+    ) -> Self {
         let side = grid.edge_cells() / block_grid.edge_cells();
         let mut cells = Vec::with_capacity(blocks.len() * (side * side) as usize);
         for (face, x, y) in blocks.iter().map(|&block| block_grid.position(block)) {
@@ -67,7 +80,8 @@ impl Region {
                 cells.extend(start..start + side as u32);
             }
         }
-        let mut region = Self { grid, block_grid, blocks, slots, cells, neighbours: Vec::new() };
+        let mut region =
+            Self { grid, block_grid, blocks, slots, cells, neighbours: Vec::new(), progress };
         region.neighbours = region.each(|i| {
             let other = |step| region.index_of(region.grid.step(region.cells[i] as usize, step)?);
             std::array::from_fn(|step| other(step).unwrap_or(i) as u32)
@@ -78,7 +92,12 @@ impl Region {
     /// The same ground on a grid of half as many cells to the edge, which must be 64 or more.
     pub fn halved(&self) -> Self {
         let grid = regrid(&self.grid, self.grid.edge_cells() / 2);
-        Self::of_blocks(grid, self.block_grid.clone(), self.blocks.clone(), self.slots.clone())
+        let (blocks, slots) = (self.blocks.clone(), self.slots.clone());
+        Self::of_blocks(grid, self.block_grid.clone(), blocks, slots, self.progress.clone())
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
     }
 
     pub fn grid(&self) -> &Grid {
@@ -106,6 +125,7 @@ impl Region {
 
     /// A value for each index, made in parallel.
     pub fn each<T: Send>(&self, value_of: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+        self.progress.creep();
         (0..self.cells.len()).into_par_iter().with_min_len(4096).map(value_of).collect()
     }
 
@@ -159,7 +179,7 @@ impl Region {
             return self.doubled(&coarse, &coarse.blurred(means, rest_km));
         }
         let passes = (variance * 3.0).ceil();
-        for _ in 0..passes as usize {
+        for _ in (0..passes as usize).take_while(|_| !self.is_cancelled()) {
             let rate = 2.0 * variance / passes;
             values = self
                 .each(|i| values[i] + rate * (self.mean_of_sides(i, |s| values[s]) - values[i]));
@@ -181,7 +201,7 @@ impl Region {
             }
         };
         (0..sites.len()).for_each(|site| offer(site, sites[site].0, &mut found, &mut queue));
-        while let Some(index) = queue.pop() {
+        while let Some(index) = queue.pop().filter(|_| !self.is_cancelled()) {
             if !std::mem::replace(&mut is_settled[index], true) {
                 for &next in self.neighbours(index)[..4].iter().filter(|&&next| !is_settled[next]) {
                     offer(found[index].0, next, &mut found, &mut queue);

@@ -10,6 +10,7 @@ mod files;
 mod import;
 mod inspect;
 mod layers;
+mod losses;
 mod places;
 mod recipe;
 mod sculpt;

@@ -50,7 +50,7 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let wanted = folded(&bench.places_page.search);
     markers(ui, bench, globe, &wanted);
     if wanted.is_empty() {
-        roads(ui, bench);
+        roads(ui, bench, globe);
     }
     let chosen = if globe.gazetteer().is_some() { sights(ui, bench, globe, &wanted) } else { None };
     if let Some(place) = chosen.or(matches(ui, &mut bench.places_page, globe, wanted)) {
@@ -83,7 +83,7 @@ fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) 
     });
 }
 
-fn roads(ui: &mut Ui, bench: &mut Workbench) {
+fn roads(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     let (amendments, radius_m) =
         (bench.document.amendments().clone(), 1000.0 * bench.document.plan().recipe.radius_km);
     if !amendments.roads.is_empty() {
@@ -92,13 +92,24 @@ fn roads(ui: &mut Ui, bench: &mut Workbench) {
     widgets::list(ui, amendments.roads.len(), |ui, index| {
         let length = words::length(
             bench.preferences.units,
-            Route::through(amendments.roads[index].iter().copied()).radians() * radius_m,
+            Route::through(amendments.roads[index].path.iter().copied()).radians() * radius_m,
         );
         ui.horizontal(|ui| {
             if Button::symbol(icons::TRASH, &format!("Remove road {}", index + 1)).clicked(ui) {
                 bench.document.apply(Edit::RemoveRoad(index));
             }
             ui.label(format!("Road {}, {length}", index + 1));
+            let is_secret = amendments.roads[index].is_secret;
+            let is_implied =
+                !is_secret && globe.amendments.roads.get(index).is_some_and(|road| road.is_secret);
+            let hint = if is_implied {
+                "It ends at a secret marker"
+            } else {
+                "Left out of exports and pictures"
+            };
+            if Button::new("Secret").hint(hint).selected(is_secret || is_implied).clicked(ui) {
+                bench.document.apply(Edit::SetRoadSecret(index, !is_secret));
+            }
         });
     });
 }

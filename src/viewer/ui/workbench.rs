@@ -9,12 +9,14 @@ use super::export::Exporter;
 use super::files::{self, Files, Folders, Preferences, Store};
 use super::import::{self, Importer};
 use super::inspect::{self, Flat, Inspection};
+use super::losses::LossReport;
 use super::places::PlacesPage;
 use super::recipe::{self, RecipePage};
 use super::sculpt::{self, SculptPage};
 use super::widgets::{Alarm, fonts, theme, to_point};
-use crate::document::{Built, Document};
+use crate::document::{Built, Document, Work};
 use crate::viewer::Globe;
+use crate::viewer::display::Sun;
 use crate::viewer::window::Opened;
 use crate::{Error, Marker};
 
@@ -37,6 +39,9 @@ pub struct Workbench {
     covered: Arc<Vec<Marker>>,
     /// The last world that the panels have taken in.
     known: Option<Built>,
+    /// The work that the globe's amendments come from, and whether that was for players.
+    shown: Option<(Work, bool)>,
+    loss_report: LossReport,
     is_styled: bool,
     /// The export's hexes, when the globe last took them over.
     hex_km: Option<f64>,
@@ -71,6 +76,8 @@ impl Workbench {
             fallback: fonts::Fallback::default(),
             covered: Arc::default(),
             known: None,
+            shown: None,
+            loss_report: LossReport::default(),
             is_styled: false,
             is_dragging: false,
         }
@@ -94,14 +101,14 @@ impl Workbench {
             globe.display.for_players,
         );
         let hex_km = self.preferences.export.hexes(self.preferences.units);
-        if !Arc::ptr_eq(&globe.amendments, self.document.amendments()) || hex_km != self.hex_km {
-            globe.display.hex_km =
-                if hex_km == self.hex_km { globe.display.hex_km } else { hex_km };
-            (globe.amendments, self.hex_km) = (self.document.amendments().clone(), hex_km);
+        if hex_km != self.hex_km {
+            (globe.display.hex_km, self.hex_km) = (hex_km, hex_km);
             globe.waker.wake();
         }
+        self.show_amendments(globe);
         self.take_in_new_world(globe);
-        self.sculpt_page.poll(&mut self.notices);
+        self.loss_report.poll(&self.document, globe, &mut self.notices);
+        super::export::start_waiting(self, globe);
         let has_ended = files::poll(self, globe) | self.exporter.poll(&mut self.notices);
         if has_ended || self.notices.count() != notices_before {
             globe.waker.wake();
@@ -109,6 +116,28 @@ impl Workbench {
         if !self.is_dragging || self.files.is_quitting() {
             self.store.write(&self.preferences, &globe.waker);
         }
+    }
+
+    /// The globe gets the roads that lead to secrets marked as such or, for players, not at all.
+    fn show_amendments(&mut self, globe: &mut Globe) {
+        let shown = Some((self.document.work().clone(), globe.display.for_players));
+        if shown == self.shown {
+            return;
+        }
+        self.shown = shown;
+        let disclosed = self.document.disclosed(!globe.display.for_players);
+        if disclosed.amendments != globe.amendments {
+            globe.amendments = disclosed.amendments;
+            globe.waker.wake();
+        }
+    }
+
+    /// What was chosen for one world is not meant for the next.
+    pub fn leave_world(&mut self, globe: &mut Globe) {
+        self.preferences.export.title.clear();
+        self.preferences.export.with_secrets = false;
+        self.loss_report = LossReport::default();
+        globe.display.sun = Sun::FollowsView;
     }
 
     fn take_in_new_world(&mut self, globe: &Globe) {
@@ -120,10 +149,12 @@ impl Workbench {
         if before.as_ref().is_none_or(|before| before.plan.land_id() != built.plan.land_id()) {
             self.notices.show_notes(built.world.notes());
         }
-        if let Some(before) = before.filter(|before| before.plan.is_same_place(&built.plan.recipe))
+        let is_same_document = |before: &Built| self.document.has_plan(&before.plan);
+        if let Some(before) = before
+            .filter(is_same_document)
+            .filter(|before| before.plan.is_same_place(&built.plan.recipe))
         {
-            let worlds = [before.world, built.world.clone()];
-            self.sculpt_page.look_for_floods(worlds, self.document.markers().clone(), &globe.waker);
+            self.loss_report.compare_with(before.world);
         }
         self.recipe_page.redraw(built.world.recipe());
         self.preferences.remember(&self.document);

@@ -132,6 +132,7 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
 }
 
 fn require_display() -> Result<()> {
+    #[expect(clippy::disallowed_methods, reason = "it looks for a display")]
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_server = cfg!(all(unix, not(target_vendor = "apple")));
     if needs_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::GlobeState;
 
 pub(super) fn plugin(app: &mut App) {
+    #[expect(clippy::disallowed_methods, reason = "measurements ask for the status file")]
     let Some(path) = std::env::var_os("TERRELLA_STATUS").map(PathBuf::from) else { return };
     app.add_systems(Last, move |globe: Res<GlobeState>, mut frames: Local<u64>| {
         *frames += 1;

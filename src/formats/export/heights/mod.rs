@@ -8,6 +8,7 @@ mod sidecar;
 mod spool;
 
 use std::io;
+use std::path::PathBuf;
 
 use glam::UVec2;
 use masks::{MASK_FILES, Masker, Masks};
@@ -61,6 +62,14 @@ struct Layout {
 }
 
 impl Layout {
+    /// Each tile's position, and what its files add to their names.
+    fn suffixes(self) -> impl Iterator<Item = (UVec2, String)> {
+        let positions = (0..self.tiles).flat_map(move |y| (0..self.tiles).map(move |x| (x, y)));
+        positions.map(move |(x, y)| {
+            (UVec2::new(x, y), if self.tiles > 1 { format!("_x{x}_y{y}") } else { String::new() })
+        })
+    }
+
     fn of(job: &Job) -> Result<Self> {
         let (frame, tiles) = (job.frame()?, job.export.tiles.unwrap_or(1));
         if job.export.square_km.is_none() {
@@ -77,9 +86,30 @@ impl Layout {
     }
 }
 
+fn mask_path(job: &Job, name: &str, tile: &str) -> PathBuf {
+    job.sibling(&format!("_{name}{tile}")).with_extension("png")
+}
+
+/// Tiles and masks are an earlier export's only if its sidecar is there too.
+fn check_room(job: &Job, layout: Layout) -> Result<()> {
+    let has_sidecar = job.path.with_extension("json").exists();
+    for (_, tile) in layout.suffixes() {
+        let masks = MASK_FILES.iter().filter(|_| job.export.masks);
+        let masks: Vec<PathBuf> = masks.map(|(name, _)| mask_path(job, name, &tile)).collect();
+        job.check_room(&masks)?;
+        let heights = (!tile.is_empty()).then(|| job.sibling(&tile));
+        if let Some(file) = masks.iter().chain(&heights).find(|file| !has_sidecar && file.exists())
+        {
+            return Err(job.in_the_way(file));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
     let layout = Layout::of(job)?;
     sidecar::check_room(job, layout, depth)?;
+    check_room(job, layout)?;
     job.progress.begin("Reading the heights", 0.0..0.8)?;
     let Sampled { heights_m, masks, levels } = sample(job, layout.frame)?;
 
@@ -87,9 +117,8 @@ pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
     let mask_files = if job.export.masks { &MASK_FILES[..] } else { &[] };
     let file_count = layout.tiles.pow(2) as usize * (1 + mask_files.len());
     let (mut files, size) = (Vec::new(), layout.tile_size);
-    for (x, y) in (0..layout.tiles).flat_map(|y| (0..layout.tiles).map(move |x| (x, y))) {
-        let tile = if layout.tiles > 1 { format!("_x{x}_y{y}") } else { String::new() };
-        let first = UVec2::new(x, y) * (size - 1);
+    for (position, tile) in layout.suffixes() {
+        let first = position * (size - 1);
         let heights = reported(job, heights_m.rows(first, size), size.y, files.len(), file_count);
         files.push(Draft::create(&job.sibling(&tile))?.fill(|out| match depth {
             Depth::Png16 => encode::png16(out, size, levels, heights),
@@ -97,7 +126,7 @@ pub(super) fn write(job: &Job, depth: Depth) -> Result<Vec<Finished>> {
             Depth::Exr => encode::exr(out, size, heights),
         })?);
         for (name, bytes) in mask_files.iter().cloned() {
-            let path = job.sibling(&format!("_{name}{tile}")).with_extension("png");
+            let path = mask_path(job, name, &tile);
             let rows = reported(job, masks.rows(first, size), size.y, files.len(), file_count);
             files.push(Draft::create(&path)?.fill(|out| encode::mask(out, size, bytes, rows))?);
         }

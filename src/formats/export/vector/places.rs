@@ -84,7 +84,7 @@ pub(super) fn write_roads(job: &Job, bounds: Bounds, out: &mut Collection) -> io
         let lines: Vec<_> = some.par_iter().map_init(|| Spotter::new(world), close).collect();
         for ((index, road), lines) in some.iter().zip(lines) {
             let kind = if road.is_sea_lane { "sea lane" } else { "road" };
-            let facts = json!({ "id": format!("road-{index}"), "kind": kind, "name": road.name(), "rank": road.rank, "length_km": rounded(road.length_km, 1) });
+            let facts = json!({ "id": format!("road-{index}"), "kind": kind, "name": road.name(), "rank": road.rank, "length_km": rounded(road.length_km, 1), "is_secret": road.is_secret });
             lines.into_iter().try_for_each(|line| out.add("LineString", line, facts.clone()))?;
         }
     }

@@ -108,7 +108,11 @@ pub struct Form {
     /// Which of [`PLACE_FEATURES`] are written.
     pub place_features: [bool; 4],
     pub style: Style,
+    /// Like `with_secrets`, it is for one world, and is not kept between runs.
+    #[serde(skip)]
     pub title: String,
+    #[serde(skip)]
+    pub with_secrets: bool,
     pub has_frame: bool,
     pub has_compass: bool,
     pub has_key: bool,
@@ -152,7 +156,13 @@ impl Form {
         let overlays =
             Overlays { labels, towns, roads, realms, markers: true, ..shown.overlays.clone() };
         let style = if shown.layer == Layer::Relief { self.style } else { Style::Natural };
-        Export { overlays, style, for_players, projection: Some(projection), ..shown }
+        Export {
+            overlays,
+            style,
+            with_secrets: !for_players,
+            projection: Some(projection),
+            ..shown
+        }
     }
 
     /// Until a size is chosen, it is a round one in either unit.
@@ -194,6 +204,7 @@ impl Default for Form {
             place_features: [false; 4],
             style: Style::Natural,
             title: String::new(),
+            with_secrets: false,
             has_frame: false,
             has_compass: false,
             has_key: false,
@@ -264,7 +275,11 @@ impl Form {
 
     pub fn request(&self, display: &Display, units: Units) -> Export {
         let shown = as_displayed(display);
-        let place = Export { for_players: display.for_players, ..self.place() };
+        let place = Export {
+            with_secrets: self.with_secrets,
+            for_players: display.for_players,
+            ..self.place()
+        };
         let flat = self.flat(display, Projection::default());
         let title = Some(self.title.trim().to_owned()).filter(|title| !title.is_empty());
         let rivers_only = Overlays { graticule: false, ..shown.overlays.clone() };

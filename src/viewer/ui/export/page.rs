@@ -51,6 +51,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         let form = &mut bench.preferences.export;
         area::controls(ui, form, units, &bench.inspection.flat_map.in_view, globe);
         options::show(ui, form, units, &mut globe.display);
+        super::secrets_switch(ui, bench, globe);
     });
 }
 

@@ -40,6 +40,7 @@ fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     pixels.row(ui, "Photo width", "A wider photo sees more to the sides", &mut mode.size[0]);
     pixels.row(ui, "Photo height", "It always shows the view's whole height", &mut mode.size[1]);
     layers::light_rows(ui, globe);
+    super::secrets_switch(ui, bench, globe);
     let is_busy = bench.exporter.is_developing();
     ui.add_enabled_ui(!is_busy && files::finished_world(globe).is_some(), |ui| {
         let words = if is_busy { "Developing…" } else { "Save the photo…" };

@@ -131,7 +131,14 @@ pub fn request(bench: &mut Workbench, globe: &mut Globe, intent: Intent) {
         Intent::Generate(recipe) if document.plan().is_same_place(recipe) => {
             return proceed(bench, globe, intent, false);
         }
-        Intent::Generate(_) => document.has_unsaved_work() || !document.markers().is_empty(),
+        // The settings go on to the next world, but its picture may not.
+        Intent::Generate(recipe) => {
+            let drops_picture =
+                document.plan().recipe.heightmap.is_some() && recipe.heightmap.is_none();
+            document.has_unsaved_edits()
+                || !document.markers().is_empty()
+                || drops_picture && document.has_unsaved_work()
+        }
         Intent::Open(..) => document.has_unsaved_work(),
         Intent::Quit => document.has_unsaved_work() || bench.exporter.is_busy(),
     };
@@ -149,6 +156,7 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_mar
         Intent::Generate(recipe) => {
             if !bench.document.plan().is_same_place(&recipe) {
                 bench.inspection.forget_marker();
+                bench.leave_world(globe);
             }
             bench.recipe_page.set(*recipe);
             bench.recipe_page.record(&mut bench.document);
@@ -156,6 +164,7 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_mar
         }
         Intent::Open(opened, copy) => {
             let (document, view) = *opened;
+            bench.leave_world(globe);
             bench.recipe_page.set(document.settings().clone());
             (bench.document, bench.inspection) = (document, Inspection::default());
             bench.files.keeper.take_over(copy);
@@ -172,7 +181,7 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_mar
 /// Unsaved work stays in its recovery copy.
 pub fn quit_unasked(bench: &mut Workbench) {
     (bench.files.is_quitting, bench.files.asking) = (true, None);
-    bench.exporter.progress().inspect(|export| export.cancel());
+    bench.exporter.cancel();
 }
 
 /// Opens a world, a recipe or a heightmap, by its extension.
@@ -243,8 +252,8 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
                 move |_: &Progress| Draft::write_file(&path, text.as_bytes()).map(|()| path);
             bench.files.writing_recipe = Some(Task::start(&globe.waker, write));
         }
-        Purpose::Export => super::export::start(bench, globe, path),
-        Purpose::Screenshot => bench.exporter.screenshot(globe, path),
-        Purpose::Photo => bench.exporter.take_photo(globe, bench.document.markers().clone(), path),
+        Purpose::Export | Purpose::Screenshot | Purpose::Photo => {
+            super::export::request(bench, globe, purpose, path);
+        }
     }
 }

@@ -94,9 +94,10 @@ impl Preferences {
     }
 
     /// The layer and the month belong to a world's view, and are saved with that. Hexes are the export's.
+    /// An hour that suits one view may be night in the next.
     fn keep_display(&mut self, display: Display) {
-        let Display { layer, month, annual, playing, debug, hex_km, .. } = Display::default();
-        self.display = Display { layer, month, annual, playing, debug, hex_km, ..display };
+        let Display { layer, month, annual, playing, debug, hex_km, sun, .. } = Display::default();
+        self.display = Display { layer, month, annual, playing, debug, hex_km, sun, ..display };
     }
 
     /// Takes each value of a file that can be taken, so that a wrong one costs only itself.

@@ -17,8 +17,8 @@ pub(super) struct Keeper {
     /// Away with the task, while there is one.
     copy: Option<Recovery>,
     task: Option<Task<(Option<Recovery>, Option<Error>)>>,
-    /// What the copy holds, and whether that is with its land.
-    kept: Option<(Work, bool)>,
+    /// What the copy holds, and the number of the world that is with it.
+    kept: Option<(Work, Option<u64>)>,
     /// A copy whose work has been restored, to remove once this window has its own.
     restored: Option<Recovery>,
     /// Whether the user has chosen to lose the work.
@@ -68,7 +68,8 @@ impl Keeper {
         }
         let world = document.plan().world_to_revise(globe.generator.built());
         let is_wanted = document.has_unsaved_work() && !self.is_given_up;
-        let wanted = is_wanted.then(|| (document.work().clone(), world.is_some()));
+        let wanted =
+            is_wanted.then(|| (document.work().clone(), world.as_ref().map(|&(id, _)| id)));
         let Some(root) = self.root.clone().filter(|_| self.task.is_none() && wanted != self.kept)
         else {
             return news;
@@ -82,7 +83,7 @@ impl Keeper {
                 return Ok((None, None));
             };
             let copy = copy.map_or_else(|| Recovery::create_in(&root), Ok)?;
-            let error = copy.write(journal, world.as_deref()).err();
+            let error = copy.write(journal, world).err();
             restored.filter(|_| error.is_none()).into_iter().for_each(Recovery::remove);
             Ok((Some(copy), error))
         }));

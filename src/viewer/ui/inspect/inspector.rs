@@ -148,7 +148,12 @@ fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option
     let mut edited = Marker { name, note, ..*marker };
     rows::choice(ui, "Kind", "", &mut edited.kind, &rows::described(MarkerKind::value_variants()));
     segments(ui, &mut edited.importance, &rows::described(Importance::value_variants()));
-    rows::switch(ui, "Secret", "Left out of exports for players", &mut edited.is_secret);
+    rows::switch(
+        ui,
+        "Secret",
+        "Left out of exports and pictures, with any road that ends here",
+        &mut edited.is_secret,
+    );
     (Some(edited).filter(|edited| edited != marker), is_closed)
 }
 

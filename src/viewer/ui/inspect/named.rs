@@ -136,6 +136,9 @@ pub fn heading(
     }
     let is_gone = is_closed || after.is_deleted;
     if after != before {
+        if place.kind.is_settlement() && place.is_settled() {
+            after.pinned_at.get_or_insert(LatLon::of(place.position()));
+        }
         bench.document.amend(Edit::Amend(place.id.to_string(), after));
     }
     (!is_gone).then(|| before.moved_to.unwrap_or(LatLon::of(place.position())))

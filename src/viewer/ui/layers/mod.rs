@@ -65,7 +65,7 @@ pub fn place_switches(display: &mut Display) -> Vec<rows::Switch<'_>> {
         ("Towns", "With villages, close up", &mut display.towns),
         ("Roads", "And sea lanes", &mut display.roads),
         ("Realms", "Their borders and names", &mut display.realms),
-        ("For players", "Leaves out the markers that are secret", &mut display.for_players),
+        ("For players", "Hides the secret markers and roads", &mut display.for_players),
     ]
 }
 

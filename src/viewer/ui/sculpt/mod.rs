@@ -1,7 +1,6 @@
 //! The page of brushes. A drag becomes a stroke in the document, and the world follows.
 
 mod brushes;
-mod floods;
 mod trail;
 
 use std::sync::Arc;
@@ -11,15 +10,14 @@ use brushes::{BRUSHES, BrushSettings};
 pub use trail::{marks, ring};
 
 use super::Workbench;
-use super::chrome::{Notices, Page};
+use super::chrome::Page;
 use super::inspect::Tool;
-use super::widgets::{self, Button, Number, Task, icons, rows, theme, words};
+use super::widgets::{self, Button, Number, icons, rows, theme, words};
 use crate::base::units::Quantity;
 use crate::document::Edit;
-use crate::streaming::Waker;
 use crate::viewer::Globe;
 use crate::viewer::globe::Drag;
-use crate::{LatLon, Marker, Sculpting, Stroke, World};
+use crate::{LatLon, Sculpting, Stroke};
 
 /// What one press of `[` or `]` does to the radius.
 const SIZE_STEP: f64 = 1.25;
@@ -35,33 +33,6 @@ pub struct SculptPage {
     pointed_at: Option<Arc<Stroke>>,
     /// The sea's level while its slider is held.
     sliding_m: Option<f64>,
-    floods: Vec<Task<Option<String>>>,
-}
-
-impl SculptPage {
-    /// Finds the markers that went under water between two worlds.
-    pub fn look_for_floods(
-        &mut self,
-        worlds: [Arc<World>; 2],
-        markers: Arc<Vec<Marker>>,
-        waker: &Waker,
-    ) {
-        if !markers.is_empty() {
-            self.floods.push(Task::start(waker, move |_| floods::between(&worlds, &markers)));
-        }
-    }
-
-    pub fn poll(&mut self, notices: &mut Notices) {
-        for task in std::mem::take(&mut self.floods) {
-            let mut slot = Some(task);
-            Task::finish(&mut slot)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .for_each(|news| notices.note(news));
-            self.floods.extend(slot);
-        }
-    }
 }
 
 /// Takes the drags of the globe and the flat map, and the keys that size the brush.
