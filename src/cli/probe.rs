@@ -33,20 +33,24 @@ pub(super) struct ProbeCommand {
 impl ProbeCommand {
     pub fn run(self) -> Result<()> {
         let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
-        let detail = self.level.detail().unwrap_or(Detail::Regional);
-        let places: Vec<LatLon> = self
-            .at
-            .iter()
-            .map(|at| at.find(&world, &annotations.markers))
-            .collect::<Result<_>>()?;
-        let (probes, gazetteer) =
-            rayon::join(|| world.probe(&places, detail), || Gazetteer::of(&world));
+        let find = |at: &Whereabouts| {
+            let (place, own) = at.find_with_ground(&world, &annotations.markers)?;
+            Ok((place, self.level.detail().or(own).unwrap_or(Detail::Regional)))
+        };
+        let asked: Vec<(LatLon, Detail)> = self.at.iter().map(find).collect::<Result<_>>()?;
+        let read = |run: &[(LatLon, Detail)]| {
+            world.probe(&run.iter().map(|&(place, _)| place).collect::<Vec<_>>(), run[0].1)
+        };
+        let (probes, gazetteer) = rayon::join(
+            || asked.chunk_by(|a, b| a.1 == b.1).map(read).collect::<Result<Vec<_>>>(),
+            || Gazetteer::of(&world),
+        );
         let area = |place: &Place| json!({ "id": *place.id, "kind": place.kind, "name": *place.name, "area_km2": place.area_km2().round() });
         let answer = |probe: Probe| {
             let within = gazetteer
                 .within(LatLon::new(probe.lat, probe.lon).direction(), probe.water == Water::Sea);
             Answer { within: within.into_iter().map(area).collect(), probe }
         };
-        terminal::print_json(&probes?.into_iter().map(answer).collect::<Vec<_>>())
+        terminal::print_json(&probes?.into_iter().flatten().map(answer).collect::<Vec<_>>())
     }
 }

@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::source::SourceArgs;
 use super::terminal;
-use crate::Result;
 use crate::base::parse;
 use crate::base::units::{figure, printable};
 use crate::document::Whereabouts;
-use crate::gazetteer::{Gazetteer, Journey, Travel, journey};
+use crate::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
+use crate::{LatLon, Result};
 
 #[derive(Args)]
 pub(super) struct Route {
@@ -41,34 +41,39 @@ impl Route {
         ];
         let (gazetteer, month) =
             (Gazetteer::of(&world), self.month.map(|month| usize::from(month) - 1));
-        let Journey { way, length_km, days } = journey(&gazetteer, &stops, self.by, month)?;
+        let Journey { way, length_km, days, itinerary } = terminal::with_progress(|progress| {
+            journey(&gazetteer, &stops, self.by, month, progress)
+        })?;
         let (days, by) = (days[usize::from(self.by == Travel::Horse)], parse::name_of(&self.by));
-        let (passed, near) = (&mut Vec::<&str>::new(), world.grid.spacing_radians());
-        for at in way.iter().map(|at| at.direction()) {
-            let town = gazetteer
-                .places
-                .iter()
-                .find(|town| town.kind.is_settlement() && town.near.distance(at) < near);
-            passed.extend(town.map(|town| &*town.name).filter(|name| !passed.contains(name)));
+        let mut passed: Vec<&str> = Vec::new();
+        let start = gazetteer.places.iter().find(|town| {
+            town.kind.is_settlement()
+                && town.position().distance(stops[0].direction()) < world.grid.spacing_radians()
+        });
+        let events = itinerary.iter().flat_map(|day| &day.events);
+        let towns = events.filter(|event| event.kind == "town").map(|event| &*event.name);
+        for name in start.map(|town| &*town.name).into_iter().chain(towns) {
+            passed.extend(Some(name).filter(|name| !passed.contains(name)));
         }
+        let tidy = |at: &LatLon| [at.lat, at.lon].map(|degrees| (degrees * 1e4).round() / 1e4);
         if self.json {
-            let way: Vec<[f64; 2]> = way
-                .iter()
-                .map(|at| [at.lat, at.lon].map(|degrees| (degrees * 1e4).round() / 1e4))
-                .collect();
-            return terminal::print_json(
-                &json!({ "by": by, "length_km": length_km, "days": days, "towns": passed, "way": way }),
-            );
+            let day = |day: &Day| json!({ "length_km": day.length_km, "at": tidy(&day.at), "stop": day.stop, "events": day.events });
+            return terminal::print_json(&json!({
+                "by": by,
+                "length_km": length_km,
+                "days": days,
+                "towns": passed,
+                "itinerary": itinerary.iter().map(day).collect::<Vec<_>>(),
+                "way": way.iter().map(tidy).collect::<Vec<_>>(),
+            }));
         }
-        let towns = if passed.is_empty() {
-            String::new()
-        } else {
-            format!("\nBy way of {}", printable(&passed.join(", ")))
-        };
-        terminal::print(&format!(
-            "{} km, {} days by {by}{towns}",
-            figure(length_km, 0),
-            figure(days, 1)
-        ))
+        let mut lines =
+            vec![format!("{} km, {} days by {by}", figure(length_km, 0), figure(days, 1))];
+        lines.extend((!passed.is_empty()).then(|| format!("By way of {}", passed.join(", "))));
+        lines.extend(itinerary.iter().zip(1..).map(|(day, number)| {
+            let words = day.words(self.by, number == itinerary.len());
+            format!("Day {number:<3} {:>4} km  {words}", figure(day.length_km, 0))
+        }));
+        terminal::print(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -24,6 +24,16 @@ impl<V> Memo<V> {
         Self { capacity, weight, slots: Mutex::default() }
     }
 
+    /// Counts a value as just used, if it is held.
+    pub fn refresh(&self, id: TileId) {
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(held) =
+            slots.iter().position(|slot| slot.0 == id).and_then(|at| slots.remove(at))
+        {
+            slots.push_front(held);
+        }
+    }
+
     /// Other threads that want the same value wait for it, so `make` must not use rayon.
     pub fn get(&self, id: TileId, make: impl FnOnce() -> V) -> Arc<V> {
         let slot = {

@@ -22,6 +22,7 @@ mod rivers;
 mod sampler;
 mod sheet;
 mod simple;
+mod spotter;
 mod stamp;
 mod subdivision;
 #[cfg(test)]
@@ -32,7 +33,8 @@ pub use level::Detail;
 pub(crate) use maker::TileMaker;
 pub(crate) use packed::{HeightScale, PackedTile};
 pub(crate) use rivers::{RiverEnd, RiverLine, river_lines};
-pub(crate) use sampler::{Ground, Sampler, Spotter};
+pub(crate) use sampler::{Ground, Sampler};
+pub(crate) use spotter::{Cursor, Spotter};
 pub(crate) use tile::{
     CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, NearestRiver, RIVER_RANGE, Tile,
     channel_half_width_m,

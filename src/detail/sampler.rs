@@ -119,7 +119,12 @@ impl KeptTile {
 
 impl<'w> Sampler<'w> {
     pub fn new(world: &'w World, level: u8) -> Self {
-        Self { world, level, maker: TileMaker::new(world), tiles: KeptTile::memo(TILES_KEPT) }
+        Self {
+            world,
+            level,
+            maker: TileMaker::down_to(world, level),
+            tiles: KeptTile::memo(TILES_KEPT),
+        }
     }
 
     /// For one place at a time, near where `maker` is at work: the two keep one set of ancestors.
@@ -207,28 +212,6 @@ impl<'w> Sampler<'w> {
     }
 }
 
-/// Reads scattered places at any level from the regional maps down. It gives what a [`Sampler`]
-/// does, from tiles so small that a place at the finest level costs a tenth as much.
-pub(crate) struct Spotter<'w> {
-    maker: TileMaker<&'w World>,
-    tiles: Memo<Tile>,
-}
-
-impl<'w> Spotter<'w> {
-    pub fn new(world: &'w World) -> Self {
-        Self { maker: TileMaker::for_spots(world), tiles: Memo::new(TILES_KEPT) }
-    }
-
-    pub fn world(&self) -> &World {
-        self.maker.world()
-    }
-
-    pub fn ground(&self, direction: DVec3, level: u8) -> Ground {
-        let (id, at) = TileId::locate_spot(direction, level);
-        read(self.world(), &self.tiles.get(id, || self.maker.tile(id)), at, direction)
-    }
-}
-
 #[apply(vectorised)]
 fn read_run(
     world: &World,
@@ -242,7 +225,7 @@ fn read_run(
 }
 
 #[inline(always)]
-fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
+pub(super) fn read(world: &World, tile: &Tile, at: DVec2, direction: DVec3) -> Ground {
     let corners = Corners::new(tile, at);
     let wettest = corners.greatest(&tile.depth_m, |&depth_m| depth_m);
     let mut water = tile.water[wettest];
@@ -297,6 +280,12 @@ fn river_cell(world: &World, direction: DVec3, discharge_m3s: f32) -> Option<usi
     let here = world.grid.cell_at(direction);
     let nearby = world.grid.neighbours(here).chain([here]).filter(|cell| mismatch(cell) < 8.0);
     nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)))
+}
+
+/// In the tile's lattice, between a position and the nearest river's middle.
+pub(super) fn river_offset(tile: &Tile, at: DVec2) -> Vec2 {
+    let corners = Corners::new(tile, at);
+    Vec2::from([0, 1].map(|axis| corners.mix(&tile.river, |river| river.offset[axis])))
 }
 
 /// The distance in metres, and the discharge.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::Marker;
 use crate::detail::Spotter;
 use crate::gazetteer::{Gazetteer, folded};
-use crate::{Error, LatLon, Result, World};
+use crate::{Detail, Error, LatLon, Result, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Whereabouts {
@@ -36,15 +36,26 @@ impl Whereabouts {
         if let Self::At(place) = self { Some(*place) } else { None }
     }
 
-    /// A marker's name wins over the gazetteer's.
     pub fn find(&self, world: &World, markers: &[Marker]) -> Result<LatLon> {
+        self.find_with_ground(world, markers).map(|(place, _)| place)
+    }
+
+    /// With the detail that a named place stands on. A marker's name wins over the gazetteer's.
+    pub fn find_with_ground(
+        &self,
+        world: &World,
+        markers: &[Marker],
+    ) -> Result<(LatLon, Option<Detail>)> {
         let name = match self {
-            Self::At(place) => return Ok(*place),
+            Self::At(place) => return Ok((*place, None)),
             Self::Named(name) => name,
         };
-        if let Some(marker) = markers.iter().find(|marker| folded(&marker.name) == folded(name)) {
-            return Ok(marker.place);
+        let alike = markers.iter().filter(|marker| folded(&marker.name) == folded(name));
+        if let Some(marker) = alike.min_by_key(|marker| marker.name.trim() != name) {
+            let finest = Detail::SpacingM(world.grid.level_spacing_m(world.finest_level()));
+            return Ok((marker.place, Some(finest)));
         }
-        Ok(LatLon::of(Gazetteer::of(world).named(name)?.settled(&Spotter::new(world)).at))
+        let place = Gazetteer::of(world).named(name)?;
+        Ok((LatLon::of(place.settled(&Spotter::new(world)).at), Some(place.detail(world))))
     }
 }

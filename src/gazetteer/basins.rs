@@ -26,6 +26,8 @@ impl Basin {
 
 /// What decides whether a summit stands alone.
 pub(super) struct Standing {
+    /// The summit's.
+    pub cell: usize,
     pub top: f32,
     pub saddle: f32,
     /// Nominal, and rough.
@@ -33,6 +35,7 @@ pub(super) struct Standing {
 }
 
 struct Summit {
+    cell: u32,
     top: f32,
     count: u32,
     /// The saddle's cell, and the summit on its other side.
@@ -59,11 +62,16 @@ pub(super) fn basins(field: &Field<f32>, stands_alone: impl Fn(Standing) -> bool
     let cell_km2 = 0.85 * cell_km(field.grid()).powi(2);
     let mut owners: Vec<u32> = (0..summits.len() as u32).collect();
     for index in (0..summits.len()).rev() {
-        let Summit { top, count, way_out: Some((saddle, other)) } = summits[index] else {
+        let Summit { cell, top, count, way_out: Some((saddle, other)) } = summits[index] else {
             continue;
         };
         let area_km2 = count as f32 * cell_km2;
-        if !stands_alone(Standing { top, saddle: field[saddle as usize], area_km2 }) {
+        if !stands_alone(Standing {
+            cell: cell as usize,
+            top,
+            saddle: field[saddle as usize],
+            area_km2,
+        }) {
             owners[index] = root(&mut owners, other);
             summits[owners[index] as usize].count += count;
         }
@@ -98,7 +106,7 @@ fn descend(field: &Field<f32>, order: &[u32]) -> (Vec<u32>, Vec<Summit>) {
         let Some(uphill) = above().max_by(|&a, &b| field[a].total_cmp(&field[b])) else {
             summit_of[cell as usize] = summits.len() as u32;
             joined.push(summits.len() as u32);
-            summits.push(Summit { top: field[cell as usize], count: 1, way_out: None });
+            summits.push(Summit { cell, top: field[cell as usize], count: 1, way_out: None });
             continue;
         };
         let own = summit_of[uphill];

@@ -20,7 +20,7 @@ impl Gazetteer {
         };
         let is_height = matches!(place.kind, Kind::Peak | Kind::Volcano | Kind::Pass);
         let facts = [
-            place.is_drowned.then(|| "drowned".to_owned()),
+            place.is_under_water().then(|| "drowned".to_owned()),
             place.region().map(|region| amount(Quantity::AreaKm2, region.area_km2)),
             place.course().map(|course| amount(Quantity::DistanceKm, course.length_km)),
             place
@@ -32,7 +32,7 @@ impl Gazetteer {
                 .filter(|_| is_height)
                 .map(|spot| amount(Quantity::HeightM, spot.height_m.into())),
             (place.population > 0)
-                .then(|| format!("{} people", figure(place.population.into(), 0))),
+                .then(|| format!("{} people", figure(place.population as f64, 0))),
             self.realm_of(place)
                 .filter(|_| place.kind.is_settlement())
                 .map(|realm| format!("in {}", realm.name)),
@@ -40,8 +40,9 @@ impl Gazetteer {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    /// A peak is followed down to its summit for this, which takes some milliseconds.
+    /// The place is settled for this, which takes some milliseconds.
     pub fn facts(&self, place: &Place) -> Value {
+        let spot = place.settled(&Spotter::new(&self.world));
         let mut facts =
             json!({ "id": *place.id, "kind": place.kind, "name": *place.name, "rank": place.rank });
         let mut add = |key: &str, value: Value| facts[key] = value;
@@ -55,12 +56,10 @@ impl Gazetteer {
                 add("realm", self.realm_of(place).map(|realm| &*realm.name).into());
                 add("is_port", place.is_port().into());
             }
-            Shape::Point => add(
-                "elevation_m",
-                tenths(place.settled(&Spotter::new(&self.world)).height_m.into()).into(),
-            ),
+            Shape::Point if place.kind.is_crossing() => {}
+            Shape::Point => add("elevation_m", tenths(spot.height_m.into()).into()),
         }
-        if place.is_drowned {
+        if place.is_under_water() {
             add("is_drowned", true.into());
         }
         if place.kind.is_settlement() || place.kind == Kind::Realm {

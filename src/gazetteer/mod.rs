@@ -12,22 +12,21 @@ mod borders;
 mod cells;
 mod facts;
 mod geography;
-mod journey;
-mod lanes;
 mod naming;
 mod place;
 mod population;
 mod realms;
 mod region;
 mod remnants;
-mod roads;
 mod search;
 mod settle;
 mod sights;
+mod siting;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod towns;
+mod vetting;
 mod villages;
 mod ways;
 
@@ -36,21 +35,28 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use borders::Border;
 pub(crate) use cells::disc;
 use glam::DVec3;
-pub(crate) use journey::{Journey, Travel, journey};
 use place::reach_km;
 pub(crate) use place::{Place, Shape, reach_radians};
 pub(crate) use population::people_per_km2;
 use realms::Realms;
 pub(crate) use region::Region;
-pub(crate) use roads::Road;
 pub(crate) use search::folded;
-pub(crate) use settle::{settle_all, settle_watched, shore_near};
+pub(crate) use settle::{settle_all, settle_watched};
 pub(crate) use sights::Sight;
+pub(crate) use siting::shore_near;
 use survey::Survey;
 pub(crate) use survey::register;
+pub(crate) use ways::{Day, Journey, Road, Travel, journey};
 
 use crate::World;
+use crate::detail::Spotter;
 use crate::world::Kind;
+
+/// The fine coast lies within so many cells of the cells' own.
+const SHORE_CELLS: f64 = 2.5;
+/// A fine river is a named one that passes within so many cells, with a flow within this factor.
+const RIVER_CELLS: f64 = 1.4;
+const MOST_FLOW_RATIO: f32 = 2.0;
 
 pub(crate) struct Gazetteer {
     pub world: World,
@@ -84,6 +90,19 @@ impl Gazetteer {
 
     /// The areas that hold a place, the smallest first.
     pub fn within(&self, at: DVec3, is_sea: bool) -> Vec<&Place> {
+        // The fine coast is not the cells', so a place on it is taken to be in the nearest cell of its kind.
+        let (grid, network) = (&self.world.grid, &self.world.hydrology.network);
+        let is_alike = |cell: &usize| network.is_sea(*cell) == is_sea;
+        let at = if is_alike(&grid.cell_at(at)) {
+            at
+        } else {
+            let alike =
+                disc(grid, at, SHORE_CELLS * grid.spacing_radians()).into_iter().filter(is_alike);
+            let nearest = alike
+                .map(|cell| grid.direction(cell))
+                .max_by(|a, b| a.dot(at).total_cmp(&b.dot(at)));
+            nearest.unwrap_or(at)
+        };
         let holds = |place: &&Place| place.region().is_some_and(|area| area.holds(at, is_sea));
         let mut areas: Vec<&Place> = self.places.iter().filter(holds).collect();
         areas.sort_by(|a, b| a.area_km2().total_cmp(&b.area_km2()));
@@ -102,13 +121,38 @@ impl Gazetteer {
                 self.places.iter().filter(|place| place.kind.is_settlement() && !place.is_drowned);
             let mut towns: Vec<&Place> = towns.collect();
             towns.sort_by_key(|town| std::cmp::Reverse(town.population));
+            let spotter = Spotter::new(&self.world);
             let (roads, lanes) = rayon::join(
-                || roads::lay(&self.world, &self.survey.density, &towns),
-                || lanes::lay(&self.world, &towns),
+                || ways::roads::lay(&spotter, &self.survey.density, &towns),
+                || ways::lanes::lay(&spotter, &towns),
             );
             self.roads.get_or_init(|| roads.into_iter().chain(lanes).collect());
         }
         self.roads.get().into_iter().flatten().chain(&self.own_roads)
+    }
+
+    /// The named river near a place that has about this flow there.
+    pub fn river_at(&self, at: DVec3, m3s: f32) -> Option<&Place> {
+        let (grid, flows_m3s) = (&self.world.grid, &self.world.hydrology.discharge_m3s);
+        let unlikeness = |point: &DVec3| {
+            let ratio = flows_m3s[grid.cell_at(*point)] / m3s;
+            (point.distance(at) < RIVER_CELLS * grid.spacing_radians())
+                .then(|| ratio.max(1.0 / ratio))
+        };
+        let is_near = |river: &&Place| {
+            let length_km = river.course().map_or(0.0, |course| course.length_km);
+            river.near.distance(at) * self.world.recipe.radius_km < length_km
+        };
+        let fit = |river: &'_ Place| {
+            river.course()?.points.iter().filter_map(unlikeness).min_by(f32::total_cmp)
+        };
+        let fits = self
+            .of_kind(Kind::River)
+            .filter(is_near)
+            .filter_map(|river| Some((fit(river)?, river)));
+        fits.filter(|&(ratio, _)| ratio < MOST_FLOW_RATIO)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, river)| river)
     }
 
     pub fn borders(&self) -> &[Border] {

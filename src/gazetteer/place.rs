@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::Region;
 use super::settle::{Site, Spot};
 use crate::World;
+use crate::detail::Spotter;
 use crate::terrain::RADIUS_KM;
 use crate::world::Kind;
 
@@ -26,7 +27,7 @@ pub(crate) struct Place {
     /// Where the world's cells put it. An area's is deep inside it.
     pub near: DVec3,
     pub shape: Shape,
-    pub population: u32,
+    pub population: u64,
     /// Whether it is one that the user touched, and that water has since covered.
     pub is_drowned: bool,
     /// Whether it is too slight to be given a name. It keeps one that it already has.
@@ -93,7 +94,12 @@ impl Place {
             Kind::Island | Kind::Lake | Kind::Strait => 1.3,
             _ => 1.0,
         };
-        let place = Self::point(kind, region.heart, Site::Fixed, weight * region.reach_km);
+        let site = match kind {
+            Kind::Island => Site::Island,
+            Kind::Lake => Site::Lake,
+            _ => Site::Fixed,
+        };
+        let place = Self::point(kind, region.heart, site, weight * region.reach_km);
         Self { shape: Shape::Area(Arc::new(region)), ..place }
     }
 
@@ -114,8 +120,19 @@ impl Place {
         (self.reach_km / RADIUS_KM).into()
     }
 
-    pub fn is_port(&self) -> bool {
+    pub(super) fn seeks_shore(&self) -> bool {
         self.site == Site::Port
+    }
+
+    /// It is sure once the place is settled.
+    pub fn is_port(&self) -> bool {
+        self.seeks_shore() && self.spot.get().is_none_or(|spot| spot.is_as_named)
+    }
+
+    /// Whether water covers it. An island that an earlier release named may have no land at all.
+    pub fn is_under_water(&self) -> bool {
+        self.is_drowned
+            || self.site == Site::Island && self.spot.get().is_some_and(|of| !of.is_as_named)
     }
 
     /// The best that is known of its position without making a tile.
@@ -139,7 +156,10 @@ impl Place {
             place.site = super::towns::site_of(world, world.grid.cell_at(at));
         }
         if let Some(at) = change.moved_to.or(change.pinned_at).map(crate::LatLon::direction) {
-            let spot = Spot { at, height_m: world.terrain.elevation_m.sample(at).max(0.0) };
+            let is_as_named =
+                !place.seeks_shore() || super::siting::is_by_sea(&Spotter::new(world), at);
+            let spot =
+                Spot { at, height_m: world.terrain.elevation_m.sample(at).max(0.0), is_as_named };
             place.spot = Arc::new(spot.into());
             place.is_drowned = super::settle::is_under_water(world, at);
         }

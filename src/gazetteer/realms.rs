@@ -9,7 +9,9 @@ use super::cells::{disc, whole};
 use super::naming::Registrar;
 use super::place::rank_of;
 use super::region::Medium;
+use super::settle::Site;
 use super::survey::Land;
+use super::ways::is_all_around;
 use super::{Border, Place, Region, Shape, borders};
 use crate::World;
 use crate::base::hash::{hash1, smooth_noise, unit};
@@ -33,6 +35,8 @@ const MOUNTAIN_COST: f32 = 6.0;
 const RIVER_KM: f32 = 330.0;
 const COLOURS: usize = 7;
 const LUCK_CELLS: f64 = 4.0;
+const TOWN_ROOM_CELLS: f64 = 1.5;
+const PORT_ROOM_CELLS: f64 = 3.2;
 
 /// In [`Realms::owner`]; any other value is a realm's index plus one.
 pub(super) const WILD: u16 = 0;
@@ -62,7 +66,9 @@ impl Realms {
         registrar: &Registrar,
     ) -> (Self, Vec<Place>) {
         let seats = seats(land.world, towns, registrar);
-        (Self::new(spread(land, density, &seats), Vec::new()), seats)
+        let mut owner = spread(land, density, &seats);
+        give_towns_room(land.world, towns, &mut owner);
+        (Self::new(owner, Vec::new()), seats)
     }
 
     pub fn index_at(&self, at: DVec3) -> Option<usize> {
@@ -100,16 +106,22 @@ impl Realms {
 
     /// Gives the realms among some places their land and people, and drops those that have none.
     pub fn describe(&self, places: &mut Vec<Place>, density: &Field<f32>, world: &World) {
+        let is_land = |cell: &u32| world.terrain.elevation_m[*cell as usize] > 0.0;
         let regions = self.regions.get_or_init(|| {
             let mut cells = vec![Vec::new(); self.ids.len() + 1];
             for (&owner, cell) in self.owner.iter().zip(0..).filter(|&(&owner, _)| owner != WILD) {
-                if world.terrain.elevation_m[cell as usize] > 0.0 {
+                if is_land(&cell)
+                    || !is_all_around(&world.grid, cell as usize, |of| !is_land(&(of as u32)))
+                {
                     cells[usize::from(owner)].push(cell);
                 }
             }
+            // It is measured by its land, but holds its inshore waters, where the fine coast may lie.
             let region = |cells: Vec<u32>| {
-                (!cells.is_empty())
-                    .then(|| Region::new(&world.grid, cells, Medium::Land, None).into())
+                let land: Vec<u32> = cells.iter().copied().filter(is_land).collect();
+                let measured =
+                    (!land.is_empty()).then(|| Region::new(&world.grid, land, Medium::Land, None));
+                measured.map(|region| region.holding(cells).into())
             };
             cells.into_iter().skip(1).map(region).collect()
         });
@@ -123,10 +135,11 @@ impl Realms {
                 let per_km2 = density[whole(&world.grid, cell as usize, density.grid())];
                 f64::from(per_km2) * world.grid.area_m2(cell as usize) * 1e-6
             };
-            let people = region.cells.iter().map(in_cell).sum::<f64>() * world.recipe.people;
+            let people = region.cells.iter().filter(|cell| is_land(cell)).map(in_cell).sum::<f64>()
+                * world.recipe.people;
             place.reach_km = 1.5 * region.reach_km;
             (place.near, place.rank) = (region.heart, rank_of(place.reach_km));
-            (place.population, place.shape) = (people as u32, Shape::Area(region));
+            (place.population, place.shape) = (people as u64, Shape::Area(region));
             true
         });
     }
@@ -141,7 +154,7 @@ fn seats(world: &World, towns: &mut [Place], registrar: &Registrar) -> Vec<Place
     let crown = |town: &mut Place| {
         let capital = Place::point(Kind::Capital, town.near, town.site, town.reach_km.max(640.0));
         (town.kind, town.rank, town.reach_km) = (capital.kind, capital.rank, capital.reach_km);
-        Place { kind: Kind::Realm, ..capital }
+        Place { kind: Kind::Realm, site: Site::Fixed, ..capital }
     };
     for entry in registrar.entries().iter().filter(|entry| entry.kind == Kind::Realm) {
         // A realm outlives its capital, if it has another town near by.
@@ -162,6 +175,22 @@ fn seats(world: &World, towns: &mut [Place], registrar: &Registrar) -> Vec<Place
         }
     }
     seats
+}
+
+/// A town's very spot may lie a cell from its own, and a port's farther. Its realm holds all of that.
+fn give_towns_room(world: &World, towns: &[Place], owner: &mut Field<u16>) {
+    let (grid, network) = (&world.grid, &world.hydrology.network);
+    let owners: Vec<u16> = towns.iter().map(|town| owner.nearest(town.near)).collect();
+    for reach_cells in [PORT_ROOM_CELLS, TOWN_ROOM_CELLS, 0.0] {
+        for (town, &own) in towns.iter().zip(&owners).filter(|&(_, &own)| own != WILD) {
+            let is_wide = reach_cells == PORT_ROOM_CELLS;
+            for cell in disc(grid, town.near, reach_cells * grid.spacing_radians()) {
+                if !is_wide || town.seeks_shore() && (network.is_sea(cell) || owner[cell] == WILD) {
+                    owner[cell] = own;
+                }
+            }
+        }
+    }
 }
 
 /// Dijkstra's method, from every capital at once.

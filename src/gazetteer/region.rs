@@ -71,6 +71,11 @@ impl Region {
         }
     }
 
+    /// The same area, which also holds some cells up to three beyond it. They are in order.
+    pub(super) fn holding(self, cells: Vec<u32>) -> Self {
+        Self { radians: self.radians + 3.0 * self.grid.spacing_radians(), cells, ..self }
+    }
+
     pub fn is_sea(&self) -> bool {
         self.medium == Medium::Sea
     }

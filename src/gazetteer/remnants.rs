@@ -21,7 +21,7 @@ pub(super) fn find(world: &World, found: &[Place]) -> Vec<Place> {
         let mut realms = register.entries.iter().filter(|other| other.kind == Kind::Realm);
         match entry.kind {
             Kind::Town if realms.any(|realm| realm.at == entry.at) => Kind::Capital,
-            Kind::Town if entry.population >= LEAST_CITY => Kind::City,
+            Kind::Town if u64::from(entry.population) >= LEAST_CITY => Kind::City,
             kind => kind,
         }
     };
@@ -41,7 +41,7 @@ pub(super) fn find(world: &World, found: &[Place]) -> Vec<Place> {
         let place = Place {
             id: entry.id.as_str().into(),
             name: entry.name.as_str().into(),
-            population: (f64::from(people) * world.recipe.people).ceil() as u32,
+            population: (f64::from(people) * world.recipe.people).ceil() as u64,
             is_drowned: !is_water && is_under_water(world, at),
             ..Place::point(kind_of(entry), at, Site::Fixed, REACH_KM)
         };

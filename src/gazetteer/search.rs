@@ -7,10 +7,13 @@ use unicode_normalization::char::is_combining_mark;
 use super::{Gazetteer, Place};
 use crate::base::parse;
 use crate::world::Kind;
-use crate::{Error, Result};
+use crate::{Error, LatLon, Progress, Result};
 
 /// Lower case, with no accents and single spaces.
 pub(crate) fn folded(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return text.to_ascii_lowercase();
+    }
     let bare: String = text.nfkd().filter(|&letter| !is_combining_mark(letter)).collect();
     bare.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -60,8 +63,9 @@ impl Gazetteer {
         found.into_iter().map(|(_, place)| place).collect()
     }
 
-    /// The place of exactly this name or id. Part of a name will do if no other place has it.
-    pub fn named(&self, name: &str) -> Result<&Place> {
+    /// The place or village of this name or id. An exact spelling wins over one that differs by an
+    /// accent, and part of a name will do if no other place has it.
+    pub fn named(&self, name: &str) -> Result<Place> {
         let wanted = folded(name);
         let bare = wanted.strip_prefix("the ").unwrap_or(&wanted);
         let is_it =
@@ -72,8 +76,22 @@ impl Gazetteer {
         if found.is_empty() {
             found = self.places.iter().filter(has_word).collect();
         }
+        let spelling = |text: &str| text.trim().nfc().collect::<String>().to_lowercase();
+        let is_exact = |place: &&Place| spelling(&place.name) == spelling(name);
+        let is_listed = found.iter().any(is_exact) || name.is_ascii() && !found.is_empty();
+        let villages = match self.village(bare) {
+            Some(village) => vec![village],
+            None if is_listed => Vec::new(),
+            None => self.villages_called(|called| called == wanted, &Progress::default())?,
+        };
+        if found.is_empty() || villages.iter().any(|village| is_exact(&village)) {
+            found = villages.iter().collect();
+        }
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
         match found[..] {
-            [place] => Ok(place),
+            [place] => Ok(place.clone()),
             [] => {
                 let names: Vec<String> =
                     self.places.iter().map(|place| folded(&place.name)).collect();
@@ -85,8 +103,9 @@ impl Gazetteer {
                 Err(Error::Invalid(format!("no place is called {name:?}; {hint}")))
             }
             _ => {
-                let some =
-                    found.iter().take(4).map(|place| format!("{} ({})", place.name, place.id));
+                let some = found.iter().take(4).map(|place| {
+                    format!("{} ({}, near {:.0})", place.name, place.id, LatLon::of(place.near))
+                });
                 let (count, some) = (found.len(), some.collect::<Vec<_>>().join(", "));
                 Err(Error::Invalid(format!("{name:?} could mean {count} places, such as {some}")))
             }

@@ -3,20 +3,20 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Place;
+use super::siting::{self, HAMLET_WANDER_M};
+use super::vetting::{gorge, island};
+use super::ways::{Element, Shores};
 use crate::detail::{Ground, Spotter};
 use crate::{Detail, LatLon, Progress, Result, Water, World};
 
 /// At the regional level a place may move this many samples, which is most of a cell.
 const FIRST_REACH: i32 = 12;
-/// A hamlet first looks no farther than this. Any place that finds no dry ground looks up to the last.
-const HAMLET_REACH: i32 = 3;
-const LAST_REACH: i32 = 32;
-/// A town's spot is chosen on samples about this far apart, and only checked on finer ones.
-const STREET_M: f64 = 80.0;
+/// No place ends up farther than this many cells from where the cells put it.
+const MOST_WANDER_CELLS: f64 = 4.0;
 
 /// What kind of spot a place wants.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +33,14 @@ pub(super) enum Site {
     Headland {
         seaward: DVec3,
     },
-    /// A valley's lowest ground or water.
-    Floor,
+    /// The floor of a valley, where its walls are highest: the sea in a fjord, or a canyon's river.
+    Gorge {
+        is_sea: bool,
+    },
+    /// Well inside the land, or the water of a lake.
+    Land,
+    Island,
+    Lake,
     Port,
     Riverside,
     Dry,
@@ -46,23 +52,61 @@ pub(super) enum Site {
 pub(crate) struct Spot {
     pub at: DVec3,
     pub height_m: f32,
+    /// False for a port that has no sea, and for an island that has no land.
+    pub is_as_named: bool,
+}
+
+impl Site {
+    /// Where a town's search for its spot begins: on land that the roads can reach.
+    pub(super) fn start(self, shores: &mut Shores, near: DVec3) -> DVec3 {
+        let landfall = (self == Self::Port).then(|| shores.landfall(near)).flatten();
+        let ashore = landfall.map(|landfall| landfall.ashore);
+        ashore.or_else(|| Some(shores.access(near, Element::Land)?.at)).unwrap_or(near)
+    }
+
+    /// The level whose ground a spot is true of.
+    pub(super) fn level(self, world: &World) -> u8 {
+        match self {
+            Self::Fixed | Self::Saddle { .. } | Self::Land | Self::Island | Self::Lake => {
+                world.level_of(Detail::Regional)
+            }
+            _ => world.finest_level(),
+        }
+    }
 }
 
 impl Place {
-    /// A few milliseconds the first time.
+    /// Some milliseconds the first time.
     pub fn settled(&self, spotter: &Spotter) -> Spot {
-        *self.spot.get_or_init(|| settle(spotter, self.near, self.site))
+        *self.spot.get_or_init(|| settle(spotter, self))
     }
 
     pub fn is_settled(&self) -> bool {
         self.site == Site::Fixed || self.spot.get().is_some()
     }
+
+    /// The ground that it stands on.
+    pub fn detail(&self, world: &World) -> Detail {
+        Detail::SpacingM(world.grid.level_spacing_m(self.site.level(world)))
+    }
+
+    /// Its spot, or a place that is so near that `is_sure` of it and of the radians between the two.
+    pub fn settled_enough(&self, spotter: &Spotter, is_sure: impl Fn(DVec3, f64) -> bool) -> DVec3 {
+        let grid = &spotter.world().grid;
+        if !self.is_settled() && is_sure(self.near, MOST_WANDER_CELLS * grid.spacing_radians()) {
+            return self.near;
+        }
+        let rough = (self.site == Site::Hamlet && !self.is_settled())
+            .then(|| siting::rough_hamlet(spotter, self.near));
+        let rough = rough.flatten().filter(|&at| is_sure(at, HAMLET_WANDER_M / grid.radius_m()));
+        rough.unwrap_or_else(|| self.settled(spotter).at)
+    }
 }
 
 /// Settles many places, in parallel.
 pub(crate) fn settle_all(world: &World, places: &[&Place]) {
-    let waiting = places.par_iter().filter(|place| !place.is_settled());
-    waiting.for_each_init(|| Spotter::new(world), |spotter, place| _ = place.settled(spotter));
+    // Nothing can cancel it.
+    _ = settle_watched(world, places, &Progress::default(), 0.0..1.0);
 }
 
 /// The same as one stage of a job that may be cancelled.
@@ -73,47 +117,42 @@ pub(crate) fn settle_watched(
     span: Range<f32>,
 ) -> Result<()> {
     progress.begin("Finding the places", span)?;
-    let done = AtomicUsize::new(0);
-    places.par_iter().try_for_each_init(
-        || Spotter::new(world),
-        |spotter, place| {
-            place.settled(spotter);
-            progress.advance(done.fetch_add(1, Ordering::Relaxed) as f32 / places.len() as f32)
-        },
-    )
-}
-
-/// The nearest dry shore of the sea, if there is one within about a cell.
-pub(crate) fn shore_near(world: &World, place: LatLon) -> Option<LatLon> {
-    let (spotter, regional) = (Spotter::new(world), world.level_of(Detail::Regional));
-    let is_sea = |&(_, ground): &(DVec3, Ground)| ground.water == Water::Sea;
-    let around = lattice(&spotter, place.direction(), regional, FIRST_REACH);
-    (around.iter().any(is_sea) && !around.iter().all(is_sea))
-        .then(|| LatLon::of(settle(&spotter, place.direction(), Site::Port).at))
+    let mut waiting: Vec<&Place> = places.iter().copied().filter(|of| !of.is_settled()).collect();
+    waiting.sort_by_cached_key(|place| Spotter::turn(place.near));
+    let (spotter, done) =
+        (Spotter::for_places(world, waiting.iter().map(|of| of.near)), AtomicUsize::new(0));
+    waiting.par_iter().try_for_each(|place| {
+        place.settled(&spotter);
+        progress.advance(done.fetch_add(1, Ordering::Relaxed) as f32 / waiting.len() as f32)
+    })
 }
 
 /// Whether the sea or a lake covers a place, both on the regional maps and close up.
 pub(super) fn is_under_water(world: &World, at: DVec3) -> bool {
-    let spotter = Spotter::new(world);
-    [world.level_of(Detail::Regional), world.finest_level()].into_iter().all(|level| {
-        let water = spotter.ground(at, level).water;
-        water == Water::Sea || water.is_lake()
-    })
+    let (spotter, levels) =
+        (Spotter::new(world), [world.level_of(Detail::Regional), world.finest_level()]);
+    levels.into_iter().all(|level| spotter.ground(at, level).water.is_still())
 }
 
 /// A square of samples around a place, row by row.
-fn lattice(spotter: &Spotter, centre: DVec3, level: u8, reach: i32) -> Vec<(DVec3, Ground)> {
+pub(super) fn lattice(
+    spotter: &Spotter,
+    centre: DVec3,
+    level: u8,
+    reach: i32,
+) -> Vec<(DVec3, Ground)> {
     let grid = &spotter.world().grid;
     let (step, (east, north)) =
         (grid.level_spacing_m(level) / grid.radius_m(), LatLon::of(centre).east_north());
     let place =
         |x: i32, y: i32| (centre + (east * f64::from(x) + north * f64::from(y)) * step).normalize();
     let places = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| place(x, y)));
-    places.map(|at| (at, spotter.ground(at, level))).collect()
+    let mut cursor = spotter.cursor(level);
+    places.map(|at| (at, cursor.ground(at))).collect()
 }
 
-fn settle(spotter: &Spotter, near: DVec3, site: Site) -> Spot {
-    let world = spotter.world();
+fn settle(spotter: &Spotter, place: &Place) -> Spot {
+    let (world, near, site) = (spotter.world(), place.near, place.site);
     let (regional, finest) = (world.level_of(Detail::Regional), world.finest_level());
     let best = |at: DVec3, level: u8, reach: i32, merit: &dyn Fn(DVec3, &Ground) -> f64| {
         let around = lattice(spotter, at, level, reach).into_iter();
@@ -125,8 +164,19 @@ fn settle(spotter: &Spotter, near: DVec3, site: Site) -> Spot {
         let first = best(near, regional, FIRST_REACH, merit);
         (regional + 1..=finest).fold(first, |at, level| best(at, level, 5, merit))
     };
+    let mut is_as_named = true;
+    let mut found = |at: Option<DVec3>| {
+        is_as_named = at.is_some();
+        at.unwrap_or(near)
+    };
     let at = match site {
-        Site::Fixed => return Spot { at: near, height_m: world.terrain.elevation_m.sample(near) },
+        Site::Fixed => {
+            return Spot {
+                at: near,
+                height_m: world.terrain.elevation_m.sample(near),
+                is_as_named,
+            };
+        }
         Site::Summit => {
             let height = |_, ground: &Ground| ground.surface_m.into();
             let climb = |&at: &DVec3| {
@@ -138,15 +188,52 @@ fn settle(spotter: &Spotter, near: DVec3, site: Site) -> Spot {
             let height = |_, ground: &Ground| ground.surface_m.into();
             (regional + 1..=finest).fold(near, |at, level| best(at, level, 4, &height))
         }
-        Site::Floor => best(near, regional, 2, &|_, ground| (-ground.elevation_m).into()),
+        Site::Gorge { is_sea } => {
+            let floor = |at: DVec3, level: u8| {
+                // In a fjord that is the deepest water, and so the middle.
+                best(at, level, 3, &|_, ground| (-ground.elevation_m).into())
+            };
+            let first = gorge(spotter, near, is_sea).map_or(near, |(at, _)| at);
+            (regional + 2..=finest).step_by(2).fold(first, floor)
+        }
+        Site::Land => found(inmost(spotter, near, |water| water == Water::Dry)),
+        Site::Island => {
+            let middle =
+                place.region().and_then(|region| island(spotter, region, 1)).unwrap_or(near);
+            found(inmost(spotter, middle, |water| water == Water::Dry))
+        }
+        Site::Lake => inmost(spotter, near, Water::is_lake).unwrap_or(near),
         Site::Headland { seaward } => {
             descend(&|at, ground| at.dot(seaward) - f64::from(ground.water == Water::Sea))
         }
         Site::Saddle { ridge } => saddle(spotter, near, ridge),
-        _ => dry_spot(spotter, near, site),
+        _ => {
+            let at = siting::dry_spot(spotter, near, site);
+            is_as_named = site != Site::Port || siting::is_by_sea(spotter, at);
+            at
+        }
     };
-    let level = if matches!(site, Site::Floor | Site::Saddle { .. }) { regional } else { finest };
-    Spot { at, height_m: spotter.ground(at, level).surface_m }
+    // A town's height is never told, and the finest tiles would double its cost.
+    let level = if place.kind.is_settlement() { regional } else { site.level(world) };
+    Spot { at, height_m: spotter.ground(at, level).surface_m, is_as_named }
+}
+
+/// The sample of the regional maps, near a place, that is most surrounded by its like.
+fn inmost(spotter: &Spotter, near: DVec3, is_so: fn(Water) -> bool) -> Option<DVec3> {
+    let level = spotter.world().level_of(Detail::Regional);
+    [3, FIRST_REACH].into_iter().find_map(|reach| {
+        let (around, side) = (lattice(spotter, near, level, reach), 2 * reach as usize + 1);
+        let merit = |index: usize| {
+            let (x, y) = (index % side, index / side);
+            ((1..side - 1).contains(&x) && (1..side - 1).contains(&y)).then_some(())?;
+            let block = (0..9).map(|i| around[index + i / 3 * side + i % 3 - side - 1].1.water);
+            let is_lake = around[index].1.water.is_lake();
+            let alike = block.filter(|water| water.is_still() == is_lake).count();
+            let away = x.abs_diff(side / 2) + y.abs_diff(side / 2);
+            is_so(around[index].1.water).then_some((alike, std::cmp::Reverse(away), index))
+        };
+        (0..around.len()).filter_map(merit).max().map(|(.., index)| around[index].0)
+    })
 }
 
 /// The highest point of the lowest way across.
@@ -164,53 +251,4 @@ fn saddle(spotter: &Spotter, near: DVec3, ridge: DVec3) -> DVec3 {
     };
     let crests = (-FIRST_REACH..=FIRST_REACH).filter_map(crest);
     crests.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(near, |lowest| lowest.0)
-}
-
-/// Level ground by the water that it wants, which is dry at every level from the streets down.
-fn dry_spot(spotter: &Spotter, near: DVec3, site: Site) -> DVec3 {
-    let world = spotter.world();
-    let (regional, finest) = (world.level_of(Detail::Regional), world.finest_level());
-    let street = world.level_at_least(STREET_M).max(regional);
-    let first_reach = if site == Site::Hamlet { HAMLET_REACH } else { FIRST_REACH };
-    let stays_dry =
-        |at: &DVec3| (street..=finest).all(|level| spotter.ground(*at, level).water == Water::Dry);
-    let spot_from = |&start: &DVec3| {
-        let closer = |at: DVec3, level: u8| ranked(spotter, at, level, 5, site).first().copied();
-        let at = (regional + 2..street).step_by(2).try_fold(start, closer)?;
-        ranked(spotter, at, street, 5, site).into_iter().find(stays_dry)
-    };
-    let within = |reach: i32, site: Site| {
-        ranked(spotter, near, regional, reach, site).iter().step_by(3).take(12).find_map(spot_from)
-    };
-    within(first_reach, site).or_else(|| within(LAST_REACH, Site::Dry)).unwrap_or(near)
-}
-
-/// The dry samples around a place, the best for a town first.
-fn ranked(spotter: &Spotter, centre: DVec3, level: u8, reach: i32, site: Site) -> Vec<DVec3> {
-    let around = lattice(spotter, centre, level, reach + 1);
-    let (side, spacing_m) = (2 * reach + 3, spotter.world().grid.level_spacing_m(level) as f32);
-    let sample = |at: IVec2| &around[((at.y + reach + 1) * side + at.x + reach + 1) as usize];
-    let greatest_m3s =
-        around.iter().map(|(_, ground)| ground.river_discharge_m3s).fold(1e-3, f32::max);
-    let merit = |at: IVec2| {
-        let (place, here) = sample(at);
-        (here.water == Water::Dry && here.cover.glacier < 128).then_some(())?;
-        let sides =
-            [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| &sample(at + step).1);
-        let rise_m =
-            sides.iter().map(|side| (side.surface_m - here.surface_m).abs()).sum::<f32>() / 4.0;
-        let seas = sides.iter().filter(|side| side.water == Water::Sea).count();
-        let by_river = here.river_discharge_m3s / greatest_m3s
-            * (1.0 - here.river_distance_m / (3.0 * spacing_m));
-        let wanted = match site {
-            Site::Port => 4.0 * f32::from(seas == 1 || seas == 2) + 0.7 * by_river,
-            _ => 2.0 * by_river,
-        };
-        let cost = (12.0 * rise_m / spacing_m).min(2.5) + here.cover.wetland();
-        Some((wanted - cost - 0.8 * at.as_vec2().length() / reach as f32, *place))
-    };
-    let offsets = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
-    let mut spots: Vec<(f32, DVec3)> = offsets.filter_map(merit).collect();
-    spots.sort_by(|a, b| b.0.total_cmp(&a.0));
-    spots.into_iter().map(|(_, place)| place).collect()
 }

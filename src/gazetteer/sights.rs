@@ -14,14 +14,19 @@ const RIVAL_PEAKS: usize = 10;
 const LANDSCAPE_STRIDE: usize = 23;
 
 type Merit = fn(&Character) -> f32;
-const LANDSCAPES: [(&str, Merit); 6] = [
-    ("Sharpest mountains", |land| land.youth * (1.0 - land.ice) * land.relief_m),
-    ("Best glaciated valleys", |land| land.ice * land.relief_m * land.youth),
-    ("Best tableland", |land| land.plateau * land.aridity * land.relief_m),
-    ("Best folded ridges", |land| land.folding * land.relief_m),
-    ("Best desert basins", |land| land.faulting * land.aridity * land.relief_m),
-    ("Best karst", |land| land.karst * land.relief_m),
+/// Each with the kinds of area that can lend it a name.
+const LANDSCAPES: [(&str, &[Kind], Merit); 6] = [
+    ("Sharpest mountains", &[Kind::Range], |land| land.youth * (1.0 - land.ice) * land.relief_m),
+    ("Best glaciated valleys", &HIGHLANDS, |land| land.ice * land.relief_m * land.youth),
+    ("Best tableland", &DRYLANDS, |land| land.plateau * land.aridity * land.relief_m),
+    ("Best folded ridges", &HIGHLANDS, |land| land.folding * land.relief_m),
+    ("Best desert basins", &DRYLANDS, |land| land.faulting * land.aridity * land.relief_m),
+    ("Best karst", &HIGHLANDS, |land| land.karst * land.relief_m),
 ];
+const HIGHLANDS: [Kind; 3] = [Kind::Range, Kind::Hills, Kind::Plateau];
+const DRYLANDS: [Kind; 2] = [Kind::Plateau, Kind::Desert];
+const WATERS: [Kind; 3] = [Kind::Gulf, Kind::Sea, Kind::Ocean];
+const LEAST_MERIT: f32 = 60.0;
 
 #[derive(Clone)]
 pub(crate) struct Sight {
@@ -56,7 +61,7 @@ impl Gazetteer {
             ("Largest forest", most(&[Kind::Forest], &Place::area_km2)),
             (
                 "Largest city",
-                most(&[Kind::Capital, Kind::City, Kind::Town], &|p| p.population.into()),
+                most(&[Kind::Capital, Kind::City, Kind::Town], &|p| p.population as f64),
             ),
             ("Largest realm", most(&[Kind::Realm], &Place::area_km2)),
             ("Deepest sea", self.deepest()),
@@ -68,13 +73,11 @@ impl Gazetteer {
             .map(|cell| world.grid.direction(cell))
             .map(|at| (at, world.character(at)))
             .collect();
-        let best = |(title, merit): (&'static str, Merit)| {
-            let best = lands.iter().max_by(|a, b| merit(&a.1).total_cmp(&merit(&b.1)));
-            (
-                title,
-                best.filter(|(_, land)| merit(land) > 60.0)
-                    .map(|&(at, _)| self.nameless(at, false)),
-            )
+        let best = |(title, kinds, merit): (&'static str, &[Kind], Merit)| {
+            let mut good: Vec<_> =
+                lands.iter().filter(|(_, land)| merit(land) > LEAST_MERIT).collect();
+            good.sort_by(|a, b| merit(&b.1).total_cmp(&merit(&a.1)));
+            (title, good.into_iter().find_map(|&(at, _)| self.named_for(at, kinds)))
         };
         let all = sights.into_iter().chain(LANDSCAPES.map(best));
         let sights: Vec<Sight> =
@@ -98,13 +101,24 @@ impl Gazetteer {
     fn deepest(&self) -> Option<Place> {
         let height_m = &self.world.terrain.elevation_m;
         let cell = (0..height_m.len()).min_by(|&a, &b| height_m[a].total_cmp(&height_m[b]))?;
-        (height_m[cell] < 0.0).then(|| self.nameless(self.world.grid.direction(cell), true))
+        self.named_for(self.world.grid.direction(cell), &WATERS)
     }
 
-    fn nameless(&self, at: DVec3, is_sea: bool) -> Place {
-        let around = self.within(at, is_sea).into_iter().find(|area| area.kind.is_geography());
+    /// A spot that bears the name of the least area around it, if that is of one of some kinds.
+    fn named_for(&self, at: DVec3, kinds: &[Kind]) -> Option<Place> {
+        let is_sea = kinds == WATERS;
+        let holds = |area: &&Place| {
+            kinds.contains(&area.kind) && area.region().is_some_and(|of| of.holds(at, is_sea))
+        };
+        let area = self
+            .places
+            .iter()
+            .filter(holds)
+            .min_by(|a, b| a.area_km2().total_cmp(&b.area_km2()))?;
         let kind = if is_sea { Kind::Sea } else { Kind::Hills };
-        let name = around.map(|area| area.name.clone()).unwrap_or_default();
-        Place { name, ..Place::point(kind, at, Site::Fixed, 0.1 * RADIUS_KM) }
+        Some(Place {
+            name: area.name.clone(),
+            ..Place::point(kind, at, Site::Fixed, 0.1 * RADIUS_KM)
+        })
     }
 }

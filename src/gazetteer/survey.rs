@@ -40,7 +40,7 @@ impl Survey {
         let (land, mut registrar) = (Land::of(world), Registrar::new(world));
         let density = population::density(&land);
         let (mut places, (towns, realms)) = rayon::join(
-            || geography::find(&land),
+            || geography::find(&land, registrar.entries()),
             || {
                 let mut towns = towns::found(&land, &density, &registrar);
                 let realms = Realms::grow(&land, &density, &mut towns, &registrar);
@@ -56,7 +56,7 @@ impl Survey {
         realms.ids = seats.iter().map(|realm| realm.id.clone()).collect();
         if world.recipe.people > 0.0 {
             let scaled = |town: Place| {
-                let population = (f64::from(town.population) * world.recipe.people).ceil() as u32;
+                let population = (town.population as f64 * world.recipe.people).ceil() as u64;
                 Place { population, ..town }
             };
             places.extend(seats.into_iter().chain(towns.into_iter().map(scaled)));

@@ -11,13 +11,13 @@ fn recipe() -> Recipe {
     Recipe { seed: "atlas".into(), cells: 128, radius_km: 1600.0, ..Recipe::default() }
 }
 
-static PLANET: LazyLock<Gazetteer> = LazyLock::new(|| Gazetteer::of(&make(recipe())));
+pub(super) static PLANET: LazyLock<Gazetteer> = LazyLock::new(|| Gazetteer::of(&make(recipe())));
 
 fn names(gazetteer: &Gazetteer) -> Vec<(&str, &str)> {
     gazetteer.places.iter().map(|place| (&*place.id, &*place.name)).collect()
 }
 
-fn towns(gazetteer: &Gazetteer) -> Vec<&Place> {
+pub(super) fn towns(gazetteer: &Gazetteer) -> Vec<&Place> {
     gazetteer.places.iter().filter(|place| place.kind.is_settlement()).collect()
 }
 
@@ -92,31 +92,10 @@ fn no_town_is_left_on_an_islet_that_the_tiles_drown() {
 
 #[test]
 fn the_sizes_of_towns_fall_with_their_rank() {
-    let mut people: Vec<u32> = towns(&PLANET).iter().map(|town| town.population).collect();
+    let mut people: Vec<u64> = towns(&PLANET).iter().map(|town| town.population).collect();
     people.sort_by(|a, b| b.cmp(a));
-    let exponent = (f64::from(people[2]) / f64::from(people[29])).log10();
+    let exponent = (people[2] as f64 / people[29] as f64).log10();
     assert!((0.6..1.4).contains(&exponent), "{exponent}");
-}
-
-#[test]
-fn roads_keep_to_the_land_and_lanes_to_the_sea() {
-    for is_sea_lane in [false, true] {
-        let ways = PLANET.roads().filter(|road| road.is_sea_lane == is_sea_lane);
-        let world = &PLANET.world;
-        let cells: Vec<usize> =
-            ways.flat_map(|road| &road.points).map(|&at| world.grid.cell_at(at)).collect();
-        let is_astray = |&cell: &usize| world.hydrology.network.is_sea(cell) != is_sea_lane;
-        // Both end at ports, which stand on the shore.
-        let lost = cells
-            .iter()
-            .filter(|&&cell| world.grid.neighbours(cell).chain([cell]).all(|of| is_astray(&of)));
-        let (astray, lost) = (cells.iter().filter(|cell| is_astray(cell)).count(), lost.count());
-        assert!(
-            cells.len() > 100 && astray * 5 < cells.len() && lost * 500 < cells.len(),
-            "{astray}, {lost} of {}",
-            cells.len()
-        );
-    }
 }
 
 #[test]
@@ -203,14 +182,86 @@ fn search_takes_names_and_kinds_and_says_what_a_slip_meant() {
 }
 
 #[test]
-fn a_horse_is_quicker_than_a_walker_and_no_ship_leaves_from_inland() {
-    let road = PLANET.roads().filter(|road| !road.is_sea_lane).max_by_key(|road| road.points.len());
-    let points = &road.unwrap().points;
-    let ends = [points[0], points[points.len() - 1]];
-    let way = journey(&PLANET, &ends.map(LatLon::of), Travel::Foot, None).unwrap();
-    assert!(way.length_km >= ends[0].angle_between(ends[1]) * 1600.0 && way.days[1] < way.days[0]);
-    assert!((8.0..31.0).contains(&(way.length_km / way.days[0])), "{way:?}");
-    let heart = LatLon::of(PLANET.of_kind(Kind::Continent).next().unwrap().near);
-    let refusal = journey(&PLANET, &[heart, heart], Travel::Ship, None).unwrap_err();
-    assert!(refusal.to_string().contains("is not by the sea"));
+fn a_village_is_found_by_its_name_and_has_no_namesake_near() {
+    let villages = PLANET.villages(towns(&PLANET)[0].near, 0.35);
+    let names: HashSet<&str> = villages.iter().map(|village| &*village.name).collect();
+    assert!(villages.len() > 300 && names.len() * 100 >= villages.len() * 99, "{}", names.len());
+    for (a, b) in villages.iter().flat_map(|a| villages.iter().map(move |b| (a, b))) {
+        assert!(a.id == b.id || a.name != b.name || a.near.distance(b.near) * 1600.0 > 200.0);
+    }
+    let village = &villages[villages.len() / 2];
+    assert_eq!(PLANET.named(&village.id).unwrap().name, village.name);
+    let called = PLANET.villages_called(|name| name == folded(&village.name), &Progress::default());
+    assert!(called.unwrap().iter().any(|found| found.id == village.id));
+    assert!(
+        villages.iter().take(5).any(|of| PLANET.named(&of.name).is_ok_and(|it| it.id == of.id))
+    );
+}
+
+#[test]
+fn an_exact_spelling_wins_over_one_that_differs_by_an_accent() {
+    let [first, second] = *towns(&PLANET).first_chunk().unwrap();
+    let changed = amended(|all| {
+        for (town, name) in [(first, "Käämi"), (second, "Kaami")] {
+            let change = Amendment { name: Some(name.into()), ..Amendment::default() };
+            all.places.insert(town.id.to_string(), change);
+        }
+    });
+    for (name, town) in [("käämi", first), ("Ka\u{308}a\u{308}mi", first), ("KAAMI", second)] {
+        assert_eq!(changed.named(name).unwrap().id, town.id, "{name}");
+    }
+}
+
+#[test]
+fn an_invented_word_means_nothing_everyday_rude_or_warlike() {
+    for word in ["Koala", "Kilo", "Hamas", "Kurvala", "Merdavik", "Stronzo"] {
+        assert!(!(naming::is_foreign(word) && naming::is_fit(word)), "{word}");
+    }
+    assert!(naming::is_foreign("Kaimura"));
+}
+
+#[test]
+fn each_place_is_what_its_name_says_on_the_ground_that_it_stands_on() {
+    let (world, spotter) = (&PLANET.world, Spotter::new(&PLANET.world));
+    let water = |place: &Place, level: u8| spotter.ground(place.settled(&spotter).at, level).water;
+    let regional = world.level_of(crate::Detail::Regional);
+    assert!(PLANET.of_kind(Kind::Island).count() > 3);
+    for island in PLANET.of_kind(Kind::Island) {
+        assert_eq!(water(island, regional), Water::Dry, "{}", island.name);
+    }
+    let mut ports = 0;
+    for town in towns(&PLANET).into_iter().take(40) {
+        assert!((regional..=world.finest_level()).all(|level| !water(town, level).is_still()));
+        let (at, realm) = (town.position(), PLANET.realm_of(town).and_then(Place::region));
+        assert!(realm.is_none_or(|realm| realm.share_at(at) > 0.5), "{}", town.name);
+        assert_eq!(town.is_port(), town.seeks_shore() && siting::is_by_sea(&spotter, at));
+        ports += usize::from(town.is_port());
+    }
+    assert!(ports > 5);
+}
+
+#[test]
+fn a_spot_is_the_same_from_whole_tiles_as_from_small_ones() {
+    let again = Gazetteer::of(&make(recipe()));
+    let some: Vec<&Place> = towns(&again).into_iter().take(6).collect();
+    let crowd = disc(&again.world.grid, some[0].near, 0.3).into_iter();
+    let whole =
+        Spotter::for_places(&again.world, crowd.map(|cell| again.world.grid.direction(cell)));
+    for town in some {
+        let first = PLANET.place(&town.id).unwrap().settled(&Spotter::new(&PLANET.world));
+        assert_eq!(town.settled(&whole), first);
+    }
+}
+
+#[test]
+fn a_marker_that_is_made_a_port_comes_ashore_from_the_open_sea() {
+    let (world, spotter) = (&PLANET.world, Spotter::new(&PLANET.world));
+    let port = towns(&PLANET).into_iter().find(|town| town.seeks_shore()).unwrap();
+    let is_offing = |&cell: &usize| {
+        ways::is_all_around(&world.grid, cell, |near| world.hydrology.network.is_sea(near))
+    };
+    let offing = disc(&world.grid, port.near, 0.1).into_iter().find(is_offing).unwrap();
+    let quay = shore_near(world, LatLon::of(world.grid.direction(offing))).unwrap().direction();
+    assert_eq!(spotter.ground(quay, world.finest_level()).water, Water::Dry);
+    assert!(siting::is_by_sea(&spotter, quay));
 }

@@ -30,7 +30,7 @@ const GREATEST_TOWN: f32 = 8.0;
 const GREATEST_TOWN_POWER: f32 = 0.57;
 const RANK_SIZE_POWER: f32 = 0.66;
 const LEAST_TOWN: f32 = 600.0;
-pub(super) const LEAST_CITY: u32 = 10_000;
+pub(super) const LEAST_CITY: u64 = 10_000;
 
 /// What a town would be built on, in a cell.
 pub(super) fn site_of(world: &World, cell: usize) -> Site {
@@ -84,7 +84,10 @@ pub(super) fn found(land: &Land, density: &Field<f32>, registrar: &Registrar) ->
         let cell = fine.cell_at(entry.at.direction());
         if is_habitable(world, cell) && density[whole(fine, cell, &land.grid)] > ABANDONED_PER_KM2 {
             let (id, name) = (entry.id.as_str().into(), entry.name.as_str().into());
-            towns.push((cell, Place { id, name, population: entry.population, ..town_at(cell) }));
+            towns.push((
+                cell,
+                Place { id, name, population: entry.population.into(), ..town_at(cell) },
+            ));
         }
     }
     if registrar.is_open() {
@@ -105,7 +108,7 @@ pub(super) fn found(land: &Land, density: &Field<f32>, registrar: &Registrar) ->
 }
 
 /// The cells of new towns, with their people.
-fn sizes(land: &Land, density: &Field<f32>, old: &[usize]) -> Vec<(usize, u32)> {
+fn sizes(land: &Land, density: &Field<f32>, old: &[usize]) -> Vec<(usize, u64)> {
     let (world, fine) = (land.world, &land.world.grid);
     let (key, scale) =
         (world.recipe.seed_for("towns").key(), world.recipe.radius_km as f32 / RADIUS_KM);
@@ -152,5 +155,5 @@ fn sizes(land: &Land, density: &Field<f32>, old: &[usize]) -> Vec<(usize, u32)> 
     let greatest = GREATEST_TOWN * libm::powf(people, GREATEST_TOWN_POWER);
     let size = |order: u32| (greatest / libm::powf(order as f32, RANK_SIZE_POWER)).max(LEAST_TOWN);
     let new = chosen.into_iter().zip(1..).filter(|&((.., is_old), _)| !is_old);
-    new.map(|((_, cell, _), order)| (cell, (size(order) / 10.0) as u32 * 10)).collect()
+    new.map(|((_, cell, _), order)| (cell, (size(order) / 10.0) as u64 * 10)).collect()
 }

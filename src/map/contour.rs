@@ -26,10 +26,17 @@ struct Step<T> {
 pub(crate) struct Tracer<T> {
     above: Vec<(f32, T)>,
     rows: u32,
+    /// Whether positive values that meet only across a diagonal are kept apart.
+    parts_diagonals: bool,
     steps: BTreeMap<Side, Option<Step<T>>>,
 }
 
 impl<T: Copy> Tracer<T> {
+    /// For one of several areas that must not overlap where they meet corner to corner.
+    pub fn parting_diagonals(self, parts_diagonals: bool) -> Self {
+        Self { parts_diagonals, ..self }
+    }
+
     pub fn add_row(&mut self, row: Vec<(f32, T)>) {
         for (x, (top, bottom)) in (0..).zip(self.above.windows(2).zip(row.windows(2))) {
             // Anticlockwise on the page, each corner with the side that leaves it.
@@ -46,7 +53,10 @@ impl<T: Copy> Tracer<T> {
             };
             for side in (0..4).filter(|&side| is_inside(side) && !is_inside(side + 1)) {
                 // Taking the first way back in joins positive values across a diagonal.
-                let Some(back) = (side + 1..side + 4).find(|&s| is_inside(s + 1)) else { continue };
+                let mut ways_in =
+                    (side + 1..side + 4).filter(|&s| !is_inside(s) && is_inside(s + 1));
+                let back = if self.parts_diagonals { ways_in.next_back() } else { ways_in.next() };
+                let Some(back) = back else { continue };
                 let (from, to, next) = (crossing(side), crossing(back % 4), sides[back % 4]);
                 self.steps
                     .insert(sides[side], Some(Step { from, to, next, inside: corners[side].1 }));

@@ -115,6 +115,16 @@ impl TileId {
         Self { level, x, y, ..self }
     }
 
+    pub fn is_whole(self) -> bool {
+        self.side_level == TILE_LEVEL
+    }
+
+    /// The tile of the usual size that covers this one, at its level.
+    pub fn whole(self) -> Self {
+        let shift = self.level.min(TILE_LEVEL) - self.level.min(self.side_level);
+        Self::new(self.level, self.face, self.x >> shift, self.y >> shift)
+    }
+
     pub fn children(self) -> impl Iterator<Item = Self> {
         let count = if self.level < self.side_level { 1 } else { 4 };
         (0..count).map(move |i| Self {

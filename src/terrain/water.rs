@@ -41,6 +41,11 @@ impl Water {
         }
     }
 
+    /// The sea or a lake.
+    pub(crate) fn is_still(self) -> bool {
+        self == Self::Sea || self.is_lake()
+    }
+
     pub(crate) fn is_lake(self) -> bool {
         self as u8 >= Self::LargeLake as u8
     }

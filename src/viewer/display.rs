@@ -106,6 +106,7 @@ impl Display {
             Group::Geography => self.labels,
             Group::Towns => self.towns,
             Group::Realms => self.realms,
+            Group::Crossings => self.roads,
             Group::Markers | Group::Hexes => true,
         }
     }

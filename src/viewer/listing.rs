@@ -25,6 +25,7 @@ struct Neighbourhood {
     /// If villages are wanted.
     listing: Option<Same<Listing>>,
     hex_arc: Option<f64>,
+    has_roads: bool,
     cap: (DVec3, f64),
 }
 
@@ -99,12 +100,23 @@ impl Listings {
         }
         self.nearby.ask(
             waker,
-            Neighbourhood { listing, hex_arc, cap: kept.unwrap_or((centre, 1.4 * arc)) },
+            Neighbourhood {
+                listing,
+                hex_arc,
+                has_roads: display.roads,
+                cap: kept.unwrap_or((centre, 1.4 * arc)),
+            },
             |near| {
-                let mut items = near
-                    .listing
-                    .map(|of| names::villages(&of.0.gazetteer, near.cap))
-                    .unwrap_or_default();
+                let mut items = Vec::new();
+                if let Some(gazetteer) = near.listing.as_ref().map(|of| &of.0.gazetteer) {
+                    items.extend(names::villages(gazetteer, near.cap));
+                    items.extend(
+                        near.has_roads
+                            .then(|| names::crossings(gazetteer, near.cap))
+                            .into_iter()
+                            .flatten(),
+                    );
+                }
                 if let Some(arc) = near.hex_arc.filter(|arc| near.cap.1 < MOST_NUMBERED * arc) {
                     items.extend(
                         hexes::cells(near.cap, arc)

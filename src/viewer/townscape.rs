@@ -11,11 +11,11 @@ use super::camera::Camera;
 use super::display::Display;
 use super::listing::Listing;
 use super::task::{Following, Same};
+use crate::LatLon;
 use crate::base::math::{across, lerp};
-use crate::detail::{Sampler, Spotter};
+use crate::detail::Spotter;
 use crate::gazetteer::{Gazetteer, Place, people_per_km2, settle_all};
 use crate::streaming::Waker;
-use crate::{Detail, LatLon};
 
 pub(super) const SIDE: i32 = 1024;
 pub(super) const SHEETS: usize = 4;
@@ -42,6 +42,8 @@ const MOST_FIELDS_M: f64 = 15_000.0;
 /// The roots of the people a km² between which farms come to cover the open country.
 const FARMING: [f32; 2] = [1.0, 7.0];
 const MOST_FARMED: f32 = 0.85;
+/// A road is fitted to ground whose samples are at most so many texels apart.
+const ROAD_SAMPLE_TEXELS: f64 = 3.0;
 /// The population is looked up once in so many texels.
 const FARM_STEP: i32 = 8;
 
@@ -105,17 +107,10 @@ impl Request {
         let towns =
             gazetteer.places.iter().filter(|place| self.has_towns && place.kind.is_settlement());
         let towns: Vec<&Place> = towns.chain(villages.iter().flatten()).collect();
-        let mut roads = Vec::new();
         if let Some(arc) = close_arc {
-            let arc = 0.7 * arc + world.grid.spacing_radians();
+            let arc = 0.7 * arc + 4.0 * world.grid.spacing_radians();
             let near = towns.iter().filter(|town| town.near.distance(self.centre) < arc);
             settle_all(world, &near.copied().collect::<Vec<_>>());
-            roads.extend(
-                self.has_roads
-                    .then(|| roads_near(gazetteer, self.centre, arc))
-                    .into_iter()
-                    .flatten(),
-            );
         }
 
         let people = self.has_towns.then(|| people_per_km2(world));
@@ -126,20 +121,28 @@ impl Request {
             let mut sheet = Sheet { texels, axes, texel_m, radius_m };
             people.iter().for_each(|people| sheet.farm(people));
             towns.iter().for_each(|town| _ = sheet.build(town.position(), town.population));
-            let stretches = roads.iter().flat_map(|road| road.array_windows());
+            let roads = (self.has_roads && side_m < CLOSE_SIDE_M)
+                .then(|| roads_near(gazetteer, self.centre, side_m));
+            let stretches = roads.iter().flatten().flat_map(|road| road.array_windows());
             stretches.for_each(|&[from, to]| _ = sheet.pave(from, to));
         });
         Townscape { centre: LatLon::of(self.centre), side_m: self.side_m, texels }
     }
 }
 
-fn roads_near(gazetteer: &Gazetteer, centre: DVec3, arc: f64) -> Vec<Arc<[DVec3]>> {
+/// For a sheet with this side.
+fn roads_near(gazetteer: &Gazetteer, centre: DVec3, side_m: f64) -> Vec<Vec<DVec3>> {
     let world = &gazetteer.world;
-    let (regional, spotter) =
-        (Sampler::new(world, world.level_of(Detail::Regional)), Spotter::new(world));
+    let (spotter, level) =
+        (Spotter::new(world), world.level_at_least(side_m / f64::from(SIDE) * ROAD_SAMPLE_TEXELS));
+    let view = (centre, 0.7 * side_m / world.grid.radius_m());
     let roads = gazetteer.roads().filter(|road| !road.is_sea_lane);
-    let near = roads.filter(|road| road.points.iter().any(|at| at.distance(centre) < arc));
-    near.map(|road| road.close(&regional, &spotter)).collect()
+    let near = roads.filter(|road| {
+        road.points
+            .iter()
+            .any(|at| at.distance(centre) < view.1 + 3.0 * world.grid.spacing_radians())
+    });
+    near.map(|road| road.close(&spotter, view, level)).collect()
 }
 
 struct Sheet<'a> {
@@ -190,10 +193,9 @@ impl Sheet<'_> {
         });
     }
 
-    fn build(&mut self, place: DVec3, population: u32) -> Option<()> {
+    fn build(&mut self, place: DVec3, population: u64) -> Option<()> {
         let middle = self.position(place)?;
-        let radius =
-            1000.0 * (f64::from(population) / PEOPLE_A_BUILT_KM2 / PI).sqrt() / self.texel_m;
+        let radius = 1000.0 * (population as f64 / PEOPLE_A_BUILT_KM2 / PI).sqrt() / self.texel_m;
         let texel_m = self.texel_m;
         let mut disc = |channel: usize, radius: f64, ends: [f32; 2], strength: f32| {
             // One smaller than a texel is wider and fainter.

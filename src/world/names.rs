@@ -44,6 +44,9 @@ pub(crate) enum Kind {
     City,
     Town,
     Village,
+    Bridge,
+    Ford,
+    Ferry,
 }
 
 impl Kind {
@@ -56,7 +59,11 @@ impl Kind {
     }
 
     pub fn is_geography(self) -> bool {
-        self != Self::Realm && !self.is_settlement()
+        self != Self::Realm && !self.is_settlement() && !self.is_crossing()
+    }
+
+    pub fn is_crossing(self) -> bool {
+        matches!(self, Self::Bridge | Self::Ford | Self::Ferry)
     }
 }
 
@@ -79,6 +86,10 @@ pub(crate) struct Register {
     /// Shared, since each state of a document has nearly the same.
     #[serde(serialize_with = "write_entries", deserialize_with = "read_entries")]
     pub entries: Vec<Arc<Entry>>,
+    /// Whether its villages are named so that no two near each other are alike. Those of a save of
+    /// format 2 keep the names that were drawn for them by chance.
+    #[serde(default)]
+    pub has_distinct_villages: bool,
 }
 
 fn write_entries<S: Serializer>(

@@ -3,6 +3,8 @@
 use crate::program::{Folder, PROGRAM};
 
 const NAMED: &str = "--labels --towns --roads --realms --markers";
+/// Of `Folder::with_world`.
+const RADIUS_KM: f64 = 800.0;
 const SECRET: &str = "Vaultofzarn";
 
 fn folder() -> Folder {
@@ -130,6 +132,44 @@ fn a_tabletop_map_is_a_whole_number_of_cells_and_says_what_to_type() {
     let said = String::from_utf8(folder.command(PROGRAM, words).output().unwrap().stderr).unwrap();
     assert_eq!(image::image_dimensions(folder.path("t.png")).unwrap(), (500, 500));
     assert!(said.contains("50 pixels from side to side, 10 columns"), "{said}");
+}
+
+#[test]
+fn a_pdf_and_its_key_have_the_same_hexes_numbered_from_the_corner() {
+    let (folder, flags) = (Folder::with_world(), "--at 10,30 --square-km 200 --hex-km 20");
+    folder.run(&format!("export w.terrella {flags} --style ink -o m.pdf"));
+    folder.run(&format!("export w.terrella {flags} --units imperial -o key.csv"));
+    let key = String::from_utf8(folder.bytes("key.csv")).unwrap();
+    assert!(key.lines().next().unwrap().contains(",elevation_ft,") && !key.contains("m³/s"));
+    let rows: Vec<&str> = key.lines().skip(1).map(|row| &row[1..5]).collect();
+    let printed = read_with(&folder, "pdftotext", "m.pdf -");
+    let printed: Vec<&str> = printed.split_whitespace().collect();
+    assert!(printed.len() * 10 > rows.len() * 8 && printed.iter().all(|hex| rows.contains(hex)));
+    assert!(
+        rows[0].starts_with("01") && rows.iter().all(|hex| &hex[..2] < "20" && &hex[2..] < "15")
+    );
+}
+
+#[test]
+fn a_tabletops_cells_are_their_stated_size_far_from_the_equator() {
+    let folder = Folder::with_world();
+    for grid in ["square", "hex-pointed", "roll20"] {
+        folder.run(&format!(
+            "export w.terrella --bounds 0,55,20,65 --grid {grid} --hex-km 15 -o k.csv"
+        ));
+        let key = String::from_utf8(folder.bytes("k.csv")).unwrap();
+        let place = |row: &str| {
+            let [lat, lon] =
+                [1, 2].map(|index| row.split(',').nth(index).unwrap().parse::<f64>().unwrap());
+            [lat, lon * 60f64.to_radians().cos()].map(|degrees| degrees.to_radians() * RADIUS_KM)
+        };
+        let places: Vec<[f64; 2]> = key.lines().skip(1).map(place).collect();
+        let middle = places[places.len() / 2 + 3];
+        let mut away_km: Vec<f64> =
+            places.iter().map(|at| (at[0] - middle[0]).hypot(at[1] - middle[1])).collect();
+        away_km.sort_by(f64::total_cmp);
+        assert!(away_km[1..4].iter().all(|km| (km - 15.0).abs() < 0.6), "{grid}: {away_km:?}");
+    }
 }
 
 #[test]

@@ -2,37 +2,45 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{DVec3, IVec3};
 use rayon::prelude::*;
 
 use super::format::Format;
 use super::{Job, backdrop, overlay};
+use crate::base::units::Quantity;
 use crate::climate::{KOPPEN_CLASSES, koppen_class};
 use crate::detail::cover::{Chance, Lie, Site};
-use crate::detail::{Ground, Sampler};
+use crate::detail::{Ground, Sampler, Spotter};
 use crate::formats::draft::{Draft, Finished};
-use crate::gazetteer::{Gazetteer, Place, settle_watched};
+use crate::gazetteer::{Gazetteer, Place};
 use crate::map::overlay::hexes::Cell;
 use crate::world::Kind;
-use crate::{Error, LatLon, Result, Water};
+use crate::{Detail, Error, LatLon, Result, Water};
 
-const COLUMNS: [&str; 11] = [
+/// The heights' column is named for their unit.
+const COLUMNS: [&str; 12] = [
     "hex",
     "lat",
     "lon",
     "terrain",
-    "elevation_m",
+    "elevation",
     "climate",
     "region",
     "realm",
     "river",
     "town",
     "notes",
+    "planet_hex",
 ];
+type Row = [String; COLUMNS.len()];
+
 const MOST_HEXES: usize = 100_000;
 /// So many are read between two looks at whether the job is cancelled.
 const HEXES_AT_ONCE: usize = 4096;
+/// All of a cell is within this share of its width from its middle.
+const CORNER_SHARE: f64 = 0.72;
 /// Each hex is read at its middle and on two rings of six.
 const SAMPLES: usize = 13;
 /// The relief of hills and of mountains in a hex of 10 km.
@@ -54,16 +62,33 @@ impl<'a> Index<'a> {
         Self { cells, arc, buckets }
     }
 
-    fn find(&self, at: DVec3) -> Option<usize> {
-        let (own, away) = ((at / self.arc).floor().as_ivec3(), |index: &usize| {
-            self.cells[*index].centre.distance(at)
+    /// The hexes around a place, with how far each one's middle is.
+    fn near(&self, at: DVec3) -> impl Iterator<Item = (f64, usize)> {
+        let own = (at / self.arc).floor().as_ivec3();
+        let buckets = (0..27).filter_map(move |i| {
+            self.buckets.get(&(own + IVec3::new(i % 3, i / 3 % 3, i / 9) - 1))
         });
-        let near = (0..27)
-            .filter_map(|i| self.buckets.get(&(own + IVec3::new(i % 3, i / 3 % 3, i / 9) - 1)))
-            .flatten();
-        near.copied()
-            .min_by(|a, b| away(a).total_cmp(&away(b)))
-            .filter(|index| away(index) < 0.72 * self.arc)
+        buckets.flatten().map(move |&index| (self.cells[index].centre.distance(at), index))
+    }
+
+    fn find(&self, at: DVec3) -> Option<usize> {
+        let nearest = self.near(at).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.filter(|&(away, _)| away < CORNER_SHARE * self.arc).map(|(_, index)| index)
+    }
+
+    /// Whether all within so many radians of a place is in one hex, or off the map.
+    fn is_sure(&self, at: DVec3, radians: f64) -> bool {
+        let Some(own) = self.find(at) else {
+            let reach = CORNER_SHARE * self.arc + radians;
+            return self.cells.iter().all(|cell| cell.centre.distance_squared(at) > reach * reach);
+        };
+        let middle = self.cells[own].centre;
+        let is_clear = |(away, other): (f64, usize)| {
+            let to_side = (away * away - middle.distance_squared(at))
+                / (2.0 * middle.distance(self.cells[other].centre));
+            other == own || to_side > radians
+        };
+        middle.distance(at) + radians < CORNER_SHARE * self.arc && self.near(at).all(is_clear)
     }
 
     /// Some words for each hex.
@@ -95,17 +120,18 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
     let (centre, reach) = page.frame.cap();
     let is_close = arc < 3.0 * world.grid.spacing_radians();
     let villages = if is_close { gazetteer.villages(centre, reach) } else { Vec::new() };
-    let is_near = |town: &&Place| {
-        town.kind.is_settlement()
-            && town.near.distance(centre) < reach + world.grid.spacing_radians()
-    };
-    let towns: Vec<&Place> = gazetteer.places.iter().chain(&villages).filter(is_near).collect();
-    // A town's very spot takes tiles to find, and hardly matters to a large hex.
-    settle_watched(world, if is_close { &towns } else { &[] }, job.progress, 0.4..0.8)?;
+    let towns = gazetteer.places.iter().filter(|town| town.kind.is_settlement());
+    let towns: Vec<&Place> = towns.chain(&villages).collect();
+    let spots = spots(job, &index, &towns)?;
+    let mut town_in = HashMap::new();
+    for &at in spots.iter().rev() {
+        town_in.extend(index.find(at).map(|hex| (hex, at)));
+    }
     job.progress.begin("Tracing the rivers", 0.8..0.95)?;
-    let towns = index.gather(towns.iter().map(|town| {
-        (town.position(), format!("{} ({}, {})", town.name, town.kind.word(), town.population))
+    let towns = index.gather(towns.iter().zip(spots).map(|(town, at)| {
+        (at, format!("{} ({}, {})", town.name, town.kind.word(), town.population))
     }));
+    let (height, spotter) = (job.export.overlays.units.of(Quantity::HeightM), Spotter::new(world));
     let note = |marker: &crate::Marker| {
         if marker.note.is_empty() {
             marker.name.clone()
@@ -118,38 +144,65 @@ pub(super) fn write(job: &Job, is_markdown: bool) -> Result<Finished> {
     let rivers = rivers(job, &gazetteer, &index, &backdrop::rivers(job, &page.frame, level)?);
 
     let row = |(index, (cell, grounds)): (usize, (&Cell, &[Ground]))| {
-        let (LatLon { lat, lon }, is_sea) =
-            (LatLon::of(cell.centre), grounds[0].water == Water::Sea);
-        let within = gazetteer.within(cell.centre, is_sea);
+        let LatLon { lat, lon } = LatLon::of(cell.centre);
+        // A hex that holds a town is told of by the town's land, however much of it is water.
+        let (town, mut grounds) = (town_in.get(&index).copied(), grounds.to_vec());
+        let middle = town.filter(|_| grounds[0].water.is_still()).inspect(|&at| {
+            let ground = spotter.ground(at, world.level_of(Detail::Regional));
+            grounds
+                .insert(0, Ground { water: Water::Dry, elevation_m: ground.surface_m, ..ground });
+        });
+        let (middle, is_sea) = (middle.unwrap_or(cell.centre), grounds[0].water == Water::Sea);
+        let within = gazetteer.within(middle, is_sea);
         let name = |is_realm: bool| {
             within
                 .iter()
                 .find(|area| (area.kind == Kind::Realm) == is_realm)
                 .map(|area| area.name.to_string())
         };
-        let class = usize::from(koppen_class(&sampler.climate(cell.centre, &grounds[0])))
+        let class = usize::from(koppen_class(&sampler.climate(middle, &grounds[0])))
             .checked_sub(1)
             .filter(|_| !is_sea);
         [
             cell.number.clone(),
             format!("{lat:.4}"),
             format!("{lon:.4}"),
-            terrain(job, &sampler, cell.centre, grounds, arc),
-            format!("{:.0}", grounds[0].elevation_m),
+            terrain(job, &sampler, middle, &grounds, arc, town.is_some()),
+            format!("{:.0}", height.shown(grounds[0].elevation_m.into())),
             class.map_or("", |class| KOPPEN_CLASSES[class].1).to_owned(),
             name(false).unwrap_or_default(),
             name(true).unwrap_or_default(),
             rivers[index].clone(),
             towns[index].join("; "),
             notes[index].join("; "),
+            cell.planet_number.clone(),
         ]
     };
     job.progress.begin("Writing the key", 0.95..1.0)?;
     let hexes = cells.par_iter().zip(grounds.par_chunks(SAMPLES)).enumerate();
-    let rows: Vec<[String; 11]> =
+    let rows: Vec<Row> =
         hexes.map(|hex| job.progress.check().map(|()| row(hex))).collect::<Result<_>>()?;
-    Draft::create(job.path)?
-        .fill(|out| if is_markdown { markdown(&rows, out) } else { csv(&rows, out) })
+    let heads = COLUMNS.map(|name| {
+        if name == "elevation" { format!("{name}_{}", height.symbol) } else { name.into() }
+    });
+    Draft::create(job.path)?.fill(|out| {
+        if is_markdown { markdown(&heads, &rows, out) } else { csv(&heads, &rows, out) }
+    })
+}
+
+/// Where each town is, as nearly as it takes to tell its hex.
+fn spots(job: &Job, index: &Index, towns: &[&Place]) -> Result<Vec<DVec3>> {
+    job.progress.begin("Finding the towns", 0.4..0.8)?;
+    let spotter = Spotter::for_places(
+        job.world,
+        towns.iter().map(|town| town.near).filter(|&at| index.find(at).is_some()),
+    );
+    let done = AtomicUsize::new(0);
+    let spot = |town: &&Place| {
+        job.progress.advance(done.fetch_add(1, Ordering::Relaxed) as f32 / towns.len() as f32)?;
+        Ok(town.settled_enough(&spotter, |at, radians| index.is_sure(at, radians)))
+    };
+    towns.par_iter().map(spot).collect()
 }
 
 fn samples(centre: DVec3, arc: f64) -> [DVec3; SAMPLES] {
@@ -161,15 +214,19 @@ fn samples(centre: DVec3, arc: f64) -> [DVec3; SAMPLES] {
     })
 }
 
-fn terrain(job: &Job, sampler: &Sampler, centre: DVec3, grounds: &[Ground], arc: f64) -> String {
+fn terrain(
+    job: &Job,
+    sampler: &Sampler,
+    centre: DVec3,
+    grounds: &[Ground],
+    arc: f64,
+    has_town: bool,
+) -> String {
     let count =
         |is_so: fn(Water) -> bool| grounds.iter().filter(|ground| is_so(ground.water)).count();
     let (seas, lakes) = (count(|water| water == Water::Sea), count(Water::is_lake));
-    let dry: Vec<&Ground> = grounds
-        .iter()
-        .filter(|ground| ground.water != Water::Sea && !ground.water.is_lake())
-        .collect();
-    if 3 * dry.len() < SAMPLES {
+    let dry: Vec<&Ground> = grounds.iter().filter(|ground| !ground.water.is_still()).collect();
+    if 3 * dry.len() < SAMPLES && !has_town {
         return if lakes > seas {
             "lake"
         } else if dry.is_empty() {
@@ -259,7 +316,11 @@ fn rivers(
             near.into_iter().filter(|cell| names.contains_key(cell) && unlikeness(cell) < 0.7);
         let name =
             named.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b))).map(|cell| names[&cell]);
-        format!("{} ({m3s:.0} m³/s)", name.unwrap_or(if m3s < 20.0 { "stream" } else { "river" }))
+        let (name, flow) = (
+            name.unwrap_or(if m3s < 20.0 { "stream" } else { "river" }),
+            job.export.overlays.units.of(Quantity::DischargeM3s),
+        );
+        format!("{name} ({:.0} {})", flow.shown(m3s.into()), flow.symbol)
     };
     index
         .cells
@@ -270,9 +331,9 @@ fn rivers(
 }
 
 /// With a byte-order mark, without which Excel misreads it.
-fn csv(rows: &[[String; 11]], out: &mut impl Write) -> io::Result<()> {
+fn csv(heads: &Row, rows: &[Row], out: &mut impl Write) -> io::Result<()> {
     let field = |(column, text): (&str, &String)| {
-        let is_number = matches!(column, "lat" | "lon" | "elevation_m");
+        let is_number = matches!(column, "lat" | "lon" | "elevation");
         // A spreadsheet would run it as a formula.
         let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         if is_number || text.is_empty() {
@@ -281,13 +342,13 @@ fn csv(rows: &[[String; 11]], out: &mut impl Write) -> io::Result<()> {
             format!("\"{guard}{}\"", text.replace('"', "\"\""))
         }
     };
-    write!(out, "\u{feff}{}\r\n", COLUMNS.join(","))?;
+    write!(out, "\u{feff}{}\r\n", heads.join(","))?;
     rows.iter().try_for_each(|row| {
         write!(out, "{}\r\n", COLUMNS.into_iter().zip(row).map(field).collect::<Vec<_>>().join(","))
     })
 }
 
-fn markdown(rows: &[[String; 11]], out: &mut impl Write) -> io::Result<()> {
+fn markdown(heads: &Row, rows: &[Row], out: &mut impl Write) -> io::Result<()> {
     let escaped = |letter: char| match letter {
         '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => {
             format!("\\{letter}")
@@ -295,7 +356,7 @@ fn markdown(rows: &[[String; 11]], out: &mut impl Write) -> io::Result<()> {
         _ if letter.is_control() => " ".to_owned(),
         _ => letter.to_string(),
     };
-    writeln!(out, "| {} |\n{}|", COLUMNS.join(" | "), "|---".repeat(COLUMNS.len()))?;
+    writeln!(out, "| {} |\n{}|", heads.join(" | "), "|---".repeat(COLUMNS.len()))?;
     let cell = |text: &String| text.chars().map(escaped).collect::<String>();
     rows.iter().try_for_each(|row| {
         writeln!(out, "| {} |", row.iter().map(cell).collect::<Vec<_>>().join(" | "))

@@ -12,6 +12,7 @@ use crate::base::units::{Quantity, figure};
 use crate::detail::RiverLine;
 use crate::gazetteer::Gazetteer;
 use crate::map::drawn::{self, Sheet};
+use crate::map::overlay::hex_numbers::number_from_corner;
 use crate::map::overlay::hexes::{self, Cell};
 use crate::map::overlay::key::Key;
 use crate::map::overlay::{
@@ -19,6 +20,9 @@ use crate::map::overlay::{
 };
 use crate::query::Reader;
 use crate::{Layer, Marker, Overlays, Result, Style};
+
+/// A grid whose cells are stretched by more than this share has two sizes.
+const MOST_STRETCH: f64 = 0.02;
 
 /// What the marks lie on.
 pub(super) enum Under<'a> {
@@ -89,12 +93,14 @@ pub(super) fn lay_out(
 pub(super) fn cells(job: &Job, page: &Page) -> Result<Option<(Vec<Cell>, f64)>> {
     let (frame, radius_km) = (&page.frame, job.world.recipe.radius_km);
     Ok(match (page.tabletop, job.export.overlays.hex_km) {
-        (Some(tabletop), _) => Some((tabletop.cells(frame), tabletop.cell_px)),
+        (Some(tabletop), _) => Some((tabletop.cells(frame), tabletop.width_px())),
         (None, Some(km)) => {
             hexes::check(&job.page(Format::Svg)?.frame, km, radius_km)?;
-            let mut cells = hexes::cells(frame.cap(), km / radius_km);
-            cells.retain(|cell| frame.position_of(cell.centre).is_some_and(|at| frame.holds(at)));
-            Some((cells, km / radius_km / frame.pixel_arc()))
+            let cell_px = km / radius_km / frame.pixel_arc();
+            Some((
+                number_from_corner(hexes::cells(frame.cap(), km / radius_km), frame, cell_px),
+                cell_px,
+            ))
         }
         (None, None) => None,
     })
@@ -113,11 +119,18 @@ fn grid(
         None => hexes::draw(canvas, arc),
         Some(tabletop) => {
             tabletop.draw(canvas);
-            let cell = format!(
-                "{} {}",
-                figure(distance.shown(arc * job.world.recipe.radius_km), 1),
-                distance.symbol
-            );
+            let [wide, high] = (page.frame.pixel_arcs() * cell_px).to_array().map(|arc| {
+                format!(
+                    "{} {}",
+                    figure(distance.shown(arc * job.world.recipe.radius_km), 1),
+                    distance.symbol
+                )
+            });
+            let stretch = page.frame.pixel_arcs().x / page.frame.pixel_arcs().y;
+            let cell = match (stretch - 1.0).abs() < MOST_STRETCH {
+                true => high,
+                false => format!("{wide} from west to east and {high} from north to south"),
+            };
             notes.push(tabletop.figures(page.frame.size, &cell));
         }
     }
@@ -136,11 +149,19 @@ fn items(job: &Job, page: &Page, gazetteer: Option<&Gazetteer>) -> Vec<Arc<Item>
                 .into_iter()
                 .flatten(),
         );
+        let has_crossings = overlays.roads && (overlays.labels || overlays.towns);
+        items.extend(
+            has_crossings
+                .then(|| names::crossings(gazetteer, page.frame.cap()))
+                .into_iter()
+                .flatten(),
+        );
     }
     items.retain(|item| match item.group {
         Group::Markers => overlays.markers,
         Group::Towns => overlays.towns,
         Group::Realms => overlays.realms,
+        Group::Crossings => true,
         _ => overlays.labels,
     });
     items

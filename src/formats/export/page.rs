@@ -43,8 +43,8 @@ impl Page {
         if let Some(paper) = paper {
             let (shape, inches) =
                 (natural.size.as_dvec2(), paper.inches(natural.size.x > natural.size.y));
-            // Any other map fills the page with more of the ground.
-            let keeps_shape = natural.degrees.is_some();
+            // On a page that was asked for, any other map fills it with more of the ground.
+            let keeps_shape = natural.degrees.is_some() || export.paper.is_none();
             let size = if keeps_shape {
                 shape * (inches * dpi / shape).min_element()
             } else {
@@ -66,8 +66,15 @@ impl Page {
         let frame = match tabletop {
             None => natural,
             Some(tabletop) => {
-                let cell_km = tabletop.cell_px * natural.pixel_arc() * radius_m / 1000.0;
-                let size = natural.size.as_dvec2() * overlays.hex_km.map_or(1.0, |km| cell_km / km);
+                let (arcs, mut size) = (natural.pixel_arcs(), natural.size.as_dvec2());
+                // Degrees of longitude are drawn narrower, so that the cells are true at the middle.
+                match (natural.degrees, export.width, export.height) {
+                    (None, ..) | (_, Some(_), Some(_)) => {}
+                    (_, Some(_), None) => size.y *= arcs.y / arcs.x,
+                    _ => size.x *= arcs.x / arcs.y,
+                }
+                let cell_km = tabletop.width_px() * natural.pixel_arc() * radius_m / 1000.0;
+                let size = size * overlays.hex_km.map_or(1.0, |km| cell_km / km);
                 sized(size.max(DVec2::ONE).as_uvec2())?.cropped(|size| tabletop.fitted(size))
             }
         };

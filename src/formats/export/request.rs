@@ -174,6 +174,8 @@ pub enum Feature {
     Roads,
     /// Polygons, with their people
     Realms,
+    /// Points: the roads' bridges, fords and ferries
+    Crossings,
 }
 
 impl Export {

@@ -44,7 +44,7 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
         let around_m = far_m[cell] / dry[cell].max(0.1).sqrt();
         if land.is_dry[cell] && is_open { near_m[cell] - around_m - LEAST_STANDING_M } else { 0.0 }
     });
-    let ranges = basins(&standing_m, |Standing { top, saddle, area_km2 }| {
+    let ranges = basins(&standing_m, |Standing { top, saddle, area_km2, .. }| {
         saddle < RANGE_GAP * top && area_km2 > 2.0 * LEAST_RANGE_KM2
     });
     let range = |range: Basin| {

@@ -58,7 +58,7 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
 
 /// Great masses of land, parted at their isthmuses.
 fn continents(land: &Land, depth_km: &Field<f32>) -> Vec<Place> {
-    let masses = basins(depth_km, |Standing { top, saddle, area_km2 }| {
+    let masses = basins(depth_km, |Standing { top, saddle, area_km2, .. }| {
         saddle < ISTHMUS_NECK * top && area_km2 > 2.0 * LEAST_CONTINENT_KM2
     });
     let continent = |mass: Basin| {
@@ -89,7 +89,7 @@ fn archipelagos(land: &Land, islands: &[Vec<u32>]) -> Vec<Place> {
 }
 
 fn peninsulas(land: &Land, depth_km: &Field<f32>) -> Vec<Place> {
-    let masses = basins(depth_km, |Standing { top, saddle, area_km2 }| {
+    let masses = basins(depth_km, |Standing { top, saddle, area_km2, .. }| {
         saddle < PENINSULA_NECK * top
             && (LEAST_PENINSULA_KM2..LEAST_CONTINENT_KM2).contains(&area_km2)
     });

@@ -21,9 +21,11 @@ const FEWEST_RIVER_CELLS: usize = 7;
 const MOST_RIVERS: usize = 1800;
 const MOST_LAKES: usize = 400;
 const LEAST_FJORD_DEPTH_M: f32 = 60.0;
-const MOST_FJORDS: usize = 120;
+const LEAST_FJORD_LAND_M: f32 = 200.0;
+/// Fjords, and canyons, are looked at closely: one for so many cells, between these many.
+const CELLS_A_GORGE: usize = 20_000;
+const GORGES: [usize; 2] = [8, 80];
 const LEAST_CANYON_DEPTH_M: f32 = 450.0;
-const MOST_CANYONS: usize = 80;
 const CANYONS_APART_KM: f32 = 350.0;
 
 pub(super) fn find(land: &Land) -> Vec<Place> {
@@ -40,7 +42,8 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
         std::iter::successors(Some(end), donor).collect()
     };
     let mut stems: Vec<Vec<usize>> = flowing.filter(is_end).map(upstream).collect();
-    let mut places = greatest(stems.iter().filter_map(|stem| fjord(world, stem)), MOST_FJORDS);
+    let most_gorges = (world.grid.cell_count() / CELLS_A_GORGE).clamp(GORGES[0], GORGES[1]);
+    let mut places = greatest(stems.iter().filter_map(|stem| fjord(world, stem)), most_gorges);
     stems.retain(|stem| stem.len() >= FEWEST_RIVER_CELLS);
     places.extend(greatest(stems.iter().map(|stem| river(world, stem)), MOST_RIVERS));
     let mut canyons: Vec<Place> = Vec::new();
@@ -50,7 +53,7 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
         let is_minor = !canyons.iter().filter(|other| !other.is_minor).all(is_apart);
         canyons.push(Place { is_minor, ..canyon });
     }
-    places.extend(greatest(canyons, MOST_CANYONS));
+    places.extend(greatest(canyons, most_gorges));
     places.extend(stems.iter().filter_map(|stem| delta(world, stem[0])));
     places.extend(lakes(world));
     places
@@ -89,8 +92,14 @@ fn fjord(world: &World, stem: &[usize]) -> Option<Place> {
     let walls_m = world.terrain.elevation_m[cell];
     let is_glacial = glaciation(&world.recipe, world.climate.mean_temperature_c[cell] - 4.0) > 0.3;
     let reach_km = 60.0 + 30.0 * drowned as f32 + 0.08 * walls_m;
+    let place = Place::point(
+        Kind::Fjord,
+        water.junctions.place(cell),
+        Site::Gorge { is_sea: true },
+        reach_km,
+    );
     (is_glacial && water.river_height_m[cell] < -LEAST_FJORD_DEPTH_M)
-        .then(|| Place::point(Kind::Fjord, water.junctions.place(cell), Site::Floor, reach_km))
+        .then(|| Place { is_minor: walls_m < LEAST_FJORD_LAND_M, ..place })
 }
 
 fn canyon(world: &World, stem: &[usize]) -> Option<Place> {
@@ -110,7 +119,12 @@ fn canyon(world: &World, stem: &[usize]) -> Option<Place> {
         .filter(is_canyon)
         .max_by(|&a, &b| depth_m(a).total_cmp(&depth_m(b)))?;
     let reach_km = (0.25 * depth_m(cell)).min(500.0);
-    Some(Place::point(Kind::Canyon, water.junctions.place(cell), Site::Floor, reach_km))
+    Some(Place::point(
+        Kind::Canyon,
+        water.junctions.place(cell),
+        Site::Gorge { is_sea: false },
+        reach_km,
+    ))
 }
 
 fn delta(world: &World, mouth: usize) -> Option<Place> {
@@ -118,7 +132,7 @@ fn delta(world: &World, mouth: usize) -> Option<Place> {
     let sea = water.network.receiver(mouth).filter(|&next| water.network.is_sea(next))?;
     let near = water.junctions.place(mouth).midpoint(world.grid.direction(sea)).normalize();
     let reach_km = 22.0 * water.discharge_m3s[mouth].sqrt().sqrt();
-    world.has_delta(mouth).then(|| Place::point(Kind::Delta, near, Site::Floor, reach_km))
+    world.has_delta(mouth).then(|| Place::point(Kind::Delta, near, Site::Land, reach_km))
 }
 
 fn lakes(world: &World) -> Vec<Place> {

@@ -1,5 +1,7 @@
 //! Oceans, seas and straits, where the water narrows; and gulfs and bays, where it is cornered.
 
+use std::sync::Arc;
+
 use super::lobes::{Named, labels, lobes};
 use crate::gazetteer::basins::{Basin, Standing, basins};
 use crate::gazetteer::cells::{components, depths_km, disc, extent_km2};
@@ -7,8 +9,8 @@ use crate::gazetteer::region::Medium;
 use crate::gazetteer::survey::Land;
 use crate::gazetteer::{Place, Region};
 use crate::sphere::Field;
-use crate::terrain::{RADIUS_KM, cell_km};
-use crate::world::Kind;
+use crate::terrain::{RADIUS_KM, cell_km, chord_km};
+use crate::world::{Entry, Kind};
 
 /// Lesser islands do not divide the sea.
 const ISLET_KM2: f32 = 14_000.0;
@@ -18,15 +20,19 @@ const LEAST_SEA_KM2: f32 = 220_000.0;
 const LEAST_OCEAN_KM2: f32 = 11e6;
 /// An ocean has a place this far from land.
 const OCEAN_DEPTH_KM: f32 = 1000.0;
-/// A sea's mouth is narrower than this share of its width, and an ocean's than this.
+/// A sea's mouth is narrower than this share of its width. Only a vast ocean's may be as wide as this,
+/// or one basin would have several names.
 const SEA_MOUTH: f32 = 0.66;
 const OCEAN_MOUTH: f32 = 0.9;
+const VAST_OCEAN_KM2: f32 = 45e6;
+/// An ocean that has a name keeps it, if that is anchored this near to its middle.
+const NAMED_WITHIN_KM: f32 = 400.0;
 const WIDEST_STRAIT_KM: f32 = 260.0;
 const GULF_RADII_KM: [f32; 3] = [880.0, 340.0, 130.0];
 /// As a share of that radius.
 const LEAST_GULF_LENGTH: f32 = 0.7;
 
-pub(super) fn find(land: &Land) -> Vec<Place> {
+pub(super) fn find(land: &Land, entries: &[Arc<Entry>]) -> Vec<Place> {
     let mut is_water: Vec<bool> = land.is_dry.iter().map(|is_dry| !is_dry).collect();
     for island in components(&land.grid, |cell| land.is_dry[cell].then_some(())) {
         if extent_km2(&land.grid, &island) < ISLET_KM2 {
@@ -34,9 +40,14 @@ pub(super) fn find(land: &Land) -> Vec<Place> {
         }
     }
     let depth_km = depths_km(&land.places, &is_water);
-    let waters = basins(&depth_km, |Standing { top, saddle, area_km2 }| {
+    let waters = basins(&depth_km, |Standing { cell, top, saddle, area_km2 }| {
         let is_ocean = top > OCEAN_DEPTH_KM && area_km2 > LEAST_OCEAN_KM2;
-        let mouth = if is_ocean { OCEAN_MOUTH } else { SEA_MOUTH };
+        let is_named = |entry: &Arc<Entry>| {
+            matches!(entry.kind, Kind::Ocean | Kind::Sea)
+                && chord_km(entry.at.direction().as_vec3(), land.places[cell]) < NAMED_WITHIN_KM
+        };
+        let is_apart = is_ocean && (area_km2 > VAST_OCEAN_KM2 || entries.iter().any(is_named));
+        let mouth = if is_apart { OCEAN_MOUTH } else { SEA_MOUTH };
         saddle < mouth * top && area_km2 > 2.0 * LEAST_BAY_KM2
     });
     let (labels, mut named, mut places) = (labels(land, &waters), Named::new(land), Vec::new());

@@ -24,6 +24,7 @@ pub(super) fn share(kind: Kind) -> f32 {
     match kind {
         Kind::Realm | Kind::Continent | Kind::Capital => 0.0,
         Kind::City | Kind::Town | Kind::Village | Kind::River | Kind::Island => 0.06,
+        Kind::Bridge | Kind::Ford | Kind::Ferry => 0.03,
         Kind::Desert | Kind::Ocean | Kind::IceSheet | Kind::Marsh => 0.45,
         _ => 0.25,
     }
@@ -56,6 +57,9 @@ fn forms(kind: Kind) -> [&'static str; 2] {
         Kind::Cape => ["Cape *", "* Head|* Point"],
         Kind::Fjord => ["* Fjord", "* Fjord|* Firth"],
         Kind::Canyon => ["* Canyon|* Gorge", "* Canyon|* Chasm"],
+        Kind::Bridge => ["* Bridge", "* Bridge"],
+        Kind::Ford => ["* Ford", "* Ford"],
+        Kind::Ferry => ["* Ferry", "* Ferry"],
         Kind::Delta => ["* Delta", "* Mouths"],
         _ => ["*", "*"],
     }

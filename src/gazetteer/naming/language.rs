@@ -2,6 +2,8 @@
 //! the nearest family, leaves some out, and borrows from the family next to that, so that neighbours
 //! resemble one another.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::{Dice, capitalised};
@@ -11,8 +13,14 @@ use crate::sphere::Grid;
 use crate::world::Kind;
 
 const HOMES_AN_EDGE: u32 = 4;
+pub(super) const HOMES: u32 = 6 * HOMES_AN_EDGE * HOMES_AN_EDGE;
 const FAMILIES: u32 = 24;
 const LONGEST: usize = 11;
+/// A prime above the number of any family's words, so that multiplying by it shuffles them.
+const SHUFFLE: u64 = 2_654_435_761;
+/// Successive attempts move by these shares of the lattice of words: Roberts's sequence, which keeps
+/// them far apart.
+const ATTEMPT_STEPS: [f64; 2] = [0.754_877_666, 0.569_840_291];
 
 /// The parts of a word, the commonest first. `-` is nothing.
 struct Sounds {
@@ -60,6 +68,38 @@ pub(super) struct Language {
     /// The endings that recur in the names of its towns and of its lands.
     towns: Vec<String>,
     lands: Vec<String>,
+    /// The choices for each part of a numbered word, which its whole family shares.
+    parts: [Vec<String>; 5],
+    key: u32,
+}
+
+impl Sounds {
+    fn parts(&self) -> [Vec<String>; 5] {
+        let list = |sounds: &str| -> Vec<String> {
+            let all: BTreeSet<&str> =
+                sounds.split(' ').map(|sound| sound.trim_matches('-')).collect();
+            all.into_iter().map(str::to_owned).collect()
+        };
+        let (middles, codas) = (list(self.middles), list(self.codas));
+        let joined = |ending: &'static str| -> Vec<String> {
+            let [first, second] =
+                [0, 1].map(|index| ending.chars().nth(index).is_some_and(is_vowel));
+            let short = codas.iter().filter(|coda| second && coda.len() == 1).cloned();
+            let joints =
+                if first { middles.clone() } else { short.chain([String::new()]).collect() };
+            joints.into_iter().map(|joint| joint + ending).collect()
+        };
+        let tails: BTreeSet<String> =
+            self.towns.split(' ').flat_map(joined).chain(codas.clone()).collect();
+        let plain_vowels = list(self.vowels).into_iter().filter(|vowel| vowel.chars().count() == 1);
+        [
+            list(self.onsets),
+            list(self.vowels),
+            middles.clone(),
+            plain_vowels.collect(),
+            tails.into_iter().collect(),
+        ]
+    }
 }
 
 fn homes() -> Grid {
@@ -111,6 +151,8 @@ impl Language {
             codas: some(|of| of.codas, 0.8),
             towns: owned(some(|of| of.towns, 0.5)),
             lands: owned(some(|of| of.lands, 0.75)),
+            parts: own.parts(),
+            key,
         };
         language.onsets.extend(next.onsets.split(' ').nth(dice.index(4)));
         language.towns.extend(next.towns.split(' ').nth(dice.index(4)).map(str::to_owned));
@@ -121,6 +163,26 @@ impl Language {
         ];
         language.towns.insert(1, coined.concat());
         language
+    }
+
+    /// A town's name for each slot of a face's lattice. The family's words are laid on that lattice like
+    /// tiles on a floor, so namesakes are a whole tile apart: 200 slots or more.
+    pub fn numbered_word(&self, [face, x, y]: [u32; 3], attempt: u32) -> Option<String> {
+        let count: u64 = self.parts.iter().map(|choices| choices.len() as u64).product();
+        let side = count.isqrt();
+        let [x, y] = [(x, 0), (y, 1)].map(|(step, axis)| {
+            let moved = (f64::from(attempt) * ATTEMPT_STEPS[axis]).fract() * side as f64;
+            (u64::from(step) + moved as u64 + u64::from(hash1(self.key, 2 * face + axis as u32)))
+                % side
+        });
+        let mut number = (y * side + x) * SHUFFLE % count;
+        let part = |choices: &'_ Vec<String>| {
+            let choice = (number % choices.len() as u64) as usize;
+            number /= choices.len() as u64;
+            choices[choice].clone()
+        };
+        let word: String = self.parts.iter().map(part).collect();
+        (4..=LONGEST).contains(&word.chars().count()).then(|| capitalised(&word))
     }
 
     pub fn word(&self, kind: Kind, dice: &mut Dice) -> String {

@@ -1,26 +1,30 @@
 //! Gives places their names: those of the register where it has them, and else new ones.
 
 mod english;
+mod fitness;
 mod imitation;
 mod language;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub(super) use fitness::{is_fit, is_foreign};
 use glam::DVec3;
 use language::Language;
+use rayon::prelude::*;
 
 use super::realms::Realms;
-use super::{Gazetteer, Place, Shape, register};
+use super::{Gazetteer, Place, Shape, register, vetting};
 use crate::base::hash::{Seed, hash1, unit};
+use crate::detail::Spotter;
 use crate::terrain::RADIUS_KM;
 use crate::world::{Entry, Kind, Register};
 use crate::{LatLon, World};
 
-/// Parts of words that no name may hold, one to a line.
-const UNFIT: &str = include_str!("../../../assets/unfit-words.txt");
 /// A point or a river keeps a name that is anchored within this many nominal kilometres.
 const DRIFT_KM: f32 = 70.0;
+/// No village has the name of a listed place within this many nominal kilometres.
+const NAMESAKE_KM: f32 = 1500.0;
 const MOST_TRIES: u32 = 400;
 
 /// A repeatable stream of choices.
@@ -42,11 +46,6 @@ impl Dice {
     }
 }
 
-pub(super) fn is_fit(name: &str) -> bool {
-    let letters: String = super::folded(name).chars().filter(|c| c.is_alphabetic()).collect();
-    !UNFIT.lines().any(|unfit| letters.contains(unfit))
-}
-
 fn capitalised(word: &str) -> String {
     word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
@@ -54,6 +53,8 @@ fn capitalised(word: &str) -> String {
 /// Where a name's own word comes from.
 enum Source<'a> {
     Language(&'a Language),
+    /// The same with no [`is_foreign`], which would rename the villages of a save of format 2.
+    Unsifted(&'a Language),
     Imitation(&'a [String]),
 }
 
@@ -68,18 +69,22 @@ fn invent(
     let attempt = |attempt: u32| {
         let dice = &mut Dice(hash1(key, attempt));
         match source {
-            Source::Language(_) if dice.share() < english::share(place.kind) => {
-                english::name(world, place, dice)
+            Source::Language(_) | Source::Unsifted(_)
+                if dice.share() < english::share(place.kind) =>
+            {
+                Some(english::name(world, place, dice))
             }
-            Source::Language(language) => {
-                english::titled(place.kind, &language.word(place.kind, dice), dice)
+            Source::Language(language) | Source::Unsifted(language) => {
+                let word = language.word(place.kind, dice);
+                (matches!(source, Source::Unsifted(_)) || is_foreign(&word))
+                    .then(|| english::titled(place.kind, &word, dice))
             }
             Source::Imitation(words) => {
-                english::titled(place.kind, &imitation::word(words, attempt, dice), dice)
+                Some(english::titled(place.kind, &imitation::word(words, attempt, dice), dice))
             }
         }
     };
-    let mut fit = (0..MOST_TRIES).map(attempt).filter(|name| is_fit(name)).peekable();
+    let mut fit = (0..MOST_TRIES).filter_map(attempt).filter(|name| is_fit(name)).peekable();
     let first = fit.peek().cloned().unwrap_or_default();
     fit.find(|name| is_free(name)).unwrap_or(first)
 }
@@ -100,7 +105,8 @@ impl<'w> Registrar<'w> {
         let is_open = provenance.own.get().is_none();
         let is_base = std::ptr::eq(world, world.base());
         let known = provenance.latest().or_else(|| (!is_base).then(|| register(world.base())));
-        let register = known.map(|known| Register::clone(&known)).unwrap_or_default();
+        let fresh = || Register { entries: Vec::new(), has_distinct_villages: true };
+        let register = known.map_or_else(fresh, |known| Register::clone(&known));
         let taken = register.entries.iter().flat_map(|e| [e.name.clone(), e.id.clone()]).collect();
         Self { world, register, is_open, taken, languages: HashMap::new() }
     }
@@ -145,10 +151,16 @@ impl<'w> Registrar<'w> {
                 adopt(place, strays.remove(index).0);
             }
         }
-        for place in places.iter_mut().filter(|place| place.id.is_empty()) {
-            if self.is_open && !place.is_minor && self.is_on_changed_ground(place) {
-                self.enter(place, place.kind, place.near);
-            }
+        let spotter = Spotter::new(self.world);
+        let is_new = |place: &&mut Place| {
+            self.is_open
+                && place.id.is_empty()
+                && !place.is_minor
+                && self.is_on_changed_ground(place)
+                && vetting::is_as_named(&spotter, place)
+        };
+        for place in places.par_iter_mut().filter(is_new).collect::<Vec<_>>() {
+            self.enter(place, place.kind, place.near);
         }
         places.retain(|place| !place.id.is_empty());
     }
@@ -189,7 +201,7 @@ impl<'w> Registrar<'w> {
         self.taken.extend([id.clone(), name.clone()]);
         self.register
             .entries
-            .push(Entry { id, kind, name, at, population: place.population }.into());
+            .push(Entry { id, kind, name, at, population: place.population as u32 }.into());
     }
 }
 
@@ -219,33 +231,74 @@ fn holds(place: &Place, anchor: DVec3) -> bool {
     }
 }
 
-pub(super) fn village_name(gazetteer: &Gazetteer, at: DVec3, id: &str) -> String {
-    let village = Place::point(Kind::Village, at, super::settle::Site::Hamlet, 0.0);
-    gazetteer.new_name(&village, None, gazetteer.world.recipe.seed_for(id).key(), &HashSet::new())
+/// Names the villages of one gazetteer.
+pub(super) struct VillageNamer<'g> {
+    gazetteer: &'g Gazetteer,
+    /// Where each listed place is, by the name that it was given.
+    listed: HashMap<&'g str, DVec3>,
+    languages: Vec<OnceLock<Language>>,
+    are_distinct: bool,
+}
+
+impl<'g> VillageNamer<'g> {
+    pub fn new(gazetteer: &'g Gazetteer) -> Self {
+        Self {
+            gazetteer,
+            listed: gazetteer
+                .survey
+                .places
+                .iter()
+                .map(|place| (&*place.name, place.near))
+                .collect(),
+            languages: (0..language::HOMES).map(|_| OnceLock::new()).collect(),
+            are_distinct: register(&gazetteer.world).has_distinct_villages,
+        }
+    }
+
+    /// `slot` is its face, and its place on that face's lattice of villages.
+    pub fn name(&self, village: &Place, slot: [u32; 3]) -> String {
+        let (world, at) = (&self.gazetteer.world, village.near);
+        let drawn = |source: Source| {
+            invent(world, village, &source, world.recipe.seed_for(&village.id).key(), |_| true)
+        };
+        if let Some(words) = self.gazetteer.tongue_at(at) {
+            return drawn(Source::Imitation(words));
+        }
+        let home = language::home(world, at);
+        let language = self.languages[home].get_or_init(|| Language::of(world, home));
+        if !self.are_distinct {
+            return drawn(Source::Unsifted(language));
+        }
+        let is_free = |name: &String| {
+            let is_far = |other: &DVec3| other.distance(at) as f32 * RADIUS_KM > NAMESAKE_KM;
+            self.listed.get(&**name).is_none_or(is_far) && is_fit(name) && is_foreign(name)
+        };
+        let mut words = (0..MOST_TRIES).filter_map(|attempt| language.numbered_word(slot, attempt));
+        words.find(is_free).unwrap_or_else(|| drawn(Source::Language(language)))
+    }
 }
 
 impl Gazetteer {
-    fn new_name(
-        &self,
-        place: &Place,
-        words: Option<&[String]>,
-        key: u32,
-        taken: &HashSet<&str>,
-    ) -> String {
-        let (world, is_free) = (&self.world, |name: &str| !taken.contains(name));
-        let tongues = world
-            .amendments
-            .tongues
-            .iter()
-            .filter_map(|(id, words)| Some((self.place(id)?, words)));
-        let spoken =
-            tongues.filter(|(area, _)| area.region().is_some_and(|r| r.touches(place.near)));
-        let spoken = spoken.min_by(|a, b| a.0.area_km2().total_cmp(&b.0.area_km2()));
-        if let Some(words) = words.or(spoken.map(|(_, words)| &words[..])) {
+    /// The words that the user wants names at a place to imitate.
+    fn tongue_at(&self, at: DVec3) -> Option<&[String]> {
+        let tongues = self.world.amendments.tongues.iter();
+        let tongues = tongues.filter_map(|(id, words)| Some((self.place(id)?, words)));
+        let spoken = tongues.filter(|(area, _)| area.region().is_some_and(|r| r.touches(at)));
+        spoken.min_by(|a, b| a.0.area_km2().total_cmp(&b.0.area_km2())).map(|(_, words)| &words[..])
+    }
+
+    fn new_name(&self, place: &Place, key: u32, is_free: impl Fn(&str) -> bool) -> String {
+        let world = &self.world;
+        if let Some(words) = self.tongue_at(place.near) {
             return invent(world, place, &Source::Imitation(words), key, is_free);
         }
         let language = Language::of(world, language::home(world, place.near));
         invent(world, place, &Source::Language(&language), key, is_free)
+    }
+
+    /// For a place that is too slight to be listed.
+    pub(super) fn drawn_name(&self, place: &Place, key: u32) -> String {
+        self.new_name(place, hash1(self.world.recipe.seed_for("crossings").key(), key), |_| true)
     }
 
     fn names(&self) -> HashSet<&str> {
@@ -256,7 +309,9 @@ impl Gazetteer {
     pub fn reroll(&self, place: &Place, name: &str) -> String {
         let mut taken = self.names();
         taken.insert(name);
-        self.new_name(place, None, Seed::from_text(name).child(&place.id).key(), &taken)
+        self.new_name(place, Seed::from_text(name).child(&place.id).key(), |name| {
+            !taken.contains(name)
+        })
     }
 
     /// The ids of the places in an area that the user has not named, with names like some words.

@@ -25,6 +25,8 @@ const BATCH: i32 = 16;
 /// A numbered cell of a grid.
 pub(crate) struct Cell {
     pub number: String,
+    /// Its number on the planet's own grid, which is the same on any page; empty on a tabletop's.
+    pub planet_number: String,
     pub centre: DVec3,
 }
 
@@ -87,7 +89,8 @@ pub(crate) fn cells((centre, reach): (DVec3, f64), hex_arc: f64) -> Vec<Cell> {
     let digits = if short.len() == all.len() { 2 } else { steps.ilog10() as usize + 1 };
     let cell = |(letter, point, centre): (char, IVec2, DVec3)| {
         let IVec2 { x, y } = point % 10i32.pow(digits as u32);
-        Cell { number: format!("{letter}{x:0digits$}{y:0digits$}"), centre }
+        let number = format!("{letter}{x:0digits$}{y:0digits$}");
+        Cell { planet_number: number.clone(), number, centre }
     };
     all.into_iter().map(cell).collect()
 }

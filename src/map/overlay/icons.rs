@@ -26,6 +26,7 @@ pub(crate) enum Icon {
     Peak,
     Volcano,
     Pass,
+    Crossing,
 }
 
 fn circle(y: f64, radius: f64) -> Vec<DVec2> {
@@ -53,6 +54,7 @@ impl Icon {
     pub fn radius(self) -> f64 {
         match self {
             Self::Village => 2.2,
+            Self::Crossing => 2.8,
             Self::Town => 3.1,
             Self::City | Self::Pin | Self::Peak | Self::Pass => 4.3,
             Self::Volcano => 5.0,
@@ -90,6 +92,7 @@ impl Icon {
                 symmetric(&[0.0, -0.92, 0.4, -0.82, 0.7, -0.55, 0.85, -0.12, 0.85, 0.88]),
                 symmetric(&[0.0, -0.45, 0.2, -0.38, 0.28, -0.18, 0.13, 0.06, 0.26, 0.58]),
             ],
+            Self::Crossing => vec![symmetric(&[0.0, -1.0, 1.0, 0.0, 0.0, 1.0]), symmetric(&[0.0, -0.45, 0.45, 0.0, 0.0, 0.45])],
             Self::Peak => vec![symmetric(&[0.0, -0.9, 0.95, 0.7])],
             Self::Volcano => vec![symmetric(&[0.0, -0.4, 0.32, -0.68, 0.98, 0.7])],
             Self::Pass => [1.0, -1.0].map(|side| {

@@ -27,6 +27,7 @@ pub(crate) enum Group {
     Geography,
     Towns,
     Realms,
+    Crossings,
     Hexes,
 }
 
@@ -77,6 +78,7 @@ impl Role {
             City => point(Book, 14.5, Hue::Town, Some(Icon::City), 50.0),
             Town => point(Book, 13.0, Hue::Town, Some(Icon::Town), 50.0),
             Village => point(Book, 11.5, Hue::Town, Some(Icon::Village), 70.0),
+            Bridge | Ford | Ferry => point(Italic, 10.5, Hue::Town, Some(Icon::Crossing), 260.0),
         }
     }
 
@@ -167,6 +169,7 @@ impl Item {
         let group = match place.kind {
             Kind::Realm => Group::Realms,
             kind if kind.is_settlement() => Group::Towns,
+            kind if kind.is_crossing() => Group::Crossings,
             _ => Group::Geography,
         };
         let radians = match &place.shape {

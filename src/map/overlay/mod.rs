@@ -9,6 +9,7 @@ mod canvas;
 pub(crate) mod cards;
 pub(crate) mod furniture;
 pub(crate) mod graticule;
+pub(crate) mod hex_numbers;
 pub(crate) mod hexes;
 mod icons;
 mod item;

@@ -10,12 +10,15 @@ use super::{
 };
 use crate::gazetteer::{Gazetteer, Place, settle_all};
 use crate::map::frame::Frame;
-use crate::{LatLon, World};
+use crate::{LatLon, Progress, World};
 
 /// Places are followed down to their very spots once a cell is this many pixels wide.
 pub(crate) const SETTLED_CELL_PX: f64 = 5.0;
 /// Villages show in a view that reaches no farther than this many cells.
 const MOST_VILLAGE_CELLS: f64 = 60.0;
+/// Likewise for crossings, which are then placed to within one of so many steps across that reach.
+const MOST_CROSSING_CELLS: f64 = 7.0;
+const CROSSING_STEPS: f64 = 300.0;
 
 struct Flat<'a> {
     frame: Frame,
@@ -58,6 +61,15 @@ pub(crate) fn villages(gazetteer: &Gazetteer, (centre, arc): (DVec3, f64)) -> Ve
         true => Item::of_places(&gazetteer.villages(centre, arc)),
         false => Vec::new(),
     }
+}
+
+/// The bridges, fords and ferries of a view, if it is near enough for any.
+pub(crate) fn crossings(gazetteer: &Gazetteer, (centre, arc): (DVec3, f64)) -> Vec<Arc<Item>> {
+    let grid = &gazetteer.world.grid;
+    let spacing_m = arc * grid.radius_m() / CROSSING_STEPS;
+    let crossings = (arc < MOST_CROSSING_CELLS * grid.spacing_radians())
+        .then(|| gazetteer.crossings((centre, arc), spacing_m, &Progress::default()));
+    Item::of_places(&crossings.and_then(Result::ok).unwrap_or_default())
 }
 
 /// Draws every marker's sign, and the names that there is room for. Returns notes for the user.

@@ -1,6 +1,7 @@
 //! The ways that a name can sit: beside a point, along an area's spine or a river's bank, or in what
 //! shows of an area that is larger than the view. The preferences are Imhof's.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -237,19 +238,21 @@ impl Seating<'_> {
 /// The posts that lie deepest in what shows of an area.
 fn deepest(region: &Region, lesser: &[Arc<Region>], posts: &[(DVec2, DVec3)]) -> Vec<DVec3> {
     let holds = |region: &Region, at: DVec3| region.has(region.grid.cell_at(at));
-    let inside = posts
-        .iter()
-        .filter(|&&(_, at)| holds(region, at) && !lesser.iter().any(|of| holds(of, at)));
-    let mut inside: Vec<(DVec2, DVec3)> = inside.copied().collect();
+    let is_inside =
+        |&&(_, at): &&(DVec2, DVec3)| holds(region, at) && !lesser.iter().any(|of| holds(of, at));
+    let (mut inside, outside): (Vec<&(DVec2, DVec3)>, Vec<_>) = posts.iter().partition(is_inside);
     if inside.len() < MOST_POSTS / 2 {
         return Vec::new();
     }
-    let middle = inside.iter().map(|(point, _)| point).sum::<DVec2>() / inside.len() as f64;
-    inside.sort_by(|a, b| a.0.distance_squared(middle).total_cmp(&b.0.distance_squared(middle)));
-    inside
-        .iter()
-        .step_by((inside.len() / (2 * MOST_POSTS)).max(1))
-        .take(MOST_POSTS)
-        .map(|&(_, at)| at)
-        .collect()
+    // The view's own edge counts as outside, so an ocean that a map cuts in two is named on one side.
+    let corners = posts.iter().map(|&(point, _)| point);
+    let (low, high) =
+        (corners.clone().fold(DVec2::MAX, DVec2::min), corners.fold(DVec2::MIN, DVec2::max));
+    let room = |&&(point, _): &&(DVec2, DVec3)| {
+        let to_edge = (point - low).min(high - point).min_element();
+        Reverse(outside.iter().map(|of| of.0.distance(point)).fold(to_edge, f64::min) as u32)
+    };
+    inside.sort_by_cached_key(room);
+    let step = (inside.len() / (4 * MOST_POSTS)).max(1);
+    inside.iter().step_by(step).take(MOST_POSTS).map(|&&(_, at)| at).collect()
 }

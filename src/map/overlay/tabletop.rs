@@ -9,31 +9,61 @@ use crate::map::frame::Frame;
 
 /// The shape of a tabletop's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Lattice {
     /// Hexes with flat tops, in columns
     Hex,
     Square,
+    /// Hexes with pointed tops, in rows
+    HexPointed,
+    /// The slightly squashed hexes of Roll20's "Hex (H)", with flat tops
+    Roll20,
+    /// Those of its "Hex (V)", with pointed tops
+    Roll20Pointed,
 }
+
+/// From one line of hexes to the next and from one hex to the next along it, in cells of 70 pixels. They
+/// are what users' scripts have measured; Roll20 does not publish them.
+const ROLL20_PITCH: DVec2 = DVec2::new(69.585_127 / 70.0, 79.688_79 / 70.0);
+const ROLL20_POINTED_PITCH: DVec2 = DVec2::new(66.965_828 / 70.0, 75.198_562 / 70.0);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tabletop {
     pub lattice: Lattice,
-    /// From side to side.
+    /// What is typed into the tabletop.
     pub cell_px: f64,
 }
 
 impl Tabletop {
+    /// Turns the page's axes into those of hexes with flat tops, and back.
+    fn upright(self, axes: DVec2) -> DVec2 {
+        let is_pointed = matches!(self.lattice, Lattice::HexPointed | Lattice::Roll20Pointed);
+        if is_pointed { DVec2::new(axes.y, axes.x) } else { axes }
+    }
+
     /// From one column to the next, and one row to the next.
     fn pitch(self) -> DVec2 {
-        let across = if self.lattice == Lattice::Hex { 0.75f64.sqrt() } else { 1.0 };
-        DVec2::new(across, 1.0) * self.cell_px
+        let shares = match self.lattice {
+            Lattice::Square => DVec2::ONE,
+            Lattice::Hex | Lattice::HexPointed => DVec2::new(0.75f64.sqrt(), 1.0),
+            Lattice::Roll20 => ROLL20_PITCH,
+            Lattice::Roll20Pointed => ROLL20_POINTED_PITCH,
+        };
+        self.upright(shares * self.cell_px)
+    }
+
+    /// From side to side.
+    pub fn width_px(self) -> f64 {
+        self.pitch().max_element()
     }
 
     /// What the first column and row add to their pitch.
     fn overhang(self) -> DVec2 {
-        if self.lattice == Lattice::Hex { self.pitch() / DVec2::new(3.0, 2.0) } else { DVec2::ZERO }
+        match self.lattice {
+            Lattice::Square => DVec2::ZERO,
+            _ => self.pitch() / self.upright(DVec2::new(3.0, 2.0)),
+        }
     }
 
     /// Columns and rows.
@@ -50,7 +80,8 @@ impl Tabletop {
         let counts = self.counts(size);
         (0..counts.element_product()).map(move |index| {
             let cell = UVec2::new(index / counts.y, index % counts.y);
-            let shift = self.overhang() * DVec2::new(0.5, (cell.x % 2).into());
+            let line = self.upright(cell.as_dvec2()).x;
+            let shift = self.overhang() * self.upright(DVec2::new(0.5, line % 2.0));
             (cell, (cell.as_dvec2() + 0.5) * self.pitch() + shift)
         })
     }
@@ -62,6 +93,7 @@ impl Tabletop {
             let (centre, is_on_map) = frame.place_at(centre);
             is_on_map.then(|| Cell {
                 number: format!("{:0digits$}{:0digits$}", cell.x + 1, cell.y + 1),
+                planet_number: String::new(),
                 centre,
             })
         };
@@ -70,7 +102,8 @@ impl Tabletop {
 
     pub fn draw(self, canvas: &mut Canvas) {
         let corners: &[[f64; 2]] = match self.lattice {
-            Lattice::Hex => &[
+            Lattice::Square => &[[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0], [-3.0, -3.0]],
+            _ => &[
                 [-4.0, 0.0],
                 [-2.0, -3.0],
                 [2.0, -3.0],
@@ -79,28 +112,36 @@ impl Tabletop {
                 [-2.0, 3.0],
                 [-4.0, 0.0],
             ],
-            Lattice::Square => &[[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0], [-3.0, -3.0]],
         };
         let outline = |(_, centre): (UVec2, DVec2)| {
             corners
                 .iter()
-                .map(|&sixths| centre + DVec2::from(sixths) * self.pitch() / 6.0)
+                .map(|&sixths| centre + self.upright(sixths.into()) * self.pitch() / 6.0)
                 .collect()
         };
         let outlines: Vec<Vec<DVec2>> = self.centres(canvas.frame.size).map(outline).collect();
-        rule(canvas, &outlines, self.cell_px);
+        rule(canvas, &outlines, self.width_px());
     }
 
     /// The figures to type into a virtual tabletop. `cell` is a cell's width on the ground.
     pub fn figures(self, size: UVec2, cell: &str) -> String {
         let (UVec2 { x: columns, y: rows }, cell_px) = (self.counts(size), self.cell_px);
+        let is_regular = (self.width_px() - cell_px).abs() < 1e-6;
+        let measure = if is_regular { "from side to side" } else { "a cell" };
         let shape = match self.lattice {
-            Lattice::Hex => "hexes in columns (flat tops, the second column lower)",
+            Lattice::Hex => {
+                "hexes in columns (flat tops, the second column lower; in Foundry, \"Hexagonal Columns, Even\")"
+            }
+            Lattice::HexPointed => {
+                "hexes in rows (pointed tops, the second row to the right; in Foundry, \"Hexagonal Rows, Even\")"
+            }
+            Lattice::Roll20 => "Roll20's \"Hex (H)\"",
+            Lattice::Roll20Pointed => "Roll20's \"Hex (V)\"",
             Lattice::Square => "squares",
         };
         format!(
-            "For a virtual tabletop: {shape}, {cell_px} pixels from side to side, {columns} columns \
-             by {rows} rows, no offset. The picture is {} by {} pixels, and a cell is {cell}.",
+            "For a virtual tabletop: {shape}, {cell_px} pixels {measure}, {columns} columns \
+             by {rows} rows, no offset. The picture is {} by {} pixels, and at its middle a cell is {cell}.",
             size.x, size.y
         )
     }

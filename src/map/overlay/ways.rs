@@ -5,16 +5,15 @@ use rayon::prelude::*;
 
 use super::names::SETTLED_CELL_PX;
 use super::{Canvas, Stratum, runs_of};
-use crate::Detail;
-use crate::detail::{Sampler, Spotter};
+use crate::detail::Spotter;
 use crate::gazetteer::{Gazetteer, Road, reach_radians};
 use crate::map::lines::{beside, stepped};
 use crate::map::rgb;
 
 /// A lesser road is drawn once its rank's reach spans this many nominal pixels.
 const LEAST_ROAD_PX: f64 = 55.0;
-/// Ranks up to this are trunk roads.
-const TRUNK_RANK: u8 = 3;
+/// A road is fitted to finer ground once the samples of its line are this many pixels apart.
+const MOST_SAMPLE_PX: f64 = 5.0;
 pub(crate) const REALM_COLOURS: [u32; 7] =
     [0xd9534f, 0xe0761c, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0x21a3a8, 0x4f86d6];
 const SECRET_COLOUR: u32 = 0xd07bff;
@@ -74,22 +73,27 @@ pub(crate) fn roads(canvas: &mut Canvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2
     let (frame, world, cap) = (canvas.frame, &gazetteer.world, canvas.frame.cap());
     let (scale, cell) = (1.0 / frame.pixel_arc(), world.grid.spacing_radians());
     let is_shown = |road: &&Road| {
-        (road.rank <= TRUNK_RANK || reach_radians(road.rank) * scale > LEAST_ROAD_PX * canvas.unit)
+        (road.is_trunk() || reach_radians(road.rank) * scale > LEAST_ROAD_PX * canvas.unit)
             && is_near(&road.points, cap, 2.0 * cell)
     };
-    let shown: Vec<&Road> = gazetteer.roads().filter(is_shown).collect();
-    let regional = Sampler::new(world, world.level_of(Detail::Regional));
-    let runs = |spotter: &mut Spotter, road: &&Road| {
-        let rough = runs_of(&frame, &road.points);
-        let is_close = cell * scale > SETTLED_CELL_PX && (!rough.is_empty() || cap.1 < 4.0 * cell);
-        if is_close { runs_of(&frame, &road.close(&regional, spotter)) } else { rough }
+    let mut shown: Vec<&Road> = gazetteer.roads().filter(is_shown).collect();
+    shown.sort_by_cached_key(|road| Spotter::turn(road.points[0]));
+    let is_close = cell * scale > SETTLED_CELL_PX;
+    let in_view = shown
+        .iter()
+        .flat_map(|road| &road.points)
+        .filter(|at| is_close && at.distance(cap.0) < cap.1);
+    let spotter = Spotter::for_places(world, in_view.copied());
+    let level = world.level_at_least(MOST_SAMPLE_PX * frame.pixel_arc() * world.grid.radius_m());
+    let runs = |road: &&Road| match is_close {
+        true => runs_of(&frame, &road.close(&spotter, cap, level.max(world.grid.level() + 1))),
+        false => runs_of(&frame, &road.points),
     };
-    let traced: Vec<Vec<Vec<DVec2>>> =
-        shown.par_iter().map_init(|| Spotter::new(world), runs).collect();
-    let line_of = |road: &Road| match road.rank {
-        _ if road.is_sea_lane => Line::SeaLane,
-        _ if road.is_secret => Line::SecretRoad,
-        ..=TRUNK_RANK => Line::Trunk,
+    let traced: Vec<Vec<Vec<DVec2>>> = shown.par_iter().map(runs).collect();
+    let line_of = |road: &Road| match road {
+        Road { is_sea_lane: true, .. } => Line::SeaLane,
+        Road { is_secret: true, .. } => Line::SecretRoad,
+        _ if road.is_trunk() => Line::Trunk,
         _ => Line::Road,
     };
     let mut over_land = Vec::new();

@@ -15,6 +15,8 @@ use crate::viewer::task::Same;
 use crate::{Marker, MarkerKind};
 
 const LONGEST_HINT: usize = 600;
+/// Fewer would match villages by the thousand.
+const FEWEST_VILLAGE_LETTERS: usize = 4;
 
 /// Some words, and the places that they are sought among.
 type Question = (String, Same<Listing>);
@@ -24,6 +26,7 @@ pub struct PlacesPage {
     pub search: String,
     sights: Latest<(), Vec<Sight>>,
     found: Option<(Question, Vec<Place>)>,
+    villages: Latest<String, Vec<Place>>,
 }
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
@@ -145,7 +148,16 @@ fn matches(ui: &mut Ui, page: &mut PlacesPage, globe: &Globe, wanted: String) ->
     page.found.take_if(|(asked, _)| *asked != question);
     let search =
         || (question.clone(), listing.gazetteer.search(&question.0).into_iter().cloned().collect());
-    let (found, mut clicked) = (&page.found.get_or_insert_with(search).1, None);
+    let is_long = question.0.chars().count() >= FEWEST_VILLAGE_LETTERS;
+    if is_long {
+        page.villages.ask(globe, question.0.clone(), |world, words, progress| {
+            Gazetteer::of(world).villages_called(|name| name.starts_with(&words), progress)
+        });
+    }
+    let villages = page.villages.answer().filter(|_| is_long && !page.villages.is_behind());
+    let listed = &page.found.get_or_insert_with(search).1;
+    let (found, mut clicked): (Vec<&Place>, _) =
+        (listed.iter().chain(villages.into_iter().flatten()).collect(), None);
     rows::heading(ui, &format!("{} in the gazetteer", found.len()));
     widgets::list(ui, found.len(), |ui, row| {
         if Button::row(&found[row].name, &found[row].kind.word()).clicked(ui) {

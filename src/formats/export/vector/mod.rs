@@ -25,32 +25,38 @@ pub(super) fn write(job: &Job) -> Result<Finished> {
     let bounds = job.export.bounds.unwrap_or(Bounds::WORLD);
     let usual = if job.export.bounds.is_some() { Detail::Regional } else { Detail::World };
     let level = job.world.checked_level(job.export.detail.unwrap_or(usual))?;
-    let kinds =
-        <Feature as clap::ValueEnum>::value_variants().iter().filter(|k| implied.contains(k));
+    let mut kinds = <Feature as clap::ValueEnum>::value_variants().to_vec();
+    kinds.retain(|kind| implied.contains(kind));
+    // Fitting the roads settles their towns too, on the same tiles.
+    kinds.sort_by_key(|&kind| kind != Feature::Roads);
 
     Draft::create(job.path)?.fill(|out| {
         out.write_all(br#"{"type":"FeatureCollection","features":["#)?;
         let mut collection = Collection { out, separator: "\n" };
-        for (index, kind) in kinds.enumerate() {
-            let span = |done: usize| done as f32 / implied.len() as f32;
-            job.progress
-                .begin("Tracing", span(index)..span(index + 1))
-                .map_err(io::Error::other)?;
+        for (index, kind) in kinds.into_iter().enumerate() {
+            let span =
+                index as f32 / implied.len() as f32..(index + 1) as f32 / implied.len() as f32;
+            job.progress.begin("Tracing", span.clone()).map_err(io::Error::other)?;
             match kind {
                 Feature::Rivers => rivers::write(job, bounds, level, &mut collection)?,
                 Feature::Lakes => shores::write_lakes(job, bounds, level, &mut collection)?,
                 Feature::Coasts => shores::write_coasts(job, bounds, level, &mut collection)?,
                 Feature::Markers => write_markers(job, bounds, &mut collection)?,
                 Feature::Geography => {
-                    places::write_places(job, bounds, Kind::is_geography, &mut collection)?
+                    places::write_places(job, bounds, Kind::is_geography, span, &mut collection)?
                 }
                 Feature::Towns => {
-                    places::write_places(job, bounds, Kind::is_settlement, &mut collection)?
+                    places::write_places(job, bounds, Kind::is_settlement, span, &mut collection)?
                 }
-                Feature::Realms => {
-                    places::write_places(job, bounds, |kind| kind == Kind::Realm, &mut collection)?
-                }
-                Feature::Roads => places::write_roads(job, bounds, &mut collection)?,
+                Feature::Realms => places::write_places(
+                    job,
+                    bounds,
+                    |kind| kind == Kind::Realm,
+                    span,
+                    &mut collection,
+                )?,
+                Feature::Roads => places::write_roads(job, bounds, level, &mut collection)?,
+                Feature::Crossings => places::write_crossings(job, bounds, level, &mut collection)?,
                 Feature::Strokes => write_strokes(job, bounds, &mut collection)?,
             }
         }

@@ -1,6 +1,7 @@
 //! The gazetteer as features.
 
 use std::io;
+use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
@@ -9,9 +10,9 @@ use serde_json::{Value, json};
 use super::rivers::clip;
 use super::shores::polygons;
 use super::{Collection, holds, rounded};
-use crate::detail::{RiverEnd, RiverLine, Sampler, Spotter};
+use crate::detail::{RiverEnd, RiverLine, Spotter};
 use crate::formats::export::{Bounds, Job};
-use crate::gazetteer::{Gazetteer, Place, Region, Road, Shape, settle_all};
+use crate::gazetteer::{Gazetteer, Place, Region, Road, Shape, settle_watched};
 use crate::map::contour::Tracer;
 use crate::map::frame::Frame;
 use crate::world::Kind;
@@ -19,20 +20,26 @@ use crate::{Detail, Error, LatLon};
 
 /// Villages are written for bounds of up to this many of the world's cells.
 const MOST_VILLAGE_CELLS: f64 = 40_000.0;
-/// An outline is traced on at most this many samples each way.
+/// An outline is traced on samples this share of a cell apart, and at most so many each way. Realms
+/// all have the same samples, so that no two overlap.
+const OUTLINE_CELLS: f64 = 0.6;
 const MOST_SAMPLES: f64 = 720.0;
+/// So many are written between two looks at whether the job is cancelled.
+const PLACES_AT_ONCE: usize = 256;
+const ROADS_AT_ONCE: usize = 128;
 
 /// Each place that `is_wanted` and that reaches into the bounds.
 pub(super) fn write_places(
     job: &Job,
     bounds: Bounds,
     is_wanted: fn(Kind) -> bool,
+    span: Range<f32>,
     out: &mut Collection,
 ) -> io::Result<()> {
     let (world, gazetteer) = (job.world, Gazetteer::of(job.world));
     let mut villages = Vec::new();
     if is_wanted(Kind::Village) && job.export.bounds.is_some() {
-        let (centre, arc) = Frame::equirectangular(bounds, glam::UVec2::ONE).cap();
+        let (centre, arc) = view_of(bounds);
         let cells = bounds.steradians() / world.grid.spacing_radians().powi(2);
         if cells > MOST_VILLAGE_CELLS {
             let limit = format!(
@@ -46,16 +53,14 @@ pub(super) fn write_places(
     }
     let is_near = |place: &&Place| {
         let reach =
-            place.region().map_or(2.0 * world.grid.spacing_radians(), |region| region.radians);
+            place.region().map_or(4.0 * world.grid.spacing_radians(), |region| region.radians);
         is_wanted(place.kind)
             && (place.course().is_some() || bounds.overlaps(Bounds::around(place.near, reach)))
     };
     let places: Vec<&Place> = gazetteer.places.iter().chain(&villages).filter(is_near).collect();
-    for (step, some) in places.chunks(256).enumerate() {
-        job.progress
-            .advance(256.0 * step as f32 / places.len() as f32)
-            .map_err(io::Error::other)?;
-        settle_all(world, some);
+    settle_watched(world, &places, job.progress, span).map_err(io::Error::other)?;
+    for some in places.chunks(PLACES_AT_ONCE) {
+        job.progress.check().map_err(io::Error::other)?;
         let geometries: Vec<_> =
             some.par_iter().map(|place| geometry(job, place, bounds)).collect();
         for (place, geometry) in some.iter().zip(geometries) {
@@ -67,21 +72,32 @@ pub(super) fn write_places(
     Ok(())
 }
 
-pub(super) fn write_roads(job: &Job, bounds: Bounds, out: &mut Collection) -> io::Result<()> {
+/// They are fitted to the ground of `level`, or of the regional maps if that is coarser.
+pub(super) fn write_roads(
+    job: &Job,
+    bounds: Bounds,
+    level: u8,
+    out: &mut Collection,
+) -> io::Result<()> {
     let (world, gazetteer) = (job.world, Gazetteer::of(job.world));
-    let regional = Sampler::new(world, world.level_of(Detail::Regional));
+    let (view, level) = (view_of(bounds), level.max(world.level_of(Detail::Regional)));
     let is_near = |(_, road): &(usize, &Road)| {
-        road.points
-            .iter()
-            .any(|&at| bounds.overlaps(Bounds::around(at, world.grid.spacing_radians())))
+        let reach = 3.0 * world.grid.spacing_radians();
+        road.points.iter().any(|&at| bounds.overlaps(Bounds::around(at, reach)))
     };
-    let roads: Vec<(usize, &Road)> = gazetteer.roads().enumerate().filter(is_near).collect();
-    for (step, some) in roads.chunks(128).enumerate() {
-        job.progress.advance(128.0 * step as f32 / roads.len() as f32).map_err(io::Error::other)?;
-        let close = |spotter: &mut Spotter, (_, road): &(usize, &Road)| {
-            lines(&road.close(&regional, spotter), bounds)
+    let mut roads: Vec<(usize, &Road)> = gazetteer.roads().enumerate().filter(is_near).collect();
+    roads.sort_by_cached_key(|(_, road)| Spotter::turn(road.points[road.points.len() / 2]));
+    let ashore = roads.iter().filter(|(_, road)| !road.is_sea_lane);
+    let spotter =
+        Spotter::for_places(world, ashore.flat_map(|(_, road)| road.points.iter().copied()));
+    for (step, some) in roads.chunks(ROADS_AT_ONCE).enumerate() {
+        let done = (ROADS_AT_ONCE * step) as f32;
+        job.progress.advance(done / roads.len() as f32).map_err(io::Error::other)?;
+        let close = |(_, road): &(usize, &Road)| {
+            job.progress.check().map(|()| lines(&road.close(&spotter, view, level), bounds))
         };
-        let lines: Vec<_> = some.par_iter().map_init(|| Spotter::new(world), close).collect();
+        let lines: Vec<_> =
+            some.par_iter().map(close).collect::<Result<_, Error>>().map_err(io::Error::other)?;
         for ((index, road), lines) in some.iter().zip(lines) {
             let kind = if road.is_sea_lane { "sea lane" } else { "road" };
             let facts = json!({ "id": format!("road-{index}"), "kind": kind, "name": road.name(), "rank": road.rank, "length_km": rounded(road.length_km, 1), "is_secret": road.is_secret });
@@ -89,6 +105,29 @@ pub(super) fn write_roads(job: &Job, bounds: Bounds, out: &mut Collection) -> io
         }
     }
     Ok(())
+}
+
+/// Each lies on the line that [`write_roads`] gives at the same level.
+pub(super) fn write_crossings(
+    job: &Job,
+    bounds: Bounds,
+    level: u8,
+    out: &mut Collection,
+) -> io::Result<()> {
+    let (world, gazetteer) = (job.world, Gazetteer::of(job.world));
+    let spacing_m = world.grid.level_spacing_m(level.max(world.level_of(Detail::Regional)));
+    for place in
+        gazetteer.crossings(view_of(bounds), spacing_m, job.progress).map_err(io::Error::other)?
+    {
+        if let Some((shape, coordinates)) = geometry(job, &place, bounds) {
+            out.add(shape, coordinates, gazetteer.facts(&place))?;
+        }
+    }
+    Ok(())
+}
+
+fn view_of(bounds: Bounds) -> (DVec3, f64) {
+    Frame::equirectangular(bounds, glam::UVec2::ONE).cap()
 }
 
 fn geometry(job: &Job, place: &Place, bounds: Bounds) -> Option<(&'static str, Value)> {
@@ -106,9 +145,10 @@ fn geometry(job: &Job, place: &Place, bounds: Bounds) -> Option<(&'static str, V
         Shape::River(course) => {
             one_or_many(["LineString", "MultiLineString"], json!(lines(&course.points, bounds)))
         }
-        Shape::Area(region) => {
-            one_or_many(["Polygon", "MultiPolygon"], json!(outline(job, region, bounds)))
-        }
+        Shape::Area(region) => one_or_many(
+            ["Polygon", "MultiPolygon"],
+            json!(outline(job, region, bounds, place.kind == Kind::Realm)),
+        ),
     }
 }
 
@@ -132,7 +172,7 @@ fn lines(points: &[DVec3], bounds: Bounds) -> Vec<Vec<DVec2>> {
 }
 
 /// Polygons with their holes, traced between the region's cells in each window that it reaches.
-fn outline(job: &Job, region: &Region, bounds: Bounds) -> Vec<Vec<Vec<DVec2>>> {
+fn outline(job: &Job, region: &Region, bounds: Bounds, is_realm: bool) -> Vec<Vec<Vec<DVec2>>> {
     let around = Bounds::around(region.heart, region.radians).split_at_180();
     let shared = |a: Bounds, b: Bounds| {
         let both = Bounds {
@@ -143,22 +183,27 @@ fn outline(job: &Job, region: &Region, bounds: Bounds) -> Vec<Vec<Vec<DVec2>>> {
         };
         (both.west < both.east && both.south < both.north).then_some(both)
     };
-    let windows = bounds
-        .split_at_180()
-        .into_iter()
-        .flat_map(|a| around.iter().filter_map(move |&b| shared(a, b)));
-    let traced = |window: Bounds| {
-        let extent = DVec2::new(window.width(), window.height());
-        let intervals = (extent / (0.6 * job.world.grid.spacing_radians().to_degrees()))
-            .ceil()
-            .min(DVec2::splat(MOST_SAMPLES));
-        let degrees = |point: DVec2| {
-            DVec2::new(window.west, window.north)
-                + (point - 1.0).clamp(DVec2::ZERO, intervals) / intervals
-                    * extent
-                    * DVec2::new(1.0, -1.0)
-        };
-        let (last, mut tracer) = (intervals.as_uvec2() + 2, Tracer::default());
+    // A lone cell shows only if its edge is drawn a little outside it.
+    let edge = if is_realm { 0.505 } else { 0.45 };
+    let least_degrees = OUTLINE_CELLS * job.world.grid.spacing_radians().to_degrees();
+    let windows = bounds.split_at_180().into_iter().flat_map(|whole| {
+        around.iter().filter_map(move |&near| Some((whole, shared(whole, near)?)))
+    });
+    let traced = |(whole, window): (Bounds, Bounds)| {
+        let (sampled, most) =
+            if is_realm { (whole, f64::INFINITY) } else { (window, MOST_SAMPLES) };
+        let (corner, extent) = (
+            DVec2::new(sampled.west, sampled.north),
+            DVec2::new(sampled.width(), -sampled.height()),
+        );
+        let step = extent / (extent.abs() / least_degrees).ceil().min(DVec2::splat(most));
+        let first = ((DVec2::new(window.west, window.north) - corner) / step + 1e-6).floor();
+        let intervals =
+            ((DVec2::new(window.east, window.south) - corner) / step - 1e-6).ceil() - first;
+        let degrees =
+            |point: DVec2| corner + (first + (point - 1.0).clamp(DVec2::ZERO, intervals)) * step;
+        let (last, mut tracer) =
+            (intervals.as_uvec2() + 2, Tracer::default().parting_diagonals(is_realm));
         for y in 0..=last.y {
             let value = |x: u32| {
                 let at = degrees(DVec2::new(x.into(), y.into()));
@@ -167,7 +212,7 @@ fn outline(job: &Job, region: &Region, bounds: Bounds) -> Vec<Vec<Vec<DVec2>>> {
                     if is_outside {
                         -1.0
                     } else {
-                        region.share_at(LatLon::new(at.y, at.x).direction()) - 0.45
+                        region.share_at(LatLon::new(at.y, at.x).direction()) - edge
                     },
                     (),
                 )

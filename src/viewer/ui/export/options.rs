@@ -211,10 +211,17 @@ pub fn hex_rows(ui: &mut Ui, form: &mut Form, units: Units) {
 
 fn grid(ui: &mut Ui, form: &mut Form, units: Units) {
     hex_rows(ui, form, units);
-    let grids =
-        [(None, "No", ""), (Some(Lattice::Hex), "Hex", ""), (Some(Lattice::Square), "Square", "")];
+    let grids = [
+        (None, "No grid", ""),
+        (Some(Lattice::Hex), "Hexes, flat tops", "Foundry's Hexagonal Columns, Even"),
+        (Some(Lattice::HexPointed), "Hexes, pointed tops", "Foundry's Hexagonal Rows, Even"),
+        (Some(Lattice::Roll20), "Roll20 Hex (H)", "Its slightly squashed hexes, with flat tops"),
+        (Some(Lattice::Roll20Pointed), "Roll20 Hex (V)", "The same with pointed tops"),
+        (Some(Lattice::Square), "Squares", ""),
+    ]
+    .map(|(grid, name, hint)| (grid, name.to_owned(), hint.to_owned()));
     let hint = "A regular grid for a virtual tabletop; with Hexes on, each cell has their size";
-    rows::row(ui, "Tabletop", hint, |ui, _| segments(ui, &mut form.grid, &grids));
+    rows::choice(ui, "Tabletop", hint, &mut form.grid, &grids);
     if form.grid.is_some() {
         Number::new(20.0..=300.0, Unit::plain("px"), 0).slider(
             ui,

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Id, Key, TextEdit, Ui};
 
 use crate::LatLon;
+use crate::gazetteer::{self, Gazetteer, Place};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{icons, rows, theme};
@@ -39,8 +40,21 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
             let Some(gazetteer) = globe.gazetteer() else {
                 return bench.inspection.is_searching = true;
             };
-            let near = globe.labels.places().find(|place| folded(&place.name) == text);
-            match near.or(gazetteer.search(&text).first().copied()).cloned() {
+            let is_spelt = |place: &&Place| folded(&place.name) == text;
+            let exact =
+                globe.labels.places().find(is_spelt).or(gazetteer.places.iter().find(is_spelt));
+            let mut found = exact.or(gazetteer.search(&text).first().copied()).cloned();
+            if found.is_none() {
+                let villages = &mut bench.inspection.villages;
+                villages.ask(globe, gazetteer::folded(&text), |world, wanted, progress| {
+                    Gazetteer::of(world).villages_called(|name| name == wanted, progress)
+                });
+                if villages.is_behind() {
+                    return bench.inspection.is_searching = true;
+                }
+                found = villages.answer().and_then(|villages| villages.first().cloned());
+            }
+            match found {
                 Some(place) => super::choose_place(bench, globe, &place),
                 None => return bench.notices.fail(FAILURE, error),
             }

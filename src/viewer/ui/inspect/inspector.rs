@@ -12,7 +12,7 @@ use crate::gazetteer::{Place, settle_all};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
-use crate::viewer::ui::widgets::{Button, Latest, Task, icons, rows, segments, theme, words};
+use crate::viewer::ui::widgets::{Button, Latest, icons, rows, segments, theme, words};
 use crate::{Detail, Importance, LatLon, Marker, MarkerKind, Probe, Units, Water};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,6 @@ pub struct Inspector {
     detail: Option<Detail>,
     probe: Latest<(LatLon, Detail), Vec<Probe>>,
     named: Option<Place>,
-    settling: Option<Task<()>>,
     pub realm_brush: named::RealmBrush,
     /// The words that an area is to imitate, while they are typed.
     pub imitated: Option<String>,
@@ -43,15 +42,12 @@ impl Inspector {
         self.named.as_ref().filter(|_| self.subject == Some(Subject::Named))
     }
 
-    pub fn open_named(&mut self, place: Place, globe: &Globe, detail: Detail) {
-        let (world, unsettled) = (globe.gazetteer().map(|of| of.world.clone()), place.clone());
-        let settle = move |_: &_| {
-            world.iter().for_each(|world| settle_all(world, &[&unsettled]));
-            Ok(())
-        };
-        (self.named, self.settling, self.imitated) =
-            (Some(place), Some(Task::start(&globe.waker, settle)), None);
-        self.open(Subject::Named, detail);
+    /// It reads the ground that the place stands on.
+    pub fn open_named(&mut self, place: Place, globe: &Globe) {
+        let Some(world) = globe.world() else { return };
+        settle_all(world, &[&place]);
+        self.open(Subject::Named, place.detail(world));
+        (self.named, self.imitated) = (Some(place), None);
     }
 
     pub fn open(&mut self, subject: Subject, detail: Detail) {
@@ -125,7 +121,7 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     if !is_area {
         ui.horizontal(|ui| actions(ui, bench, globe, subject, place, detail));
     }
-    chosen.into_iter().for_each(|area| bench.inspection.inspector.open_named(area, globe, detail));
+    chosen.into_iter().for_each(|area| bench.inspection.inspector.open_named(area, globe));
     if is_closed {
         bench.inspection.put_away();
     }

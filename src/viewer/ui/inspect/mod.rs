@@ -22,7 +22,7 @@ use ruler::Ruler;
 use super::Workbench;
 use super::widgets::{self, Button, icons, theme, to_point, to_pos};
 use crate::document::Edit;
-use crate::gazetteer::Place;
+use crate::gazetteer::{Place, settle_all};
 use crate::map::overlay;
 use crate::viewer::Globe;
 use crate::viewer::camera::Outlook;
@@ -83,6 +83,8 @@ pub struct Inspection {
     pub marker_kind: MarkerKind,
     /// Whether the search waits for the world's names.
     is_searching: bool,
+    /// Those of the name that was searched for, if no listed place has it.
+    villages: widgets::Latest<String, Vec<Place>>,
 }
 
 impl Inspection {
@@ -197,6 +199,7 @@ fn use_tool(bench: &mut Workbench, globe: &Globe, place: LatLon, hit: Option<Hit
             let stop = match hit {
                 Some(Hit::Marker(index)) => markers.get(index).cloned(),
                 Some(Hit::Named(town)) if town.region().is_none() && town.course().is_none() => {
+                    globe.world().into_iter().for_each(|world| settle_all(world, &[&town]));
                     Some(Marker::new(&*town.name, LatLon::of(town.position())))
                 }
                 _ => None,
@@ -216,9 +219,7 @@ fn use_tool(bench: &mut Workbench, globe: &Globe, place: LatLon, hit: Option<Hit
         (Tool::MoveTown, _) => named::move_to(bench, globe, place),
         (_, Some(Hit::Marker(index))) => inspection.inspector.open(Subject::Marker(index), detail),
         (Tool::Mark, _) => add_marker(bench, globe, place, detail),
-        (Tool::Inspect, Some(Hit::Named(named))) => {
-            inspection.inspector.open_named(*named, globe, detail)
-        }
+        (Tool::Inspect, Some(Hit::Named(named))) => inspection.inspector.open_named(*named, globe),
         (Tool::Inspect, None) => inspection.inspector.open(Subject::Place(place), detail),
     }
 }
@@ -244,12 +245,15 @@ fn add_marker(bench: &mut Workbench, globe: &Globe, place: LatLon, detail: Detai
 
 /// Flies to a good view of a named place, and inspects it or measures to it.
 pub fn choose_place(bench: &mut Workbench, globe: &mut Globe, place: &Place) {
+    // For one place this takes less than a frame or two.
+    globe.world().into_iter().for_each(|world| settle_all(world, &[place]));
+    let detail = globe.world().map_or(Detail::Regional, |world| place.detail(world));
     if bench.inspection.tool != Tool::Measure {
         bench.inspection.tool = Tool::Inspect;
         named::visit(globe, place);
     }
     let hit = (!place.id.is_empty()).then(|| Hit::Named(place.clone().into()));
-    use_tool(bench, globe, LatLon::of(place.position()), hit, Detail::Regional);
+    use_tool(bench, globe, LatLon::of(place.position()), hit, detail);
 }
 
 /// Flies to a marker, and inspects it or measures to it.

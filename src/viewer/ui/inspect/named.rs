@@ -35,13 +35,17 @@ impl Default for RealmBrush {
 pub fn visit(globe: &mut Globe, place: &Place) {
     let radius_m = globe.camera.pose().radius_m;
     let (at, altitude_m, pitch_deg) = match (&place.shape, place.kind) {
-        (Shape::Area(region), _) => (region.heart, (3.2 * region.radians).min(2.3) * radius_m, 0.0),
+        (Shape::Area(region), _) => {
+            (place.position(), (3.2 * region.radians).min(2.3) * radius_m, 0.0)
+        }
         (Shape::River(course), _) => {
             (course.points[course.points.len() / 2], 1100.0 * course.length_km, 0.0)
         }
         (_, Kind::Peak | Kind::Pass) => (place.position(), 5000.0, 72.0),
         (_, Kind::Volcano | Kind::Canyon | Kind::Hills) => (place.position(), 9000.0, 64.0),
         (_, Kind::Fjord | Kind::Cape) => (place.position(), 22_000.0, 55.0),
+        (_, Kind::Bridge | Kind::Ford | Kind::Ferry) => (place.position(), 2500.0, 40.0),
+        (_, Kind::Village) => (place.position(), 30_000.0, 20.0),
         (_, Kind::Sea) => (place.position(), 0.3 * radius_m, 0.0),
         _ => (place.position(), 130_000.0, 20.0),
     };
@@ -212,8 +216,12 @@ pub fn move_to(bench: &mut Workbench, globe: &Globe, place: LatLon) {
     let is_dry = world
         .probe(&[place], crate::Detail::Regional)
         .is_ok_and(|probes| probes[0].water != Water::Sea);
-    let Some(place) =
-        is_dry.then_some(place).or_else(|| crate::gazetteer::shore_near(world, place))
+    let is_near = |shore: &LatLon| {
+        shore.direction().distance(place.direction()) < world.grid.spacing_radians()
+    };
+    let Some(place) = is_dry
+        .then_some(place)
+        .or_else(|| crate::gazetteer::shore_near(world, place).filter(is_near))
     else {
         return bench.notices.tell("A town needs land to stand on");
     };

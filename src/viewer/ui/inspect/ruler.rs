@@ -9,14 +9,15 @@ use crate::base::parse::shortened;
 use crate::base::units::{Quantity, figure};
 use crate::detail::{Ground, Sampler};
 use crate::document::Edit;
-use crate::gazetteer::{Gazetteer, Journey, Travel, journey};
+use crate::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::chart::Axis;
-use crate::viewer::ui::widgets::{Button, Latest, icons, rows, segments, theme, words};
+use crate::viewer::ui::widgets::{Button, Latest, icons, rows, scrolled, segments, theme, words};
 use crate::{LatLon, Marker, Units, Water, World};
 
 const PROFILE_SAMPLES: u16 = 240;
+const ITINERARY_HEIGHT: f32 = 180.0;
 
 /// Places joined by the shortest ways between them.
 #[derive(Clone, PartialEq)]
@@ -124,8 +125,8 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     if let Some(by) = ruler.by.filter(|_| ruler.stops.len() > 1) {
         let question =
             (ruler.stops.iter().map(|stop| stop.place).collect(), by, globe.display.data_month());
-        ruler.journey.ask(globe, question, |world, (stops, by, month), _| {
-            journey(&Gazetteer::of(world), &stops, by, month)
+        ruler.journey.ask(globe, question, |world, (stops, by, month), progress| {
+            journey(&Gazetteer::of(world), &stops, by, month, progress)
         });
     }
     let route = ruler.route();
@@ -167,6 +168,9 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 .ask(globe, route.clone(), |world, route, _| Ok(read_profile(world, &route)));
             let grounds = ruler.profile.answer().filter(|_| !ruler.profile.is_behind());
             ruler.picked = profile(ui, grounds, length_m, units).map(|share| route.at(share));
+            if let Some((journey, by)) = ruler.journey().zip(ruler.by) {
+                ruler.picked = itinerary(ui, &journey.itinerary, by, units).or(ruler.picked);
+            }
         }
         ([], _) => {
             drop(ui.label("Click where the way starts: on the globe, the flat map or a marker."))
@@ -196,6 +200,28 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     if is_closed {
         bench.inspection.put_away();
     }
+}
+
+/// Returns the end of the day that the pointer is over.
+fn itinerary(ui: &mut Ui, days: &[Day], by: Travel, units: Units) -> Option<LatLon> {
+    let mut picked = None;
+    rows::section(ui, "Day by day", false, |ui| {
+        scrolled(ui, ITINERARY_HEIGHT, |ui| {
+            for (day, number) in days.iter().zip(1..) {
+                let (length, words) = (
+                    words::length(units, 1000.0 * day.length_km),
+                    day.words(by, number == days.len()),
+                );
+                if ui
+                    .label(words::in_visual_order(&format!("{number}.  {length}: {words}")))
+                    .hovered()
+                {
+                    picked = Some(day.at);
+                }
+            }
+        });
+    });
+    picked
 }
 
 /// Returns the share of the way that the pointer is over.

@@ -1,14 +1,18 @@
 //! Finding the cheapest way over a grid, and deciding which places to join.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use crate::LatLon;
+use crate::gazetteer::cells::length;
 use crate::sphere::Grid;
 use crate::terrain::Queue;
 
 const UNREACHED: f32 = f32::INFINITY;
 /// A place looks for its neighbours among this many of the nearest.
 const NEAREST: usize = 7;
+const MOST_DETOURS: usize = 40;
 
 /// A* on one grid, many times over.
 pub(super) struct Finder {
@@ -17,6 +21,8 @@ pub(super) struct Finder {
     came_from: Vec<u32>,
     is_done: Vec<bool>,
     touched: Vec<u32>,
+    /// Links that have been found unsound, with the lesser cell first.
+    barred: HashSet<[usize; 2]>,
 }
 
 impl Finder {
@@ -24,13 +30,51 @@ impl Finder {
         let count = grid.cell_count();
         let (spent, came_from, is_done) =
             (vec![UNREACHED; count], vec![0; count], vec![false; count]);
-        Self { grid: grid.clone(), spent, came_from, is_done, touched: Vec::new() }
+        Self {
+            grid: grid.clone(),
+            spent,
+            came_from,
+            is_done,
+            touched: Vec::new(),
+            barred: HashSet::new(),
+        }
+    }
+
+    pub fn bar(&mut self, [from, to]: [usize; 2]) {
+        self.barred.insert([from.min(to), from.max(to)]);
+    }
+
+    /// Like [`Self::way`], by links that pass a test too costly to try on all: it is tried on those
+    /// of the best way, until one has none that fail.
+    pub fn sound_way(
+        &mut self,
+        ends: [usize; 2],
+        bounds: [f32; 2],
+        cost: impl Fn(usize, usize) -> Option<f32>,
+        mut is_sound: impl FnMut([usize; 2]) -> bool,
+    ) -> Option<Vec<usize>> {
+        for _ in 0..MOST_DETOURS {
+            let (way, barred) = (self.way(ends, bounds, &cost)?, self.barred.len());
+            for &link in way.array_windows() {
+                if !is_sound(link) {
+                    // The links beside it will most likely be tried next.
+                    let grid = self.grid.clone();
+                    let near =
+                        link.into_iter().flat_map(|cell| grid.around(cell).map(|to| [cell, to]));
+                    near.filter(|&link| !is_sound(link)).for_each(|link| self.bar(link));
+                }
+            }
+            if self.barred.len() == barred {
+                return Some(way);
+            }
+        }
+        None
     }
 
     /// The cells from start to goal. `cost` is for a unit of length from one cell to the next, and
     /// `None` where there is no way; `usual` is the least that it mostly is. It gives up on ways
     /// that cost more than `limit` for each unit of the straight distance.
-    pub fn way(
+    fn way(
         &mut self,
         [start, goal]: [usize; 2],
         [usual, limit]: [f32; 2],
@@ -60,7 +104,8 @@ impl Finder {
                 let there = grid.direction(next);
                 let spent = self.spent[cell] + cost * here.distance(there) as f32;
                 let foreseen = spent + usual * there.distance(end) as f32;
-                if spent < self.spent[next] && foreseen < most {
+                let is_barred = || self.barred.contains(&[cell.min(next), cell.max(next)]);
+                if spent < self.spent[next] && foreseen < most && !is_barred() {
                     (self.spent[next], self.came_from[next]) = (spent, cell as u32);
                     self.touched.push(next as u32);
                     queue.push(foreseen, next);
@@ -96,10 +141,10 @@ pub(super) fn neighbours(places: &[DVec3], longest: f64, crowding: f64) -> Vec<[
 }
 
 /// The places of a path, with more between them wherever they are over `step` radians apart.
-pub(super) fn evenly(path: &[LatLon], step: f64) -> Vec<DVec3> {
+pub(in crate::gazetteer) fn evenly(path: &[LatLon], step: f64) -> Vec<DVec3> {
     let stops: Vec<DVec3> = path.iter().map(|place| place.direction()).collect();
     let leg = |&[from, to]: &[DVec3; 2]| {
-        let radians = super::cells::length(&[from, to]);
+        let radians = length(&[from, to]);
         let ahead = to.reject_from_normalized(from).normalize_or(from.any_orthonormal_vector());
         let count = (radians / step).ceil().max(1.0) as u32;
         (0..count).map(move |index| {

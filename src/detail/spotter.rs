@@ -1,0 +1,115 @@
+//! Reads scattered places at any level. It gives what a [`Sampler`](super::Sampler) does, from tiles
+//! so small that a place at the finest level costs a tenth as much.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, IVec2, Vec3};
+
+use super::memo::Memo;
+use super::sampler::{read, river_offset};
+use super::{Ground, Tile, TileMaker};
+use crate::sphere::TileId;
+use crate::{Detail, World};
+
+/// In small tiles, of which a whole one counts as so many.
+const TILES_KEPT: usize = 1024;
+const SMALL_TILES_A_TILE: usize = 48;
+/// Whole tiles cost less than small ones once the places that are read lie this thickly.
+const CROWDED_PLACES_A_TILE: f64 = 1.5;
+/// A patch lies this far off the tile's samples, so that none of it is on the edge of a finer tile.
+const PATCH_OFFSET: f64 = 0.37;
+
+/// Shared between threads.
+pub(crate) struct Spotter<'w> {
+    maker: TileMaker<&'w World>,
+    tiles: Memo<Tile>,
+    /// Down to this level its tiles are whole ones.
+    whole_to: u8,
+}
+
+/// Reads one level, and is quicker for many places that lie together.
+pub(crate) struct Cursor<'s> {
+    spotter: &'s Spotter<'s>,
+    level: u8,
+    last: Option<Arc<Tile>>,
+}
+
+impl Cursor<'_> {
+    /// With the place's position in it.
+    fn tile(&mut self, direction: DVec3) -> (&Tile, DVec2) {
+        let Spotter { maker, tiles, whole_to } = self.spotter;
+        let (id, at) = match self.level <= *whole_to {
+            true => TileId::locate_quickly(direction, self.level),
+            false => TileId::locate_spot(direction, self.level),
+        };
+        self.last.take_if(|tile| tile.id != id);
+        (self.last.get_or_insert_with(|| tiles.get(id, || maker.tile(id))), at)
+    }
+
+    pub fn ground(&mut self, direction: DVec3) -> Ground {
+        let world = self.spotter.world();
+        let (tile, at) = self.tile(direction);
+        read(world, tile, at, direction)
+    }
+
+    /// A vector that lies across the nearest river, and points opposite ways on its two banks.
+    pub fn across_river(&mut self, direction: DVec3) -> Vec3 {
+        let (tile, at) = self.tile(direction);
+        (tile.id.direction(at + river_offset(tile, at).as_dvec2()) - tile.id.direction(at))
+            .as_vec3()
+    }
+}
+
+impl<'w> Spotter<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self::whole_to(world, 0)
+    }
+
+    /// For reading around these places, best in the order of [`Self::turn`].
+    pub fn for_places(world: &'w World, places: impl Iterator<Item = DVec3>) -> Self {
+        let regional = world.level_of(Detail::Regional);
+        let mut spots: Vec<TileId> = places.map(|at| TileId::locate_spot(at, regional).0).collect();
+        spots.sort_unstable_by_key(|spot| (spot.whole(), *spot));
+        spots.dedup();
+        let tiles = spots.chunk_by(|a, b| a.whole() == b.whole()).count();
+        let is_crowded = spots.len() as f64 > CROWDED_PLACES_A_TILE * tiles as f64;
+        Self::whole_to(world, if is_crowded { regional } else { 0 })
+    }
+
+    fn whole_to(world: &'w World, level: u8) -> Self {
+        let weight = |tile: &Tile| if tile.id.is_whole() { SMALL_TILES_A_TILE } else { 1 };
+        let (maker, tiles) =
+            (TileMaker::for_spots(world, level), Memo::weighing(TILES_KEPT, weight));
+        Self { maker, tiles, whole_to: level }
+    }
+
+    /// Places that are taken in this order, along a Morton curve, share their tiles.
+    pub fn turn(at: DVec3) -> u64 {
+        const BITS: u8 = 16;
+        let (id, _) = TileId::locate(at, BITS + 8);
+        let pair = |bit: u8| u64::from(id.x >> bit & 1 | (id.y >> bit & 1) << 1) << (2 * bit);
+        (0..BITS).map(pair).sum::<u64>() | u64::from(id.face.0) << (2 * BITS)
+    }
+
+    pub fn world(&self) -> &'w World {
+        self.maker.lent_world()
+    }
+
+    pub fn ground(&self, direction: DVec3, level: u8) -> Ground {
+        self.cursor(level).ground(direction)
+    }
+
+    pub fn cursor(&self, level: u8) -> Cursor<'_> {
+        Cursor { spotter: self, level, last: None }
+    }
+
+    /// A square of places one sample apart, row by row, that holds `near`. It is shifted to lie in
+    /// one small tile, so that it costs no other.
+    pub fn patch(near: DVec3, level: u8, side: i32) -> Vec<DVec3> {
+        let (id, at) = TileId::locate_spot(near, level);
+        let last = IVec2::splat((id.intervals() as i32 - side).max(0));
+        let first = (at.as_ivec2() - side / 2).clamp(IVec2::ZERO, last).as_dvec2() + PATCH_OFFSET;
+        let step = |index: i32| DVec2::new((index % side).into(), (index / side).into());
+        (0..side * side).map(|index| id.direction(first + step(index))).collect()
+    }
+}
