@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, windows-2022, macos-14]
+        os: [ubuntu-24.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -32,7 +32,7 @@ jobs:
         run: scripts/test
       # These runners have no GDAL, and no graphics adapter that can be relied on.
       - if: runner.os != 'Linux'
-        run: cargo test --release --locked -- --skip gdal_ --skip render --skip viewer::tests
+        run: cargo test --release --locked -- --skip gdal_ --skip render --skip viewer::tests --skip viewer::ground_tests
 
   binary:
     if: startsWith(github.ref, 'refs/tags/')
@@ -43,7 +43,7 @@ jobs:
           # The oldest glibc on offer, so that the binary runs on most systems.
           - { os: ubuntu-22.04, system: linux-x86_64, program: terrella }
           - { os: windows-2022, system: windows-x86_64, program: terrella.exe, flags: -Ctarget-feature=+crt-static }
-          - { os: macos-14, system: macos-arm64, program: terrella }
+          - { os: macos-15, system: macos-arm64, program: terrella }
     runs-on: ${{ matrix.os }}
     env:
       NAME: terrella-${{ matrix.system }}
@@ -56,7 +56,7 @@ jobs:
       - name: Pack it with its licences
         run: |
           mkdir "$NAME" archives
-          cp "$PROGRAM" README.md LICENSE-* assets/fonts/LICENSE-* "$NAME"
+          cp "$PROGRAM" README.md LICENSE-* assets/*.LICENSE assets/fonts/LICENSE-* "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "archives/$NAME.zip" "$NAME"
           else
