@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
-use bevy::window::RequestRedraw;
+use bevy::window::{HasWindows, Monitor, RequestRedraw};
 use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
@@ -171,7 +171,11 @@ fn advance(
     mut globe: ResMut<GlobeState>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut moving_since: Local<Option<Instant>>,
+    monitors: Query<&Monitor, With<HasWindows>>,
 ) {
+    if let Some(millihertz) = monitors.iter().find_map(|monitor| monitor.refresh_rate_millihertz) {
+        globe.pace.set_display_hz(f64::from(millihertz) / 1000.0);
+    }
     let now = Instant::now();
     let elapsed_s = moving_since.map_or(WAKING_STEP_S, |then| (now - then).as_secs_f64());
     *moving_since = globe.advance(elapsed_s.clamp(1e-4, LONGEST_STEP_S)).then_some(now);
