@@ -44,7 +44,7 @@ pub use document::{Annotations, Importance, Marker, MarkerKind, View};
 pub use formats::export::{Export, Exported, Feature, Overlays};
 pub use map::{Lattice, Paper, Projection, Style};
 pub use query::{Layer, Probe, Tile, TileAddress, Tiles};
-pub use recipe::{HeightmapBeyond, HeightmapSea, Recipe, Size, TerrainMethod};
+pub use recipe::{HeightmapBeyond, HeightmapProjection, HeightmapSea, Recipe, Size, TerrainMethod};
 pub use sphere::{Bounds, LatLon};
 pub use terrain::{Brush, Sculpting, Stroke, Water};
 pub use world::World;

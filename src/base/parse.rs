@@ -8,21 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::units::Quantity;
 use crate::{Error, Result, Units};
 
-/// Text in UTF-8 or UTF-16, with or without a byte-order mark.
+/// Text in UTF-8, or in the encoding that its byte-order mark names.
 pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    }?;
-    // An end-of-file mark from DOS is the only control character that an editor leaves.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    (!text.contains('\0')).then(|| text.to_owned())
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.into_owned())
 }
 
 /// One spelling for text that reads the same: composed accents, and plain spaces, letters and digits.
@@ -175,12 +164,12 @@ mod tests {
 
     #[test]
     fn text_is_read_in_each_encoding_that_editors_save() {
-        for text in ["seed = \"海\"", "\u{feff}seed = \"海\""] {
-            let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-            for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-                let bytes: Vec<u8> = bytes;
-                assert_eq!(decode(&bytes).unwrap(), "seed = \"海\"");
-            }
+        let (text, marked) = ("seed = \"海\"", "\u{feff}seed = \"海\"");
+        let utf16 = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
+        let files: [Vec<u8>; 4] =
+            [text.into(), marked.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+        for bytes in files {
+            assert_eq!(decode(&bytes).unwrap(), text);
         }
         assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0"), None);
     }

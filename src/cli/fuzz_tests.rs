@@ -56,9 +56,6 @@ fn a_place_or_a_number_that_is_accepted_is_in_range() {
         );
         let bounds = format!("{text},-1,{},2", text.len()).parse::<Bounds>();
         assert!(bounds.map_or(true, |b| b.width() > 0.0 && b.height() > 0.0), "{text:?}");
-        assert!(
-            crate::base::parse::decode(text.as_bytes()).is_none_or(|text| !text.contains('\0'))
-        );
     }
     assert!(places > 1000, "{places}");
 }

@@ -48,9 +48,15 @@ pub(super) struct SourceArgs {
     /// Worker threads; never changes a result [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Save a PNG of the heightmap beside the land that was understood in it
+    #[arg(long, value_name = "FILE")]
+    save_reading: Option<PathBuf>,
     /// Apply the strokes of a GeoJSON file, in order; repeat for more files
     #[arg(long, value_name = "FILE", help_heading = "Sculpting")]
     strokes: Vec<PathBuf>,
+    /// The tool for the features of those files that name none, as in a layer from a GIS
+    #[arg(long, value_enum, ignore_case = true, requires = "strokes", help_heading = "Sculpting")]
+    tool: Option<crate::Brush>,
     /// Take back the last N strokes of a saved world, before any are added
     #[arg(long, value_name = "N", help_heading = "Sculpting")]
     undo: Option<usize>,
@@ -74,7 +80,7 @@ impl SourceArgs {
             strokes: self
                 .strokes
                 .iter()
-                .map(|path| StrokesFile::read(path))
+                .map(|path| StrokesFile::read(path, self.tool))
                 .collect::<Result<_>>()?,
             sea_level_m: self.sea_level_m,
         };
@@ -90,7 +96,8 @@ impl SourceArgs {
                 let mut remaking = (settings.iter().map(|&(key, _)| key))
                     .filter(|key| Setting::named(key).is_ok_and(Setting::remakes_land))
                     .chain(self.size.map(|_| "size"))
-                    .chain(file.map(|_| "recipe"));
+                    .chain(file.map(|_| "recipe"))
+                    .chain(self.save_reading.map(|_| "save_reading"));
                 return match remaking.next() {
                     None => Source::Saved(saved).changed(Changes { settings, ..changes }),
                     Some(key) => Err(already_made(&saved, key)),
@@ -107,6 +114,9 @@ impl SourceArgs {
             let stated =
                 recipe.heightmap.as_deref().and_then(crate::terrain::import::stated_radius_km);
             recipe.radius_km = stated.unwrap_or(recipe.radius_km);
+        }
+        if let Some(path) = self.save_reading {
+            terminal::with_progress(|progress| recipe.save_reading(path, progress))?;
         }
         Source::Recipe(Box::new(recipe)).changed(changes)
     }

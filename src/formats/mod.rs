@@ -3,6 +3,8 @@
 pub(crate) mod draft;
 pub(crate) mod export;
 pub(crate) mod inputs;
+mod lon_lat;
+mod reading;
 pub(crate) mod recovery;
 pub(crate) mod save;
 mod source;

@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+use super::lon_lat;
 use crate::base::parse;
 use crate::{Brush, Error, LatLon, Recipe, Result, Sculpting, Stroke};
 
 const FILE_LIMIT_MB: u64 = 32;
 const KEYS: [&str; 5] = ["tool", "radius_km", "height_m", "amount", "sea_level_m"];
+/// A line that goes round and round the planet runs on past 180°.
+const FARTHEST_LON: f64 = 3960.0;
 /// Of a value that is quoted back in an error.
 const MOST_CHARACTERS: usize = 60;
 
@@ -33,12 +36,23 @@ impl Sculpting {
     /// Adds the strokes of a GeoJSON file, for a world of this recipe. An error gives the number of
     /// the feature that is wrong, and nothing is then added.
     pub fn add_from_file(&mut self, path: impl AsRef<Path>, recipe: &Recipe) -> Result<()> {
-        StrokesFile::read(path.as_ref())?.add_to(self, recipe)
+        StrokesFile::read(path.as_ref(), None)?.add_to(self, recipe)
+    }
+
+    /// The same for a layer from a GIS, whose features need not name a tool.
+    pub fn add_from_layer(
+        &mut self,
+        path: impl AsRef<Path>,
+        tool: Brush,
+        recipe: &Recipe,
+    ) -> Result<()> {
+        StrokesFile::read(path.as_ref(), Some(tool))?.add_to(self, recipe)
     }
 }
 
 impl StrokesFile {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// `tool` is for the features that name none.
+    pub fn read(path: &Path, tool: Option<Brush>) -> Result<Self> {
         let (limit, mut bytes) = (FILE_LIMIT_MB << 20, Vec::new());
         File::open(path)
             .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
@@ -47,7 +61,8 @@ impl StrokesFile {
         if bytes.len() as u64 > limit {
             return Err(refuse(format!("a strokes file can be at most {FILE_LIMIT_MB} MB")));
         }
-        let text = parse::decode(&bytes).ok_or_else(|| refuse("this is not a text file".into()))?;
+        let text = parse::decode(&bytes)
+            .ok_or_else(|| refuse("this is not a text file in UTF-8".into()))?;
         let root: Value =
             serde_json::from_str(&text).map_err(|e| refuse(format!("this is not GeoJSON: {e}")))?;
         let features = match (root["type"].as_str(), root["features"].as_array()) {
@@ -57,7 +72,8 @@ impl StrokesFile {
         };
         let mut entries = Vec::new();
         for (feature, value) in (1..).zip(features) {
-            let (strokes, has_sea_level) = strokes_of(value).map_err(|e| at(path, feature, &e))?;
+            let (strokes, has_sea_level) =
+                strokes_of(value, tool).map_err(|e| at(path, feature, &e))?;
             entries.extend(strokes.into_iter().map(|stroke| Entry {
                 feature,
                 stroke,
@@ -100,14 +116,16 @@ fn wrong<T>(what: &str, value: &Value) -> Result<T> {
 }
 
 /// Also whether the feature says where the sea stood.
-fn strokes_of(feature: &Value) -> Result<(Vec<Stroke>, bool)> {
-    let Some(properties) = feature["properties"].as_object() else {
-        return wrong("its properties must name a tool", &feature["properties"]);
+fn strokes_of(feature: &Value, usual_tool: Option<Brush>) -> Result<(Vec<Stroke>, bool)> {
+    let properties = match &feature["properties"] {
+        Value::Object(properties) => properties,
+        Value::Null => &Map::new(),
+        other => return wrong("its properties must be an object", other),
     };
     let [tool, numbers @ ..] = known(properties)?;
     let [radius_km, height_m, amount, sea_level_m] =
         std::array::from_fn(|i| number(KEYS[i + 1], numbers[i]));
-    let (brush, sea_level_m) = (brush(tool)?, sea_level_m?);
+    let (brush, sea_level_m) = (brush(tool, usual_tool)?, sea_level_m?);
     let blank = Stroke {
         radius_km: radius_km?,
         height_m: height_m?,
@@ -115,12 +133,7 @@ fn strokes_of(feature: &Value) -> Result<(Vec<Stroke>, bool)> {
         sea_level_m: sea_level_m.unwrap_or(0.0),
         ..Stroke::new(brush, Vec::new())
     };
-    let stroke = |(places, is_outline)| {
-        let stroke = Stroke { places, is_outline, ..blank.clone() };
-        stroke.validate().map(|()| stroke)
-    };
-    let strokes = shapes(&feature["geometry"], brush)?.into_iter().map(stroke);
-    Ok((strokes.collect::<Result<_>>()?, sea_level_m.is_some()))
+    Ok((shapes(&feature["geometry"], &blank)?, sea_level_m.is_some()))
 }
 
 /// The values of [`KEYS`]. Other properties, such as a name, are ignored, unless they look like a
@@ -144,14 +157,17 @@ fn known(properties: &Map<String, Value>) -> Result<[&Value; KEYS.len()]> {
     Ok(values)
 }
 
-fn brush(tool: &Value) -> Result<Brush> {
+fn brush(tool: &Value, usual: Option<Brush>) -> Result<Brush> {
     let refuse = |why: &str| Err(Error::Invalid(why.to_owned()));
     match tool.as_str().map(parse::word).as_deref() {
+        None | Some("") if tool.is_null() || tool.is_string() => usual.map_or_else(
+            || refuse("it has no tool, such as \"tool\": \"range\"; --tool gives one to every such feature"),
+            Ok,
+        ),
         Some("drier") => refuse("for a drier region, use the tool wetter with an amount under 1"),
         Some("colder") => refuse("for a colder region, use the tool warmer with a negative amount"),
         Some(name) => parse::choice(&parse::shortened(name, MOST_CHARACTERS))
             .map_err(|error| Error::Invalid(format!("tool: {error}"))),
-        None if tool.is_null() => refuse("it has no tool, such as \"tool\": \"range\""),
         None => wrong("tool must be a word", tool),
     }
 }
@@ -167,19 +183,27 @@ fn number(key: &str, value: &Value) -> Result<Option<f64>> {
     }
 }
 
-/// The places of each part, and whether it is an outline.
-fn shapes(geometry: &Value, brush: Brush) -> Result<Vec<(Vec<LatLon>, bool)>> {
+/// A stroke for each part, like `blank` in all but its shape.
+fn shapes(geometry: &Value, blank: &Stroke) -> Result<Vec<Stroke>> {
     let coordinates = &geometry["coordinates"];
-    let point = |value: &Value| Ok((vec![place(value)?], false));
-    let line = |value: &Value| Ok((each(value, place)?, false));
+    let along = |places: Vec<LatLon>| {
+        let stroke = Stroke { places, ..blank.clone() };
+        stroke.validate().map(|()| stroke)
+    };
+    let point = |value: &Value| along(lon_lat::read_line(&[place(value)?]));
+    let line = |value: &Value| {
+        let points = each(value, place)?;
+        if blank.brush.is_stamp() { along(points) } else { along(lon_lat::read_line(&points)) }
+    };
+    let area = |value: &Value| polygon(value, blank);
     match geometry["type"].as_str() {
         Some("Point") => Ok(vec![point(coordinates)?]),
         Some("LineString") => Ok(vec![line(coordinates)?]),
-        Some("Polygon") => Ok(vec![polygon(coordinates)?]),
-        Some("MultiPoint") if brush.is_stamp() => Ok(vec![line(coordinates)?]),
+        Some("Polygon") => Ok(vec![area(coordinates)?]),
+        Some("MultiPoint") if blank.brush.is_stamp() => Ok(vec![line(coordinates)?]),
         Some("MultiPoint") => each(coordinates, point),
         Some("MultiLineString") => each(coordinates, line),
-        Some("MultiPolygon") => each(coordinates, polygon),
+        Some("MultiPolygon") => each(coordinates, area),
         _ => wrong("its geometry must be a Point, a LineString or a Polygon", &geometry["type"]),
     }
 }
@@ -191,20 +215,26 @@ fn each<T>(list: &Value, read: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
     }
 }
 
-fn polygon(rings: &Value) -> Result<(Vec<LatLon>, bool)> {
-    let Ok([mut places]) = <[_; 1]>::try_from(each(rings, |ring| each(ring, place))?) else {
-        let why = "a Polygon cannot have holes; draw each hole as a stroke of its own";
-        return Err(Error::Invalid(why.to_owned()));
+fn polygon(rings: &Value, blank: &Stroke) -> Result<Stroke> {
+    let refuse = |why: &str| Err(Error::Invalid(why.to_owned()));
+    let flat = each(rings, |ring| each(ring, place))?;
+    let mut rings = lon_lat::read_rings(&flat).into_iter();
+    let Some(places) = rings.next() else {
+        return refuse("it covers the whole planet, so it has no outline");
     };
-    if places.len() > 1 && places.first() == places.last() {
-        places.pop();
+    let mut stroke = Stroke { places, holes: rings.collect(), is_outline: true, ..blank.clone() };
+    stroke.validate()?;
+    match lon_lat::interior(&flat) {
+        Some(inside) => stroke.fill_around(inside),
+        None if flat.len() > 1 => return refuse("its holes leave nothing of it"),
+        None => {}
     }
-    Ok((places, true))
+    Ok(stroke)
 }
 
 fn place(position: &Value) -> Result<LatLon> {
     match (position[0].as_f64(), position[1].as_f64()) {
-        (Some(lon), Some(lat)) if lat.abs() <= 90.0 && lon.abs() <= 360.0 => {
+        (Some(lon), Some(lat)) if lat.abs() <= 90.0 && lon.abs() <= FARTHEST_LON => {
             Ok(LatLon { lat, lon })
         }
         _ => {

@@ -8,7 +8,8 @@ use crate::{Bounds, Error, LatLon, Result};
 
 /// The greatest height or depth that a range of heights may name.
 pub(crate) const HEIGHT_LIMIT_M: f64 = 100_000.0;
-const MOST_PLACES: usize = 100;
+/// In each list of places.
+pub(crate) const MOST_PLACES: usize = 2000;
 
 impl Setting {
     /// Finds a setting whatever the letter case, and with `-` or a space for `_`.
@@ -107,11 +108,14 @@ impl Recipe {
 
     /// Fails, naming the setting, if any is out of its range or is not a number.
     pub fn validate(&self) -> Result<()> {
-        let seas = self.sea_at.as_deref().unwrap_or_default();
-        Error::unless_within("the number of places in sea_at", Some(seas.len()), 0..=MOST_PLACES)?;
-        seas.iter()
-            .chain(&self.heightmap_centre)
-            .try_for_each(|place| place.checked().map(drop))?;
+        let lists =
+            [("sea_at", &self.sea_at), ("land_at", &self.land_at), ("ignore_at", &self.ignore_at)];
+        for (key, places) in lists {
+            let what = format!("the number of places in {key}");
+            Error::unless_within(&what, places.as_ref().map(Vec::len), 0..=MOST_PLACES)?;
+            places.iter().flatten().try_for_each(|place| place.checked().map(drop))?;
+        }
+        self.heightmap_centre.map(LatLon::checked).transpose()?;
         self.heightmap_bounds.map_or(Ok(()), Bounds::validate)?;
         let table = self.table()?;
         SETTINGS.iter().try_for_each(|s| table.get(s.key).map_or(Ok(()), |value| s.check(value)))

@@ -52,6 +52,7 @@ kinds! {
     Vec<LatLon> => Kind::Places,
     Bounds => Kind::Bounds,
     HeightmapBeyond => Kind::Choice(choices::<HeightmapBeyond>),
+    HeightmapProjection => Kind::Choice(choices::<HeightmapProjection>),
     TerrainMethod => Kind::Choice(choices::<TerrainMethod>),
     HeightmapSea => Kind::Choice(choices::<HeightmapSea>),
 }

@@ -8,10 +8,10 @@ mod size;
 mod text;
 
 #[cfg(feature = "viewer")]
-pub(crate) use keys::HEIGHT_LIMIT_M;
+pub(crate) use keys::{HEIGHT_LIMIT_M, MOST_PLACES};
 pub(crate) use kind::Kind;
 pub(crate) use presets::{PRESETS, Preset};
-pub use settings::{HeightmapBeyond, HeightmapSea, Recipe, TerrainMethod};
+pub use settings::{HeightmapBeyond, HeightmapProjection, HeightmapSea, Recipe, TerrainMethod};
 pub(crate) use settings::{SETTINGS, Setting};
 pub use size::Size;
 

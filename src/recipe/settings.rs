@@ -39,6 +39,23 @@ pub enum HeightmapSea {
     Lowest,
 }
 
+/// How a picture of the whole world is laid flat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HeightmapProjection {
+    /// Work it out from the map's outline
+    Auto,
+    /// Even steps of longitude and latitude, over the whole picture
+    Equirectangular,
+    /// Rounded sides, and a straight line for each pole
+    Robinson,
+    /// An ellipse
+    Mollweide,
+    /// Winkel's tripel: rounded sides, and bent parallels
+    Winkel,
+}
+
 /// What lies beyond a picture that shows only a part of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -165,8 +182,14 @@ settings! {
         heightmap_sea: HeightmapSea = HeightmapSea::Auto;
         /// A place where the picture shows the sea; may be repeated
         sea_at: Option<Vec<LatLon>> = None;
+        /// A place where the picture shows land; may be repeated
+        land_at: Option<Vec<LatLon>> = None;
+        /// A place where the picture shows a key, a ship or another ornament; may be repeated
+        ignore_at: Option<Vec<LatLon>> = None;
         /// The picture's grey that is sea level
         sea_grey: Option<f64> = None, 0.0..=255.0;
+        /// The projection of a picture of the whole world
+        heightmap_projection: HeightmapProjection = HeightmapProjection::Auto;
         /// Where a picture of part of the world lies, in degrees
         heightmap_bounds: Option<Bounds> = None;
         /// The middle of a picture that is placed by its width

@@ -31,7 +31,7 @@ impl Recipe {
             .and_then(|file| file.take(FILE_LIMIT_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::io(path, error))?;
         let text = parse::decode(&bytes).filter(|_| bytes.len() as u64 <= FILE_LIMIT_BYTES);
-        let not_text = "this is not a recipe, which is a text file (UTF-8 or UTF-16) under 1 MB";
+        let not_text = "this is not a recipe, which is a text file (UTF-8, or UTF-16 with a byte-order mark) under 1 MB";
         let mut recipe: Self = (text.ok_or_else(|| Error::bad_file(path, not_text))?.parse())
             .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
         if let (Some(image), Some(folder)) = (&mut recipe.heightmap, path.parent())

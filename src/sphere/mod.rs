@@ -8,6 +8,7 @@ mod field;
 mod grid;
 mod lat_lon;
 mod place;
+mod projection;
 mod tile_id;
 
 pub use bounds::Bounds;
@@ -16,4 +17,5 @@ pub(crate) use field::Field;
 pub(crate) use grid::Grid;
 pub use lat_lon::LatLon;
 pub(crate) use place::Place;
+pub use projection::Projection;
 pub(crate) use tile_id::{TILE_INTERVALS, TileId};

@@ -1,12 +1,10 @@
 //! A user's picture, laid over the globe to be traced with the brushes.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use crate::map::frame::Frame;
-use crate::terrain::import::{Placement, Plane, UserMap};
-
-const MOST_PIXELS: usize = 4096;
+use crate::terrain::import::{Placement, Plane};
 
 pub(crate) struct Tracing {
     pub placement: Placement,
@@ -14,13 +12,6 @@ pub(crate) struct Tracing {
 }
 
 impl Tracing {
-    /// A picture's colours, as premultiplied bytes.
-    pub fn colours_of(map: &UserMap, most_pixels: Option<usize>) -> Plane<[u8; 4]> {
-        let bytes =
-            |colour: Vec3| colour.extend(1.0).to_array().map(|share| (255.0 * share + 0.5) as u8);
-        map.colours(most_pixels.unwrap_or(MOST_PIXELS)).map(|colour| colour.map_or([0; 4], bytes))
-    }
-
     fn colour_at(&self, place: DVec3) -> [u8; 4] {
         let position = self.placement.position(place);
         let is_in = (position - 0.5).abs().max_element() <= 0.5;

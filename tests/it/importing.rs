@@ -1,6 +1,6 @@
 //! Files that other programs and Terrella itself write, brought back in.
 
-use crate::program::{Folder, Grid, number};
+use crate::program::{Folder, Grid, PROGRAM, number};
 
 const PLANET: &str = "--cells 64 --radius-km 800";
 
@@ -88,6 +88,7 @@ fn gdal_writes_many_kinds_of_geotiff_and_each_is_the_same_world() {
     );
     gdal("gdalwarp", "-te -180 90 180 -90 -ts 720 360 w.tif south-up.tif", None);
     gdal("gdalwarp", "w.tif metres-across.tif", Some("+proj=eqc +R=800000"));
+    gdal("gdalwarp", "w.tif kilometres-across.tif", Some("+proj=eqc +R=800000 +units=km"));
     for words in [
         "-scale 0 1000 0 1 w.tif kilometres.tif",
         "-ot UInt16 -scale -10000 0 0 20000 -a_scale 0.5 -a_offset -10000 w.tif scaled.tif",
@@ -111,4 +112,59 @@ fn gdal_writes_many_kinds_of_geotiff_and_each_is_the_same_world() {
         2,
         "projection, sinusoidal, cannot",
     );
+}
+
+#[test]
+fn a_geotiff_in_utm_or_in_jpeg_lies_where_gdal_put_it() {
+    let folder = Folder::empty();
+    folder.run("export --cells 128 --heightmap earth --layer elevation --detail world --width 1440 -o w.tif");
+    let gdal = |program: &str, words: &str| {
+        assert!(
+            folder.command(program, &format!("{words} -q")).status().unwrap().success(),
+            "{words}"
+        );
+    };
+    for (system, extent, bounds) in [
+        ("EPSG:32633", "-600000 3600000 1600000 5600000", "7,35,23,48"),
+        ("EPSG:32755", "-600000 4900000 1600000 6900000", "139,-44,155,-30"),
+    ] {
+        gdal(
+            "gdalwarp",
+            &format!("-overwrite -r bilinear -t_srs {system} -te {extent} w.tif utm.tif"),
+        );
+        let part = |file: &str| {
+            folder.grid(&format!("--cells 128 --heightmap {file} --layer elevation --detail world --bounds={bounds} --width 60"))
+        };
+        let overlap = overlap(&part("utm.tif"), &part("w.tif"));
+        assert!(overlap > 0.93, "{system}: {overlap}");
+    }
+    folder.put("tints.txt", "-12000 40 110 200\n0 40 110 200\n1 50 110 40\n3000 200 180 120\n");
+    gdal("gdaldem", "color-relief w.tif tints.txt rgb.tif");
+    gdal("gdal_translate", "-co COMPRESS=JPEG -co PHOTOMETRIC=YCBCR rgb.tif jpeg.tif");
+    let [rgb, jpeg] =
+        ["rgb", "jpeg"].map(|name| heights(&folder, &format!("--cells 64 --heightmap {name}.tif")));
+    assert!(overlap(&rgb, &jpeg) > 0.95);
+
+    gdal("gdal_translate", "-projwin 10 47 11 46 w.tif small.tif");
+    let output = folder.command(PROGRAM, "info --cells 32 --heightmap small.tif").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("little or none of it will show"));
+}
+
+#[test]
+fn a_reading_is_saved_beside_its_picture_and_never_over_it() {
+    let folder = Folder::empty();
+    let is_land = |x: u32, y: u32| x.abs_diff(60).pow(2) + y.abs_diff(50).pow(2) < 900;
+    let mask = image::GrayImage::from_fn(200, 100, |x, y| [255 * u8::from(!is_land(x, y))].into());
+    mask.save(folder.path("map.png")).unwrap();
+    let source = "--cells 32 --heightmap map.png --land-at=0,-72";
+    let probes = folder.run_json(&format!(
+        "probe {source} --save-reading both.png --detail world --at=0,-72 --at=0,90"
+    ));
+    assert!(number(&probes[0]["elevation_m"]) > 0.0 && number(&probes[1]["elevation_m"]) < 0.0);
+    let both = image::open(folder.path("both.png")).unwrap().into_rgb8();
+    let is_blue = |x: u32| both[(x, 50)][2] > both[(x, 50)][1];
+    assert!(
+        both.dimensions() == (400, 100) && both[(60, 50)][0] == 0 && !is_blue(260) && is_blue(350)
+    );
+    folder.refuses(&format!("info {source} --save-reading map.png"), 2, "it is not replaced");
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use super::{Heightmap, Placement, Plane, UserMap};
+use super::{Heightmap, Placement, Plane, Understanding, UserMap};
 use crate::base::math::{lerp, ramp, smoothstep};
 use crate::sphere::Field;
 use crate::terrain::tools::filters::{blur, resize, update};
@@ -14,6 +14,8 @@ use crate::terrain::tools::spread::signed_distance_km;
 use crate::terrain::{Draft, shaping, tectonic};
 use crate::{HeightmapBeyond, Progress, Recipe, Result};
 
+/// Land stands at least this high, and sea lies at least this deep, away from the coast.
+const LEAST_M: f32 = 4.0;
 /// Steps lower than this do not show as terraces.
 const HARMLESS_STEP_M: f32 = 3.0;
 /// A sketch keeps this much of the generated lowlands, and its heights vary by this share.
@@ -31,11 +33,42 @@ pub(in crate::terrain) fn draft(
     progress: &Progress,
     notes: &mut Vec<String>,
 ) -> Result<Draft> {
-    let (heightmap, placement) =
-        UserMap::read(path, 4 * recipe.cells as usize, progress)?.understand(recipe, notes)?;
-    if !placement.is_whole() {
-        return of_part(&heightmap, placement, recipe, progress);
+    let understanding = Understanding::new(&UserMap::for_world(path, recipe, progress)?, recipe)?;
+    notes.extend(understanding.notes());
+    let Understanding { heightmap, placement, .. } = understanding;
+    let on_planet = if placement.is_whole() { of_whole } else { of_part };
+    let mut draft = on_planet(&heightmap, placement, recipe, progress)?;
+    hold_seeds(&mut draft.elevation_m, recipe);
+    Ok(draft)
+}
+
+/// A seed holds even in a piece of land or sea that is too small for the cells.
+fn hold_seeds(elevation_m: &mut Field<f32>, recipe: &Recipe) {
+    let grid = elevation_m.grid().clone();
+    let lands = recipe.land_at.iter().flatten().map(|place| (place.direction(), 1.0));
+    let seas = recipe.sea_at.iter().flatten().map(|place| (place.direction(), -1.0));
+    let seeds: Vec<(DVec3, f32)> = lands.chain(seas).collect();
+    for &(place, sign) in &seeds {
+        if sign * elevation_m.sample(place) <= 0.0 {
+            for cell in grid.neighbours(grid.cell_at(place)) {
+                elevation_m[cell] = sign * (sign * elevation_m[cell]).max(LEAST_M);
+            }
+        }
     }
+    for (place, sign) in seeds {
+        let own_m = &mut elevation_m[grid.cell_at(place)];
+        if sign * *own_m <= 0.0 {
+            *own_m = sign * LEAST_M;
+        }
+    }
+}
+
+fn of_whole(
+    heightmap: &Heightmap<Plane>,
+    placement: Placement,
+    recipe: &Recipe,
+    progress: &Progress,
+) -> Result<Draft> {
     let grid = &recipe.grid();
     let on_grid = |plane: &Plane| {
         Field::from_fn(grid, |cell| placement.sample(plane, grid, grid.direction(cell)))
@@ -180,7 +213,6 @@ fn around_coasts(land: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Res
 /// Puts every cell on its proper side of sea level. Cells that the coast crosses lie near sea level,
 /// which keeps the coast's place within them.
 fn hold_coasts(elevation_m: &mut Field<f32>, land: &Field<f32>) {
-    const LEAST_M: f32 = 4.0;
     update(elevation_m, |cell, metres| {
         let certainty = (2.0 * land[cell] - 1.0).abs().clamp(0.05, 1.0);
         certainty * if land[cell] > 0.5 { metres.max(LEAST_M) } else { metres.min(-LEAST_M) }

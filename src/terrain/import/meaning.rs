@@ -1,73 +1,136 @@
-//! Chooses what a picture's values stand for, and tells the user which rule was used.
-
-use glam::DVec2;
+//! Chooses what a picture's values stand for.
 
 use super::greys::SUMMIT_M;
 use super::raster::Bin;
+use super::sea_level::SeaLevel;
 use super::survey::{LEAST_SEA_SHARE, Survey};
-use super::{Heightmap, OVERRIDING_FLAGS, Placement, Plane, UserMap, painted};
-use crate::{Error, HeightmapSea, LatLon, Recipe, Result};
+use super::{Alternative, Doubt, Heightmap, Placement, Plane, Seed, Shows, UserMap};
+use crate::{HeightmapSea, Recipe};
 
 /// Georeferenced floats that span this many units are kilometres, and those that span more, metres.
 const KILOMETRES: std::ops::Range<f32> = 2.5..100.0;
 /// Unsigned values that go higher are levels that fill their range, and not metres.
 const HIGHEST_UNSIGNED_M: f32 = 22_000.0;
+/// Greys are paint, and not heights, if a sea is within this share of white from the lightest, or
+/// lighter than the land by it.
+const LIGHT_SEA: f32 = 0.1;
+/// A mask's land is doubted if it has this share of the picture's rim.
+const MOST_LAND_ON_RIM: f32 = 0.7;
 
-/// What a picture gives, and the rule in words.
-pub(super) type Reading = (Heightmap<Plane>, String);
+/// What a picture gives.
+pub(super) struct Reading {
+    pub heightmap: Heightmap<Plane>,
+    /// How it was read, in words; empty if the user has said so.
+    pub rule: String,
+    pub doubt: Doubt,
+    /// `None` for a picture that is not a painted or drawn map.
+    pub is_lettered: Option<bool>,
+}
+
+impl Reading {
+    pub fn sure(heightmap: Heightmap<Plane>, rule: impl Into<String>) -> Self {
+        Self { heightmap, rule: rule.into(), doubt: Doubt::default(), is_lettered: None }
+    }
+}
+
+/// A reading that needs no painting, and its sea level if that is a grey.
+struct Guess {
+    reading: Reading,
+    sea_grey: Option<f32>,
+}
+
+/// The greys that a picture has at the seeds of land and of sea.
+pub(super) struct SeedGreys {
+    pub lands: Vec<f32>,
+    pub seas: Vec<f32>,
+}
 
 pub(super) fn interpret(
     map: &UserMap,
     placement: Placement,
     recipe: &Recipe,
-    notes: &mut Vec<String>,
-) -> Result<Heightmap<Plane>> {
+    seeds: &[Seed],
+) -> Reading {
     let survey = Survey::new(map);
-    let seas = recipe.sea_at.iter().flatten().map(|&place| position_in(placement, place));
-    let seas = seas.collect::<Result<Vec<DVec2>>>()?;
-    let given = [recipe.height_range.is_some(), recipe.sea_grey.is_some(), !seas.is_empty()];
-    if given.into_iter().filter(|&is_given| is_given).count() > 1 {
-        return Err(Error::Invalid(
-            "height_range, sea_grey and sea_at each say where the sea is; give one".into(),
-        ));
-    }
-    let (heightmap, rule) = match (recipe.height_range, recipe.sea_grey, recipe.heightmap_sea) {
-        (Some(range), ..) => return Ok(survey.scaled(range)),
-        (_, Some(grey), _) => {
-            sea_up_to(&survey, map.black_and_white()[0] + grey as f32 / 255.0 * survey.span())
-        }
-        _ if !seas.is_empty() => by_places(&survey, &seas, placement),
-        (.., HeightmapSea::Dark) => (survey.mask(false), mask_rule("darker colour")),
-        (.., HeightmapSea::Light) => (survey.mask(true), mask_rule("lighter colour")),
+    let has_sea_seed = seeds.iter().any(|seed| seed.shows == Shows::Sea);
+    match (recipe.height_range, recipe.sea_grey, recipe.heightmap_sea) {
+        (Some(range), ..) => Reading::sure(survey.scaled(range), ""),
+        (_, Some(grey), _) => sea_up_to(&survey, survey.grey_of_level(grey as f32)),
+        _ if has_sea_seed => steered(&survey, placement, recipe, seeds),
+        (.., HeightmapSea::Auto) => steered(&survey, placement, recipe, seeds),
+        (.., HeightmapSea::Dark) => Reading::sure(survey.mask(false), mask_rule("darker colour")),
+        (.., HeightmapSea::Light) => Reading::sure(survey.mask(true), mask_rule("lighter colour")),
         (.., HeightmapSea::Black) => on_black(&survey),
-        (.., sea) => {
-            let guess = (sea == HeightmapSea::Auto)
-                .then(|| in_metres(&survey).or_else(|| guessed(&survey, placement)));
-            guess.flatten().unwrap_or_else(|| {
-                let sea = 100.0 * (1.0 - recipe.land);
-                let rule = format!("it shows no flat sea, so the lowest {sea:.0}% is flooded, to meet the land share");
-                (survey.relief(placement, recipe.land), rule)
-            })
-        }
-    };
-    notes.push(format!("Heightmap: {rule}. To override this, {OVERRIDING_FLAGS}."));
-    let fills_beyond =
-        !placement.is_whole() && recipe.heightmap_beyond == crate::HeightmapBeyond::Continents;
-    if recipe.land != Recipe::default().land
-        && !fills_beyond
-        && !matches!(heightmap, Heightmap::Relief { .. })
-    {
-        notes.push("The land share is not used, since the picture gives the coasts. A change of sea level moves them.".into());
+        (.., HeightmapSea::Lowest) => flooded(&survey, placement, recipe),
     }
-    Ok(heightmap)
 }
 
-fn position_in(placement: Placement, place: LatLon) -> Result<DVec2> {
-    let position = placement.position(place.direction());
-    match (position - 0.5).abs().max_element() <= 0.501 {
-        true => Ok(position),
-        false => Err(Error::Invalid(format!("sea_at: {place:.2} is outside the picture"))),
+/// The automatic reading, as far as the seeds bear it out.
+fn steered(survey: &Survey, placement: Placement, recipe: &Recipe, seeds: &[Seed]) -> Reading {
+    let Some(Guess { mut reading, sea_grey }) = guessed(survey, placement, recipe) else {
+        return survey.map.painting().read(seeds);
+    };
+    let greys = SeedGreys::new(survey.map, seeds);
+    if greys.lands.is_empty() && greys.seas.is_empty() {
+        return reading;
     }
+    let land = reading.heightmap.land();
+    let is_misread = |shows: Shows| {
+        let is_land = |seed: &Seed| land.values[land.index_at(seed.position)] > 0.5;
+        seeds.iter().any(|seed| seed.shows == shows && is_land(seed) != (shows == Shows::Land))
+    };
+    let is_mask = matches!(reading.heightmap, Heightmap::Mask { .. });
+    // Stated heights and cut-outs have nothing that a land seed could move; it holds where it stands.
+    let heeds_land = sea_grey.is_some() || is_mask && !survey.is_cut_out();
+    let is_contradicted = is_misread(Shows::Sea) || heeds_land && is_misread(Shows::Land);
+    // A level that only meets the land share gives way to any sea seed.
+    let is_arbitrary =
+        matches!(reading.heightmap, Heightmap::Relief { .. }) && !greys.seas.is_empty();
+    if !is_contradicted && !is_arbitrary {
+        if is_mask {
+            reading.doubt = Doubt::default();
+        }
+        reading
+    } else if survey.is_in_colour() {
+        survey.map.painting().read(seeds)
+    } else if survey.two_colours().is_some() {
+        mask_by_seeds(survey, &greys)
+    } else if greys.has_light_sea(survey) {
+        survey.map.painting().read(seeds)
+    } else {
+        sea_up_to(survey, greys.sea_level(survey, sea_grey.filter(|_| !is_arbitrary)))
+    }
+}
+
+impl SeedGreys {
+    fn new(map: &UserMap, seeds: &[Seed]) -> Self {
+        let at = |shows: Shows| {
+            let own = seeds.iter().filter(|seed| seed.shows == shows);
+            own.filter_map(|seed| map.bin_at(seed.position).grey()).collect()
+        };
+        Self { lands: at(Shows::Land), seas: at(Shows::Sea) }
+    }
+
+    fn has_light_sea(&self, survey: &Survey) -> bool {
+        let Some(darkest_sea) = self.seas.iter().copied().reduce(f32::min) else { return false };
+        let lightest_land = self.lands.iter().copied().reduce(f32::max);
+        let margin = LIGHT_SEA * survey.span();
+        darkest_sea >= survey.map.extremes[1] - margin && darkest_sea > survey.quantile(0.02)
+            || lightest_land.is_some_and(|land| darkest_sea > land + margin)
+    }
+
+    /// How many are on the wrong side of a sea level.
+    pub fn misread_by(&self, sea: f32) -> usize {
+        let drowned = self.lands.iter().filter(|&&grey| grey <= sea);
+        drowned.count() + self.seas.iter().filter(|&&grey| grey > sea).count()
+    }
+}
+
+fn mask_by_seeds(survey: &Survey, greys: &SeedGreys) -> Reading {
+    let is_light_sea =
+        2 * greys.misread_by(survey.mask_middle()) > greys.lands.len() + greys.seas.len();
+    let sea = if is_light_sea { "lighter colour" } else { "darker colour" };
+    Reading::sure(survey.mask(is_light_sea), mask_rule(sea))
 }
 
 /// For a file that states its heights, or plainly holds them.
@@ -77,7 +140,7 @@ fn in_metres(survey: &Survey) -> Option<Reading> {
         let rule = format!(
             "the file gives black as {low:.0} m and white as {high:.0} m, so its heights are kept"
         );
-        return Some((survey.scaled(range), rule));
+        return Some(Reading::sure(survey.scaled(range), rule));
     }
     let (is_placed, span) = (map.stated.is_georeferenced, greatest - least);
     let ([zero_m, unit_m], rule) = match (map.stated.scale_m, map.white) {
@@ -100,82 +163,80 @@ fn in_metres(survey: &Survey) -> Option<Reading> {
         }
         _ => return None,
     };
-    Some((survey.metres(zero_m, unit_m), rule.to_owned()))
+    Some(Reading::sure(survey.metres(zero_m, unit_m), rule))
 }
 
-/// `None` for greys that show no sea.
-fn guessed(survey: &Survey, placement: Placement) -> Option<Reading> {
+/// `None` for a painted or drawn map.
+fn guessed(survey: &Survey, placement: Placement, recipe: &Recipe) -> Option<Guess> {
     let has_margin = survey.has_margin();
     let is_cut_out = survey.is_cut_out() && !has_margin;
-    let black = survey.share(survey.between(0.0, 0.0).len());
-    if survey.is_cut_out() && (survey.is_one_colour() || is_cut_out && survey.is_in_colour()) {
+    let reading = if let Some(reading) = in_metres(survey) {
+        reading
+    } else if survey.is_cut_out() && (survey.is_one_colour() || is_cut_out && survey.is_in_colour())
+    {
         let land = survey.map.plane(Bin::opaque_share);
-        Some((Heightmap::Mask { land }, mask_rule("transparent part")))
+        Reading::sure(Heightmap::Mask { land }, mask_rule("transparent part"))
     } else if is_cut_out {
-        Some(on_black(survey))
-    } else if survey.is_in_colour() || painted::is_drawing(survey) {
-        Some(painted::read(survey.map, &[], placement.is_whole()))
+        on_black(survey)
+    } else if survey.is_in_colour() || survey.is_drawing() {
+        return None;
     } else if let Some(tones) = survey.tones() {
         let rule = format!(
             "the darkest of its {} flat tones is sea, and lighter ones are higher land",
             tones.len()
         );
-        Some((survey.terraces(&tones), rule))
+        Reading::sure(survey.terraces(&tones), rule)
     } else if survey.two_colours().is_some() {
-        Some((survey.mask(false), mask_rule("darker colour")))
-    } else if let Some(grey) = survey.shelf().filter(|_| black < 0.35) {
-        Some(sea_up_to(survey, grey))
-    } else if black >= LEAST_SEA_SHARE {
-        Some(on_black(survey))
+        dark_sea_mask(survey)
     } else {
-        survey
-            .flat_sea()
-            .map(|grey| sea_up_to(survey, grey))
-            .or_else(|| has_margin.then(|| on_black(survey)))
-    }
+        let (level, doubt) =
+            SeaLevel::find(survey, has_margin, recipe.land != Recipe::default().land);
+        let (reading, sea_grey) = match level {
+            SeaLevel::Grey(grey) => (sea_up_to(survey, grey), grey),
+            SeaLevel::Black => (on_black(survey), 0.0),
+            SeaLevel::Unknown => {
+                (flooded(survey, placement, recipe), survey.quantile(1.0 - recipe.land as f32))
+            }
+        };
+        return Some(Guess { reading: Reading { doubt, ..reading }, sea_grey: Some(sea_grey) });
+    };
+    Some(Guess { reading, sea_grey: None })
 }
 
-/// In a heightmap, the sea stands as high as the lightest of the places.
-fn by_places(survey: &Survey, seas: &[DVec2], placement: Placement) -> Reading {
-    let greys = survey.map.plane(Bin::grey);
-    let lightest = seas
-        .iter()
-        .filter_map(|&at| greys.values[greys.index_at(at)])
-        .fold(survey.map.extremes[0], f32::max);
-    let is_light_sea = lightest >= survey.map.extremes[1] - 0.1 * survey.span()
-        && lightest > survey.quantile(0.02);
-    match survey.tones() {
-        _ if survey.is_in_colour() || is_light_sea || painted::is_drawing(survey) => {
-            painted::read(survey.map, seas, placement.is_whole())
-        }
-        Some(tones) if lightest < tones[1] => (
-            survey.terraces(&tones),
-            "its darkest tone is sea, and lighter ones are higher land".into(),
-        ),
-        None if survey.two_colours().is_some() => (survey.mask(false), mask_rule("darker colour")),
-        _ => sea_up_to(survey, survey.flat_sea().map_or(lightest, |flat| flat.max(lightest))),
+fn dark_sea_mask(survey: &Survey) -> Reading {
+    let mut reading = Reading::sure(survey.mask(false), mask_rule("darker colour"));
+    let land = reading.heightmap.land();
+    let rim: Vec<usize> =
+        (0..land.values.len()).filter(|&at| land.beside(at).count() < 4).collect();
+    let dry: Vec<usize> = rim.iter().copied().filter(|&at| land.values[at] > 0.5).collect();
+    if dry.len() as f32 > MOST_LAND_ON_RIM * rim.len() as f32 && !survey.is_one_colour() {
+        reading.doubt.raise("its lighter colour surrounds the darker");
+        let sea = Seed { position: land.position_of(dry[dry.len() / 2]), shows: Shows::Sea };
+        reading.doubt.offer(Alternative::Seeds(vec![sea]));
     }
+    reading
 }
 
 fn sea_up_to(survey: &Survey, grey: f32) -> Reading {
-    let shown = 255.0 * (grey - survey.map.black_and_white()[0]) / survey.span();
-    (
-        survey.above(grey),
-        format!(
-            "grey {:.0} and darker is sea; lighter greys are land, up to {SUMMIT_M} m",
-            shown.floor()
-        ),
-    )
+    let level = survey.level_of_grey(grey).floor();
+    let rule =
+        format!("grey {level:.0} and darker is sea; lighter greys are land, up to {SUMMIT_M} m");
+    Reading::sure(survey.above(grey), rule)
+}
+
+fn flooded(survey: &Survey, placement: Placement, recipe: &Recipe) -> Reading {
+    let sea = 100.0 * (1.0 - recipe.land);
+    let rule =
+        format!("it shows no flat sea, so the lowest {sea:.0}% is flooded, to meet the land share");
+    Reading::sure(survey.relief(placement, recipe.land), rule)
 }
 
 fn on_black(survey: &Survey) -> Reading {
     let has_black = survey.share(survey.between(0.0, 0.0).len()) >= 5.0 * LEAST_SEA_SHARE;
     let is_black_sea = !survey.is_cut_out() || has_black && survey.has_margin();
     let sea = if is_black_sea { "black" } else { "transparent" };
-    (
-        survey.land(is_black_sea),
-        format!("{sea} is sea and gets a seabed; greys are land, up to {SUMMIT_M} m"),
-    )
+    let rule = format!("{sea} is sea and gets a seabed; greys are land, up to {SUMMIT_M} m");
+    Reading::sure(survey.land(is_black_sea), rule)
 }
 
 fn mask_rule(sea: &str) -> String {

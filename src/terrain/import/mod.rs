@@ -1,28 +1,42 @@
 //! Reads a user's map and says what it means, on the world's grid.
 //!
 //! A file is decoded to a [`UserMap`]. Its `meaning` is found in the picture's own pixels, as a
-//! [`Heightmap`] of planes; its [`Placement`] puts those on the grid; and `draft` adds what is missing.
+//! [`Heightmap`] of planes, which the user's [`Seed`]s steer and correct; its [`Placement`] puts those on
+//! the grid; and `draft` adds what is missing.
 
+mod corrections;
 mod decode;
 mod draft;
 mod greys;
 mod meaning;
+mod morphology;
+mod oval;
+mod page;
 mod painted;
 mod placement;
 mod plane;
 mod raster;
+#[cfg(test)]
+mod reading_tests;
+mod sea_level;
+mod seeds;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod transverse_mercator;
+mod understanding;
 
 use std::fs::File;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 
 pub(super) use draft::draft;
+use meaning::Reading;
 pub(crate) use placement::Placement;
 pub(crate) use plane::Plane;
 pub(crate) use raster::UserMap;
+pub(crate) use seeds::{Alternative, Doubt, Seed, Shows};
+pub(crate) use understanding::{Understanding, seeds_of};
 
 use crate::recipe::EARTH_NAME;
 use crate::{Error, Progress, Recipe, Result};
@@ -31,8 +45,11 @@ use crate::{Error, Progress, Recipe, Result};
 pub(crate) const HEIGHT_RANGE_KEYWORD: &str = "terrella:height-range";
 
 /// How a note tells a user of the command line to have a picture read another way.
-pub(crate) const OVERRIDING_FLAGS: &str = "give --sea-at LAT,LON (a place in the sea), --sea-grey G \
-    (the grey of sea level), --height-range LO,HI (metres at black and white) or --heightmap-sea";
+pub(crate) const OVERRIDING_FLAGS: &str = "give --sea-at LAT,LON (a place in the sea), \
+    --land-at LAT,LON (one on land), --ignore-at LAT,LON (a key or a ship), --sea-grey G (the grey \
+    of sea level), --height-range LO,HI (metres at black and white) or --heightmap-sea; \
+    --save-reading FILE.png shows what was understood";
+pub(crate) const PROJECTING_FLAG: &str = "give --heightmap-projection";
 pub(crate) const PLACING_FLAGS: &str =
     "give --heightmap-bounds W,S,E,N, or --heightmap-centre and --heightmap-width-km";
 
@@ -102,20 +119,18 @@ impl UserMap {
     /// The picture may be averaged down to `least_width` pixels.
     pub fn read(path: &Path, least_width: usize, progress: &Progress) -> Result<Self> {
         let job = decode::Job { path, least_width, progress };
-        if path.as_os_str().eq_ignore_ascii_case(EARTH_NAME) && !path.is_file() {
-            return job.decode(Cursor::new(EARTH_PNG));
-        }
-        job.decode(BufReader::new(File::open(path).map_err(|error| Error::io(path, error))?))
+        let mut map = if path.as_os_str().eq_ignore_ascii_case(EARTH_NAME) && !path.is_file() {
+            job.decode(Cursor::new(EARTH_PNG))
+        } else {
+            job.decode(BufReader::new(File::open(path).map_err(|error| Error::io(path, error))?))
+        }?;
+        map.find_outline();
+        Ok(map)
     }
 
-    /// `notes` gets all that was assumed.
-    pub fn understand(
-        &self,
-        recipe: &Recipe,
-        notes: &mut Vec<String>,
-    ) -> Result<(Heightmap<Plane>, Placement)> {
-        let placement = Placement::of(self, recipe, notes)?;
-        Ok((meaning::interpret(self, placement, recipe, notes)?, placement))
+    /// As finely as a recipe's world can show it.
+    pub fn for_world(path: &Path, recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        Self::read(path, 4 * recipe.cells as usize, progress)
     }
 }
 

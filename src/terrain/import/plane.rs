@@ -47,6 +47,16 @@ impl<T: Copy + Send + Sync> Plane<T> {
         y * self.size[0] + x
     }
 
+    /// The middle of a pixel, in shares of the way across and down.
+    pub fn position_of(&self, index: usize) -> glam::DVec2 {
+        position_in(self.size, index % self.size[0], index / self.size[0])
+    }
+
+    /// With another size, from the nearest pixels.
+    pub fn resized(&self, size: [usize; 2]) -> Self {
+        Self::from_fn(size, |x, y| self.values[self.index_at(position_in(size, x, y))])
+    }
+
     /// The up to four pixels that share a side with one.
     pub fn beside(&self, index: usize) -> impl Iterator<Item = usize> + use<T> {
         let [width, height] = self.size;
@@ -70,6 +80,10 @@ impl<T: Copy + Send + Sync> Plane<T> {
             }
         }
     }
+}
+
+pub(crate) fn position_in(size: [usize; 2], x: usize, y: usize) -> glam::DVec2 {
+    glam::DVec2::new((x as f64 + 0.5) / size[0] as f64, (y as f64 + 0.5) / size[1] as f64)
 }
 
 /// Reads a plane between its pixels.

@@ -1,8 +1,13 @@
 //! A picture, averaged down as it is decoded so that memory follows the world's size, not the file's.
 
-use glam::{Vec2, Vec3};
+use std::sync::OnceLock;
 
-use super::plane::Plane;
+use glam::{DVec2, Vec2, Vec3};
+
+use super::page::{Outline, SEARCH_PIXELS};
+use super::painted::{NOMINAL_PIXELS, Painting};
+use super::plane::{Plane, position_in};
+use super::transverse_mercator::TransverseMercator;
 use crate::{Bounds, LatLon};
 
 /// The shares of red and blue in a colour's grey.
@@ -10,6 +15,8 @@ const RED_SHARE: f32 = 0.299;
 const BLUE_SHARE: f32 = 0.114;
 /// About this many of the file's own pixels are kept, to judge what kind of picture it is.
 const SURVEY_PIXELS: usize = 200_000;
+/// The line around an oval map is no wider than this share of the map's height.
+const RIM_SHARE: f64 = 0.008;
 
 /// One pixel of the file.
 #[derive(Clone, Copy)]
@@ -75,6 +82,8 @@ pub(super) struct Stated {
     pub bounds: Option<Bounds>,
     /// A centre, and a width in kilometres.
     pub square: Option<(LatLon, f64)>,
+    /// A projection, and the south-western and north-eastern corners in it.
+    pub transverse: Option<(TransverseMercator, [DVec2; 2])>,
     /// The name of a projection that cannot be placed.
     pub projection: Option<String>,
     pub radius_km: Option<f64>,
@@ -93,6 +102,10 @@ pub(crate) struct UserMap {
     bins: Plane<Bin>,
     /// The sum of each bin's tints; empty for a picture in greys.
     tints: Plane<Vec2>,
+    pub(super) outline: Option<Outline>,
+    /// These are slow to find, and the window reads one picture many times.
+    pub(super) is_drawing: OnceLock<bool>,
+    painting: OnceLock<Painting>,
 }
 
 impl UserMap {
@@ -112,6 +125,9 @@ impl UserMap {
             bin_of_column: (0..width).map(|x| (2 * x + 1) * size[0] / (2 * width)).collect(),
             bins: Plane { size, values: vec![Bin::default(); size[0] * size[1]] },
             tints: Plane { size: [0; 2], values: Vec::new() },
+            outline: None,
+            is_drawing: OnceLock::new(),
+            painting: OnceLock::new(),
         }
     }
 
@@ -144,6 +160,64 @@ impl UserMap {
 
     pub(super) fn plane<T: Send>(&self, quantity: impl Fn(Bin) -> T + Sync) -> Plane<T> {
         self.bins.map(quantity)
+    }
+
+    pub(super) fn bin_at(&self, position: DVec2) -> Bin {
+        self.bins.values[self.bins.index_at(position)]
+    }
+
+    pub(super) fn painting(&self) -> &Painting {
+        if let Some(painting) = self.painting.get() {
+            return painting;
+        }
+        // Not inside the lock, for which a job that this thread steals meanwhile could wait.
+        let rectangle = self.outline.filter(|outline| !outline.is_oval());
+        let painting = Painting::new(&self.colours(NOMINAL_PIXELS), rectangle);
+        self.painting.get_or_init(|| painting)
+    }
+
+    /// The inside of the line around an oval map.
+    pub(super) fn oval(&self) -> Option<Outline> {
+        self.outline.filter(Outline::is_oval).map(|oval| oval.inset(RIM_SHARE))
+    }
+
+    /// Looks for paper around the map, and makes that around an oval transparent.
+    pub(super) fn find_outline(&mut self) {
+        if !self.stated.is_georeferenced
+            && self.stated.bounds.is_none()
+            && self.stated.square.is_none()
+        {
+            self.outline =
+                Outline::find(&self.colours(SEARCH_PIXELS), !self.tints.values.is_empty());
+        }
+        let Some(oval) = self.oval() else { return };
+        let size @ [width, height] = self.bins.size;
+        let stride = (width * height / SURVEY_PIXELS).isqrt().max(1);
+        self.survey.clear();
+        self.extremes = [f32::INFINITY, f32::NEG_INFINITY];
+        for (at, bin) in self.bins.values.iter_mut().enumerate() {
+            let [x, y] = [at % width, at / width];
+            let mut no_tint = Vec2::ZERO;
+            let tint = self.tints.values.get_mut(at).unwrap_or(&mut no_tint);
+            if !oval.holds(position_in(size, x, y)) {
+                *bin = Bin { pixels: bin.pixels, ..Bin::default() };
+                *tint = Vec2::ZERO;
+            }
+            let pixel = bin
+                .grey()
+                .map_or(Pixel::CLEAR, |grey| Pixel { grey, tint: *tint / f32::from(bin.opaque) });
+            self.extremes = [self.extremes[0].min(pixel.grey), self.extremes[1].max(pixel.grey)];
+            if x.is_multiple_of(stride) && y.is_multiple_of(stride) {
+                self.survey.push(pixel);
+            }
+        }
+    }
+
+    /// As premultiplied red, green, blue and alpha.
+    pub fn bytes(&self, most_pixels: usize) -> Plane<[u8; 4]> {
+        let bytes =
+            |colour: Vec3| colour.extend(1.0).to_array().map(|share| (255.0 * share + 0.5) as u8);
+        self.colours(most_pixels).map(|colour| colour.map_or([0; 4], bytes))
     }
 
     /// Floats and wide integers fix no white, so take the first usual one that fits.

@@ -1,6 +1,7 @@
 //! What kind of picture a sample of its pixels shows it to be.
 
 use super::UserMap;
+use super::painted::{self, NOMINAL_PIXELS};
 use super::raster::{Bin, Pixel};
 
 /// Less black or transparency than this is taken for a blemish, not a sea.
@@ -99,6 +100,29 @@ impl<'a> Survey<'a> {
         white - black
     }
 
+    /// From a level of 0 to 255.
+    pub fn grey_of_level(&self, level: f32) -> f32 {
+        self.map.black_and_white()[0] + level / 255.0 * self.span()
+    }
+
+    pub fn level_of_grey(&self, grey: f32) -> f32 {
+        255.0 * (grey - self.map.black_and_white()[0]) / self.span()
+    }
+
+    /// Whether a picture in greys is thin lines on light paper.
+    pub fn is_drawing(&self) -> bool {
+        let paper = self.quantile(0.9);
+        let light = self.between(0.88 * paper, f32::MAX).len() as f32 / self.sorted.len() as f32;
+        if paper < 0.6 * self.span() || light < 0.55 || self.map.white.is_none() {
+            return false;
+        }
+        let is_drawing = self.map.is_drawing.get().copied();
+        let is_drawing = is_drawing.unwrap_or_else(|| {
+            painted::is_mostly_lines(&self.map.colours(NOMINAL_PIXELS), paper / self.span())
+        });
+        *self.map.is_drawing.get_or_init(|| is_drawing)
+    }
+
     pub fn is_in_colour(&self) -> bool {
         let least = LEAST_TINT * self.span();
         let tinted = self.sorted.iter().filter(|pixel| pixel.tint.abs().max_element() > least);
@@ -148,8 +172,12 @@ impl<'a> Survey<'a> {
         let level = (2 * BELOW..200)
             .filter(is_likely)
             .max_by(|a, b| abruptness(a).total_cmp(&abruptness(b)))?;
+        // The band above the step may begin with levels that are as rare as the seabed's.
+        let seabed = under[level] - under[level - BELOW];
+        let is_plain = |&next: &usize| BELOW * (under[next + 1] - under[next]) > 2 * seabed;
+        let step = (level..level + BELOW).find(is_plain).unwrap_or(level);
         (abruptness(&level) > 4.0 && self.step() > 0.0 && self.step() < 2.5 * width)
-            .then(|| edge(level))
+            .then(|| edge(step))
     }
 
     /// The greys of a picture that is painted in three or more flat tones, darkest first.

@@ -251,7 +251,7 @@ fn corrupt_files_never_panic() {
                 file[at] = hash as u8;
             }
             match job.decode(Cursor::new(file)) {
-                Ok(map) => drop(map.understand(&recipe, &mut Vec::new())),
+                Ok(map) => drop(Understanding::new(&map, &recipe)),
                 Err(_) => refused += 1,
             }
         }

@@ -10,30 +10,64 @@ use crate::terrain::tools::patch::Points;
 
 /// A chord this long strays less than a kilometre from its arc.
 const LONGEST_SEGMENT_KM: f32 = 200.0;
+/// Near the centre of a projection, a segment is at most this share of its distance from there.
+const STRAIGHT_SHARE: f32 = 0.1;
+const MOST_PIECES: f32 = 64.0;
+/// One less the cosine of the angle within which a place is at that centre, and has no image.
+const NEAREST_TO_CENTRE: f32 = 1e-6;
 
 pub(super) struct Path {
     /// A dab, and each place of a stamp, is a segment of no length.
     segments: Vec<[Vec3; 2]>,
-    outline: Option<Outline>,
+    /// An outline and its holes; none for an open path.
+    rings: Vec<Ring>,
+    inside: Option<Vec3>,
 }
 
-/// A closed path on the stereographic plane about its middle, where inside is plain to see.
-struct Outline {
+/// A closed path on the stereographic plane about some middle, where inside is plain to see.
+struct Ring {
     middle: Vec3,
     corners: Vec<Vec2>,
+    /// Whether what it encloses on that plane is left out.
+    is_hole: bool,
 }
 
 impl Path {
     /// Turns that are smaller than `finest_km` are left out.
     pub fn new(stroke: &Stroke, finest_km: f32) -> Self {
-        let corners = stroke.corners();
-        if stroke.brush.is_stamp() || corners.len() == 1 {
-            let segments = corners.iter().map(|corner| [corner.as_vec3(); 2]).collect();
-            return Self { segments, outline: None };
+        let inside = stroke.inside.map(|place| place.direction().as_vec3());
+        let mut path = Self { segments: Vec::new(), rings: Vec::new(), inside };
+        for corners in stroke.rings().map(|ring| stroke.corners(ring)) {
+            if stroke.brush.is_stamp() || corners.len() == 1 {
+                path.segments.extend(corners.iter().map(|corner| [corner.as_vec3(); 2]));
+                continue;
+            }
+            let line = along_great_circles(&thinned(&corners, finest_km));
+            let segments: Vec<[Vec3; 2]> = line.array_windows().copied().collect();
+            if stroke.is_outline {
+                path.rings.push(match inside {
+                    Some(inside) => Ring::seen_from(inside, &segments),
+                    None => Ring::new(&segments, !path.rings.is_empty()),
+                });
+            }
+            path.segments.extend(segments);
         }
-        let line = along_great_circles(&thinned(&corners, finest_km));
-        let segments: Vec<[Vec3; 2]> = line.windows(2).map(|pair| [pair[0], pair[1]]).collect();
-        Self { outline: stroke.is_outline.then(|| Outline::new(&segments)), segments }
+        path
+    }
+
+    fn holds(&self, place: Vec3) -> bool {
+        !self.rings.is_empty() && self.rings.iter().all(|ring| ring.keeps(place))
+    }
+
+    /// Whether it holds a place, and each ring lies within a hemisphere, so that its middle is beyond doubt.
+    pub fn plainly_holds(&self, place: Vec3) -> bool {
+        const HEMISPHERE: f32 = 1.9;
+        let mut corners = self.rings.iter().flat_map(|ring| &ring.corners);
+        self.holds(place) && corners.all(|corner| corner.length() < HEMISPHERE)
+    }
+
+    pub fn ring_keeps(&self, ring: usize, place: Vec3) -> bool {
+        self.rings[ring].keeps(place)
     }
 
     pub fn starts(&self) -> impl Iterator<Item = Vec3> + '_ {
@@ -46,9 +80,17 @@ impl Path {
 
     /// About how far it is from the edge of an outline to its heart. `None` for an open path.
     pub fn girth_km(&self) -> Option<f32> {
-        let corners = &self.outline.as_ref()?.corners;
-        let area: f32 = corners.windows(2).map(|pair| pair[0].perp_dot(pair[1]) / 2.0).sum();
-        let length: f32 = corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        if let Some(inside) = self.inside {
+            return Some(self.km_to(inside).abs());
+        }
+        self.rings.first()?;
+        let sides = self.rings.iter().flat_map(|ring| ring.corners.windows(2));
+        let length: f32 = sides.map(|pair| pair[0].distance(pair[1])).sum();
+        let area: f32 = self
+            .rings
+            .iter()
+            .map(|ring| if ring.is_hole { -ring.area() } else { ring.area() })
+            .sum();
         Some(2.0 * area.abs() / length.max(1e-9) * RADIUS_KM)
     }
 
@@ -73,7 +115,7 @@ impl Path {
     /// Negative inside an outline.
     pub fn km_to(&self, place: Vec3) -> f32 {
         let km = self.segments.iter().map(|&ends| segment_km(ends, place)).fold(f32::MAX, f32::min);
-        if self.outline.as_ref().is_some_and(|outline| outline.holds(place)) { -km } else { km }
+        if self.holds(place) { -km } else { km }
     }
 
     /// The same for points that lie close together.
@@ -86,11 +128,10 @@ impl Path {
                 bring_nearer(ends, points, &mut kms);
             }
         }
-        if let Some(outline) = &self.outline {
+        if !self.rings.is_empty() {
             let is_clear = centre_km.abs() > 1.5 * radius_km + 1.0;
             for (i, km) in kms.iter_mut().enumerate() {
-                let is_inside =
-                    if is_clear { centre_km < 0.0 } else { outline.holds(points.get(i)) };
+                let is_inside = if is_clear { centre_km < 0.0 } else { self.holds(points.get(i)) };
                 *km = if is_inside { -km.max(1e-3) } else { *km };
             }
         }
@@ -98,23 +139,44 @@ impl Path {
     }
 }
 
-impl Outline {
-    fn new(segments: &[[Vec3; 2]]) -> Self {
+impl Ring {
+    fn new(segments: &[[Vec3; 2]], is_hole: bool) -> Self {
         let sum: Vec3 = segments.iter().map(|&[a, b]| (a + b) * a.distance(b)).sum();
-        let mut outline = Self { middle: sum.normalize_or(Vec3::Z), corners: Vec::new() };
-        let starts = segments.iter().chain(&segments[..1]).map(|ends| outline.flat(ends[0]));
-        outline.corners = starts.collect();
-        outline
+        Self::about(sum.normalize_or(Vec3::Z), segments.iter().map(|ends| ends[0]), is_hole)
+    }
+
+    /// Projected from a place that is filled, so that all it encloses is not.
+    fn seen_from(inside: Vec3, segments: &[[Vec3; 2]]) -> Self {
+        let pieces = |&[from, to]: &[Vec3; 2]| {
+            let longest = STRAIGHT_SHARE * inside.distance(from.midpoint(to));
+            let count = (from.distance(to) / longest).ceil().clamp(1.0, MOST_PIECES);
+            (0..count as u32).map(move |piece| from.lerp(to, piece as f32 / count).normalize())
+        };
+        Self::about(-inside, segments.iter().flat_map(pieces), true)
+    }
+
+    fn about(middle: Vec3, places: impl Iterator<Item = Vec3>, is_hole: bool) -> Self {
+        let mut ring = Self { middle, corners: Vec::new(), is_hole };
+        ring.corners = places.map(|place| ring.flat(place)).collect();
+        ring.corners.extend(ring.corners.first().copied());
+        ring
     }
 
     fn flat(&self, place: Vec3) -> Vec2 {
         let (x, y) = self.middle.any_orthonormal_pair();
         Vec2::new(place.dot(x), place.dot(y)) * 2.0
-            / (self.middle.dot(place.normalize()) + 1.0).max(1e-6)
+            / (self.middle.dot(place.normalize()) + 1.0).max(NEAREST_TO_CENTRE)
+    }
+
+    fn area(&self) -> f32 {
+        self.corners.windows(2).map(|pair| pair[0].perp_dot(pair[1]) / 2.0).sum::<f32>().abs()
     }
 
     /// By the winding number, so that a lasso which overlaps itself leaves no hole.
-    fn holds(&self, place: Vec3) -> bool {
+    fn keeps(&self, place: Vec3) -> bool {
+        if self.middle.dot(place.normalize()) + 1.0 < NEAREST_TO_CENTRE {
+            return self.is_hole;
+        }
         let at = self.flat(place);
         let turns = self.corners.windows(2).map(|pair| {
             let is_left = (pair[1] - pair[0]).perp_dot(at - pair[0]) > 0.0;
@@ -124,7 +186,7 @@ impl Outline {
                 _ => 0,
             }
         });
-        turns.sum::<i32>() != 0
+        (turns.sum::<i32>() != 0) != self.is_hole
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::path::Path;
 use super::{Brush, Dial, check_sea_level};
 use crate::{Error, LatLon, Recipe, Result};
 
@@ -21,6 +22,12 @@ pub struct Stroke {
     /// Whether the places enclose an area to fill. The last is joined to the first.
     #[serde(default)]
     pub is_outline: bool,
+    /// Outlines within the first, whose areas are left as they are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holes: Vec<Vec<LatLon>>,
+    /// A place in the area to fill. With none, it is the side on which the outline's middle lies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inside: Option<LatLon>,
     /// From the path to the landform's edge. Along an outline, it sets the size of the bays.
     pub radius_km: Option<f64>,
     /// A height or a depth, for the brushes that shape one.
@@ -39,8 +46,17 @@ impl Stroke {
 
     /// A path with the brush's defaults.
     pub fn new(brush: Brush, places: Vec<LatLon>) -> Self {
-        let (radius_km, height_m, amount) = (None, None, None);
-        Self { brush, places, is_outline: false, radius_km, height_m, amount, sea_level_m: 0.0 }
+        Self {
+            brush,
+            places,
+            is_outline: false,
+            holes: Vec::new(),
+            inside: None,
+            radius_km: None,
+            height_m: None,
+            amount: None,
+            sea_level_m: 0.0,
+        }
     }
 
     /// Fails, naming the cause, if a number is out of range or the shape does not suit the brush.
@@ -60,6 +76,24 @@ impl Stroke {
         Error::unless_within("on this planet, radius_km", self.radius_km, least..=most)
     }
 
+    /// Its places, and then each hole's.
+    pub(crate) fn rings(&self) -> impl Iterator<Item = &[LatLon]> {
+        std::iter::once(&self.places).chain(&self.holes).map(Vec::as_slice)
+    }
+
+    /// Whether a place is on the side of one of its rings that is filled.
+    pub(crate) fn ring_keeps(&self, ring: usize, place: LatLon) -> bool {
+        Path::new(self, 0.0).ring_keeps(ring, place.direction().as_vec3())
+    }
+
+    /// Has an outline fill the side that a place is on.
+    pub(crate) fn fill_around(&mut self, place: LatLon) {
+        self.inside = None;
+        if !Path::new(self, 0.0).plainly_holds(place.direction().as_vec3()) {
+            self.inside = Some(place);
+        }
+    }
+
     fn check_dial(&self, key: &str, value: Option<f64>, dial: Option<Dial>) -> Result<()> {
         match (dial, value) {
             (Some(dial), _) => Error::unless_within(key, value, dial.least..=dial.most),
@@ -70,12 +104,22 @@ impl Stroke {
 
     fn check_shape(&self) -> Result<()> {
         let refuse = |why: String| Err(Error::Invalid(why));
-        let (count, most) = (self.places.len(), Self::MOST_PLACES);
-        if !(1..=most).contains(&count) {
+        let count: usize = self.rings().map(<[_]>::len).sum();
+        let most = Self::MOST_PLACES;
+        if self.places.is_empty() || count > most {
             return refuse(format!("a stroke has from 1 to {most} points, not {count}"));
+        } else if !self.is_outline && (self.inside.is_some() || !self.holes.is_empty()) {
+            return refuse("only an outline has holes or an inside".to_owned());
         }
-        self.places.iter().try_for_each(|place| place.checked().map(drop))?;
-        let corners = self.corners();
+        self.rings()
+            .flatten()
+            .chain(&self.inside)
+            .try_for_each(|place| place.checked().map(drop))?;
+        self.rings().try_for_each(|ring| self.check_corners(&self.corners(ring)))
+    }
+
+    fn check_corners(&self, corners: &[DVec3]) -> Result<()> {
+        let refuse = |why: String| Err(Error::Invalid(why));
         if self.is_outline && !self.brush.takes_outline() {
             let name = self.brush.name();
             return refuse(format!("{name} follows a line; only land, sea, plateau and lake fill"));
@@ -102,11 +146,11 @@ impl Stroke {
         }
     }
 
-    /// Its places without repeats. An outline ends where it began.
-    pub(super) fn corners(&self) -> Vec<DVec3> {
-        let closing = self.places.first().filter(|_| self.is_outline);
+    /// The places of one of its rings, without repeats. An outline ends where it began.
+    pub(super) fn corners(&self, ring: &[LatLon]) -> Vec<DVec3> {
+        let closing = ring.first().filter(|_| self.is_outline);
         let mut corners: Vec<DVec3> =
-            self.places.iter().chain(closing).map(|place| place.direction()).collect();
+            ring.iter().chain(closing).map(|place| place.direction()).collect();
         corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-16);
         corners
     }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::{Bounds, Feature, Job};
 use crate::formats::draft::{Draft, Finished};
+use crate::formats::lon_lat;
 use crate::world::Kind;
 use crate::{Detail, LatLon, Layer, Result};
 
@@ -124,11 +125,11 @@ fn write_strokes(job: &Job, bounds: Bounds, collection: &mut Collection) -> io::
         let points: Vec<_> = stroke.places.iter().map(|place| [place.lon, place.lat]).collect();
         match points[..] {
             _ if stroke.is_outline => {
-                collection.add("Polygon", [[&points, &points[..1]].concat()], properties)?;
+                collection.add("Polygon", lon_lat::write_rings(stroke), properties)?;
             }
             [point] => collection.add("Point", point, properties)?,
             _ if stroke.brush.is_stamp() => collection.add("MultiPoint", points, properties)?,
-            _ => collection.add("LineString", points, properties)?,
+            _ => collection.add("LineString", lon_lat::write_line(&stroke.places), properties)?,
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use crate::terrain::import::raster::Stated;
+use crate::terrain::import::transverse_mercator::TransverseMercator;
 use crate::{Bounds, LatLon};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -24,8 +25,8 @@ const PLATE_CARREE_SYSTEMS: [f64; 3] = [4087.0, 32662.0, 32663.0];
 const METHOD: u16 = 3075;
 const EQUIRECTANGULAR: f64 = 17.0;
 const AZIMUTHAL_EQUIDISTANT: f64 = 12.0;
-const OTHER_METHODS: [(f64, &str); 8] = [
-    (1.0, "transverse Mercator"),
+const TRANSVERSE_MERCATOR: f64 = 1.0;
+const OTHER_METHODS: [(f64, &str); 7] = [
     (7.0, "Mercator"),
     (8.0, "Lambert conformal conic"),
     (10.0, "Lambert azimuthal"),
@@ -37,6 +38,40 @@ const OTHER_METHODS: [(f64, &str); 8] = [
 const STANDARD_PARALLEL: u16 = 3078;
 const FALSE_ORIGIN: [u16; 2] = [3082, 3083];
 const CENTRE: [u16; 2] = [3088, 3089];
+const LINEAR_UNIT: u16 = 3076;
+const LINEAR_UNIT_M: u16 = 3077;
+/// EPSG's codes for the metre, the foot, the US survey foot, the mile and the kilometre.
+const UNITS_M: [(f64, f64); 5] = [
+    (9001.0, 1.0),
+    (9002.0, 0.3048),
+    (9003.0, 1200.0 / 3937.0),
+    (9093.0, 1609.344),
+    (9036.0, 1000.0),
+];
+const POLAR_RADIUS: u16 = 2058;
+const INVERSE_FLATTENING: u16 = 2059;
+const NATURAL_ORIGIN: [u16; 2] = [3080, 3081];
+const SCALE_AT_ORIGIN: u16 = 3092;
+const PROJECTION: u16 = 3074;
+/// A key, its code for UTM's zone 0, its first and last zones, and whether they are southern: the bare
+/// projections, and those of WGS 84, NAD83, NAD27, ETRS89, ED50, GDA94 and GDA2020.
+const UTM_CODES: [(u16, f64, [f64; 2], bool); 10] = [
+    (PROJECTION, 16000.0, [1.0, 60.0], false),
+    (PROJECTION, 16100.0, [1.0, 60.0], true),
+    (PROJECTED_SYSTEM, 32600.0, [1.0, 60.0], false),
+    (PROJECTED_SYSTEM, 32700.0, [1.0, 60.0], true),
+    (PROJECTED_SYSTEM, 26900.0, [1.0, 23.0], false),
+    (PROJECTED_SYSTEM, 26700.0, [1.0, 22.0], false),
+    (PROJECTED_SYSTEM, 25800.0, [28.0, 38.0], false),
+    (PROJECTED_SYSTEM, 23000.0, [28.0, 38.0], false),
+    (PROJECTED_SYSTEM, 28300.0, [48.0, 58.0], true),
+    (PROJECTED_SYSTEM, 7800.0, [46.0, 59.0], true),
+];
+const UTM_SCALE: f64 = 0.9996;
+const UTM_FALSE_ORIGIN_M: DVec2 = DVec2::new(500_000.0, 10_000_000.0);
+/// No transverse Mercator map reaches farther from its origin, in radii.
+const TRANSVERSE_REACH: DVec2 = DVec2::new(1.0, 2.0);
+const WGS84_FLATTENING: f64 = 1.0 / 298.257_223_563;
 const WGS84_RADIUS_M: f64 = 6_378_137.0;
 /// A greater offset is a planet's radius, which some agencies add to their heights.
 const GREATEST_OFFSET_M: f64 = 100_000.0;
@@ -62,15 +97,64 @@ impl Keys {
         keys.map(|key| self.number(key).unwrap_or(0.0)).into()
     }
 
-    fn projection_name(&self) -> String {
-        let cited = CITATIONS.iter().find_map(|&key| {
+    fn citation(&self) -> Option<&str> {
+        CITATIONS.iter().find_map(|&key| {
             let [_, _, length, start] = self.entry(key)?.map(usize::from);
             Some(self.text.get(start..start + length)?.trim_end_matches('|'))
                 .filter(|&name| name != "unknown")
+        })
+    }
+
+    /// Metres in a projected unit; `None` for one that is not known.
+    fn unit_m(&self) -> Option<f64> {
+        let Some(code) = self.number(LINEAR_UNIT) else { return Some(1.0) };
+        let listed = UNITS_M.iter().find(|unit| unit.0 == code).map(|unit| unit.1);
+        listed.or(self.number(LINEAR_UNIT_M)).filter(|&metres| metres > 0.0)
+    }
+
+    /// The zone, and whether it is southern, by a code or by a name like "SIRGAS 2000 / UTM zone 23S".
+    fn utm_zone(&self) -> Option<(f64, bool)> {
+        let coded = UTM_CODES.iter().find_map(|&(key, zero, [first, last], is_south)| {
+            let zone = self.number(key)? - zero;
+            (first..=last).contains(&zone).then_some((zone, is_south))
         });
+        coded.or_else(|| {
+            let (_, name) = self.citation()?.split_once("UTM zone ")?;
+            let (zone, _) = name.split_once(['N', 'S'])?;
+            Some((f64::from(zone.parse::<u8>().ok()?), name[zone.len()..].starts_with('S')))
+        })
+    }
+
+    /// With what its coordinates are on the equator and the central meridian.
+    fn transverse_mercator(&self, unit_m: f64) -> Option<(TransverseMercator, DVec2)> {
+        let radius_m = self.number(EQUATORIAL_RADIUS).unwrap_or(WGS84_RADIUS_M);
+        let flattening = match (self.number(INVERSE_FLATTENING), self.number(POLAR_RADIUS)) {
+            (Some(inverse), _) if inverse > 0.0 => 1.0 / inverse,
+            (Some(_), _) => 0.0,
+            (_, Some(polar_m)) => 1.0 - polar_m / radius_m,
+            _ => WGS84_FLATTENING,
+        };
+        if self.number(METHOD) == Some(TRANSVERSE_MERCATOR) {
+            let origin = self.pair(NATURAL_ORIGIN);
+            let radius_m = radius_m * self.number(SCALE_AT_ORIGIN).unwrap_or(1.0);
+            let projection =
+                TransverseMercator { central_meridian: origin.x, radius_m, flattening };
+            let origin_m = projection.forward(LatLon::new(origin.y, origin.x).direction());
+            return Some((projection, self.pair(FALSE_ORIGIN) * unit_m - origin_m));
+        }
+        let (zone, is_south) = self.utm_zone()?;
+        let projection = TransverseMercator {
+            central_meridian: 6.0 * zone - 183.0,
+            radius_m: UTM_SCALE * radius_m,
+            flattening,
+        };
+        Some((projection, UTM_FALSE_ORIGIN_M * DVec2::new(1.0, is_south.into())))
+    }
+
+    fn projection_name(&self) -> String {
         let method = OTHER_METHODS.iter().find(|(code, _)| Some(*code) == self.number(METHOD));
         let code = self.number(PROJECTED_SYSTEM).filter(|&code| code != USER_DEFINED);
-        let name = method.map(|(_, name)| *name).or(cited).unwrap_or("which has no name");
+        let name = method.map(|(_, name)| *name).or(self.citation()).unwrap_or("which has no name");
         let name = crate::base::parse::shortened(name, 120).replace(char::is_control, " ");
         code.map_or(name.clone(), |code| format!("{name} (EPSG:{code})"))
     }
@@ -115,7 +199,23 @@ pub(super) fn read(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> (Sta
 fn place(keys: &Keys, mut corners: [DVec2; 2], mut step: DVec2, stated: &mut Stated) {
     if keys.number(MODEL) == Some(PROJECTED) {
         let (centre, method) = (keys.pair(CENTRE), keys.number(METHOD));
-        let [low, high] = corners.map(|corner| corner - keys.pair(FALSE_ORIGIN));
+        let Some(unit_m) = keys.unit_m() else {
+            stated.projection = Some("whose unit of length is not known".into());
+            return;
+        };
+        if let Some((projection, origin_m)) = keys.transverse_mercator(unit_m) {
+            let corners_m @ [low, high] = corners.map(|corner| corner * unit_m - origin_m);
+            let reach_m = TRANSVERSE_REACH * projection.radius_m;
+            let is_sound = (0.0..0.1).contains(&projection.flattening)
+                && projection.central_meridian.abs() <= 360.0;
+            if is_sound && (low.cmpgt(-reach_m) & low.cmplt(high) & high.cmplt(reach_m)).all() {
+                stated.transverse = Some((projection, corners_m));
+            } else {
+                stated.projection = Some("a transverse Mercator that runs off the planet".into());
+            }
+            return;
+        }
+        let [low, high] = corners.map(|corner| (corner - keys.pair(FALSE_ORIGIN)) * unit_m);
         let system = keys.number(PROJECTED_SYSTEM).unwrap_or_default();
         if method == Some(AZIMUTHAL_EQUIDISTANT) && (low + high).length() < 0.02 * high.x {
             stated.square = LatLon::new(centre.y, centre.x)
@@ -130,7 +230,8 @@ fn place(keys: &Keys, mut corners: [DVec2; 2], mut step: DVec2, stated: &mut Sta
         let parallel = libm::cos(keys.number(STANDARD_PARALLEL).unwrap_or(0.0).to_radians());
         let degree_m = DVec2::new(parallel, 1.0)
             * keys.number(EQUATORIAL_RADIUS).unwrap_or(WGS84_RADIUS_M).to_radians();
-        (corners, step) = ([low, high].map(|corner| centre + corner / degree_m), step / degree_m);
+        corners = [low, high].map(|corner| centre + corner / degree_m);
+        step *= unit_m / degree_m;
     }
     // Samples that stand on the poles or on both sides of 180° reach half a pixel beyond.
     let ([low, high], slack) = (corners, 1.01 * step);

@@ -112,9 +112,11 @@ fn decode_samples(
         Some([1 | 2, ..])
     );
     let channels = match colour {
-        ColorType::RGB(_) | ColorType::RGBA(_) | ColorType::GrayA(_) => samples,
+        ColorType::RGB(_) | ColorType::RGBA(_) | ColorType::GrayA(_) | ColorType::YCbCr(8) => {
+            samples
+        }
         ColorType::Multiband { .. } if has_alpha => samples.min(2),
-        ColorType::Gray(_) | ColorType::Multiband { .. } | ColorType::YCbCr(_) => 1,
+        ColorType::Gray(_) | ColorType::Multiband { .. } => 1,
         other => return Err(unsupported(job, format!("its colours are {other:?}"))),
     };
     let is_planar =
@@ -155,6 +157,9 @@ fn decode_samples(
                     *value =
                         if is_planar { rows[channel][x] } else { rows[0][x * stride + channel] };
                 }
+                if colour == ColorType::YCbCr(8) {
+                    values = rgb_of_ycbcr(values);
+                }
                 let pixel = Pixel::from_channels(&values[..channels], opaque);
                 let is_missing = Some(pixel.grey) == no_data
                     || pixel.grey.abs() > NO_DATA_BEYOND
@@ -173,6 +178,14 @@ fn decode_samples(
     raster.stated = stated;
     raster.white = if has_palette { Some(255.0) } else { raster.white };
     Ok(raster)
+}
+
+/// With the coefficients of JPEG, which are also a TIFF's by default.
+fn rgb_of_ycbcr([luma, blue, red, alpha]: [f32; 4]) -> [f32; 4] {
+    let [blue, red] = [blue - 128.0, red - 128.0];
+    let rgb = [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue];
+    let [red, green, blue] = rgb.map(|level| level.round().clamp(0.0, 255.0));
+    [red, green, blue, alpha]
 }
 
 /// A palette has all its reds, then its greens, then its blues, in 16 bits.

@@ -1,104 +1,204 @@
 //! Maps that are painted or drawn: their coasts, without their lettering, rivers and ornaments.
+//!
+//! The picture is cut once into superpixels, which merge in the order of their borders' strength.
+//! Land and sea then grow through those merges from seeds: the user's, and one that is proposed.
 
-mod colours;
-mod outlines;
-mod shapes;
+mod colour;
+mod crop;
+mod doubt;
+mod flood;
+mod fringe;
+mod geodesic;
+mod graph;
+mod levels;
+mod likeness;
+mod ornaments;
+mod proposal;
 mod sheet;
+mod superpixels;
+mod tints;
+mod union_find;
 
-use glam::DVec2;
-use shapes::Mask;
+use crop::Crop;
+use glam::{Vec3, Vec3A};
+use graph::{Merge, Region};
+use levels::{Cut, Ladder};
+use proposal::Given;
 use sheet::Sheet;
+pub(super) use sheet::{NOMINAL_PIXELS, is_mostly_lines};
+use superpixels::Superpixels;
 
-use super::meaning::Reading;
-use super::survey::Survey;
-use super::{Heightmap, UserMap};
+use super::morphology::Mask;
+use super::page::Outline;
+use super::{Alternative, Doubt, Heightmap, Plane, Reading, Seed, Shows};
 
-/// In nominal pixels: half the width of the widest river, of the widest stroke of a letter and of the
-/// least island, and the side of the least sea. Lakes come from the terrain.
-const RIVER: f32 = 3.0;
-const STROKE: f32 = 1.6;
-const ISLAND: f32 = 4.2;
-const SEA: f32 = 30.0;
+/// Lines that enclose less than this share of a drawing are no coast.
+const LEAST_LAND: f32 = 0.01;
+/// Up to this share, they are towns and woods if the symbols stand outside them.
+const MOST_SYMBOLS: f32 = 0.12;
+/// Symbols cover this share of the paper at least, beyond this many nominal pixels from an outline.
+const LEAST_SYMBOLS: f32 = 0.001;
+const OUTLINE_REACH: f32 = 8.0;
+/// The corners of superpixels are rounded over this many nominal pixels.
+const SMOOTHING_REACH: f32 = 2.6;
+/// Ink on this share of the land is lettering and symbols.
+const LETTERED_SHARE: f32 = 0.015;
 
-/// Whether a picture in greys is thin lines on light paper.
-pub(super) fn is_drawing(survey: &Survey) -> bool {
-    let paper = survey.quantile(0.9);
-    let light = survey.share(survey.between(0.88 * paper, f32::MAX).len());
-    if paper < 0.6 * survey.span() || light < 0.55 || survey.map.white.is_none() {
-        return false;
-    }
-    let sheet = Sheet::new(survey.map);
-    let dark = sheet.colours.map(|colour| sheet::grey(colour) < 0.6 * paper / survey.span());
-    sheet.ink.share() > 2.0 * dark.share()
+/// All that can be worked out before the seeds are known.
+pub(super) struct Painting {
+    /// Its pixels in a nominal one.
+    unit: f32,
+    crop: Crop,
+    is_map: Mask,
+    ink: Mask,
+    /// The paint, at the size at which tints are read.
+    tints: Plane<Vec3A>,
+    superpixels: Superpixels,
+    merges: Vec<Merge>,
+    whole: Region,
+    /// With no seeds. A seed changes what is near it, and does not move every other coast.
+    unaided: Ladder,
 }
 
-/// `seas` are shares of the picture at which it is known to show the sea.
-pub(super) fn read(map: &UserMap, seas: &[DVec2], wraps: bool) -> Reading {
-    let sheet = Sheet::new(map);
-    let seas: Vec<usize> = seas.iter().map(|&at| sheet.index_at(at)).collect();
-    let (land, rule) = find_land(&sheet, &seas, wraps);
-    let land = without_ornaments(&sheet, &land.and(&sheet.is_opaque), &seas);
-    let heights_m = colours::heights_m(&sheet, &land);
-    let land = sheet.unframed(&land.map(f32::from));
-    match heights_m {
-        Some(heights_m) => (
-            Heightmap::Sketch { land, elevation_m: sheet.unframed(&heights_m) },
-            format!("it is a map in which {rule}, and whose tints are heights"),
-        ),
-        None => (
-            Heightmap::Mask { land },
-            format!(
-                "it is taken as a land mask in which {rule}; mountains, plains and a seabed come from the seed"
-            ),
-        ),
-    }
-}
-
-fn find_land(sheet: &Sheet, seas: &[usize], wraps: bool) -> (Mask, &'static str) {
-    let by_colour = |sea: Mask| {
-        let sea = sea.without_threads(RIVER * sheet.unit, 1.5 * RIVER * sheet.unit);
-        sea.inverse().without_threads(STROKE * sheet.unit, 2.5 * STROKE * sheet.unit)
-    };
-    let (painted, rule) = match colours::blue_sea(sheet) {
-        Some(sea) if seas.is_empty() => return (by_colour(sea), "blue is sea"),
-        _ if seas.is_empty() => {
-            (vec![colours::surrounding(sheet)], "the colour around the edges is sea")
-        }
-        _ => (
-            seas.iter().map(|&at| sheet.colours.values[at]).collect(),
-            "the colour at the given place is sea",
-        ),
-    };
-    let is_blue =
-        colours::blue_sea(sheet).is_some_and(|blue| seas.iter().any(|&at| blue.values[at]));
-    let (painted, drawn) =
-        (by_colour(colours::sea_like(sheet, &painted)), outlines::land(sheet, seas, wraps));
-    // Old paper has many colours, so lines are believed if they enclose much of what has another one.
-    match !is_blue && drawn.share() > 0.3 * painted.share() && drawn.share() < 0.9 {
-        true => (drawn, "what surrounds the outlines is sea"),
-        false => (painted, rule),
-    }
-}
-
-/// Drops specks, cartouches and compass roses, and fills lakes.
-fn without_ornaments(sheet: &Sheet, land: &Mask, seas: &[usize]) -> Mask {
-    let (inland, width) = (land.inverse().distance(), land.size[0]);
-    let is_land = |piece: &[usize]| {
-        let core = piece.iter().filter(|&&at| inland.values[at] > ISLAND * sheet.unit);
-        let inked =
-            core.clone().filter(|&&at| sheet.ink.values[at]).count() as f32 / piece.len() as f32;
-        let extent = |of: &dyn Fn(&usize) -> usize| {
-            (piece.iter().map(of).max().unwrap_or(0) - piece.iter().map(of).min().unwrap_or(0) + 1)
-                as f32
+impl Painting {
+    pub fn new(picture: &Plane<Option<Vec3>>, margins: Option<Outline>) -> Self {
+        let sheet = Sheet::new(picture, margins);
+        let superpixels = Superpixels::new(&sheet);
+        let whole = Region::sum(&superpixels.graph.regions);
+        let mut painting = Self {
+            unit: sheet.unit,
+            crop: sheet.crop,
+            tints: tints::reduced(&sheet.paint),
+            is_map: sheet.is_map,
+            ink: sheet.ink,
+            merges: superpixels.graph.merges(),
+            superpixels,
+            whole,
+            unaided: Ladder::default(),
         };
-        let (across, down) = (extent(&|at| at % width), extent(&|at| at / width));
-        let is_cartouche = piece.len() as f32 > 0.93 * across * down && inked > 0.04;
-        let is_rose =
-            (across / down - 1.0).abs() < 0.3 && inked > 0.2 && across < 0.1 * width as f32;
-        core.count() > 0 && !is_cartouche && !is_rose
-    };
-    let is_sea = |piece: &[usize]| {
-        piece.len() as f32 >= (SEA * sheet.unit).powi(2) || seas.iter().any(|at| piece.contains(at))
-    };
-    land.keeping(false, is_land).inverse().keeping(false, is_sea).inverse()
+        painting.unaided = Ladder::new(&painting, &Given::new(&painting, &[]));
+        painting
+    }
+
+    pub fn read(&self, seeds: &[Seed]) -> Reading {
+        let labels = &self.superpixels.labels;
+        let marker = |seed: &Seed| {
+            (self.superpixel_at(labels.index_at(self.crop.to_sheet(seed.position))), seed.shows)
+        };
+        let markers: Vec<_> =
+            seeds.iter().filter(|seed| seed.shows != Shows::Ornament).map(marker).collect();
+        let given = Given::new(self, &markers);
+        let has_sea = given.showing(Shows::Sea).next().is_some();
+        let ladder = self.ladder_of_another_sea(&given);
+        let ladder = ladder.as_ref().unwrap_or(&self.unaided);
+        let cut = &Cut::new(self, ladder.best().level, &given);
+        if !has_sea && (self.has_no_coast(self.unaided.best()) || !cut.is_land.contains(&false)) {
+            return self.all_land(cut, markers.is_empty());
+        }
+        let land = self.land_pixels(cut);
+        let sea = match (has_sea, cut.colour_tells) {
+            (true, true) => "the colour at the given place is sea",
+            (true, false) => "the sea spreads from the given place to the outlines",
+            (false, true) if cut.segments.sea().blue().is_some() => "blue is sea",
+            (false, true) => "the colour around the edges is sea",
+            (false, false) => "what surrounds the outlines is sea",
+        };
+        let heights_m = tints::heights_m(&self.tints, &land);
+        let land = self.crop.unframed(land.map(f32::from));
+        let (heightmap, rule) = match heights_m {
+            Some(heights_m) => (
+                Heightmap::Sketch { land, elevation_m: self.crop.unframed(heights_m) },
+                format!("it is a map in which {sea}, and whose tints are heights"),
+            ),
+            None => (
+                Heightmap::Mask { land },
+                format!(
+                    "it is taken as a land mask in which {sea}; mountains, plains and a seabed come from the seed"
+                ),
+            ),
+        };
+        let dry = cut.land(self);
+        Reading {
+            heightmap,
+            rule,
+            doubt: doubt::measure(self, ladder, cut, &given),
+            is_lettered: Some(dry.ink > LETTERED_SHARE * dry.area),
+        }
+    }
+
+    /// A coast runs along the middle of its line. A line of one pixel has none, and is land.
+    fn land_pixels(&self, cut: &Cut) -> Mask {
+        let steps =
+            self.superpixels.labels.map(|superpixel| f32::from(cut.is_land[superpixel as usize]));
+        let land = steps.blurred((SMOOTHING_REACH * self.unit) as usize).map(|share| share > 0.5);
+        Plane::from_fn(land.size, |x, y| {
+            let at = y * land.size[0] + x;
+            let is_bare_land = |next: usize| land.values[next] && !self.ink.values[next];
+            let is_shore = || self.ink.values[at] && land.beside(at).any(is_bare_land);
+            self.is_map.values[at] && (land.values[at] || is_shore())
+        })
+    }
+
+    /// For seeds that put the sea elsewhere than it was proposed.
+    fn ladder_of_another_sea(&self, given: &Given) -> Option<Ladder> {
+        let seas: Vec<_> = given.showing(Shows::Sea).map(|at| (at, Shows::Sea)).collect();
+        let unaided = self.unaided.best();
+        let is_elsewhere = seas.iter().all(|&(at, _)| unaided.is_land[at])
+            && proposal::propose(self, &unaided.open, given).is_none();
+        (!seas.is_empty() && is_elsewhere)
+            .then(|| Ladder::new(self, &Given::without_proposal(self, &seas)))
+    }
+
+    /// Whether what was taken for sea is the ground on which everything is drawn.
+    fn has_no_coast(&self, cut: &Cut) -> bool {
+        let land = cut.land(self).area / self.whole.area;
+        if land == 1.0 || cut.colour_tells {
+            return land == 1.0;
+        }
+        land < LEAST_LAND || land < MOST_SYMBOLS && self.has_symbols_at_sea(cut)
+    }
+
+    /// Whether symbols stand outside the outlines about as thickly as within them.
+    fn has_symbols_at_sea(&self, cut: &Cut) -> bool {
+        let land = self.superpixels.labels.map(|superpixel| cut.is_land[superpixel as usize]);
+        let reach = 2 + (OUTLINE_REACH * self.unit) as usize;
+        let [at_sea, inland] = [land.grown(reach), land.inverse().grown(reach)].map(|left_out| {
+            let inked = self.ink.zip(&left_out, |is_ink, is_left_out| is_ink && !is_left_out);
+            inked.share() / (1.0 - left_out.share())
+        });
+        at_sea > LEAST_SYMBOLS && at_sea > 0.5 * inland
+    }
+
+    fn all_land(&self, cut: &Cut, is_guess: bool) -> Reading {
+        let mut doubt = Doubt::default();
+        if is_guess {
+            doubt.raise("it shows no coast");
+            let sea =
+                cut.proposed.map(|at| self.seed(&self.superpixels.graph.regions[at], Shows::Sea));
+            sea.inspect(|&sea| doubt.offer(Alternative::Seeds(vec![sea])));
+        }
+        let land = self.crop.unframed(self.is_map.map(f32::from));
+        Reading {
+            heightmap: Heightmap::Mask { land },
+            rule: "it is all land; mountains and plains come from the seed".into(),
+            doubt,
+            is_lettered: Some(true),
+        }
+    }
+
+    fn superpixel_at(&self, pixel: usize) -> usize {
+        self.superpixels.labels.values[pixel] as usize
+    }
+
+    /// The superpixels that a test picks, as one region.
+    fn sum(&self, is_picked: impl Fn(usize) -> bool) -> Region {
+        let regions = self.superpixels.graph.regions.iter().enumerate();
+        Region::sum(regions.filter(|&(at, _)| is_picked(at)).map(|(_, region)| region))
+    }
+
+    /// At the heart of a region.
+    fn seed(&self, region: &Region, shows: Shows) -> Seed {
+        let position = self.crop.to_picture(self.superpixels.labels.position_of(region.heart));
+        Seed { position, shows }
+    }
 }

@@ -1,96 +1,168 @@
-//! A painted map with its frame cut off, and its ink told from its colours.
+//! A painted map with its margins and frame cut off, and its ink told from its paint.
 
-use glam::{DVec2, Vec3};
+use std::collections::BTreeMap;
 
-use super::shapes::Mask;
-use crate::terrain::import::{Plane, UserMap};
+use glam::{Vec2, Vec3, Vec3A};
+
+use super::colour::grey;
+use super::crop::Crop;
+use super::union_find::UnionFind;
+use crate::terrain::import::Plane;
+use crate::terrain::import::morphology::Mask;
+use crate::terrain::import::page::Outline;
 
 /// Lengths in this folder are in pixels of a picture of this size; a larger one is averaged down to it.
-const NOMINAL_PIXELS: usize = 2048;
+pub(in crate::terrain::import) const NOMINAL_PIXELS: usize = 2048;
 /// Ink is no wider than twice this, and is darker than what is around it by this share.
 const INK_REACH: f32 = 5.0;
 const LEAST_DARKNESS: f32 = 0.25;
+/// Added to a grey, so that noise in a very dark one is not taken for ink.
+const DARK_BIAS: f32 = 0.1;
+/// Less darkness than this is the grain of the paper.
+const GRAIN: f32 = 0.06;
+/// The darkest lines are darker than this share of all ink.
+const DARKEST_QUANTILE: f32 = 0.9;
 const LEAST_GREEN: f32 = 0.03;
-/// A frame is a dark line within this share of the picture from its edge.
-const FRAME_SHARE: f32 = 0.07;
-const FRAME_BRIGHTNESS: f32 = 0.45;
+/// Rivers, rhumb lines and light letters up to this width are no part of the paint.
+const THREAD_WIDTH: f32 = 3.4;
+/// A line's boldness is its darkness, averaged over this reach.
+const BOLDNESS_REACH: f32 = 2.0;
+/// Ink that stands alone within this width and height counts for this share of a line.
+const LARGEST_WORD: Vec2 = Vec2::new(70.0, 24.0);
+const LETTER_WEIGHT: f32 = 0.5;
+/// A row or a column of which this share has this darkness is a line of a grid.
+const RULED_SHARE: f32 = 0.6;
+const RULED_DARKNESS: f32 = 0.15;
 
 pub(super) struct Sheet {
     /// Its pixels in a nominal one.
     pub unit: f32,
-    /// With the ink painted out.
-    pub colours: Plane<Vec3>,
-    /// How much darker each pixel is than what is around it, from 0 to 1.
-    pub darkness: Plane,
+    /// Red, green and blue, with the ink and the threads painted out.
+    pub paint: Plane<Vec3A>,
+    /// From 0 on bare paint to 1 in the middle of a broad black line.
+    pub boldness: Plane,
+    /// The same before it is averaged, which shows where a line's middle is.
+    pub lines: Plane,
     pub ink: Mask,
-    pub is_opaque: Mask,
-    /// Where it lies in the whole picture, and that one's size.
-    corner: [usize; 2],
-    whole: [usize; 2],
-}
-
-pub(super) fn grey(colour: Vec3) -> f32 {
-    colour.dot(Vec3::new(0.299, 0.587, 0.114))
+    /// Where it is not transparent.
+    pub is_map: Mask,
+    pub crop: Crop,
 }
 
 impl Sheet {
-    pub fn new(map: &UserMap) -> Self {
-        let all = map.colours(NOMINAL_PIXELS);
-        let whole @ [width, height] = all.size;
-        let unit = width.max(height) as f32 / NOMINAL_PIXELS as f32;
-        let is_dark = |x: usize, y: usize| {
-            all.values[y * width + x].is_some_and(|of| of.max_element() < FRAME_BRIGHTNESS)
-        };
-        let gap = ((7.0 * unit) as usize).max(2);
-        let left = frame_depth([width, height], gap, is_dark);
-        let right = frame_depth([width, height], gap, |x, y| is_dark(width - 1 - x, y));
-        let top = frame_depth([height, width], gap, |y, x| is_dark(x, y));
-        let bottom = frame_depth([height, width], gap, |y, x| is_dark(x, height - 1 - y));
-        let inner = Plane::from_fn([width - left - right, height - top - bottom], |x, y| {
-            all.values[(y + top) * width + x + left]
-        });
-        let (mut colours, is_opaque) =
-            (inner.map(Option::unwrap_or_default), inner.map(|of| of.is_some()));
-        colours.fill_in(is_opaque.values.clone());
-        let greys = colours.map(grey);
-        let around = greys.closed(((INK_REACH * unit).round() as usize).max(1));
-        let darkness = greys.zip(&around, |own, around| (around - own) / (around + 0.05));
+    pub fn new(picture: &Plane<Option<Vec3>>, margins: Option<Outline>) -> Self {
+        let unit = picture.size[0].max(picture.size[1]) as f32 / NOMINAL_PIXELS as f32;
+        let crop = Crop::inside_frame(picture, margins, unit);
+        let inner = crop.cut(picture);
+        let is_map = inner.map(|colour| colour.is_some());
+        let mut paint = inner.map(|colour| Vec3A::from(colour.unwrap_or_default()));
+        paint.fill_in(is_map.values.clone());
+
+        let darkness = darkness(&paint.map(grey), unit);
         let ink = darkness.map(|darkness| darkness > LEAST_DARKNESS);
+        // Lines that are too faint to be ink still darken the paint.
+        paint = paint.zip(&darkness, |colour, darkness| {
+            let lost = darkness * (grey(colour) + DARK_BIAS) / (1.0 - darkness);
+            if darkness > LEAST_DARKNESS {
+                colour
+            } else {
+                colour * (1.0 + lost / grey(colour).max(DARK_BIAS))
+            }
+        });
         // A dark wood beside bright shallows is no ink.
-        let is_paint = |is_inked: bool, colour: Vec3| {
+        let is_paint = |is_inked: bool, colour: Vec3A| {
             !is_inked || colour.y > colour.x.max(colour.z) + LEAST_GREEN
         };
-        colours.fill_in(ink.grown(3.0 * unit.min(0.4)).zip(&colours, is_paint).values);
-        Self { unit, colours, darkness, ink, is_opaque, corner: [left, top], whole }
-    }
-
-    /// The pixel at some shares of the whole picture.
-    pub fn index_at(&self, position: DVec2) -> usize {
-        let [corner, whole, size] = [self.corner, self.whole, self.colours.size]
-            .map(|pair| DVec2::from(pair.map(|of| of as f64)));
-        self.colours.index_at((position * whole - corner) / size)
-    }
-
-    /// Over the whole picture, running on under its frame.
-    pub fn unframed(&self, plane: &Plane) -> Plane {
-        let [left, top] = self.corner.map(|pixels| pixels as isize);
-        Plane::from_fn(self.whole, |x, y| plane.get(x as isize - left, y as isize - top))
+        paint.fill_in(ink.grown(usize::from(unit > 1.0 / 3.0)).zip(&paint, is_paint).values);
+        let lines = emphasised(&unruled(&unruled(&darkness)));
+        let lines =
+            lines.zip(
+                &lettering(&ink, unit),
+                |line, is_letter| if is_letter { LETTER_WEIGHT * line } else { line },
+            );
+        Self {
+            unit,
+            paint: paint.median((THREAD_WIDTH * unit).round() as usize),
+            boldness: lines.blurred(((BOLDNESS_REACH * unit).round() as usize).max(1)),
+            lines,
+            ink,
+            is_map,
+            crop,
+        }
     }
 }
 
-/// How far in from one edge the map begins. `is_dark` takes the depth, and the way along the edge.
-fn frame_depth(
-    [across, along]: [usize; 2],
-    gap: usize,
-    is_dark: impl Fn(usize, usize) -> bool,
-) -> usize {
-    let middle = along / 10..along - along / 10;
-    let share = |depth: usize| {
-        middle.clone().filter(|&at| is_dark(depth, at)).count() as f32 / middle.len() as f32
+/// Whether more of what is dark on a paper of some grey is lines than is patches.
+pub(in crate::terrain::import) fn is_mostly_lines(
+    picture: &Plane<Option<Vec3>>,
+    paper: f32,
+) -> bool {
+    let unit = picture.size[0].max(picture.size[1]) as f32 / NOMINAL_PIXELS as f32;
+    let greys = picture.map(|colour| colour.map_or(paper, |rgb| grey(rgb.into())));
+    let ink = darkness(&greys, unit).map(|darkness| darkness > LEAST_DARKNESS);
+    ink.share() > 2.0 * greys.zip(&ink, |grey, is_ink| grey < 0.6 * paper && !is_ink).share()
+}
+
+/// How much darker each pixel is than what is around it, from 0 to 1.
+fn darkness(greys: &Plane, unit: f32) -> Plane {
+    let around = greys.closed(((INK_REACH * unit).round() as usize).max(1));
+    greys.zip(&around, |own, around| (around - own) / (around + DARK_BIAS))
+}
+
+/// The darkest lines keep their darkness and fainter ones lose more of theirs, so that close water
+/// lines or hatching do not add up to a coast.
+fn emphasised(darkness: &Plane) -> Plane {
+    let mut inked: Vec<f32> =
+        darkness.values.iter().copied().filter(|&of| of > 2.0 * GRAIN).collect();
+    inked.sort_unstable_by(f32::total_cmp);
+    let darkest =
+        inked.get((DARKEST_QUANTILE * inked.len() as f32) as usize).copied().unwrap_or(1.0);
+    darkness.map(|darkness| (darkness - GRAIN).max(0.0) * (darkness / darkest).min(1.0))
+}
+
+/// The pieces of ink that are as small as a letter or a word.
+fn lettering(ink: &Mask, unit: f32) -> Mask {
+    let [width, height] = ink.size;
+    let inked = || (0..width * height).filter(|&at| ink.values[at]);
+    let mut pieces = UnionFind::new(width * height);
+    for at in inked() {
+        let x = at % width;
+        let below = (x.saturating_sub(1)..(x + 2).min(width)).map(|next| at - x + width + next);
+        for next in below.chain((x + 1 < width).then_some(at + 1)) {
+            if ink.values.get(next) == Some(&true) {
+                pieces.union(at as u32, next as u32);
+            }
+        }
+    }
+    let mut boxes = BTreeMap::<u32, [Vec2; 2]>::new();
+    for at in inked() {
+        let pixel = Vec2::new((at % width) as f32, (at / width) as f32);
+        let [least, most] = boxes.entry(pieces.find(at as u32)).or_insert([pixel; 2]);
+        (*least, *most) = (least.min(pixel), most.max(pixel));
+    }
+    let mut lettering = ink.clone();
+    for at in inked() {
+        let [least, most] = boxes[&pieces.find(at as u32)];
+        lettering.values[at] = (most - least).cmplt(LARGEST_WORD * unit).all();
+    }
+    lettering
+}
+
+/// Without its ruled rows, and with its rows turned into columns. A line that crosses one is kept.
+fn unruled(darkness: &Plane) -> Plane {
+    let [width, height] = darkness.size;
+    let is_ruled = |row: &[f32]| {
+        row.iter().filter(|&&of| of > RULED_DARKNESS).count() as f32 > RULED_SHARE * width as f32
     };
-    let mut depths =
-        (0..(FRAME_SHARE * across as f32) as usize).filter(|depth| 4 * (depth + gap) < across);
-    depths
-        .rfind(|&depth| share(depth) > 0.85 && share(depth + gap) < 0.5)
-        .map_or(0, |depth| depth + gap)
+    let ruled: Vec<bool> = darkness.values.chunks(width).map(is_ruled).collect();
+    let beside: Vec<[isize; 2]> = (0..height)
+        .map(|y| [(0..y).rfind(|&at| !ruled[at]), (y..height).find(|&at| !ruled[at])])
+        .map(|rows| rows.map(|row| row.map_or(0, |row| row as isize)))
+        .collect();
+    Plane::from_fn([height, width], |y, x| {
+        let ([above, below], x) = (beside[y], x as isize);
+        let near = |row: isize| (x - 2..=x + 2).map(|x| darkness.get(x, row)).fold(0.0, f32::max);
+        let own = darkness.get(x, y as isize);
+        if ruled[y] { own.min(near(above).max(near(below))) } else { own }
+    })
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText, Sides, Ui};
 
 use crate::Progress;
-use crate::terrain::import::{OVERRIDING_FLAGS, PLACING_FLAGS};
+use crate::terrain::import::{OVERRIDING_FLAGS, PLACING_FLAGS, PROJECTING_FLAG};
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::{self, Button, icons, theme, words};
 use crate::viewer::ui::{Workbench, files};
@@ -53,7 +53,8 @@ impl Notices {
                 notes
                     .join("\n")
                     .replace(OVERRIDING_FLAGS, in_the_window)
-                    .replace(PLACING_FLAGS, in_the_window),
+                    .replace(PLACING_FLAGS, in_the_window)
+                    .replace(PROJECTING_FLAG, in_the_window),
             );
         }
     }

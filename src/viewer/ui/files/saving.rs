@@ -58,7 +58,9 @@ pub(super) fn poll(bench: &mut Workbench, globe: &mut Globe) -> bool {
     let has_ended = saved.is_some();
     match saved {
         Some(Ok((work, file))) => {
-            bench.notices.tell(format!("Saved {}", words::file_name(&file.path)));
+            let but =
+                globe.tracing.as_ref().map_or("", |_| ". The traced picture is not kept in it.");
+            bench.notices.tell(format!("Saved {}{but}", words::file_name(&file.path)));
             bench.document.note_saved(work, file);
             bench.preferences.remember(&bench.document);
             go_on(bench, globe);

@@ -1,30 +1,33 @@
 //! A user's picture beside the land that was understood in it, to be corrected and placed before
 //! anything is replaced.
 
+mod brushes;
 mod reading;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bevy_egui::egui::{
-    Align, Color32, Context, Image, Layout, Response, Sense, Stroke, Ui, Vec2, WidgetInfo,
-    WidgetType,
-};
+use bevy_egui::egui::{Align, Context, Image, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType};
+use brushes::Brushes;
 use clap::ValueEnum;
-use reading::{Opened, Question, Understood};
+use reading::{Opened, Other, Question, Understood};
 
 use super::Workbench;
 use super::chrome::Page;
 use super::files::{self, Intent, Purpose};
-use super::widgets::{self, Button, Number, Task, icons, rows, segments, to_point, words};
+use super::widgets::{self, Button, Number, Task, icons, rows, segments, theme, words};
 use crate::base::units::{Quantity, Unit};
+use crate::terrain::import::Alternative;
 use crate::viewer::Globe;
 use crate::viewer::task::{Following, Same};
 use crate::viewer::tracing::Tracing;
-use crate::{HeightmapBeyond, HeightmapSea, LatLon, Recipe, Units};
+use crate::{HeightmapBeyond, HeightmapProjection, LatLon, Recipe, Units};
 
-const WIDTH: f32 = 860.0;
-const TALLEST_PICTURE: f32 = 290.0;
+const WIDTH: f32 = 1040.0;
+const COLUMN_GAP: f32 = 16.0;
+const THUMBNAIL_HEIGHT: f32 = 64.0;
+/// What is said under the pictures has this much room at least, so that they stay put under the brush.
+const LOWER_HEIGHT: f32 = 184.0;
 const USUAL_WIDTH_KM: f64 = 4000.0;
 const USUAL_CENTRE: LatLon = LatLon { lat: 35.0, lon: 0.0 };
 const TRACING_OPACITY: f32 = 0.6;
@@ -34,7 +37,10 @@ pub struct Importer {
     chosen: Option<PathBuf>,
     opening: Option<Task<Opened>>,
     open: Option<(Arc<Opened>, Question)>,
-    understood: Following<Question, Understood>,
+    brushes: Brushes,
+    understood: Following<Question, Result<Understood, String>>,
+    /// These come after the reading itself, so that they never delay it.
+    others: Following<(Question, Vec<Alternative>), Vec<Other>>,
 }
 
 #[cfg(test)]
@@ -64,27 +70,45 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         Some(Err(error)) => bench.notices.fail("The picture could not be opened", error),
         None => {}
     }
-    let (Importer { open, understood, .. }, units) = (&mut bench.importer, bench.preferences.units);
+    let units = bench.preferences.units;
+    let Importer { open, brushes, understood, others, .. } = &mut bench.importer;
     let Some((opened, question)) = open else { return };
     let (asked_of, asked_in) = (opened.clone(), ctx.clone());
     understood.ask(&globe.waker, question.clone(), move |question| {
         asked_of.understand(&asked_in, &question)
     });
-    let (answer, is_behind) = (understood.answer.clone(), understood.is_busy());
-    let ready =
-        answer.as_ref().and_then(|answer| answer.outcome.as_ref().ok()).filter(|_| !is_behind);
+    let outcome = understood.answer.clone();
+    let answer = outcome.as_deref().and_then(|outcome| outcome.as_ref().ok());
+    let ready = answer.filter(|_| !understood.is_busy());
+    let alternatives = ready.map(|ready| ready.alternatives.clone()).unwrap_or_default();
+    let wanted = (question.clone(), alternatives);
+    if !wanted.1.is_empty() {
+        let (asked_of, asked_in) = (opened.clone(), ctx.clone());
+        others.ask(&globe.waker, wanted.clone(), move |(question, alternatives)| {
+            asked_of.others(&asked_in, &question, alternatives)
+        });
+    }
+    let offered =
+        others.answer.clone().filter(|_| !others.is_busy() && others.asked == Some(wanted));
     let (mut makes_world, mut traces) = (false, false);
     let title = format!("Import {}", words::file_name(&opened.path));
     let is_dismissed = widgets::dialog(ctx, &title, WIDTH, |ui| {
-        pictures(ui, opened, answer.as_deref(), question);
-        match answer.as_ref().map(|answer| (&answer.outcome, &answer.notes)) {
-            Some((Err(error), _)) => rows::error(ui, error),
-            Some((_, notes)) => _ = ui.label(notes),
-            None => _ = ui.label("Looking for the sea…"),
-        }
-        ui.columns(2, |columns| {
-            sea_rows(&mut columns[0], question, answer.as_ref().map_or(0.0, |of| of.sea_grey));
-            place_rows(&mut columns[1], &mut question.recipe, units);
+        brushes.toolbar(ui, question);
+        brushes.pictures(ui, opened, answer, question);
+        two_columns(ui, |ui, column| {
+            ui.set_min_height(LOWER_HEIGHT);
+            if column == 1 {
+                return place_rows(ui, &mut question.recipe, answer, units);
+            }
+            rows::heading(ui, "Reading");
+            match outcome.as_deref() {
+                Some(Ok(answer)) => {
+                    let offered = offered.as_deref().map_or(&[][..], Vec::as_slice);
+                    reading_rows(ui, answer, offered, question, brushes);
+                }
+                Some(Err(error)) => rows::error(ui, error),
+                None => _ = ui.label("Looking for the sea…"),
+            }
         });
         ui.add_space(8.0);
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -100,7 +124,9 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     if is_dismissed || makes_world || traces {
         bench.importer = Importer::default();
     }
-    let Some((recipe, placement)) = ready.filter(|_| makes_world || traces) else { return };
+    let Some(Understood { recipe, placement, .. }) = ready.filter(|_| makes_world || traces) else {
+        return;
+    };
     let tracing = Same(Arc::new(Tracing { placement: *placement, colours }));
     globe.tracing = Some((tracing, if traces { TRACING_OPACITY } else { 0.0 }));
     bench.preferences.page = Some(if traces { Page::Sculpt } else { Page::World });
@@ -109,58 +135,72 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-/// A click on either picture says that the sea is there.
-fn pictures(ui: &mut Ui, opened: &Opened, answer: Option<&Understood>, question: &mut Question) {
-    let room =
-        Vec2::new((ui.available_width() - ui.spacing().item_spacing.x) / 2.0, TALLEST_PICTURE);
-    let size = opened.texture.size_vec2() * (room / opened.texture.size_vec2()).min_elem();
-    let land = answer.and_then(|answer| answer.texture.as_ref());
-    ui.columns(2, |columns| {
-        let shown = [("Your picture", Some(&opened.texture)), ("The land in it", land)];
-        for (ui, (name, texture)) in columns.iter_mut().zip(shown) {
-            rows::heading(ui, name);
-            let (rect, response): (_, Response) = ui.allocate_exact_size(size, Sense::click());
-            response.widget_info(|| {
-                WidgetInfo::labeled(WidgetType::Image, true, format!("{name}, as a map"))
-            });
-            texture.inspect(|&texture| Image::new(texture).paint_at(ui, rect));
-            if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-                question.seas.push(to_point(((click - rect.min) / size).to_pos2()));
-                (question.recipe.sea_grey, question.recipe.height_range) = (None, None);
+/// Unlike egui's own, these do not stretch their contents to their width.
+fn two_columns(ui: &mut Ui, mut contents: impl FnMut(&mut Ui, usize)) {
+    ui.scope(|ui| {
+        let usual_gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, COLUMN_GAP);
+        ui.columns(2, |columns| {
+            for (nth, column) in columns.iter_mut().enumerate() {
+                column.spacing_mut().item_spacing.x = usual_gap;
+                column.vertical(|ui| contents(ui, nth));
             }
-            for sea in &question.seas {
-                let spot = rect.min + size * Vec2::new(sea.x as f32, sea.y as f32);
-                ui.painter().circle(
-                    spot,
-                    4.0,
-                    Color32::from_rgb(40, 130, 255),
-                    Stroke::new(1.5, Color32::WHITE),
-                );
-            }
-        }
+        });
     });
 }
 
-fn sea_rows(ui: &mut Ui, Question { recipe, seas }: &mut Question, found_grey: f64) {
-    rows::heading(ui, "Sea");
-    ui.label("If the sea is wrong, click it in the picture.");
-    let mut grey = recipe.sea_grey.unwrap_or(found_grey);
-    if Number::new(0.0..=255.0, Unit::plain(""), 0).slider(
-        ui,
-        "Sea level",
-        "The grey up to which a heightmap is sea",
-        &mut grey,
-    ) {
-        (recipe.sea_grey, recipe.height_range, *seas) = (Some(grey), None, Vec::new());
+fn reading_rows(
+    ui: &mut Ui,
+    answer: &Understood,
+    others: &[Other],
+    question: &mut Question,
+    brushes: &mut Brushes,
+) {
+    if let Some(doubts) = &answer.doubts {
+        let choice = if others.is_empty() { "" } else { " Is one of these better?" };
+        ui.label(RichText::new(format!("Unsure, since {doubts}.{choice}")).color(theme::ACCENT));
     }
-    if (recipe.sea_grey.is_some() || !seas.is_empty())
-        && Button::new("Find the sea again").clicked(ui)
-    {
-        (recipe.sea_grey, recipe.heightmap_sea, *seas) = (None, HeightmapSea::Auto, Vec::new());
+    if !others.is_empty() {
+        ui.horizontal(|ui| {
+            for (number, other) in (1..).zip(others) {
+                if is_picked(ui, other, number) {
+                    brushes.remember(question);
+                    question.take_up(&other.alternative);
+                }
+            }
+        });
+    }
+    if let Some(rule) = &answer.rule {
+        ui.label(rule);
+    }
+    if let Some(mut grey) = question.recipe.sea_grey.or(answer.sea_grey) {
+        let hint = "The grey up to which a heightmap is sea";
+        if Number::new(0.0..=255.0, Unit::plain(""), 0).slider(ui, "Sea level", hint, &mut grey) {
+            if question.recipe.sea_grey.is_none() {
+                brushes.remember(question);
+            }
+            question.set_sea_grey(grey);
+        }
     }
 }
 
-fn place_rows(ui: &mut Ui, recipe: &mut Recipe, units: Units) {
+fn is_picked(ui: &mut Ui, other: &Other, number: usize) -> bool {
+    let size = other.texture.size_vec2();
+    let scale = (THUMBNAIL_HEIGHT / size.y).min(2.5 * THUMBNAIL_HEIGHT / size.x);
+    let (rect, response) = ui.allocate_exact_size(size * scale, Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Button, true, format!("Other reading {number}"))
+    });
+    let is_lit = response.hovered() || response.has_focus();
+    ui.painter().rect_filled(
+        rect.expand(2.0),
+        2.0,
+        if is_lit { theme::ACCENT } else { theme::LINE },
+    );
+    Image::new(&other.texture).paint_at(ui, rect);
+    response.on_hover_text("Read it this way").clicked()
+}
+
+fn place_rows(ui: &mut Ui, recipe: &mut Recipe, answer: Option<&Understood>, units: Units) {
     rows::heading(ui, "Place");
     let mut is_part = recipe.heightmap_width_km.is_some();
     let ways = [
@@ -171,6 +211,18 @@ fn place_rows(ui: &mut Ui, recipe: &mut Recipe, units: Units) {
         (recipe.heightmap_width_km, recipe.heightmap_centre) =
             is_part.then_some((USUAL_WIDTH_KM, USUAL_CENTRE)).unzip();
         recipe.heightmap_bounds = None;
+        recipe.heightmap_projection = HeightmapProjection::Auto;
+    }
+    if !is_part && recipe.heightmap_bounds.is_none() {
+        let options = rows::described(HeightmapProjection::value_variants());
+        let hint = "How a map of the whole world is laid flat";
+        rows::choice(ui, "Projection", hint, &mut recipe.heightmap_projection, &options);
+    }
+    if !is_part && answer.is_some_and(|answer| answer.looks_regional) {
+        ui.label(
+            RichText::new("This looks like a part of a world, and not the whole of one.")
+                .color(theme::ACCENT),
+        );
     }
     if let Some(km) = &mut recipe.heightmap_width_km {
         let (centre, degrees) = (recipe.heightmap_centre.get_or_insert_default(), Unit::plain("°"));
@@ -197,6 +249,9 @@ fn place_rows(ui: &mut Ui, recipe: &mut Recipe, units: Units) {
             &options,
         );
     }
+    for remark in answer.iter().flat_map(|answer| &answer.remarks) {
+        ui.label(remark);
+    }
 }
 
 /// The Sculpt page's controls for the picture that is traced.
@@ -208,6 +263,7 @@ pub fn tracing_rows(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             "How strongly it shows over the globe",
             opacity,
         );
+        ui.label(theme::aside("A save does not keep this picture."));
     } else if Button::new("Trace a picture…").icon(icons::FOLDER_OPEN).quiet().clicked(ui) {
         bench.files.picker.read(Purpose::Heightmap, &bench.preferences);
     }

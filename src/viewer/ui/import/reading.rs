@@ -4,24 +4,24 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-use glam::DVec2;
 
-use crate::base::math::ramp;
-use crate::map::{mix, rgb};
 use crate::terrain::import::{
-    OVERRIDING_FLAGS, PLACING_FLAGS, Placement, Plane, UserMap, stated_radius_km,
+    Alternative, PLACING_FLAGS, PROJECTING_FLAG, Placement, Plane, Seed, Shows, Understanding,
+    UserMap, seeds_of, stated_radius_km,
 };
-use crate::viewer::tracing::Tracing;
 use crate::viewer::ui::widgets::words;
-use crate::{LatLon, Progress, Recipe, Result};
+use crate::{HeightmapSea, LatLon, Progress, Recipe, Result};
 
 /// As wide as the default world reads a picture, so that the two agree.
 const READ_WIDTH: usize = 2048;
-const SHOWN_PIXELS: usize = 900;
-const SEA: u32 = 0x24507c;
-const LOWLAND: u32 = 0x7fa864;
-const HIGHLAND: u32 = 0xf0e2c4;
-const HIGHLAND_M: f32 = 4000.0;
+const TRACED_PIXELS: usize = 4096;
+const SHOWN_PIXELS: usize = 1100;
+const THUMBNAIL_PIXELS: usize = 240;
+const MOST_OTHERS: usize = 3;
+/// Another reading is not worth showing unless this share of its pixels differ.
+const LEAST_DIFFERENCE: f32 = 0.004;
+/// The coast's colour, where it is drawn over the picture.
+const COAST: [u8; 4] = [255, 40, 120, 255];
 
 pub(super) struct Opened {
     pub path: PathBuf,
@@ -35,20 +35,62 @@ pub(super) struct Opened {
 pub(super) struct Question {
     pub recipe: Recipe,
     /// In shares of the picture, so that they stay with it when it is moved.
-    pub seas: Vec<DVec2>,
+    pub seeds: Vec<Seed>,
 }
 
 pub(super) struct Understood {
-    pub outcome: std::result::Result<(Recipe, Placement), String>,
-    pub texture: Option<TextureHandle>,
-    pub notes: String,
-    /// About where the sea ends, from 0 to 255.
-    pub sea_grey: f64,
+    pub recipe: Recipe,
+    pub placement: Placement,
+    pub land: TextureHandle,
+    pub coast: TextureHandle,
+    pub doubts: Option<String>,
+    /// `None` in doubt, and where the user has said how to read it.
+    pub rule: Option<String>,
+    pub remarks: Vec<String>,
+    pub looks_regional: bool,
+    /// About where the sea ends, from 0 to 255; `None` for a painted or drawn map.
+    pub sea_grey: Option<f64>,
+    pub alternatives: Vec<Alternative>,
+}
+
+/// Another way to read the picture.
+pub(super) struct Other {
+    pub alternative: Alternative,
+    pub texture: TextureHandle,
 }
 
 fn texture(ctx: &Context, colours: &Plane<[u8; 4]>) -> TextureHandle {
     let image = ColorImage::from_rgba_premultiplied(colours.size, colours.values.as_flattened());
     ctx.load_texture("import", image, TextureOptions::LINEAR)
+}
+
+fn in_the_window(text: &str) -> String {
+    let text = text.replace(PLACING_FLAGS, "choose Part of a world");
+    words::capitalised(&text.replace(PROJECTING_FLAG, "choose its projection"))
+}
+
+impl Question {
+    pub fn take_up(&mut self, alternative: &Alternative) {
+        match alternative {
+            Alternative::Seeds(seeds) => self.seeds.extend(seeds),
+            Alternative::SeaGrey(grey) => self.set_sea_grey(*grey),
+        }
+    }
+
+    pub fn set_sea_grey(&mut self, grey: f64) {
+        self.recipe.sea_grey = Some(grey);
+        self.recipe.height_range = None;
+    }
+
+    pub fn is_corrected(&self) -> bool {
+        !self.seeds.is_empty() || self.recipe.sea_grey.is_some()
+    }
+
+    pub fn forget_corrections(&mut self) {
+        self.seeds.clear();
+        self.recipe.sea_grey = None;
+        self.recipe.heightmap_sea = HeightmapSea::Auto;
+    }
 }
 
 impl Opened {
@@ -59,69 +101,108 @@ impl Opened {
             recipe = recipe.with_heightmap(path.clone());
             recipe.radius_km = stated_radius_km(&path).unwrap_or(recipe.radius_km);
         }
-        let placement = Placement::of(&map, &recipe, &mut Vec::new()).ok();
-        let places = recipe.sea_at.take().into_iter().flatten();
-        let seas =
-            places.filter_map(|place| Some(placement?.position(place.direction()))).collect();
-        let texture = texture(ctx, &Tracing::colours_of(&map, Some(SHOWN_PIXELS)));
-        let colours = Arc::new(Tracing::colours_of(&map, None));
-        Ok(Self { path, map, texture, colours, first_question: Question { recipe, seas } })
+        let placement = Placement::of(&map, &recipe, &mut Vec::new());
+        let seeds =
+            placement.and_then(|placement| seeds_of(&recipe, placement)).unwrap_or_default();
+        let texture = texture(ctx, &map.bytes(SHOWN_PIXELS));
+        let colours = Arc::new(map.bytes(TRACED_PIXELS));
+        Ok(Self { path, map, texture, colours, first_question: Question { recipe, seeds } })
     }
 
-    pub fn understand(&self, ctx: &Context, question: &Question) -> Understood {
-        let in_the_window = |text: String| {
-            text.replace(&format!(" To override this, {OVERRIDING_FLAGS}."), "")
-                .replace(PLACING_FLAGS, "choose Part of a world")
+    fn recipe_of(&self, Question { recipe, seeds }: &Question) -> Result<Recipe> {
+        let placement = Placement::of(&self.map, recipe, &mut Vec::new())?;
+        let places = |shows: Shows| {
+            let own = seeds.iter().filter(|seed| seed.shows == shows);
+            let places: Vec<LatLon> =
+                own.map(|seed| LatLon::of(placement.place_at(seed.position))).collect();
+            Some(places).filter(|all| !all.is_empty())
         };
-        match self.try_to_understand(ctx, question) {
-            Ok(understood) => Understood { notes: in_the_window(understood.notes), ..understood },
-            Err(error) => {
-                let outcome = Err(in_the_window(error.to_string()));
-                Understood { outcome, texture: None, notes: String::new(), sea_grey: 0.0 }
-            }
-        }
+        let recipe = Recipe {
+            sea_at: places(Shows::Sea),
+            land_at: places(Shows::Land),
+            ignore_at: places(Shows::Ornament),
+            ..recipe.clone()
+        };
+        recipe.validate().map(|()| recipe)
     }
 
-    fn try_to_understand(
+    pub fn understand(
         &self,
         ctx: &Context,
-        Question { recipe, seas }: &Question,
-    ) -> Result<Understood> {
-        let placement = Placement::of(&self.map, recipe, &mut Vec::new())?;
-        let places: Vec<LatLon> =
-            seas.iter().map(|&at| LatLon::of(placement.place_at(at))).collect();
-        let (recipe, mut notes) = (
-            Recipe { sea_at: Some(places).filter(|all| !all.is_empty()), ..recipe.clone() },
-            Vec::new(),
-        );
-        recipe.validate()?;
-        let (heightmap, _) = self.map.understand(&recipe, &mut notes)?;
-        let (land, size) = (heightmap.land(), self.texture.size());
-        let position = |x: usize, y: usize| {
-            DVec2::new((x as f64 + 0.5) / size[0] as f64, (y as f64 + 0.5) / size[1] as f64)
+        question: &Question,
+    ) -> std::result::Result<Understood, String> {
+        let explained = |error: crate::Error| in_the_window(&error.to_string());
+        let recipe = self.recipe_of(question).map_err(explained)?;
+        let understanding = Understanding::new(&self.map, &recipe).map_err(explained)?;
+        let size = self.texture.size();
+        let land = understanding.heightmap.land().resized(size).map(|share| share > 0.5);
+        let doubts = understanding.doubts();
+        let rule = Some(&understanding.rule).filter(|rule| !rule.is_empty() && doubts.is_none());
+        Ok(Understood {
+            recipe,
+            placement: understanding.placement,
+            land: texture(ctx, &understanding.preview(&self.map, size)),
+            coast: texture(ctx, &coast(&land)),
+            doubts,
+            rule: rule.map(|rule| in_the_window(&format!("{rule}."))),
+            remarks: understanding.remarks.iter().map(|remark| in_the_window(remark)).collect(),
+            looks_regional: understanding.looks_regional,
+            sea_grey: (!understanding.is_painted).then(|| self.sea_grey(&land)),
+            alternatives: understanding.doubt.alternatives,
+        })
+    }
+
+    /// Those alternatives that differ from the present reading and from each other.
+    pub fn others(
+        &self,
+        ctx: &Context,
+        question: &Question,
+        alternatives: Vec<Alternative>,
+    ) -> Vec<Other> {
+        let size = self.texture.size();
+        let size = size.map(|side| (side * THUMBNAIL_PIXELS).div_ceil(size[0].max(size[1])));
+        let read = |question: &Question| {
+            Understanding::new(&self.map, &self.recipe_of(question).ok()?).ok()
         };
-        let shown = Plane::from_fn(size, |x, y| {
-            let read = |plane: &Plane| plane.values[plane.index_at(position(x, y))];
-            let height = ramp(0.0, HIGHLAND_M, heightmap.elevation_m().map_or(0.0, read));
-            let [red, green, blue] =
-                mix(rgb(SEA), mix(rgb(LOWLAND), rgb(HIGHLAND), height), read(&land));
-            [red, green, blue, 255]
-        });
+        let land_of = |read: &Understanding| read.heightmap.land().resized(size).values;
+        let mut seen = Vec::from_iter(read(question).as_ref().map(land_of));
+        let other = |alternative: Alternative| {
+            let mut question = question.clone();
+            question.take_up(&alternative);
+            let understanding = read(&question)?;
+            let land = land_of(&understanding);
+            let difference =
+                |seen: &Vec<f32>| seen.iter().zip(&land).map(|(a, b)| (a - b).abs()).sum::<f32>();
+            seen.iter()
+                .all(|seen| difference(seen) > LEAST_DIFFERENCE * land.len() as f32)
+                .then_some(())?;
+            seen.push(land);
+            Some(Other {
+                alternative,
+                texture: texture(ctx, &understanding.preview(&self.map, size)),
+            })
+        };
+        alternatives.into_iter().filter_map(other).take(MOST_OTHERS).collect()
+    }
+
+    fn sea_grey(&self, land: &Plane<bool>) -> f64 {
         let mut greys: Vec<u8> =
             self.colours.values.iter().step_by(101).map(|colour| colour[1]).collect();
         greys.sort();
-        let sea_share = 1.0
-            - land.values.iter().map(|&share| f64::from(share)).sum::<f64>()
-                / land.values.len() as f64;
-        Ok(Understood {
-            outcome: Ok((recipe, placement)),
-            texture: Some(texture(ctx, &shown)),
-            notes: notes
-                .iter()
-                .map(|note| words::capitalised(note.trim_start_matches("Heightmap: ")))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            sea_grey: greys[(0.99 * sea_share * (greys.len() - 1) as f64) as usize].into(),
-        })
+        let sea_share = land.values.iter().filter(|&&is_land| !is_land).count() as f64
+            / land.values.len() as f64;
+        greys[(0.99 * sea_share * (greys.len() - 1) as f64) as usize].into()
     }
+}
+
+/// A line on transparency.
+fn coast(land: &Plane<bool>) -> Plane<[u8; 4]> {
+    Plane::from_fn(land.size, |x, y| {
+        let at = y * land.size[0] + x;
+        if land.beside(at).any(|next| land.values[next] != land.values[at]) {
+            COAST
+        } else {
+            [0; 4]
+        }
+    })
 }

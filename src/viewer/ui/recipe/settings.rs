@@ -15,7 +15,7 @@ use crate::{Recipe, TerrainMethod, Units};
 /// What most users change stands first, outside its group.
 const FOREMOST: [&str; 5] = ["radius_km", "land", "axial_tilt", "warmth", "wetness"];
 /// The gallery has the first, and the import dialog the rest.
-const ELSEWHERE: [&str; 3] = ["seed", "sea_grey", "heightmap_width_km"];
+const ELSEWHERE: [&str; 4] = ["seed", "sea_grey", "heightmap_projection", "heightmap_width_km"];
 /// Each of these groups means something for one method only.
 const METHODS: [(&str, TerrainMethod); 4] = [
     ("Plates", TerrainMethod::Tectonic),

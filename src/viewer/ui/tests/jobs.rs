@@ -181,7 +181,11 @@ fn a_map_of_one_continent_is_corrected_and_placed_before_anything_is_replaced() 
     user.drop_file("map.png");
     user.wait_to_see("darker colour is sea");
     user.click("Your picture, as a map");
-    user.wait_to_see("the colour at the given place is sea");
+    user.wait_to_see("lighter colour is sea");
+    user.click("Undo the correction");
+    user.wait_to_see("darker colour is sea");
+    user.click("Redo the correction");
+    user.wait_to_see("lighter colour is sea");
     user.click("Part of a world");
     user.fill("Width", "1000");
     user.wait_until("no warning", |user| !user.sees("stretched"));
@@ -204,4 +208,17 @@ fn a_map_of_one_continent_is_corrected_and_placed_before_anything_is_replaced() 
     user.fill("Your picture", "50");
     assert_eq!(user.app().globe.tracing.as_ref().unwrap().1, 0.5);
     assert!(crate::viewer::render::Features::of(&user.app().globe).has_overlays());
+}
+
+#[test]
+fn a_doubt_is_shown_with_another_reading_to_pick() {
+    let mut user = User::new();
+    let is_land = |x: u32, y: u32| x.abs_diff(100).pow(2) + y.abs_diff(50).pow(2) < 900;
+    let map = GrayImage::from_fn(200, 100, |x, y| Luma([if is_land(x, y) { 0 } else { 255 }]));
+    map.save(user.path("map.png")).unwrap();
+    user.drop_file("map.png");
+    user.wait_to_see("Is one of these better?");
+    user.click("Other reading 1");
+    user.wait_to_see("lighter colour is sea");
+    assert!(!user.sees("Unsure"));
 }

@@ -67,8 +67,16 @@ fn every_setting_has_a_control_and_showing_them_changes_none() {
         });
         assert_eq!(user.app().bench.recipe_page.draft, before);
     }
-    let in_the_import_dialog =
-        ["sea_at", "sea_grey", "heightmap_bounds", "heightmap_centre", "heightmap_width_km"];
+    let in_the_import_dialog = [
+        "sea_at",
+        "land_at",
+        "ignore_at",
+        "sea_grey",
+        "heightmap_projection",
+        "heightmap_bounds",
+        "heightmap_centre",
+        "heightmap_width_km",
+    ];
     assert_eq!(unseen.iter().map(|setting| setting.key).collect::<Vec<_>>(), in_the_import_dialog);
 }
 
