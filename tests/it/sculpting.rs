@@ -41,7 +41,8 @@ fn strokes_that_are_written_back_make_the_same_world_and_can_be_undone() {
     assert!(info["strokes"] == 3 && info["markers"][1]["name"] == "Ash");
     assert_eq!(info["recipe_reproduces"], false);
     assert!(folder.run("info a.terrella").contains("no longer reproduces the world: it has 3"));
-    assert_eq!(folder.run_json("info w.terrella --warmth 2 --json")["recipe_reproduces"], true);
+    assert_eq!(folder.run_json("info w.terrella --json")["recipe_reproduces"], true);
+    assert!(folder.run("info w.terrella --warmth 2").contains("another climate shaped its valleys"));
 }
 
 #[test]
