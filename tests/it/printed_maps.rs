@@ -2,7 +2,7 @@
 
 use crate::program::{Folder, PROGRAM};
 
-const NAMED: &str = "--labels --towns --roads --realms --markers";
+const NAMED: &str = "--labels --towns --roads --realms --markers --with-secrets";
 /// Of `Folder::with_world`.
 const RADIUS_KM: f64 = 800.0;
 const SECRET: &str = "Vaultofzarn";
@@ -85,7 +85,7 @@ fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
 }
 
 #[test]
-fn an_export_for_players_is_as_if_there_were_no_secret() {
+fn an_export_is_as_if_there_were_no_secret() {
     let (folder, plain) = (folder(), Folder::with_world());
     plain.run(
         "generate w.terrella --marker </script><b>&amp;=-30,-90 --marker =1+1=35,80 -o w.terrella",
@@ -105,7 +105,8 @@ fn an_export_for_players_is_as_if_there_were_no_secret() {
         };
         let without = export(&plain, "");
         assert!(
-            export(&folder, "--for-players") == without && export(&folder, "") != without,
+            ["", "--for-players"].iter().all(|whom| export(&folder, whom) == without)
+                && export(&folder, "--with-secrets") != without,
             "{file}"
         );
     }

@@ -81,7 +81,7 @@ fn with_no_display_or_no_adapter_it_says_what_to_install_and_what_works() {
 fn a_picture_shows_the_markers_of_its_save() {
     let folder = Folder::with_world();
     let marked = render(&folder, "--at=-20,30 --layer water");
-    folder.run(&format!("generate {} -o w.terrella", crate::program::RECIPE));
+    folder.run(&format!("generate {} --force -o w.terrella", crate::program::RECIPE));
     let bare = render(&folder, "--at=-20,30 --layer water");
     let differs = |x: u32, y: u32, rgb: [u8; 3]| bare[(x, y)].0 != rgb;
     assert!(share(&marked, |x, y, rgb| x > 168 && differs(x, y, rgb)) > 0.002);
