@@ -282,12 +282,6 @@ fn river_cell(world: &World, direction: DVec3, discharge_m3s: f32) -> Option<usi
     nearby.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)))
 }
 
-/// In the tile's lattice, between a position and the nearest river's middle.
-pub(super) fn river_offset(tile: &Tile, at: DVec2) -> Vec2 {
-    let corners = Corners::new(tile, at);
-    Vec2::from([0, 1].map(|axis| corners.mix(&tile.river, |river| river.offset[axis])))
-}
-
 /// The distance in metres, and the discharge.
 #[inline(always)]
 fn nearest_river(world: &World, tile: &Tile, corners: &Corners, direction: DVec3) -> (f32, f32) {

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, IVec2, Vec3};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::memo::Memo;
-use super::sampler::{read, river_offset};
+use super::sampler::read;
 use super::{Ground, Tile, TileMaker};
 use crate::sphere::TileId;
 use crate::{Detail, World};
@@ -35,28 +35,16 @@ pub(crate) struct Cursor<'s> {
 }
 
 impl Cursor<'_> {
-    /// With the place's position in it.
-    fn tile(&mut self, direction: DVec3) -> (&Tile, DVec2) {
+    pub fn ground(&mut self, direction: DVec3) -> Ground {
         let Spotter { maker, tiles, whole_to } = self.spotter;
-        let (id, at) = match self.level <= *whole_to {
-            true => TileId::locate_quickly(direction, self.level),
-            false => TileId::locate_spot(direction, self.level),
+        let (id, at) = if self.level <= *whole_to {
+            TileId::locate_quickly(direction, self.level)
+        } else {
+            TileId::locate_spot(direction, self.level)
         };
         self.last.take_if(|tile| tile.id != id);
-        (self.last.get_or_insert_with(|| tiles.get(id, || maker.tile(id))), at)
-    }
-
-    pub fn ground(&mut self, direction: DVec3) -> Ground {
-        let world = self.spotter.world();
-        let (tile, at) = self.tile(direction);
-        read(world, tile, at, direction)
-    }
-
-    /// A vector that lies across the nearest river, and points opposite ways on its two banks.
-    pub fn across_river(&mut self, direction: DVec3) -> Vec3 {
-        let (tile, at) = self.tile(direction);
-        (tile.id.direction(at + river_offset(tile, at).as_dvec2()) - tile.id.direction(at))
-            .as_vec3()
+        let tile = self.last.get_or_insert_with(|| tiles.get(id, || maker.tile(id)));
+        read(maker.world(), tile, at, direction)
     }
 }
 

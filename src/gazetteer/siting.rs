@@ -1,5 +1,7 @@
 //! A town's very spot: level ground by the water that it wants, and dry at every level.
 
+use std::collections::{HashSet, VecDeque};
+
 use glam::{DVec3, IVec2};
 
 use super::settle::{Site, lattice};
@@ -27,6 +29,7 @@ pub(super) const HAMLET_WANDER_M: f64 = 2.5 * STREET_M;
 const ROOM_SAMPLES: f32 = 1.5;
 const ROOM_HALF_WIDTHS: f32 = 1.5;
 const LEAST_SURE_M: f32 = 0.5;
+const OPEN_SEA_SAMPLES: usize = 150;
 /// A port has the sea within this distance.
 const QUAY_M: f64 = 700.0;
 /// From the land, a shore is sought within so many cells. From the sea, so many cells of land are tried.
@@ -203,12 +206,35 @@ pub(super) fn dry_spot(spotter: &Spotter, near: DVec3, site: Site) -> DVec3 {
     };
     let within = |reach: i32, site: Site| {
         let patch = Patch::regional(spotter, start, reach);
-        patch.best(start, site).step_by(2).take(MOST_TRIES).find_map(|at| followed(site, at))
+        let starts =
+            patch.best(start, site).filter(|&at| site != Site::Port || faces_open_sea(spotter, at));
+        starts
+            .step_by(if site == Site::Port { 1 } else { 2 })
+            .take(MOST_TRIES)
+            .find_map(|at| followed(site, at))
     };
     within(reach, site)
         .or_else(|| (site == Site::Port).then(|| within(LAST_REACH, site)).flatten())
         .or_else(|| within(LAST_REACH, Site::Dry))
         .unwrap_or(start)
+}
+
+/// Whether the sea beside a place on the regional maps is more than a lagoon.
+fn faces_open_sea(spotter: &Spotter, at: DVec3) -> bool {
+    let (grid, level) = (&spotter.world().grid, spotter.world().level_of(Detail::Regional));
+    let (east, north) = LatLon::of(at).east_north();
+    let step = grid.level_spacing_m(level) / grid.radius_m();
+    let mut cursor = spotter.cursor(level);
+    let mut sea = HashSet::new();
+    let mut waiting = VecDeque::from(SIDES);
+    while let Some(point) = waiting.pop_front().filter(|_| sea.len() < OPEN_SEA_SAMPLES) {
+        let place = at + (east * f64::from(point.x) + north * f64::from(point.y)) * step;
+        if !sea.contains(&point) && cursor.ground(place.normalize()).water == Water::Sea {
+            sea.insert(point);
+            waiting.extend(SIDES.map(|side| point + side));
+        }
+    }
+    sea.len() >= OPEN_SEA_SAMPLES
 }
 
 /// Whether a quay could be built at a place.

@@ -38,7 +38,7 @@ use crate::terrain::Terrain;
 use crate::{Progress, Recipe, Result, Sculpting};
 
 /// Raised whenever the same recipe would give a different world.
-pub(crate) const GENERATOR_VERSION: u32 = 2;
+pub(crate) const GENERATOR_VERSION: u32 = 3;
 
 /// The peak while a world is made and saved, as measured, with a margin.
 const WORLD_PEAK_BYTES_PER_CELL: u64 = 115;

@@ -186,8 +186,11 @@ fn the_saved_world_of_every_format_version_still_opens() {
     let fixtures =
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
     let mut paths: Vec<_> = fixtures.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|e| e == "terrella"));
-    assert!(!paths.is_empty());
+    // The one with amendments has its names beside it instead, and a test of its own.
+    paths.retain(|path| {
+        path.extension().is_some_and(|e| e == "terrella") && !path.with_extension("names").exists()
+    });
+    assert!(paths.len() >= 4);
     for path in paths {
         folder.put("old.terrella", std::fs::read(&path).unwrap());
         let info = folder.run_json("info old.terrella --json");

@@ -42,7 +42,9 @@ fn strokes_that_are_written_back_make_the_same_world_and_can_be_undone() {
     assert_eq!(info["recipe_reproduces"], false);
     assert!(folder.run("info a.terrella").contains("no longer reproduces the world: it has 3"));
     assert_eq!(folder.run_json("info w.terrella --json")["recipe_reproduces"], true);
-    assert!(folder.run("info w.terrella --warmth 2").contains("another climate shaped its valleys"));
+    assert!(
+        folder.run("info w.terrella --warmth 2").contains("another climate shaped its valleys")
+    );
 }
 
 #[test]

@@ -184,7 +184,7 @@ impl<'g> Traveller<'g> {
             let room = if is_at_sea { sea_room_cost(world, to).sqrt() } else { 1.0 };
             Some(room * self.days_a_km(from, to, self.by)?).filter(|_| !progress.is_cancelled())
         };
-        for _ in 0..MOST_ATTEMPTS {
+        for attempt in 0..MOST_ATTEMPTS {
             let is_sound = |link: [usize; 2]| {
                 self.by == Travel::Ship && !link.iter().all(|&cell| self.is_sea(cell))
                     || shores.is_sound(link, element)
@@ -193,7 +193,11 @@ impl<'g> Traveller<'g> {
             let Some(cells) = finder.sound_way(ends, [usual, f32::INFINITY], cost, is_sound) else {
                 break;
             };
-            let stops = [0, 1].map(|end| ([from, to][end].direction(), accesses[end].at));
+            // What cuts a ship's way again and again is the bar of its own harbour, so it lies outside.
+            let is_moored_off = self.by == Travel::Ship && 2 * attempt >= MOST_ATTEMPTS;
+            let stops = [(from, accesses[0].at), (to, accesses[1].at)].map(|(stop, access)| {
+                (if is_moored_off { access } else { stop.direction() }, access)
+            });
             let (mut passage, lapses) = self.fitted(&cells, stops, &mut shores, progress)?;
             let link_at = |at: &DVec3| {
                 let away = |link: &&[usize; 2]| {

@@ -34,6 +34,7 @@ const DESERT_RAIN_MM: [f32; 2] = [280.0, 120.0];
 const WATERING_M3S: f32 = 1.0;
 const STRAIGHT_COSINE: f64 = 0.9999;
 const MOST_STRAIGHT_STEPS: usize = 8;
+const NARROW_VIEW_SAMPLES: f64 = 150.0;
 /// A leg is fitted for a view that comes within so many of its samples.
 const FITTED_MARGIN_SAMPLES: f64 = 2.5;
 
@@ -126,9 +127,13 @@ impl Road {
         view: (DVec3, f64),
         level: u8,
     ) -> Vec<Crossing> {
-        let cells = spotter.world().grid.level();
-        self.trace(spotter, view, level, |own, crossings| own == cells || !crossings.is_empty())
-            .crossings
+        let grid = &spotter.world().grid;
+        // A finer line may cross where the coarser did not, which only a narrow view is searched for.
+        let is_wanted = |own: u8, crossings: &[Crossing]| {
+            let samples = view.1 * grid.radius_m() / grid.level_spacing_m(own);
+            own == grid.level() || !crossings.is_empty() || samples < NARROW_VIEW_SAMPLES
+        };
+        self.trace(spotter, view, level, is_wanted).crossings
     }
 }
 

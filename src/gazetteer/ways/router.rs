@@ -1,7 +1,7 @@
 //! The cheapest way across one level's ground, in a corridor around a coarser line: A* on a lattice
 //! in the tangent plane, with sixteen headings.
 
-use glam::{DVec2, DVec3, IVec2, Vec3};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::Element;
 use super::crossings::{Crossing, LEAST_NAMED_M3S, Span};
@@ -28,6 +28,8 @@ const RULING_SPACING_M: f32 = 1200.0;
 const BELT_HALF_WIDTHS: f32 = 5.0;
 /// The least room from a river's bank, in samples.
 const BANK_SAMPLES: f32 = 0.4;
+/// Interpolation puts a river's very middle up to this far from itself.
+const ON_RIVER_SAMPLES: f32 = 0.16;
 /// A slight greed, which spares most of the corridor on easy ground.
 const GREED: f32 = 1.15;
 /// What moving an end by one sample costs.
@@ -43,27 +45,8 @@ struct Node {
     cost: f32,
     /// On the wrong element, which a road's river is not.
     is_astray: bool,
-    river: Option<Bank>,
-}
-
-/// How a node lies to the nearest river.
-#[derive(Clone, Copy)]
-struct Bank {
-    /// To the river's middle.
-    samples: f32,
-    m3s: f32,
-    /// It points the other way on the other bank.
-    across: Vec3,
-}
-
-/// Where a step of so many samples crosses the middle of a river that takes a bridge, and its flow.
-fn river_between(start: &Node, end: &Node, length: f32) -> Option<(DVec3, f32)> {
-    let (before, after) = (start.river?, end.river?);
-    let (m3s, width) = (before.m3s.max(after.m3s), before.samples + after.samples);
-    // Halfway between two rivers the banks are opposite too, but far off.
-    let is_crossed = before.across.dot(after.across) < 0.0 && width < length + 0.3;
-    (is_crossed && m3s >= LEAST_NAMED_M3S)
-        .then(|| (start.at.lerp(end.at, (before.samples / (width + 1e-6)).into()).normalize(), m3s))
+    /// To the middle of the nearest river.
+    river_samples: f32,
 }
 
 /// A way at one level.
@@ -132,11 +115,13 @@ impl Lattice<'_, '_> {
         if self.router.element != Element::Land {
             return length * (1.0 + cost);
         }
-        let bridge = river_between(&start, &end, length);
-        let bridge =
-            bridge.map_or(0.0, |(_, m3s)| BRIDGE_COST * (m3s / LEAST_NAMED_M3S).sqrt().sqrt());
         length * (1.0 + cost + self.router.slope_cost((end.height_m - start.height_m) / length))
-            + bridge
+    }
+
+    fn bridge_cost(&mut self, from: IVec2, step: IVec2) -> f32 {
+        let [start, end] = [from, from + step].map(|point| self.node(point));
+        let river = self.router.river_between(&start, &end, step.as_vec2().length());
+        river.map_or(0.0, |(_, m3s)| BRIDGE_COST * (m3s / LEAST_NAMED_M3S).sqrt().sqrt())
     }
 }
 
@@ -153,12 +138,7 @@ impl<'s> Router<'s> {
                 !(is_still || m3s > 0.5 * NAVIGABLE_M3S && (is_channel || samples < 0.8))
             }
         };
-        let river = (m3s > 0.0 && self.element == Element::Land).then(|| Bank {
-            samples,
-            m3s,
-            across: self.cursor.across_river(at),
-        });
-        let by_river = river.filter(|_| m3s >= LEAST_NAMED_M3S).map_or(0.0, |_| {
+        let by_river = (m3s >= LEAST_NAMED_M3S).then(|| {
             let half_width = channel_half_width_m(m3s) / self.spacing_m;
             let room = (half_width + BANK_SAMPLES).max((BELT_HALF_WIDTHS * half_width).min(1.5));
             BANK_COST * (2.0 * (1.0 - samples / room)).clamp(0.0, 1.0)
@@ -166,15 +146,33 @@ impl<'s> Router<'s> {
         let cost = match self.element {
             _ if is_astray => ASTRAY_COST,
             Element::Land if is_channel => CHANNEL_COST,
-            Element::Land => by_river + MARSH_COST * ground.cover.wetland(),
+            Element::Land => by_river.unwrap_or(0.0) + MARSH_COST * ground.cover.wetland(),
             _ => 0.0,
         };
-        Node { at, height_m: ground.surface_m, cost, is_astray, river }
+        Node { at, height_m: ground.surface_m, cost, is_astray, river_samples: samples }
     }
 
     fn slope_cost(&self, rise_m_a_sample: f32) -> f32 {
         let ruling = RULING_GRADIENT / (1.0 + self.spacing_m / RULING_SPACING_M);
         (rise_m_a_sample / (self.spacing_m * ruling)).powi(2).min(MOST_SLOPE_COST)
+    }
+
+    /// Where a step of so many samples crosses the middle of a river that takes a bridge, and its flow.
+    /// It is found by sphere tracing, since any cheaper test leaves gaps, and the search finds them all.
+    fn river_between(&mut self, start: &Node, end: &Node, length: f32) -> Option<(DVec3, f32)> {
+        let mut gone = (start.river_samples - ON_RIVER_SAMPLES).max(0.5 * ON_RIVER_SAMPLES);
+        while self.element == Element::Land
+            && gone < length - end.river_samples + 2.0 * ON_RIVER_SAMPLES
+        {
+            let at = start.at.lerp(end.at, (gone / length).min(1.0).into()).normalize();
+            let ground = self.cursor.ground(at);
+            let samples = ground.river_distance_m / self.spacing_m;
+            if samples < ON_RIVER_SAMPLES && ground.river_discharge_m3s >= LEAST_NAMED_M3S {
+                return Some((at, ground.river_discharge_m3s));
+            }
+            gone += samples.max(ON_RIVER_SAMPLES);
+        }
+        None
     }
 
     fn lattice(&mut self, origin: DVec3, ahead: DVec3, [min, max]: [IVec2; 2]) -> Lattice<'_, 's> {
@@ -250,7 +248,7 @@ impl<'s> Router<'s> {
                 .extend((self.element == Element::Land).then(|| Crossing::new(at, span)));
         }
         for [start, end] in nodes.array_windows().filter(|[a, b]| !a.is_astray && !b.is_astray) {
-            let Some((at, m3s)) = river_between(start, end, samples(start, end) as f32) else {
+            let Some((at, m3s)) = self.river_between(start, end, samples(start, end) as f32) else {
                 continue;
             };
             // A point on the very line is the end of two steps.
@@ -294,7 +292,10 @@ fn cheapest(lattice: &mut Lattice, guide: &[DVec2], goal: IVec2, margin: i32) ->
             if is_done[next] || spent[index] + step.as_vec2().length() >= spent[next] {
                 continue;
             }
-            let offered = spent[index] + lattice.step_cost(point, step);
+            let mut offered = spent[index] + lattice.step_cost(point, step);
+            if offered < spent[next] {
+                offered += lattice.bridge_cost(point, step);
+            }
             if offered < spent[next] {
                 (spent[next], came_from[next]) = (offered, index);
                 queue.push(offered + GREED * (goal - point - step).as_vec2().length(), next);

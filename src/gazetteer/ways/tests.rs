@@ -55,14 +55,36 @@ fn close_up_a_road_meets_a_river_only_at_a_named_crossing() {
                     && !is_crossing
                     && spotter.ground(at, level).depth_m > 0.3
             };
-            assert!(
-                longest_km(&road.close(&spotter, view, level), is_wading) < 0.06,
-                "{}",
-                town.name
-            );
+            let waded_km = longest_km(&road.close(&spotter, view, level), is_wading);
+            assert!(waded_km < 0.06, "{waded_km} km near {}", town.name);
         }
     }
     assert!(named > 0);
+}
+
+#[test]
+fn every_river_that_a_road_crosses_has_a_crossing() {
+    let (world, spotter) = (&PLANET.world, Spotter::new(&PLANET.world));
+    let (level, view) = (world.level_of(Detail::Regional), (towns(&PLANET)[0].near, 0.2));
+    let spacing_m = world.grid.level_spacing_m(level);
+    let crossings = PLANET.crossings((view.0, 0.22), spacing_m, &Progress::default()).unwrap();
+    let roads = PLANET.roads().filter(|road| !road.is_sea_lane);
+    let mut on_rivers: Vec<DVec3> =
+        roads.flat_map(|road| road.close(&spotter, view, level)).collect();
+    on_rivers.retain(|&at| {
+        at.distance(view.0) < view.1 && {
+            let ground = spotter.ground(at, level);
+            ground.river_discharge_m3s > 4.0 && ground.river_distance_m < 0.1 * spacing_m as f32
+        }
+    });
+    let is_named =
+        |at: &&DVec3| crossings.iter().any(|of| of.near.distance(**at) * RADIUS_KM < 3.0);
+    let named = on_rivers.iter().filter(is_named).count();
+    assert!(
+        on_rivers.len() > 5 && named * 10 >= on_rivers.len() * 9,
+        "{named} of {}",
+        on_rivers.len()
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Id, Key, TextEdit, Ui};
 
 use crate::LatLon;
+use crate::document::Whereabouts;
 use crate::gazetteer::{self, Gazetteer, Place};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
@@ -36,6 +37,9 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
             }
         }
         (_, Some((index, _))) => super::choose_marker(bench, globe, index),
+        (Err(error), None) if text.parse::<Whereabouts>().is_err() => {
+            return bench.notices.fail(FAILURE, error);
+        }
         (Err(error), None) => {
             let Some(gazetteer) = globe.gazetteer() else {
                 return bench.inspection.is_searching = true;
