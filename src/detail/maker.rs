@@ -13,6 +13,8 @@ use crate::sphere::TileId;
 
 /// A window on land is about 5 MB.
 const WINDOWS_KEPT: usize = 18;
+/// In small windows: without whole ones, and with them.
+const SPOT_WINDOWS_KEPT: [usize; 2] = [80, 280];
 const SMALL_WINDOWS_A_WINDOW: usize = 10;
 
 /// Makes one world's tiles, on any number of threads at once. It keeps a bounded cache of recent
@@ -46,7 +48,7 @@ impl<W: Deref<Target = World>> TileMaker<W> {
     pub(super) fn for_spots(world: W, whole_to: u8) -> Self {
         let weight =
             |window: &Window| if window.id.is_whole() { SMALL_WINDOWS_A_WINDOW } else { 1 };
-        let windows = Memo::weighing(2 * WINDOWS_KEPT * SMALL_WINDOWS_A_WINDOW, weight);
+        let windows = Memo::weighing(SPOT_WINDOWS_KEPT[usize::from(whole_to > 0)], weight);
         Self { windows: Arc::new(windows), whole_to, ..Self::new(world) }
     }
 

@@ -11,11 +11,13 @@ use super::{Ground, Tile, TileMaker};
 use crate::sphere::TileId;
 use crate::{Detail, World};
 
-/// In small tiles, of which a whole one counts as so many.
-const TILES_KEPT: usize = 1024;
+/// In small tiles: without whole ones and with them, of which each counts as so many.
+const TILES_KEPT: [usize; 2] = [256, 768];
 const SMALL_TILES_A_TILE: usize = 48;
 /// Whole tiles cost less than small ones once the places that are read lie this thickly.
 const CROWDED_PLACES_A_TILE: f64 = 1.5;
+/// They are worth their memory only where there are this many of them to make.
+const FEWEST_WHOLE_TILES: usize = 5;
 /// A patch lies this far off the tile's samples, so that none of it is on the edge of a finer tile.
 const PATCH_OFFSET: f64 = 0.37;
 
@@ -60,14 +62,17 @@ impl<'w> Spotter<'w> {
         spots.sort_unstable_by_key(|spot| (spot.whole(), *spot));
         spots.dedup();
         let tiles = spots.chunk_by(|a, b| a.whole() == b.whole()).count();
-        let is_crowded = spots.len() as f64 > CROWDED_PLACES_A_TILE * tiles as f64;
+        let is_crowded = tiles >= FEWEST_WHOLE_TILES
+            && spots.len() as f64 > CROWDED_PLACES_A_TILE * tiles as f64;
         Self::whole_to(world, if is_crowded { regional } else { 0 })
     }
 
     fn whole_to(world: &'w World, level: u8) -> Self {
         let weight = |tile: &Tile| if tile.id.is_whole() { SMALL_TILES_A_TILE } else { 1 };
-        let (maker, tiles) =
-            (TileMaker::for_spots(world, level), Memo::weighing(TILES_KEPT, weight));
+        let (maker, tiles) = (
+            TileMaker::for_spots(world, level),
+            Memo::weighing(TILES_KEPT[usize::from(level > 0)], weight),
+        );
         Self { maker, tiles, whole_to: level }
     }
 

@@ -244,7 +244,7 @@ fn each_place_is_what_its_name_says_on_the_ground_that_it_stands_on() {
 fn a_spot_is_the_same_from_whole_tiles_as_from_small_ones() {
     let again = Gazetteer::of(&make(recipe()));
     let some: Vec<&Place> = towns(&again).into_iter().take(6).collect();
-    let crowd = disc(&again.world.grid, some[0].near, 0.3).into_iter();
+    let crowd = disc(&again.world.grid, some[0].near, 0.4).into_iter();
     let whole =
         Spotter::for_places(&again.world, crowd.map(|cell| again.world.grid.direction(cell)));
     for town in some {

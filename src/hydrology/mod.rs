@@ -132,11 +132,13 @@ pub(crate) fn glaciation(recipe: &Recipe, mean_temperature_c: f32) -> f32 {
 }
 
 impl Hydrology {
+    /// `formative_m3s` gives the flow that cut a cell's valley, from the cell and its present flow.
     pub fn drain(
         recipe: &Recipe,
         terrain: &Terrain,
         climate: &Climate,
         formative: Normals,
+        formative_m3s: impl Fn(usize, f32) -> f32 + Sync,
         progress: &Progress,
     ) -> Result<Self> {
         let (mut land, budget) = Land::route(recipe, terrain, climate, formative, progress)?;
@@ -149,7 +151,8 @@ impl Hydrology {
             let discharge_m3s = budget.gather(&order, &lakes);
             let basin_km2 = land.network.basin_areas_km2(&order);
             let mut height_m = profile::river_heights_m(&land, &order, &basin_km2, &lakes);
-            profile::drown_mouths(&land, &order, &discharge_m3s, &lakes, &mut height_m);
+            let cutting_m3s = |cell: usize| formative_m3s(cell, discharge_m3s[cell]);
+            profile::drown_mouths(&land, &order, cutting_m3s, &lakes, &mut height_m);
             let flooding = Flooding {
                 land: &land,
                 discharge_m3s: &discharge_m3s,

@@ -60,7 +60,7 @@ pub(super) fn river_heights_m(
 pub(super) fn drown_mouths(
     land: &Land,
     order: &[Link],
-    discharge_m3s: &[f32],
+    formative_m3s: impl Fn(usize) -> f32,
     lakes: &Lakes,
     height_m: &mut Field<f32>,
 ) {
@@ -79,12 +79,12 @@ pub(super) fn drown_mouths(
                 let drowned =
                     land.reached_by_ice(cell).max(ria_share * land.junctions.sinking(cell));
                 let fjord_m = drowned * steep * (300.0 + 1.1 * land.relief_m[cell]);
-                let is_estuary = discharge_m3s[cell] > ESTUARY_FROM_M3S && chance < 0.45;
+                let is_estuary = formative_m3s(cell) > ESTUARY_FROM_M3S && chance < 0.45;
                 let estuary_m = if is_estuary { height_m[cell].min(30.0) + 7.0 } else { 0.0 };
                 estuary_m.max(
                     fjord_m
                         * (0.3 + 1.5 * chance * chance)
-                        * (0.6 + 0.4 * smoothstep(10.0, 150.0, discharge_m3s[cell])),
+                        * (0.6 + 0.4 * smoothstep(10.0, 150.0, formative_m3s(cell))),
                 )
             }
             None => 0.0,

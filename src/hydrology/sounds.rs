@@ -22,15 +22,21 @@ const CLEAR_DEPTH_M: f32 = 2.0;
 pub(crate) struct Sound {
     pub next: usize,
     pub discharge_m3s: f32,
+    /// The flow that its valley fits.
+    pub formative_m3s: f32,
     pub basin_km2: f32,
 }
 
 impl Hydrology {
     /// The sea cells that carry a river onward. They are worked out once, when first asked for.
-    pub fn sounds(&self, elevation_m: &Field<f32>) -> &BTreeMap<usize, Sound> {
+    pub fn sounds(
+        &self,
+        elevation_m: &Field<f32>,
+        formative_m3s: impl Fn(usize) -> f32,
+    ) -> &BTreeMap<usize, Sound> {
         self.sounds.get_or_init(|| {
             let (sea, mut sounds) = (Sea { water: self, elevation_m }, BTreeMap::new());
-            let is_river = |&cell: &usize| self.discharge_m3s[cell] >= LEAST_DISCHARGE_M3S;
+            let is_river = |&cell: &usize| formative_m3s(cell) >= LEAST_DISCHARGE_M3S;
             for cell in (0..elevation_m.len()).filter(is_river) {
                 let Some(mouth) = self.network.receiver(cell).filter(|&to| sea.holds(to)) else {
                     continue;
@@ -39,6 +45,7 @@ impl Hydrology {
                 let mut at = mouth;
                 while let Some(sound) = sounds.get_mut(&at) {
                     sound.discharge_m3s += self.discharge_m3s[cell];
+                    sound.formative_m3s += formative_m3s(cell);
                     sound.basin_km2 += self.basin_km2[cell];
                     at = sound.next;
                 }
@@ -66,7 +73,10 @@ impl Sea<'_> {
             if sounds.contains_key(&pair[0]) || (is_last && self.is_clear(pair[0], pair[1])) {
                 return;
             }
-            sounds.insert(pair[0], Sound { next: pair[1], discharge_m3s: 0.0, basin_km2: 0.0 });
+            sounds.insert(
+                pair[0],
+                Sound { next: pair[1], discharge_m3s: 0.0, formative_m3s: 0.0, basin_km2: 0.0 },
+            );
         }
     }
 

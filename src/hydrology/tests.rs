@@ -13,6 +13,7 @@ fn drained(world: &World, recipe: &Recipe, terrain: &Terrain) -> Hydrology {
         terrain,
         &world.climate,
         world.formative_normals(),
+        |_, m3s| m3s,
         &Progress::default(),
     )
     .unwrap()
@@ -134,6 +135,7 @@ fn basin_kinds(world: &World, rain_mm: f32) -> Option<Water> {
         &terrain,
         &climate,
         climate.normals(),
+        |_, m3s| m3s,
         &Progress::default(),
     )
     .unwrap();

@@ -53,7 +53,7 @@ struct Shown {
 struct Inputs {
     pose: Pose,
     unit: f64,
-    switches: [bool; 3],
+    switches: [bool; 4],
     whole: Option<Same<Listing>>,
     nearby: Option<Same<Vec<Arc<Item>>>>,
 }
@@ -137,7 +137,7 @@ impl Labels {
         let inputs = Inputs {
             pose: lens.pose,
             unit: self.unit,
-            switches: [display.labels, display.towns, display.realms],
+            switches: [display.labels, display.towns, display.realms, display.roads],
             whole,
             nearby,
         };

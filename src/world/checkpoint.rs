@@ -72,7 +72,10 @@ impl World {
             Regions::restore(recipe, &terrain.elevation_m, source).map_err(Error::Invalid)?;
         progress.begin("Draining the land", 0.2..1.0)?;
         let formative = past_climate.as_ref().map_or(climate.normals(), PastClimate::normals);
-        let hydrology = Hydrology::drain(recipe, &terrain, &climate, formative, progress)?;
+        let flow = |cell: usize, m3s: f32| {
+            past_climate.as_ref().map_or(m3s, |past| past.formative_m3s(cell, m3s))
+        };
+        let hydrology = Hydrology::drain(recipe, &terrain, &climate, formative, flow, progress)?;
         let revision = Revision { base: self.base().clone(), sculpting: sculpting.clone(), canvas };
         Ok(Self {
             recipe: recipe.clone(),

@@ -86,7 +86,14 @@ impl World {
         let climate = Climate::simulate(recipe, &terrain, progress)?;
         finish("climate");
         progress.begin("Draining the land", 0.8..1.0)?;
-        let hydrology = Hydrology::drain(recipe, &terrain, &climate, climate.normals(), progress)?;
+        let hydrology = Hydrology::drain(
+            recipe,
+            &terrain,
+            &climate,
+            climate.normals(),
+            |_, m3s| m3s,
+            progress,
+        )?;
         finish("hydrology");
         progress.advance(1.0)?;
 

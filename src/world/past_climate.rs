@@ -3,10 +3,13 @@
 //! Valleys take far longer to cut than weather does to change. So a new tilt or warmth moves the
 //! ice, the plants and the water, and leaves ridges, valleys and the courses of rivers where they are.
 
+use std::collections::BTreeMap;
+
 use super::World;
 use crate::base::math::{across, lerp};
 use crate::base::stored::{LayerSink, LayerSource, Stored};
 use crate::climate::{Climate, Normals};
+use crate::hydrology::Sound;
 use crate::sphere::{Field, Grid};
 
 /// An edit brings the past up to date as it changes the present by these amounts.
@@ -74,12 +77,20 @@ impl PastClimate {
 
     /// Likewise for the rivers that it has turned, fed or starved.
     pub fn renew_rivers(&mut self, before_m3s: &[f32], after_m3s: &[f32]) {
-        for (past, (&before, &after)) in
-            self.discharge_m3s.iter_mut().zip(before_m3s.iter().zip(after_m3s))
-        {
-            let share = across(RENEWING_SHARE, share_changed(before, after, DISCHARGE_FLOOR_M3S));
-            *past = lerp(*past, after, share).max(0.0);
+        for cell in 0..after_m3s.len() {
+            self.discharge_m3s[cell] = self.renewed_m3s(cell, before_m3s[cell], after_m3s[cell]);
         }
+    }
+
+    pub fn renewed_m3s(&self, cell: usize, before_m3s: f32, after_m3s: f32) -> f32 {
+        let share =
+            across(RENEWING_SHARE, share_changed(before_m3s, after_m3s, DISCHARGE_FLOOR_M3S));
+        lerp(self.discharge_m3s[cell], after_m3s, share).max(0.0)
+    }
+
+    #[inline(always)]
+    pub fn formative_m3s(&self, cell: usize, present_m3s: f32) -> f32 {
+        formative_flow(self.discharge_m3s[cell], present_m3s)
     }
 
     pub fn store<'a>(&'a self, sink: &mut LayerSink<'a>) {
@@ -110,11 +121,16 @@ impl World {
         self.past_climate.as_ref().map_or_else(|| self.climate.normals(), |past| past.normals())
     }
 
+    /// The sea cells that carry a river onward.
+    pub(crate) fn sounds(&self) -> &BTreeMap<usize, Sound> {
+        self.hydrology.sounds(&self.terrain.elevation_m, |cell| self.formative_m3s(cell))
+    }
+
     /// The flow that a cell's valley, floodplain and meanders fit.
     #[inline(always)]
     pub(crate) fn formative_m3s(&self, cell: usize) -> f32 {
         let present_m3s = self.hydrology.discharge_m3s[cell];
-        let of_past = |past: &PastClimate| formative_flow(past.discharge_m3s[cell], present_m3s);
+        let of_past = |past: &PastClimate| past.formative_m3s(cell, present_m3s);
         self.past_climate.as_deref().map_or(present_m3s, of_past)
     }
 }

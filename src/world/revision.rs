@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::past_climate::formative_flow;
 use super::{Names, PastClimate, Regions, World};
 use crate::climate::{Climate, has_same_forcing};
 use crate::hydrology::Hydrology;
@@ -112,7 +113,7 @@ impl World {
         progress.begin("Running the seasons", 0.0..0.45)?;
         world.climate = Climate::simulate(recipe, &world.terrain, progress)?.into();
         progress.begin("Draining the land", 0.45..1.0)?;
-        world.hydrology = world.drained(progress)?.into();
+        world.hydrology = world.drained(PastClimate::formative_m3s, progress)?.into();
         Ok(world)
     }
 
@@ -124,7 +125,7 @@ impl World {
             world.climate = Climate::simulate(recipe, &self.terrain, progress)?.into();
         }
         progress.begin("Draining the land", 0.45..1.0)?;
-        world.hydrology = world.drained(progress)?.into();
+        world.hydrology = world.drained(PastClimate::formative_m3s, progress)?.into();
         world.revision.get_or_insert_with(|| {
             let canvas = Canvas::new(self.terrain.clone());
             Revision { base: self.clone(), sculpting: Sculpting::default(), canvas }.into()
@@ -171,7 +172,10 @@ impl World {
             Arc::make_mut(past).renew_weather(&self.climate, &world.climate, |cell| moved_m[cell]);
         }
         progress.begin("Draining the land", 0.55..1.0)?;
-        world.hydrology = world.drained(progress)?.into();
+        let renewed = |past: &PastClimate, cell: usize, m3s: f32| {
+            formative_flow(past.renewed_m3s(cell, self.hydrology.discharge_m3s[cell], m3s), m3s)
+        };
+        world.hydrology = world.drained(renewed, progress)?.into();
         if let Some(past) = &mut world.past_climate {
             Arc::make_mut(past)
                 .renew_rivers(&self.hydrology.discharge_m3s, &world.hydrology.discharge_m3s);
@@ -179,12 +183,19 @@ impl World {
         Ok(world)
     }
 
-    fn drained(&self, progress: &Progress) -> Result<Hydrology> {
+    fn drained(
+        &self,
+        formative_m3s: impl Fn(&PastClimate, usize, f32) -> f32 + Sync,
+        progress: &Progress,
+    ) -> Result<Hydrology> {
         Hydrology::drain(
             &self.recipe,
             &self.terrain,
             &self.climate,
             self.formative_normals(),
+            |cell, m3s| {
+                self.past_climate.as_ref().map_or(m3s, |past| formative_m3s(past, cell, m3s))
+            },
             progress,
         )
     }

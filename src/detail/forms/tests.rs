@@ -119,7 +119,7 @@ fn body_of_water(tile: &Tile, start: IVec2) -> Option<usize> {
 fn rivers_that_end_in_the_sea_reach_open_water() {
     let world = varied_world();
     let level = world.level_of(Detail::Regional);
-    let sounds = world.hydrology.sounds(&world.terrain.elevation_m);
+    let sounds = world.sounds();
     let tile_of = |&cell: &usize| TileId::locate(world.grid.direction(cell), level).0;
     let (maker, mut mouths) = (TileMaker::new(world), 0);
     for id in sounds.keys().step_by(sounds.len() / 12).map(tile_of) {

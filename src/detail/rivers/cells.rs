@@ -12,7 +12,7 @@ use crate::detail::sheet::Patch;
 /// those of the land, and those of the sounds that lead out from it.
 pub(in crate::detail) fn cells_near(world: &World, patches: &[Patch], margin: i32) -> Vec<usize> {
     let grid = &world.grid;
-    let (mut cells, sounds) = (Vec::new(), world.hydrology.sounds(&world.terrain.elevation_m));
+    let (mut cells, sounds) = (Vec::new(), world.sounds());
     for patch in patches {
         let shift = i32::from(patch.level - grid.level());
         let low = ((patch.min >> shift) - margin).max(IVec2::ZERO);

@@ -109,7 +109,7 @@ fn runs_over_land(world: &World, cell: usize) -> bool {
         water.river_height_m[at] > 0.0
             && smoothed_m(elevation_m, water.junctions.place(at)) > LEAST_DRY_M
     };
-    let sounds = water.sounds(elevation_m);
+    let sounds = world.sounds();
     let is_far_from_open_water = (water.network.receiver(cell).and_then(|sea| sounds.get(&sea)))
         .is_some_and(|sound| sounds.contains_key(&sound.next));
     upstream.skip(1).take(DRY_CELLS).all(is_dry) && !is_far_from_open_water

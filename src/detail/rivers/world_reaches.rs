@@ -34,7 +34,7 @@ pub(in crate::detail) fn world_reaches(
         let receiver = water.network.receiver(cell);
         let country = Country::of(world, cell);
         if water.network.is_sea(cell) {
-            if let Some(sound) = water.sounds(&world.terrain.elevation_m).get(&cell) {
+            if let Some(sound) = world.sounds().get(&cell) {
                 reaches.push(drowned(
                     world,
                     cell,
@@ -118,7 +118,7 @@ fn drowned(world: &World, cell: usize, sound: &Sound, reach: Reach) -> Reach {
         from: end(reach.from, cell),
         to: end(reach.to, sound.next),
         discharge_m3s: sound.discharge_m3s,
-        formative_m3s: sound.discharge_m3s,
+        formative_m3s: sound.formative_m3s,
         basin_km2: sound.basin_km2,
         is_anchored: true,
         ends: RiverEnd::Sea,

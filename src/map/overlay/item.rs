@@ -78,7 +78,7 @@ impl Role {
             City => point(Book, 14.5, Hue::Town, Some(Icon::City), 50.0),
             Town => point(Book, 13.0, Hue::Town, Some(Icon::Town), 50.0),
             Village => point(Book, 11.5, Hue::Town, Some(Icon::Village), 70.0),
-            Bridge | Ford | Ferry => point(Italic, 10.5, Hue::Town, Some(Icon::Crossing), 260.0),
+            Bridge | Ford | Ferry => point(Italic, 10.5, Hue::Town, Some(Icon::Crossing), 110.0),
         }
     }
 

@@ -9,6 +9,7 @@ use glam::{DVec2, DVec3};
 use super::bend::{Bend, spread_length};
 use super::{Group, Item, Projector, Text};
 use crate::gazetteer::{Region, Shape};
+use crate::hydrology::smoothed_m;
 use crate::world::Kind;
 
 /// Where a label may go beside its point, from best to worst. The first is on it.
@@ -34,6 +35,9 @@ const SHIFTS: [i8; 7] = [0, -1, 1, -2, 2, -4, 4];
 const STRETCHES: [f64; 9] = [0.6, 0.5, 0.7, 0.4, 0.8, 0.3, 0.88, 0.2, 0.1];
 /// A name may stand this many ems farther off a winding river than off a smooth one.
 const MOST_WINDING_EMS: f64 = 0.55;
+/// Where a cell is this many nominal pixels wide, only sea this deep is sure to be sea on the fine ground.
+const CLOSE_CELL_PX: f64 = 40.0;
+const SURE_SEA_M: f32 = 10.0;
 const MOST_POSTS: usize = 8;
 /// Points along a name at which the ground under it is looked at.
 const PROBES: usize = 7;
@@ -164,7 +168,11 @@ impl Seating<'_> {
                 at_sea() < 0.2 || side != 0 && at_sea() == 1.0
             }
             (Shape::Area(region), _) if region.is_sea() => {
+                let is_close =
+                    self.scale * world.grid.spacing_radians() > CLOSE_CELL_PX * self.unit;
+                let is_deep = |at: DVec3| smoothed_m(&world.terrain.elevation_m, at) < -SURE_SEA_M;
                 at_sea() == 1.0
+                    && (!is_close || share(&is_deep) == 1.0)
                     && inside(region) > 0.6
                     && item.within.iter().all(|lesser| inside(lesser) < 0.3)
             }

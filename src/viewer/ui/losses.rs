@@ -13,6 +13,8 @@ pub struct LossReport {
     /// The earliest world that has not been compared with a later one.
     before: Option<Arc<World>>,
     task: Option<Task<Losses>>,
+    /// What was last said to be flooded, which a later edit or an undo may make untrue.
+    said: Option<String>,
 }
 
 impl LossReport {
@@ -22,6 +24,8 @@ impl LossReport {
 
     pub fn poll(&mut self, document: &Document, globe: &Globe, notices: &mut Notices) {
         if let Some(Ok(Losses { flooded, gone })) = Task::finish(&mut self.task) {
+            self.said.iter().for_each(|stale| notices.retract(stale));
+            self.said.clone_from(&flooded);
             flooded.into_iter().for_each(|news| notices.note(news));
             gone.into_iter().for_each(|news| notices.tell(news));
         }

@@ -64,6 +64,10 @@ impl Notices {
         self.push(Kind::Note, note);
     }
 
+    pub fn retract(&mut self, note: &str) {
+        self.0.retain(|(_, text)| text != note);
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }

@@ -45,7 +45,7 @@ pub fn visit(globe: &mut Globe, place: &Place) {
         (_, Kind::Volcano | Kind::Canyon | Kind::Hills) => (place.position(), 9000.0, 64.0),
         (_, Kind::Fjord | Kind::Cape) => (place.position(), 22_000.0, 55.0),
         (_, Kind::Bridge | Kind::Ford | Kind::Ferry) => (place.position(), 2500.0, 40.0),
-        (_, Kind::Village) => (place.position(), 30_000.0, 20.0),
+        (_, Kind::Village) => (place.position(), 0.005 * radius_m, 20.0),
         (_, Kind::Sea) => (place.position(), 0.3 * radius_m, 0.0),
         _ => (place.position(), 130_000.0, 20.0),
     };
