@@ -15,7 +15,8 @@ fn main() -> terrella::Result<()> {
 
     let camp: LatLon = "35N 20E".parse()?;
     for facts in world.probe(&[camp], Detail::Regional)? {
-        let (height, july) = (facts.elevation_m, facts.temperature_c[6]);
+        let height = facts.elevation_m;
+        let july = facts.temperature_c[6];
         println!("{camp}: {}, {height:.0} m, {july:.0} °C in July", facts.water.name());
     }
 

@@ -1,50 +1,68 @@
 //! Terrella makes a believable planet from a seed.
 //!
-//! **What is stored?** A [`World`]: terrain, climate and drainage on a cubesphere of about 20 km
-//! cells, made from a [`Recipe`]. A save holds exactly this.
+//! ```
+//! use terrella::{Detail, Export, PlaceKind, Progress, Recipe, World};
 //!
-//! **Where does the detail come from?** Tiles, each a pure function of the world and its place in a
-//! quadtree, from the globe's texture down to 5 m a sample. They are made on demand, never saved.
+//! let mut recipe = Recipe::default();
+//! recipe.seed = "Avalon".to_owned();
+//! recipe.cells = 64;
+//! recipe.radius_km = 800.0;
+//! let progress = Progress::default();
+//! let world = World::generate(&recipe, &progress)?;
 //!
-//! **Who reads it?** The window, the exports and `probe`, all through one sampler, so they agree.
+//! let capital = &world.places().of_kinds(&[PlaceKind::Capital], &progress)?[0];
+//! let facts = &world.probe(&[capital.at], Detail::SpacingM(5.0))?[0];
+//! println!("{} has {:.0} °C in July", capital.name, facts.temperature_c[6]);
+//!
+//! let tiles = world.tiles();
+//! let tile = tiles.get(tiles.address_of(capital.at, Detail::Regional)?)?;
+//! assert_eq!(tile.positions_m.len(), 257 * 257);
+//!
+//! let mut options = Export::default();
+//! options.width = Some(256);
+//! assert_eq!(world.map(&options, &[], &progress)?.pixels.len(), 256 * 128);
+//! # Ok::<(), terrella::Error>(())
+//! ```
+//!
+//! A [`World`] is terrain, climate and drainage on a cubesphere of about 20 km cells, made from a
+//! [`Recipe`], with its named [`Places`]. A save holds exactly this. Finer ground comes as [`Tiles`],
+//! each a pure function of the world and its place in a quadtree, down to 5 m a sample. They are made
+//! on demand, and never saved.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none (`default-features = false`) | all of the above, with no Bevy and no clap |
+//! | `plugin` | the `plugin` module: the streamed planet in a Bevy game |
+//! | `cli` | the `terrella` program, without its window |
+//! | `viewer` (the default) | both, and the window |
 
-#![cfg_attr(
-    not(feature = "viewer"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "some code serves only the viewer, but is tested without it"
-    )
-)]
+#![deny(missing_docs)]
 
-mod base;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod climate;
-mod detail;
-mod document;
-mod formats;
-mod gazetteer;
-mod hydrology;
-mod map;
-mod query;
-mod recipe;
-mod sphere;
-mod streaming;
-mod terrain;
-#[cfg_attr(not(feature = "viewer"), path = "viewer/absent.rs")]
+#[cfg(feature = "plugin")]
+mod globe;
+mod library;
+#[cfg(feature = "plugin")]
+pub mod plugin;
+#[cfg(any(feature = "cli", feature = "plugin"))]
+mod quality;
+#[cfg(feature = "viewer")]
 mod viewer;
-mod world;
 
-pub use base::error::{Error, Result};
-pub use base::progress::Progress;
-pub use base::units::Units;
-pub use detail::Detail;
-pub use document::{Annotations, Importance, Marker, MarkerKind, View};
-pub use formats::export::{Export, Exported, Feature, Overlays};
-pub use map::{Lattice, Paper, Projection, Style};
-pub use query::{Layer, Probe, Tile, TileAddress, Tiles};
-pub use recipe::{HeightmapBeyond, HeightmapProjection, HeightmapSea, Recipe, Size, TerrainMethod};
-pub use sphere::{Bounds, LatLon};
-pub use terrain::{Brush, Sculpting, Stroke, Water};
-pub use world::World;
+pub use terrella_maps::{Exported, Feature, Lattice, Paper, Style};
+pub use terrella_places::gazetteer::Travel;
+pub use terrella_places::world_state::PlaceKind;
+pub use terrella_places::{Annotations, Importance, Layer, Marker, MarkerKind, Probe, View};
+pub use terrella_planet::recipe::Preset;
+pub use terrella_planet::{
+    Bounds, Brush, Choice, Detail, Error, HeightmapBeyond, HeightmapProjection, HeightmapSea,
+    LatLon, Progress, Projection, Recipe, Result, Sculpting, Size, Stroke, TerrainMethod, Units,
+    Water,
+};
+
+pub use library::{
+    Export, GroundCover, MapImage, Overlays, Place, Places, River, Route, RouteDay, Tile,
+    TileAddress, Tiles, World,
+};

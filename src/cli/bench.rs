@@ -6,15 +6,17 @@ use clap::Args;
 use cpu_time::ProcessTime;
 use glam::DVec2;
 use serde_json::{Map, Value, json};
+use terrella_detail::TileMaker;
+use terrella_maps::formats::WorldSource;
+use terrella_places::WorldState;
+use terrella_planet::base::hash::hash2;
+use terrella_planet::sphere::TileId;
+use terrella_planet::{Detail, Progress, Result};
 
+use super::launch::Launch;
+use super::source::world_on_terminal;
 use super::terminal;
 use super::window::Open;
-use crate::base::hash::hash2;
-use crate::detail::TileMaker;
-use crate::formats::Source;
-use crate::sphere::TileId;
-use crate::viewer;
-use crate::{Detail, Progress, Result, World};
 
 const REGIONAL_MAPS: usize = 24;
 
@@ -39,30 +41,41 @@ impl Bench {
         let mut figures = Map::new();
         let source = launch.source.clone();
         // First, so that a missing graphics adapter is reported without a wait.
-        if self.flight
-            && let Ok(Value::Object(flight)) =
-                serde_json::to_value(viewer::fly(launch, Source::world_on_terminal)?)
-        {
-            figures.extend(flight);
+        if self.flight {
+            figures.extend(fly(launch)?);
         }
         figures.extend(time_generation(&source, self.sculpt)?);
-        match self.json {
-            true => terminal::print_json(&figures),
-            false => terminal::print(&table(&figures, 0)),
+        if self.json {
+            terminal::print_json(&figures)
+        } else {
+            terminal::print(&table(&figures, 0))
         }
     }
 }
 
-fn time_generation(source: &Source, with_stroke: bool) -> Result<Map<String, Value>> {
-    let (started, cpu) = (Instant::now(), ProcessTime::now());
-    let (world, _) = source.world_on_terminal()?;
-    let (wall_s, cpu_s) = (started.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64());
+fn fly(launch: Launch) -> Result<Map<String, Value>> {
+    cfg_select! {
+        feature = "viewer" => {
+            let figures = json!(crate::viewer::fly(launch, world_on_terminal)?);
+            Ok(figures.as_object().cloned().unwrap_or_default())
+        }
+        _ => Err(super::window::no_viewer(launch)),
+    }
+}
+
+fn time_generation(source: &WorldSource, with_stroke: bool) -> Result<Map<String, Value>> {
+    let started = Instant::now();
+    let cpu = ProcessTime::now();
+    let (world, _) = world_on_terminal(source)?;
+    let wall_s = started.elapsed().as_secs_f64();
+    let cpu_s = cpu.elapsed().as_secs_f64();
     let stages = world.stage_cpu_s.iter().map(|&(name, seconds)| (name.to_owned(), json!(seconds)));
     let mut stroke_figures = Vec::new();
     if with_stroke {
         stroke_figures = terminal::with_progress(|progress| time_stroke(&world, progress))?;
+        #[cfg(feature = "viewer")]
         stroke_figures
-            .extend(viewer::time_stroke(&world)?.map(|ms| ("stroke_shown_ms", json!(ms))));
+            .extend(crate::viewer::time_stroke(&world)?.map(|ms| ("stroke_shown_ms", json!(ms))));
     }
     let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
     maps_ms.sort_by(f64::total_cmp);
@@ -82,10 +95,12 @@ fn time_generation(source: &Source, with_stroke: bool) -> Result<Map<String, Val
 }
 
 /// The window's own path, which shows the land first.
-fn time_stroke(world: &World, progress: &Progress) -> Result<Vec<(&'static str, Value)>> {
+fn time_stroke(world: &WorldState, progress: &Progress) -> Result<Vec<(&'static str, Value)>> {
     let mut sculpting = world.sculpting().clone();
     sculpting.add(world.trial_stroke());
-    let (started, cpu, mut land_s) = (Instant::now(), ProcessTime::now(), None);
+    let started = Instant::now();
+    let cpu = ProcessTime::now();
+    let mut land_s = None;
     let show_land = |_| land_s = Some(started.elapsed().as_secs_f64());
     let _revised = world.revised_in_steps(world.recipe(), &sculpting, progress, show_land)?;
     Ok(vec![
@@ -96,7 +111,7 @@ fn time_stroke(world: &World, progress: &Progress) -> Result<Vec<(&'static str, 
 }
 
 /// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache.
-fn time_regional_maps(world: &World, progress: &Progress) -> Result<Vec<f64>> {
+fn time_regional_maps(world: &WorldState, progress: &Progress) -> Result<Vec<f64>> {
     progress.begin("Making regional maps", 0.0..1.0)?;
     let land_samples = |map: &TileId| {
         let spot = |i: i32| (DVec2::new((i % 10).into(), (i / 10).into()) + 0.5) / 10.0;
@@ -109,7 +124,8 @@ fn time_regional_maps(world: &World, progress: &Progress) -> Result<Vec<f64>> {
         (75 - land_samples(map).min(75), hash2(map.face.0.into(), map.x as i32, map.y as i32))
     });
     let time = |(index, map): (usize, &TileId)| {
-        let (cpu, maker) = (ProcessTime::now(), TileMaker::new(world));
+        let cpu = ProcessTime::now();
+        let maker = TileMaker::new(world);
         map.children().for_each(|tile| drop(std::hint::black_box(maker.tile(tile))));
         let elapsed_ms = cpu.elapsed().as_secs_f64() * 1000.0;
         progress.advance(index as f32 / REGIONAL_MAPS as f32).map(|()| elapsed_ms)

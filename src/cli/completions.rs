@@ -2,9 +2,9 @@
 
 use clap::Args;
 use clap_complete::Shell;
+use terrella_planet::Result;
 
 use super::terminal;
-use crate::Result;
 
 #[derive(Args)]
 pub(super) struct Completions {
@@ -14,9 +14,9 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut command: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::command(), "terrella", &mut script);
+        clap_complete::generate(self.shell, &mut command, "terrella", &mut script);
         terminal::print(&String::from_utf8_lossy(&script))
     }
 }

@@ -1,10 +1,9 @@
 //! Seeded fuzzing of everything that reads typed text.
 
 use rand::RngExt;
-
-use crate::base::hash::Seed;
-use crate::recipe::SETTINGS;
-use crate::{Bounds, LatLon, Recipe};
+use terrella_planet::base::hash::Seed;
+use terrella_planet::recipe::SETTINGS;
+use terrella_planet::{Bounds, LatLon, Recipe};
 
 #[rustfmt::skip]
 const SCRAPS: &[&str] = &[
@@ -42,16 +41,25 @@ fn a_recipe_that_is_accepted_is_valid_and_reads_back() {
 fn a_place_or_a_number_that_is_accepted_is_in_range() {
     let mut places = 0;
     for text in texts(200_000) {
-        for place in
-            text.parse::<LatLon>().into_iter().chain(crate::sphere::coordinates::centre(&text))
+        for place in text
+            .parse::<LatLon>()
+            .into_iter()
+            .chain(terrella_planet::sphere::coordinates::centre(&text))
         {
             assert!(place.lat.abs() <= 90.0 && place.lon.abs() <= 180.0, "{text:?}");
             places += 1;
         }
-        assert!(crate::base::parse::number(&text).map_or(true, f64::is_finite), "{text:?}");
-        assert!(crate::base::parse::distance_km(&text).map_or(true, |km| !km.is_nan()), "{text:?}");
         assert!(
-            crate::base::parse::month(&text).map_or(true, |month| (1..=12).contains(&month)),
+            terrella_planet::base::parse::number(&text).map_or(true, f64::is_finite),
+            "{text:?}"
+        );
+        assert!(
+            terrella_planet::base::parse::distance_km(&text).map_or(true, |km| !km.is_nan()),
+            "{text:?}"
+        );
+        assert!(
+            terrella_planet::base::parse::month(&text)
+                .map_or(true, |month| (1..=12).contains(&month)),
             "{text:?}"
         );
         let bounds = format!("{text},-1,{},2", text.len()).parse::<Bounds>();

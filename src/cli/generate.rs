@@ -3,15 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use terrella_maps::formats::export::FileFormat;
+use terrella_maps::formats::save;
+use terrella_maps::formats::save::{EXTENSION, work_lost_by_replacing};
+use terrella_places::document::Disclosed;
+use terrella_places::{Annotations, Importance, Marker, MarkerKind, View, WorldState};
+use terrella_planet::base::choice::ChoiceWord;
+use terrella_planet::base::parse;
+use terrella_planet::files::draft::DraftFile;
+use terrella_planet::files::inputs::is_same_file;
+use terrella_planet::{Choice, Error, Result, updated};
 
-use super::source::SourceArgs;
+use super::source::{SourceArgs, marked_world_on_terminal};
 use super::terminal;
-use crate::base::parse;
-use crate::document::Disclosed;
-use crate::formats::draft::Draft;
-use crate::formats::inputs::is_same_file;
-use crate::formats::save::{EXTENSION, work_lost_by_replacing};
-use crate::{Annotations, Error, Export, Importance, Marker, MarkerKind, Result, View, World};
 
 #[derive(Args)]
 pub(super) struct Generate {
@@ -45,12 +49,12 @@ fn marker(text: &str) -> Result<Marker> {
     let (place, traits) = place.split_once('@').unwrap_or((place, ""));
     let mut marker = Marker::new(name.trim(), place.parse()?);
     let all =
-        [parse::choices::<MarkerKind>(), parse::choices::<Importance>(), vec!["secret".into()]]
+        [MarkerKind::words(), Importance::words(), vec![ChoiceWord { word: "secret", help: "" }]]
             .concat();
     for word in traits.split(',').filter(|word| !word.trim().is_empty()) {
-        let word = parse::one_of(word, &all)?;
-        marker.kind = parse::choice(&word).unwrap_or(marker.kind);
-        marker.importance = parse::choice(&word).unwrap_or(marker.importance);
+        let word = all[parse::one_of(word, &all)?].word;
+        marker.kind = parse::choice(word).unwrap_or(marker.kind);
+        marker.importance = parse::choice(word).unwrap_or(marker.importance);
         marker.is_secret |= word == "secret";
     }
     Ok(marker)
@@ -58,7 +62,7 @@ fn marker(text: &str) -> Result<Marker> {
 
 impl Generate {
     pub fn run(self) -> Result<()> {
-        if Export::knows_extension(&self.output) {
+        if FileFormat::of(&self.output).is_ok() {
             return Err(Error::Invalid(format!(
                 "generate saves a world, as .{EXTENSION}; to write {}, use export",
                 self.output.display()
@@ -73,8 +77,8 @@ impl Generate {
         let (source, inputs) = self.source.resolve_with_inputs()?;
         inputs.refuse_as_output(&self.output)?;
         // Learn of a folder that cannot be written before the wait, not after it.
-        drop(Draft::create(&self.output)?);
-        let (mut world, mut annotations) = source.marked_world_on_terminal(&self.added.marker)?;
+        drop(DraftFile::create(&self.output)?);
+        let (mut world, mut annotations) = marked_world_on_terminal(&source, &self.added.marker)?;
         if self.for_players {
             let disclosed = Disclosed::of(
                 &annotations.markers,
@@ -85,16 +89,20 @@ impl Generate {
             disclosed.note().inspect(|note| terminal::say(&format!("note: {note}")));
             world = world.amended(&disclosed.amendments);
             // The author may have left the camera on a secret.
-            annotations = Annotations { view: View::default(), markers: disclosed.markers };
+            annotations = updated!(Annotations {
+                view: View::default(),
+                markers: disclosed.markers,
+                ..Annotations::default()
+            });
         }
         if !is_in_place && !self.force {
             refuse_to_lose_work(&self.output, &world, &annotations.markers)?;
         }
-        terminal::with_progress(|progress| world.save(&self.output, &annotations, progress))
+        terminal::with_progress(|progress| save::save(&world, &self.output, &annotations, progress))
     }
 }
 
-fn refuse_to_lose_work(output: &Path, world: &World, markers: &[Marker]) -> Result<()> {
+fn refuse_to_lose_work(output: &Path, world: &WorldState, markers: &[Marker]) -> Result<()> {
     let name = output.display();
     let why = match work_lost_by_replacing(output, world, markers) {
         Ok(None) => return Ok(()),

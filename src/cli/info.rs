@@ -6,14 +6,15 @@ use clap::Args;
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
+use terrella_detail::Ground;
+use terrella_places::query::Reader;
+use terrella_places::{Layer, Marker, WorldState};
+use terrella_planet::base::units::figure;
+use terrella_planet::climate::KOPPEN_CLASSES;
+use terrella_planet::{LatLon, Recipe, Result, Water};
 
-use super::source::SourceArgs;
+use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
-use crate::base::units::figure;
-use crate::climate::KOPPEN_CLASSES;
-use crate::detail::Ground;
-use crate::query::Reader;
-use crate::{LatLon, Layer, Marker, Recipe, Result, Water, World};
 
 /// Shares and means come from this many places, evenly spread: good to about 0.1%.
 const PLACES: usize = 200_000;
@@ -66,9 +67,11 @@ struct Extreme {
 
 impl Info {
     pub fn run(self) -> Result<()> {
-        let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
-        let (recipe, statistics) = (world.recipe(), Statistics::of(&world));
-        let (sculpting, unlike_recipe) = (world.sculpting(), world.unlike_its_recipe());
+        let (world, annotations) = world_on_terminal(&self.source.resolve()?)?;
+        let recipe = world.recipe();
+        let statistics = Statistics::of(&world);
+        let sculpting = world.sculpting();
+        let unlike_recipe = world.unlike_its_recipe();
         let report = Report {
             recipe,
             recipe_reproduces: unlike_recipe.is_empty(),
@@ -78,16 +81,14 @@ impl Info {
             statistics,
             markers: &annotations.markers,
         };
-        match self.json {
-            true => terminal::print_json(&report),
-            false => terminal::print(&report.text()),
-        }
+        if self.json { terminal::print_json(&report) } else { terminal::print(&report.text()) }
     }
 }
 
 impl Statistics {
-    fn of(world: &World) -> Self {
-        let (grid, heights) = (&world.grid, &world.terrain.elevation_m);
+    fn of(world: &WorldState) -> Self {
+        let grid = &world.grid;
+        let heights = &world.terrain.elevation_m;
         let reader = Reader::new(world, grid.level());
         let places: Vec<DVec3> = (0..PLACES).map(spiral_place).collect();
         let grounds = reader.sampler.grounds(&places);

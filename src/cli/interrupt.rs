@@ -3,9 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::formats::draft;
-use crate::viewer::launch::Stop;
-use crate::{Error, Progress};
+use terrella_planet::files::draft;
+use terrella_planet::{Error, Progress};
+
+use crate::cli::launch::Stop;
 
 const GRACE: Duration = Duration::from_millis(600);
 
@@ -51,3 +52,5 @@ pub(super) fn forget() {
 fn replace(stop: Option<Stop>) -> Option<Stop> {
     std::mem::replace(&mut STOP.lock().unwrap_or_else(PoisonError::into_inner), stop)
 }
+
+pub(crate) const INTERRUPTED: u8 = 130;

@@ -1,11 +1,13 @@
 //! The flags that choose a level of detail.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use terrella_planet::Detail;
+use terrella_planet::base::parse;
 
-use crate::Detail;
-use crate::base::parse;
+use super::choice::choice;
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, strum::VariantArray, strum::EnumMessage, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 enum NamedLevel {
     /// The world's own cells
     World,
@@ -19,7 +21,7 @@ enum NamedLevel {
 #[command(next_help_heading = "Detail")]
 pub(super) struct LevelArgs {
     /// The level of detail to read
-    #[arg(long, value_enum, ignore_case = true, conflicts_with = "spacing_m")]
+    #[arg(long, value_parser = choice::<NamedLevel>(), ignore_case = true, conflicts_with = "spacing_m")]
     detail: Option<NamedLevel>,
     /// Read the level whose samples are nearest to this many metres apart
     #[arg(long, value_name = "M", value_parser = parse::number)]

@@ -1,15 +1,18 @@
 //! The command line, one file a command.
 
 mod bench;
+mod choice;
 mod completions;
 #[cfg(windows)]
 mod console;
 mod export;
+mod export_flags;
 #[cfg(test)]
 mod fuzz_tests;
 mod generate;
 mod info;
 mod interrupt;
+pub(crate) mod launch;
 mod level;
 mod places;
 mod probe;
@@ -19,13 +22,15 @@ mod source;
 mod terminal;
 mod window;
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
+use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use terrella_planet::{Error, Result};
 
-use crate::{Error, Result};
+use interrupt::INTERRUPTED;
 
 /// Makes a believable planet from a seed, to explore from orbit to the valley floor and export as
 /// maps. With no command, it opens the globe.
@@ -33,13 +38,13 @@ use crate::{Error, Result};
 #[command(name = "terrella", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     window: window::Open,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Make a world and save it
     Generate(generate::Generate),
     /// Write a map, a data grid, a heightmap, vectors or a globe
@@ -49,9 +54,9 @@ enum Command {
     /// Print the facts of some places, as a JSON array
     Probe(probe::ProbeCommand),
     /// List a world's named places, the most important first
-    Places(places::Places),
+    Places(places::PlacesCommand),
     /// Find the way between two places, and the days that it takes
-    Route(route::Route),
+    Route(route::RouteCommand),
     /// Print a world's recipe and statistics
     Info(info::Info),
     /// Score a world's climate against a folder of observed grids
@@ -63,7 +68,6 @@ enum Command {
 }
 
 const WRONG_CALL: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// What the first panic said, kept so that it is reported once and in plain words.
 static FAULT: OnceLock<String> = OnceLock::new();
@@ -113,17 +117,17 @@ fn command() -> clap::Command {
 
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
-        None => cli.window.run(),
-        Some(Command::Generate(command)) => command.run(),
-        Some(Command::Export(command)) => command.run(),
-        Some(Command::Render(command)) => command.run(),
-        Some(Command::Probe(command)) => command.run(),
-        Some(Command::Places(command)) => command.run(),
-        Some(Command::Route(command)) => command.run(),
-        Some(Command::Info(command)) => command.run(),
-        Some(Command::Score(command)) => command.run(),
-        Some(Command::Bench(command)) => command.run(),
-        Some(Command::Completions(command)) => command.run(),
+        None => cli.window.run(&command()),
+        Some(CliCommand::Generate(command)) => command.run(),
+        Some(CliCommand::Export(command)) => command.run(),
+        Some(CliCommand::Render(command)) => command.run(),
+        Some(CliCommand::Probe(command)) => command.run(),
+        Some(CliCommand::Places(command)) => command.run(),
+        Some(CliCommand::Route(command)) => command.run(),
+        Some(CliCommand::Info(command)) => command.run(),
+        Some(CliCommand::Score(command)) => command.run(),
+        Some(CliCommand::Bench(command)) => command.run(),
+        Some(CliCommand::Completions(completions)) => completions.run(command()),
     }
 }
 

@@ -2,22 +2,21 @@
 
 use clap::Args;
 use rayon::prelude::*;
+use terrella_places::document::Whereabouts;
+use terrella_places::gazetteer::{Gazetteer, NamedPlace, settle_watched};
+use terrella_places::world_state::PlaceKind;
+use terrella_planet::base::parse;
+use terrella_planet::base::units::printable;
+use terrella_planet::{Error, LatLon, Result, Units};
 
-use super::source::SourceArgs;
+use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
-use crate::base::parse;
-use crate::base::units::printable;
-use crate::document::Whereabouts;
-use crate::gazetteer::{Gazetteer, Place, Shape, settle_watched};
-use crate::map::frame::arc_between;
-use crate::world::Kind;
-use crate::{Error, LatLon, Result, Units};
 
 #[derive(Args)]
-pub(super) struct Places {
+pub(super) struct PlacesCommand {
     /// Only places of these kinds, such as peak, "ice sheet" or capital,city
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = parse::choice::<Kind>)]
-    kind: Vec<Kind>,
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = parse::choice::<PlaceKind>)]
+    kind: Vec<PlaceKind>,
     /// Only places around this one, with its villages; a name or coordinates
     #[arg(long, value_name = "PLACE")]
     near: Option<Whereabouts>,
@@ -31,55 +30,29 @@ pub(super) struct Places {
     source: SourceArgs,
 }
 
-impl Places {
+impl PlacesCommand {
     pub fn run(self) -> Result<()> {
-        Error::unless_within("within-km", Some(self.within_km), 0.0..=2000.0)?;
-        let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
-        let (gazetteer, arc) = (Gazetteer::of(&world), self.within_km / world.recipe.radius_km);
-        let centre = self
-            .near
-            .map(|near| near.find(&world, &annotations.markers))
-            .transpose()?
-            .map(LatLon::direction);
-        let villages =
-            centre.map(|centre| gazetteer.villages(centre, arc.min(1.0))).unwrap_or_default();
-        let wants_crossings = self.kind.iter().any(|kind| kind.is_crossing());
-        if wants_crossings && centre.is_none() {
-            return Err(Error::Invalid(
-                "bridges, fords and ferries are listed only with --near".into(),
-            ));
-        }
-        let crossings = centre.filter(|_| wants_crossings).map(|at| {
-            terminal::with_progress(|progress| gazetteer.crossings((at, arc), 0.0, progress))
-        });
-        let crossings = crossings.transpose()?;
-        let is_near = |place: &Place, centre| match &place.shape {
-            Shape::River(course) => course.points.iter().any(|&at| arc_between(at, centre) < arc),
-            Shape::Area(region) if region.touches(centre) => true,
-            _ => arc_between(place.near, centre) < arc,
-        };
-        let is_wanted = |place: &&Place| {
-            (self.kind.is_empty() || self.kind.contains(&place.kind))
-                && centre.is_none_or(|centre| is_near(place, centre))
-        };
-        let places: Vec<&Place> = gazetteer
-            .places
-            .iter()
-            .chain(&villages)
-            .chain(crossings.iter().flatten())
-            .filter(is_wanted)
-            .collect();
+        Error::unless_within("within-km", Some(self.within_km), 0.0..=Gazetteer::WIDEST_LIST_KM)?;
+        let (world, annotations) = world_on_terminal(&self.source.resolve()?)?;
+        let gazetteer = Gazetteer::of(&world);
+        let centre = self.near.map(|near| near.find(&world, &annotations.markers)).transpose()?;
+        let around = centre.map(|centre| (centre, self.within_km));
+        let listed =
+            terminal::with_progress(|progress| gazetteer.listed(&self.kind, around, progress))?;
+        let places: Vec<&NamedPlace> = listed.iter().collect();
         terminal::with_progress(|progress| settle_watched(&world, &places, progress, 0.0..1.0))?;
         if self.json {
-            let facts = |place: &&Place| {
-                let (mut facts, at) = (gazetteer.facts(place), LatLon::of(place.position()));
+            let facts = |place: &&NamedPlace| {
+                let mut facts = gazetteer.facts(place);
+                let at = LatLon::of(place.position());
                 (facts["lat"], facts["lon"]) = (at.lat.into(), at.lon.into());
                 facts
             };
             return terminal::print_json(&places.par_iter().map(facts).collect::<Vec<_>>());
         }
-        let row = |place: &&Place| {
-            let (name, at) = (printable(&place.name), LatLon::of(place.position()).to_string());
+        let row = |place: &&NamedPlace| {
+            let name = printable(&place.name);
+            let at = LatLon::of(place.position()).to_string();
             format!(
                 "{name:28} {:12} {at:17} {}",
                 place.kind.word(),

@@ -3,16 +3,17 @@
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
+use terrella_places::Probe;
+use terrella_places::document::Whereabouts;
+use terrella_places::gazetteer::{Gazetteer, NamedPlace};
+use terrella_planet::{Detail, LatLon, Result, Water};
 
 use super::level::LevelArgs;
-use super::source::SourceArgs;
+use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
-use crate::document::Whereabouts;
-use crate::gazetteer::{Gazetteer, Place};
-use crate::{Detail, LatLon, Probe, Result, Water};
 
 #[derive(Serialize)]
-struct Answer {
+struct ProbeReport {
     #[serde(flatten)]
     probe: Probe,
     /// The named areas that hold it, the smallest first.
@@ -32,7 +33,7 @@ pub(super) struct ProbeCommand {
 
 impl ProbeCommand {
     pub fn run(self) -> Result<()> {
-        let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
+        let (world, annotations) = world_on_terminal(&self.source.resolve()?)?;
         let find = |at: &Whereabouts| {
             let (place, own) = at.find_with_ground(&world, &annotations.markers)?;
             Ok((place, self.level.detail().or(own).unwrap_or(Detail::Regional)))
@@ -45,11 +46,11 @@ impl ProbeCommand {
             || asked.chunk_by(|a, b| a.1 == b.1).map(read).collect::<Result<Vec<_>>>(),
             || Gazetteer::of(&world),
         );
-        let area = |place: &Place| json!({ "id": *place.id, "kind": place.kind, "name": *place.name, "area_km2": place.area_km2().round() });
+        let area = |place: &NamedPlace| json!({ "id": *place.id, "kind": place.kind, "name": *place.name, "area_km2": place.area_km2().round() });
         let answer = |probe: Probe| {
             let within = gazetteer
                 .within(LatLon::new(probe.lat, probe.lon).direction(), probe.water == Water::Sea);
-            Answer { within: within.into_iter().map(area).collect(), probe }
+            ProbeReport { within: within.into_iter().map(area).collect(), probe }
         };
         terminal::print_json(&probes?.into_iter().flatten().map(answer).collect::<Vec<_>>())
     }

@@ -2,17 +2,18 @@
 
 use clap::Args;
 use serde_json::json;
+use terrella_places::document::Whereabouts;
+use terrella_places::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
+use terrella_planet::base::parse;
+use terrella_planet::base::units::{figure, printable};
+use terrella_planet::{Choice, LatLon, Result};
 
-use super::source::SourceArgs;
+use super::choice::choice;
+use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
-use crate::base::parse;
-use crate::base::units::{figure, printable};
-use crate::document::Whereabouts;
-use crate::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
-use crate::{LatLon, Result};
 
 #[derive(Args)]
-pub(super) struct Route {
+pub(super) struct RouteCommand {
     /// Where it starts: a name or coordinates
     #[arg(long, value_name = "PLACE")]
     from: Whereabouts,
@@ -20,7 +21,7 @@ pub(super) struct Route {
     #[arg(long, value_name = "PLACE")]
     to: Whereabouts,
     /// How to travel
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choice::<Travel>(), default_value = Travel::default().word(), ignore_case = true)]
     by: Travel,
     /// The month whose winds a ship has [default: the year's mean]
     #[arg(long, value_parser = parse::month)]
@@ -32,19 +33,20 @@ pub(super) struct Route {
     source: SourceArgs,
 }
 
-impl Route {
+impl RouteCommand {
     pub fn run(self) -> Result<()> {
-        let (world, annotations) = self.source.resolve()?.world_on_terminal()?;
+        let (world, annotations) = world_on_terminal(&self.source.resolve()?)?;
         let stops = [
             self.from.find(&world, &annotations.markers)?,
             self.to.find(&world, &annotations.markers)?,
         ];
-        let (gazetteer, month) =
-            (Gazetteer::of(&world), self.month.map(|month| usize::from(month) - 1));
+        let gazetteer = Gazetteer::of(&world);
+        let month = self.month.map(|month| usize::from(month) - 1);
         let Journey { way, length_km, days, itinerary } = terminal::with_progress(|progress| {
             journey(&gazetteer, &stops, self.by, month, progress)
         })?;
-        let (days, by) = (days[usize::from(self.by == Travel::Horse)], parse::name_of(&self.by));
+        let days = days[usize::from(self.by == Travel::Horse)];
+        let by = self.by.word();
         let mut passed: Vec<&str> = Vec::new();
         let start = gazetteer.places.iter().find(|town| {
             town.kind.is_settlement()

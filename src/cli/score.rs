@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use terrella_planet::Result;
+use terrella_planet::climate::{Reference, Scores};
 
-use super::source::SourceArgs;
+use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
-use crate::Result;
-use crate::climate::{Reference, Scores};
 
 #[derive(Args)]
 pub(super) struct Score {
@@ -25,17 +25,14 @@ impl Score {
     pub fn run(self) -> Result<()> {
         let source = self.source.resolve()?;
         let reference = Reference::read(&self.folder)?;
-        let (world, _) = source.world_on_terminal()?;
+        let (world, _) = world_on_terminal(&source)?;
         let scores = reference.score(&world.climate, &world.terrain.elevation_m);
         if scores.land_matched_percent < 90.0 {
             terminal::say(
                 "note: this world's land is not the reference's; for Earth, add --heightmap earth",
             );
         }
-        match self.json {
-            true => terminal::print_json(&scores),
-            false => terminal::print(&text(&scores)),
-        }
+        if self.json { terminal::print_json(&scores) } else { terminal::print(&text(&scores)) }
     }
 }
 

@@ -4,29 +4,29 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
+use terrella_maps::formats::{SourceChanges, WorldSource};
+use terrella_places::{Annotations, Marker, WorldState};
+use terrella_planet::base::parse;
+use terrella_planet::files::StrokesFile;
+use terrella_planet::files::inputs::InputFiles;
+use terrella_planet::recipe::{Preset, SETTINGS, Setting, SettingKind};
+use terrella_planet::{Error, Recipe, Result, Size};
 
+use super::choice::choice;
 use super::terminal;
-use crate::base::parse;
-use crate::formats::inputs::Inputs;
-use crate::formats::{Changes, Source, StrokesFile};
-use crate::recipe::{Kind, PRESETS, Preset, SETTINGS, Setting};
-use crate::{Annotations, Error, Marker, Recipe, Result, Size, World};
 
-impl Source {
-    /// Like [`Self::world`], showing the progress and the world's notes on the terminal.
-    pub(super) fn world_on_terminal(&self) -> Result<(World, Annotations)> {
-        self.marked_world_on_terminal(&[])
-    }
+/// Like [`WorldSource::world`], showing the progress and the world's notes on the terminal.
+pub(super) fn world_on_terminal(source: &WorldSource) -> Result<(WorldState, Annotations)> {
+    marked_world_on_terminal(source, &[])
+}
 
-    pub(super) fn marked_world_on_terminal(
-        &self,
-        markers: &[Marker],
-    ) -> Result<(World, Annotations)> {
-        let (world, annotations) =
-            terminal::with_progress(|progress| self.world(markers, progress))?;
-        world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
-        Ok((world, annotations))
-    }
+pub(super) fn marked_world_on_terminal(
+    source: &WorldSource,
+    markers: &[Marker],
+) -> Result<(WorldState, Annotations)> {
+    let (world, annotations) = terminal::with_progress(|progress| source.world(markers, progress))?;
+    world.notes().iter().for_each(|note| terminal::say(&format!("note: {note}")));
+    Ok((world, annotations))
 }
 
 #[derive(Args)]
@@ -43,7 +43,7 @@ pub(super) struct SourceArgs {
     #[arg(conflicts_with_all = ["recipe", "world"])]
     preset: Option<String>,
     /// Sets --cells and --radius-km together [default: large]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choice::<Size>(), ignore_case = true)]
     size: Option<Size>,
     /// Worker threads; never changes a result [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -55,8 +55,8 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "FILE", help_heading = "Sculpting")]
     strokes: Vec<PathBuf>,
     /// The tool for the features of those files that name none, as in a layer from a GIS
-    #[arg(long, value_enum, ignore_case = true, requires = "strokes", help_heading = "Sculpting")]
-    tool: Option<crate::Brush>,
+    #[arg(long, value_parser = choice::<terrella_planet::Brush>(), ignore_case = true, requires = "strokes", help_heading = "Sculpting")]
+    tool: Option<terrella_planet::Brush>,
     /// Take back the last N strokes of a saved world, before any are added
     #[arg(long, value_name = "N", help_heading = "Sculpting")]
     undo: Option<usize>,
@@ -69,12 +69,12 @@ pub(super) struct SourceArgs {
 
 impl SourceArgs {
     /// Checks the recipe, and starts the worker threads.
-    pub fn resolve(self) -> Result<Source> {
+    pub fn resolve(self) -> Result<WorldSource> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
         (threads.build_global())
             .map_err(|e| Error::TooLarge(format!("cannot start the worker threads: {e}")))?;
 
-        let changes = Changes {
+        let changes = SourceChanges {
             settings: Vec::new(),
             undo: self.undo.unwrap_or(0),
             strokes: self
@@ -84,9 +84,7 @@ impl SourceArgs {
                 .collect::<Result<_>>()?,
             sea_level_m: self.sea_level_m,
         };
-        let preset = PRESETS
-            .iter()
-            .find(|p| Some(parse::word(p.name)) == self.preset.as_deref().map(parse::word));
+        let preset = self.preset.as_deref().map(Preset::named).transpose()?;
         let mut recipe = match (self.world, self.recipe) {
             (None, None) => preset.map_or_else(Recipe::default, |p| p.recipe(&Recipe::default())),
             (None, Some(file)) => Recipe::read(file)?,
@@ -99,7 +97,9 @@ impl SourceArgs {
                     .chain(file.map(|_| "recipe"))
                     .chain(self.save_reading.map(|_| "save_reading"));
                 return match remaking.next() {
-                    None => Source::Saved(saved).changed(Changes { settings, ..changes }),
+                    None => {
+                        WorldSource::Saved(saved).changed(SourceChanges { settings, ..changes })
+                    }
                     Some(key) => Err(already_made(&saved, key)),
                 };
             }
@@ -111,22 +111,24 @@ impl SourceArgs {
         let is_sized =
             self.size.is_some() || self.settings.0.iter().any(|&(key, _)| key == "radius_km");
         if !is_sized && recipe.radius_km == Recipe::default().radius_km {
-            let stated =
-                recipe.heightmap.as_deref().and_then(crate::terrain::import::stated_radius_km);
+            let stated = recipe
+                .heightmap
+                .as_deref()
+                .and_then(terrella_planet::terrain::import::stated_radius_km);
             recipe.radius_km = stated.unwrap_or(recipe.radius_km);
         }
         if let Some(path) = self.save_reading {
             terminal::with_progress(|progress| recipe.save_reading(path, progress))?;
         }
-        Source::Recipe(Box::new(recipe)).changed(changes)
+        WorldSource::Recipe(Box::new(recipe)).changed(changes)
     }
 
     /// Like [`Self::resolve`], with every file that the world is made from but its save.
-    pub fn resolve_with_inputs(self) -> Result<(Source, Inputs)> {
+    pub fn resolve_with_inputs(self) -> Result<(WorldSource, InputFiles)> {
         let recipes = self.recipe.iter().chain(self.world.iter().filter(|path| is_toml(path)));
-        let inputs = Inputs::new(recipes.chain(&self.strokes).cloned());
+        let inputs = InputFiles::new(recipes.chain(&self.strokes).cloned());
         let source = self.resolve()?;
-        let inputs = source.recipe().into_iter().fold(inputs, Inputs::with_picture_of);
+        let inputs = source.recipe().into_iter().fold(inputs, InputFiles::with_picture_of);
         Ok((source, inputs))
     }
 
@@ -152,7 +154,7 @@ fn already_made(saved: &Path, key: &str) -> Error {
 fn preset_names() -> PossibleValuesParser {
     let choice =
         |preset: &Preset| PossibleValue::new(&*parse::word(preset.name).leak()).help(preset.help);
-    PRESETS.iter().map(choice).into()
+    Preset::ALL.iter().map(choice).into()
 }
 
 /// A flag for each setting of the recipe: the keys that were given, and their values as typed.
@@ -198,22 +200,21 @@ fn flag(setting: &Setting, defaults: &Recipe) -> Arg {
         .help(format!("{}{range}{default}", setting.help))
         .help_heading(&*format!("Recipe: {}", setting.group.to_lowercase()).leak());
     match setting.kind {
-        Kind::Text => flag.value_name("TEXT"),
-        Kind::File => flag.value_name("FILE").value_hint(ValueHint::AnyPath),
-        Kind::Integer => flag.value_name("N"),
-        Kind::Number => flag.value_name("X"),
-        Kind::Range => flag.value_name("LO,HI"),
-        Kind::Place => flag.value_name("LAT,LON"),
-        Kind::Places => flag.value_name("LAT,LON").action(clap::ArgAction::Append),
-        Kind::Bounds => flag.value_name("W,S,E,N"),
-        Kind::Switch => flag
+        SettingKind::Text => flag.value_name("TEXT"),
+        SettingKind::File => flag.value_name("FILE").value_hint(ValueHint::AnyPath),
+        SettingKind::Integer => flag.value_name("N"),
+        SettingKind::Number => flag.value_name("X"),
+        SettingKind::Range => flag.value_name("LO,HI"),
+        SettingKind::Place => flag.value_name("LAT,LON"),
+        SettingKind::Places => flag.value_name("LAT,LON").action(clap::ArgAction::Append),
+        SettingKind::Bounds => flag.value_name("W,S,E,N"),
+        SettingKind::Switch => flag
             .value_name("BOOL")
             .num_args(0..=1)
             .require_equals(true)
             .default_missing_value("true"),
-        Kind::Choice(choices) => flag
-            .value_name("KIND")
-            .value_parser(PossibleValuesParser::new(choices()))
-            .ignore_case(true),
+        SettingKind::Choice(choices) => {
+            flag.value_name("KIND").value_parser(super::choice::words(choices())).ignore_case(true)
+        }
     }
 }

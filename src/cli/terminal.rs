@@ -1,6 +1,7 @@
 //! Results to standard output; messages and progress to standard error.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io;
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -8,10 +9,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
+use terrella_planet::base::units::printable;
+use terrella_planet::{Error, Progress, Result};
 
 use super::interrupt;
-use crate::base::units::printable;
-use crate::{Error, Progress, Result};
 
 /// A reader that has had enough and closed the pipe, as `head` does, is no failure.
 pub(super) fn print(text: &str) -> Result<()> {

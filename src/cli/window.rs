@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use terrella_maps::formats::WorldSource;
+use terrella_places::View;
+use terrella_planet::base::parse;
+use terrella_planet::files::draft::DraftFile;
+use terrella_planet::{Error, Result};
 
 use super::source::SourceArgs;
-use crate::base::parse;
-use crate::formats::Source;
-use crate::formats::draft::Draft;
-use crate::viewer::launch::{FilmArgs, Launch, ViewArgs};
-use crate::{Error, Result, View, viewer};
+use crate::cli::launch::{FilmArgs, Launch, ViewArgs};
 
 #[derive(Args)]
 pub(super) struct Open {
@@ -31,28 +32,32 @@ pub(super) struct Render {
 }
 
 impl Open {
-    pub fn run(self) -> Result<()> {
-        self.refuse_mistyped_command()?;
+    pub fn run(self, command: &clap::Command) -> Result<()> {
+        self.refuse_mistyped_command(command)?;
         #[cfg(windows)]
         super::console::close_if_own();
-        viewer::open(self.launch()?, super::interrupt::on_next)
+        let launch = self.launch()?;
+        cfg_select! {
+            feature = "viewer" => crate::viewer::open(launch, super::interrupt::on_next),
+            _ => Err(no_viewer(launch)),
+        }
     }
 
     pub fn launch(self) -> Result<Launch> {
         self.view.over(View::default()).validate()?;
         self.view.looks.validate()?;
         let (source, inputs) = self.source.resolve_with_inputs()?;
-        if let Source::Saved(path) = &source {
+        if let WorldSource::Saved(path) = &source {
             std::fs::File::open(path).map_err(|error| Error::io(path, error))?;
         }
         Ok(Launch { source, inputs, view: self.view })
     }
 
     /// A word that is no command is taken for a saved world.
-    fn refuse_mistyped_command(&self) -> Result<()> {
+    fn refuse_mistyped_command(&self, command: &clap::Command) -> Result<()> {
         let is_word = |path: &&std::path::Path| !path.exists() && path.extension().is_none();
         let Some(word) = self.source.world_path().filter(is_word) else { return Ok(()) };
-        let (word, command) = (word.to_string_lossy(), super::command());
+        let word = word.to_string_lossy();
         let hint = parse::closest(&word, command.get_subcommands().map(clap::Command::get_name))
             .map_or("see `terrella --help`".to_owned(), |name| format!("did you mean {name}?"));
         Err(Error::Invalid(format!("{word:?} is neither a command nor a saved world; {hint}")))
@@ -71,10 +76,24 @@ impl Render {
         let launch = self.scene.launch()?;
         self.film.validate(launch.view.over(View::default()).is_free)?;
         launch.inputs.refuse_as_output(&self.output)?;
-        drop(Draft::create(&self.output)?);
-        let note =
-            viewer::write_pictures(launch, &self.film, Source::world_on_terminal, &self.output)?;
-        note.inspect(|note| super::terminal::say(&format!("note: {note}")));
-        Ok(())
+        drop(DraftFile::create(&self.output)?);
+        cfg_select! {
+            feature = "viewer" => {
+                let load = super::source::world_on_terminal;
+                let note = crate::viewer::write_pictures(launch, &self.film, load, &self.output)?;
+                note.inspect(|note| super::terminal::say(&format!("note: {note}")));
+                Ok(())
+            }
+            _ => Err(no_viewer(launch)),
+        }
     }
+}
+
+#[cfg(not(feature = "viewer"))]
+pub(super) fn no_viewer(_: Launch) -> Error {
+    Error::Graphics(
+        "this Terrella was built without its `viewer` feature, so it cannot draw the globe; \
+         generate, export, probe, info and bench work without it"
+            .to_owned(),
+    )
 }

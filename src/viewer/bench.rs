@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
 use serde::Serialize;
+use terrella_places::document::{Document, Edit, Plan};
+use terrella_places::{View, WorldState};
+use terrella_planet::{LatLon, Result, updated};
 
-use super::camera::Outlook;
-use super::display::Quality;
+use super::camera::CameraView;
 use super::globe::Screen;
 use super::headless::{DEFAULT_SIZE, Headless};
-use super::render::{Adapter, Frame};
-use crate::document::{Document, Edit, Plan};
-use crate::viewer::launch::{Launch, LoadWorld};
-use crate::{LatLon, Result, View, World};
+use crate::cli::launch::{Launch, LoadWorld};
+use crate::globe::display::Quality;
+use crate::globe::render::Adapter;
 
 /// A frame lasts at least this long, as under a display of 60 Hz.
 const REFRESH: Duration = Duration::from_micros(16_667);
@@ -64,9 +65,11 @@ struct Times {
 impl Times {
     fn frame(&mut self, headless: &mut Headless) -> Result<()> {
         let last_s = self.frame.last().map_or(0.0, |ms| ms / 1000.0);
-        let (clock, process, thread) = (Instant::now(), ProcessTime::now(), ThreadTime::now());
+        let clock = Instant::now();
+        let process = ProcessTime::now();
+        let thread = ThreadTime::now();
         headless.globe.advance(last_s.clamp(REFRESH.as_secs_f64(), LONGEST_STEP_S));
-        let frame = Frame::take(&mut headless.globe);
+        let frame = headless.globe.take_frame();
         self.main_thread.push(thread.elapsed().as_secs_f64() * 1000.0);
         self.labels.push(headless.globe.naming_time.as_secs_f64() * 1000.0);
         self.scale.push(headless.globe.pace.scale());
@@ -84,10 +87,10 @@ fn percentile(times: &mut [f64], percent: usize) -> f64 {
 }
 
 /// From orbit to the ground, along it, over a corner of the cube and a pole, and back.
-fn route(start: Outlook) -> [Outlook; 7] {
+fn route(start: CameraView) -> [CameraView; 7] {
     let low = |at: LatLon, north_deg: f64, altitude_m: f64| {
         let at = LatLon::new((at.lat + north_deg).clamp(-90.0, 90.0), at.lon);
-        Outlook { at, altitude_m, pitch_deg: 72.0, heading_deg: 0.0 }
+        CameraView { at, altitude_m, pitch_deg: 72.0, heading_deg: 0.0 }
     };
     [
         low(start.at, 0.0, 400.0),
@@ -115,14 +118,15 @@ fn load_whole(headless: &mut Headless) -> Result<()> {
 
 pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
     let adapter = Adapter::find()?;
-    let mut headless = Headless::launch(launch, load, &adapter, adapter.means())?;
+    let mut headless = Headless::launch(launch, load, &adapter, adapter.budget())?;
     load_whole(&mut headless)?;
 
-    let (start, mut orbit, mut flight) =
-        (headless.globe.camera.outlook(), Times::default(), Times::default());
+    let start = headless.globe.camera.view();
+    let mut orbit = Times::default();
+    let mut flight = Times::default();
     for step in 1..=ORBIT_FRAMES {
         let at = LatLon { lon: start.at.lon + 0.5 * step as f64, ..start.at };
-        headless.globe.camera.jump_to(Outlook { at, ..start });
+        headless.globe.camera.jump_to(CameraView { at, ..start });
         orbit.frame(&mut headless)?;
     }
     for stop in route(start) {
@@ -157,12 +161,15 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
 
 /// Milliseconds from the end of a stroke to the first frame that has its land; none without an
 /// adapter.
-pub(crate) fn time_stroke(world: &World) -> Result<Option<f64>> {
+pub(crate) fn time_stroke(world: &WorldState) -> Result<Option<f64>> {
     let Ok(adapter) = Adapter::find() else { return Ok(None) };
-    let (stroke, world) = (world.trial_stroke(), Arc::new(world.clone()));
+    let stroke = world.trial_stroke();
+    let world = Arc::new(world.clone());
     let screen = Screen::of_size(DEFAULT_SIZE[0], DEFAULT_SIZE[1]);
-    let mut headless = Headless::new(&adapter, adapter.means(), world.clone(), screen)?;
-    headless.globe.set_view(View { at: stroke.places.first().copied(), ..View::default() });
+    let mut headless = Headless::new(&adapter, adapter.budget(), world.clone(), screen)?;
+    headless
+        .globe
+        .set_view(updated!(View { at: stroke.places.first().copied(), ..View::default() }));
     load_whole(&mut headless)?;
 
     let mut document = Document::new(Plan::of(world.clone()), Vec::new(), None);
@@ -175,7 +182,7 @@ pub(crate) fn time_stroke(world: &World) -> Result<Option<f64>> {
         headless.globe.advance(REFRESH.as_secs_f64());
         headless.globe.generator.failure.take().map_or(Ok(()), Err)?;
     }
-    let frame = Frame::take(&mut headless.globe);
+    let frame = headless.globe.take_frame();
     headless.draw(frame)?;
     Ok(Some(clock.elapsed().as_secs_f64() * 1000.0))
 }

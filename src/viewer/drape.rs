@@ -3,20 +3,20 @@
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
+use terrella_maps::map::Inks;
+use terrella_maps::map::frame::{Framing, MapFrame};
+use terrella_maps::map::overlay::{MapCanvas, hexes, ways};
+use terrella_places::Layer;
+use terrella_planet::{LatLon, Projection};
 use tiny_skia::PixmapMut;
 
 use super::camera::Camera;
-use super::display::Display;
 use super::listing::Listing;
-use super::task::{Following, Same};
 use super::tracing::Tracing;
-use crate::map::Inks;
-use crate::map::frame::{Frame, Framing};
-use crate::map::overlay::{Canvas, hexes, ways};
-use crate::streaming::Waker;
-use crate::{LatLon, Layer, Projection};
+use crate::globe::background::{BackgroundQuery, Same, Waker};
+use crate::globe::display::Display;
+use crate::globe::overlay_data::{DRAPE_SIDE, Drape};
 
-pub(super) const SIDE: u32 = 2048;
 /// The near sheet is this many times as wide as the view, and the far one as the near.
 const NEAR_VIEWS: f64 = 1.35;
 const FAR_SHEETS: f64 = 5.0;
@@ -29,16 +29,8 @@ const ZOOM: f64 = 1.22;
 const PAVED_POINT_M: f64 = 6.0;
 const LEAST_HEX_POINTS: f64 = 9.0;
 
-pub(crate) struct Drape {
-    pub centre: LatLon,
-    /// Of the near sheet and the far, in radii. Both are orthographic.
-    pub sides: [f64; 2],
-    /// Both sheets, in premultiplied sRGB.
-    pub pixels: Vec<u8>,
-}
-
 #[derive(Clone, PartialEq)]
-pub(super) struct Request {
+pub(super) struct DrapeRequest {
     listing: Option<Same<Listing>>,
     tracing: Option<(Same<Tracing>, f32)>,
     has_roads: bool,
@@ -50,7 +42,7 @@ pub(super) struct Request {
     view_points: f64,
 }
 
-impl Following<Request, Drape> {
+impl BackgroundQuery<DrapeRequest, Drape> {
     pub(super) fn follow(
         &mut self,
         camera: &Camera,
@@ -63,10 +55,11 @@ impl Following<Request, Drape> {
             return *self = Self::default();
         }
         let pose = camera.pose();
-        let (view_points, radius_m) = (pose.size.max_element(), pose.radius_m);
+        let view_points = pose.size.max_element();
+        let radius_m = pose.radius_m;
         let point_m = camera.metres_per_point().max(LEAST_SIDE_M / NEAR_VIEWS / view_points);
         let shows_paving = display.layer == Layer::Relief && point_m < PAVED_POINT_M;
-        let serves = |asked: &&Request| {
+        let serves = |asked: &&DrapeRequest| {
             let drift = asked.centre.distance(camera.target())
                 / (point_m * view_points / radius_m).min(2.0);
             drift < DRIFT && (1.0 / ZOOM..ZOOM).contains(&(asked.point_m / point_m))
@@ -76,11 +69,11 @@ impl Following<Request, Drape> {
             .as_ref()
             .filter(serves)
             .map_or((camera.target(), point_m), |of| (of.centre, of.point_m));
-        let (listing, Display { roads, realms, hex_km, .. }) =
-            (listing.cloned().map(Same), *display);
+        let listing = listing.cloned().map(Same);
+        let Display { roads, realms, hex_km, .. } = *display;
         self.ask(
             waker,
-            Request {
+            DrapeRequest {
                 listing,
                 tracing,
                 has_roads: roads && !shows_paving,
@@ -91,17 +84,17 @@ impl Following<Request, Drape> {
                 point_m,
                 view_points,
             },
-            Request::paint,
+            DrapeRequest::paint,
         );
     }
 }
 
-impl Request {
+impl DrapeRequest {
     fn paint(self) -> Drape {
         let widest_km = (2.0 * self.radius_m / 1000.0).floor();
         let near_km = (NEAR_VIEWS * self.view_points * self.point_m / 1000.0).min(widest_km);
-        let (sides_km, sheet_bytes) =
-            ([near_km, (FAR_SHEETS * near_km).min(widest_km)], (4 * SIDE * SIDE) as usize);
+        let sides_km = [near_km, (FAR_SHEETS * near_km).min(widest_km)];
+        let sheet_bytes = (4 * DRAPE_SIDE * DRAPE_SIDE) as usize;
         let mut pixels = vec![0; 2 * sheet_bytes];
         let sheets = pixels.par_chunks_mut(sheet_bytes).zip(sides_km).enumerate();
         // A near sheet that holds the whole hemisphere leaves nothing to the far one.
@@ -117,19 +110,23 @@ impl Request {
     }
 
     fn paint_sheet(&self, pixels: &mut [u8], side_km: f64, remoteness: f64) -> Option<()> {
-        let (centre, square_km) = (Some(LatLon::of(self.centre)), Some(side_km));
+        let centre = Some(LatLon::of(self.centre));
+        let square_km = Some(side_km);
         let framing = Framing {
             projection: Projection::Orthographic,
             centre,
             bounds: None,
             square_km,
-            width: Some(SIDE),
+            width: Some(DRAPE_SIDE),
             height: None,
         };
-        let frame = Frame::of(framing, self.radius_m).ok()?;
+        let frame = MapFrame::of(&framing, self.radius_m).ok()?;
         let point_m = self.point_m * remoteness.sqrt();
-        let mut canvas =
-            Canvas::new(frame, point_m * f64::from(SIDE) / (1000.0 * side_km), &Inks::GLOBE);
+        let mut canvas = MapCanvas::new(
+            frame,
+            point_m * f64::from(DRAPE_SIDE) / (1000.0 * side_km),
+            &Inks::GLOBE,
+        );
         if let Some(km) = self.hex_km.filter(|km| 1000.0 * km / point_m > LEAST_HEX_POINTS) {
             hexes::draw(&mut canvas, 1000.0 * km / self.radius_m);
         }
@@ -142,7 +139,7 @@ impl Request {
         if let Some((tracing, opacity)) = &self.tracing {
             tracing.0.paint(pixels, &frame, *opacity);
         }
-        let mut pixmap = PixmapMut::from_bytes(pixels, SIDE, SIDE)?;
+        let mut pixmap = PixmapMut::from_bytes(pixels, DRAPE_SIDE, DRAPE_SIDE)?;
         canvas.into_marks().iter().for_each(|mark| mark.draw(&mut pixmap, 0, false));
         Some(())
     }

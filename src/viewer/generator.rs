@@ -3,23 +3,21 @@
 //! One job runs at a time. Edits that come meanwhile do not cancel it, or a busy brush would never
 //! see a result: they are merged into one further run. Only other land cancels.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, unbounded};
+use terrella_places::WorldState;
+use terrella_places::document::{BuiltWorld, Plan};
+use terrella_planet::{Error, Progress, Recipe, Result, updated};
 
-use super::planet::{Planet, Stage};
-use crate::document::{Built, Plan};
-use crate::streaming::Waker;
-use crate::{Error, Progress, Recipe, Result, World};
+use crate::globe::background::{Task, Waker};
+use crate::globe::prepared_world::{PreparedWorld, Stage};
 
 /// Cells along a face of the coarse world that is shown while the first real one is made.
 const PREVIEW_CELLS: u32 = 64;
 
-struct Job {
+struct GenerationJob {
     plan: Arc<Plan>,
-    progress: Progress,
-    planets: Receiver<Result<Planet>>,
+    task: Task<PreparedWorld>,
     /// Whether it was cancelled for another plan's sake, and not by the user.
     is_superseded: bool,
 }
@@ -27,8 +25,8 @@ struct Job {
 pub(crate) struct Generator {
     waker: Waker,
     wanted: Option<Arc<Plan>>,
-    job: Option<Job>,
-    built: Option<Built>,
+    job: Option<GenerationJob>,
+    built: Option<BuiltWorld>,
     /// Whether the globe shows the unfinished world of a job, in place of `built`.
     shows_unfinished: bool,
     /// Why the wanted world was not made. Whoever deals with it takes it.
@@ -50,7 +48,7 @@ impl Generator {
         match &mut self.job {
             Some(job) if is_at_hand || job.plan.land_id() != plan.land_id() => {
                 job.is_superseded = true;
-                job.progress.cancel();
+                job.task.progress.cancel();
             }
             Some(_) => {}
             None => self.start(),
@@ -58,29 +56,29 @@ impl Generator {
     }
 
     /// The last world that was finished.
-    pub fn built(&self) -> Option<&Built> {
+    pub fn built(&self) -> Option<&BuiltWorld> {
         self.built.as_ref()
     }
 
-    pub fn world_of(&self, plan: &Arc<Plan>) -> Option<&Arc<World>> {
+    pub fn world_of(&self, plan: &Arc<Plan>) -> Option<&Arc<WorldState>> {
         self.built().filter(|built| Arc::ptr_eq(&built.plan, plan)).map(|built| &built.world)
     }
 
     /// Of the job in hand, if there is one. Cancelling it is a failure.
     pub fn progress(&self) -> Option<&Progress> {
-        self.job.as_ref().map(|job| &job.progress)
+        self.job.as_ref().map(|job| &job.task.progress)
     }
 
     /// The next thing to show, if there is one.
-    pub(super) fn poll(&mut self) -> Option<Planet> {
+    pub(super) fn poll(&mut self) -> Option<PreparedWorld> {
         let job = self.job.as_ref()?;
-        let result = job.planets.try_iter().last()?;
+        let result = job.task.latest()?;
         if result.as_ref().is_ok_and(|planet| planet.stage != Stage::Finished) {
             let planet = result.ok().filter(|_| !job.is_superseded)?;
             self.shows_unfinished = true;
             return Some(planet);
         }
-        let Job { plan, is_superseded, .. } = self.job.take()?;
+        let GenerationJob { plan, is_superseded, .. } = self.job.take()?;
         let planet = match result {
             _ if is_superseded => None,
             Ok(planet) => Some(planet),
@@ -90,9 +88,9 @@ impl Generator {
             }
             Err(_) => None,
         };
-        if let Some(Planet { world, .. }) = &planet {
-            (self.built, self.shows_unfinished) =
-                (Some(Built { plan, world: world.clone() }), false);
+        if let Some(PreparedWorld { world, .. }) = &planet {
+            self.built = Some(BuiltWorld { plan, world: world.clone() });
+            self.shows_unfinished = false;
         }
         self.start();
         planet
@@ -106,67 +104,52 @@ impl Generator {
     fn start(&mut self) {
         let is_due = |plan: &Arc<Plan>| self.shows_unfinished || self.world_of(plan).is_none();
         let Some(plan) = self.wanted.clone().filter(is_due) else { return };
-        let (progress, (sender, planets)) = (Progress::default(), unbounded());
-        let (last, waker) = (self.built.clone(), self.waker.clone());
-        let job =
-            Job { plan: plan.clone(), progress: progress.clone(), planets, is_superseded: false };
-        self.job = Some(job);
-        std::thread::spawn(move || {
-            let deliver = |result: Result<Planet>| {
-                let _ = sender.send(result);
-                waker.wake();
-            };
-            let make = || make(&plan, last, &progress, &|unfinished| deliver(Ok(unfinished)));
-            let fault = "making this world hit a fault in Terrella; please report its recipe";
-            deliver(
-                catch_unwind(AssertUnwindSafe(make))
-                    .unwrap_or(Err(Error::Invalid(fault.to_owned()))),
-            );
+        let last = self.built.clone();
+        let wanted = plan.clone();
+        let task = Task::start_in_steps(&self.waker, move |progress, show| {
+            make(&wanted, last, progress, show)
         });
-    }
-}
-
-impl Drop for Generator {
-    fn drop(&mut self) {
-        self.progress().inspect(|progress| progress.cancel());
+        self.job = Some(GenerationJob { plan, task, is_superseded: false });
     }
 }
 
 fn make(
     plan: &Plan,
-    last: Option<Built>,
+    last: Option<BuiltWorld>,
     progress: &Progress,
-    show: &(impl Fn(Planet) + Sync),
-) -> Result<Planet> {
+    show: &(dyn Fn(PreparedWorld) + Sync),
+) -> Result<PreparedWorld> {
     let recipe = &plan.recipe;
     // Reading a heightmap is most of its world's work, and would be done twice.
     let is_slow = recipe.cells > 2 * PREVIEW_CELLS && recipe.heightmap.is_none();
     if is_slow && last.is_none() && plan.world_to_revise(None).is_none() {
         progress.begin("Sketching the planet", 0.0..0.0)?;
-        let coarse = Recipe { cells: PREVIEW_CELLS, ..recipe.clone() };
-        show(Planet::new(
-            Arc::new(World::generate(&coarse, &Progress::default())?),
+        let coarse = updated!(Recipe { cells: PREVIEW_CELLS, ..recipe.clone() });
+        show(PreparedWorld::new(
+            Arc::new(WorldState::generate(&coarse, &Progress::default())?),
             Stage::Preview,
         ));
     }
     // The new land is painted while its climate and rivers are being made.
     let world = std::thread::scope(|scope| {
-        let paint = |land: World| show(Planet::new(Arc::new(land), Stage::LandOnly));
+        let paint = |land: WorldState| show(PreparedWorld::new(Arc::new(land), Stage::LandOnly));
         plan.build(last.as_ref(), progress, |land| drop(scope.spawn(move || paint(land))))
     })?;
     // It is too late to cancel.
     let _ = progress.begin("Painting the globe", 1.0..1.0);
-    Ok(Planet::new(world, Stage::Finished))
+    Ok(PreparedWorld::new(world, Stage::Finished))
 }
 
 #[cfg(test)]
 mod tests {
+    use crossbeam_channel::unbounded;
+    use terrella_places::document::{Document, Edit};
+    use terrella_places::world_state::samples::small_recipe;
+
     use super::*;
-    use crate::document::{Document, Edit};
-    use crate::world::samples::small_recipe;
 
     /// The finished worlds that are shown for some plans, all asked for at once.
-    fn shown(plans: &[Arc<Plan>]) -> (Vec<Arc<World>>, Option<Error>) {
+    fn shown(plans: &[Arc<Plan>]) -> (Vec<Arc<WorldState>>, Option<Error>) {
         let (woken, wakes) = unbounded();
         let mut generator = Generator::new(Waker::new(move || woken.send(()).unwrap_or_default()));
         plans.iter().for_each(|plan| generator.want(plan));
@@ -179,7 +162,7 @@ mod tests {
     }
 
     fn plan(seed: u32) -> Plan {
-        Plan::new(Recipe { seed: seed.to_string(), cells: 32, ..small_recipe() })
+        Plan::new(updated!(Recipe { seed: seed.to_string(), cells: 32, ..small_recipe() }))
     }
 
     #[test]
@@ -202,7 +185,8 @@ mod tests {
 
     #[test]
     fn a_failure_names_its_cause() {
-        let recipe = Recipe { heightmap: Some("no such file.png".into()), ..small_recipe() };
+        let recipe =
+            updated!(Recipe { heightmap: Some("no such file.png".into()), ..small_recipe() });
         let (worlds, failure) = shown(&[Arc::new(Plan::new(recipe))]);
         assert!(worlds.is_empty() && failure.unwrap().to_string().contains("no such file.png"));
     }

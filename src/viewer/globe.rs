@@ -5,27 +5,28 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, Sender, bounded};
 use glam::{DVec2, DVec3};
 use image::RgbImage;
+use terrella_detail::TileMaker;
+use terrella_maps::map::overlay::Projector;
+use terrella_places::gazetteer::Gazetteer;
+use terrella_places::world_state::Amendments;
+use terrella_places::{View, WorldState};
+use terrella_planet::{LatLon, Recipe, Result, updated};
 
-use super::camera::{Camera, Controls, Input, Lens, Outlook};
-use super::display::{Display, Quality, Sun};
-use super::drape::{self, Drape};
+use super::camera::{Camera, CameraView, Controls, Lens, PointerInput};
 use super::generator::Generator;
 use super::labels::Labels;
 use super::listing::Listings;
-use super::pace::{Clock, Pace};
-use super::planet::{Planet, Stage};
-use super::render::Scenery;
-use super::task::Following;
-use super::task::Same;
-use super::townscape::{self, Townscape};
+use super::pace::Pace;
 use super::tracing::Tracing;
-use crate::detail::TileMaker;
-use crate::gazetteer::Gazetteer;
-use crate::map::overlay::Projector;
-use crate::streaming::{Counts, Streamer, Waker};
-use crate::viewer::launch::ViewArgs;
-use crate::world::{Amendments, Digest};
-use crate::{LatLon, Recipe, Result, View, World};
+use super::{drape, townscape};
+use crate::cli::launch::ViewArgs;
+use crate::globe::background::{BackgroundQuery, Same, Waker};
+use crate::globe::display::{Display, Quality, Sun};
+use crate::globe::overlay_data::{Drape, Townscape};
+use crate::globe::prepared_world::{PreparedWorld, Stage, StreamedWorld};
+use crate::globe::render::RenderFrame;
+use crate::globe::streaming::Counts;
+use crate::globe::{Clock, GpuBudget, ViewState, Viewport};
 
 const MONTHS_A_SECOND: f32 = 0.8;
 /// While the seasons play, clouds blow this many times faster than the wind.
@@ -63,28 +64,9 @@ impl Screen {
     }
 }
 
-/// What the machine can afford.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Means {
-    pub quality: Quality,
-    pub tile_budget_bytes: usize,
-    /// Whether the simple world's finest level, which is three quarters of it, is streamed too.
-    pub streams_simple_world: bool,
-    pub worker_threads: usize,
-}
-
-/// The world on screen.
-pub(super) struct Shown {
-    pub maker: Arc<TileMaker>,
-    pub scenery: Arc<Scenery>,
-    pub stage: Stage,
-    pub streamer: Streamer,
-    pub digest: Digest,
-}
-
 /// What the pointer does while a tool has hold of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Drag {
+pub(crate) enum ToolDrag {
     Over(LatLon),
     Released,
 }
@@ -99,7 +81,7 @@ pub(crate) struct Globe {
     /// Whether a drag on the ground goes to the tool in hand, and not to the camera.
     pub tool_takes_drags: bool,
     /// What those drags have done, until someone takes it.
-    pub drags: Vec<Drag>,
+    pub drags: Vec<ToolDrag>,
     pub labels: Labels,
     /// The user's changes to the gazetteer, as far as they are shown.
     pub amendments: Arc<Amendments>,
@@ -108,15 +90,15 @@ pub(crate) struct Globe {
     pub listings: Listings,
     /// The CPU time that names took of the last frame.
     pub naming_time: std::time::Duration,
-    pub(super) drape: Following<drape::Request, Drape>,
-    pub(super) townscape: Following<townscape::Request, Townscape>,
+    pub(super) drape: BackgroundQuery<drape::DrapeRequest, Drape>,
+    pub(super) townscape: BackgroundQuery<townscape::TownscapeRequest, Townscape>,
     pub pace: Pace,
     pub clock: Clock,
     /// For background work to call when it has something to show.
     pub waker: Waker,
-    pub means: Means,
+    pub budget: GpuBudget,
     pub(super) controls: Controls,
-    pub(super) shown: Option<Shown>,
+    pub(super) shown: Option<StreamedWorld>,
     pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
     pointer: DVec2,
     is_tool_down: bool,
@@ -128,14 +110,14 @@ pub(crate) struct Globe {
 }
 
 impl Globe {
-    pub fn new(means: Means, waker: Waker) -> Self {
+    pub fn new(budget: GpuBudget, waker: Waker) -> Self {
         let radius_m = Recipe::default().radius_km * 1000.0;
         let altitude_m = OVERVIEW_RADII * radius_m;
-        let outlook =
-            Outlook { at: LatLon::default(), altitude_m, pitch_deg: 0.0, heading_deg: 0.0 };
+        let view =
+            CameraView { at: LatLon::default(), altitude_m, pitch_deg: 0.0, heading_deg: 0.0 };
         Self {
             display: Display::default(),
-            camera: Camera::new(outlook, radius_m),
+            camera: Camera::new(view, radius_m),
             generator: Generator::new(waker.clone()),
             screen: Screen::of_size(1280, 720),
             click: None,
@@ -146,15 +128,15 @@ impl Globe {
             tracing: None,
             listings: Listings::default(),
             naming_time: Default::default(),
-            drape: Following::default(),
-            townscape: Following::default(),
-            pace: Pace::new(means.quality),
+            drape: BackgroundQuery::default(),
+            townscape: BackgroundQuery::default(),
+            pace: Pace::new(budget.quality),
             clock: Clock::default(),
             last_view: None,
             pointer: DVec2::ZERO,
             is_tool_down: false,
             waker,
-            means,
+            budget,
             controls: Controls::default(),
             shown: None,
             screenshot: None,
@@ -164,7 +146,7 @@ impl Globe {
     }
 
     /// The world on screen; none until the first is made.
-    pub fn world(&self) -> Option<&Arc<World>> {
+    pub fn world(&self) -> Option<&Arc<WorldState>> {
         self.shown.as_ref().map(|shown| &shown.scenery.world)
     }
 
@@ -200,8 +182,8 @@ impl Globe {
     }
 
     pub fn view(&self) -> View {
-        let Outlook { at, altitude_m, pitch_deg, heading_deg } = self.camera.outlook();
-        View {
+        let CameraView { at, altitude_m, pitch_deg, heading_deg } = self.camera.view();
+        updated!(View {
             at: Some(at),
             altitude_km: Some(altitude_m / 1000.0),
             pitch: pitch_deg,
@@ -210,7 +192,8 @@ impl Globe {
             month: (!self.display.annual).then(|| self.display.nearest_month() as u8 + 1),
             clouds: Some(self.display.clouds.into()),
             is_free: self.camera.is_free(),
-        }
+            ..View::default()
+        })
     }
 
     /// While a world is being made, this waits for that world.
@@ -226,8 +209,8 @@ impl Globe {
         self.pending_view = None;
         let overview_m = OVERVIEW_RADII * world.grid.radius_m();
         self.camera.set_free(view.is_free);
-        self.camera.move_to(Outlook {
-            at: view.at.unwrap_or_else(|| super::planet::best_side(&world)),
+        self.camera.move_to(CameraView {
+            at: view.at.unwrap_or_else(|| crate::globe::prepared_world::best_side(&world)),
             altitude_m: view.altitude_km.map_or(overview_m, |km| km * 1000.0),
             pitch_deg: view.pitch,
             heading_deg: view.heading,
@@ -248,8 +231,9 @@ impl Globe {
             self.pending_hour = Some(hour);
             return;
         };
-        let hour = super::sun::hour_at_meridian(hour, self.camera.outlook().at, world.recipe());
-        (self.display.sun, self.display.hour) = (Sun::TimeOfDay, hour);
+        let hour = crate::globe::sun::hour_at_meridian(hour, self.camera.view().at, world.recipe());
+        self.display.sun = Sun::TimeOfDay;
+        self.display.hour = hour;
     }
 
     /// Shows what the command line asked for, over the view that a save holds.
@@ -259,6 +243,36 @@ impl Globe {
         if let Some(hour) = flags.looks.hour {
             self.set_local_hour(hour);
         }
+    }
+
+    pub fn view_state(&self) -> ViewState {
+        let Screen { min, max, pixels_per_point, .. } = self.screen;
+        let [corner, far_corner] = [min, max].map(|point| (point * pixels_per_point).round());
+        let size = (far_corner - corner).max(DVec2::ONE).as_uvec2();
+        ViewState {
+            pose: self.camera.pose(),
+            display: self.display,
+            quality: self.quality(),
+            render_scale: self.pace.scale(),
+            viewport: Viewport { corner: corner.as_uvec2(), size },
+            target: self.camera.target(),
+            altitude_m: self.camera.view().altitude_m,
+            eye_height_m: self.camera.altitude_m(),
+            metres_per_point: self.camera.metres_per_point(),
+            clock: self.clock,
+            // Clouds would hide what is being painted.
+            hides_clouds: self.tool_takes_drags,
+            has_tracing: self.tracing.as_ref().is_some_and(|(_, opacity)| *opacity > 0.0),
+            drape: self.drape.answer.clone(),
+            townscape: self.townscape.answer.clone(),
+            stamps: self.labels.stamps.clone(),
+        }
+    }
+
+    /// None until there is a world.
+    pub(super) fn take_frame(&mut self) -> Option<RenderFrame> {
+        let view = self.view_state();
+        Some(RenderFrame::take(self.shown.as_mut()?, &view))
     }
 
     /// The place under a point of the window.
@@ -275,7 +289,8 @@ impl Globe {
     /// Where a place on the surface is in the window, which may be outside [`Screen`]; none if it
     /// is behind the eye or past the horizon.
     pub fn project(&self, place: LatLon) -> Option<DVec2> {
-        let (pose, direction) = (self.camera.pose(), place.direction());
+        let pose = self.camera.pose();
+        let direction = place.direction();
         let position = direction * (pose.radius_m + surface(&self.shown, &self.display)(direction));
         Some(pose.project_if_seen(position)? + self.screen.min)
     }
@@ -289,12 +304,12 @@ impl Globe {
     }
 
     /// Points are the window's.
-    pub(super) fn handle(&mut self, input: Input, now_s: f64) {
+    pub(super) fn handle(&mut self, input: PointerInput, now_s: f64) {
         let input = match input {
-            Input::Moved(point) => {
+            PointerInput::Moved(point) => {
                 self.pointer = point;
                 self.follow_tool();
-                Input::Moved(point - self.screen.min)
+                PointerInput::Moved(point - self.screen.min)
             }
             other => other,
         };
@@ -310,21 +325,21 @@ impl Globe {
     }
 
     pub(super) fn release_tool(&mut self) {
-        self.drags.extend(std::mem::take(&mut self.is_tool_down).then_some(Drag::Released));
+        self.drags.extend(std::mem::take(&mut self.is_tool_down).then_some(ToolDrag::Released));
     }
 
     fn follow_tool(&mut self) {
         if self.is_tool_down {
-            self.drags.extend(self.place_under(self.pointer).map(Drag::Over));
+            self.drags.extend(self.place_under(self.pointer).map(ToolDrag::Over));
         }
     }
 
-    pub(super) fn show(&mut self, planet: Planet) {
+    pub(super) fn show(&mut self, planet: PreparedWorld) {
         let radius_m = planet.world.grid.radius_m();
         if radius_m != self.camera.pose().radius_m {
             self.camera.set_radius(radius_m);
         }
-        self.shown = Some(planet.into_shown(self.shown.take(), self.means, self.waker.clone()));
+        self.shown = Some(planet.into_shown(self.shown.take(), self.budget, self.waker.clone()));
         self.apply_pending_view();
     }
 
@@ -342,10 +357,11 @@ impl Globe {
         self.controls.keep_hold(&mut self.camera);
 
         let is_alive = self.keep_pace(elapsed_s);
-        let (pose, quality) = (self.camera.pose(), self.quality());
+        let pose = self.camera.pose();
+        let quality = self.quality();
         let pixels_per_point = self.screen.pixels_per_point * self.pace.scale();
         let reach = quality.reach(pose.focal_length() * pixels_per_point);
-        if let Some(Shown { streamer, .. }) = &mut self.shown {
+        if let Some(StreamedWorld { streamer, .. }) = &mut self.shown {
             let viewpoint =
                 pose.viewpoint(reach, self.display.exaggeration.into(), quality.is_rich());
             streamer.update(&viewpoint, elapsed_s as f32);
@@ -366,7 +382,7 @@ impl Globe {
     /// Returns whether the picture will change even if nothing else does.
     fn keep_pace(&mut self, elapsed_s: f64) -> bool {
         // Not the pose: ground that loads moves that, and must not blur a view at rest.
-        let Outlook { at, pitch_deg, heading_deg, .. } = self.camera.outlook();
+        let CameraView { at, pitch_deg, heading_deg, .. } = self.camera.view();
         let place = at.direction() * self.camera.metres_per_point();
         let view = (place, pitch_deg, heading_deg, self.display);
         let has_moved = self.last_view.replace(view).is_some_and(|last| last != view);
@@ -390,9 +406,12 @@ impl Globe {
 
     /// Returns whether any name is fading.
     fn name_places(&mut self, is_moving: bool, elapsed_s: f64) -> bool {
-        let Some(Shown { scenery, stage, .. }) = &self.shown else { return false };
-        let (world, display, waker) = (&scenery.world, &self.display, &self.waker);
-        let (surface, pose) = (surface(&self.shown, display), self.camera.pose());
+        let Some(StreamedWorld { scenery, stage, .. }) = &self.shown else { return false };
+        let world = &scenery.world;
+        let display = &self.display;
+        let waker = &self.waker;
+        let surface = surface(&self.shown, display);
+        let pose = self.camera.pose();
         let lens =
             Lens::new(pose, self.screen.pixels_per_point, self.camera.target(), &surface, world);
         let close_arc = 1.2 * pose.size.length() * self.camera.metres_per_point() / pose.radius_m;
@@ -415,7 +434,10 @@ impl Globe {
     }
 }
 
-fn surface<'a>(shown: &'a Option<Shown>, display: &Display) -> impl Fn(DVec3) -> f64 + use<'a> {
+fn surface<'a>(
+    shown: &'a Option<StreamedWorld>,
+    display: &Display,
+) -> impl Fn(DVec3) -> f64 + use<'a> {
     let exaggeration = f64::from(display.exaggeration);
     move |direction| shown.as_ref().map_or(0.0, |s| s.streamer.surface_m(direction) * exaggeration)
 }

@@ -5,20 +5,21 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3};
 use image::RgbaImage;
 use image::imageops::crop_imm;
+use terrella_detail::{PointSampler, Sampler};
+use terrella_places::WorldState;
+use terrella_places::gazetteer::Gazetteer;
+use terrella_planet::{LatLon, Progress, Recipe, Water, updated};
 
-use super::camera::Outlook;
-use super::display::{Display, Quality};
+use super::camera::CameraView;
 use super::globe::Screen;
 use super::headless::Headless;
-use super::render::Adapter;
 use super::tests::{MEANS, background_pixels, difference, headless, look, picture_of, recipe};
-use crate::detail::{Sampler, Spotter};
-use crate::gazetteer::Gazetteer;
-use crate::{LatLon, Progress, Recipe, Water, World};
+use crate::globe::display::{Display, Quality};
+use crate::globe::render::Adapter;
 
 fn stand(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_deg: f64) {
     headless.globe.camera.set_free(true);
-    headless.globe.camera.move_to(Outlook { at, altitude_m, pitch_deg, heading_deg: 25.0 });
+    headless.globe.camera.move_to(CameraView { at, altitude_m, pitch_deg, heading_deg: 25.0 });
 }
 
 fn picture(headless: &mut Headless) -> RgbaImage {
@@ -31,7 +32,7 @@ fn mean_colour(picture: &RgbaImage) -> Vec3 {
 }
 
 /// The warm lowland with the most rain.
-fn jungle(world: &World) -> LatLon {
+fn jungle(world: &WorldState) -> LatLon {
     let sampler = Sampler::new(world, 8);
     let rain_mm = |&at: &DVec3| {
         let ground = sampler.ground(at);
@@ -54,7 +55,8 @@ fn trees_stand_up_against_the_sky_and_are_the_same_on_a_second_visit() {
         })
     };
     let sky = |pictures: &[RgbaImage]| pictures.iter().map(background_pixels).sum::<usize>();
-    let (under_trees, over_trees) = (look_up(2.0), look_up(80.0));
+    let under_trees = look_up(2.0);
+    let over_trees = look_up(80.0);
     assert_eq!(sky(&over_trees), 3 * 96 * 96);
     assert!(sky(&under_trees) < sky(&over_trees) * 9 / 10, "no crowns overhead");
     assert!(under_trees.iter().zip(&look_up(2.0)).all(|(a, b)| difference(a, b) < 0.1));
@@ -66,7 +68,7 @@ fn sunset_is_golden_and_twilight_can_be_seen_in() {
     headless.globe.display.month = 2.17;
     headless.globe.camera.set_free(true);
     let at = LatLon::new(0.0, 10.0);
-    headless.globe.camera.move_to(Outlook {
+    headless.globe.camera.move_to(CameraView {
         at,
         altitude_m: 3000.0,
         pitch_deg: 88.0,
@@ -86,8 +88,8 @@ fn sunset_is_golden_and_twilight_can_be_seen_in() {
 
 #[test]
 fn a_world_with_no_air_is_grey_under_a_black_sky() {
-    let recipe = Recipe { air: 0.0, land: 1.0, ..recipe("3", 32) };
-    let world = Arc::new(World::generate(&recipe, &Progress::default()).unwrap());
+    let recipe = updated!(Recipe { air: 0.0, land: 1.0, ..recipe("3", 32) });
+    let world = Arc::new(WorldState::generate(&recipe, &Progress::default()).unwrap());
     let adapter = Adapter::find().unwrap();
     let mut headless = Headless::new(&adapter, MEANS, world, Screen::of_size(64, 64)).unwrap();
     for lat in [0.0, 89.0] {
@@ -106,7 +108,8 @@ fn a_town_shows_on_the_ground_and_glows_at_night() {
     let world = headless.globe.world().unwrap().clone();
     let gazetteer = Gazetteer::of(&world);
     let towns = gazetteer.places.iter().filter(|place| place.kind.is_settlement());
-    let town = towns.max_by_key(|town| town.population).unwrap().settled(&Spotter::new(&world));
+    let town =
+        towns.max_by_key(|town| town.population).unwrap().settled(&PointSampler::new(&world));
     // Just beside it, where its name is not.
     let at = LatLon::of(town.at);
     look(&mut headless, LatLon::new(at.lat - 0.03, at.lon), 700.0, 0.0);

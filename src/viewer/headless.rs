@@ -4,14 +4,16 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use image::RgbaImage;
+use terrella_places::document::Disclosed;
+use terrella_places::{Marker, WorldState};
+use terrella_planet::{Error, Progress, Result};
 
-use super::globe::{Globe, Means, Screen};
-use super::planet::{Planet, Stage};
-use super::render::{Adapter, Compiling, Frame, Renderer};
-use crate::document::Disclosed;
-use crate::streaming::Waker;
-use crate::viewer::launch::{Launch, LoadWorld};
-use crate::{Error, Marker, Progress, Result, World};
+use super::globe::{Globe, Screen};
+use crate::cli::launch::{Launch, LoadWorld};
+use crate::globe::GpuBudget;
+use crate::globe::background::Waker;
+use crate::globe::prepared_world::{PreparedWorld, Stage};
+use crate::globe::render::{Adapter, Compiling, RenderFrame, Renderer};
 
 pub(super) const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 const BYTES_A_PIXEL: u64 = 80;
@@ -28,12 +30,18 @@ pub(super) struct Headless {
 }
 
 impl Headless {
-    pub fn new(adapter: &Adapter, means: Means, world: Arc<World>, screen: Screen) -> Result<Self> {
+    pub fn new(
+        adapter: &Adapter,
+        budget: GpuBudget,
+        world: Arc<WorldState>,
+        screen: Screen,
+    ) -> Result<Self> {
         let (gpu, fault) = adapter.open()?;
-        let mut globe = Globe::new(means, Waker::default());
-        (globe.screen, globe.amendments, globe.display.labels) =
-            (screen, world.amendments.clone(), false);
-        globe.show(Planet::new(world, Stage::Finished));
+        let mut globe = Globe::new(budget, Waker::default());
+        globe.screen = screen;
+        globe.amendments = world.amendments.clone();
+        globe.display.labels = false;
+        globe.show(PreparedWorld::new(world, Stage::Finished));
         let (markers, progress) = Default::default();
         Ok(Self {
             globe,
@@ -50,14 +58,14 @@ impl Headless {
         launch: Launch,
         load: LoadWorld,
         adapter: &Adapter,
-        means: Means,
+        budget: GpuBudget,
     ) -> Result<Self> {
         let screen = screen_of(launch.view.size(DEFAULT_SIZE))?;
         let (world, mut annotations) = load(&launch.source)?;
         let at =
             launch.view.at.as_ref().map(|at| at.find(&world, &annotations.markers)).transpose()?;
         annotations.view.at = at.or(annotations.view.at);
-        let mut headless = Self::new(adapter, means, Arc::new(world), screen)?;
+        let mut headless = Self::new(adapter, budget, Arc::new(world), screen)?;
         headless.globe.follow_flags(&launch.view, annotations.view);
         let looks = &launch.view.looks;
         headless
@@ -78,7 +86,7 @@ impl Headless {
     pub fn settle(&mut self) -> Result<()> {
         loop {
             let is_moving = self.globe.advance(f64::INFINITY);
-            Frame::take(&mut self.globe).into_iter().for_each(|mut f| self.renderer.load(&mut f));
+            self.globe.take_frame().into_iter().for_each(|mut f| self.renderer.load(&mut f));
             self.renderer.finish();
             self.check()?;
             self.progress.creep();
@@ -91,7 +99,7 @@ impl Headless {
         }
     }
 
-    pub fn draw(&mut self, frame: Option<Frame>) -> Result<()> {
+    pub fn draw(&mut self, frame: Option<RenderFrame>) -> Result<()> {
         if let Some(frame) = frame {
             self.renderer.draw(frame);
         }
@@ -101,7 +109,7 @@ impl Headless {
 
     /// What is loaded now. Alpha is 255 on the ground and 0 in the sky.
     pub fn picture(&mut self) -> Result<RgbaImage> {
-        let frame = Frame::take(&mut self.globe);
+        let frame = self.globe.take_frame();
         self.draw(frame)?;
         self.renderer.read()
     }
@@ -115,6 +123,6 @@ impl Headless {
 /// Refuses a size that there is no memory for.
 pub(super) fn screen_of([width, height]: [u32; 2]) -> Result<Screen> {
     let bytes = u64::from(width * height) * BYTES_A_PIXEL;
-    crate::base::memory::reserve(bytes, "a picture of this size")?;
+    terrella_planet::base::memory::reserve(bytes, "a picture of this size")?;
     Ok(Screen::of_size(width, height))
 }

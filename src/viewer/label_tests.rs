@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
+use terrella_places::{Layer, Marker};
+use terrella_planet::LatLon;
 
-use super::display::Quality;
 use super::globe::Globe;
 use super::tests::{headless, look};
-use crate::{LatLon, Layer, Marker};
+use crate::globe::display::Quality;
 
 fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
     // Places around the summit, each with how far beyond the ground that shows at its pin, and above that, it lies.
@@ -35,7 +36,8 @@ fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
 #[test]
 fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
     let mut headless = headless(320, 200);
-    (headless.globe.display.layer, headless.globe.display.exaggeration) = (Layer::Water, 3.0);
+    headless.globe.display.layer = Layer::Water;
+    headless.globe.display.exaggeration = 3.0;
     let world = headless.globe.world().unwrap().clone();
     let heights = &world.terrain.elevation_m;
     let summit = (0..heights.len()).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();

@@ -4,20 +4,21 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
+use terrella_maps::map::overlay::sprites::Sprite;
+use terrella_maps::map::overlay::{
+    Candidate, CollisionGrid, Font, GlyphPlacement, Group, LabelItem, LabelLayout, LabelSubject,
+    Memory, PixelRect, Placed, Projector,
+};
+use terrella_maps::map::{Inks, rgb};
+use terrella_places::Marker;
+use terrella_places::gazetteer::{NamedPlace, settle_all};
 
 use super::camera::{Lens, Pose};
-use super::display::Display;
-use super::lettering::Letterer;
+use super::lettering::TextRasteriser;
 use super::listing::{Listing, Listings};
-use super::task::{Same, Task};
-use crate::Marker;
-use crate::gazetteer::{Place, settle_all};
-use crate::map::overlay::sprites::Sprite;
-use crate::map::overlay::{
-    Area, Candidate, Font, Group, Item, Layout, Memory, Placed, Placer, Projector, Seat, Subject,
-};
-use crate::map::{Inks, Rgb, rgb};
-use crate::streaming::Waker;
+use crate::globe::background::{Same, Task, Waker};
+use crate::globe::display::Display;
+use crate::globe::overlay_data::Stamp;
 
 const LONGEST_NAME: usize = 40;
 /// Sprites are for this many pixels a point at most.
@@ -30,47 +31,34 @@ const SETTLED_CELL_POINTS: f64 = 12.0;
 const SETTLED_AT_ONCE: usize = 16;
 const CHOSEN_INK: u32 = 0xf0b85c;
 
-/// A sprite to draw, in pixels from the globe's top left.
-#[derive(Clone)]
-pub(crate) struct Stamp {
-    pub sprite: Arc<Sprite>,
-    pub seat: Seat,
-    /// The place that it belongs to, and how far that is along the line of sight. Where the ground
-    /// hides the place, it hides the sprite.
-    pub spot: Vec2,
-    pub depth_m: f32,
-    /// Its halo and then its ink, each with an opacity.
-    pub coats: [(Rgb, f32); 2],
-}
-
-struct Shown {
+struct FadingLabel {
     placed: Placed,
     opacity: f64,
 }
 
 /// All that a layout depends on, but for the ground's height.
 #[derive(PartialEq)]
-struct Inputs {
+struct LabelInputs {
     pose: Pose,
     unit: f64,
     switches: [bool; 4],
     whole: Option<Same<Listing>>,
-    nearby: Option<Same<Vec<Arc<Item>>>>,
+    nearby: Option<Same<Vec<Arc<LabelItem>>>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Labels {
     waker: Waker,
     markers: Arc<Vec<Marker>>,
-    chosen: Option<Subject>,
+    chosen: Option<LabelSubject>,
     hides_secrets: bool,
-    marker_items: Vec<Arc<Item>>,
-    letterer: Option<Letterer>,
+    marker_items: Vec<Arc<LabelItem>>,
+    letterer: Option<TextRasteriser>,
     settling: Option<Task<()>>,
     /// None when the layout must be made again.
-    laid_out_for: Option<Inputs>,
+    laid_out_for: Option<LabelInputs>,
     memory: Memory,
-    shown: Vec<Shown>,
+    shown: Vec<FadingLabel>,
     unit: f64,
     /// The markers that show, in points from the globe's top left.
     pub pins: Vec<(usize, DVec2)>,
@@ -86,35 +74,38 @@ impl Labels {
     pub fn show(
         &mut self,
         markers: &Arc<Vec<Marker>>,
-        chosen: Option<Subject>,
+        chosen: Option<LabelSubject>,
         hides_secrets: bool,
     ) {
         if !Arc::ptr_eq(markers, &self.markers)
             || chosen != self.chosen
             || hides_secrets != self.hides_secrets
         {
-            let first = if let Some(Subject::Marker(index)) = chosen { Some(index) } else { None };
-            self.marker_items = Item::of_markers(markers, first, LONGEST_NAME);
-            self.marker_items.retain(|item| !matches!(item.subject, Subject::Marker(index) if hides_secrets && markers[index].is_secret));
-            (self.markers, self.chosen, self.hides_secrets, self.laid_out_for) =
-                (markers.clone(), chosen, hides_secrets, None);
+            let first =
+                if let Some(LabelSubject::Marker(index)) = chosen { Some(index) } else { None };
+            self.marker_items = LabelItem::of_markers(markers, first, LONGEST_NAME);
+            self.marker_items.retain(|item| !matches!(item.subject, LabelSubject::Marker(index) if hides_secrets && markers[index].is_secret));
+            self.markers = markers.clone();
+            self.chosen = chosen;
+            self.hides_secrets = hides_secrets;
+            self.laid_out_for = None;
             self.waker.wake();
         }
     }
 
     /// Whether any names are being lettered or settled.
     pub fn is_busy(&self) -> bool {
-        self.letterer.as_ref().is_some_and(Letterer::is_busy) || self.settling.is_some()
+        self.letterer.as_ref().is_some_and(TextRasteriser::is_busy) || self.settling.is_some()
     }
 
     /// The places whose names show.
-    pub fn places(&self) -> impl Iterator<Item = &Place> {
+    pub fn places(&self) -> impl Iterator<Item = &NamedPlace> {
         self.shown.iter().filter_map(|shown| shown.placed.item.place.as_ref())
     }
 
     /// The place whose name or sign is under a point, from the globe's top left.
-    pub fn place_under(&self, point: DVec2) -> Option<&Place> {
-        let under = Area::around(point * self.unit, DVec2::splat(4.0 * self.unit));
+    pub fn place_under(&self, point: DVec2) -> Option<&NamedPlace> {
+        let under = PixelRect::around(point * self.unit, DVec2::splat(4.0 * self.unit));
         let hits = self
             .shown
             .iter()
@@ -132,30 +123,35 @@ impl Labels {
         elapsed_s: f64,
     ) -> bool {
         self.unit = lens.pixels_per_point.min(LARGEST_UNIT);
-        let (whole, nearby) =
-            (listings.whole().cloned().map(Same), listings.nearby().cloned().map(Same));
-        let inputs = Inputs {
+        let whole = listings.whole().cloned().map(Same);
+        let nearby = listings.nearby().cloned().map(Same);
+        let inputs = LabelInputs {
             pose: lens.pose,
             unit: self.unit,
             switches: [display.labels, display.towns, display.realms, display.roads],
             whole,
             nearby,
         };
-        let has_news = self.letterer.as_mut().is_some_and(Letterer::poll)
+        let has_news = self.letterer.as_mut().is_some_and(TextRasteriser::poll)
             | Task::finish(&mut self.settling).is_some();
         if !has_news && !is_changing && self.laid_out_for.as_ref() == Some(&inputs) {
             return false;
         }
         let mut letterer =
-            self.letterer.take().unwrap_or_else(|| Letterer::new(self.waker.clone()));
+            self.letterer.take().unwrap_or_else(|| TextRasteriser::new(self.waker.clone()));
         letterer.start_round();
-        let (markers, memory) =
-            (std::mem::take(&mut self.marker_items), std::mem::take(&mut self.memory));
+        let markers = std::mem::take(&mut self.marker_items);
+        let memory = std::mem::take(&mut self.memory);
         let letter =
             &mut |words: &Arc<str>, font: Font| letterer.get(words, font).map(|of| of.text.clone());
-        let placer = &mut Placer::new(lens.pose.size * lens.pixels_per_point, self.unit);
-        let mut layout =
-            Layout { placer, projector: lens, letter, memory: &memory, sparseness: SPARSENESS };
+        let placer = &mut CollisionGrid::new(lens.pose.size * lens.pixels_per_point, self.unit);
+        let mut layout = LabelLayout {
+            placer,
+            projector: lens,
+            letter,
+            memory: &memory,
+            sparseness: SPARSENESS,
+        };
         // No place is nearer than the ground under the eye, and the rest are in order of scale.
         let most_scale = 1.5 * lens.scale(lens.pose.eye.normalize());
         let places = listings
@@ -176,14 +172,16 @@ impl Labels {
             .collect();
         let is_fading = self.fade(wanted, &mut layout, elapsed_s / FADE_S);
         self.stamp(lens, &mut letterer);
-        (self.letterer, self.marker_items) = (Some(letterer), markers);
+        self.letterer = Some(letterer);
+        self.marker_items = markers;
         self.laid_out_for = Some(inputs).filter(|_| !is_fading);
         is_fading
     }
 
     /// Holds back the places that are seen too closely for their cells to place them.
     fn settle(&mut self, candidates: &mut Vec<Candidate>, listing: &Listing) {
-        let (world, mut waiting) = (&listing.gazetteer.world, Vec::new());
+        let world = &listing.gazetteer.world;
+        let mut waiting = Vec::new();
         candidates.retain(|of| {
             let is_close =
                 of.scale * world.grid.spacing_radians() > SETTLED_CELL_POINTS * self.unit;
@@ -203,10 +201,10 @@ impl Labels {
 
     /// A name that is leaving keeps its room until it has gone. Markers, which the user is working
     /// on, come and go at once.
-    fn fade(&mut self, wanted: Vec<Placed>, layout: &mut Layout, step: f64) -> bool {
-        let is_named = |shown: &Shown| shown.placed.item.group != Group::Markers;
-        let by_subject = |shown: Shown| (shown.placed.item.subject.clone(), shown);
-        let mut before: HashMap<Subject, Shown> =
+    fn fade(&mut self, wanted: Vec<Placed>, layout: &mut LabelLayout, step: f64) -> bool {
+        let is_named = |shown: &FadingLabel| shown.placed.item.group != Group::Markers;
+        let by_subject = |shown: FadingLabel| (shown.placed.item.subject.clone(), shown);
+        let mut before: HashMap<LabelSubject, FadingLabel> =
             self.shown.drain(..).filter(is_named).map(by_subject).collect();
         let mut coming = Vec::new();
         for placed in wanted.into_iter().filter(Placed::is_shown) {
@@ -215,21 +213,21 @@ impl Labels {
                 .filter(|shown| shown.placed.choice() == placed.choice())
             {
                 _ if placed.item.group == Group::Markers => {
-                    self.shown.push(Shown { placed, opacity: 1.0 })
+                    self.shown.push(FadingLabel { placed, opacity: 1.0 })
                 }
-                Some(&Shown { opacity, .. }) => {
+                Some(&FadingLabel { opacity, .. }) => {
                     before.remove(&placed.item.subject);
-                    self.shown.push(Shown { placed, opacity: (opacity + step).min(1.0) });
+                    self.shown.push(FadingLabel { placed, opacity: (opacity + step).min(1.0) });
                 }
                 None => coming.push(placed),
             }
         }
-        let mut leaving = Placer::new(layout.placer.size, self.unit);
+        let mut leaving = CollisionGrid::new(layout.placer.size, self.unit);
         before.retain(|_, shown| shown.opacity > step);
-        for Shown { placed, opacity } in before.values() {
+        for FadingLabel { placed, opacity } in before.values() {
             let Some(placed) = layout.follow(placed) else { continue };
             placed.boxes(self.unit).for_each(|area| leaving.take(area));
-            self.shown.push(Shown { placed, opacity: opacity - step });
+            self.shown.push(FadingLabel { placed, opacity: opacity - step });
         }
         let has_room = |placed: &Placed| {
             !before.contains_key(&placed.item.subject)
@@ -239,16 +237,17 @@ impl Labels {
             coming
                 .into_iter()
                 .filter(has_room)
-                .map(|placed| Shown { placed, opacity: step.min(1.0) }),
+                .map(|placed| FadingLabel { placed, opacity: step.min(1.0) }),
         );
         !before.is_empty() || self.shown.iter().any(|shown| shown.opacity < 1.0)
     }
 
-    fn stamp(&mut self, lens: &Lens, letterer: &mut Letterer) {
+    fn stamp(&mut self, lens: &Lens, letterer: &mut TextRasteriser) {
         let mut stamps = Vec::new();
         self.pins.clear();
-        for Shown { placed, opacity } in self.shown.iter().rev() {
-            let (item, foot) = (&placed.item, placed.foot());
+        for FadingLabel { placed, opacity } in self.shown.iter().rev() {
+            let item = &placed.item;
+            let foot = placed.foot();
             let seen = lens.position(foot).filter(|&at| {
                 at.cmpge(DVec2::ZERO).all()
                     && at.cmple(lens.pose.size * lens.pixels_per_point).all()
@@ -259,12 +258,17 @@ impl Labels {
             let ink =
                 if self.chosen.as_ref() == Some(&item.subject) { rgb(CHOSEN_INK) } else { ink };
             let coats = [(halo, strength * *opacity as f32), (ink, *opacity as f32)];
-            let stamp =
-                |sprite: Arc<Sprite>, seat: Seat| Stamp { sprite, seat, spot, depth_m, coats };
+            let stamp = |sprite: Arc<Sprite>, seat: GlyphPlacement| Stamp {
+                sprite,
+                seat,
+                spot,
+                depth_m,
+                coats,
+            };
             let sign = item.role.icon.and_then(|icon| letterer.icon(icon, self.unit));
-            stamps.extend(
-                sign.map(|sprite| stamp(sprite, Seat { origin: placed.spot, along: DVec2::X })),
-            );
+            stamps.extend(sign.map(|sprite| {
+                stamp(sprite, GlyphPlacement { origin: placed.spot, along: DVec2::X })
+            }));
             if let Some((_, label)) = &placed.label
                 && let Some(lettered) = letterer.get(&item.words, label.words.text.font)
             {
@@ -273,7 +277,7 @@ impl Labels {
                     glyphs.filter_map(|(sprite, &seat)| Some(stamp(sprite.clone()?, seat))),
                 );
             }
-            if let Subject::Marker(index) = item.subject {
+            if let LabelSubject::Marker(index) = item.subject {
                 self.pins.push((index, placed.spot / lens.pixels_per_point));
             }
         }

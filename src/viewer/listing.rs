@@ -3,21 +3,20 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use terrella_maps::map::overlay::{LabelItem, hexes, names};
+use terrella_places::WorldState;
+use terrella_places::gazetteer::Gazetteer;
+use terrella_places::world_state::Amendments;
 
-use super::display::Display;
-use super::task::{Following, Same};
-use crate::World;
-use crate::gazetteer::Gazetteer;
-use crate::map::overlay::{Item, hexes, names};
-use crate::streaming::Waker;
-use crate::world::Amendments;
+use crate::globe::background::{BackgroundQuery, Same, Waker};
+use crate::globe::display::Display;
 
 /// Hexes are numbered in a view that reaches no farther than this many of them.
 const MOST_NUMBERED: f64 = 22.0;
 
 pub(crate) struct Listing {
     pub gazetteer: Gazetteer,
-    pub items: Vec<Arc<Item>>,
+    pub items: Vec<Arc<LabelItem>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -33,8 +32,8 @@ struct Neighbourhood {
 pub(crate) struct Listings {
     /// Whether the gazetteer is made even when nothing of it is drawn.
     pub is_always_wanted: bool,
-    whole: Following<(Same<World>, Same<Amendments>), Listing>,
-    nearby: Following<Neighbourhood, Vec<Arc<Item>>>,
+    whole: BackgroundQuery<(Same<WorldState>, Same<Amendments>), Listing>,
+    nearby: BackgroundQuery<Neighbourhood, Vec<Arc<LabelItem>>>,
 }
 
 impl Listings {
@@ -43,7 +42,7 @@ impl Listings {
     }
 
     /// Villages and the numbers of hexes.
-    pub fn nearby(&self) -> Option<&Arc<Vec<Arc<Item>>>> {
+    pub fn nearby(&self) -> Option<&Arc<Vec<Arc<LabelItem>>>> {
         self.nearby.answer.as_ref()
     }
 
@@ -54,7 +53,7 @@ impl Listings {
     /// The old names stay on the same land until the new are ready, and leave other land at once.
     pub(super) fn follow(
         &mut self,
-        world: &Arc<World>,
+        world: &Arc<WorldState>,
         is_finished: bool,
         amendments: &Arc<Amendments>,
         display: &Display,
@@ -75,7 +74,7 @@ impl Listings {
                 (Same(world.clone()), Same(amendments.clone())),
                 |(world, amendments)| {
                     let gazetteer = Gazetteer::of(&world.0.amended(&amendments.0));
-                    Listing { items: Item::of_places(&gazetteer.places), gazetteer }
+                    Listing { items: LabelItem::of_places(&gazetteer.places), gazetteer }
                 },
             );
         }
@@ -96,7 +95,7 @@ impl Listings {
         let listing = self.whole().filter(|_| display.towns).cloned().map(Same);
         let hex_arc = display.hex_km.map(|km| km / radius_km);
         if listing.is_none() && hex_arc.is_none() {
-            return self.nearby = Following::default();
+            return self.nearby = BackgroundQuery::default();
         }
         self.nearby.ask(
             waker,
@@ -121,7 +120,7 @@ impl Listings {
                     items.extend(
                         hexes::cells(near.cap, arc)
                             .iter()
-                            .map(|cell| Item::of_hex(&cell.number, cell.centre, arc)),
+                            .map(|cell| LabelItem::of_hex(&cell.number, cell.centre, arc)),
                     );
                 }
                 items

@@ -1,11 +1,10 @@
 //! The window, and pictures of the globe without one.
 //!
 //! [`Globe`] holds all the state and knows no engine. `window` runs it under Bevy, `ui` edits it
-//! with egui, and `render` draws it.
+//! with egui, and the plugin draws it.
 
 mod bench;
 mod camera;
-mod display;
 mod drape;
 mod generator;
 mod globe;
@@ -15,15 +14,11 @@ mod headless;
 #[cfg(test)]
 mod label_tests;
 mod labels;
-pub(crate) mod launch;
 mod lettering;
 mod listing;
 mod pace;
 mod photo;
-mod planet;
-mod render;
-mod sun;
-mod task;
+mod resources;
 #[cfg(test)]
 mod tests;
 mod townscape;

@@ -1,9 +1,9 @@
 //! Holds the frame time while the view moves, by measuring it: first with fewer pixels and
 //! effects, and then with another quality. At rest the picture is whole.
 
-use glam::DVec3;
+use terrella_planet::Choice;
 
-use super::display::Quality;
+use crate::globe::display::Quality;
 
 /// The shares of the pixels that a moving picture may have, each way.
 const SCALES: [f64; 5] = [1.0, 0.85, 0.7, 0.6, 0.5];
@@ -30,13 +30,6 @@ const FIRST_PATIENCE: u32 = 60;
 const MOST_PATIENCE: u32 = 3840;
 /// A pause this long is rest.
 const REST_S: f64 = 0.2;
-
-/// How far water has run and clouds have blown. Both stand still while the window sleeps.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Clock {
-    pub water_s: f64,
-    pub wind_m: DVec3,
-}
 
 pub(crate) struct Pace {
     /// The best that the machine is known to manage.
@@ -105,9 +98,10 @@ impl Pace {
     }
 
     fn count_late(&mut self, frame_s: f64, chooses_quality: bool) {
-        let (least, is_hopeless) = (SCALES.len() - 1, frame_s > HOPELESS_PERIODS * self.period_s);
-        (self.late, self.timely) =
-            (if self.step < least || is_hopeless { self.late + 1 } else { 0 }, 0);
+        let least = SCALES.len() - 1;
+        let is_hopeless = frame_s > HOPELESS_PERIODS * self.period_s;
+        self.late = if self.step < least || is_hopeless { self.late + 1 } else { 0 };
+        self.timely = 0;
         if self.step < least && self.late >= LATE_FRAMES {
             // The cost goes by the pixels.
             let fitting = SCALES[self.step] * (LATE_PERIODS * self.period_s / frame_s).sqrt();
@@ -133,11 +127,13 @@ impl Pace {
     }
 
     fn count_timely(&mut self, chooses_quality: bool) {
-        (self.late, self.timely) = (0, self.timely + 1);
+        self.late = 0;
+        self.timely += 1;
         if self.timely < if self.step > 0 { self.patience } else { self.quality_patience } {
             return;
         }
-        (self.timely, self.is_on_trial) = (0, true);
+        self.timely = 0;
+        self.is_on_trial = true;
         if self.step > 0 {
             self.step -= 1;
         } else if chooses_quality && self.quality < Quality::High {

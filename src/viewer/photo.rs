@@ -7,17 +7,18 @@ use std::sync::Arc;
 use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
+use terrella_places::{Marker, WorldState};
+use terrella_planet::files::draft::DraftFile;
+use terrella_planet::files::inputs::InputFiles;
+use terrella_planet::{Error, LatLon, Progress, Result};
 
-use super::camera::{Camera, Outlook};
-use super::display::{Display, Quality};
-use super::globe::{Globe, Means};
+use super::camera::{Camera, CameraView};
+use super::globe::Globe;
 use super::headless::{Headless, screen_of};
-use super::launch::{FilmArgs, Launch, LoadWorld};
-use super::pace::Clock;
-use super::render::Adapter;
-use crate::formats::draft::Draft;
-use crate::formats::inputs::Inputs;
-use crate::{Error, LatLon, Marker, Progress, Result, World};
+use crate::cli::launch::{FilmArgs, Launch, LoadWorld};
+use crate::globe::display::{Display, Quality};
+use crate::globe::render::Adapter;
+use crate::globe::{Clock, GpuBudget};
 
 /// Tiles enough for the highest quality, looking at the horizon.
 const STILL_TILES: u32 = 1100;
@@ -27,7 +28,7 @@ const FRAMES_A_SECOND: f64 = 30.0;
 
 /// The window's view, to be drawn again on another thread.
 pub(crate) struct Photo {
-    world: Arc<World>,
+    world: Arc<WorldState>,
     camera: Camera,
     display: Display,
     clock: Clock,
@@ -57,22 +58,25 @@ impl Photo {
 
     /// Returns how many secrets it left out.
     pub fn save(self, size: [u32; 2], path: &Path, progress: &Progress) -> Result<Option<String>> {
-        Inputs::default().with_picture_of(self.world.recipe()).refuse_as_output(path)?;
+        InputFiles::default().with_picture_of(self.world.recipe()).refuse_as_output(path)?;
         progress.begin("Developing the photo", 0.0..1.0)?;
-        let (mut screen, adapter) = (screen_of(size)?, Adapter::find()?);
+        let mut screen = screen_of(size)?;
+        let adapter = Adapter::find()?;
         screen.pixels_per_point = screen.max.y / self.points_high;
         screen.max /= screen.pixels_per_point;
         let mut headless = Headless::new(&adapter, still_means(&adapter), self.world, screen)?;
         let globe = &mut headless.globe;
-        (globe.camera, globe.display, globe.clock) = (self.camera, self.display, self.clock);
+        globe.camera = self.camera;
+        globe.display = self.display;
+        globe.clock = self.clock;
         headless.show_markers(self.markers, self.with_secrets);
         headless.progress = progress.clone();
         write(&mut headless, path).map(|()| headless.secrets_note)
     }
 }
 
-fn still_means(adapter: &Adapter) -> Means {
-    Means {
+fn still_means(adapter: &Adapter) -> GpuBudget {
+    GpuBudget {
         quality: Quality::High,
         streams_simple_world: false,
         tile_budget_bytes: adapter.budget_bytes(STILL_TILES),
@@ -95,32 +99,33 @@ pub(crate) fn write_pictures(
         .world()
         .into_iter()
         .map(|world| world.recipe())
-        .fold(inputs, Inputs::with_picture_of);
+        .fold(inputs, InputFiles::with_picture_of);
     let Some(frames) = film.frames else {
         inputs.refuse_as_output(path)?;
         return write(&mut headless, path).map(|()| headless.secrets_note);
     };
     (1..=frames as usize)
         .try_for_each(|number| inputs.refuse_as_output(&numbered(path, number)))?;
-    for (index, outlook) in route(&headless, film, frames)?.into_iter().enumerate() {
-        headless.globe.camera.move_to(outlook);
+    for (index, view) in route(&headless, film, frames)?.into_iter().enumerate() {
+        headless.globe.camera.move_to(view);
         write(&mut headless, &numbered(path, index + 1))?;
         headless.globe.let_time_pass(1.0 / FRAMES_A_SECOND, true);
     }
     Ok(headless.secrets_note)
 }
 
-fn route(headless: &Headless, film: &FilmArgs, frames: u32) -> Result<Vec<Outlook>> {
-    let (globe, start) = (&headless.globe, headless.globe.camera.outlook());
+fn route(headless: &Headless, film: &FilmArgs, frames: u32) -> Result<Vec<CameraView>> {
+    let globe = &headless.globe;
+    let start = headless.globe.camera.view();
     let Some(world) = globe.world() else { return Ok(Vec::new()) };
     if film.to.is_none() && film.to_altitude_km.or(film.to_pitch).or(film.to_heading).is_none() {
         // The last frame is a step short of the first, so that the video loops.
-        let step_deg = -360.0 * super::sun::spin(world.recipe()) / f64::from(frames);
+        let step_deg = -360.0 * crate::globe::sun::spin(world.recipe()) / f64::from(frames);
         let at =
             |frame: u32| LatLon { lon: start.at.lon + step_deg * f64::from(frame), ..start.at };
-        return Ok((0..frames).map(|frame| Outlook { at: at(frame), ..start }).collect());
+        return Ok((0..frames).map(|frame| CameraView { at: at(frame), ..start }).collect());
     }
-    let end = Outlook {
+    let end = CameraView {
         at: film.to.as_ref().map_or(Ok(start.at), |to| to.find(world, &headless.markers))?,
         altitude_m: film.to_altitude_km.map_or(start.altitude_m, |km| 1000.0 * km),
         pitch_deg: film.to_pitch.unwrap_or(start.pitch_deg),
@@ -157,5 +162,5 @@ pub(crate) fn save(picture: &RgbImage, path: &Path) -> Result<()> {
         _ => picture.write_to(&mut bytes, ImageFormat::Png),
     };
     encoded.map_err(|error| Error::bad_file(path, error))?;
-    Draft::write_file(path, bytes.get_ref())
+    DraftFile::write_file(path, bytes.get_ref())
 }

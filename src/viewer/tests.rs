@@ -2,23 +2,26 @@
 
 use std::sync::{Arc, LazyLock};
 
-use clap::ValueEnum;
 use glam::{DVec2, Vec3};
 use image::RgbaImage;
 use image::imageops::thumbnail;
+use terrella_detail::Sampler;
+use terrella_maps::map::Palette;
+use terrella_places::{Layer, WorldState};
+use terrella_planet::climate::koppen_class;
+use terrella_planet::sphere::Face;
+use terrella_planet::{Choice, LatLon, Progress, Recipe, Water, updated};
 
-use super::camera::Outlook;
-use super::display::{Display, Quality};
-use super::globe::{Means, Screen};
+use super::camera::CameraView;
+use super::globe::Screen;
 use super::headless::Headless;
-use super::render::{Adapter, Compiling, Frame, Renderer, Scenery};
-use crate::climate::koppen_class;
-use crate::detail::Sampler;
-use crate::sphere::Face;
-use crate::streaming::{TILE_BYTES, Waker};
-use crate::{LatLon, Layer, Progress, Recipe, Water, World};
+use crate::globe::GpuBudget;
+use crate::globe::background::Waker;
+use crate::globe::display::{Display, Quality};
+use crate::globe::render::{Adapter, Compiling, Renderer, WorldTextures};
+use crate::globe::streaming::TILE_BYTES;
 
-pub(super) const MEANS: Means = Means {
+pub(super) const MEANS: GpuBudget = GpuBudget {
     quality: Quality::Low,
     tile_budget_bytes: 128 * TILE_BYTES,
     streams_simple_world: false,
@@ -26,21 +29,28 @@ pub(super) const MEANS: Means = Means {
 };
 
 pub(super) fn recipe(seed: &str, cells: u32) -> Recipe {
-    Recipe { seed: seed.to_owned(), cells, radius_km: 800.0, land: 0.8, ..Recipe::default() }
+    updated!(Recipe {
+        seed: seed.to_owned(),
+        cells,
+        radius_km: 800.0,
+        land: 0.8,
+        ..Recipe::default()
+    })
 }
 
 pub(super) fn headless(width: u32, height: u32) -> Headless {
-    static WORLD: LazyLock<Arc<World>> = LazyLock::new(|| {
-        Arc::new(World::generate(&recipe("3", 64), &Progress::default()).unwrap())
+    static WORLD: LazyLock<Arc<WorldState>> = LazyLock::new(|| {
+        Arc::new(WorldState::generate(&recipe("3", 64), &Progress::default()).unwrap())
     });
-    let (adapter, screen) = (Adapter::find().unwrap(), Screen::of_size(width, height));
+    let adapter = Adapter::find().unwrap();
+    let screen = Screen::of_size(width, height);
     let mut headless = Headless::new(&adapter, MEANS, WORLD.clone(), screen).unwrap();
     headless.globe.display.clouds = 0.0;
     headless
 }
 
 pub(super) fn look(headless: &mut Headless, at: LatLon, altitude_m: f64, pitch_deg: f64) {
-    headless.globe.camera.jump_to(Outlook { at, altitude_m, pitch_deg, heading_deg: 25.0 });
+    headless.globe.camera.jump_to(CameraView { at, altitude_m, pitch_deg, heading_deg: 25.0 });
 }
 
 pub(super) fn background_pixels(picture: &RgbaImage) -> usize {
@@ -80,12 +90,14 @@ fn no_background_shows_through_the_ground_however_much_has_loaded() {
 #[test]
 fn the_globe_puts_climates_where_the_inspector_does() {
     let mut headless = headless(320, 320);
-    (headless.globe.display.layer, headless.globe.display.quality) =
-        (Layer::Climate, Some(Quality::Medium));
+    headless.globe.display.layer = Layer::Climate;
+    headless.globe.display.quality = Some(Quality::Medium);
     let world = headless.globe.world().unwrap().clone();
-    let (sampler, palette) = (Sampler::new(&world, 8), Layer::Climate.palette(false).unwrap());
+    let sampler = Sampler::new(&world, 8);
+    let palette = Palette::of(Layer::Climate, false).unwrap();
     let colour = |[r, g, b]: [u8; 3]| Vec3::new(r.into(), g.into(), b.into());
-    let (mut agreed, mut classes) = (Vec::new(), std::collections::BTreeSet::new());
+    let mut agreed = Vec::new();
+    let mut classes = std::collections::BTreeSet::new();
     for lat in [-50.0, 5.0, 45.0] {
         look(&mut headless, LatLon::new(lat, 2.0 * lat), 9e5, 0.0);
         headless.settle().unwrap();
@@ -123,7 +135,7 @@ pub(super) fn picture_of(headless: &mut Headless, display: Display) -> RgbaImage
 fn every_layer_and_overlay_draws_a_picture_of_its_own() {
     let mut headless = headless(96, 96);
     let plain = Display { layer: Layer::Elevation, ..headless.globe.display };
-    let layers = Layer::value_variants().iter().map(|&layer| Display { layer, ..plain });
+    let layers = Layer::ALL.iter().map(|&layer| Display { layer, ..plain });
     let overlays = [
         Display { rivers: true, ..plain },
         Display { contours: true, ..plain },
@@ -144,7 +156,7 @@ fn every_layer_and_overlay_draws_a_picture_of_its_own() {
 fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
     let mut headless = headless(64, 64);
     let cloudy = Display { clouds: 1.0, ..headless.globe.display };
-    let pictures = Quality::ALL.map(|quality| {
+    let pictures = [Quality::Low, Quality::Medium, Quality::High, Quality::Ultra].map(|quality| {
         let cloudy = Display { quality: Some(quality), ..cloudy };
         let picture = picture_of(&mut headless, cloudy);
         // The same pipelines, so that nothing more is compiled.
@@ -168,7 +180,8 @@ fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
 
 #[test]
 fn the_old_layer_follows_the_camera_until_the_new_one_is_compiled() {
-    let (mut headless, (woken, wakes)) = (headless(48, 48), crossbeam_channel::unbounded());
+    let mut headless = headless(48, 48);
+    let (woken, wakes) = crossbeam_channel::unbounded();
     let waker = Waker::new(move || woken.send(()).unwrap_or_default());
     let (gpu, fault) = Adapter::find().unwrap().open().unwrap();
     let mut renderer = Renderer::new(gpu, Compiling::InBackground(waker));
@@ -176,7 +189,7 @@ fn the_old_layer_follows_the_camera_until_the_new_one_is_compiled() {
         headless.globe.display.layer = layer;
         look(&mut headless, LatLon::default(), altitude_m, 0.0);
         headless.globe.advance(0.0);
-        let is_as_asked = renderer.draw(Frame::take(&mut headless.globe).unwrap());
+        let is_as_asked = renderer.draw(headless.globe.take_frame().unwrap());
         (is_as_asked, renderer.read().ok())
     };
     assert_eq!(draw(Layer::Temperature, 2e6), (false, None));
@@ -198,8 +211,9 @@ fn another_world_keeps_the_atlas_and_its_tiles_even_as_it_grows() {
     let heights = Display { layer: Layer::Elevation, ..headless.globe.display };
     let before = picture_of(&mut headless, heights);
     let scenery = &mut headless.globe.shown.as_mut().unwrap().scenery;
-    let (world, slot_count) = (scenery.world.clone(), scenery.slot_count + 7);
-    *scenery = Arc::new(Scenery { world, maps: None.into(), slot_count });
+    let world = scenery.world.clone();
+    let slot_count = scenery.slot_count + 7;
+    *scenery = Arc::new(WorldTextures { world, maps: None.into(), slot_count });
     assert!(headless.picture().unwrap() == before);
 }
 

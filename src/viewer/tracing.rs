@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
-
-use crate::map::frame::Frame;
-use crate::terrain::import::{Placement, Plane};
+use terrella_maps::map::frame::MapFrame;
+use terrella_planet::algorithms::FlatRaster;
+use terrella_planet::terrain::import::PicturePlacement;
 
 pub(crate) struct Tracing {
-    pub placement: Placement,
-    pub colours: std::sync::Arc<Plane<[u8; 4]>>,
+    pub placement: PicturePlacement,
+    pub colours: std::sync::Arc<FlatRaster<[u8; 4]>>,
 }
 
 impl Tracing {
@@ -18,7 +18,7 @@ impl Tracing {
         if is_in { self.colours.values[self.colours.index_at(position)] } else { [0; 4] }
     }
 
-    pub(super) fn paint(&self, pixels: &mut [u8], frame: &Frame, opacity: f32) {
+    pub(super) fn paint(&self, pixels: &mut [u8], frame: &MapFrame, opacity: f32) {
         let rows = pixels.as_chunks_mut().0.par_chunks_mut(frame.size.x as usize).enumerate();
         rows.for_each(|(y, row): (usize, &mut [[u8; 4]])| {
             for (x, pixel) in row.iter_mut().enumerate() {

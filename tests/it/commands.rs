@@ -46,8 +46,8 @@ fn info_prints_a_recipe_that_makes_the_same_world_and_flags_override_it() {
     let folder = Folder::with_world();
     let in_utf16 = format!("\u{feff}{}", folder.run("info w.terrella").replace('\n', "\r\n"));
     folder.put("r.toml", in_utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let (saved, again) =
-        (folder.run_json("info w.terrella --json"), folder.run_json("info r.toml --json"));
+    let saved = folder.run_json("info w.terrella --json");
+    let again = folder.run_json("info r.toml --json");
     assert_eq!((&saved["recipe"], &saved["statistics"]), (&again["recipe"], &again["statistics"]));
     assert_eq!(saved["markers"][0]["name"], "Αθήνα");
     assert!((number(&saved["statistics"]["land_share"]) - 0.5).abs() < 0.02);
@@ -89,7 +89,8 @@ fn probe_agrees_with_every_exported_layer() {
             assert!((probed - f64::from(grid.at(x, y))).abs() < 0.01, "{layer} at {x},{y}");
         }
     }
-    let (water, climate) = (grid("water"), grid("climate"));
+    let water = grid("water");
+    let climate = grid("climate");
     for (index, &(x, y)) in pixels.iter().enumerate() {
         let probe = &probes[index];
         let says_sea =

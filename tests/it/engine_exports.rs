@@ -11,7 +11,8 @@ fn png16(folder: &Folder, name: &str) -> ImageBuffer<Luma<u16>, Vec<u16>> {
 
 fn metres(folder: &Folder, sidecar: &str) -> impl Fn(u16) -> f64 {
     let sidecar = folder.json(sidecar);
-    let (low, high) = (number(&sidecar["height_min_m"]), number(&sidecar["height_max_m"]));
+    let low = number(&sidecar["height_min_m"]);
+    let high = number(&sidecar["height_max_m"]);
     move |level| low + (high - low) * f64::from(level) / 65535.0
 }
 
@@ -37,7 +38,8 @@ fn tiles_share_their_edges_and_one_range_of_heights() {
         }
     }
 
-    let (sidecar, metres) = (folder.json("t.json"), metres(&folder, "t.json"));
+    let sidecar = folder.json("t.json");
+    let metres = metres(&folder, "t.json");
     let probe = &folder.run_json("probe w.terrella --at 60,179 --spacing-m 2455")[0];
     assert!((metres(whole[(32, 32)][0]) - number(&probe["elevation_m"])).abs() < 0.2);
     assert_eq!(sidecar["metres_per_sample"], 4000.0);
@@ -54,7 +56,8 @@ fn png_raw_and_exr_hold_the_same_heights_and_the_masks_fit_them() {
     for file in ["h.png --heights --masks", "h.raw", "h.exr"] {
         folder.run(&format!("export w.terrella --width 90 -o {file}"));
     }
-    let (levels, metres) = (png16(&folder, "h.png").into_raw(), metres(&folder, "h.json"));
+    let levels = png16(&folder, "h.png").into_raw();
+    let metres = metres(&folder, "h.json");
     assert!(
         folder.bytes("h.raw")
             == levels.iter().flat_map(|level| level.to_le_bytes()).collect::<Vec<_>>()
@@ -86,15 +89,18 @@ fn normals_flow_and_colour_fit_the_heights_and_the_materials() {
     let heights = folder.grid("w.terrella --layer elevation --width 90").values;
     let top = (0..heights.len()).filter(|i| (10..35).contains(&(i / 90)));
     let top = top.max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap();
-    let (lat, lon) = (88 - 4 * (top / 90) as i32, 4 * (top % 90) as i32 - 178);
+    let lat = 88 - 4 * (top / 90) as i32;
+    let lon = 4 * (top % 90) as i32 - 178;
     let square = format!("--centre={lat},{lon} --square-km 64 --width 129");
     folder.run(&format!("export w.terrella {square} --heights --masks -o h.png"));
-    let (levels, metres) = (png16(&folder, "h.png"), metres(&folder, "h.json"));
+    let levels = png16(&folder, "h.png");
+    let metres = metres(&folder, "h.json");
     let map = |name| image::open(folder.path(&format!("h_{name}.png"))).unwrap().into_rgb8();
     let [normal, flow, colour, snow] = ["normal", "flow", "colour", "snow"].map(map);
 
     let height = |x: u32, y: u32| metres(levels[(x, y)][0]) as f32;
-    let (mut in_hollows, mut on_crests) = (0, 0);
+    let mut in_hollows = 0;
+    let mut on_crests = 0;
     for (x, y) in (1..128).flat_map(|y| (1..128).map(move |x| (x, y))) {
         let [west, east, north, south] =
             [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].map(|(x, y)| height(x, y));
@@ -116,13 +122,13 @@ fn a_world_heightmap_imports_back_with_no_flags() {
         folder.grid(&format!("{source} --layer elevation --width 256 --detail world")).values
     };
     // Onto finer cells, since a cell takes the mean of its pixels and these cells are very rugged.
-    let (before, after) =
-        (grid("w.terrella"), grid("--heightmap h.png --cells 256 --radius-km 800"));
+    let before = grid("w.terrella");
+    let after = grid("--heightmap h.png --cells 256 --radius-km 800");
     let mean = |of: fn(f32, f32) -> f32| {
         before.iter().zip(&after).map(|(&a, &b)| of(a, b)).sum::<f32>() / before.len() as f32
     };
-    let (moved_coast, error_m) =
-        (mean(|a, b| ((a > 0.0) != (b > 0.0)).into()), mean(|a, b| (a - b).abs()));
+    let moved_coast = mean(|a, b| ((a > 0.0) != (b > 0.0)).into());
+    let error_m = mean(|a, b| (a - b).abs());
     assert!(moved_coast < 0.015 && error_m < 40.0, "{moved_coast} {error_m}");
 }
 
@@ -137,7 +143,8 @@ fn the_gltf_globe_is_valid_outward_and_unmirrored() {
     assert_eq!(buffer.length(), folder.bytes("é#1.bin").len());
 
     let globe = gltf::Gltf::open(folder.path("g.glb")).unwrap();
-    let (blob, mesh) = (globe.blob.as_deref().unwrap(), globe.meshes().next().unwrap());
+    let blob = globe.blob.as_deref().unwrap();
+    let mesh = globe.meshes().next().unwrap();
     let primitive = mesh.primitives().next().unwrap();
     let reader = primitive.reader(|_| Some(blob));
     let positions: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
@@ -154,7 +161,8 @@ fn the_gltf_globe_is_valid_outward_and_unmirrored() {
     let surface = folder.grid("w.terrella --layer surface --width 1024 --detail world");
     let mut error_m = 0.0;
     for (position, [u, v]) in positions.iter().zip(reader.read_tex_coords(0).unwrap().into_f32()) {
-        let (lon, lat) = ((u - 0.5) * 360f32.to_radians(), (0.5 - v) * 180f32.to_radians());
+        let lon = (u - 0.5) * 360f32.to_radians();
+        let lat = (0.5 - v) * 180f32.to_radians();
         let expected = Vec3::new(lon.sin() * lat.cos(), lat.sin(), lon.cos() * lat.cos());
         assert!(position.normalize().distance(expected) < 1e-4);
         let mapped_m = surface.at((u * 1023.9) as usize, (v * 511.9) as usize);
@@ -184,7 +192,8 @@ fn a_cubemap_read_by_opengl_s_rule_shows_the_right_places() {
         let lon = ((f64::from(column) + 0.5) / 3.0 - 180.0).to_radians();
         let lat = (90.0 - (f64::from(row) + 0.5) / 3.0).to_radians();
         let way = DVec3::new(lon.sin() * lat.cos(), lat.sin(), lon.cos() * lat.cos());
-        let (axis, DVec3 { x, y, z }) = (way.abs().max_position(), way / way.abs().max_element());
+        let axis = way.abs().max_position();
+        let DVec3 { x, y, z } = way / way.abs().max_element();
         let face = 2 * axis + usize::from(way[axis] < 0.0);
         let st = [[-z, -y], [z, -y], [x, z], [x, -z], [x, -y], [-x, -y]][face];
         let [s, t] = st.map(|c| (((c + 1.0) * 128.0) as u32).min(255));

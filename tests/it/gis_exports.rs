@@ -85,12 +85,14 @@ fn rivers_stay_in_bounds_join_up_and_continue_in_the_next_window() {
     let rivers = |bounds: &str| {
         features(&folder, &format!("--layer rivers --detail simple --bounds {bounds}"))
     };
-    let (west, east) = (rivers("120,-60,-100,60"), rivers("-100,-60,120,60"));
+    let west = rivers("120,-60,-100,60");
+    let east = rivers("-100,-60,120,60");
     let starts: Vec<Vec<f64>> =
         west.iter().chain(&east).map(|line| points(line)[0].clone()).collect();
     let mut crossings = 0;
     for (index, line) in west.iter().chain(&east).enumerate() {
-        let (points, properties) = (points(line), &line["properties"]);
+        let points = points(line);
+        let properties = &line["properties"];
         let is_inside = |lon: f64| {
             if index < west.len() {
                 lon >= 120.0 || lon <= -100.0

@@ -24,7 +24,9 @@ fn overlap(one: &Grid, other: &Grid) -> f64 {
 fn assert_same_heights(folder: &Folder, file: &str, truth: &Grid) {
     let read = heights(folder, &format!("--cells 64 --heightmap {file}"));
     let error_m = read.values.iter().zip(&truth.values).map(|(a, b)| (a - b).abs()).sum::<f32>();
-    assert!(overlap(&read, truth) > 0.94 && error_m < 120.0 * truth.values.len() as f32, "{file}");
+    let error_m = error_m / truth.values.len() as f32;
+    let overlap = overlap(&read, truth);
+    assert!(overlap > 0.97 && error_m < 60.0, "{file}: {overlap}, {error_m} m");
 }
 
 #[test]
@@ -105,7 +107,7 @@ fn gdal_writes_many_kinds_of_geotiff_and_each_is_the_same_world() {
         "-ot Byte -scale 0 1 0 255 -co SPARSE_OK=YES -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16 w.tif sparse.tif",
         None,
     );
-    assert!(overlap(&heights(&folder, &format!("{PLANET} --heightmap sparse.tif")), &truth) > 0.92);
+    assert!(overlap(&heights(&folder, &format!("{PLANET} --heightmap sparse.tif")), &truth) > 0.95);
     gdal("gdalwarp", "w.tif sinusoidal.tif", Some("+proj=sinu +R=800000"));
     folder.refuses(
         "generate --heightmap sinusoidal.tif -o a.terrella",

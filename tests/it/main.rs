@@ -1,11 +1,11 @@
 //! Tests of the built program and the public library, in one binary so that they link once.
 
 mod commands;
+mod conventions;
 mod engine_exports;
 mod gis_exports;
 mod importing;
 mod keeping;
-mod layout;
 mod library;
 mod maps;
 #[cfg(unix)]

@@ -63,8 +63,9 @@ fn neighbouring_pages_join_with_their_rivers_and_hexes() {
             "--projection mercator --hex-km 40 --bounds {bounds} --width {width}"
         ))
     };
-    let (both, west, east) =
-        (page("150,10,-150,40", 600), page("150,10,180,40", 300), page("-180,10,-150,40", 300));
+    let both = page("150,10,-150,40", 600);
+    let west = page("150,10,180,40", 300);
+    let east = page("-180,10,-150,40", 300);
     for (half, left) in [(west, 0), (east, 300)] {
         let same_ground = both.view(left, 0, 300, half.height()).to_image();
         assert!(changed_pixels(&half, &same_ground).len() < 300);
@@ -75,7 +76,8 @@ fn neighbouring_pages_join_with_their_rivers_and_hexes() {
 fn bands_and_blocks_do_not_show() {
     let folder = Folder::with_world();
     let strip = |bounds| folder.picture(&format!("--hex-km 20 --width 40 --bounds {bounds}"));
-    let (long, shifted) = (strip("20,-60,24,60"), strip("20,-60,24,50"));
+    let long = strip("20,-60,24,60");
+    let shifted = strip("20,-60,24,50");
     let differing = changed_pixels(&shifted, &long.view(0, 100, 40, 1100).to_image());
     assert!(differing.len() < 40, "{differing:?}");
 }
@@ -130,7 +132,8 @@ fn a_sliver_reads_no_more_detail_than_its_pixels_can_show() {
 
 #[test]
 fn a_new_name_has_a_limit_and_a_longer_one_in_a_save_is_kept() {
-    let (folder, progress) = (Folder::with_world(), terrella::Progress::default());
+    let folder = Folder::with_world();
+    let progress = terrella::Progress::default();
     let long = format!("generate w.terrella --marker {}=1,2 -o long.terrella", "a".repeat(201));
     folder.refuses(&long, 2, "from 0 to 200");
 

@@ -1,6 +1,7 @@
 //! A full disk, a read-only place, a closed pipe, too little memory, a kill and a signal lose nothing.
 
-use std::fs::{self, File, Permissions};
+use std::fs;
+use std::fs::{File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Output, Stdio};
 

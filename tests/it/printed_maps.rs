@@ -86,7 +86,8 @@ fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
 
 #[test]
 fn an_export_is_as_if_there_were_no_secret() {
-    let (folder, plain) = (folder(), Folder::with_world());
+    let folder = folder();
+    let plain = Folder::with_world();
     plain.run(
         "generate w.terrella --marker </script><b>&amp;=-30,-90 --marker =1+1=35,80 -o w.terrella",
     );
@@ -137,7 +138,8 @@ fn a_tabletop_map_is_a_whole_number_of_cells_and_says_what_to_type() {
 
 #[test]
 fn a_pdf_and_its_key_have_the_same_hexes_numbered_from_the_corner() {
-    let (folder, flags) = (Folder::with_world(), "--at 10,30 --square-km 200 --hex-km 20");
+    let folder = Folder::with_world();
+    let flags = "--at 10,30 --square-km 200 --hex-km 20";
     folder.run(&format!("export w.terrella {flags} --style ink -o m.pdf"));
     folder.run(&format!("export w.terrella {flags} --units imperial -o key.csv"));
     let key = String::from_utf8(folder.bytes("key.csv")).unwrap();

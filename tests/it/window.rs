@@ -46,7 +46,8 @@ impl Window {
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(MISSING));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        let (display, folder) = (format!(":{}", number.trim()), Folder::with_world());
+        let display = format!(":{}", number.trim());
+        let folder = Folder::with_world();
 
         let program = Self::launch(&folder, &display, flags);
         Self { program, _server: server, display, folder }

@@ -1,38 +1,17 @@
 //! Fits the climate's constants to a folder of reference grids, as docs/climate.md describes.
-//!
-//! The model is private to the library, so this program compiles its files again.
-
-#![allow(dead_code, unused_imports, reason = "it needs only a part of the files that it shares")]
 
 mod misfit;
 mod observed;
 mod solver;
 
-#[path = "../../src/base"]
-mod base {
-    pub(crate) mod math;
-    pub(crate) mod shared;
-    pub(crate) mod simd;
-    pub(crate) use shared::*;
-}
-
-#[path = "../../src/climate"]
-mod climate {
-    pub(crate) mod koppen;
-    pub(crate) mod local;
-    pub(crate) mod model;
-    pub(crate) mod plants;
-    pub(crate) use local::LocalClimate;
-}
-
 use std::error::Error;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use climate::model::constants::{Constants, GUESSES, TUNED};
+use terrella_planet::climate::model::constants::{GUESSES, TUNED};
+
 use misfit::Trial;
 use observed::Earth;
-use terrella::Water;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Half {
@@ -40,7 +19,7 @@ enum Half {
     East,
 }
 
-/// Fits the climate's constants, and prints them as src/climate/model/constants.rs has them
+/// Fits the climate's constants, and prints them as climate/model/constants.rs has them
 #[derive(Parser)]
 struct Options {
     /// A folder with elevation.png, koppen.png, station_mask.png, rain_annual.png and temperature_MONTH.png

@@ -2,14 +2,17 @@
 
 use std::convert::Infallible;
 
+use terrella_planet::climate::LocalClimate;
+use terrella_planet::climate::koppen::{KOPPEN_CLASSES, koppen_class, summer_and_winter};
+use terrella_planet::climate::local::{Column, uplift};
+use terrella_planet::climate::model::{
+    COLUMNS, ClimateCell, PlanetParameters, Relief, ScalarField, Taps, solve,
+};
+
 use crate::Half;
-use crate::climate::LocalClimate;
-use crate::climate::koppen::{KOPPEN_CLASSES, koppen_class, summer_and_winter};
-use crate::climate::local::{Column, uplift};
-use crate::climate::model::{COLUMNS, Cell, Map, Planet, Relief, Taps, solve};
 use crate::observed::{Earth, Place};
 
-const EARTH: Planet = Planet {
+const EARTH: PlanetParameters = PlanetParameters {
     radius_km: 6371.0,
     tilt_deg: 23.44,
     eccentricity: 0.0,
@@ -56,8 +59,8 @@ impl<'a> Trial<'a> {
             };
             earth.places.iter().map(factor).collect()
         });
-        let raster = |map: &Map, scale: f32| {
-            Cell::all().map(|cell| (map[cell] * scale).months()).collect::<Vec<_>>()
+        let raster = |map: &ScalarField, scale: f32| {
+            ClimateCell::all().map(|cell| (map[cell] * scale).months()).collect::<Vec<_>>()
         };
         let rasters = [
             raster(&solution.sea_level_c, 1.0),
@@ -90,7 +93,8 @@ impl<'a> Trial<'a> {
         let mut all = Vec::new();
         for (place, climate) in self.within(half) {
             let weight = if place.is_measured { 1.0 } else { UNMEASURED_WEIGHT };
-            let (ours, real) = (climate.annual_rain_mm() + 20.0, place.rain_mm + 20.0);
+            let ours = climate.annual_rain_mm() + 20.0;
+            let real = place.rain_mm + 20.0;
             let warmth = place
                 .celsius
                 .iter()
@@ -138,7 +142,8 @@ impl<'a> Trial<'a> {
                 })
             })
         };
-        let (ours, real) = (logs(&|a, _| a), logs(&|_, b| b));
+        let ours = logs(&|a, _| a);
+        let real = logs(&|_, b| b);
         let spreads = logs(&|a, _| (a - ours).powi(2)) * logs(&|_, b| (b - real).powi(2));
         let correlation = logs(&|a, b| (a - ours) * (b - real)) / spreads.sqrt();
         let rain_mm = mean(&|place, climate| place.is_measured.then(|| climate.annual_rain_mm()));
@@ -154,22 +159,24 @@ fn chances(climate: &LocalClimate, code: &str) -> [f32; 2] {
     let logistic = |margin: f32| 1.0 / (1.0 + (-margin).exp());
     let warmer = |celsius: f32, than: f32| logistic((celsius - than) / BLUR_K);
     let more = |mm: f32, than: f32| logistic((mm.max(0.01) / than.max(0.01)).ln() / BLUR_LOG);
-    let ([summer, winter], annual_mm) = (summer_and_winter(climate), climate.annual_rain_mm());
+    let [summer, winter] = summer_and_winter(climate);
+    let annual_mm = climate.annual_rain_mm();
     let mut months_c = climate.temperature_c;
     months_c.sort_by(f32::total_cmp);
-    let (coldest_c, warmest_c, mean_c) = (months_c[0], months_c[11], climate.mean_temperature_c());
+    let coldest_c = months_c[0];
+    let warmest_c = months_c[11];
+    let mean_c = climate.mean_temperature_c();
     let allowance_mm = 140.0
         * (more(summer.total_mm, 0.3 / 0.7 * winter.total_mm)
             + more(summer.total_mm, 0.7 / 0.3 * winter.total_mm));
     let steppe_mm = 20.0 * mean_c + allowance_mm;
-    let (humid, mild, driest_mm) = (
-        more(annual_mm, steppe_mm),
-        warmer(warmest_c, 10.0),
-        summer.driest_mm.min(winter.driest_mm),
-    );
+    let humid = more(annual_mm, steppe_mm);
+    let mild = warmer(warmest_c, 10.0);
+    let driest_mm = summer.driest_mm.min(winter.driest_mm);
     let dry_summer = more(40f32.min(winter.wettest_mm / 3.0), summer.driest_mm);
     let dry_winter = more(summer.wettest_mm / 10.0, winter.driest_mm);
-    let (wet_summer, hot) = (more(summer.total_mm, winter.total_mm), warmer(warmest_c, 22.0));
+    let wet_summer = more(summer.total_mm, winter.total_mm);
+    let hot = warmer(warmest_c, 22.0);
     let chance = |letter: u8| match (code.as_bytes()[0], letter) {
         (_, b'A') => humid * warmer(coldest_c, 18.0),
         (_, b'B') => 1.0 - humid,

@@ -5,9 +5,9 @@ use std::f64::consts::{PI, TAU};
 use std::path::Path;
 
 use image::DynamicImage;
+use terrella_planet::climate::model::Relief;
 
 use crate::Half;
-use crate::climate::model::Relief;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -73,7 +73,10 @@ impl Earth {
         let [levels, classes, stations, rain] =
             ["elevation", "koppen", "station_mask", "rain_annual"]
                 .map(|name| Grid::read(&file(name)));
-        let (levels, classes, stations, rain) = (levels?, classes?, stations?, rain?);
+        let levels = levels?;
+        let classes = classes?;
+        let stations = stations?;
+        let rain = rain?;
         let months = MONTHS.iter().map(|name| file(&format!("temperature_{name}"))).enumerate();
         let months = months
             .filter(|(_, path)| path.exists())
@@ -88,7 +91,8 @@ impl Earth {
                 |share: f64, count: usize| ((share * count as f64).floor() + 0.5) / count as f64;
             let east = middle((f64::from(index) * 0.618_033_988_75).fract(), classes.size[0]);
             let north = middle(0.5 + sine.asin() / PI, classes.size[1]);
-            let (class, height_m) = (classes.at(east, north) as u8, height_m(east, north));
+            let class = classes.at(east, north) as u8;
+            let height_m = height_m(east, north);
             let is_kept = if class > 0 {
                 height_m > 0.0 && class <= 30
             } else {

@@ -1,9 +1,9 @@
 //! Levenberg and Marquardt's method, with finite differences. Constants are measured in their doubts.
 
 use rayon::prelude::*;
+use terrella_planet::climate::model::constants::GUESSES;
 
 use crate::Half;
-use crate::climate::model::constants::GUESSES;
 use crate::misfit::Trial;
 use crate::observed::Earth;
 
@@ -39,8 +39,8 @@ pub fn fit(
             .collect()
     };
     let cost = |values: &[f32]| {
-        let (residuals, strayed) =
-            (Trial::new(earth, values, None).residuals(half), strayed(values));
+        let residuals = Trial::new(earth, values, None).residuals(half);
+        let strayed = strayed(values);
         dot(&residuals, &residuals) + caution * dot(&strayed, &strayed)
     };
     for step in 1..=steps {

@@ -1,9 +1,9 @@
 //! Turns the pointer and the keys into camera motion, with inertia.
 
 use glam::{DQuat, DVec2, DVec3};
+use terrella_planet::LatLon;
 
-use super::{Camera, Outlook, Surface};
-use crate::LatLon;
+use super::{Camera, CameraView, SurfaceHeight};
 
 /// A press that moves less than this many points is a click.
 const CLICK_SLOP: f64 = 4.0;
@@ -18,16 +18,16 @@ const KEY_RADIANS_PER_S: f64 = 1.2;
 const KEY_ZOOM_PER_S: f64 = 1.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Button {
+pub(crate) enum DragButton {
     Grab,
     Turn,
 }
 
 /// What the pointer did. Presses and zooms over a panel never get here.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Input {
+pub(crate) enum PointerInput {
     Moved(DVec2),
-    Pressed(Button),
+    Pressed(DragButton),
     Released,
     /// The logarithm of how much nearer to go.
     Zoomed(f64),
@@ -43,8 +43,8 @@ pub(crate) struct Steering {
     pub zoom_in: f64,
 }
 
-struct Drag {
-    button: Button,
+struct CameraDrag {
+    button: DragButton,
     start: DVec2,
     held: Option<DVec3>,
     is_click: bool,
@@ -70,7 +70,7 @@ impl Motion {
 pub(crate) struct Controls {
     pub steering: Steering,
     pointer: DVec2,
-    drag: Option<Drag>,
+    drag: Option<CameraDrag>,
     /// Dragged since the last frame.
     dragged: Motion,
     per_second: Motion,
@@ -84,24 +84,26 @@ impl Controls {
     /// Returns the place of a click, if this completes one.
     pub fn handle(
         &mut self,
-        input: Input,
+        input: PointerInput,
         now_s: f64,
         camera: &mut Camera,
-        surface: Surface,
+        surface: SurfaceHeight,
     ) -> Option<LatLon> {
         match input {
-            Input::Moved(point) => self.move_to(point, camera, surface),
-            Input::Pressed(button) => {
+            PointerInput::Moved(point) => self.move_to(point, camera, surface),
+            PointerInput::Pressed(button) => {
                 let held = camera.pose().pick(self.pointer, surface);
-                self.drag = Some(Drag { button, start: self.pointer, held, is_click: true });
-                (self.per_second, self.zoom_owed) = (Motion::default(), 0.0);
+                self.drag = Some(CameraDrag { button, start: self.pointer, held, is_click: true });
+                self.per_second = Motion::default();
+                self.zoom_owed = 0.0;
             }
-            Input::Released => {
+            PointerInput::Released => {
                 let drag = self.drag.take()?;
-                let held = drag.held.filter(|_| drag.is_click && drag.button == Button::Grab)?;
+                let held =
+                    drag.held.filter(|_| drag.is_click && drag.button == DragButton::Grab)?;
                 return self.click(LatLon::of(held), now_s, camera);
             }
-            Input::Zoomed(amount) => {
+            PointerInput::Zoomed(amount) => {
                 self.zoom_owed += amount;
                 let held = camera.pose().pick(self.pointer, surface).filter(|_| !camera.is_free());
                 self.zoom_anchor = held.map(|held| (held, self.pointer));
@@ -110,14 +112,14 @@ impl Controls {
         None
     }
 
-    fn move_to(&mut self, point: DVec2, camera: &mut Camera, surface: Surface) {
+    fn move_to(&mut self, point: DVec2, camera: &mut Camera, surface: SurfaceHeight) {
         let step = point - std::mem::replace(&mut self.pointer, point);
         let Some(drag) = &mut self.drag else { return };
         drag.is_click &= point.distance(drag.start) < CLICK_SLOP;
         if drag.is_click {
             return;
         }
-        if drag.button == Button::Turn || camera.is_free() {
+        if drag.button == DragButton::Turn || camera.is_free() {
             // A free camera's view follows the pointer as the ground would.
             let held = DVec2::new(-step.x, step.y) / camera.pose().focal_length();
             let turn = if camera.is_free() { held } else { -step * TURN_PER_POINT };
@@ -144,8 +146,8 @@ impl Controls {
             return Some(at);
         }
         self.last_click = None;
-        let now = camera.outlook();
-        camera.fly_to(Outlook { at, altitude_m: (now.altitude_m / 5.0).max(300.0), ..now });
+        let now = camera.view();
+        camera.fly_to(CameraView { at, altitude_m: (now.altitude_m / 5.0).max(300.0), ..now });
         None
     }
 
@@ -158,7 +160,7 @@ impl Controls {
 
     /// Keeps a grabbed point under the pointer while the ground settles.
     pub fn keep_hold(&self, camera: &mut Camera) {
-        let grab = self.drag.as_ref().filter(|d| d.button == Button::Grab && !d.is_click);
+        let grab = self.drag.as_ref().filter(|d| d.button == DragButton::Grab && !d.is_click);
         if let Some(revolution) = grab.and_then(|d| camera.holding(d.held?, self.pointer)) {
             camera.revolve(revolution);
         }
@@ -169,9 +171,10 @@ impl Controls {
         let steering = self.steering != Steering::default();
         if steering {
             let step = DVec2::new(-pan.x, pan.y) * KEY_POINTS_PER_S * elapsed_s;
-            match camera.is_free() {
-                true => camera.glide(pan * elapsed_s),
-                false => camera.revolve(camera.slide(step)),
+            if camera.is_free() {
+                camera.glide(pan * elapsed_s)
+            } else {
+                camera.revolve(camera.slide(step))
             }
             camera.turn(turn * KEY_RADIANS_PER_S * elapsed_s);
             camera.zoom((-zoom_in * KEY_ZOOM_PER_S * elapsed_s).exp());

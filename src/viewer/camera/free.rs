@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DQuat, DVec2, DVec3};
 
-use super::{Camera, FARTHEST_RADII, NEAREST_M, Orbit, Outlook, Pose};
+use super::{Camera, CameraView, FARTHEST_RADII, NEAREST_M, Orbit, Pose};
 
 const EYE_LEVEL_M: f64 = 2.0;
 /// On the ground the camera walks, until it looks farther up than this.
@@ -18,11 +18,11 @@ const ORBIT_PITCH_DEG: f64 = 80.0;
 const LEAST_SIGHT_M: f64 = 300.0;
 
 impl Orbit {
-    pub(super) fn standing(outlook: Outlook) -> Self {
+    pub(super) fn standing(view: CameraView) -> Self {
         Self {
-            bearing: outlook.bearing(),
-            distance_m: outlook.altitude_m.max(EYE_LEVEL_M),
-            pitch: outlook.pitch_deg.to_radians().clamp(0.0, PI),
+            bearing: view.bearing(),
+            distance_m: view.altitude_m.max(EYE_LEVEL_M),
+            pitch: view.pitch_deg.to_radians().clamp(0.0, PI),
         }
     }
 }
@@ -37,7 +37,8 @@ impl Camera {
         if is_free == self.is_free {
             return;
         }
-        let (pose, height_m) = (self.pose(), self.altitude_m());
+        let pose = self.pose();
+        let height_m = self.altitude_m();
         let (pitch, distance_m, zenith) = if is_free {
             let zenith = pose.eye.normalize();
             self.target_height_m = self.floor_m;
@@ -52,7 +53,8 @@ impl Camera {
 
     /// The pitch, the distance and the place of an orbit's target.
     fn target_ahead(&self, pose: &Pose) -> (f64, f64, DVec3) {
-        let (ground_m, eye_m) = (self.radius_m + self.floor_m, pose.eye.length());
+        let ground_m = self.radius_m + self.floor_m;
+        let eye_m = pose.eye.length();
         let steepest = (ORBIT_PITCH_DEG.to_radians().sin() * ground_m / eye_m).asin();
         let ray = self.looking(self.orbit.pitch.min(steepest));
         let distance_m = pose.entry_m(ray, ground_m).unwrap_or(0.0);
@@ -66,9 +68,19 @@ impl Camera {
 
     pub(super) fn free_pose(&self) -> Pose {
         let eye = self.orbit.zenith() * (self.radius_m + self.floor_m + self.orbit.distance_m);
-        let (right, forward) = (self.orbit.bearing * DVec3::X, self.looking(self.orbit.pitch));
-        let (size, radius_m) = (self.size, self.radius_m);
-        Pose { eye, right, up: right.cross(forward), forward, size, radius_m }
+        let right = self.orbit.bearing * DVec3::X;
+        let forward = self.looking(self.orbit.pitch);
+        let size = self.size;
+        let radius_m = self.radius_m;
+        Pose {
+            eye,
+            right,
+            up: right.cross(forward),
+            forward,
+            size,
+            radius_m,
+            half_height_tangent: super::HALF_HEIGHT_TANGENT,
+        }
     }
 
     /// Roughly how far off the middle of the picture is.
@@ -100,6 +112,7 @@ impl Camera {
     pub(super) fn climb(&mut self, factor: f64) {
         let highest_m = FARTHEST_RADII * self.radius_m;
         self.orbit.distance_m = (self.orbit.distance_m * factor).clamp(EYE_LEVEL_M, highest_m);
-        (self.is_gliding, self.flight) = (true, None);
+        self.is_gliding = true;
+        self.flight = None;
     }
 }

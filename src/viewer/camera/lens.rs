@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
+use terrella_maps::map::overlay::Projector;
+use terrella_planet::Planet;
 
-use super::{Pose, Surface};
-use crate::World;
-use crate::map::overlay::Projector;
+use super::{Pose, SurfaceHeight};
 
 /// Names are not sought farther off than this many times the distance of the place in view.
 const FARTHEST: f64 = 7.0;
@@ -14,8 +14,8 @@ const FARTHEST: f64 = 7.0;
 pub(crate) struct Lens<'a> {
     pub pose: Pose,
     pub pixels_per_point: f64,
-    surface: Surface<'a>,
-    world: &'a World,
+    surface: SurfaceHeight<'a>,
+    world: &'a Planet,
     /// From the planet's centre to the ground that is looked at.
     ground_m: f64,
     cap: (DVec3, f64),
@@ -27,8 +27,8 @@ impl<'a> Lens<'a> {
         pose: Pose,
         pixels_per_point: f64,
         target: DVec3,
-        surface: Surface<'a>,
-        world: &'a World,
+        surface: SurfaceHeight<'a>,
+        world: &'a Planet,
     ) -> Self {
         let ground_m = (pose.radius_m + surface(target)).min(pose.eye.length() - 1.0);
         let mut lens =
@@ -85,7 +85,7 @@ impl Projector for Lens<'_> {
         self.cap
     }
 
-    fn world(&self) -> &World {
+    fn world(&self) -> &Planet {
         self.world
     }
 }

@@ -5,21 +5,20 @@ mod controls;
 mod flight;
 mod free;
 mod lens;
-mod pose;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use controls::{Button, Controls, Input, Steering};
-use flight::Flight;
 use glam::{DMat3, DQuat, DVec2, DVec3};
+use terrella_planet::LatLon;
+use terrella_planet::base::math::smoothstep;
+
+pub(crate) use crate::globe::{Pose, SurfaceHeight};
+pub(crate) use controls::{Controls, DragButton, PointerInput, Steering};
+use flight::Flight;
 pub(crate) use lens::Lens;
-pub(crate) use pose::Pose;
 
-use crate::LatLon;
-use crate::base::math::smoothstep;
-
-/// The height in metres of the surface as drawn, at a place.
-pub(crate) type Surface<'a> = &'a dyn Fn(DVec3) -> f64;
+/// Half the picture's height over the focal length: a field of view of 40°.
+const HALF_HEIGHT_TANGENT: f64 = 0.364;
 
 /// The least height of the eye above the ground.
 const CLEARANCE_M: f64 = 20.0;
@@ -33,7 +32,7 @@ const SETTLING_S: f64 = 0.25;
 
 /// Where the camera looks from, in the user's terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Outlook {
+pub(crate) struct CameraView {
     /// The place at the centre of the picture, or under a free camera.
     pub at: LatLon,
     /// Of the eye, above the ground at that place.
@@ -44,7 +43,7 @@ pub(crate) struct Outlook {
     pub heading_deg: f64,
 }
 
-impl Outlook {
+impl CameraView {
     fn bearing(&self) -> DQuat {
         let (east, north) = self.at.east_north();
         let north_up = DQuat::from_mat3(&DMat3::from_cols(east, north, self.at.direction()));
@@ -61,12 +60,12 @@ struct Orbit {
 }
 
 impl Orbit {
-    fn new(outlook: Outlook, radius_m: f64) -> Self {
-        let pitch = outlook.pitch_deg.clamp(0.0, 90.0).to_radians();
-        let altitude_m = outlook.altitude_m.max(NEAREST_M);
+    fn new(view: CameraView, radius_m: f64) -> Self {
+        let pitch = view.pitch_deg.clamp(0.0, 90.0).to_radians();
+        let altitude_m = view.altitude_m.max(NEAREST_M);
         let rise_m = radius_m * pitch.cos();
         Self {
-            bearing: outlook.bearing(),
+            bearing: view.bearing(),
             distance_m: (rise_m.powi(2) + altitude_m * (2.0 * radius_m + altitude_m)).sqrt()
                 - rise_m,
             pitch,
@@ -94,9 +93,9 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    pub fn new(outlook: Outlook, radius_m: f64) -> Self {
+    pub fn new(view: CameraView, radius_m: f64) -> Self {
         Self {
-            orbit: Orbit::new(outlook, radius_m),
+            orbit: Orbit::new(view, radius_m),
             radius_m,
             size: DVec2::new(1280.0, 720.0),
             target_height_m: 0.0,
@@ -107,12 +106,13 @@ impl Camera {
         }
     }
 
-    pub fn outlook(&self) -> Outlook {
+    pub fn view(&self) -> CameraView {
         let Orbit { bearing, distance_m, pitch } = self.orbit;
         let at = LatLon::of(self.orbit.zenith());
-        let ((east, north), ahead) = (at.east_north(), bearing * DVec3::Y);
+        let (east, north) = at.east_north();
+        let ahead = bearing * DVec3::Y;
         let eye_m = (self.radius_m + distance_m * pitch.cos()).hypot(distance_m * pitch.sin());
-        Outlook {
+        CameraView {
             at,
             altitude_m: if self.is_free { distance_m } else { eye_m - self.radius_m },
             pitch_deg: pitch.to_degrees(),
@@ -120,35 +120,37 @@ impl Camera {
         }
     }
 
-    pub fn jump_to(&mut self, outlook: Outlook) {
+    pub fn jump_to(&mut self, view: CameraView) {
         self.is_free = false;
-        self.move_to(outlook);
+        self.move_to(view);
     }
 
     /// Like [`Self::jump_to`], but a free camera stays free.
-    pub fn move_to(&mut self, outlook: Outlook) {
-        (self.orbit, self.flight, self.is_gliding) = (self.orbit_of(outlook), None, false);
+    pub fn move_to(&mut self, view: CameraView) {
+        self.orbit = self.orbit_of(view);
+        self.flight = None;
+        self.is_gliding = false;
     }
 
     /// Flies there, climbing on the way if it is far.
-    pub fn fly_to(&mut self, outlook: Outlook) {
+    pub fn fly_to(&mut self, view: CameraView) {
         self.set_free(false);
-        self.flight = Some(self.flight_to(outlook));
+        self.flight = Some(self.flight_to(view));
     }
 
     /// A flight, at even steps of time from its start to its end.
-    pub fn route_to(&self, outlook: Outlook, steps: u32) -> Vec<Outlook> {
-        let flight = self.flight_to(outlook);
+    pub fn route_to(&self, view: CameraView, steps: u32) -> Vec<CameraView> {
+        let flight = self.flight_to(view);
         let orbit_at = |step: u32| flight.at(f64::from(step) / f64::from(steps - 1));
-        (0..steps).map(|step| Self { orbit: orbit_at(step), ..self.clone() }.outlook()).collect()
+        (0..steps).map(|step| Self { orbit: orbit_at(step), ..self.clone() }.view()).collect()
     }
 
-    fn flight_to(&self, outlook: Outlook) -> Flight {
-        Flight::new(self.orbit, self.orbit_of(outlook), self.radius_m)
+    fn flight_to(&self, view: CameraView) -> Flight {
+        Flight::new(self.orbit, self.orbit_of(view), self.radius_m)
     }
 
-    fn orbit_of(&self, outlook: Outlook) -> Orbit {
-        if self.is_free { Orbit::standing(outlook) } else { Orbit::new(outlook, self.radius_m) }
+    fn orbit_of(&self, view: CameraView) -> Orbit {
+        if self.is_free { Orbit::standing(view) } else { Orbit::new(view, self.radius_m) }
     }
 
     /// The place at the centre of the picture, or under a free camera.
@@ -162,10 +164,10 @@ impl Camera {
 
     /// Turns until north is up; if it already is, also looks straight down.
     pub fn reset_north(&mut self) {
-        let now = self.outlook();
+        let now = self.view();
         let turned = (now.heading_deg - 180.0).abs() < 179.5;
         let pitch_deg = if turned { now.pitch_deg } else { 0.0 };
-        self.flight = Some(self.flight_to(Outlook { heading_deg: 0.0, pitch_deg, ..now }));
+        self.flight = Some(self.flight_to(CameraView { heading_deg: 0.0, pitch_deg, ..now }));
     }
 
     /// Of the eye, above the surface under it.
@@ -182,7 +184,8 @@ impl Camera {
     /// The same view of a planet of another size.
     pub fn set_radius(&mut self, radius_m: f64) {
         self.orbit.distance_m = (self.orbit.distance_m * radius_m / self.radius_m).max(NEAREST_M);
-        (self.radius_m, self.flight) = (radius_m, None);
+        self.radius_m = radius_m;
+        self.flight = None;
     }
 
     pub fn set_size(&mut self, size: DVec2) {
@@ -193,14 +196,24 @@ impl Camera {
         if self.is_free {
             return self.free_pose();
         }
-        let (zenith, unlifted) = (self.orbit.zenith(), self.unlifted_eye());
+        let zenith = self.orbit.zenith();
+        let unlifted = self.unlifted_eye();
         let (up, radius_m) = unlifted.normalize_and_length();
         let eye = up * radius_m.max(self.radius_m + self.floor_m + CLEARANCE_M);
         let aim_m = self.target_height_m + eye.distance(unlifted).min(LEVEL_LIFT_M);
         let forward = (zenith * (self.radius_m + aim_m) - eye).normalize();
         let right = self.orbit.bearing * DVec3::X;
-        let (size, radius_m) = (self.size, self.radius_m);
-        Pose { eye, right, up: right.cross(forward), forward, size, radius_m }
+        let size = self.size;
+        let radius_m = self.radius_m;
+        Pose {
+            eye,
+            right,
+            up: right.cross(forward),
+            forward,
+            size,
+            radius_m,
+            half_height_tangent: HALF_HEIGHT_TANGENT,
+        }
     }
 
     fn unlifted_eye(&self) -> DVec3 {
@@ -210,7 +223,7 @@ impl Camera {
     }
 
     /// Moves along any flight and follows the ground. Returns whether there is more to come.
-    pub fn advance(&mut self, elapsed_s: f64, surface: Surface) -> bool {
+    pub fn advance(&mut self, elapsed_s: f64, surface: SurfaceHeight) -> bool {
         if let Some(flight) = &mut self.flight {
             self.orbit = flight.advance(elapsed_s);
             self.flight.take_if(|flight| flight.has_landed());
@@ -220,7 +233,7 @@ impl Camera {
 
     /// Eases the target toward the surface as it is now, and keeps the eye above it. Returns
     /// whether the target has further to go.
-    pub fn follow_ground(&mut self, elapsed_s: f64, surface: Surface) -> bool {
+    pub fn follow_ground(&mut self, elapsed_s: f64, surface: SurfaceHeight) -> bool {
         if self.is_free {
             self.stand_on(surface(self.orbit.zenith()));
             return false;
@@ -235,7 +248,8 @@ impl Camera {
 
     /// Carries the camera around the planet's centre.
     fn revolve(&mut self, rotation: DQuat) {
-        (self.orbit.bearing, self.flight) = ((rotation * self.orbit.bearing).normalize(), None);
+        self.orbit.bearing = (rotation * self.orbit.bearing).normalize();
+        self.flight = None;
     }
 
     /// The revolution that moves the ground by a step on the screen.
@@ -250,7 +264,8 @@ impl Camera {
         let pose = self.pose();
         let ray = pose.ray(point);
         let along_m = pose.entry_m(ray, position.length()).filter(|&m| m > 0.0)?;
-        let (from, to) = ((pose.eye + ray * along_m).normalize(), position.normalize());
+        let from = (pose.eye + ray * along_m).normalize();
+        let to = position.normalize();
         // `from_rotation_arc` takes arcs under a few hundred metres for none.
         let axis = from.cross(to);
         let arc = DQuat::from_xyzw(axis.x, axis.y, axis.z, 1.0 + from.dot(to)).normalize();

@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
+use terrella_places::WorldState;
+use terrella_places::document::{Document, Losses, losses};
+
 use super::chrome::Notices;
 use super::widgets::Task;
-use crate::World;
-use crate::document::{Document, Losses, losses};
 use crate::viewer::Globe;
 
 #[derive(Default)]
 pub struct LossReport {
     /// The earliest world that has not been compared with a later one.
-    before: Option<Arc<World>>,
+    before: Option<Arc<WorldState>>,
     task: Option<Task<Losses>>,
     /// What was last said to be flooded, which a later edit or an undo may make untrue.
     said: Option<String>,
 }
 
 impl LossReport {
-    pub fn compare_with(&mut self, before: Arc<World>) {
+    pub fn compare_with(&mut self, before: Arc<WorldState>) {
         self.before.get_or_insert(before);
     }
 

@@ -12,10 +12,12 @@ mod inspect;
 mod layers;
 mod losses;
 mod places;
+mod places_state;
 mod recipe;
 mod sculpt;
 #[cfg(test)]
 mod tests;
+mod update;
 mod widgets;
 mod workbench;
 
@@ -23,10 +25,10 @@ use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowCloseRequested};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
+
+use super::window::{GlobeState, Interrupted, OpenedDocument};
 use files::{Folders, Intent};
 use workbench::Workbench;
-
-use super::window::{GlobeState, Interrupted, Opened};
 
 #[derive(Resource, Deref, DerefMut)]
 struct Panels(Workbench);
@@ -40,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn start(world: &mut World) {
-    let Some(opened) = world.remove_resource::<Opened>() else { return };
+    let Some(opened) = world.remove_resource::<OpenedDocument>() else { return };
     let bench = Workbench::new(opened, Folders::of_user(), &mut world.resource_mut::<GlobeState>());
     world.insert_resource(Panels(bench));
 }

@@ -1,33 +1,22 @@
 //! The page that lists the sights and the user's own places, and searches them all.
 
 use bevy_egui::egui::{TextEdit, Ui};
-use clap::ValueEnum;
+use terrella_places::document::Edit;
+use terrella_places::gazetteer::{Gazetteer, NamedPlace, Sight, folded};
+use terrella_places::{Marker, MarkerKind};
+use terrella_planet::Choice;
+use terrella_planet::base::parse::shortened;
 
-use super::Workbench;
-use super::inspect::{self, Route, Tool};
-use super::widgets::{self, Button, Latest, icons, rows, theme, words};
-use crate::base::parse::shortened;
-use crate::document::Edit;
-use crate::gazetteer::{Gazetteer, Place, Sight, folded};
+use super::inspect::{MeasuredLine, Tool};
+use super::places_state::PlacesPage;
+use super::widgets::{Button, icons, rows, theme, words};
+use super::{Workbench, inspect, widgets};
+use crate::globe::background::Same;
 use crate::viewer::Globe;
-use crate::viewer::listing::Listing;
-use crate::viewer::task::Same;
-use crate::{Marker, MarkerKind};
 
 const LONGEST_HINT: usize = 600;
 /// Fewer would match villages by the thousand.
 const FEWEST_VILLAGE_LETTERS: usize = 4;
-
-/// Some words, and the places that they are sought among.
-type Question = (String, Same<Listing>);
-
-#[derive(Default)]
-pub struct PlacesPage {
-    pub search: String,
-    sights: Latest<(), Vec<Sight>>,
-    found: Option<(Question, Vec<Place>)>,
-    villages: Latest<String, Vec<Place>>,
-}
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let is_marking = bench.inspection.tool == Tool::Mark;
@@ -41,7 +30,7 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             "New ones are",
             "",
             &mut bench.inspection.marker_kind,
-            &rows::described(MarkerKind::value_variants()),
+            &rows::described(MarkerKind::ALL),
         );
     }
     let edit =
@@ -66,7 +55,7 @@ fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) 
     let is_wanted = |(_, marker): &(usize, &Marker)| {
         wanted.is_empty()
             || folded(&marker.name).contains(wanted)
-            || MarkerKind::from_str(wanted, true) == Ok(marker.kind)
+            || marker.kind.word().eq_ignore_ascii_case(wanted)
     };
     let found: Vec<(usize, &Marker)> = markers.iter().enumerate().filter(is_wanted).collect();
     if !found.is_empty() {
@@ -75,11 +64,10 @@ fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) 
     widgets::list(ui, found.len(), |ui, row| {
         let (index, Marker { name, note, place, is_secret, .. }) = found[row];
         let name = if name.trim().is_empty() { "Unnamed" } else { name };
-        let (name, note) = (shortened(name, Marker::LONGEST_NAME), shortened(note, LONGEST_HINT));
-        let (is_open, aside) = (
-            bench.inspection.chosen_marker() == Some(index),
-            if *is_secret { "secret".to_owned() } else { format!("{place:.1}") },
-        );
+        let name = shortened(name, Marker::LONGEST_NAME);
+        let note = shortened(note, LONGEST_HINT);
+        let is_open = bench.inspection.chosen_marker() == Some(index);
+        let aside = if *is_secret { "secret".to_owned() } else { format!("{place:.1}") };
         if Button::row(&name, &aside).hint(&note).selected(is_open).clicked(ui) {
             inspect::choose_marker(bench, globe, index);
         }
@@ -87,15 +75,16 @@ fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) 
 }
 
 fn roads(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
-    let (amendments, radius_m) =
-        (bench.document.amendments().clone(), 1000.0 * bench.document.plan().recipe.radius_km);
+    let amendments = bench.document.amendments().clone();
+    let radius_m = 1000.0 * bench.document.plan().recipe.radius_km;
     if !amendments.roads.is_empty() {
         rows::heading(ui, "Your roads");
     }
     widgets::list(ui, amendments.roads.len(), |ui, index| {
         let length = words::length(
             bench.preferences.units,
-            Route::through(amendments.roads[index].path.iter().copied()).radians() * radius_m,
+            MeasuredLine::through(amendments.roads[index].path.iter().copied()).radians()
+                * radius_m,
         );
         ui.horizontal(|ui| {
             if Button::symbol(icons::TRASH, &format!("Remove road {}", index + 1)).clicked(ui) {
@@ -118,10 +107,15 @@ fn roads(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
 }
 
 /// Returns the one that was clicked.
-fn sights(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, wanted: &str) -> Option<Place> {
+pub(super) fn sights(
+    ui: &mut Ui,
+    bench: &mut Workbench,
+    globe: &Globe,
+    wanted: &str,
+) -> Option<NamedPlace> {
     let sights = &mut bench.places_page.sights;
     if globe.generator.progress().is_none() {
-        sights.ask(globe, (), |world, (), _| Ok(Gazetteer::of(world).sights()));
+        sights.ask_of_world(globe, (), |world, (), _| Ok(Gazetteer::of(world).sights()));
     }
     let found: Vec<&Sight> =
         sights.answer()?.iter().filter(|sight| folded(sight.title).contains(wanted)).collect();
@@ -139,7 +133,12 @@ fn sights(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, wanted: &str) -> Op
 }
 
 /// Returns the one that was clicked.
-fn matches(ui: &mut Ui, page: &mut PlacesPage, globe: &Globe, wanted: String) -> Option<Place> {
+fn matches(
+    ui: &mut Ui,
+    page: &mut PlacesPage,
+    globe: &Globe,
+    wanted: String,
+) -> Option<NamedPlace> {
     let Some(listing) = globe.listings.whole() else {
         ui.label(theme::aside("Finding the world's places…"));
         return None;
@@ -150,14 +149,14 @@ fn matches(ui: &mut Ui, page: &mut PlacesPage, globe: &Globe, wanted: String) ->
         || (question.clone(), listing.gazetteer.search(&question.0).into_iter().cloned().collect());
     let is_long = question.0.chars().count() >= FEWEST_VILLAGE_LETTERS;
     if is_long {
-        page.villages.ask(globe, question.0.clone(), |world, words, progress| {
+        page.villages.ask_of_world(globe, question.0.clone(), |world, words, progress| {
             Gazetteer::of(world).villages_called(|name| name.starts_with(&words), progress)
         });
     }
-    let villages = page.villages.answer().filter(|_| is_long && !page.villages.is_behind());
+    let villages = page.villages.answer().filter(|_| is_long && !page.villages.is_busy());
     let listed = &page.found.get_or_insert_with(search).1;
-    let (found, mut clicked): (Vec<&Place>, _) =
-        (listed.iter().chain(villages.into_iter().flatten()).collect(), None);
+    let found: Vec<&NamedPlace> = listed.iter().chain(villages.into_iter().flatten()).collect();
+    let mut clicked = None;
     rows::heading(ui, &format!("{} in the gazetteer", found.len()));
     widgets::list(ui, found.len(), |ui, row| {
         if Button::row(&found[row].name, &found[row].kind.word()).clicked(ui) {

@@ -10,7 +10,7 @@ use bevy::window::WindowEvent;
 use glam::DVec2;
 
 use super::GlobeState;
-use crate::viewer::camera::{Button, Input, Steering};
+use crate::viewer::camera::{DragButton, PointerInput, Steering};
 
 /// The logarithm of how much nearer one notch of a wheel, and one pixel of a trackpad, goes.
 const ZOOM_A_LINE: f64 = 0.28;
@@ -37,28 +37,32 @@ fn point(
             WindowEvent::CursorMoved(moved) => {
                 let scale = f64::from(window.scale_factor()) / globe.screen.pixels_per_point;
                 *pointer = moved.position.as_dvec2() * scale;
-                Input::Moved(*pointer)
+                PointerInput::Moved(*pointer)
             }
             WindowEvent::MouseButtonInput(press) if press.state == ButtonState::Released => {
                 if press.button == MouseButton::Left {
                     globe.release_tool();
                 }
-                Input::Released
+                PointerInput::Released
             }
             WindowEvent::MouseButtonInput(press) if free => match press.button {
                 MouseButton::Left if !turning && globe.press_tool() => continue,
-                MouseButton::Middle if globe.tool_takes_drags => Input::Pressed(Button::Grab),
-                MouseButton::Left if !turning => Input::Pressed(Button::Grab),
+                MouseButton::Middle if globe.tool_takes_drags => {
+                    PointerInput::Pressed(DragButton::Grab)
+                }
+                MouseButton::Left if !turning => PointerInput::Pressed(DragButton::Grab),
                 MouseButton::Left | MouseButton::Right | MouseButton::Middle => {
-                    Input::Pressed(Button::Turn)
+                    PointerInput::Pressed(DragButton::Turn)
                 }
                 _ => continue,
             },
-            WindowEvent::MouseWheel(wheel) if free => Input::Zoomed(match wheel.unit {
+            WindowEvent::MouseWheel(wheel) if free => PointerInput::Zoomed(match wheel.unit {
                 MouseScrollUnit::Line => f64::from(wheel.y) * ZOOM_A_LINE,
                 MouseScrollUnit::Pixel => f64::from(wheel.y) * ZOOM_A_PIXEL,
             }),
-            WindowEvent::PinchGesture(pinch) if free => Input::Zoomed(2.0 * f64::from(pinch.0)),
+            WindowEvent::PinchGesture(pinch) if free => {
+                PointerInput::Zoomed(2.0 * f64::from(pinch.0))
+            }
             _ => continue,
         };
         globe.handle(input, now_s);

@@ -1,13 +1,12 @@
 //! The Bevy app. It sleeps until there is input, or until background work wakes it.
 
-mod draw;
 mod input;
 mod keyboard;
 mod size;
 mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -22,44 +21,21 @@ use bevy::winit::{
     EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent,
 };
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
+use terrella_maps::formats::WorldSource;
+use terrella_places::document::Whereabouts;
+use terrella_planet::{Error, Progress, Recipe, Result};
 
 use super::Globe;
-use super::render::Adapter;
-use crate::document::{Document, Whereabouts};
-use crate::formats::Source;
-use crate::streaming::Waker;
-use crate::viewer::launch::{Launch, LookArgs, Stop};
-use crate::{Error, Progress, Recipe, Result};
+pub(crate) use super::resources::{GlobeState, Interrupted, OpenedDocument};
+use crate::cli::launch::{Launch, Stop};
+use crate::globe::background::Waker;
+use crate::globe::render::{Adapter, Features};
+use crate::plugin::{NextFrame, PlanetCamera, PlanetPlugin};
 
 /// The longest step that motion takes, however long a frame was.
 const LONGEST_STEP_S: f64 = 0.25;
 /// The step of the first frame after a sleep.
 const WAKING_STEP_S: f64 = 1.0 / 60.0;
-
-#[derive(Resource, Deref, DerefMut)]
-pub(crate) struct GlobeState(pub Globe);
-
-/// What the command line opened, for the panels to take over.
-#[derive(Resource)]
-pub(crate) struct Opened {
-    pub document: Document,
-    /// These win over the remembered settings.
-    pub looks: Option<LookArgs>,
-    /// The name of a place to go to, once the world has its names.
-    pub destination: Option<String>,
-    /// Whether no world was asked for.
-    pub is_plain: bool,
-}
-
-/// Set when the terminal or the system has asked the program to stop.
-#[derive(Resource, Clone, Default)]
-pub(crate) struct Interrupted(Arc<AtomicBool>);
-
-impl Interrupted {
-    pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 /// Opens the window, and returns when it is closed. `on_interrupt` is told how to close it.
 pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
@@ -73,7 +49,7 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
         }
     });
     let adapter = Adapter::find()?;
-    let mut globe = Globe::new(adapter.means(), waker.clone());
+    let mut globe = Globe::new(adapter.budget(), waker.clone());
     let (window, fit_to_screen) = size::window(&launch.view);
     let opened = start(&mut globe, launch)?;
     let mut app = App::new();
@@ -94,6 +70,7 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
     })?;
 
     let _ = event_loop.set((**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    let plugin_waker = waker.clone();
     let interrupted = Interrupted::default();
     let flag = interrupted.0.clone();
     on_interrupt(Box::new(move || {
@@ -110,17 +87,18 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
             EguiPlugin::default(),
             input::plugin,
             keyboard::plugin,
-            draw::plugin,
+            PlanetPlugin { waker: plugin_waker },
             fit_to_screen,
             status::plugin,
             super::ui::plugin,
         ))
         .add_systems(Startup, |mut commands: Commands| {
-            commands.spawn((Camera2d, Msaa::Off));
+            commands.spawn((Camera2d, Msaa::Off, PlanetCamera));
         })
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(Update, advance.after(input::steer))
-        .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass));
+        .add_systems(PostUpdate, follow_panels.after(EguiPostUpdateSet::EndPass))
+        .add_systems(Last, hand_over_frame);
     match app.run() {
         AppExit::Success if interrupted.is_set() => Err(Error::Cancelled),
         AppExit::Success => Ok(()),
@@ -149,15 +127,15 @@ fn no_display(cause: &str) -> Error {
     ))
 }
 
-fn start(globe: &mut Globe, launch: Launch) -> Result<Opened> {
+fn start(globe: &mut Globe, launch: Launch) -> Result<OpenedDocument> {
     let is_plain =
-        matches!(&launch.source, Source::Recipe(recipe) if **recipe == Recipe::default());
+        matches!(&launch.source, WorldSource::Recipe(recipe) if **recipe == Recipe::default());
     let (document, view) = launch.source.document(&Progress::default())?;
     globe.generator.want(document.plan());
     globe.follow_flags(&launch.view, view);
     let destination =
         if let Some(Whereabouts::Named(name)) = launch.view.at { Some(name) } else { None };
-    Ok(Opened { document, looks: Some(launch.view.looks), destination, is_plain })
+    Ok(OpenedDocument { document, looks: Some(launch.view.looks), destination, is_plain })
 }
 
 /// Bevy dates a frame by the end of an earlier one. After a sleep that is long ago, so a click would
@@ -184,11 +162,18 @@ fn advance(
     }
 }
 
+fn hand_over_frame(mut globe: ResMut<GlobeState>, mut next: ResMut<NextFrame>) {
+    let features = Some(Features::of(&globe.view_state()));
+    *next = NextFrame { frame: globe.take_frame(), features, screenshot: globe.screenshot.take() };
+}
+
 /// Asks for a frame when the panels have changed what the globe should show.
 fn follow_panels(
     globe: Res<GlobeState>,
     mut redraw: MessageWriter<RequestRedraw>,
-    mut before: Local<Option<(super::display::Display, super::globe::Screen, super::camera::Pose)>>,
+    mut before: Local<
+        Option<(crate::globe::display::Display, super::globe::Screen, super::camera::Pose)>,
+    >,
 ) {
     let now = Some((globe.display, globe.screen, globe.camera.pose()));
     if std::mem::replace(&mut *before, now) != now || globe.camera.is_flying() {

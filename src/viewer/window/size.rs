@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::window::{Monitor, PrimaryMonitor, WindowResizeConstraints};
 
-use crate::viewer::launch::ViewArgs;
+use crate::cli::launch::ViewArgs;
 
 /// In points.
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -19,7 +19,8 @@ pub(super) fn window(flags: &ViewArgs) -> (Window, impl Fn(&mut App) + use<>) {
         min_height: height.min(LEAST_SIZE[1]) as f32,
         ..default()
     };
-    let (title, resolution) = ("Terrella".to_owned(), (width, height).into());
+    let title = "Terrella".to_owned();
+    let resolution = (width, height).into();
     let is_default = flags.width.or(flags.height).is_none();
     let plugin = move |app: &mut App| {
         app.add_systems(First, fit_to_screen.run_if(move || is_default));

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Align2, Context, Rect, Sense, Shape, Stroke, Vec2, WidgetInfo, WidgetType};
 
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::{self, Button, icons, theme};
+use crate::viewer::ui::widgets;
+use crate::viewer::ui::widgets::{Button, icons, theme};
 
 const RADIUS: f32 = 20.0;
 /// From lower than this, the free camera is on offer.
@@ -28,7 +29,7 @@ pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
         let fill = if response.hovered() { theme::HOVERED } else { theme::PANEL };
         let centre = rect.center();
         ui.painter().circle(centre, RADIUS, fill, theme::hairline());
-        let north = Vec2::angled(-(globe.camera.outlook().heading_deg as f32 + 90.0).to_radians());
+        let north = Vec2::angled(-(globe.camera.view().heading_deg as f32 + 90.0).to_radians());
         for (way, ink) in [(north, theme::ACCENT), (-north, theme::WEAK)] {
             let across = way.rot90() * 4.5;
             let corners = vec![centre + way * 13.0, centre - across, centre + across];

@@ -2,9 +2,10 @@
 
 use bevy_egui::egui::{Context, Grid, RichText, Ui};
 
-use super::shortcuts::Command;
+use super::command::Command;
 use crate::viewer::ui::inspect::Tool;
-use crate::viewer::ui::widgets::{self, rows, theme};
+use crate::viewer::ui::widgets;
+use crate::viewer::ui::widgets::{rows, theme};
 
 const POINTER: [(&str, &str); 7] = [
     ("Move", "Drag"),

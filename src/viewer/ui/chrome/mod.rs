@@ -1,31 +1,32 @@
 //! What surrounds the globe, and what floats over it.
 
+mod command;
 mod compass;
 mod help;
+pub(super) mod layout;
+mod navigation;
+mod notice_list;
 mod notices;
+mod page;
 mod shortcuts;
 mod sidebar;
 mod status_bar;
 mod top_bar;
 
 use bevy_egui::egui::{Align2, Context, Id, LayerId, Order, Rect, Stroke, StrokeKind};
+
+use super::widgets::theme;
+use super::{Workbench, export, inspect, layers, widgets};
+use crate::viewer::Globe;
+pub use command::Command;
 pub use help::show as help;
-pub use notices::Notices;
-pub use shortcuts::{Command, obey as shortcuts};
-pub use sidebar::{Page, page, show as sidebar};
+pub use layout::{is_narrow, page};
+pub use notice_list::Notices;
+pub use page::SidebarPage;
+pub use shortcuts::obey as shortcuts;
+pub use sidebar::show as sidebar;
 pub use status_bar::show as status_bar;
 pub use top_bar::show as top_bar;
-
-use super::widgets::{self, theme};
-use super::{Workbench, export, inspect, layers};
-use crate::viewer::Globe;
-
-/// Under this width there is room for only one thing beside the globe.
-const NARROW: f32 = 900.0;
-
-pub fn is_narrow(ctx: &Context) -> bool {
-    ctx.content_rect().width() < NARROW
-}
 
 /// `beside` is spare room next to the stage, which a card takes rather than cover the globe.
 pub fn over_stage(
@@ -41,9 +42,10 @@ pub fn over_stage(
         free.max.x -= inspect::CARD_WIDTH + 3.0 * widgets::GAP;
     }
     if globe.world().is_some() && free.width() > 240.0 && free.height() > 160.0 {
-        match bench.exporter.photo_mode.is_open {
-            true => export::photo_mode(ctx, stage, bench, globe),
-            false => layers::legends(ctx, free, bench, globe),
+        if bench.exporter.photo_mode.is_open {
+            export::photo_mode(ctx, stage, bench, globe)
+        } else {
+            layers::legends(ctx, free, bench, globe)
         }
         layers::months(ctx, free, globe);
         compass::show(ctx, free, globe);
@@ -65,7 +67,8 @@ pub fn over_map(ctx: &Context, map: Rect, bench: &mut Workbench, globe: &mut Glo
 
 fn invite_drop(ctx: &Context, stage: Rect) {
     let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::new("drop")));
-    let (fill, rim) = (theme::WELL.gamma_multiply(0.8), Stroke::new(2.0, theme::ACCENT));
+    let fill = theme::WELL.gamma_multiply(0.8);
+    let rim = Stroke::new(2.0, theme::ACCENT);
     painter.rect(stage.shrink(widgets::GAP), 12, fill, rim, StrokeKind::Inside);
     let words = "Drop a world, a recipe or a map";
     painter.text(stage.center(), Align2::CENTER_CENTER, words, theme::strong(17.0), theme::TEXT);

@@ -3,88 +3,19 @@
 use std::time::{Duration, Instant};
 
 use bevy_egui::egui::{Align2, Context, Label, Order, ProgressBar, Rect, RichText, Sides, Ui};
+use terrella_planet::Progress;
 
-use crate::Progress;
-use crate::terrain::import::{OVERRIDING_FLAGS, PLACING_FLAGS, PROJECTING_FLAG};
+use super::notice_list::NoticeKind;
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::{self, Button, icons, theme, words};
-use crate::viewer::ui::{Workbench, files};
+use crate::viewer::ui::widgets::{Button, icons, theme};
+use crate::viewer::ui::{Workbench, files, widgets};
 
-const NEWS_LASTS: Duration = Duration::from_secs(5);
 /// A bar moves no oftener, which leaves the processor to the work.
 const PROGRESS_STEP: Duration = Duration::from_millis(120);
-const MOST_NOTICES: usize = 4;
-
-#[derive(PartialEq)]
-enum Kind {
-    /// Goes by itself at this time.
-    News(Instant),
-    /// Goes with its world.
-    Note,
-    /// Has this heading.
-    Failure(&'static str),
-}
-
-#[derive(Default)]
-pub struct Notices(Vec<(Kind, String)>);
-
-impl Notices {
-    pub fn tell(&mut self, news: impl Into<String>) {
-        self.0.retain(|(kind, _)| !matches!(kind, Kind::News(_)));
-        self.push(Kind::News(Instant::now() + NEWS_LASTS), news.into());
-    }
-
-    pub fn fail(&mut self, heading: &'static str, cause: impl ToString) {
-        self.withdraw(heading);
-        self.push(Kind::Failure(heading), words::capitalised(&cause.to_string()));
-    }
-
-    pub fn withdraw(&mut self, heading: &'static str) {
-        self.0.retain(|(kind, _)| *kind != Kind::Failure(heading));
-    }
-
-    pub fn show_notes(&mut self, notes: &[String]) {
-        self.0.retain(|(kind, _)| *kind != Kind::Note);
-        if !notes.is_empty() {
-            let notes: Vec<String> = notes.iter().map(|note| words::capitalised(note)).collect();
-            let in_the_window = "open the picture again";
-            self.push(
-                Kind::Note,
-                notes
-                    .join("\n")
-                    .replace(OVERRIDING_FLAGS, in_the_window)
-                    .replace(PLACING_FLAGS, in_the_window)
-                    .replace(PROJECTING_FLAG, in_the_window),
-            );
-        }
-    }
-
-    /// Stays until it is dismissed, or until other land comes.
-    pub fn note(&mut self, note: String) {
-        self.push(Kind::Note, note);
-    }
-
-    pub fn retract(&mut self, note: &str) {
-        self.0.retain(|(_, text)| text != note);
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, text)| text.as_str())
-    }
-
-    fn push(&mut self, kind: Kind, text: String) {
-        self.0.push((kind, text));
-        self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES));
-    }
-}
 
 pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe) {
     let now = Instant::now();
-    bench.notices.0.retain(|(kind, _)| !matches!(kind, Kind::News(end) if *end <= now));
+    bench.notices.0.retain(|(kind, _)| !matches!(kind, NoticeKind::News(end) if *end <= now));
     let jobs = [
         globe.generator.progress().map(|progress| (progress.stage(), progress.clone())),
         bench.files.opening().map(|progress| ("Opening", progress.clone())),
@@ -109,7 +40,7 @@ pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe
         jobs.into_iter().flatten().for_each(|(name, progress)| job(ui, name, &progress));
     });
     let ends = bench.notices.0.iter().filter_map(|(kind, _)| match kind {
-        Kind::News(end) => Some(*end),
+        NoticeKind::News(end) => Some(*end),
         _ => None,
     });
     if let Some(next) = ends.chain(is_working.then(|| now + PROGRESS_STEP)).min() {
@@ -130,18 +61,18 @@ fn job(ui: &mut Ui, name: &str, progress: &Progress) {
 }
 
 /// Returns whether it was dismissed.
-fn notice(ui: &mut Ui, kind: &Kind, text: &str) -> bool {
+fn notice(ui: &mut Ui, kind: &NoticeKind, text: &str) -> bool {
     let (icon, ink) = match kind {
-        Kind::News(_) => (icons::CHECK, theme::LAND),
-        Kind::Note => (icons::INFO, theme::ACCENT),
-        Kind::Failure(_) => (icons::CIRCLE_ALERT, theme::ERROR),
+        NoticeKind::News(_) => (icons::CHECK, theme::LAND),
+        NoticeKind::Note => (icons::INFO, theme::ACCENT),
+        NoticeKind::Failure(_) => (icons::CIRCLE_ALERT, theme::ERROR),
     };
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().interact_size.y = 17.0;
         ui.label(RichText::new(icon).size(15.0).color(ink));
         ui.vertical(|ui| {
             ui.set_width((ui.available_width() - 24.0).max(1.0));
-            if let Kind::Failure(heading) = kind {
+            if let NoticeKind::Failure(heading) = kind {
                 ui.label(RichText::new(*heading).font(theme::strong(13.0)).color(theme::TEXT));
             }
             ui.add(Label::new(text).wrap());

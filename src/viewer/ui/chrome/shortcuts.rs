@@ -1,58 +1,13 @@
 //! The commands that have keys. The camera's own keys are read in `window/input.rs`.
 
-use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup};
+use bevy_egui::egui::{Context, Event, Key, KeyboardShortcut, Popup};
+use terrella_places::document::Document;
 
-use super::{Page, sidebar};
-use crate::document::Document;
+use super::SidebarPage;
+use super::command::{Command, KEYS};
 use crate::viewer::Globe;
-use crate::viewer::ui::files::{self, Intent, Purpose};
-use crate::viewer::ui::inspect::{self, Tool};
-use crate::viewer::ui::{Workbench, layers, recipe};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Command {
-    Open,
-    Save,
-    SaveAs,
-    Export,
-    Screenshot,
-    Photo,
-    FreeCamera,
-    Quit,
-    Undo,
-    Redo,
-    GoTo,
-    Sidebar,
-    FlatMap,
-    Play,
-    Use(Tool),
-    PutAway,
-    Help,
-}
-
-/// A key with more modifiers comes before the same key with fewer.
-const KEYS: [(Command, Modifiers, Key); 20] = [
-    (Command::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
-    (Command::Redo, Modifiers::COMMAND, Key::Y),
-    (Command::Undo, Modifiers::COMMAND, Key::Z),
-    (Command::Open, Modifiers::COMMAND, Key::O),
-    (Command::SaveAs, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S),
-    (Command::Save, Modifiers::COMMAND, Key::S),
-    (Command::Export, Modifiers::COMMAND, Key::E),
-    (Command::Quit, Modifiers::COMMAND, Key::Q),
-    (Command::GoTo, Modifiers::COMMAND, Key::G),
-    (Command::Sidebar, Modifiers::COMMAND, Key::B),
-    (Command::Screenshot, Modifiers::NONE, Key::F12),
-    (Command::Help, Modifiers::NONE, Key::F1),
-    (Command::FlatMap, Modifiers::NONE, Key::M),
-    (Command::Photo, Modifiers::NONE, Key::P),
-    (Command::FreeCamera, Modifiers::NONE, Key::G),
-    (Command::Play, Modifiers::NONE, Key::Space),
-    (Command::Use(Tool::Inspect), Modifiers::NONE, Key::Num1),
-    (Command::Use(Tool::Measure), Modifiers::NONE, Key::Num2),
-    (Command::Use(Tool::Mark), Modifiers::NONE, Key::Num3),
-    (Command::PutAway, Modifiers::NONE, Key::Escape),
-];
+use crate::viewer::ui::files::{Intent, Purpose};
+use crate::viewer::ui::{Workbench, files, inspect, layers, recipe};
 
 impl Command {
     /// As this system writes them.
@@ -68,7 +23,7 @@ impl Command {
             Self::Open => bench.files.picker.read(Purpose::Open, preferences),
             Self::Save => files::save(bench),
             Self::SaveAs => files::save_as(bench),
-            Self::Export => sidebar::open(ctx, bench, Page::Export),
+            Self::Export => super::navigation::open(ctx, bench, SidebarPage::Export),
             Self::Screenshot => {
                 let name = format!("{}-screenshot.png", files::stem(&bench.document));
                 bench.files.picker.write(Purpose::Screenshot, &name, preferences);
@@ -79,7 +34,7 @@ impl Command {
             Self::Undo => bench.step(Document::undo),
             Self::Redo => bench.step(Document::redo),
             Self::GoTo => ctx.memory_mut(|memory| memory.request_focus(inspect::search_id())),
-            Self::Sidebar => sidebar::toggle(ctx, bench),
+            Self::Sidebar => super::navigation::toggle(ctx, bench),
             Self::FlatMap => inspect::toggle_flat_map(&mut preferences.shows_flat_map, globe),
             Self::Play => layers::play_or_pause(&mut globe.display),
             Self::Use(tool) => bench.inspection.tool = tool,

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{
     Align, Label, Layout, Panel, RichText, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
+use terrella_planet::Units;
+use terrella_planet::base::units::round_down;
 
-use crate::Units;
-use crate::base::units::round_down;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{theme, words};
@@ -15,7 +15,8 @@ const LONGEST_BAR: f64 = 110.0;
 const LEAST_WRITTEN: f64 = 0.1;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
-    let (units, frame) = (bench.preferences.units, theme::panel(14, 0));
+    let units = bench.preferences.units;
+    let frame = theme::panel(14, 0);
     Panel::bottom("status bar").exact_size(28.0).resizable(false).frame(frame).show(ui, |ui| {
         if globe.world().is_none() {
             return;

@@ -4,15 +4,14 @@ use bevy_egui::egui::{
     Align, Label, Layout, Panel, Popup, PopupCloseBehavior, Rect, RichText, Separator, Ui,
     UiBuilder,
 };
-use clap::ValueEnum;
+use terrella_planet::{Choice, Units};
 
-use super::shortcuts::Command;
-use crate::Units;
+use super::command::Command;
+use crate::globe::display::Quality;
 use crate::viewer::Globe;
-use crate::viewer::display::Quality;
-use crate::viewer::ui::files::{self, finished_world};
-use crate::viewer::ui::widgets::{self, Button, icons, rows, segments, theme, words};
-use crate::viewer::ui::{Workbench, inspect};
+use crate::viewer::ui::files::finished_world;
+use crate::viewer::ui::widgets::{Button, icons, rows, segments, theme, words};
+use crate::viewer::ui::{Workbench, files, inspect, widgets};
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let is_narrow = super::is_narrow(ui.ctx());
@@ -92,7 +91,8 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 ui.add(Separator::default().spacing(12.0));
             }
             for path in bench.preferences.recent.clone() {
-                let (name, whole) = (words::file_name(&path), path.to_string_lossy().into_owned());
+                let name = words::file_name(&path);
+                let whole = path.to_string_lossy().into_owned();
                 if Button::row(&name, "recent").hint(&whole).clicked(ui) {
                     files::open(bench, globe, path);
                 }
@@ -107,7 +107,7 @@ fn settings_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         ui.set_width(300.0);
         let preferences = &mut bench.preferences;
         ui.label(theme::aside("Units"));
-        segments(ui, &mut preferences.units, &rows::described(Units::value_variants()));
+        segments(ui, &mut preferences.units, &rows::described(Units::ALL));
         ui.label(theme::aside("Size of the panels"));
         let scales =
             [1.0, 1.25, 1.5, 2.0].map(|scale: f32| (scale, format!("{}%", scale * 100.0), ""));
@@ -115,7 +115,9 @@ fn settings_menu(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         ui.label(theme::aside("Graphics quality"));
         let chosen = format!("Now {:?}, by how long frames take", globe.pace.quality);
         let mut qualities = vec![(None, "Auto".to_owned(), chosen.as_str())];
-        qualities.extend(Quality::ALL.map(|quality| (Some(quality), format!("{quality:?}"), "")));
+        qualities.extend(
+            Quality::ALL.iter().map(|&quality| (Some(quality), format!("{quality:?}"), "")),
+        );
         segments(ui, &mut globe.display.quality, &qualities);
         let hint = "Tints the ground by its level of detail, and counts the tiles";
         rows::switch(ui, "Debug view", hint, &mut globe.display.debug);

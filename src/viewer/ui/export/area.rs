@@ -3,15 +3,14 @@
 use bevy_egui::egui::Ui;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use terrella_planet::base::units::{Quantity, Unit, round_down};
+use terrella_planet::sphere::arc_between;
+use terrella_planet::{Bounds, LatLon, Projection, Units};
 
 use super::Form;
-use crate::base::units::{Quantity, Unit, round_down};
-use crate::map::frame::arc_between;
 use crate::viewer::Globe;
-use crate::viewer::camera::Outlook;
-
+use crate::viewer::camera::CameraView;
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, theme};
-use crate::{Bounds, LatLon, Projection, Units};
 
 /// How much of the view a first area takes, so that its outline shows.
 const SHARE_OF_VIEW: f64 = 0.7;
@@ -20,7 +19,7 @@ const HIGHEST_LAT: f64 = 85.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Shape {
+pub enum AreaShape {
     #[default]
     World,
     Region,
@@ -30,8 +29,8 @@ pub enum Shape {
 /// The bounds and the centre are taken from the view when they are first needed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Area {
-    pub shape: Shape,
+pub struct ExportArea {
+    pub shape: AreaShape,
     pub bounds: Option<Bounds>,
     pub centre: Option<LatLon>,
     pub square_km: f64,
@@ -61,13 +60,14 @@ fn bounds_around(centre: LatLon, half: DVec2) -> Bounds {
 /// The next page, which shares an edge. On Mercator it is also as tall on paper.
 fn neighbour(bounds: Bounds, way: DVec2, is_mercator: bool) -> Bounds {
     let Bounds { west, south, east, north } = bounds;
-    let beyond = |edge: f64, other: f64| match is_mercator {
-        true => {
+    let beyond = |edge: f64, other: f64| {
+        if is_mercator {
             let y = |lat: f64| libm::asinh(libm::tan(lat.to_radians()));
             tidy(libm::atan(libm::sinh(2.0 * y(edge) - y(other))).to_degrees())
                 .clamp(-HIGHEST_LAT, HIGHEST_LAT)
+        } else {
+            tidy(2.0 * edge - other).clamp(-90.0, 90.0)
         }
-        false => tidy(2.0 * edge - other).clamp(-90.0, 90.0),
     };
     let next = match way {
         DVec2::X => Bounds { west: east, east: tidy(wrapped(east + bounds.width())), ..bounds },
@@ -80,14 +80,16 @@ fn neighbour(bounds: Bounds, way: DVec2, is_mercator: bool) -> Bounds {
 
 /// The place at an offset east and north, in radians of arc.
 pub(super) fn offset(from: LatLon, arc: DVec2) -> LatLon {
-    let ((east, north), (way, length)) = (from.east_north(), arc.normalize_and_length());
+    let (east, north) = from.east_north();
+    let (way, length) = arc.normalize_and_length();
     let (sin, cos) = libm::sincos(length);
     LatLon::of(from.direction() * cos + (east * way.x + north * way.y) * sin)
 }
 
 /// The reverse of [`offset`].
 pub(super) fn offset_to(from: LatLon, to: LatLon) -> DVec2 {
-    let ((east, north), to) = (from.east_north(), to.direction());
+    let (east, north) = from.east_north();
+    let to = to.direction();
     DVec2::new(to.dot(east), to.dot(north)).normalize_or_zero() * arc_between(from.direction(), to)
 }
 
@@ -105,9 +107,9 @@ pub fn view_shares() -> impl Iterator<Item = DVec2> {
     [DVec2::splat(0.5)].into_iter().chain((0..13 * 13).map(post))
 }
 
-impl Area {
+impl ExportArea {
     /// Holds all of some places, the first of which is in their middle.
-    fn cover(&mut self, shape: Shape, places: &[LatLon], radius_m: f64) {
+    fn cover(&mut self, shape: AreaShape, places: &[LatLon], radius_m: f64) {
         let Some(&middle) = places.first() else { return };
         let extent = |of: &dyn Fn(&LatLon) -> DVec2| {
             places
@@ -115,11 +117,12 @@ impl Area {
                 .map(of)
                 .fold([DVec2::MAX, DVec2::MIN], |[low, high], at| [low.min(at), high.max(at)])
         };
-        if shape == Shape::Region {
+        if shape == AreaShape::Region {
             let [low, high] =
                 extent(&|at| DVec2::new(middle.lon + wrapped(at.lon - middle.lon), at.lat));
             let step = round_down((high - low).min_element().max(1e-3) / 20.0);
-            let (low, high) = ((low / step).floor() * step, (high / step).floor() * step + step);
+            let low = (low / step).floor() * step;
+            let high = (high / step).floor() * step + step;
             let [west, east] = if high.x - low.x > 300.0 {
                 [-180.0, 180.0]
             } else {
@@ -137,11 +140,11 @@ impl Area {
         self.square_km = side_km(high.max(-low).max_element(), radius_m);
     }
 
-    fn take_view(&mut self, shape: Shape, units: Units, globe: &Globe, radius_m: f64) {
-        let at = globe.camera.outlook().at;
+    fn take_view(&mut self, shape: AreaShape, units: Units, globe: &Globe, radius_m: f64) {
+        let at = globe.camera.view().at;
         let size_m =
             (globe.screen.max - globe.screen.min) * globe.camera.metres_per_point() * SHARE_OF_VIEW;
-        if shape == Shape::Region {
+        if shape == AreaShape::Region {
             return self.bounds = Some(bounds_around(at, size_m / 2.0 / radius_m));
         }
         self.centre = Some(LatLon::new(tidy(at.lat), tidy(at.lon)));
@@ -162,23 +165,24 @@ pub fn controls(
     let Some(radius_m) = globe.world().map(|world| world.grid.radius_m()) else { return };
     let mut shape = form.shape();
     let mut shapes = vec![
-        (Shape::World, "Whole world", ""),
+        (AreaShape::World, "Whole world", ""),
         (
-            Shape::Region,
+            AreaShape::Region,
             "Region",
             "Between two parallels and two meridians; neighbours join exactly",
         ),
-        (Shape::Square, "Square", "True square metres at any latitude"),
+        (AreaShape::Square, "Square", "True square metres at any latitude"),
     ];
     shapes.retain(|(shape, ..)| form.product.shapes().contains(shape));
     if shapes.len() > 1 && segments(ui, &mut shape, &shapes) {
         form.area.shape = shape;
     }
-    let (is_mercator, area) = (form.projection() == Some(Projection::Mercator), &mut form.area);
+    let is_mercator = form.projection() == Some(Projection::Mercator);
+    let area = &mut form.area;
     let (lat, lon) = (degrees(90.0), degrees(180.0));
     match (shape, &mut area.bounds, &mut area.centre) {
-        (Shape::World, ..) => return,
-        (Shape::Region, Some(bounds), _) => {
+        (AreaShape::World, ..) => return,
+        (AreaShape::Region, Some(bounds), _) => {
             pair(
                 ui,
                 "West, east",
@@ -190,7 +194,7 @@ pub fn controls(
                 [(&lat, &mut bounds.south, "South"), (&lat, &mut bounds.north, "North")],
             );
         }
-        (Shape::Square, _, Some(centre)) => {
+        (AreaShape::Square, _, Some(centre)) => {
             centre_row(ui, centre);
             let side = Number::new(
                 0.1..=(2.0 * radius_m / 1000.0).floor(),
@@ -225,7 +229,7 @@ pub fn controls(
             if !Button::symbol(icon, name).filled().clicked(ui) {
                 continue;
             }
-            let at = if shape == Shape::Region {
+            let at = if shape == AreaShape::Region {
                 area.bounds = area.bounds.map(|bounds| neighbour(bounds, way, is_mercator));
                 area.bounds.map(|bounds| bounds.at(0.5, 0.5))
             } else {
@@ -234,7 +238,7 @@ pub fn controls(
                 area.centre
             };
             at.into_iter()
-                .for_each(|at| globe.camera.fly_to(Outlook { at, ..globe.camera.outlook() }));
+                .for_each(|at| globe.camera.fly_to(CameraView { at, ..globe.camera.view() }));
         }
     });
 }

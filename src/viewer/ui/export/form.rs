@@ -1,17 +1,24 @@
 //! The choices on the export page, which are kept between runs, and the request that they make.
 
 use serde::{Deserialize, Serialize};
-
-use super::area::{Area, Shape};
-use crate::base::units::Quantity;
-use crate::viewer::display::Display;
-use crate::{
-    Detail, Export, Feature, LatLon, Lattice, Layer, Overlays, Paper, Projection, Style, Units,
+use terrella_maps::formats::export::{
+    CubemapOptions, DataGridOptions, GlobeOptions, HeightmapOptions, HexKeyOptions, Product,
+    VectorOptions, WebPageOptions,
 };
+use terrella_maps::map::frame::Framing;
+use terrella_maps::map::overlay::tabletop::Tabletop;
+use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
+use terrella_maps::{Feature, Lattice, Paper, Style};
+use terrella_places::Layer;
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{Detail, LatLon, Projection, Units};
+
+use super::area::{AreaShape, ExportArea};
+use crate::globe::display::Display;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Product {
+pub enum ProductKind {
     Map,
     Heightmap,
     Data,
@@ -22,7 +29,7 @@ pub enum Product {
     Key,
 }
 
-impl Product {
+impl ProductKind {
     /// The extension of each format, its name, and what it is for.
     pub fn formats(self) -> &'static [(&'static str, &'static str, &'static str)] {
         match self {
@@ -49,12 +56,14 @@ impl Product {
     }
 
     /// The first is the usual one.
-    pub fn shapes(self) -> &'static [Shape] {
+    pub fn shapes(self) -> &'static [AreaShape] {
         match self {
-            Self::Map | Self::Data | Self::Key => &[Shape::World, Shape::Region, Shape::Square],
-            Self::Heightmap => &[Shape::Square, Shape::Region, Shape::World],
-            Self::Vectors => &[Shape::World, Shape::Region],
-            Self::Globe | Self::Cubemap | Self::Web => &[Shape::World],
+            Self::Map | Self::Data | Self::Key => {
+                &[AreaShape::World, AreaShape::Region, AreaShape::Square]
+            }
+            Self::Heightmap => &[AreaShape::Square, AreaShape::Region, AreaShape::World],
+            Self::Vectors => &[AreaShape::World, AreaShape::Region],
+            Self::Globe | Self::Cubemap | Self::Web => &[AreaShape::World],
         }
     }
 }
@@ -78,10 +87,10 @@ pub enum Level {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Form {
-    pub product: Product,
+    pub product: ProductKind,
     /// An index into the product's formats.
     pub format: usize,
-    pub area: Area,
+    pub area: ExportArea,
     pub world_projection: Projection,
     pub region_projection: Projection,
     /// The middle of a map of the whole world.
@@ -135,34 +144,26 @@ impl Form {
     }
 
     pub fn paper(&self) -> Option<Paper> {
-        self.paper
-            .parse()
-            .ok()
-            .filter(|_| self.grid.is_none() && matches!(self.product, Product::Map | Product::Key))
+        self.paper.parse().ok().filter(|_| {
+            self.grid.is_none() && matches!(self.product, ProductKind::Map | ProductKind::Key)
+        })
     }
 
     /// Whether the page or the grid sets the number of pixels.
     pub fn is_sized_for_it(&self) -> bool {
         let is_by_cells = self.grid.is_some()
             && self.has_hexes
-            && matches!(self.product, Product::Map | Product::Key);
+            && matches!(self.product, ProductKind::Map | ProductKind::Key);
         self.paper().is_some() || is_by_cells
     }
 
     /// What the flat map shows.
-    pub fn flat(&self, display: &Display, projection: Projection) -> Export {
-        let shown = as_displayed(display);
-        let Display { labels, towns, roads, realms, for_players, .. } = *display;
-        let overlays =
-            Overlays { labels, towns, roads, realms, markers: true, ..shown.overlays.clone() };
-        let style = if shown.layer == Layer::Relief { self.style } else { Style::Natural };
-        Export {
-            overlays,
-            style,
-            with_secrets: !for_players,
-            projection: Some(projection),
-            ..shown
-        }
+    pub fn flat(&self, display: &Display, projection: Projection) -> Order<MapOptions> {
+        let framing = Framing { projection, ..Framing::default() };
+        let colouring = Colouring { is_unshaded: false, line_weight: None, ..self.styled(display) };
+        let overlays = MapOverlays { markers: true, ..overlays_as_displayed(display) };
+        let product = MapOptions { overlays, ..MapOptions::plain(framing, colouring) };
+        Order { product, detail: None, with_secrets: !display.for_players }
     }
 
     /// Until a size is chosen, it is a round one in either unit.
@@ -179,9 +180,9 @@ impl Form {
 impl Default for Form {
     fn default() -> Self {
         Self {
-            product: Product::Map,
+            product: ProductKind::Map,
             format: 0,
-            area: Area::default(),
+            area: ExportArea::default(),
             world_projection: Projection::Robinson,
             region_projection: Projection::Mercator,
             world_centre: LatLon::default(),
@@ -218,27 +219,13 @@ impl Default for Form {
     }
 }
 
-/// The layer, month and overlays that the globe shows.
-pub fn as_displayed(display: &Display) -> Export {
-    let month = display.data_month().filter(|_| display.layer.is_seasonal());
-    // At its least, the threshold leaves the choice to the map's scale.
-    let threshold =
-        Some(display.river_threshold_m3s.into()).filter(|&m3s| display.rivers && m3s > 1.0);
-    Export {
-        layer: display.layer,
-        month: month.map(|month| month as u8 + 1),
-        overlays: Overlays {
-            rivers: display.rivers,
-            min_discharge: threshold,
-            graticule: display.graticule,
-            ..Overlays::default()
-        },
-        ..Export::default()
-    }
+fn overlays_as_displayed(display: &Display) -> MapOverlays {
+    let Display { graticule, labels, towns, roads, realms, .. } = *display;
+    MapOverlays { graticule, labels, towns, roads, realms, ..MapOverlays::default() }
 }
 
 impl Form {
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> AreaShape {
         let shapes = self.product.shapes();
         if shapes.contains(&self.area.shape) { self.area.shape } else { shapes[0] }
     }
@@ -247,19 +234,19 @@ impl Form {
         let formats = self.product.formats();
         match (self.product, self.shape()) {
             // A GeoTIFF is in degrees, which a square is not.
-            (Product::Data, Shape::Square) => "npy",
+            (ProductKind::Data, AreaShape::Square) => "npy",
             _ => formats.get(self.format).unwrap_or(&formats[0]).0,
         }
     }
 
     pub fn takes_projection(&self) -> bool {
-        let is_free =
-            matches!(self.product, Product::Map | Product::Key) || self.extension() == "npy";
-        is_free && self.shape() != Shape::Square
+        let is_free = matches!(self.product, ProductKind::Map | ProductKind::Key)
+            || self.extension() == "npy";
+        is_free && self.shape() != AreaShape::Square
     }
 
     pub fn projection(&self) -> Option<Projection> {
-        let chosen = if self.shape() == Shape::World {
+        let chosen = if self.shape() == AreaShape::World {
             self.world_projection
         } else {
             self.region_projection
@@ -268,138 +255,185 @@ impl Form {
     }
 
     pub fn takes_height(&self) -> bool {
-        matches!(self.product, Product::Map | Product::Data | Product::Heightmap)
-            && self.shape() != Shape::Square
+        matches!(self.product, ProductKind::Map | ProductKind::Data | ProductKind::Heightmap)
+            && self.shape() != AreaShape::Square
             && !self.is_sized_for_it()
     }
 
-    pub fn request(&self, display: &Display, units: Units) -> Export {
-        let shown = as_displayed(display);
-        let place = Export {
-            with_secrets: self.with_secrets,
-            for_players: display.for_players,
-            ..self.place()
-        };
-        let flat = self.flat(display, Projection::default());
-        let title = Some(self.title.trim().to_owned()).filter(|title| !title.is_empty());
-        let rivers_only = Overlays { graticule: false, ..shown.overlays.clone() };
-        let painted = Export {
-            layer: shown.layer,
-            month: shown.month,
-            unshaded: !self.is_shaded,
-            ..place.clone()
-        };
-        match self.product {
-            Product::Map | Product::Key => {
-                let overlays = Overlays {
-                    hex_km: self
-                        .hexes(units)
-                        .or((self.product == Product::Key && self.grid.is_none())
-                            .then_some(self.hex_km(units))),
-                    grid: self.grid,
-                    cell_px: self.grid.map(|_| self.cell_px),
-                    unnumbered: !self.has_numbers,
-                    markers: self.has_markers,
-                    legend: self.has_legend && shown.layer != Layer::Relief,
-                    scale_bar: self.has_scale_bar,
-                    frame: self.has_frame,
-                    compass: self.has_compass,
-                    key: self.has_key,
-                    line_weight: Some(self.line_weight).filter(|&weight| weight != 1.0),
-                    title,
+    pub fn order(&self, display: &Display, units: Units) -> Order<Product> {
+        let framing = self.framing();
+        let colouring = self.colouring(display);
+        let Colouring { layer, month, min_discharge_m3s, .. } = colouring;
+        let product = match self.product {
+            ProductKind::Map => Product::Map(self.map(display, units)),
+            ProductKind::Key => {
+                let page = self.map(display, units).page;
+                Product::HexKey(HexKeyOptions { page, min_discharge_m3s, units })
+            }
+            ProductKind::Web => Product::WebPage(WebPageOptions {
+                colouring: self.styled(display),
+                texture_width: None,
+                overlays: MapOverlays {
+                    title: self.title(),
                     units,
-                    ..flat.overlays
-                };
-                let (paper, width) =
-                    (self.paper(), painted.width.filter(|_| !self.is_sized_for_it()));
-                Export {
-                    overlays,
-                    style: flat.style,
-                    paper,
-                    dpi: paper.map(|_| self.dpi),
-                    width,
-                    ..painted
-                }
+                    ..overlays_as_displayed(display)
+                },
+            }),
+            ProductKind::Heightmap => Product::Heightmap(HeightmapOptions {
+                framing: Framing { width: Some(self.heightmap_width), ..framing },
+                has_level_water: self.has_level_water,
+                tiles: Some(self.tiles)
+                    .filter(|&tiles| tiles > 1 && self.shape() == AreaShape::Square),
+                has_masks: self.has_masks,
+                month: None,
+            }),
+            ProductKind::Data => {
+                let layer = if layer == Layer::Relief { Layer::Elevation } else { layer };
+                Product::DataGrid(DataGridOptions { framing, layer, month })
             }
-            Product::Web => {
-                let overlays = Overlays { title, units, graticule: false, ..flat.overlays };
-                Export { overlays, style: flat.style, width: None, ..painted }
+            ProductKind::Vectors => {
+                let natural = FEATURES.into_iter().zip(self.features);
+                let kinds = natural.chain(PLACE_FEATURES.into_iter().zip(self.place_features));
+                let features = kinds.filter_map(|(kind, is_in)| is_in.then_some(kind)).collect();
+                Product::Vectors(VectorOptions {
+                    features,
+                    bounds: framing.bounds,
+                    min_discharge_m3s,
+                })
             }
-            Product::Heightmap => Export {
-                layer: if self.has_level_water { Layer::Surface } else { Layer::Elevation },
-                width: Some(self.heightmap_width),
-                heights: true,
-                tiles: Some(self.tiles).filter(|&tiles| tiles > 1 && self.shape() == Shape::Square),
-                masks: self.has_masks,
-                ..place
-            },
-            Product::Data if shown.layer == Layer::Relief => {
-                Export { layer: Layer::Elevation, ..place }
+            ProductKind::Globe => Product::Globe(GlobeOptions {
+                colouring,
+                texture_width: Some(self.width),
+                exaggeration: Some(self.exaggeration),
+            }),
+            ProductKind::Cubemap => {
+                Product::Cubemap(CubemapOptions { colouring, side_px: Some(self.width) })
             }
-            Product::Data => Export { layer: shown.layer, month: shown.month, ..place },
-            Product::Vectors => Export {
-                features: FEATURES
-                    .into_iter()
-                    .zip(self.features)
-                    .chain(PLACE_FEATURES.into_iter().zip(self.place_features))
-                    .filter_map(|(kind, is_in)| is_in.then_some(kind))
-                    .collect(),
-                overlays: Overlays { rivers: false, ..rivers_only },
-                width: None,
-                ..place
-            },
-            Product::Globe => {
-                Export { exaggeration: Some(self.exaggeration), overlays: rivers_only, ..painted }
-            }
-            Product::Cubemap => Export { cubemap: true, overlays: rivers_only, ..painted },
+        };
+        Order {
+            product,
+            detail: self.detail(),
+            with_secrets: self.with_secrets && !display.for_players,
         }
     }
 
-    /// The part of a request that says where, and how finely.
-    pub fn place(&self) -> Export {
-        let (shape, area) = (self.shape(), &self.area);
-        let is_moved = self.takes_projection() && self.world_centre != LatLon::default();
-        Export {
-            bounds: area.bounds.filter(|_| shape == Shape::Region),
-            square_km: (shape == Shape::Square).then_some(area.square_km),
-            centre: match shape {
-                Shape::World => is_moved.then_some(self.world_centre),
-                Shape::Region => None,
-                Shape::Square => area.centre,
+    /// The map that stands for what will be exported.
+    pub fn preview(&self, display: &Display, units: Units) -> Order<MapOptions> {
+        let Order { product, with_secrets, .. } = self.order(display, units);
+        let colouring = match product {
+            Product::Heightmap(_) | Product::Vectors(_) => Colouring::default(),
+            Product::DataGrid(DataGridOptions { layer, month, .. }) => {
+                Colouring { layer, month, ..Colouring::default() }
+            }
+            Product::WebPage(page) => page.colouring,
+            _ => self.colouring(display),
+        };
+        let product = match self.product {
+            ProductKind::Map | ProductKind::Key => self.map(display, units),
+            _ => MapOptions::plain(self.framing(), colouring),
+        };
+        Order { product, detail: None, with_secrets }
+    }
+
+    fn map(&self, display: &Display, units: Units) -> MapOptions {
+        let needs_hexes = self.product == ProductKind::Key && self.grid.is_none();
+        let width = Some(self.width).filter(|_| !self.is_sized_for_it());
+        MapOptions {
+            page: PageOptions {
+                framing: Framing { width, ..self.framing() },
+                paper: self.paper(),
+                dpi: self.paper().map(|_| self.dpi),
+                tabletop: self.grid.map(|lattice| Tabletop::new(lattice, Some(self.cell_px))),
+                hex_km: (self.has_hexes || needs_hexes).then_some(self.hex_km(units)),
             },
-            projection: self.projection(),
+            colouring: Colouring { line_weight: Some(self.line_weight), ..self.styled(display) },
+            overlays: MapOverlays {
+                unnumbered: !self.has_numbers,
+                markers: self.has_markers,
+                legend: self.has_legend && display.layer != Layer::Relief,
+                scale_bar: self.has_scale_bar,
+                frame: self.has_frame,
+                compass: self.has_compass,
+                key: self.has_key,
+                title: self.title(),
+                units,
+                ..overlays_as_displayed(display)
+            },
+        }
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(self.title.trim().to_owned()).filter(|title| !title.is_empty())
+    }
+
+    /// The layer, month and rivers that the globe shows.
+    fn colouring(&self, display: &Display) -> Colouring {
+        // At its least, the threshold leaves the choice to the map's scale.
+        let threshold_m3s = Some(display.river_threshold_m3s.into());
+        Colouring {
+            layer: display.layer,
+            month: display.data_month().filter(|_| display.layer.is_seasonal()),
+            is_unshaded: !self.is_shaded,
+            has_rivers: display.rivers,
+            min_discharge_m3s: threshold_m3s.filter(|&m3s| display.rivers && m3s > 1.0),
+            ..Colouring::default()
+        }
+    }
+
+    fn styled(&self, display: &Display) -> Colouring {
+        let style = if display.layer == Layer::Relief { self.style } else { Style::Natural };
+        Colouring { style, ..self.colouring(display) }
+    }
+
+    pub fn framing(&self) -> Framing {
+        let shape = self.shape();
+        let is_moved = self.takes_projection() && self.world_centre != LatLon::default();
+        let usual =
+            if shape == AreaShape::Square { Projection::Azimuthal } else { Projection::default() };
+        Framing {
+            bounds: self.area.bounds.filter(|_| shape == AreaShape::Region),
+            square_km: (shape == AreaShape::Square).then_some(self.area.square_km),
+            centre: match shape {
+                AreaShape::World => is_moved.then_some(self.world_centre),
+                AreaShape::Region => None,
+                AreaShape::Square => self.area.centre,
+            },
+            projection: self.projection().unwrap_or(usual),
             width: Some(self.width),
             height: self.height.filter(|_| self.takes_height()),
-            detail: match self.level {
-                Level::Automatic => None,
-                Level::World => Some(Detail::World),
-                Level::Simple => Some(Detail::Simple),
-                Level::Regional => Some(Detail::Regional),
-                Level::Spacing => Some(Detail::SpacingM(self.spacing_m)),
-            },
-            ..Export::default()
+        }
+    }
+
+    fn detail(&self) -> Option<Detail> {
+        match self.level {
+            Level::Automatic => None,
+            Level::World => Some(Detail::World),
+            Level::Simple => Some(Detail::Simple),
+            Level::Regional => Some(Detail::Regional),
+            Level::Spacing => Some(Detail::SpacingM(self.spacing_m)),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::ValueEnum;
+    use terrella_maps::formats::export::FileFormat;
+    use terrella_planet::Choice;
 
-    use super::Product::*;
+    use super::ProductKind::*;
     use super::*;
 
     #[test]
     fn no_choice_on_the_page_makes_a_request_that_is_refused() {
-        let (bounds, centre) =
-            (Some("170,-5,-170,5".parse().unwrap()), Some(LatLon::new(60.0, 5.0)));
-        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap] {
+        let bounds = Some("170,-5,-170,5".parse().unwrap());
+        let centre = Some(LatLon::new(60.0, 5.0));
+        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap, Web, Key] {
             for (shape, format) in Map.shapes().iter().flat_map(|&s| (0..3).map(move |f| (s, f))) {
-                for &layer in Layer::value_variants() {
+                for &layer in Layer::ALL {
                     let form = Form {
                         product,
                         format,
-                        area: Area { shape, bounds, centre, square_km: 50.0 },
+                        area: ExportArea { shape, bounds, centre, square_km: 50.0 },
                         world_centre: LatLon::new(20.0, 150.0),
                         height: Some(300),
                         tiles: 2,
@@ -409,8 +443,10 @@ mod tests {
                     };
                     let display =
                         Display { layer, rivers: true, graticule: true, ..Display::default() };
-                    let request = form.request(&display, Units::Imperial);
-                    let outcome = request.validate(format!("a.{}", form.extension()));
+                    let order = form.order(&display, Units::Imperial);
+                    let format =
+                        FileFormat::of(format!("a.{}", form.extension()).as_ref()).unwrap();
+                    let outcome = order.product.validate(format);
                     assert!(outcome.is_ok(), "{product:?} {shape:?} {layer:?}: {outcome:?}");
                 }
             }

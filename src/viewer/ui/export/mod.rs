@@ -1,5 +1,4 @@
-//! Taking the world away. The page fills a [`Form`], which becomes the request that the command
-//! line's flags would make.
+//! Taking the world away. The page fills a [`Form`], which becomes a product and its options.
 
 mod area;
 mod form;
@@ -7,106 +6,31 @@ mod options;
 mod outline;
 mod page;
 mod photo;
+mod secrets;
+mod state;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use terrella_maps::formats::export::export;
+use terrella_places::WorldState;
+use terrella_planet::files::inputs::InputFiles;
+use terrella_planet::{Error, Progress};
+
+use super::Workbench;
+use super::files::Purpose;
+use super::widgets::Task;
+use crate::viewer::Globe;
+use crate::viewer::photo::{Photo, save};
 pub use area::view_shares;
-use bevy_egui::egui::Ui;
 pub use form::Form;
 pub use options::hex_rows;
 pub use outline::{draw as outline, handles};
-pub use page::previewed;
-pub use page::show as page;
+pub use page::{previewed, show as page};
 pub use photo::show as photo_mode;
-
-use super::Workbench;
-use super::chrome::Notices;
-use super::files::Purpose;
-use super::widgets::{Latest, MapTexture, Task, rows, words};
-use crate::formats::inputs::Inputs;
-use crate::viewer::Globe;
-use crate::viewer::photo::{Photo, save};
-use crate::{Error, Export, Exported, Marker, Progress, World};
+use secrets::secrets_switch;
+pub use state::ExportState;
 
 const BUSY: &str = "Another export is still running";
-
-#[derive(Default)]
-pub struct Exporter {
-    task: Option<Task<Exported>>,
-    waiting: Vec<(Purpose, PathBuf)>,
-    /// Each gives its file, and how many secrets it left out.
-    screenshot: Option<Task<(PathBuf, Option<String>)>>,
-    photo: Option<Task<(PathBuf, Option<String>)>>,
-    pub photo_mode: photo::PhotoMode,
-    preview: Latest<(Export, Arc<Vec<Marker>>), MapTexture>,
-}
-
-impl Exporter {
-    pub fn is_busy(&self) -> bool {
-        self.task.is_some() || !self.waiting.is_empty()
-    }
-
-    pub fn progress(&self) -> Option<&Progress> {
-        let export = self.task.as_ref().map(|task| &task.progress);
-        export.or(self.photo.as_ref().map(|task| &task.progress))
-    }
-
-    pub fn cancel(&mut self) {
-        self.waiting.clear();
-        self.task.iter().for_each(|task| task.progress.cancel());
-    }
-
-    /// Returns whether an export has ended.
-    pub fn poll(&mut self, notices: &mut Notices) -> bool {
-        for (task, failure) in [
-            (&mut self.screenshot, "The screenshot was not saved"),
-            (&mut self.photo, "The photo was not saved"),
-        ] {
-            match Task::finish(task) {
-                Some(Ok((path, note))) => {
-                    let note = note.map(|note| format!(". {note}")).unwrap_or_default();
-                    notices.tell(format!("Saved {}{note}", words::file_name(&path)));
-                }
-                Some(Err(Error::Cancelled)) => {}
-                Some(Err(error)) => notices.fail(failure, error),
-                None => {}
-            }
-        }
-        let Some(outcome) = Task::finish(&mut self.task) else { return false };
-        match outcome {
-            Ok(Exported { files, notes }) => {
-                notices.tell(match &files[..] {
-                    [file] => format!("Exported {}", file.display()),
-                    _ => {
-                        let folder = files.first().and_then(|file| file.parent());
-                        format!(
-                            "Exported {} files to {}",
-                            files.len(),
-                            folder.unwrap_or(".".as_ref()).display()
-                        )
-                    }
-                });
-                notices.show_notes(&notes);
-            }
-            Err(Error::Cancelled) => notices.tell("The export was cancelled, and left no file"),
-            Err(error) => notices.fail("The export failed", error),
-        }
-        true
-    }
-
-    pub fn is_developing(&self) -> bool {
-        self.photo.is_some()
-    }
-}
-
-/// Shown only where there is something to choose.
-fn secrets_switch(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
-    if bench.document.has_secrets() && !globe.display.for_players {
-        let hint = "Secret markers and roads are left out unless this is on";
-        rows::switch(ui, "With secrets", hint, &mut bench.preferences.export.with_secrets);
-    }
-}
 
 /// An export, a screenshot or a photo. It waits until the world has caught up with the document.
 pub fn request(bench: &mut Workbench, globe: &mut Globe, purpose: Purpose, path: PathBuf) {
@@ -134,10 +58,12 @@ pub fn start_waiting(bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-fn start_export(bench: &mut Workbench, globe: &Globe, world: World, path: PathBuf) {
-    let export = bench.preferences.export.request(&globe.display, bench.preferences.units);
+fn start_export(bench: &mut Workbench, globe: &Globe, world: WorldState, path: PathBuf) {
+    let order = bench.preferences.export.order(&globe.display, bench.preferences.units);
     let markers = bench.document.markers().clone();
-    let job = move |progress: &Progress| world.export(path, &export, &markers, progress);
+    let job = move |progress: &Progress| {
+        export(&world, &markers, &order, &path, &InputFiles::default(), progress)
+    };
     bench.exporter.task = Some(Task::start(&globe.waker, job));
 }
 
@@ -151,7 +77,7 @@ fn start_picture(bench: &mut Workbench, globe: &mut Globe, purpose: Purpose, pat
         Purpose::Photo => exporter.photo_mode.size,
         _ if hides_more => screen_px.to_array(),
         _ => {
-            let inputs = Inputs::default().with_picture_of(&bench.document.plan().recipe);
+            let inputs = InputFiles::default().with_picture_of(&bench.document.plan().recipe);
             let frame = globe.screenshot();
             exporter.screenshot = Some(Task::start(&globe.waker, move |_| {
                 inputs.refuse_as_output(&path)?;

@@ -2,16 +2,18 @@
 //! has are the globe's own, so that what is seen is what is written.
 
 use bevy_egui::egui::{TextEdit, Ui};
-use clap::ValueEnum;
+use terrella_maps::{Lattice, Paper, Style};
+use terrella_places::Layer;
+use terrella_planet::base::parse::MONTH_NAMES;
+use terrella_planet::base::units::{Quantity, Unit};
+use terrella_planet::{Choice, Projection, Units};
 
-use super::area::{self, Shape};
-use super::form::{FEATURES, Form, Level, PLACE_FEATURES, Product};
-use crate::base::parse::MONTH_NAMES;
-use crate::base::units::{Quantity, Unit};
-use crate::viewer::display::Display;
+use super::area;
+use super::area::AreaShape;
+use super::form::{FEATURES, Form, Level, PLACE_FEATURES, ProductKind};
+use crate::globe::display::Display;
 use crate::viewer::ui::layers::place_switches;
 use crate::viewer::ui::widgets::{Button, Number, rows, segments, words};
-use crate::{Lattice, Layer, Paper, Projection, Style, Units};
 
 const WIDTHS: [(u32, &str); 6] =
     [(1024, ""), (2048, ""), (4096, ""), (8192, ""), (16_384, ""), (32_768, "")];
@@ -28,25 +30,19 @@ const ENGINE_WIDTHS: [(u32, &str); 9] = [
 ];
 
 pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
-    use Product::*;
+    use ProductKind::*;
     ui.add_space(4.0);
     if matches!(form.product, Map | Data | Globe | Cubemap | Web) {
         layer_and_month(ui, form.product, display);
     }
     if matches!(form.product, Map | Web) && display.layer == Layer::Relief {
-        rows::choice(ui, "Style", "", &mut form.style, &rows::described(Style::value_variants()));
+        rows::choice(ui, "Style", "", &mut form.style, &rows::described(Style::ALL));
     }
     if form.takes_projection() {
-        let is_world = form.shape() == Shape::World;
+        let is_world = form.shape() == AreaShape::World;
         let projection =
             if is_world { &mut form.world_projection } else { &mut form.region_projection };
-        rows::choice(
-            ui,
-            "Projection",
-            "",
-            projection,
-            &rows::described(Projection::value_variants()),
-        );
+        rows::choice(ui, "Projection", "", projection, &rows::described(Projection::ALL));
         if is_world {
             area::centre_row(ui, &mut form.world_centre);
         }
@@ -59,7 +55,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     }
     let formats = form.product.formats().iter().enumerate();
     let formats: Vec<_> = formats.map(|(index, &(_, name, hint))| (index, name, hint)).collect();
-    if formats.len() > 1 && (form.product, form.shape()) != (Data, Shape::Square) {
+    if formats.len() > 1 && (form.product, form.shape()) != (Data, AreaShape::Square) {
         rows::row(ui, "Format", "", |ui, _| segments(ui, &mut form.format, &formats));
     }
     match form.product {
@@ -90,9 +86,9 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     rows::section(ui, "Advanced", false, |ui| advanced(ui, form, units));
 }
 
-fn layer_and_month(ui: &mut Ui, product: Product, display: &mut Display) {
-    let mut layers = rows::described(Layer::value_variants());
-    layers.retain(|(layer, ..)| product != Product::Data || *layer != Layer::Relief);
+fn layer_and_month(ui: &mut Ui, product: ProductKind, display: &mut Display) {
+    let mut layers = rows::described(Layer::ALL);
+    layers.retain(|(layer, ..)| product != ProductKind::Data || *layer != Layer::Relief);
     let is_offered = layers.iter().any(|(layer, ..)| *layer == display.layer);
     let mut layer = if is_offered { display.layer } else { Layer::Elevation };
     if rows::choice(ui, "Layer", "", &mut layer, &layers) {
@@ -103,7 +99,8 @@ fn layer_and_month(ui: &mut Ui, product: Product, display: &mut Display) {
         names.map(|(month, name)| (month, name.to_owned(), String::new())).collect();
     let mut month = display.data_month();
     if layer.is_seasonal() && rows::choice(ui, "Month", "", &mut month, &months) {
-        (display.annual, display.playing) = (month.is_none(), false);
+        display.annual = month.is_none();
+        display.playing = false;
         display.month = month.map_or(display.month, |month| month as f32);
     }
 }
@@ -159,7 +156,7 @@ fn page_size(ui: &mut Ui, form: &mut Form) {
 
 fn title(ui: &mut Ui, form: &mut Form) {
     let edit = TextEdit::singleline(&mut form.title)
-        .char_limit(crate::Marker::LONGEST_NAME)
+        .char_limit(terrella_places::Marker::LONGEST_NAME)
         .hint_text("None");
     rows::row(ui, "Title", "", |ui, label| ui.add(rows::field(edit)).labelled_by(label));
 }
@@ -236,7 +233,7 @@ fn grid(ui: &mut Ui, form: &mut Form, units: Units) {
 }
 
 fn heightmap(ui: &mut Ui, form: &mut Form, units: Units) {
-    if form.shape() == Shape::Square {
+    if form.shape() == AreaShape::Square {
         let hint = "Splits the square into this many each way, with shared edges; each has the width above";
         Number::new(1.0..=32.0, Unit::plain(""), 0).slider(
             ui,
@@ -287,7 +284,7 @@ fn advanced(ui: &mut Ui, form: &mut Form, units: Units) {
             });
         }
     }
-    if matches!(form.product, Product::Map | Product::Cubemap) {
+    if matches!(form.product, ProductKind::Map | ProductKind::Cubemap) {
         rows::switch(
             ui,
             "Hill shading",

@@ -1,18 +1,19 @@
 //! The edge of the area to export, and the handles that move and resize it.
 
+use bevy_egui::egui;
 use bevy_egui::egui::{
-    self, Align2, CursorIcon, Id, Painter, Pos2, Sense, Stroke, Vec2, WidgetInfo, WidgetType,
+    Align2, CursorIcon, Id, Painter, Pos2, Sense, Stroke, Vec2, WidgetInfo, WidgetType,
 };
 use glam::DVec2;
+use terrella_planet::{Bounds, LatLon};
 
 use super::Form;
-use super::area::{Shape, offset, offset_to, side_km, tidy, wrapped};
+use super::area::{AreaShape, offset, offset_to, side_km, tidy, wrapped};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::chrome::Page;
-use crate::viewer::ui::inspect::{Projector, polyline};
+use crate::viewer::ui::chrome::SidebarPage;
+use crate::viewer::ui::inspect::{ScreenProjector, polyline};
 use crate::viewer::ui::widgets::theme;
-use crate::{Bounds, LatLon};
 
 const HANDLE_SIDE: f32 = 18.0;
 /// Each is at some shares of the way east and north.
@@ -28,22 +29,22 @@ const HANDLES: [(&str, [f64; 2]); 5] = [
 fn radius_m(bench: &Workbench, globe: &Globe) -> Option<f64> {
     globe
         .world()
-        .filter(|_| bench.preferences.page == Some(Page::Export))
+        .filter(|_| bench.preferences.page == Some(SidebarPage::Export))
         .map(|world| world.grid.radius_m())
 }
 
 fn place_at(form: &Form, shares: DVec2, radius_m: f64) -> Option<LatLon> {
     match form.shape() {
-        Shape::World => None,
-        Shape::Region => Some(form.area.bounds?.at(shares.x, shares.y)),
-        Shape::Square => Some(offset(
+        AreaShape::World => None,
+        AreaShape::Region => Some(form.area.bounds?.at(shares.x, shares.y)),
+        AreaShape::Square => Some(offset(
             form.area.centre?,
             (shares - 0.5) * form.area.square_km * 1000.0 / radius_m,
         )),
     }
 }
 
-pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
+pub fn draw(painter: &Painter, project: ScreenProjector, bench: &Workbench, globe: &Globe) {
     let Some(radius_m) = radius_m(bench, globe) else { return };
     let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO];
     let edge = corners
@@ -57,7 +58,7 @@ pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Gl
 pub fn handles(
     painter: &Painter,
     view: &str,
-    project: Projector,
+    project: ScreenProjector,
     place_under: &dyn Fn(Pos2) -> Option<LatLon>,
     bench: &mut Workbench,
     globe: &Globe,
@@ -89,11 +90,13 @@ pub fn handles(
 }
 
 fn drag(form: &mut Form, shares: DVec2, to: LatLon, radius_m: f64) {
-    let (is_middle, shape, area) = (shares.x == 0.5, form.shape(), &mut form.area);
+    let is_middle = shares.x == 0.5;
+    let shape = form.shape();
+    let area = &mut form.area;
     let round = |degrees: f64| tidy((degrees * 1e3).round() / 1e3);
     let (lat, lon) = (round(to.lat), round(to.lon));
     match (shape, area.bounds, area.centre) {
-        (Shape::Region, Some(old), _) => {
+        (AreaShape::Region, Some(old), _) => {
             let half = DVec2::new(old.width(), old.height()) / 2.0;
             let middle = lat.clamp(half.y - 90.0, 90.0 - half.y);
             let [west, east] = [lon - half.x, lon + half.x].map(|side| tidy(wrapped(side)));
@@ -114,8 +117,8 @@ fn drag(form: &mut Form, shares: DVec2, to: LatLon, radius_m: f64) {
                 area.bounds = Some(new);
             }
         }
-        (Shape::Square, _, Some(_)) if is_middle => area.centre = Some(LatLon::new(lat, lon)),
-        (Shape::Square, _, Some(centre)) => {
+        (AreaShape::Square, _, Some(_)) if is_middle => area.centre = Some(LatLon::new(lat, lon)),
+        (AreaShape::Square, _, Some(centre)) => {
             area.square_km = side_km(offset_to(centre, to).abs().max_element(), radius_m)
         }
         _ => {}

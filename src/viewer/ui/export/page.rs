@@ -3,35 +3,36 @@
 use bevy_egui::egui::{
     Align2, CursorIcon, Panel, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
+use terrella_maps::map::paint::MapView;
+use terrella_maps::map::{MapOptions, Order};
+use terrella_planet::{Choice, LatLon};
 
-use super::area::Shape;
-use super::form::Product;
+use super::area::AreaShape;
+use super::form::ProductKind;
 use super::{area, options};
-use crate::base::parse;
-use crate::formats::export::MapView;
 use crate::viewer::Globe;
-use crate::viewer::ui::files::{self, Purpose, finished_world};
+use crate::viewer::ui::files::{Purpose, finished_world};
 use crate::viewer::ui::widgets::{Button, MapTexture, icons, rows, theme};
-use crate::viewer::ui::{Workbench, chrome};
-use crate::{Export, LatLon};
+use crate::viewer::ui::{Workbench, chrome, files};
 
 const PREVIEW_PX: u32 = 560;
-const PRODUCTS: [(Product, &str, &str); 8] = [
-    (Product::Map, "Map", "A picture of any layer, to print or share"),
-    (Product::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
-    (Product::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
-    (Product::Vectors, "Vectors", "Rivers, lakes, coasts and markers as GeoJSON"),
-    (Product::Globe, "3D globe", "A textured glTF globe, for Blender"),
-    (Product::Cubemap, "Cubemap", "Six square faces, for a planet in a game"),
-    (Product::Web, "Web page", "A globe to turn and search in any browser, as one file"),
-    (Product::Key, "Hex key", "The terrain, river, town and notes of each hex of the map"),
+const PRODUCTS: [(ProductKind, &str, &str); 8] = [
+    (ProductKind::Map, "Map", "A picture of any layer, to print or share"),
+    (ProductKind::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
+    (ProductKind::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
+    (ProductKind::Vectors, "Vectors", "Rivers, lakes, coasts and markers as GeoJSON"),
+    (ProductKind::Globe, "3D globe", "A textured glTF globe, for Blender"),
+    (ProductKind::Cubemap, "Cubemap", "Six square faces, for a planet in a game"),
+    (ProductKind::Web, "Web page", "A globe to turn and search in any browser, as one file"),
+    (ProductKind::Key, "Hex key", "The terrain, river, town and notes of each hex of the map"),
 ];
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let footer = Panel::bottom("export").resizable(false).exact_size(56.0);
     footer.frame(theme::panel(14, 12)).show(ui, |ui| export_row(ui, bench, globe));
     chrome::page(ui, |ui| {
-        let (form, units) = (&mut bench.preferences.export, bench.preferences.units);
+        let form = &mut bench.preferences.export;
+        let units = bench.preferences.units;
         let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
         for row in PRODUCTS.chunks(3) {
             ui.horizontal(|ui| {
@@ -39,9 +40,10 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                     let button =
                         Button::new(name).hint(hint).width(width).selected(form.product == product);
                     if button.clicked(ui) && form.product != product {
-                        (form.product, form.format) = (product, 0);
-                        if product == Product::Heightmap {
-                            form.area.shape = Shape::Square;
+                        form.product = product;
+                        form.format = 0;
+                        if product == ProductKind::Heightmap {
+                            form.area.shape = AreaShape::Square;
                         }
                     }
                 }
@@ -56,24 +58,16 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 }
 
 /// The map that stands for what will be exported.
-pub fn previewed(bench: &Workbench, globe: &Globe) -> Export {
-    let form = &bench.preferences.export;
-    let export = form.request(&globe.display, bench.preferences.units);
-    let export = match form.product {
-        Product::Map | Product::Key => export,
-        Product::Heightmap | Product::Vectors => form.place(),
-        _ => {
-            Export { layer: export.layer, month: export.month, style: export.style, ..form.place() }
-        }
-    };
-    Export { detail: None, ..export }
+pub fn previewed(bench: &Workbench, globe: &Globe) -> Order<MapOptions> {
+    bench.preferences.export.preview(&globe.display, bench.preferences.units)
 }
 
 fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     let export = previewed(bench, globe);
-    let (previews, ctx) = (&mut bench.exporter.preview, ui.ctx().clone());
+    let previews = &mut bench.exporter.preview;
+    let ctx = ui.ctx().clone();
     if finished_world(globe).is_some() && !globe.display.playing {
-        previews.ask(
+        previews.ask_of_world(
             globe,
             (export, bench.document.markers().clone()),
             move |world, (export, markers), progress| {
@@ -92,12 +86,13 @@ fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
         ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "See the page large"));
     if response.on_hover_text("See the page large").on_hover_cursor(CursorIcon::ZoomIn).clicked() {
-        (bench.preferences.shows_flat_map, bench.preferences.flat_map_fills) = (true, true);
+        bench.preferences.shows_flat_map = true;
+        bench.preferences.flat_map_fills = true;
         bench.inspection.flat_map.show_page(true);
     }
     ui.painter().rect_filled(rect, theme::ROUNDING, theme::WELL);
     match (previews.answer(), previews.error()) {
-        (Some(picture), _) => picture.draw(ui.painter(), rect.shrink(4.0), previews.is_behind()),
+        (Some(picture), _) => picture.draw(ui.painter(), rect.shrink(4.0), previews.is_busy()),
         (_, Some(error)) => {
             rows::error(&mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(10.0))), error);
         }
@@ -117,7 +112,7 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             }
             let form = &bench.preferences.export;
             if bench.exporter.is_busy()
-                || (form.product == Product::Vectors
+                || (form.product == ProductKind::Vectors
                     && [form.features, form.place_features] == [[false; 4]; 2])
             {
                 ui.disable();
@@ -134,13 +129,16 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 /// It says what and where, so that one region's file does not replace its neighbour's.
 fn file_name(bench: &Workbench, globe: &Globe) -> String {
     let form = &bench.preferences.export;
-    let export = form.request(&globe.display, bench.preferences.units);
+    let MapOptions { page, colouring, .. } =
+        form.preview(&globe.display, bench.preferences.units).product;
     let what = match form.product {
-        Product::Map if export.style != crate::Style::Natural => parse::name_of(&export.style),
-        Product::Map | Product::Data => parse::name_of(&export.layer),
+        ProductKind::Map if colouring.style != terrella_maps::Style::Natural => {
+            colouring.style.word().to_owned()
+        }
+        ProductKind::Map | ProductKind::Data => colouring.layer.word().to_owned(),
         other => format!("{other:?}").to_lowercase(),
     };
-    let middle = export.bounds.map(|bounds| bounds.at(0.5, 0.5)).or(export.centre);
+    let middle = page.framing.bounds.map(|bounds| bounds.at(0.5, 0.5)).or(page.framing.centre);
     let place = middle.and_then(|at: LatLon| at.checked().ok()).map(|at| format!("-{at}"));
     let place = place.unwrap_or_default().replace('°', "").replace(' ', "-").replace('.', "_");
     format!("{}-{what}{place}.{}", files::stem(&bench.document), form.extension())

@@ -1,27 +1,16 @@
 //! Photo mode: a card for the size, the hour and the exposure, and the picture's edges on the globe.
 
 use bevy_egui::egui::{Align2, Color32, Context, LayerId, Rect, Stroke, StrokeKind, Ui, vec2};
+use terrella_planet::base::units::Unit;
 
-use crate::base::units::Unit;
 use crate::viewer::Globe;
-use crate::viewer::ui::files::{self, Purpose};
-use crate::viewer::ui::widgets::{self, Button, Number, icons, rows, theme};
-use crate::viewer::ui::{Workbench, layers};
+use crate::viewer::ui::files::Purpose;
+use crate::viewer::ui::widgets::{Button, Number, icons, rows, theme};
+use crate::viewer::ui::{Workbench, files, layers, widgets};
 
 const CARD_WIDTH: f32 = 270.0;
 const MOST_PIXELS: f64 = 16_384.0;
 const MASK: Color32 = Color32::from_black_alpha(150);
-
-pub struct PhotoMode {
-    pub is_open: bool,
-    pub size: [f64; 2],
-}
-
-impl Default for PhotoMode {
-    fn default() -> Self {
-        Self { is_open: false, size: [3840.0, 2160.0] }
-    }
-}
 
 pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe) {
     frame(ctx, stage, bench.exporter.photo_mode.size);
@@ -41,7 +30,7 @@ fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     pixels.row(ui, "Photo height", "It always shows the view's whole height", &mut mode.size[1]);
     layers::light_rows(ui, globe);
     super::secrets_switch(ui, bench, globe);
-    let is_busy = bench.exporter.is_developing();
+    let is_busy = bench.exporter.is_rendering_photo();
     ui.add_enabled_ui(!is_busy && files::finished_world(globe).is_some(), |ui| {
         let words = if is_busy { "Developing…" } else { "Save the photo…" };
         if Button::new(words).icon(icons::CAMERA).primary().wide().clicked(ui) {

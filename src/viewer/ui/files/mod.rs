@@ -1,128 +1,35 @@
 //! Saving and opening, and asking before anything would be lost.
 
+mod keeper;
+mod naming;
 mod picker;
 mod preferences;
 mod prompt;
 mod recovery;
 mod saving;
+mod state;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bevy_egui::egui::Context;
-pub use picker::{Picker, Purpose};
-use preferences::LastWorld;
-pub use preferences::{Preferences, Store};
-use prompt::Question;
-use recovery::Keeper;
-pub use recovery::offers;
-use saving::Saving;
-pub use saving::{save, save_as};
+use terrella_maps::formats::WorldSource;
+use terrella_places::document::Edit;
+use terrella_planet::files::draft::DraftFile;
+use terrella_planet::{Error, Progress, Recipe};
 
 use super::Workbench;
 use super::inspect::Inspection;
 use super::widgets::{Task, words};
-use crate::document::{Document, Edit};
-use crate::formats::Source;
-use crate::formats::draft::Draft;
-use crate::formats::recovery::Recovery;
 use crate::viewer::Globe;
-use crate::{Error, Progress, Recipe, View, World};
-
-const PICTURES: [&str; 13] =
-    ["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp", "gif", "exr", "raw", "r16", "r32", "npy"];
-const RECIPES: [&str; 2] = ["toml", "txt"];
-
-/// Where the window keeps its own files. It works without them.
-pub struct Folders {
-    pub settings: Option<PathBuf>,
-    pub recovery: Option<PathBuf>,
-}
-
-impl Folders {
-    pub fn of_user() -> Self {
-        let own = |folder: PathBuf, name: &str| folder.join("terrella").join(name);
-        Self {
-            settings: dirs::config_dir().map(|folder| own(folder, "settings.json")),
-            recovery: dirs::data_local_dir().map(|folder| own(folder, "recovery")),
-        }
-    }
-}
-
-/// Something that may end the present world.
-pub enum Intent {
-    Generate(Box<Recipe>),
-    /// With the recovery copy that the document came from, if it did.
-    Open(Box<(Document, View)>, Option<Recovery>),
-    Quit,
-}
-
-pub struct Files {
-    pub picker: Picker,
-    opening: Option<Task<Intent>>,
-    saving: Saving,
-    writing_recipe: Option<Task<PathBuf>>,
-    keeper: Keeper,
-    /// Waits for the user's answer.
-    asking: Option<Question>,
-    is_quitting: bool,
-}
-
-impl Files {
-    pub fn new(recovery: Option<PathBuf>, last_world: Option<LastWorld>) -> Self {
-        Self {
-            picker: Picker::default(),
-            opening: None,
-            saving: Saving::default(),
-            writing_recipe: None,
-            keeper: Keeper::new(recovery, last_world),
-            asking: None,
-            is_quitting: false,
-        }
-    }
-
-    pub fn is_asking(&self) -> bool {
-        self.asking.is_some()
-    }
-
-    pub fn is_quitting(&self) -> bool {
-        self.is_quitting && self.is_at_rest()
-    }
-
-    /// Whether every file that is due has been written.
-    pub fn is_at_rest(&self) -> bool {
-        !self.saving.is_busy() && self.writing_recipe.is_none() && !self.keeper.is_busy()
-    }
-
-    pub fn has_offers(&self) -> bool {
-        self.keeper.has_offers()
-    }
-
-    pub fn opening(&self) -> Option<&Progress> {
-        self.opening.as_ref().map(|task| &task.progress)
-    }
-
-    pub fn saving(&self) -> Option<&Progress> {
-        self.saving.progress()
-    }
-}
-
-pub fn title(document: &Document) -> String {
-    let name: String = document.name().chars().filter(|c| !c.is_control()).take(80).collect();
-    let kind = if document.file().is_none() { "Seed " } else { "" };
-    format!("{kind}{name}{}", if document.has_unsaved_work() { " •" } else { "" })
-}
-
-/// The document's name, fit to begin a file's.
-pub fn stem(document: &Document) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || "_ ".contains(c) { c } else { '-' };
-    document.name().chars().map(plain).take(48).collect()
-}
-
-/// The last world that was finished.
-pub fn finished_world(globe: &Globe) -> Option<Arc<World>> {
-    globe.generator.built().map(|built| built.world.clone())
-}
+pub use naming::{finished_world, stem, title};
+pub use picker::Purpose;
+use picker::{PICTURES, RECIPES};
+use preferences::LastWorld;
+pub use preferences::{Preferences, Store};
+pub use recovery::offers;
+pub use saving::{save, save_as};
+use state::FileQuestion;
+pub use state::{Files, Folders, Intent};
 
 /// Goes ahead, unless the user must be asked first.
 pub fn request(bench: &mut Workbench, globe: &mut Globe, intent: Intent) {
@@ -145,7 +52,7 @@ pub fn request(bench: &mut Workbench, globe: &mut Globe, intent: Intent) {
     if bench.files.saving.is_busy() {
         bench.files.saving.then = Some(intent);
     } else if would_lose {
-        bench.files.asking = Some(Question::Leave(intent));
+        bench.files.asking = Some(FileQuestion::Leave(intent));
     } else {
         proceed(bench, globe, intent, false);
     }
@@ -166,7 +73,8 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_mar
             let (document, view) = *opened;
             bench.leave_world(globe);
             bench.recipe_page.set(document.settings().clone());
-            (bench.document, bench.inspection) = (document, Inspection::default());
+            bench.document = document;
+            bench.inspection = Inspection::default();
             bench.files.keeper.take_over(copy);
             globe.generator.want(bench.document.plan());
             globe.set_view(view);
@@ -180,7 +88,8 @@ fn proceed(bench: &mut Workbench, globe: &mut Globe, intent: Intent, carries_mar
 
 /// Unsaved work stays in its recovery copy.
 pub fn quit_unasked(bench: &mut Workbench) {
-    (bench.files.is_quitting, bench.files.asking) = (true, None);
+    bench.files.is_quitting = true;
+    bench.files.asking = None;
     bench.exporter.cancel();
 }
 
@@ -193,9 +102,12 @@ pub fn open(bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
         return super::import::start(bench, path);
     }
     let is_recipe = is(&RECIPES);
-    bench.files.opening = Some(Task::start(&globe.waker, move |progress| match is_recipe {
-        true => Ok(Intent::Generate(Box::new(Recipe::read(path)?))),
-        false => Ok(Intent::Open(Box::new(Source::Saved(path).document(progress)?), None)),
+    bench.files.opening = Some(Task::start(&globe.waker, move |progress| {
+        if is_recipe {
+            Ok(Intent::Generate(Box::new(Recipe::read(path)?)))
+        } else {
+            Ok(Intent::Open(Box::new(WorldSource::Saved(path).document(progress)?), None))
+        }
     }));
 }
 
@@ -249,7 +161,7 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         Purpose::SaveRecipe => {
             let text = bench.recipe_page.draft.to_string();
             let write =
-                move |_: &Progress| Draft::write_file(&path, text.as_bytes()).map(|()| path);
+                move |_: &Progress| DraftFile::write_file(&path, text.as_bytes()).map(|()| path);
             bench.files.writing_recipe = Some(Task::start(&globe.waker, write));
         }
         Purpose::Export | Purpose::Screenshot | Purpose::Photo => {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{Align2, Context, Key, Vec2, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
+use terrella_maps::formats::save::EXTENSION;
 
-use super::{PICTURES, Preferences, RECIPES};
-use crate::formats::save::EXTENSION;
+use super::Preferences;
 use crate::viewer::ui::widgets::words;
 
 #[derive(Clone, Copy)]
@@ -56,14 +56,16 @@ impl Picker {
         let (_, dialog) = self.0.as_mut()?;
         let room = (ctx.content_rect().size() - vec2(40.0, 70.0)).max(Vec2::splat(100.0));
         let config = dialog.config_mut();
-        (config.max_size, config.min_size) = (Some(room), config.min_size.min(room));
+        config.max_size = Some(room);
+        config.min_size = config.min_size.min(room);
         dialog.update(ctx);
         // The dialog itself takes Escape only to leave a text box.
         if ctx.input(|input| input.key_pressed(Key::Escape)) {
             self.0 = None;
         }
         let (purpose, mut dialog) = self.0.take_if(|(_, d)| *d.state() != DialogState::Open)?;
-        let (mut path, config) = (dialog.take_picked()?, dialog.config_mut());
+        let mut path = dialog.take_picked()?;
+        let config = dialog.config_mut();
         let lacks = |wanted: &&String| {
             !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted))
         };
@@ -96,10 +98,15 @@ fn dialog(purpose: Purpose, preferences: &Preferences) -> FileDialog {
         .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
         .default_size(vec2(720.0, 420.0));
     let labels = dialog.labels_mut();
-    (labels.open_button, labels.save_button) = ("Choose".to_owned(), "Save file".to_owned());
+    labels.open_button = "Choose".to_owned();
+    labels.save_button = "Save file".to_owned();
     labels.cancel_button = "Cancel".to_owned();
     match preferences.folder.clone().filter(|folder| folder.is_dir()) {
         Some(folder) => dialog.initial_directory(folder),
         None => dialog,
     }
 }
+
+pub(crate) const PICTURES: [&str; 13] =
+    ["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp", "gif", "exr", "raw", "r16", "r32", "npy"];
+pub(crate) const RECIPES: [&str; 2] = ["toml", "txt"];

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use terrella_places::document::Document;
+use terrella_planet::base::parse;
+use terrella_planet::files::draft::DraftFile;
+use terrella_planet::{Error, Projection, Recipe, Units};
 
-use crate::base::parse;
-use crate::document::Document;
-use crate::formats::draft::Draft;
-use crate::streaming::Waker;
-use crate::viewer::display::Display;
-use crate::viewer::ui::chrome::Page;
+use crate::globe::background::Waker;
+use crate::globe::display::Display;
+use crate::viewer::ui::chrome::SidebarPage;
 use crate::viewer::ui::export::Form;
 use crate::viewer::ui::widgets::Task;
-use crate::{Error, Projection, Recipe, Units};
 
 const RECENT_FILES: usize = 8;
 
@@ -32,7 +32,7 @@ pub struct Preferences {
     /// A factor on the size of the panels, over the system's own.
     pub scale: f32,
     /// `None` hides the sidebar.
-    pub page: Option<Page>,
+    pub page: Option<SidebarPage>,
     pub shows_flat_map: bool,
     /// Whether it takes all of the globe's room.
     pub flat_map_fills: bool,
@@ -51,7 +51,7 @@ impl Default for Preferences {
         Self {
             units: Units::default(),
             scale: 1.0,
-            page: Some(Page::World),
+            page: Some(SidebarPage::World),
             shows_flat_map: false,
             flat_map_fills: false,
             flat_projection: Projection::Robinson,
@@ -173,7 +173,7 @@ impl Store {
         self.writing = Some(Task::start(waker, move |_| {
             let made = path.parent().map_or(Ok(()), fs::create_dir_all);
             made.map_err(|error| Error::io(&path, error))?;
-            Draft::write_file(&path, &text)
+            DraftFile::write_file(&path, &text)
         }));
     }
 }

@@ -1,23 +1,15 @@
 //! The questions that come before anything would be lost. Enter gives the first answer.
 
-use std::path::PathBuf;
-
 use bevy_egui::egui::{Align, Context, Key, Layout, Modifiers};
 
+use super::state::FileQuestion;
 use super::{Intent, proceed, save, save_as};
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
-use crate::viewer::ui::widgets::{self, Button, words};
-
-pub(super) enum Question {
-    /// Whether to leave work, or a running export, behind.
-    Leave(Intent),
-    /// Whether to write over what another program has put in the file.
-    Replace(PathBuf),
-}
+use crate::viewer::ui::widgets::{Button, words};
+use crate::viewer::ui::{Workbench, widgets};
 
 #[derive(Clone, Copy)]
-enum Answer {
+enum PromptAnswer {
     Save,
     SaveAs,
     GoAhead,
@@ -26,7 +18,7 @@ enum Answer {
 }
 
 /// A title, some words, and the answers with the safest first.
-type Prompt = (&'static str, String, Vec<(Answer, &'static str)>);
+type Prompt = (&'static str, String, Vec<(PromptAnswer, &'static str)>);
 
 fn before_leaving(bench: &Workbench, intent: &Intent) -> Prompt {
     let is_unsaved = bench.document.has_unsaved_work();
@@ -51,14 +43,14 @@ fn before_leaving(bench: &Workbench, intent: &Intent) -> Prompt {
     let export =
         if stops_export { "An export is still running, and will leave no file." } else { "" };
     let answers = [
-        is_unsaved.then_some((Answer::Save, "Save first")),
-        can_carry.then_some((Answer::KeepMarkers, "Keep markers")),
-        Some((Answer::GoAhead, go_ahead)),
+        is_unsaved.then_some((PromptAnswer::Save, "Save first")),
+        can_carry.then_some((PromptAnswer::KeepMarkers, "Keep markers")),
+        Some((PromptAnswer::GoAhead, go_ahead)),
     ];
     (title, format!("{text}{export}"), answers.into_iter().flatten().collect())
 }
 
-fn ask(ctx: &Context, (title, text, answers): Prompt) -> Option<Answer> {
+fn ask(ctx: &Context, (title, text, answers): Prompt) -> Option<PromptAnswer> {
     let mut chosen = None;
     let is_dismissed = widgets::dialog(ctx, title, 400.0, |ui| {
         ui.label(text);
@@ -69,39 +61,48 @@ fn ask(ctx: &Context, (title, text, answers): Prompt) -> Option<Answer> {
                     if index == 0 { Button::new(words).primary() } else { Button::new(words) };
                 chosen = button.clicked(ui).then_some(answer).or(chosen);
             }
-            chosen =
-                Button::new("Go back").quiet().clicked(ui).then_some(Answer::GoBack).or(chosen);
+            chosen = Button::new("Go back")
+                .quiet()
+                .clicked(ui)
+                .then_some(PromptAnswer::GoBack)
+                .or(chosen);
         });
     });
     // A button that has the focus has already taken Enter as its click.
     let is_entered = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     let first = answers.first().map(|&(answer, _)| answer);
-    chosen.or(first.filter(|_| is_entered)).or(is_dismissed.then_some(Answer::GoBack))
+    chosen.or(first.filter(|_| is_entered)).or(is_dismissed.then_some(PromptAnswer::GoBack))
 }
 
 pub fn show(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     let prompt = match &bench.files.asking {
         None => return,
-        Some(Question::Leave(intent)) => before_leaving(bench, intent),
-        Some(Question::Replace(path)) => (
+        Some(FileQuestion::Leave(intent)) => before_leaving(bench, intent),
+        Some(FileQuestion::Replace(path)) => (
             "The file has changed",
             format!(
                 "Another program has changed {} since you opened or saved it.",
                 words::file_name(path)
             ),
-            vec![(Answer::SaveAs, "Save a copy…"), (Answer::GoAhead, "Replace it")],
+            vec![(PromptAnswer::SaveAs, "Save a copy…"), (PromptAnswer::GoAhead, "Replace it")],
         ),
     };
     let Some(answer) = ask(ctx, prompt) else { return };
     match (bench.files.asking.take(), answer) {
-        (Some(Question::Leave(intent)), Answer::Save) => {
+        (Some(FileQuestion::Leave(intent)), PromptAnswer::Save) => {
             bench.files.saving.then = Some(intent);
             save(bench);
         }
-        (Some(Question::Leave(intent)), Answer::GoAhead) => proceed(bench, globe, intent, false),
-        (Some(Question::Leave(intent)), Answer::KeepMarkers) => proceed(bench, globe, intent, true),
-        (Some(Question::Replace(path)), Answer::GoAhead) => bench.files.saving.replace(path),
-        (_, Answer::SaveAs) => save_as(bench),
+        (Some(FileQuestion::Leave(intent)), PromptAnswer::GoAhead) => {
+            proceed(bench, globe, intent, false)
+        }
+        (Some(FileQuestion::Leave(intent)), PromptAnswer::KeepMarkers) => {
+            proceed(bench, globe, intent, true)
+        }
+        (Some(FileQuestion::Replace(path)), PromptAnswer::GoAhead) => {
+            bench.files.saving.replace(path)
+        }
+        (_, PromptAnswer::SaveAs) => save_as(bench),
         _ => bench.files.saving.then = None,
     }
 }

@@ -1,48 +1,20 @@
 //! Saving the document, one file at a time, once its world is made.
 
-use std::path::PathBuf;
+use terrella_maps::formats::save;
+use terrella_maps::formats::save::EXTENSION;
+use terrella_places::Annotations;
+use terrella_places::document::KnownFile;
+use terrella_planet::updated;
 
-use super::{Intent, Purpose, Question, open, report, request, stem};
-use crate::document::{KnownFile, Work};
-use crate::formats::save::EXTENSION;
+use super::state::{SaveRequest, Saving};
+use super::{FileQuestion, Intent, Purpose, open, report, request, stem};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{Task, words};
-use crate::{Annotations, Progress};
-
-enum Request {
-    /// To the document's own file, unless another program has changed that.
-    Again,
-    Replace(PathBuf),
-}
-
-#[derive(Default)]
-pub(super) struct Saving {
-    /// Waits for the world, or for an earlier save.
-    request: Option<Request>,
-    task: Option<Task<(Work, KnownFile)>>,
-    /// What to go on to, if the save succeeds.
-    pub then: Option<Intent>,
-}
-
-impl Saving {
-    pub fn is_busy(&self) -> bool {
-        self.request.is_some() || self.task.is_some()
-    }
-
-    pub fn progress(&self) -> Option<&Progress> {
-        self.task.as_ref().map(|task| &task.progress)
-    }
-
-    /// For a file that the user has agreed to write.
-    pub fn replace(&mut self, path: PathBuf) {
-        self.request = Some(Request::Replace(path));
-    }
-}
 
 pub fn save(bench: &mut Workbench) {
     match bench.document.file() {
-        Some(_) => drop(bench.files.saving.request.get_or_insert(Request::Again)),
+        Some(_) => drop(bench.files.saving.request.get_or_insert(SaveRequest::Again)),
         None => save_as(bench),
     }
 }
@@ -87,7 +59,8 @@ fn go_on(bench: &mut Workbench, globe: &mut Globe) {
 
 /// Returns whether a request was taken up.
 fn start(bench: &mut Workbench, globe: &Globe) -> bool {
-    let (saving, document) = (&mut bench.files.saving, &bench.document);
+    let saving = &mut bench.files.saving;
+    let document = &bench.document;
     let is_free = saving.task.is_none() && globe.generator.progress().is_none();
     let Some(request) = saving.request.take_if(|_| is_free) else { return false };
     let Some(world) = globe.generator.world_of(document.plan()).cloned() else {
@@ -96,22 +69,28 @@ fn start(bench: &mut Workbench, globe: &Globe) -> bool {
         return true;
     };
     let path = match (request, document.file()) {
-        (Request::Replace(path), _) => path,
-        (Request::Again, Some(file)) if !file.has_changed() => file.path.clone(),
-        (Request::Again, Some(file)) => {
-            bench.files.asking = Some(Question::Replace(file.path.clone()));
+        (SaveRequest::Replace(path), _) => path,
+        (SaveRequest::Again, Some(file)) if !file.has_changed() => file.path.clone(),
+        (SaveRequest::Again, Some(file)) => {
+            bench.files.asking = Some(FileQuestion::Replace(file.path.clone()));
             return true;
         }
-        (Request::Again, None) => {
+        (SaveRequest::Again, None) => {
             save_as(bench);
             return true;
         }
     };
-    let (work, view) = (document.work().clone(), globe.view());
+    let work = document.work().clone();
+    let view = globe.view();
     saving.task = Some(Task::start(&globe.waker, move |progress| {
-        world.amended(&work.amendments).save(
+        save::save(
+            &world.amended(&work.amendments),
             &path,
-            &Annotations { view, markers: work.markers.to_vec() },
+            &updated!(Annotations {
+                view,
+                markers: work.markers.to_vec(),
+                ..Annotations::default()
+            }),
             progress,
         )?;
         Ok((work, KnownFile::at(&path)))

@@ -5,10 +5,10 @@ use bevy_egui::egui::{
     Vec2, WidgetInfo, WidgetType,
 };
 use glam::DVec2;
+use terrella_planet::recipe::MOST_PLACES;
+use terrella_planet::terrain::import::{SeaOrLandSeed, Shows};
 
-use super::reading::{Opened, Question, Understood};
-use crate::recipe::MOST_PLACES;
-use crate::terrain::import::{Seed, Shows};
+use super::reading::{ImportQuestion, OpenedPicture, Understood};
 use crate::viewer::ui::widgets::{Button, icons, rows, segments, theme, to_point, to_pos};
 
 /// The pictures take the window's height less what the rest of the dialog needs, within these limits.
@@ -25,8 +25,8 @@ pub(super) struct Brushes {
     chosen: Shows,
     /// Where the stroke that is being drawn has got to.
     last: Option<DVec2>,
-    undone: Vec<Question>,
-    earlier: Vec<Question>,
+    undone: Vec<ImportQuestion>,
+    earlier: Vec<ImportQuestion>,
 }
 
 impl Default for Brushes {
@@ -37,12 +37,12 @@ impl Default for Brushes {
 
 impl Brushes {
     /// Call this before each change that can be undone.
-    pub fn remember(&mut self, question: &Question) {
+    pub fn remember(&mut self, question: &ImportQuestion) {
         self.earlier.push(question.clone());
         self.undone.clear();
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, question: &mut Question) {
+    pub fn toolbar(&mut self, ui: &mut Ui, question: &mut ImportQuestion) {
         let is_pressed = |ui: &mut Ui, held, key| {
             !ui.ctx().egui_wants_keyboard_input()
                 && ui.input_mut(|input| input.consume_key(held, key))
@@ -76,9 +76,9 @@ impl Brushes {
     pub fn pictures(
         &mut self,
         ui: &mut Ui,
-        opened: &Opened,
+        opened: &OpenedPicture,
         answer: Option<&Understood>,
-        question: &mut Question,
+        question: &mut ImportQuestion,
     ) {
         let height = (ui.ctx().content_rect().height() - REST_HEIGHT)
             .clamp(PICTURE_HEIGHTS[0], PICTURE_HEIGHTS[1]);
@@ -105,12 +105,12 @@ impl Brushes {
     }
 
     /// Leaves a seed at each radius along the pointer's way, in place of any that were there.
-    fn paint(&mut self, response: &Response, rect: Rect, question: &mut Question) {
+    fn paint(&mut self, response: &Response, rect: Rect, question: &mut ImportQuestion) {
         let Some(pointer) = response.interact_pointer_pos() else { return };
         let size = to_point(rect.size().to_pos2());
         let at = to_point((pointer - rect.min).to_pos2()) / size;
         let radii = |from: DVec2, to: DVec2| {
-            ((to - from) * size).length() / (Seed::RADIUS * size.max_element())
+            ((to - from) * size).length() / (SeaOrLandSeed::RADIUS * size.max_element())
         };
         let way: Vec<DVec2> = match self.last {
             None => {
@@ -124,17 +124,21 @@ impl Brushes {
         };
         self.last = way.last().copied().or(self.last);
         for position in way.into_iter().filter(|at| (*at - 0.5).abs().max_element() < 0.5) {
-            let reach = |seed: &Seed| if seed.shows == self.chosen { 0.5 } else { 1.5 };
+            let reach = |seed: &SeaOrLandSeed| if seed.shows == self.chosen { 0.5 } else { 1.5 };
             question.seeds.retain(|seed| radii(seed.position, position) > reach(seed));
             if question.seeds.len() < MOST_PLACES {
-                question.seeds.push(Seed { position, shows: self.chosen });
+                question.seeds.push(SeaOrLandSeed { position, shows: self.chosen });
             }
         }
     }
 }
 
 /// Goes back or forward by one correction. The picture stays where it has been placed.
-fn step(from: &mut Vec<Question>, to: &mut Vec<Question>, question: &mut Question) {
+fn step(
+    from: &mut Vec<ImportQuestion>,
+    to: &mut Vec<ImportQuestion>,
+    question: &mut ImportQuestion,
+) {
     let Some(other) = from.pop() else { return };
     to.push(question.clone());
     question.seeds = other.seeds;
@@ -143,10 +147,10 @@ fn step(from: &mut Vec<Question>, to: &mut Vec<Question>, question: &mut Questio
     question.recipe.heightmap_sea = other.recipe.heightmap_sea;
 }
 
-fn draw_seeds(ui: &Ui, rect: Rect, seeds: &[Seed]) {
+fn draw_seeds(ui: &Ui, rect: Rect, seeds: &[SeaOrLandSeed]) {
     let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
-    let radius = Seed::RADIUS as f32 * rect.size().max_elem();
-    let spot = |seed: &Seed| rect.lerp_inside(to_pos(seed.position).to_vec2());
+    let radius = SeaOrLandSeed::RADIUS as f32 * rect.size().max_elem();
+    let spot = |seed: &SeaOrLandSeed| rect.lerp_inside(to_pos(seed.position).to_vec2());
     // All the rims first, so that a stroke has one outline.
     seeds.iter().for_each(|seed| {
         _ = painter.circle_stroke(spot(seed), radius, Stroke::new(1.5, Color32::WHITE))

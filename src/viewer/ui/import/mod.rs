@@ -2,29 +2,31 @@
 //! anything is replaced.
 
 mod brushes;
+mod columns;
+mod opening;
 mod reading;
+mod state;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_egui::egui::{Align, Context, Image, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType};
-use brushes::Brushes;
-use clap::ValueEnum;
-use reading::{Opened, Other, Question, Understood};
+use terrella_planet::base::units::{Quantity, Unit};
+use terrella_planet::{Choice, HeightmapBeyond, HeightmapProjection, LatLon, Recipe, Units};
 
-use super::Workbench;
-use super::chrome::Page;
-use super::files::{self, Intent, Purpose};
-use super::widgets::{self, Button, Number, Task, icons, rows, segments, theme, words};
-use crate::base::units::{Quantity, Unit};
-use crate::terrain::import::Alternative;
+use super::chrome::SidebarPage;
+use super::files::{Intent, Purpose};
+use super::widgets::{Button, Number, Task, icons, rows, segments, theme, words};
+use super::{Workbench, files, widgets};
+use crate::globe::background::Same;
 use crate::viewer::Globe;
-use crate::viewer::task::{Following, Same};
 use crate::viewer::tracing::Tracing;
-use crate::{HeightmapBeyond, HeightmapProjection, LatLon, Recipe, Units};
+use brushes::Brushes;
+use columns::{COLUMN_GAP, two_columns};
+pub use opening::start;
+use reading::{ImportQuestion, OpenedPicture, Other, Understood};
+pub use state::Importer;
 
 const WIDTH: f32 = 1040.0;
-const COLUMN_GAP: f32 = 16.0;
 const THUMBNAIL_HEIGHT: f32 = 64.0;
 /// What is said under the pictures has this much room at least, so that they stay put under the brush.
 const LOWER_HEIGHT: f32 = 184.0;
@@ -32,34 +34,12 @@ const USUAL_WIDTH_KM: f64 = 4000.0;
 const USUAL_CENTRE: LatLon = LatLon { lat: 35.0, lon: 0.0 };
 const TRACING_OPACITY: f32 = 0.6;
 
-#[derive(Default)]
-pub struct Importer {
-    chosen: Option<PathBuf>,
-    opening: Option<Task<Opened>>,
-    open: Option<(Arc<Opened>, Question)>,
-    brushes: Brushes,
-    understood: Following<Question, Result<Understood, String>>,
-    /// These come after the reading itself, so that they never delay it.
-    others: Following<(Question, Vec<Alternative>), Vec<Other>>,
-}
-
-#[cfg(test)]
-impl Importer {
-    pub fn is_ready(&self) -> bool {
-        self.understood.answer.is_some() && !self.understood.is_busy()
-    }
-}
-
-/// Has a picture read in the background, and then shown. The World page's own picture keeps its settings.
-pub fn start(bench: &mut Workbench, path: PathBuf) {
-    bench.importer = Importer { chosen: Some(path), ..Importer::default() };
-}
-
 pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     if let Some(path) = bench.importer.chosen.take() {
-        let (draft, ctx) = (bench.recipe_page.draft.clone(), ctx.clone());
+        let draft = bench.recipe_page.draft.clone();
+        let ctx = ctx.clone();
         bench.importer.opening = Some(Task::start(&globe.waker, move |progress| {
-            Opened::new(&ctx, path, draft, progress)
+            OpenedPicture::new(&ctx, path, draft, progress)
         }));
     }
     match Task::finish(&mut bench.importer.opening) {
@@ -73,7 +53,8 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     let units = bench.preferences.units;
     let Importer { open, brushes, understood, others, .. } = &mut bench.importer;
     let Some((opened, question)) = open else { return };
-    let (asked_of, asked_in) = (opened.clone(), ctx.clone());
+    let asked_of = opened.clone();
+    let asked_in = ctx.clone();
     understood.ask(&globe.waker, question.clone(), move |question| {
         asked_of.understand(&asked_in, &question)
     });
@@ -83,14 +64,16 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     let alternatives = ready.map(|ready| ready.alternatives.clone()).unwrap_or_default();
     let wanted = (question.clone(), alternatives);
     if !wanted.1.is_empty() {
-        let (asked_of, asked_in) = (opened.clone(), ctx.clone());
+        let asked_of = opened.clone();
+        let asked_in = ctx.clone();
         others.ask(&globe.waker, wanted.clone(), move |(question, alternatives)| {
             asked_of.others(&asked_in, &question, alternatives)
         });
     }
     let offered =
         others.answer.clone().filter(|_| !others.is_busy() && others.asked == Some(wanted));
-    let (mut makes_world, mut traces) = (false, false);
+    let mut makes_world = false;
+    let mut traces = false;
     let title = format!("Import {}", words::file_name(&opened.path));
     let is_dismissed = widgets::dialog(ctx, &title, WIDTH, |ui| {
         brushes.toolbar(ui, question);
@@ -129,30 +112,17 @@ pub fn dialog(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     };
     let tracing = Same(Arc::new(Tracing { placement: *placement, colours }));
     globe.tracing = Some((tracing, if traces { TRACING_OPACITY } else { 0.0 }));
-    bench.preferences.page = Some(if traces { Page::Sculpt } else { Page::World });
+    bench.preferences.page = Some(if traces { SidebarPage::Sculpt } else { SidebarPage::World });
     if makes_world {
         files::request(bench, globe, Intent::Generate(Box::new(recipe.clone())));
     }
-}
-
-/// Unlike egui's own, these do not stretch their contents to their width.
-fn two_columns(ui: &mut Ui, mut contents: impl FnMut(&mut Ui, usize)) {
-    ui.scope(|ui| {
-        let usual_gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, COLUMN_GAP);
-        ui.columns(2, |columns| {
-            for (nth, column) in columns.iter_mut().enumerate() {
-                column.spacing_mut().item_spacing.x = usual_gap;
-                column.vertical(|ui| contents(ui, nth));
-            }
-        });
-    });
 }
 
 fn reading_rows(
     ui: &mut Ui,
     answer: &Understood,
     others: &[Other],
-    question: &mut Question,
+    question: &mut ImportQuestion,
     brushes: &mut Brushes,
 ) {
     if let Some(doubts) = &answer.doubts {
@@ -214,7 +184,7 @@ fn place_rows(ui: &mut Ui, recipe: &mut Recipe, answer: Option<&Understood>, uni
         recipe.heightmap_projection = HeightmapProjection::Auto;
     }
     if !is_part && recipe.heightmap_bounds.is_none() {
-        let options = rows::described(HeightmapProjection::value_variants());
+        let options = rows::described(HeightmapProjection::ALL);
         let hint = "How a map of the whole world is laid flat";
         rows::choice(ui, "Projection", hint, &mut recipe.heightmap_projection, &options);
     }
@@ -225,7 +195,8 @@ fn place_rows(ui: &mut Ui, recipe: &mut Recipe, answer: Option<&Understood>, uni
         );
     }
     if let Some(km) = &mut recipe.heightmap_width_km {
-        let (centre, degrees) = (recipe.heightmap_centre.get_or_insert_default(), Unit::plain("°"));
+        let centre = recipe.heightmap_centre.get_or_insert_default();
+        let degrees = Unit::plain("°");
         let width = Number::new(100.0..=3.0 * recipe.radius_km, units.of(Quantity::DistanceKm), 0);
         width.logarithmic(true).slider(
             ui,
@@ -240,7 +211,7 @@ fn place_rows(ui: &mut Ui, recipe: &mut Recipe, answer: Option<&Understood>, uni
             &mut centre.lat,
         );
         Number::new(-180.0..=180.0, degrees, 0).slider(ui, "Longitude", "", &mut centre.lon);
-        let options = rows::described(HeightmapBeyond::value_variants());
+        let options = rows::described(HeightmapBeyond::ALL);
         rows::choice(
             ui,
             "Beyond it",

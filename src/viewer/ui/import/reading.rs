@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_egui::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-
-use crate::terrain::import::{
-    Alternative, PLACING_FLAGS, PROJECTING_FLAG, Placement, Plane, Seed, Shows, Understanding,
-    UserMap, seeds_of, stated_radius_km,
+use terrella_planet::algorithms::FlatRaster;
+use terrella_planet::terrain::import::{
+    Alternative, PLACING_FLAGS, PROJECTING_FLAG, PicturePlacement, SeaOrLandSeed, Shows,
+    Understanding, UserMap, seeds_of, stated_radius_km,
 };
+use terrella_planet::{HeightmapSea, LatLon, Progress, Recipe, Result, updated};
+
 use crate::viewer::ui::widgets::words;
-use crate::{HeightmapSea, LatLon, Progress, Recipe, Result};
 
 /// As wide as the default world reads a picture, so that the two agree.
 const READ_WIDTH: usize = 2048;
@@ -23,24 +24,24 @@ const LEAST_DIFFERENCE: f32 = 0.004;
 /// The coast's colour, where it is drawn over the picture.
 const COAST: [u8; 4] = [255, 40, 120, 255];
 
-pub(super) struct Opened {
+pub(super) struct OpenedPicture {
     pub path: PathBuf,
     map: UserMap,
     pub texture: TextureHandle,
-    pub colours: Arc<Plane<[u8; 4]>>,
-    pub first_question: Question,
+    pub colours: Arc<FlatRaster<[u8; 4]>>,
+    pub first_question: ImportQuestion,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Question {
+pub(super) struct ImportQuestion {
     pub recipe: Recipe,
     /// In shares of the picture, so that they stay with it when it is moved.
-    pub seeds: Vec<Seed>,
+    pub seeds: Vec<SeaOrLandSeed>,
 }
 
 pub(super) struct Understood {
     pub recipe: Recipe,
-    pub placement: Placement,
+    pub placement: PicturePlacement,
     pub land: TextureHandle,
     pub coast: TextureHandle,
     pub doubts: Option<String>,
@@ -59,7 +60,7 @@ pub(super) struct Other {
     pub texture: TextureHandle,
 }
 
-fn texture(ctx: &Context, colours: &Plane<[u8; 4]>) -> TextureHandle {
+fn texture(ctx: &Context, colours: &FlatRaster<[u8; 4]>) -> TextureHandle {
     let image = ColorImage::from_rgba_premultiplied(colours.size, colours.values.as_flattened());
     ctx.load_texture("import", image, TextureOptions::LINEAR)
 }
@@ -69,7 +70,7 @@ fn in_the_window(text: &str) -> String {
     words::capitalised(&text.replace(PROJECTING_FLAG, "choose its projection"))
 }
 
-impl Question {
+impl ImportQuestion {
     pub fn take_up(&mut self, alternative: &Alternative) {
         match alternative {
             Alternative::Seeds(seeds) => self.seeds.extend(seeds),
@@ -93,7 +94,7 @@ impl Question {
     }
 }
 
-impl Opened {
+impl OpenedPicture {
     pub fn new(ctx: &Context, path: PathBuf, draft: Recipe, progress: &Progress) -> Result<Self> {
         let map = UserMap::read(&path, READ_WIDTH, progress)?;
         let mut recipe = draft;
@@ -101,37 +102,37 @@ impl Opened {
             recipe = recipe.with_heightmap(path.clone());
             recipe.radius_km = stated_radius_km(&path).unwrap_or(recipe.radius_km);
         }
-        let placement = Placement::of(&map, &recipe, &mut Vec::new());
+        let placement = PicturePlacement::of(&map, &recipe, &mut Vec::new());
         let seeds =
             placement.and_then(|placement| seeds_of(&recipe, placement)).unwrap_or_default();
         let texture = texture(ctx, &map.bytes(SHOWN_PIXELS));
         let colours = Arc::new(map.bytes(TRACED_PIXELS));
-        Ok(Self { path, map, texture, colours, first_question: Question { recipe, seeds } })
+        Ok(Self { path, map, texture, colours, first_question: ImportQuestion { recipe, seeds } })
     }
 
-    fn recipe_of(&self, Question { recipe, seeds }: &Question) -> Result<Recipe> {
-        let placement = Placement::of(&self.map, recipe, &mut Vec::new())?;
+    fn recipe_of(&self, ImportQuestion { recipe, seeds }: &ImportQuestion) -> Result<Recipe> {
+        let placement = PicturePlacement::of(&self.map, recipe, &mut Vec::new())?;
         let places = |shows: Shows| {
             let own = seeds.iter().filter(|seed| seed.shows == shows);
             let places: Vec<LatLon> =
                 own.map(|seed| LatLon::of(placement.place_at(seed.position))).collect();
             Some(places).filter(|all| !all.is_empty())
         };
-        let recipe = Recipe {
+        let recipe = updated!(Recipe {
             sea_at: places(Shows::Sea),
             land_at: places(Shows::Land),
             ignore_at: places(Shows::Ornament),
             ..recipe.clone()
-        };
+        });
         recipe.validate().map(|()| recipe)
     }
 
     pub fn understand(
         &self,
         ctx: &Context,
-        question: &Question,
+        question: &ImportQuestion,
     ) -> std::result::Result<Understood, String> {
-        let explained = |error: crate::Error| in_the_window(&error.to_string());
+        let explained = |error: terrella_planet::Error| in_the_window(&error.to_string());
         let recipe = self.recipe_of(question).map_err(explained)?;
         let understanding = Understanding::new(&self.map, &recipe).map_err(explained)?;
         let size = self.texture.size();
@@ -156,12 +157,12 @@ impl Opened {
     pub fn others(
         &self,
         ctx: &Context,
-        question: &Question,
+        question: &ImportQuestion,
         alternatives: Vec<Alternative>,
     ) -> Vec<Other> {
         let size = self.texture.size();
         let size = size.map(|side| (side * THUMBNAIL_PIXELS).div_ceil(size[0].max(size[1])));
-        let read = |question: &Question| {
+        let read = |question: &ImportQuestion| {
             Understanding::new(&self.map, &self.recipe_of(question).ok()?).ok()
         };
         let land_of = |read: &Understanding| read.heightmap.land().resized(size).values;
@@ -185,7 +186,7 @@ impl Opened {
         alternatives.into_iter().filter_map(other).take(MOST_OTHERS).collect()
     }
 
-    fn sea_grey(&self, land: &Plane<bool>) -> f64 {
+    fn sea_grey(&self, land: &FlatRaster<bool>) -> f64 {
         let mut greys: Vec<u8> =
             self.colours.values.iter().step_by(101).map(|colour| colour[1]).collect();
         greys.sort();
@@ -196,8 +197,8 @@ impl Opened {
 }
 
 /// A line on transparency.
-fn coast(land: &Plane<bool>) -> Plane<[u8; 4]> {
-    Plane::from_fn(land.size, |x, y| {
+fn coast(land: &FlatRaster<bool>) -> FlatRaster<[u8; 4]> {
+    FlatRaster::from_fn(land.size, |x, y| {
         let at = y * land.size[0] + x;
         if land.beside(at).any(|next| land.values[next] != land.values[at]) {
             COAST

@@ -1,12 +1,13 @@
 //! Twelve months of temperature, as a line, and of rain, as bars.
 
 use bevy_egui::egui::{Align2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use terrella_places::Probe;
+use terrella_planet::base::parse::MONTH_NAMES;
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{Units, Water};
 
-use crate::base::parse::MONTH_NAMES;
-use crate::base::units::Quantity;
-use crate::viewer::ui::widgets::chart::Axis;
+use crate::viewer::ui::widgets::chart::ChartAxis;
 use crate::viewer::ui::widgets::{theme, words};
-use crate::{Probe, Units, Water};
 
 /// Returns a month that was clicked.
 pub fn show(ui: &mut Ui, probe: &Probe, current: usize, units: Units) -> Option<usize> {
@@ -14,11 +15,12 @@ pub fn show(ui: &mut Ui, probe: &Probe, current: usize, units: Units) -> Option<
         ui.allocate_exact_size(vec2(ui.available_width(), 132.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Climate chart"));
     let plot = Rect::from_min_max(rect.min + vec2(26.0, 28.0), rect.max - vec2(30.0, 18.0));
-    let (degrees, depth) = (units.of(Quantity::TemperatureC), units.of(Quantity::RainMm));
+    let degrees = units.of(Quantity::TemperatureC);
+    let depth = units.of(Quantity::RainMm);
     let warmth = probe.temperature_c.map(|c| degrees.shown(c.into()));
     let rain = probe.rainfall_mm.map(|mm| depth.shown(mm.into()));
-    let warmth_axis = Axis::holding(plot, warmth, 5.0);
-    let rain_axis = Axis::holding(plot, rain.into_iter().chain([0.0]), depth.shown(26.0));
+    let warmth_axis = ChartAxis::holding(plot, warmth, 5.0);
+    let rain_axis = ChartAxis::holding(plot, rain.into_iter().chain([0.0]), depth.shown(26.0));
 
     let step = plot.width() / 12.0;
     let x = |month: usize| plot.left() + (month as f32 + 0.5) * step;

@@ -7,20 +7,23 @@ use bevy_egui::egui::{
     Align2, Id, Panel, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo,
     WidgetType, vec2,
 };
-use clap::ValueEnum;
 use glam::DVec2;
+use terrella_maps::Style;
+use terrella_maps::map::paint::{Closeup, MapPlacement, MapView};
+use terrella_maps::map::{MapOptions, Order};
+use terrella_places::{Layer, Marker};
+use terrella_planet::{Choice, Detail, LatLon, Projection};
 
+use super::flat_state::{FlatMap, FlatMapRoom};
 use super::{Tool, marks};
-use crate::formats::export::{Closeup, MapView};
+use crate::globe::background::Same;
 use crate::viewer::Globe;
-use crate::viewer::camera::Outlook;
-use crate::viewer::globe::Drag;
-use crate::viewer::task::Same;
+use crate::viewer::camera::CameraView;
+use crate::viewer::globe::ToolDrag;
 use crate::viewer::ui::widgets::{
-    Button, Latest, MapTexture, icons, rows, segments, theme, to_point, to_pos,
+    Button, MapTexture, icons, rows, segments, theme, to_point, to_pos,
 };
 use crate::viewer::ui::{Workbench, chrome, export};
-use crate::{Detail, Export, LatLon, Layer, Marker, Projection, Style};
 
 const PROJECTIONS: [Projection; 4] = [
     Projection::Robinson,
@@ -32,85 +35,31 @@ const PROJECTIONS: [Projection; 4] = [
 const WIDTH_STEP_PX: u32 = 256;
 const BACKING_OFF: f64 = 1.4;
 const LEAST_CARD_HEIGHT: f32 = 280.0;
-const MOST_ZOOM: f64 = 8000.0;
 /// A page is painted whole, in at most this many pixels along its longer side.
 const LONGEST_PAGE_PX: u32 = 4096;
-const ZOOM_A_POINT: f64 = 0.004;
-
-/// The room that the flat map has taken.
-pub enum Flat {
-    /// With the room that is left under it, if it shows and a card fits there.
-    Beside(Option<Rect>),
-    Fills(Rect),
-}
-
-type Question = (Export, MapView, Same<Vec<Marker>>);
-
-#[derive(Default)]
-pub struct FlatMap {
-    shows_page: bool,
-    /// The logarithm of how many times larger it is than what would just fit.
-    closeness: f64,
-    /// From the map's middle to what is in the middle of its room, in shares of its size.
-    pan: DVec2,
-    whole: Latest<Question, (Question, MapTexture)>,
-    closeup: Latest<Question, (Question, MapTexture)>,
-    /// Places all over it, the middle one first, while it has the window.
-    pub in_view: Vec<LatLon>,
-}
-
-impl FlatMap {
-    pub fn show_page(&mut self, shows_page: bool) {
-        if shows_page != self.shows_page {
-            *self = Self { shows_page, ..Self::default() };
-        }
-    }
-
-    /// Follows the wheel and any drag that pans. Returns the whole map's top left and its size.
-    fn steer(&mut self, room: Rect, shape: DVec2, response: &Response, pans: bool) -> [DVec2; 2] {
-        let (room_size, middle) = (to_point(room.size().to_pos2()), to_point(room.center()));
-        let size_at = |closeness: f64| shape * (room_size / shape).min_element() * closeness.exp();
-        if let Some(pointer) = response.hover_pos().map(to_point) {
-            let turn = response.ctx.input(|input| {
-                f64::from(input.smooth_scroll_delta.y) * ZOOM_A_POINT
-                    + f64::from(input.zoom_delta()).ln()
-            });
-            let closeness = (self.closeness + turn)
-                .clamp(0.0, if self.shows_page { 8f64.ln() } else { MOST_ZOOM.ln() });
-            self.pan +=
-                (pointer - middle) * (size_at(self.closeness).recip() - size_at(closeness).recip());
-            self.closeness = closeness;
-        }
-        let size = size_at(self.closeness);
-        if pans || !response.dragged_by(PointerButton::Primary) {
-            self.pan -= to_point(response.drag_delta().to_pos2()) / size;
-        }
-        let most = (0.5 - 0.5 * room_size / size).max(DVec2::ZERO);
-        self.pan = self.pan.clamp(-most, most);
-        [middle - size * (0.5 + self.pan), size]
-    }
-}
 
 /// From orbit the camera also backs off or returns, so that the globe fits the room that it has.
 pub fn toggle(is_shown: &mut bool, globe: &mut Globe) {
     *is_shown ^= true;
-    let now = globe.camera.outlook();
+    let now = globe.camera.view();
     if globe.world().is_some_and(|world| now.altitude_m > 1.5 * world.grid.radius_m()) {
         let factor = if *is_shown { BACKING_OFF } else { 1.0 / BACKING_OFF };
-        globe.camera.fly_to(Outlook { altitude_m: now.altitude_m * factor, ..now });
+        globe.camera.fly_to(CameraView { altitude_m: now.altitude_m * factor, ..now });
     }
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Flat {
+pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> FlatMapRoom {
     bench.inspection.flat_map.in_view.clear();
     if !bench.preferences.shows_flat_map {
-        return Flat::Beside(None);
+        return FlatMapRoom::Beside(None);
     }
-    let (room, fills) = (ui.available_width().max(2.0), bench.preferences.flat_map_fills);
+    let room = ui.available_width().max(2.0);
+    let fills = bench.preferences.flat_map_fills;
     let panel = Panel::right(Id::new(("flat map", chrome::is_narrow(ui.ctx()), fills)));
-    let panel = match fills {
-        true => panel.exact_size(room).resizable(false),
-        false => panel.default_size(room * 0.5).size_range(room * 0.3..=room * 0.8),
+    let panel = if fills {
+        panel.exact_size(room).resizable(false)
+    } else {
+        panel.default_size(room * 0.5).size_range(room * 0.3..=room * 0.8)
     };
     let shown = panel.frame(theme::panel(12, 12)).show(ui, |ui| {
         controls(ui, bench, globe);
@@ -129,14 +78,15 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Flat {
     let has_room =
         |room: &Rect| room.height() > LEAST_CARD_HEIGHT && room.width() > super::CARD_WIDTH + 48.0;
     if fills {
-        Flat::Fills(shown.inner.0)
+        FlatMapRoom::Fills(shown.inner.0)
     } else {
-        Flat::Beside(Some(shown.inner.1).filter(has_room))
+        FlatMapRoom::Beside(Some(shown.inner.1).filter(has_room))
     }
 }
 
 fn controls(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
-    let (preferences, flat) = (&mut bench.preferences, &mut bench.inspection.flat_map);
+    let preferences = &mut bench.preferences;
+    let flat = &mut bench.inspection.flat_map;
     ui.horizontal(|ui| {
         let fill = Button::symbol(icons::SCAN, "Fill the window")
             .filled()
@@ -153,26 +103,30 @@ fn controls(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
         });
     });
     if globe.display.layer == Layer::Relief {
-        segments(ui, &mut preferences.export.style, &rows::described(Style::value_variants()));
+        segments(ui, &mut preferences.export.style, &rows::described(Style::ALL));
     }
 }
 
 /// Returns the room that it took.
-fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect {
-    let (preferences, width) = (&bench.preferences, ui.available_width());
+pub(super) fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect {
+    let preferences = &bench.preferences;
+    let width = ui.available_width();
     let shows_page = bench.inspection.flat_map.shows_page;
-    let export = match shows_page {
-        true => export::previewed(bench, globe),
-        false => preferences.export.flat(&globe.display, preferences.flat_projection),
+    let export = if shows_page {
+        export::previewed(bench, globe)
+    } else {
+        preferences.export.flat(&globe.display, preferences.flat_projection)
     };
-    let placement = globe.world().map(|world| world.placement(&export));
+    let placement =
+        globe.world().map(|world| MapPlacement::of(&export.product.page, world.grid.radius_m()));
     let shape =
         placement.iter().flatten().next().map_or(DVec2::new(2.0, 1.0), |of| of.size().as_dvec2());
     let fills = preferences.flat_map_fills;
     let height = if fills { f32::INFINITY } else { width * (shape.y / shape.x) as f32 };
     let size = vec2(width, height.min(ui.available_height())).max(Vec2::splat(1.0));
     let (room, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-    let (flat, takes_drags) = (&mut bench.inspection.flat_map, bench.inspection.tool.takes_drags());
+    let flat = &mut bench.inspection.flat_map;
+    let takes_drags = bench.inspection.tool.takes_drags();
     let pans = !takes_drags && (fills || flat.closeness > 0.0);
     let [corner, extent] = flat.steer(room, shape, &response, pans);
     let markers = bench.document.markers().clone();
@@ -203,10 +157,10 @@ fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect {
         use_pointer(&response, place, super::pin_near(&pins, pos), pans, bench, globe);
     }
     if takes_drags && (response.drag_stopped() || response.clicked()) {
-        globe.drags.push(Drag::Released);
+        globe.drags.push(ToolDrag::Released);
     }
     let painter = ui.painter_at(room);
-    if let Some(centre) = project(globe.camera.outlook().at).filter(|_| !fills) {
+    if let Some(centre) = project(globe.camera.view().at).filter(|_| !fills) {
         for stroke in
             [Stroke::new(3.0, theme::WELL.gamma_multiply(0.6)), Stroke::new(1.0, theme::TEXT)]
         {
@@ -227,31 +181,27 @@ fn paint(
     flat: &mut FlatMap,
     room: Rect,
     [corner, extent]: [DVec2; 2],
-    export: Export,
+    export: Order<MapOptions>,
     markers: Arc<Vec<Marker>>,
     globe: &Globe,
 ) -> bool {
-    let (unit, is_close) =
-        (f64::from(ui.pixels_per_point()), flat.closeness > 0.0 && !flat.shows_page);
+    let unit = f64::from(ui.pixels_per_point());
+    let is_close = flat.closeness > 0.0 && !flat.shows_page;
     let rect_of = |[low, high]: [DVec2; 2]| {
         Rect::from_min_max(to_pos(corner + extent * low), to_pos(corner + extent * high))
     };
-    let (all, stepped) = ([DVec2::ZERO, DVec2::ONE], |points: f64| {
-        ((points * unit) as u32).max(1).next_multiple_of(WIDTH_STEP_PX)
-    });
+    let all = [DVec2::ZERO, DVec2::ONE];
+    let stepped = |points: f64| ((points * unit) as u32).max(1).next_multiple_of(WIDTH_STEP_PX);
     let fitted = extent / flat.closeness.exp();
-    let whole = match flat.shows_page {
-        true => {
-            MapView::Shrunk { longest_px: stepped(1.5 * extent.max_element()).min(LONGEST_PAGE_PX) }
-        }
-        false => {
-            let factor = f64::from(stepped(fitted.x)) / fitted.x;
-            MapView::Closeup(Closeup {
-                corners: all,
-                size: (fitted * factor).round().max(DVec2::ONE).as_uvec2(),
-                unit: factor,
-            })
-        }
+    let whole = if flat.shows_page {
+        MapView::Shrunk { longest_px: stepped(1.5 * extent.max_element()).min(LONGEST_PAGE_PX) }
+    } else {
+        let factor = f64::from(stepped(fitted.x)) / fitted.x;
+        MapView::Closeup(Closeup {
+            corners: all,
+            size: (fitted * factor).round().max(DVec2::ONE).as_uvec2(),
+            unit: factor,
+        })
     };
     let corners = [room.min, room.max]
         .map(|pos| ((to_point(pos) - corner) / extent).clamp(DVec2::ZERO, DVec2::ONE));
@@ -260,18 +210,18 @@ fn paint(
         (&mut flat.whole, Some(whole)),
         (&mut flat.closeup, is_close.then_some(MapView::Closeup(Closeup { corners, size, unit }))),
     ];
-    let (painter, mut has_picture) = (ui.painter_at(room), false);
+    let painter = ui.painter_at(room);
+    let mut has_picture = false;
     for (latest, view) in views {
         let Some(view) = view else { continue };
         // Under a closeup, names would be blurred giants.
         let is_under = is_close && view == whole;
-        let export = if is_under {
-            Export { overlays: Default::default(), ..export.clone() }
-        } else {
-            export.clone()
-        };
+        let mut export = export.clone();
+        if is_under {
+            export.product.overlays = Default::default();
+        }
         let ctx = ui.ctx().clone();
-        latest.ask(
+        latest.ask_of_world(
             globe,
             (export, view, Same(markers.clone())),
             move |world, question, progress| {
@@ -321,9 +271,9 @@ fn use_pointer(
     if bench.inspection.tool.takes_drags() {
         let is_down = response.is_pointer_button_down_on()
             && response.ctx.input(|input| input.pointer.primary_down());
-        globe.drags.extend((is_down || response.clicked()).then_some(Drag::Over(place)));
+        globe.drags.extend((is_down || response.clicked()).then_some(ToolDrag::Over(place)));
     } else if response.dragged_by(PointerButton::Primary) && !pans {
-        globe.camera.jump_to(Outlook { at: place, ..globe.camera.outlook() });
+        globe.camera.jump_to(CameraView { at: place, ..globe.camera.view() });
     } else if response.double_clicked() {
         super::visit(globe, place);
     } else if response.clicked() {

@@ -1,10 +1,11 @@
 //! The box that flies to typed coordinates, or to a place by its name.
 
 use bevy_egui::egui::{Id, Key, TextEdit, Ui};
+use terrella_places::document::Whereabouts;
+use terrella_places::gazetteer;
+use terrella_places::gazetteer::{Gazetteer, NamedPlace};
+use terrella_planet::LatLon;
 
-use crate::LatLon;
-use crate::document::Whereabouts;
-use crate::gazetteer::{self, Gazetteer, Place};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{icons, rows, theme};
@@ -21,7 +22,7 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
     let edit = edit.prefix(theme::aside(icons::SEARCH)).hint_text(hint);
     let response = ui.add_sized([width, theme::ROW_HEIGHT], rows::field(edit).desired_width(width));
     rows::named(response.clone(), "Go to");
-    let folded = |text: &str| crate::base::parse::plain(text).to_lowercase();
+    let folded = |text: &str| terrella_planet::base::parse::plain(text).to_lowercase();
     let text = folded(&bench.inspection.search);
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if !(is_entered || std::mem::take(&mut bench.inspection.is_searching)) || text.is_empty() {
@@ -44,16 +45,20 @@ pub fn show(ui: &mut Ui, width: f32, bench: &mut Workbench, globe: &mut Globe) {
             let Some(gazetteer) = globe.gazetteer() else {
                 return bench.inspection.is_searching = true;
             };
-            let is_spelt = |place: &&Place| folded(&place.name) == text;
+            let is_spelt = |place: &&NamedPlace| folded(&place.name) == text;
             let exact =
                 globe.labels.places().find(is_spelt).or(gazetteer.places.iter().find(is_spelt));
             let mut found = exact.or(gazetteer.search(&text).first().copied()).cloned();
             if found.is_none() {
                 let villages = &mut bench.inspection.villages;
-                villages.ask(globe, gazetteer::folded(&text), |world, wanted, progress| {
-                    Gazetteer::of(world).villages_called(|name| name == wanted, progress)
-                });
-                if villages.is_behind() {
+                villages.ask_of_world(
+                    globe,
+                    gazetteer::folded(&text),
+                    |world, wanted, progress| {
+                        Gazetteer::of(world).villages_called(|name| name == wanted, progress)
+                    },
+                );
+                if villages.is_busy() {
                     return bench.inspection.is_searching = true;
                 }
                 found = villages.answer().and_then(|villages| villages.first().cloned());

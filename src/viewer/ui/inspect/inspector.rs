@@ -1,59 +1,19 @@
 //! The card that tells all about one place, and edits its marker if it has one.
 
 use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
-use clap::ValueEnum;
 use glam::Vec2;
+use terrella_places::document::Edit;
+use terrella_places::{Importance, Marker, MarkerKind, Probe};
+use terrella_planet::base::parse::{MONTH_NAMES, shortened};
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{Choice, Detail, LatLon, Units, Water, updated};
 
+use super::state::InspectorSubject;
 use super::{Tool, climate_chart, named};
-use crate::base::parse::{MONTH_NAMES, shortened};
-use crate::base::units::Quantity;
-use crate::document::Edit;
-use crate::gazetteer::{Place, settle_all};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
-use crate::viewer::ui::widgets::{Button, Latest, icons, rows, segments, theme, words};
-use crate::{Detail, Importance, LatLon, Marker, MarkerKind, Probe, Units, Water};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    Place(LatLon),
-    /// An index into the document's markers.
-    Marker(usize),
-    /// The place in [`Inspector::named`].
-    Named,
-}
-
-#[derive(Default)]
-pub struct Inspector {
-    pub subject: Option<Subject>,
-    /// Whether the marker is new, so that typing replaces its name.
-    pub wants_name: bool,
-    detail: Option<Detail>,
-    probe: Latest<(LatLon, Detail), Vec<Probe>>,
-    named: Option<Place>,
-    pub realm_brush: named::RealmBrush,
-    /// The words that an area is to imitate, while they are typed.
-    pub imitated: Option<String>,
-}
-
-impl Inspector {
-    pub fn named(&self) -> Option<&Place> {
-        self.named.as_ref().filter(|_| self.subject == Some(Subject::Named))
-    }
-
-    /// It reads the ground that the place stands on.
-    pub fn open_named(&mut self, place: Place, globe: &Globe) {
-        let Some(world) = globe.world() else { return };
-        settle_all(world, &[&place]);
-        self.open(Subject::Named, place.detail(world));
-        (self.named, self.imitated) = (Some(place), None);
-    }
-
-    pub fn open(&mut self, subject: Subject, detail: Detail) {
-        (self.subject, self.detail) = (Some(subject), Some(detail));
-    }
-}
+use crate::viewer::ui::widgets::{Button, icons, rows, segments, theme, words};
 
 pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let named = bench
@@ -65,19 +25,19 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let inspector = &mut bench.inspection.inspector;
     let (Some(subject), Some(detail)) = (inspector.subject, inspector.detail) else { return };
     let (place, is_closed) = match subject {
-        Subject::Place(place) => {
+        InspectorSubject::Place(place) => {
             (place, rows::title(ui, &format!("{place:.3}"), "Close the inspector"))
         }
-        Subject::Named => match named.flatten() {
+        InspectorSubject::Named => match named.flatten() {
             Some(place) => (place, false),
             None => return bench.inspection.put_away(),
         },
-        Subject::Marker(index) => {
+        InspectorSubject::Marker(index) => {
             let Some(marker) = bench.document.markers().get(index) else {
                 return inspector.subject = None;
             };
-            let (place, (edited, is_closed)) =
-                (marker.place, marker_fields(ui, marker, &mut inspector.wants_name));
+            let place = marker.place;
+            let (edited, is_closed) = marker_fields(ui, marker, &mut inspector.wants_name);
             if let Some(edited) = edited {
                 let is_new_kind = edited.kind != marker.kind;
                 bench.inspection.marker_kind =
@@ -90,9 +50,11 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             (place, is_closed)
         }
     };
-    let read = |world: &crate::World, (place, detail), _: &_| world.probe(&[place], detail);
-    inspector.probe.ask(globe, (place, detail), read);
-    let (units, is_behind) = (bench.preferences.units, inspector.probe.is_behind());
+    let read =
+        |world: &terrella_places::WorldState, (place, detail), _: &_| world.probe(&[place], detail);
+    inspector.probe.ask_of_world(globe, (place, detail), read);
+    let units = bench.preferences.units;
+    let is_behind = inspector.probe.is_busy();
     let mut chosen = None;
     let is_area = inspector.named().is_some_and(|place| place.region().is_some());
     ui.scope(|ui| match inspector.probe.answer().and_then(|probes| probes.first()) {
@@ -105,11 +67,12 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 probe,
                 globe.display.data_month(),
                 units,
-                !matches!(subject, Subject::Place(_)),
+                !matches!(subject, InspectorSubject::Place(_)),
             );
             chosen = named::within(ui, globe, probe).cloned();
             if let Some(month) = climate_chart::show(ui, probe, month, units) {
-                (globe.display.month, globe.display.annual) = (month as f32, false);
+                globe.display.month = month as f32;
+                globe.display.annual = false;
             }
         }
         None => match inspector.probe.error() {
@@ -131,7 +94,8 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 /// past the limit is shown cut short, and stays whole unless it is edited.
 fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option<Marker>, bool) {
     let shown = shortened(&marker.name, Marker::LONGEST_NAME);
-    let (mut name, mut note) = (shown.clone(), marker.note.clone());
+    let mut name = shown.clone();
+    let mut note = marker.note.clone();
     let name_field = |ui: &mut Ui| {
         let edit = TextEdit::singleline(&mut name).char_limit(Marker::LONGEST_NAME);
         rows::ready_field(ui, "Name", edit.font(theme::strong(14.0)).hint_text("Name"), wants_name);
@@ -141,9 +105,9 @@ fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option
     let notes = TextEdit::multiline(&mut note).desired_rows(1).hint_text("Notes");
     rows::named(ui.add(rows::field(notes)), "Notes");
     let name = if name == shown { marker.name.clone() } else { name };
-    let mut edited = Marker { name, note, ..*marker };
-    rows::choice(ui, "Kind", "", &mut edited.kind, &rows::described(MarkerKind::value_variants()));
-    segments(ui, &mut edited.importance, &rows::described(Importance::value_variants()));
+    let mut edited = updated!(Marker { name, note, ..marker.clone() });
+    rows::choice(ui, "Kind", "", &mut edited.kind, &rows::described(MarkerKind::ALL));
+    segments(ui, &mut edited.importance, &rows::described(Importance::ALL));
     rows::switch(
         ui,
         "Secret",
@@ -216,13 +180,13 @@ fn actions(
     ui: &mut Ui,
     bench: &mut Workbench,
     globe: &Globe,
-    subject: Subject,
+    subject: InspectorSubject,
     place: LatLon,
     detail: Detail,
 ) {
     let pin = match subject {
-        Subject::Marker(index) => Some(index),
-        Subject::Place(_) | Subject::Named => None,
+        InspectorSubject::Marker(index) => Some(index),
+        InspectorSubject::Place(_) | InspectorSubject::Named => None,
     };
     if pin.is_none() && Button::new("Add marker").icon(icons::MAP_PIN).clicked(ui) {
         super::add_marker(bench, globe, place, detail);

@@ -1,28 +1,24 @@
 //! What the tools draw over the globe and the flat map alike.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 use super::Tool;
-use super::inspector::Subject;
-use super::ruler::Route;
-use crate::LatLon;
+use super::lines::{SHADE, ScreenProjector, polyline};
+use super::route::MeasuredLine;
+use super::state::InspectorSubject;
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::{theme, words};
 use crate::viewer::ui::{Workbench, export, sculpt};
 
 const LABEL_PADDING: Vec2 = vec2(5.0, 2.0);
-const SHADE: Color32 = Color32::from_black_alpha(205);
 
-/// Where a place is on the screen, if it can be seen.
-pub type Projector<'a> = &'a dyn Fn(LatLon) -> Option<Pos2>;
-
-pub fn draw(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
+pub fn draw(painter: &Painter, project: ScreenProjector, bench: &Workbench, globe: &Globe) {
     export::outline(painter, project, bench, globe);
     sculpt::marks(painter, project, bench, globe);
     match (bench.inspection.tool, bench.inspection.inspector.subject) {
         (Tool::Measure, _) => ruler(painter, project, bench, globe),
         (Tool::Claim, _) => super::named::draw_claim(painter, project, bench),
-        (_, Some(Subject::Place(place))) => {
+        (_, Some(InspectorSubject::Place(place))) => {
             project(place).into_iter().for_each(|pos| ring(painter, pos))
         }
         _ => {}
@@ -34,13 +30,13 @@ pub fn ring(painter: &Painter, pos: Pos2) {
     painter.circle_stroke(pos, 7.0, Stroke::new(2.0, Color32::WHITE));
 }
 
-fn ruler(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
+fn ruler(painter: &Painter, project: ScreenProjector, bench: &Workbench, globe: &Globe) {
     let ruler = &bench.inspection.ruler;
     if let Some(journey) = ruler.journey() {
         polyline(painter, project, journey.way.iter().copied(), Stroke::new(2.0, Color32::WHITE));
     }
     for leg in ruler.stops.windows(2).filter(|_| ruler.journey().is_none()) {
-        let leg = Route::through(leg.iter().map(|stop| stop.place));
+        let leg = MeasuredLine::through(leg.iter().map(|stop| stop.place));
         polyline(painter, project, leg.evenly(96), Stroke::new(2.0, Color32::WHITE));
     }
     for pos in ruler.stops.iter().filter_map(|stop| project(stop.place)) {
@@ -50,7 +46,7 @@ fn ruler(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe
     if let ([first], Some(under), Some(world)) =
         (&ruler.stops[..], bench.inspection.readout.place(), globe.world())
     {
-        let leg = Route::through([first.place, under]);
+        let leg = MeasuredLine::through([first.place, under]);
         polyline(painter, project, leg.evenly(96), Stroke::new(1.0, theme::TEXT));
         let text = words::length(bench.preferences.units, leg.radians() * world.grid.radius_m());
         let galley = painter.layout_no_wrap(text, theme::strong(12.0), theme::TEXT);
@@ -59,26 +55,5 @@ fn ruler(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe
             painter.rect_filled(rect, 4, theme::PANEL);
             painter.galley(corner, galley, theme::TEXT);
         }
-    }
-}
-
-/// Breaks where it goes out of sight, and where it leaps from one side of a map to the other.
-pub fn polyline(
-    painter: &Painter,
-    project: Projector,
-    places: impl Iterator<Item = LatLon>,
-    stroke: Stroke,
-) {
-    let points: Vec<Option<Pos2>> = places.map(project).collect();
-    let clip = painter.clip_rect();
-    let is_joined = |a: &Option<Pos2>, b: &Option<Pos2>| {
-        a.zip(*b).is_some_and(|(a, b)| {
-            (a.x - b.x).abs() < 0.4 * clip.width() || !clip.contains(a) || !clip.contains(b)
-        })
-    };
-    for run in points.chunk_by(is_joined).filter(|run| run.len() > 1) {
-        let run: Vec<Pos2> = run.iter().flatten().copied().collect();
-        painter.add(Shape::line(run.clone(), Stroke::new(stroke.width + 2.0, SHADE)));
-        painter.add(Shape::line(run, stroke));
     }
 }

@@ -1,60 +1,53 @@
 //! The inspector's part for a place in the gazetteer: its name and facts, and the user's changes to it.
 
 use bevy_egui::egui::{Label, Link, Painter, RichText, Sides, Stroke, TextEdit, Ui};
+use terrella_places::document::Edit;
+use terrella_places::gazetteer::{NamedPlace, PlaceShape};
+use terrella_places::world_state::{Amendment, Claim, PlaceKind};
+use terrella_places::{Marker, Probe};
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{LatLon, Water};
 
-use super::{Projector, Route, Tool, polyline};
-use crate::base::units::Quantity;
-use crate::document::Edit;
-use crate::gazetteer::{Place, Shape};
+use super::{MeasuredLine, ScreenProjector, Tool, polyline};
 use crate::viewer::Globe;
-use crate::viewer::camera::Outlook;
-use crate::viewer::globe::Drag;
+use crate::viewer::camera::CameraView;
+use crate::viewer::globe::ToolDrag;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, theme, words};
-use crate::world::{Amendment, Claim, Kind};
-use crate::{LatLon, Marker, Probe, Water};
 
 /// An area needs this many words to imitate, and takes no more than this.
 const FEWEST_WORDS: usize = 3;
 const MOST_WORDS: usize = 500;
 
-pub struct RealmBrush {
-    radius_km: f64,
-    is_wilderness: bool,
-    path: Vec<LatLon>,
-}
-
-impl Default for RealmBrush {
-    fn default() -> Self {
-        Self { radius_km: 60.0, is_wilderness: false, path: Vec::new() }
-    }
-}
-
 /// Flies to where a place shows well, and switches on what draws it.
-pub fn visit(globe: &mut Globe, place: &Place) {
+pub fn visit(globe: &mut Globe, place: &NamedPlace) {
     let radius_m = globe.camera.pose().radius_m;
     let (at, altitude_m, pitch_deg) = match (&place.shape, place.kind) {
-        (Shape::Area(region), _) => {
+        (PlaceShape::Area(region), _) => {
             (place.position(), (3.2 * region.radians).min(2.3) * radius_m, 0.0)
         }
-        (Shape::River(course), _) => {
+        (PlaceShape::River(course), _) => {
             (course.points[course.points.len() / 2], 1100.0 * course.length_km, 0.0)
         }
-        (_, Kind::Peak | Kind::Pass) => (place.position(), 5000.0, 72.0),
-        (_, Kind::Volcano | Kind::Canyon | Kind::Hills) => (place.position(), 9000.0, 64.0),
-        (_, Kind::Fjord | Kind::Cape) => (place.position(), 22_000.0, 55.0),
-        (_, Kind::Bridge | Kind::Ford | Kind::Ferry) => (place.position(), 2500.0, 40.0),
-        (_, Kind::Village) => (place.position(), 0.005 * radius_m, 20.0),
-        (_, Kind::Sea) => (place.position(), 0.3 * radius_m, 0.0),
+        (_, PlaceKind::Peak | PlaceKind::Pass) => (place.position(), 5000.0, 72.0),
+        (_, PlaceKind::Volcano | PlaceKind::Canyon | PlaceKind::Hills) => {
+            (place.position(), 9000.0, 64.0)
+        }
+        (_, PlaceKind::Fjord | PlaceKind::Cape) => (place.position(), 22_000.0, 55.0),
+        (_, PlaceKind::Bridge | PlaceKind::Ford | PlaceKind::Ferry) => {
+            (place.position(), 2500.0, 40.0)
+        }
+        (_, PlaceKind::Village) => (place.position(), 0.005 * radius_m, 20.0),
+        (_, PlaceKind::Sea) => (place.position(), 0.3 * radius_m, 0.0),
         _ => (place.position(), 130_000.0, 20.0),
     };
     globe.display.towns |= place.kind.is_settlement();
-    globe.display.realms |= place.kind == Kind::Realm;
-    globe.camera.fly_to(Outlook { at: LatLon::of(at), altitude_m, pitch_deg, heading_deg: 0.0 });
+    globe.display.realms |= place.kind == PlaceKind::Realm;
+    globe.camera.fly_to(CameraView { at: LatLon::of(at), altitude_m, pitch_deg, heading_deg: 0.0 });
 }
 
-fn amendment(bench: &Workbench, place: &Place) -> Amendment {
+fn amendment(bench: &Workbench, place: &NamedPlace) -> Amendment {
     bench.document.amendments().places.get(&*place.id).cloned().unwrap_or_default()
 }
 
@@ -63,7 +56,7 @@ pub fn heading(
     ui: &mut Ui,
     bench: &mut Workbench,
     globe: &mut Globe,
-    opened: Place,
+    opened: NamedPlace,
 ) -> Option<LatLon> {
     let gazetteer = globe.gazetteer()?;
     let nearby = globe
@@ -74,10 +67,10 @@ pub fn heading(
         .filter_map(|item| item.place.as_ref());
     let village = || nearby.into_iter().find(|place| place.id == opened.id).unwrap_or(&opened);
     let place =
-        gazetteer.place(&opened.id).or((opened.kind == Kind::Village).then(village))?.clone();
+        gazetteer.place(&opened.id).or((opened.kind == PlaceKind::Village).then(village))?.clone();
     let before = amendment(bench, &place);
-    let (mut after, shown) =
-        (before.clone(), before.name.clone().unwrap_or_else(|| place.name.to_string()));
+    let mut after = before.clone();
+    let shown = before.name.clone().unwrap_or_else(|| place.name.to_string());
     let mut name = shown.clone();
     let name_field = |ui: &mut Ui| {
         let edit = TextEdit::singleline(&mut name)
@@ -106,7 +99,7 @@ pub fn heading(
         let own = [(Tool::MoveTown, icons::MOVE, "Move"), (Tool::Claim, icons::SPLINE, "Repaint")];
         for (tool, icon, name) in own
             .into_iter()
-            .zip([place.kind.is_settlement(), place.kind == Kind::Realm])
+            .zip([place.kind.is_settlement(), place.kind == PlaceKind::Realm])
             .filter_map(|(own, has)| has.then_some(own))
         {
             let is_in_hand = bench.inspection.tool == tool;
@@ -122,10 +115,8 @@ pub fn heading(
         }
     });
     if bench.inspection.tool == Tool::Claim {
-        let (brush, unit) = (
-            &mut bench.inspection.inspector.realm_brush,
-            bench.preferences.units.of(Quantity::DistanceKm),
-        );
+        let brush = &mut bench.inspection.inspector.realm_brush;
+        let unit = bench.preferences.units.of(Quantity::DistanceKm);
         segments(
             ui,
             &mut brush.is_wilderness,
@@ -148,7 +139,7 @@ pub fn heading(
     (!is_gone).then(|| before.moved_to.unwrap_or(LatLon::of(place.position())))
 }
 
-fn imitation(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, area: &Place) {
+fn imitation(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, area: &NamedPlace) {
     let typed = &mut bench.inspection.inspector.imitated;
     let Some(text) = typed else {
         if Button::new("Name its places like…")
@@ -189,7 +180,7 @@ fn imitation(ui: &mut Ui, bench: &mut Workbench, globe: &Globe, area: &Place) {
 }
 
 /// Lists the areas that a place lies in. Returns the one that was clicked.
-pub fn within<'g>(ui: &mut Ui, globe: &'g Globe, probe: &Probe) -> Option<&'g Place> {
+pub fn within<'g>(ui: &mut Ui, globe: &'g Globe, probe: &Probe) -> Option<&'g NamedPlace> {
     let areas = globe
         .gazetteer()?
         .within(LatLon::new(probe.lat, probe.lon).direction(), probe.water == Water::Sea);
@@ -214,14 +205,14 @@ pub fn within<'g>(ui: &mut Ui, globe: &'g Globe, probe: &Probe) -> Option<&'g Pl
 pub fn move_to(bench: &mut Workbench, globe: &Globe, place: LatLon) {
     let Some((town, world)) = bench.inspection.inspector.named().zip(globe.world()) else { return };
     let is_dry = world
-        .probe(&[place], crate::Detail::Regional)
+        .probe(&[place], terrella_planet::Detail::Regional)
         .is_ok_and(|probes| probes[0].water != Water::Sea);
     let is_near = |shore: &LatLon| {
         shore.direction().distance(place.direction()) < world.grid.spacing_radians()
     };
     let Some(place) = is_dry
         .then_some(place)
-        .or_else(|| crate::gazetteer::shore_near(world, place).filter(is_near))
+        .or_else(|| terrella_places::gazetteer::shore_near(world, place).filter(is_near))
     else {
         return bench.notices.tell("A town needs land to stand on");
     };
@@ -234,11 +225,11 @@ pub fn move_to(bench: &mut Workbench, globe: &Globe, place: LatLon) {
 
 /// Takes the drags while a realm is being repainted.
 pub fn follow_claim(bench: &mut Workbench, globe: &mut Globe) {
-    let (inspector, radius_km) =
-        (&mut bench.inspection.inspector, bench.document.plan().recipe.radius_km);
+    let inspector = &mut bench.inspection.inspector;
+    let radius_km = bench.document.plan().recipe.radius_km;
     let realm = inspector
         .named()
-        .filter(|place| place.kind == Kind::Realm)
+        .filter(|place| place.kind == PlaceKind::Realm)
         .map(|realm| realm.id.to_string());
     let brush = &mut inspector.realm_brush;
     if bench.inspection.tool != Tool::Claim {
@@ -253,12 +244,10 @@ pub fn follow_claim(bench: &mut Workbench, globe: &mut Globe) {
             })
         };
         match drag {
-            Drag::Over(place) if is_far(place) => brush.path.push(place),
-            Drag::Released if !brush.path.is_empty() => {
-                let (realm, path) = (
-                    realm.clone().filter(|_| !brush.is_wilderness),
-                    std::mem::take(&mut brush.path),
-                );
+            ToolDrag::Over(place) if is_far(place) => brush.path.push(place),
+            ToolDrag::Released if !brush.path.is_empty() => {
+                let realm = realm.clone().filter(|_| !brush.is_wilderness);
+                let path = std::mem::take(&mut brush.path);
                 bench.document.apply(Edit::Claim(Claim {
                     realm,
                     path,
@@ -270,13 +259,15 @@ pub fn follow_claim(bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-pub fn draw_claim(painter: &Painter, project: Projector, bench: &Workbench) {
-    let (brush, stroke) =
-        (&bench.inspection.inspector.realm_brush, Stroke::new(1.5, theme::ACCENT));
+pub fn draw_claim(painter: &Painter, project: ScreenProjector, bench: &Workbench) {
+    let brush = &bench.inspection.inspector.realm_brush;
+    let stroke = Stroke::new(1.5, theme::ACCENT);
     polyline(
         painter,
         project,
-        Route::through(brush.path.iter().copied()).evenly(200).filter(|_| brush.path.len() > 1),
+        MeasuredLine::through(brush.path.iter().copied())
+            .evenly(200)
+            .filter(|_| brush.path.len() > 1),
         stroke,
     );
     if let Some(centre) = bench.inspection.readout.place() {

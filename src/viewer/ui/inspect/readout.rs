@@ -1,18 +1,17 @@
 //! The line that says what is under the pointer.
 
 use std::sync::{Arc, Weak};
-use std::thread;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use terrella_detail::{Sampler, TileMaker};
+use terrella_maps::map::Palette;
+use terrella_places::query::{ICE_NAMES, Reader};
+use terrella_places::{Layer, Probe};
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{Detail, LatLon, Units, Water};
 
-use crate::base::units::Quantity;
-use crate::detail::{Sampler, TileMaker};
-use crate::map::Palette;
-use crate::query::{ICE_NAMES, Reader};
-use crate::streaming::Waker;
+use crate::globe::background::BackgroundQuery;
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::words;
-use crate::{LatLon, Layer, Probe, Units, Water};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Query {
@@ -22,18 +21,11 @@ struct Query {
     month: Option<usize>,
 }
 
-struct Reading {
+struct PointerReading {
     query: Query,
     probe: Probe,
     /// Of the query's layer, or of the temperature where that has nothing to add.
     value: f32,
-}
-
-/// A thread that lives as long as its world is shown, so that one reading's tiles serve the next.
-struct Worker {
-    maker: Weak<TileMaker>,
-    queries: Sender<Query>,
-    readings: Receiver<Reading>,
 }
 
 #[derive(Default)]
@@ -41,34 +33,40 @@ pub struct Readout {
     /// Where the pointer is on the flat map.
     pub elsewhere: Option<LatLon>,
     place: Option<LatLon>,
-    worker: Option<Worker>,
-    asked: Option<Query>,
-    reading: Option<Reading>,
+    /// Kept while its world and level are shown, so that one reading's tiles serve the next.
+    reader: Option<(Weak<TileMaker>, Arc<Reader>)>,
+    readings: BackgroundQuery<Query, PointerReading>,
 }
 
 impl Readout {
     pub fn follow(&mut self, globe: &Globe, place: Option<LatLon>) {
-        let Some(maker) = globe.maker() else { return };
-        if self.worker.as_ref().is_none_or(|worker| worker.maker.as_ptr() != Arc::as_ptr(maker)) {
-            *self = Self {
-                worker: Some(Worker::new(maker.clone(), globe.waker.clone())),
-                ..Self::default()
-            };
+        let Some((maker, world)) = globe.maker().zip(globe.world()) else { return };
+        if self.reader.as_ref().is_some_and(|(kept, _)| kept.as_ptr() != Arc::as_ptr(maker)) {
+            *self = Self::default();
         }
-        let Some(worker) = &self.worker else { return };
         let place = place.or(self.elsewhere.take());
-        let reading = worker.readings.try_iter().last();
-        if reading.is_some() || std::mem::replace(&mut self.place, place) != place {
+        let shown = self.readings.answer().map(|reading| reading.query);
+        let level = world.level_of(super::detail_in_view(globe));
+        self.reader.take_if(|(_, reader)| reader.level != level);
+        let (_, reader) = self.reader.get_or_insert_with(|| {
+            let sampler = Sampler::beside(maker, level);
+            (Arc::downgrade(maker), Arc::new(Reader { sampler, ..Reader::new(world, level) }))
+        });
+        match place {
+            None => self.readings = BackgroundQuery::default(),
+            Some(_) if globe.camera.is_flying() => {}
+            Some(place) => {
+                let layer = worded(globe.display.layer);
+                let query = Query { place, level, layer, month: globe.display.data_month() };
+                let reader = reader.clone();
+                self.readings
+                    .ask(&globe.waker, query, move |query| PointerReading::of(&reader, query));
+            }
+        }
+        let has_new_reading = self.readings.answer().map(|reading| reading.query) != shown;
+        if std::mem::replace(&mut self.place, place) != place || has_new_reading {
             // The status bar was drawn before this.
             globe.waker.wake();
-        }
-        self.reading = reading.or(self.reading.take()).filter(|_| place.is_some());
-        let (level, layer) =
-            (maker.world().level_of(super::detail_in_view(globe)), worded(globe.display.layer));
-        let query =
-            place.map(|place| Query { place, level, layer, month: globe.display.data_month() });
-        if !globe.camera.is_flying() && std::mem::replace(&mut self.asked, query) != query {
-            let _ = query.map(|query| worker.queries.send(query));
         }
     }
 
@@ -79,7 +77,7 @@ impl Readout {
     /// The facts keep to the place that they were read at, so the line is never a mixture.
     pub fn text(&self, units: Units, globe: &Globe) -> Option<String> {
         let decimals = if globe.camera.metres_per_point() < 200.0 { 4 } else { 2 };
-        let Some(reading @ Reading { query, probe, .. }) = &self.reading else {
+        let Some(reading @ PointerReading { query, probe, .. }) = self.readings.answer() else {
             return self.place.map(|place| format!("{place:.decimals$}"));
         };
         let height = words::amount(units, Quantity::HeightM, probe.surface_m);
@@ -103,10 +101,18 @@ fn worded(layer: Layer) -> Layer {
     }
 }
 
-impl Reading {
+impl PointerReading {
+    fn of(reader: &Reader, query: Query) -> Self {
+        let at = query.place.direction();
+        let ground = reader.sampler.ground(at);
+        let value = reader.value(query.layer, query.month, at, &ground);
+        Self { query, probe: reader.probe(query.place, &ground), value }
+    }
+
     fn in_words(&self, units: Units) -> Option<String> {
-        let (Query { layer, month, .. }, id) = (self.query, self.value as usize);
-        Some(match (layer, layer.palette(month.is_some())?) {
+        let Query { layer, month, .. } = self.query;
+        let id = self.value as usize;
+        Some(match (layer, Palette::of(layer, month.is_some())?) {
             (Layer::Roughness, _) => format!("Roughness {:.2}", self.value),
             (Layer::Plates, _) => format!("Plate {id}"),
             (Layer::Basins | Layer::Ice, _) if id == 0 => return None,
@@ -117,30 +123,14 @@ impl Reading {
     }
 }
 
-impl Worker {
-    fn new(maker: Arc<TileMaker>, waker: Waker) -> Self {
-        let ((queries, inbox), (outbox, readings)) = (unbounded::<Query>(), unbounded());
-        let worker = Self { maker: Arc::downgrade(&maker), queries, readings };
-        thread::spawn(move || {
-            let mut kept: Option<(u8, Reader)> = None;
-            while let Ok(first) = inbox.recv() {
-                let query = inbox.try_iter().last().unwrap_or(first);
-                kept.take_if(|(level, _)| *level != query.level);
-                let (_, reader) = kept.get_or_insert_with(|| {
-                    let sampler = Sampler::beside(&maker, query.level);
-                    (query.level, Reader { sampler, ..Reader::new(maker.world(), query.level) })
-                });
-                let at = query.place.direction();
-                let ground = reader.sampler.ground(at);
-                let value = reader.value(query.layer, query.month, at, &ground);
-                let _ = outbox.send(Reading {
-                    query,
-                    probe: reader.probe(query.place, &ground),
-                    value,
-                });
-                waker.wake();
-            }
-        });
-        worker
+/// The regional maps, as `probe` reads by default, until the view is so near that they would
+/// contradict what is on screen.
+pub(crate) fn detail_in_view(globe: &Globe) -> Detail {
+    let Some(world) = globe.world() else { return Detail::Regional };
+    let level = world.level_at_least(4.0 * globe.camera.metres_per_point());
+    if level > world.level_of(Detail::Regional) + 1 {
+        Detail::SpacingM(world.grid.level_spacing_m(level))
+    } else {
+        Detail::Regional
     }
 }

@@ -4,128 +4,36 @@ use bevy_egui::egui::{
     Align2, Mesh, Rect, RichText, Sense, Shape, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
 use glam::DVec3;
+use terrella_detail::{Ground, Sampler};
+use terrella_places::document::Edit;
+use terrella_places::gazetteer::{Day, Gazetteer, Travel, journey};
+use terrella_places::{Marker, WorldState};
+use terrella_planet::base::parse::shortened;
+use terrella_planet::base::units::{Quantity, figure};
+use terrella_planet::{LatLon, Units, Water};
 
-use crate::base::parse::shortened;
-use crate::base::units::{Quantity, figure};
-use crate::detail::{Ground, Sampler};
-use crate::document::Edit;
-use crate::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
+use super::route::MeasuredLine;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::widgets::chart::Axis;
-use crate::viewer::ui::widgets::{Button, Latest, icons, rows, scrolled, segments, theme, words};
-use crate::{LatLon, Marker, Units, Water, World};
+use crate::viewer::ui::widgets::chart::ChartAxis;
+use crate::viewer::ui::widgets::{Button, icons, rows, scrolled, segments, theme, words};
 
 const PROFILE_SAMPLES: u16 = 240;
 const ITINERARY_HEIGHT: f32 = 180.0;
 
-/// Places joined by the shortest ways between them.
-#[derive(Clone, PartialEq)]
-pub struct Route(Vec<DVec3>);
-
-impl Route {
-    pub fn through(places: impl IntoIterator<Item = LatLon>) -> Self {
-        Self(places.into_iter().map(LatLon::direction).collect())
-    }
-
-    /// Each leg's start, the way that it sets out, and its length in radians.
-    fn legs(&self) -> impl Iterator<Item = (DVec3, DVec3, f64)> {
-        self.0.windows(2).map(|leg| {
-            let (from, across) = (leg[0], leg[0].cross(leg[1]));
-            // Every way to the antipode is as short as any other.
-            let axis = if across.length() > 1e-12 {
-                across.normalize()
-            } else {
-                from.any_orthonormal_vector()
-            };
-            (from, axis.cross(from), libm::atan2(across.length(), from.dot(leg[1])))
-        })
-    }
-
-    pub fn radians(&self) -> f64 {
-        self.legs().map(|(.., arc)| arc).sum()
-    }
-
-    /// The place at a share of the whole way.
-    pub fn at(&self, share: f64) -> LatLon {
-        self.walker()(share)
-    }
-
-    pub fn evenly(&self, steps: u16) -> impl Iterator<Item = LatLon> {
-        (0..=steps).map(move |step| f64::from(step) / f64::from(steps)).map(self.walker())
-    }
-
-    /// Gives the places at shares of the way that never decrease.
-    fn walker(&self) -> impl FnMut(f64) -> LatLon {
-        let (whole, mut legs, mut walked) = (self.radians(), self.legs().peekable(), 0.0);
-        move |share| {
-            while let Some((.., arc)) = legs.next_if(|(.., arc)| walked + arc < share * whole) {
-                walked += arc;
-            }
-            let (sin, cos) = libm::sincos(share * whole - walked);
-            let on_leg = legs.peek().map(|&(from, ahead, _)| from * cos + ahead * sin);
-            on_leg.or(self.0.last().copied()).map(LatLon::of).unwrap_or_default()
-        }
-    }
-
-    /// In degrees clockwise from north.
-    fn first_bearing(&self) -> Option<f64> {
-        let (from, ahead, _) = self.legs().next()?;
-        let (east, north) = LatLon::of(from).east_north();
-        Some(libm::atan2(ahead.dot(east), ahead.dot(north)).to_degrees().rem_euclid(360.0))
-    }
-}
-
-#[derive(Default)]
-pub struct Ruler {
-    /// A stop that is not on a marker has no name.
-    pub stops: Vec<Marker>,
-    /// The place that the pointer picks out on the profile.
-    pub picked: Option<LatLon>,
-    profile: Latest<Route, Vec<Ground>>,
-    /// `None` is the straight way.
-    by: Option<Travel>,
-    journey: Latest<(Vec<LatLon>, Travel, Option<usize>), Journey>,
-}
-
-impl Ruler {
-    pub fn add(&mut self, stop: Marker) {
-        if self.stops.last().is_none_or(|last| last.place != stop.place) {
-            self.stops.push(stop);
-        }
-    }
-
-    /// Once it is found, if the way follows the ground or the sea.
-    pub fn journey(&self) -> Option<&Journey> {
-        self.journey
-            .answer()
-            .filter(|_| self.by.is_some() && self.stops.len() > 1 && !self.journey.is_behind())
-    }
-
-    fn way(&self) -> Vec<LatLon> {
-        self.journey().map_or_else(
-            || self.stops.iter().map(|stop| stop.place).collect(),
-            |journey| journey.way.clone(),
-        )
-    }
-
-    pub fn route(&self) -> Route {
-        Route::through(self.way())
-    }
-}
-
-fn read_profile(world: &World, route: &Route) -> Vec<Ground> {
+fn read_profile(world: &WorldState, route: &MeasuredLine) -> Vec<Ground> {
     let step_m = route.radians() * world.grid.radius_m() / f64::from(PROFILE_SAMPLES);
     let places: Vec<DVec3> = route.evenly(PROFILE_SAMPLES).map(LatLon::direction).collect();
     Sampler::new(world, world.level_at_least(step_m)).grounds(&places)
 }
 
 pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
-    let (ruler, units) = (&mut bench.inspection.ruler, bench.preferences.units);
+    let ruler = &mut bench.inspection.ruler;
+    let units = bench.preferences.units;
     if let Some(by) = ruler.by.filter(|_| ruler.stops.len() > 1) {
         let question =
             (ruler.stops.iter().map(|stop| stop.place).collect(), by, globe.display.data_month());
-        ruler.journey.ask(globe, question, |world, (stops, by, month), progress| {
+        ruler.journey.ask_of_world(globe, question, |world, (stops, by, month), progress| {
             journey(&Gazetteer::of(world), &stops, by, month, progress)
         });
     }
@@ -160,13 +68,13 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 (_, Some([foot, horse]), _) => {
                     drop(ui.label(format!("{} on foot, {} on horse", days(foot), days(horse))))
                 }
-                (.., Some(error)) if !ruler.journey.is_behind() => rows::error(ui, error),
+                (.., Some(error)) if !ruler.journey.is_busy() => rows::error(ui, error),
                 _ => drop(ui.label(theme::aside("Finding the way…"))),
             }
-            ruler
-                .profile
-                .ask(globe, route.clone(), |world, route, _| Ok(read_profile(world, &route)));
-            let grounds = ruler.profile.answer().filter(|_| !ruler.profile.is_behind());
+            ruler.profile.ask_of_world(globe, route.clone(), |world, route, _| {
+                Ok(read_profile(world, &route))
+            });
+            let grounds = ruler.profile.answer().filter(|_| !ruler.profile.is_busy());
             ruler.picked = profile(ui, grounds, length_m, units).map(|share| route.at(share));
             if let Some((journey, by)) = ruler.journey().zip(ruler.by) {
                 ruler.picked = itinerary(ui, &journey.itinerary, by, units).or(ruler.picked);
@@ -208,10 +116,8 @@ fn itinerary(ui: &mut Ui, days: &[Day], by: Travel, units: Units) -> Option<LatL
     rows::section(ui, "Day by day", false, |ui| {
         scrolled(ui, ITINERARY_HEIGHT, |ui| {
             for (day, number) in days.iter().zip(1..) {
-                let (length, words) = (
-                    words::length(units, 1000.0 * day.length_km),
-                    day.words(by, number == days.len()),
-                );
+                let length = words::length(units, 1000.0 * day.length_km);
+                let words = day.words(by, number == days.len());
                 if ui
                     .label(words::in_visual_order(&format!("{number}.  {length}: {words}")))
                     .hovered()
@@ -225,15 +131,21 @@ fn itinerary(ui: &mut Ui, days: &[Day], by: Travel, units: Units) -> Option<LatL
 }
 
 /// Returns the share of the way that the pointer is over.
-fn profile(ui: &mut Ui, grounds: Option<&Vec<Ground>>, length_m: f64, units: Units) -> Option<f64> {
+pub(super) fn profile(
+    ui: &mut Ui,
+    grounds: Option<&Vec<Ground>>,
+    length_m: f64,
+    units: Units,
+) -> Option<f64> {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 132.0), Sense::hover());
-    let (painter, grounds) = (ui.painter(), grounds?);
+    let painter = ui.painter();
+    let grounds = grounds?;
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Height profile"));
     let plot = Rect::from_min_max(rect.min + vec2(46.0, 26.0), rect.max - vec2(0.0, 8.0));
     let unit = units.of(Quantity::HeightM);
     let heights = grounds.iter().flat_map(|ground| [ground.elevation_m, ground.surface_m]);
-    let axis = Axis::holding(plot, heights.map(|metres| unit.shown(metres.into())), 5.0);
+    let axis = ChartAxis::holding(plot, heights.map(|metres| unit.shown(metres.into())), 5.0);
     axis.draw_left(painter, theme::WEAK);
 
     let x = |index: usize| lerp(plot.x_range(), index as f32 / f32::from(PROFILE_SAMPLES));
@@ -289,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_route_takes_the_short_way_across_180() {
-        let route = Route::through([LatLon::new(0.0, 170.0), LatLon::new(0.0, -170.0)]);
+        let route = MeasuredLine::through([LatLon::new(0.0, 170.0), LatLon::new(0.0, -170.0)]);
         assert!((route.radians().to_degrees() - 20.0).abs() < 1e-9);
         assert!((route.at(0.5).lon.abs() - 180.0).abs() < 1e-9);
         assert!((route.first_bearing().unwrap() - 90.0).abs() < 1e-9);
@@ -298,7 +210,7 @@ mod tests {
     #[test]
     fn a_route_reaches_the_antipode() {
         let ends = [LatLon::new(30.0, 10.0), LatLon::new(-30.0, -170.0)];
-        let route = Route::through(ends);
+        let route = MeasuredLine::through(ends);
         assert!((route.radians() - PI).abs() < 1e-9);
         assert!(route.at(0.5).direction().dot(ends[0].direction()).abs() < 1e-9);
     }

@@ -4,14 +4,14 @@ use bevy_egui::egui::{
     Align2, Color32, Context, Label, Mesh, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, lerp,
     pos2, vec2,
 };
+use terrella_maps::map::{Legend, LegendKey, Ramp, Rgb, Tick};
+use terrella_places::Layer;
+use terrella_planet::base::units::Quantity;
 
-use crate::Layer;
-use crate::base::units::Quantity;
-use crate::map::{Key, Legend, Ramp, Rgb, Tick};
-use crate::streaming::Counts;
+use crate::globe::streaming::Counts;
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
-use crate::viewer::ui::widgets::{self, theme, words};
+use crate::viewer::ui::widgets::{theme, words};
+use crate::viewer::ui::{Workbench, widgets};
 
 const WIDTH: f32 = 232.0;
 const RIVER_INK: Rgb = [64, 158, 242];
@@ -23,8 +23,9 @@ const DEBUG_TINTS: [(Rgb, &str); 3] = [
 ];
 
 pub fn show(ctx: &Context, stage: Rect, bench: &Workbench, globe: &Globe) {
-    let (display, units) = (globe.display, bench.preferences.units);
-    let legend = display.layer.legend(display.data_month(), units);
+    let display = globe.display;
+    let units = bench.preferences.units;
+    let legend = Legend::of(display.layer, display.data_month(), units);
     let has_rivers = display.rivers && display.layer != Layer::Rivers;
     if legend.is_none() && !has_rivers && !display.contours && !display.debug {
         return;
@@ -38,9 +39,11 @@ pub fn show(ctx: &Context, stage: Rect, bench: &Workbench, globe: &Globe) {
                 if let Some(Legend { title, key }) = legend {
                     heading(ui, &title);
                     match key {
-                        Key::Bar(ramp, ticks) => bar(ui, ramp, &ticks),
-                        Key::Swatches(all) if all.len() > 12 => codes(ui, &all),
-                        Key::Swatches(all) => all.iter().for_each(|(c, name)| swatch(ui, *c, name)),
+                        LegendKey::Bar(ramp, ticks) => bar(ui, ramp, &ticks),
+                        LegendKey::Swatches(all) if all.len() > 12 => codes(ui, &all),
+                        LegendKey::Swatches(all) => {
+                            all.iter().for_each(|(c, name)| swatch(ui, *c, name))
+                        }
                     }
                 }
                 if has_rivers {
@@ -83,7 +86,8 @@ fn bar(ui: &mut Ui, ramp: &Ramp, ticks: &[Tick]) {
     const STEPS: u8 = 116;
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 27.0), Sense::hover());
     let at = |step: u8| theme::colour(ramp.colour_at((f32::from(step) + 0.5) / f32::from(STEPS)));
-    let (painter, foot) = (ui.painter(), rect.top() + 10.0);
+    let painter = ui.painter();
+    let foot = rect.top() + 10.0;
     strip(painter, rect.with_max_y(foot), &(0..STEPS).map(at).collect::<Vec<_>>());
     let mut free_from = f32::MIN;
     for tick in ticks {
@@ -102,7 +106,9 @@ fn bar(ui: &mut Ui, ramp: &Ramp, ticks: &[Tick]) {
 fn line(ui: &mut Ui, ink: Rgb, width: f32, name: &str) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(22.0, 14.0), Sense::hover());
-        let (left, right, half) = (rect.left_center(), rect.right_center(), vec2(0.0, 0.5));
+        let left = rect.left_center();
+        let right = rect.right_center();
+        let half = vec2(0.0, 0.5);
         let corners = vec![left - half, right - half * width, right + half * width, left + half];
         ui.painter().add(Shape::convex_polygon(corners, theme::colour(ink), Stroke::NONE));
         ui.add(Label::new(RichText::new(name).size(12.0)).wrap());
@@ -126,7 +132,8 @@ fn codes(ui: &mut Ui, classes: &[(Rgb, String)]) {
             ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
             for (colour, name) in group {
                 let (rect, response) = ui.allocate_exact_size(vec2(36.0, 17.0), Sense::hover());
-                let (code, fill) = (name.split(' ').next().unwrap_or(name), theme::colour(*colour));
+                let code = name.split(' ').next().unwrap_or(name);
+                let fill = theme::colour(*colour);
                 let ink = if fill.intensity() > 0.5 { theme::WELL } else { Color32::WHITE };
                 ui.painter().rect_filled(rect, 3, fill);
                 ui.painter().text(rect.center(), Align2::CENTER_CENTER, code, theme::small(), ink);

@@ -4,18 +4,18 @@ mod legend;
 mod months;
 
 use bevy_egui::egui::{Rect, Ui, vec2};
-use clap::ValueEnum;
-pub use legend::show as legends;
-pub use months::{play_or_pause, show as months};
+use terrella_maps::map::{Palette, rgb};
+use terrella_places::Layer;
+use terrella_planet::Choice;
+use terrella_planet::base::units::{Quantity, Unit};
 
 use super::widgets::{Button, Number, rows, segments, theme};
 use super::{Workbench, export};
-use crate::Layer;
-use crate::base::units::{Quantity, Unit};
-use crate::map::{Palette, rgb};
+use crate::globe::display::{Display, Sun};
+use crate::globe::sun::hour_at_meridian;
 use crate::viewer::Globe;
-use crate::viewer::display::{Display, Sun};
-use crate::viewer::sun::hour_at_meridian;
+pub use legend::show as legends;
+pub use months::{play_or_pause, show as months};
 
 /// Stands for the relief, which has no palette.
 const NATURAL: [u32; 4] = [0x1d4a7a, 0x4f7a3a, 0xc2a873, 0xf2f4f6];
@@ -71,7 +71,7 @@ pub fn place_switches(display: &mut Display) -> Vec<rows::Switch<'_>> {
 
 fn sun(ui: &mut Ui, globe: &mut Globe) {
     let Some(world) = globe.world() else { return };
-    let at_midnight = hour_at_meridian(0.0, globe.camera.outlook().at, world.recipe());
+    let at_midnight = hour_at_meridian(0.0, globe.camera.view().at, world.recipe());
     let mut local = f64::from(globe.display.hour - at_midnight).rem_euclid(24.0);
     let suns = [
         (Sun::FollowsView, "Daylight", "The sun follows the view"),
@@ -90,7 +90,7 @@ fn sun(ui: &mut Ui, globe: &mut Globe) {
 
 fn tiles(ui: &mut Ui, display: &mut Display) {
     let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-    for pair in rows::described(Layer::value_variants()).chunks(2) {
+    for pair in rows::described(Layer::ALL).chunks(2) {
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 30.0;
             for (layer, name, _) in pair {
@@ -112,7 +112,7 @@ fn tiles(ui: &mut Ui, display: &mut Display) {
 
 /// A few of a layer's colours.
 fn sample(layer: Layer) -> Vec<bevy_egui::egui::Color32> {
-    let colours = match layer.palette(false) {
+    let colours = match Palette::of(layer, false) {
         None => NATURAL.map(rgb).into(),
         Some(palette @ Palette::Ramp(_)) => palette.lookup(14),
         Some(Palette::Classes(all)) => {

@@ -3,11 +3,12 @@
 use bevy_egui::egui::{
     Align2, Context, Margin, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
+use terrella_planet::base::parse::MONTH_NAMES;
 
-use crate::base::parse::MONTH_NAMES;
+use crate::globe::display::Display;
 use crate::viewer::Globe;
-use crate::viewer::display::Display;
-use crate::viewer::ui::widgets::{self, Button, icons, theme};
+use crate::viewer::ui::widgets;
+use crate::viewer::ui::widgets::{Button, icons, theme};
 
 pub fn play_or_pause(display: &mut Display) {
     display.playing ^= true;
@@ -28,9 +29,10 @@ pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
         frame.show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
-                let (icon, name) = match display.playing {
-                    true => (icons::PAUSE, "Pause"),
-                    false => (icons::PLAY, "Play the seasons"),
+                let (icon, name) = if display.playing {
+                    (icons::PAUSE, "Pause")
+                } else {
+                    (icons::PLAY, "Play the seasons")
                 };
                 if Button::symbol(icon, name).clicked(ui) {
                     play_or_pause(display);
@@ -38,7 +40,8 @@ pub fn show(ctx: &Context, stage: Rect, globe: &mut Globe) {
                 track(ui, step, display);
                 let year = Button::new("Year").quiet().hint("The whole year's mean or total");
                 if year.selected(display.annual).clicked(ui) {
-                    (display.annual, display.playing) = (!display.annual, false);
+                    display.annual = !display.annual;
+                    display.playing = false;
                 }
             });
         });
@@ -64,7 +67,9 @@ fn track(ui: &mut Ui, step: f32, display: &mut Display) {
             under => under.filter(|_| response.dragged()),
         };
         if let Some(month) = chosen {
-            (display.month, display.annual, display.playing) = (month, false, false);
+            display.month = month;
+            display.annual = false;
+            display.playing = false;
         }
         hovered = (response.hovered() || response.has_focus()).then_some(month).or(hovered);
     }

@@ -3,14 +3,14 @@
 use bevy_egui::egui::{
     Align2, Context, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
 };
+use terrella_planet::{Recipe, updated};
 
 use super::previews::Previews;
 use super::random_seed;
-use crate::Recipe;
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
-use crate::viewer::ui::files::{self, Intent};
-use crate::viewer::ui::widgets::{self, Button, icons, theme};
+use crate::viewer::ui::files::Intent;
+use crate::viewer::ui::widgets::{Button, icons, theme};
+use crate::viewer::ui::{Workbench, files, widgets};
 
 const COLUMNS: usize = 3;
 const ROWS: usize = 3;
@@ -19,7 +19,7 @@ const CAPTION_HEIGHT: f32 = 22.0;
 
 /// The draft with other seeds.
 pub fn deal(draft: &Recipe) -> Vec<Recipe> {
-    (0..COLUMNS * ROWS).map(|_| Recipe { seed: random_seed(), ..draft.clone() }).collect()
+    (0..COLUMNS * ROWS).map(|_| updated!(Recipe { seed: random_seed(), ..draft.clone() })).collect()
 }
 
 pub fn show(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
@@ -61,8 +61,8 @@ fn card(ui: &mut Ui, width: f32, recipe: &Recipe, previews: &Previews) -> bool {
         WidgetInfo::labeled(WidgetType::Button, true, format!("Make {}", recipe.seed))
     });
     let rim = if response.hovered() || response.has_focus() { theme::ACCENT } else { theme::LINE };
-    let (painter, (map, caption)) =
-        (ui.painter(), rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT));
+    let painter = ui.painter();
+    let (map, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
     painter.rect(rect, theme::ROUNDING, theme::WELL, Stroke::new(1.0, rim), StrokeKind::Inside);
     if let Some(Ok(picture)) = previews.of(recipe) {
         picture.draw(painter, map.shrink(4.0), false);

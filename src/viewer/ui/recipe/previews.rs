@@ -4,12 +4,15 @@ use bevy_egui::egui::{
     Align2, Context, Label, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, WidgetType,
     vec2,
 };
+use terrella_maps::map::frame::Framing;
+use terrella_maps::map::paint::MapView;
+use terrella_maps::map::{Colouring, MapOptions, Order};
+use terrella_places::WorldState;
+use terrella_planet::{Error, Progress, Projection, Recipe, Result, updated};
 
-use crate::formats::export::MapView;
 use crate::viewer::Globe;
 use crate::viewer::ui::files::finished_world;
 use crate::viewer::ui::widgets::{MapTexture, Task, theme, words};
-use crate::{Error, Export, Progress, Projection, Recipe, Result, World};
 
 /// Enough to show the continents, in a fraction of the time.
 const CELLS: u32 = 64;
@@ -50,12 +53,12 @@ impl Previews {
             }
         } else if let Some(recipe) = wanted.filter(|_| ctx.dragged_id().is_none()).cloned() {
             let real = finished_world(globe).filter(|world| *world.recipe() == recipe);
-            let (ctx, coarse) =
-                (ctx.clone(), Recipe { cells: recipe.cells.min(CELLS), ..recipe.clone() });
+            let ctx = ctx.clone();
+            let coarse = updated!(Recipe { cells: recipe.cells.min(CELLS), ..recipe.clone() });
             self.making = Some(recipe);
             self.task = Some(Task::start(&globe.waker, move |progress| match real {
                 Some(world) => paint(&ctx, &world, progress),
-                None => paint(&ctx, &World::generate(&coarse, progress)?, progress),
+                None => paint(&ctx, &WorldState::generate(&coarse, progress)?, progress),
             }));
         }
     }
@@ -121,8 +124,8 @@ impl Previews {
                     if let Some(Ok(picture)) = self.of(recipe) {
                         picture.draw(ui.painter(), rect.shrink(2.0), false);
                     } else {
-                        let (painter, middle) =
-                            (ui.painter_at(rect.shrink(2.0)), Align2::CENTER_CENTER);
+                        let painter = ui.painter_at(rect.shrink(2.0));
+                        let middle = Align2::CENTER_CENTER;
                         painter.text(
                             rect.center(),
                             middle,
@@ -141,9 +144,11 @@ impl Previews {
     }
 }
 
-fn paint(ctx: &Context, world: &World, progress: &Progress) -> Result<MapTexture> {
-    let (projection, width) = (Some(Projection::Robinson), Some(WIDTH_PX));
+fn paint(ctx: &Context, world: &WorldState, progress: &Progress) -> Result<MapTexture> {
+    let framing =
+        Framing { projection: Projection::Robinson, width: Some(WIDTH_PX), ..Framing::default() };
+    let product = MapOptions::plain(framing, Colouring::default());
     let export =
-        Export { projection, width, detail: Some(crate::Detail::World), ..Export::default() };
+        Order { product, detail: Some(terrella_planet::Detail::World), with_secrets: false };
     MapTexture::paint(ctx, world, &export, MapView::AsExported, &[], progress)
 }

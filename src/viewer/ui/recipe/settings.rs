@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use bevy_egui::egui::{TextEdit, Ui};
+use terrella_planet::base::choice::ChoiceWord;
+use terrella_planet::base::units::{Quantity, Unit};
+use terrella_planet::recipe::{SETTINGS, Setting, SettingKind};
+use terrella_planet::{Recipe, TerrainMethod, Units};
 use toml::Value;
 
-use crate::base::units::{Quantity, Unit};
-use crate::recipe::{Kind, SETTINGS, Setting};
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::files::Purpose;
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, words};
-use crate::{Recipe, TerrainMethod, Units};
 
 /// What most users change stands first, outside its group.
 const FOREMOST: [&str; 5] = ["radius_km", "land", "axial_tilt", "warmth", "wetness"];
@@ -31,11 +32,13 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     SETTINGS.iter().filter(is_foremost).for_each(|setting| control(ui, bench, setting));
     ui.add_space(4.0);
     for group in SETTINGS.chunk_by(|a, b| a.group == b.group) {
-        let (name, draft) = (group[0].group, &bench.recipe_page.draft);
+        let name = group[0].group;
+        let draft = &bench.recipe_page.draft;
         if METHODS.iter().any(|&(of, method)| of == name && method != draft.terrain) {
             continue;
         }
-        let has_file = |s: &Setting| matches!(s.kind, Kind::File) && draft.value(s).is_some();
+        let has_file =
+            |s: &Setting| matches!(s.kind, SettingKind::File) && draft.value(s).is_some();
         let starts_open = group.iter().any(has_file);
         rows::section(ui, name, starts_open, |ui| {
             let rest = group
@@ -79,32 +82,37 @@ fn unit_of(setting: &Setting, units: Units) -> Unit {
 }
 
 fn control(ui: &mut Ui, bench: &mut Workbench, setting: &'static Setting) {
-    let (name, help, units) = (&name_of(setting), setting.help, bench.preferences.units);
+    let name = &name_of(setting);
+    let help = setting.help;
+    let units = bench.preferences.units;
     let value = bench.recipe_page.draft.value(setting);
     let word = value.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned();
     let changed: Option<Option<Value>> = match setting.kind {
-        Kind::Integer if setting.key == "cells" => {
+        SettingKind::Integer if setting.key == "cells" => {
             cells(ui, name, setting, &bench.recipe_page.draft)
         }
-        Kind::Integer | Kind::Number => number(ui, name, setting, value, units),
-        Kind::Range => range(ui, name, help, value, units),
-        Kind::Place | Kind::Places | Kind::Bounds => None,
-        Kind::Switch => {
+        SettingKind::Integer | SettingKind::Number => number(ui, name, setting, value, units),
+        SettingKind::Range => range(ui, name, help, value, units),
+        SettingKind::Place | SettingKind::Places | SettingKind::Bounds => None,
+        SettingKind::Switch => {
             let mut is_on = value.and_then(|value| value.as_bool()).unwrap_or_default();
             rows::switch(ui, name, help, &mut is_on).then_some(Some(is_on.into()))
         }
-        Kind::Text => {
+        SettingKind::Text => {
             let mut text = word;
             let edit =
                 |ui: &mut Ui, _| ui.add(rows::field(TextEdit::singleline(&mut text))).changed();
             rows::row(ui, name, help, edit).then(|| Some(text.into()))
         }
-        Kind::Choice(choices) => {
-            let (options, mut word): (Vec<_>, _) =
-                (choices().iter().map(rows::describe).collect(), word);
+        SettingKind::Choice(choices) => {
+            let option = |ChoiceWord { word, help }| {
+                (word.to_owned(), words::capitalised(word), help.to_owned())
+            };
+            let options: Vec<_> = choices().into_iter().map(option).collect();
+            let mut word = word;
             rows::choice(ui, name, help, &mut word, &options).then(|| Some(word.into()))
         }
-        Kind::File => rows::row(ui, name, help, |ui, _| {
+        SettingKind::File => rows::row(ui, name, help, |ui, _| {
             let file = if word.is_empty() {
                 "Choose…".to_owned()
             } else {
@@ -140,9 +148,10 @@ fn number(
     value: Option<Value>,
     units: Units,
 ) -> Option<Option<Value>> {
-    let ((low, high), unit) = (setting.range?, unit_of(setting, units));
-    let (span, is_whole) =
-        (unit.shown(high) - unit.shown(low), matches!(setting.kind, Kind::Integer));
+    let (low, high) = setting.range?;
+    let unit = unit_of(setting, units);
+    let span = unit.shown(high) - unit.shown(low);
+    let is_whole = matches!(setting.kind, SettingKind::Integer);
     let decimals = match span {
         _ if is_whole => 0,
         ..10.0 => 2,
@@ -168,7 +177,8 @@ fn range(
     rows::switch(ui, name, help, &mut is_given);
     let mut after = is_given.then(|| before.unwrap_or(HEIGHT_RANGE_M));
     if let Some([low, high]) = &mut after {
-        let (unit, limit) = (units.of(Quantity::HeightM), crate::recipe::HEIGHT_LIMIT_M);
+        let unit = units.of(Quantity::HeightM);
+        let limit = terrella_planet::recipe::HEIGHT_LIMIT_M;
         Number::new(-limit..=*high - 1.0, unit, 0).row(ui, "Black is", "", low);
         Number::new(*low + 1.0..=limit, unit, 0).row(ui, "White is", "", high);
     }

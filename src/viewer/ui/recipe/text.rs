@@ -1,12 +1,12 @@
 //! The recipe as text, to copy, paste and save.
 
 use bevy_egui::egui::{Align, Context, Layout, TextEdit, TextStyle};
+use terrella_planet::Recipe;
 
-use crate::Recipe;
-use crate::viewer::ui::Workbench;
-use crate::viewer::ui::chrome::Page;
+use crate::viewer::ui::chrome::SidebarPage;
 use crate::viewer::ui::files::Purpose;
-use crate::viewer::ui::widgets::{self, Button, icons, rows, theme};
+use crate::viewer::ui::widgets::{Button, icons, rows, theme};
+use crate::viewer::ui::{Workbench, widgets};
 
 pub fn copy(ctx: &Context, bench: &mut Workbench, text: String) {
     ctx.copy_text(text);
@@ -19,7 +19,7 @@ pub fn paste(bench: &mut Workbench, text: &str) {
         _ if text.trim().is_empty() => {}
         Ok(recipe) => {
             bench.recipe_page.set(recipe);
-            bench.preferences.page = Some(Page::World);
+            bench.preferences.page = Some(SidebarPage::World);
             bench.notices.tell("Pasted the recipe. Generate makes its world.");
         }
         Err(error) => bench.notices.fail("The clipboard does not hold a recipe", error),

@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::Ui;
-use clap::ValueEnum;
+use terrella_planet::base::units::{Quantity, Unit};
+use terrella_planet::{Brush, Choice, LatLon, Recipe, Stroke, Units, updated};
 
-use crate::base::units::{Quantity, Unit};
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, theme, words};
-use crate::{Brush, LatLon, Recipe, Stroke, Units};
 
 const COLUMNS: usize = 3;
 /// How far apart a path's places are, in radii: close enough for a curve, or one landform each.
@@ -112,9 +111,10 @@ impl PageBrush {
         recipe: &Recipe,
     ) {
         let radius_km = self.radius_km(settings, recipe);
-        let step_km = match self.brush.is_stamp() {
-            true => STAMP_STEP * radius_km,
-            false => (PATH_STEP * radius_km).min(LONGEST_PATH_STEP_KM),
+        let step_km = if self.brush.is_stamp() {
+            STAMP_STEP * radius_km
+        } else {
+            (PATH_STEP * radius_km).min(LONGEST_PATH_STEP_KM)
         };
         let km_from =
             |last: &LatLon| last.direction().distance(place.direction()) * recipe.radius_km;
@@ -127,8 +127,9 @@ impl PageBrush {
 
     pub fn stroke(&self, places: Vec<LatLon>, settings: &BrushSettings, recipe: &Recipe) -> Stroke {
         let amount = settings.amount.or(self.brush.amount().map(|dial| dial.default));
-        Stroke {
-            is_outline: settings.fills && places.len() >= 3,
+        let is_outline = settings.fills && places.len() >= 3;
+        updated!(Stroke {
+            is_outline,
             radius_km: Some(self.radius_km(settings, recipe)),
             height_m: settings.height_m,
             amount: amount.map(|amount| match (self.is_opposite, self.brush) {
@@ -137,30 +138,28 @@ impl PageBrush {
                 (true, _) => -amount,
             }),
             ..Stroke::new(self.brush, places)
-        }
+        })
     }
 
     pub fn dials(&self, ui: &mut Ui, settings: &mut BrushSettings, recipe: &Recipe, units: Units) {
         let help = match (self.is_opposite, self.brush) {
             (true, Brush::Wetter) => "Divide the rain".to_owned(),
             (true, _) => "Take from the temperature".to_owned(),
-            _ => self
-                .brush
-                .to_possible_value()
-                .map(|word| rows::describe(&word).2)
-                .unwrap_or_default(),
+            _ => self.brush.help().to_owned(),
         };
         ui.label(theme::aside(words::capitalised(help.split(';').next().unwrap_or_default())));
         let mut slider =
             |name, range: RangeInclusive<f64>, unit, default, value: &mut Option<f64>| {
-                let (span, mut held) = (range.end() - range.start(), value.unwrap_or(default));
+                let span = range.end() - range.start();
+                let mut held = value.unwrap_or(default);
                 let number =
                     Number::new(range, unit, usize::from(span < 100.0)).logarithmic(span > 10.0);
                 if number.slider(ui, name, "", &mut held) {
                     *value = Some(held);
                 }
             };
-        let (size, now_km) = (self.brush.radius_km(recipe), self.radius_km(settings, recipe));
+        let size = self.brush.radius_km(recipe);
+        let now_km = self.radius_km(settings, recipe);
         settings.radius_km = settings.radius_km.map(|_| now_km);
         let distance = units.of(Quantity::DistanceKm);
         slider(size.label, size.least..=size.most, distance, size.default, &mut settings.radius_km);

@@ -1,44 +1,34 @@
 //! The page of brushes. A drag becomes a stroke in the document, and the world follows.
 
 mod brushes;
+mod state;
 mod trail;
 
-use std::sync::Arc;
-
 use bevy_egui::egui::{Context, Event, Ui};
-use brushes::{BRUSHES, BrushSettings};
-pub use trail::{marks, ring};
+use terrella_places::document::Edit;
+use terrella_planet::Sculpting;
+use terrella_planet::base::units::Quantity;
 
-use super::Workbench;
-use super::chrome::Page;
+use super::chrome::SidebarPage;
 use super::inspect::Tool;
-use super::widgets::{self, Button, Number, icons, rows, theme, words};
-use crate::base::units::Quantity;
-use crate::document::Edit;
+use super::widgets::{Button, Number, icons, rows, theme, words};
+use super::{Workbench, widgets};
 use crate::viewer::Globe;
-use crate::viewer::globe::Drag;
-use crate::{LatLon, Sculpting, Stroke};
+use crate::viewer::globe::ToolDrag;
+use brushes::BRUSHES;
+pub use state::SculptPage;
+pub use trail::{marks, ring};
 
 /// What one press of `[` or `]` does to the radius.
 const SIZE_STEP: f64 = 1.25;
 
-#[derive(Default)]
-pub struct SculptPage {
-    /// An index into [`BRUSHES`].
-    chosen: usize,
-    settings: [BrushSettings; BRUSHES.len()],
-    /// Where the brush has been, while it is held down.
-    path: Vec<LatLon>,
-    /// The stroke that the pointer is over in the list.
-    pointed_at: Option<Arc<Stroke>>,
-    /// The sea's level while its slider is held.
-    sliding_m: Option<f64>,
-}
-
 /// Takes the drags of the globe and the flat map, and the keys that size the brush.
 pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
-    let (page, tool) = (&mut bench.sculpt_page, &mut bench.inspection.tool);
-    if *tool == Tool::Sculpt && bench.preferences.page.is_some_and(|page| page != Page::Sculpt) {
+    let page = &mut bench.sculpt_page;
+    let tool = &mut bench.inspection.tool;
+    if *tool == Tool::Sculpt
+        && bench.preferences.page.is_some_and(|page| page != SidebarPage::Sculpt)
+    {
         *tool = Tool::Inspect;
     }
     let drags = std::mem::take(&mut globe.drags);
@@ -47,7 +37,8 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
         return page.path.clear();
     }
     let recipe = bench.document.plan().recipe.clone();
-    let (brush, settings) = (&BRUSHES[page.chosen], &mut page.settings[page.chosen]);
+    let brush = &BRUSHES[page.chosen];
+    let settings = &mut page.settings[page.chosen];
     let step = |event: &Event| match event {
         Event::Text(sign) if !globe.screen.ui_has_keys => {
             i32::from(sign == "]") - i32::from(sign == "[")
@@ -61,9 +52,9 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     }
     for drag in drags {
         match drag {
-            Drag::Over(place) => brush.extend(&mut page.path, place, settings, &recipe),
-            Drag::Released if page.path.is_empty() => {}
-            Drag::Released => {
+            ToolDrag::Over(place) => brush.extend(&mut page.path, place, settings, &recipe),
+            ToolDrag::Released if page.path.is_empty() => {}
+            ToolDrag::Released => {
                 let stroke = brush.stroke(std::mem::take(&mut page.path), settings, &recipe);
                 match stroke.validate() {
                     Ok(()) => bench.document.apply(Edit::AddStroke(stroke)),
@@ -75,7 +66,8 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
 }
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
-    let (page, units) = (&mut bench.sculpt_page, bench.preferences.units);
+    let page = &mut bench.sculpt_page;
+    let units = bench.preferences.units;
     let in_hand = (bench.inspection.tool == Tool::Sculpt).then_some(page.chosen);
     ui.add_space(4.0);
     if let Some(clicked) = brushes::palette(ui, in_hand) {
@@ -106,7 +98,8 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 
 /// The world follows when the slider is let go.
 fn sea_level(ui: &mut Ui, bench: &mut Workbench) {
-    let (now_m, limit_m) = (bench.document.plan().sea_level_m, Sculpting::SEA_LEVEL_LIMIT_M);
+    let now_m = bench.document.plan().sea_level_m;
+    let limit_m = Sculpting::SEA_LEVEL_LIMIT_M;
     let mut metres = bench.sculpt_page.sliding_m.take().unwrap_or(now_m);
     let level = Number::new(-limit_m..=limit_m, bench.preferences.units.of(Quantity::HeightM), 0);
     level.logarithmic(true).slider(ui, "Sea level", "Floods or drains the same land", &mut metres);

@@ -3,14 +3,15 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use bevy_egui::egui::{self, Color32, Painter};
+use bevy_egui::egui;
+use bevy_egui::egui::{Color32, Painter};
+use terrella_planet::{Brush, LatLon, Recipe, Stroke};
 
 use super::BRUSHES;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
-use crate::viewer::ui::inspect::{Projector, Route, Tool, polyline};
+use crate::viewer::ui::inspect::{MeasuredLine, ScreenProjector, Tool, polyline};
 use crate::viewer::ui::widgets::theme;
-use crate::{Brush, LatLon, Recipe, Stroke};
 
 const RING_SIDES: u16 = 72;
 /// A band is a row of faint discs, this many to a radius.
@@ -20,8 +21,9 @@ const DISC_OPACITY: f32 = 0.1;
 /// Of the strokes that are waited for, only the latest are drawn.
 const MOST_WAITING: usize = 12;
 
-pub fn marks(painter: &Painter, project: Projector, bench: &Workbench, globe: &Globe) {
-    let (page, plan) = (&bench.sculpt_page, bench.document.plan());
+pub fn marks(painter: &Painter, project: ScreenProjector, bench: &Workbench, globe: &Globe) {
+    let page = &bench.sculpt_page;
+    let plan = bench.document.plan();
     let shown = globe.world().map_or(&[][..], |world| &world.sculpting().strokes);
     let is_waiting = |stroke: &&Arc<Stroke>| !shown.iter().rev().any(|own| own == &***stroke);
     let waiting = plan.strokes.iter().rev().take(MOST_WAITING).filter(is_waiting);
@@ -29,7 +31,8 @@ pub fn marks(painter: &Painter, project: Projector, bench: &Workbench, globe: &G
     if bench.inspection.tool != Tool::Sculpt {
         return;
     }
-    let (brush, settings) = (&BRUSHES[page.chosen], &page.settings[page.chosen]);
+    let brush = &BRUSHES[page.chosen];
+    let settings = &page.settings[page.chosen];
     if !page.path.is_empty() {
         band(
             painter,
@@ -45,7 +48,7 @@ pub fn marks(painter: &Painter, project: Projector, bench: &Workbench, globe: &G
 }
 
 /// A brush's rim, on the ground.
-pub fn ring(painter: &Painter, project: Projector, centre: LatLon, arc: f64) {
+pub fn ring(painter: &Painter, project: ScreenProjector, centre: LatLon, arc: f64) {
     let rim =
         (0..=RING_SIDES).map(|side| around(centre, arc, f64::from(side) / f64::from(RING_SIDES)));
     polyline(painter, project, rim, egui::Stroke::new(1.5, Color32::WHITE));
@@ -53,11 +56,12 @@ pub fn ring(painter: &Painter, project: Projector, centre: LatLon, arc: f64) {
 
 /// The place that is `arc` radians from a centre, some `turns` from the east.
 fn around(centre: LatLon, arc: f64, turns: f64) -> LatLon {
-    let ((east, north), (sin, cos)) = (centre.east_north(), (turns * TAU).sin_cos());
+    let (east, north) = centre.east_north();
+    let (sin, cos) = (turns * TAU).sin_cos();
     LatLon::of(centre.direction() * arc.cos() + (east * cos + north * sin) * arc.sin())
 }
 
-fn band(painter: &Painter, project: Projector, stroke: &Stroke, recipe: &Recipe) {
+fn band(painter: &Painter, project: ScreenProjector, stroke: &Stroke, recipe: &Recipe) {
     let arc = stroke.radius_km.unwrap_or(stroke.brush.radius_km(recipe).default) / recipe.radius_km;
     let colour = match stroke.brush {
         Brush::Land => theme::LAND,
@@ -75,7 +79,7 @@ fn band(painter: &Painter, project: Projector, stroke: &Stroke, recipe: &Recipe)
         return painter.extend(stroke.places.iter().filter_map(|&place| disc(place, 0.5)));
     }
     let closing = stroke.places.first().filter(|_| stroke.is_outline);
-    let route = Route::through(stroke.places.iter().chain(closing).copied());
+    let route = MeasuredLine::through(stroke.places.iter().chain(closing).copied());
     let steps = (route.radians() / arc * DISCS_A_RADIUS).clamp(2.0, MOST_DISCS) as u16;
     if !stroke.is_outline {
         painter.extend(route.evenly(steps).filter_map(|place| disc(place, DISC_OPACITY)));

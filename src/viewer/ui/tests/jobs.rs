@@ -1,15 +1,21 @@
 //! Three jobs from start to finish: a novel, a game tonight and a video game.
 
 use image::{GrayImage, Luma};
+use terrella_places::Layer;
+use terrella_planet::base::units::Quantity;
+use terrella_planet::{Detail, LatLon, Units, Water};
 
 use super::user::User;
-use crate::base::units::Quantity;
-use crate::viewer::camera::Outlook;
+use crate::viewer::camera::CameraView;
 use crate::viewer::ui::widgets::words;
-use crate::{Detail, LatLon, Layer, Units, Water};
 
 fn look_at(user: &mut User, at: LatLon, altitude_m: f64) {
-    user.app().globe.camera.jump_to(Outlook { at, altitude_m, pitch_deg: 0.0, heading_deg: 0.0 });
+    user.app().globe.camera.jump_to(CameraView {
+        at,
+        altitude_m,
+        pitch_deg: 0.0,
+        heading_deg: 0.0,
+    });
     user.settle();
 }
 
@@ -78,7 +84,7 @@ fn a_novel() {
         reader.world().probe(&city, Detail::Regional).unwrap(),
         world.probe(&city, Detail::Regional).unwrap()
     );
-    assert!((reader.app().globe.camera.outlook().at.lat - 40.0).abs() < 1e-6);
+    assert!((reader.app().globe.camera.view().at.lat - 40.0).abs() < 1e-6);
 }
 
 #[test]
@@ -123,11 +129,13 @@ fn a_game_tonight() {
     user.clicks(&["Next to the east", "Export .png…"]);
     user.name_file("next.png");
     let next = user.app().bench.preferences.export.clone();
-    let (west, east) = (first.area.bounds.unwrap(), next.area.bounds.unwrap());
+    let west = first.area.bounds.unwrap();
+    let east = next.area.bounds.unwrap();
     assert_eq!((east.west, east.south, east.north), (west.east, west.south, west.north));
     assert!(next.has_hexes && next.has_scale_bar && next.hex_km == 10.0);
 
-    let (left, right) = (picture(&user, "tonight.png"), picture(&user, "next.png"));
+    let left = picture(&user, "tonight.png");
+    let right = picture(&user, "next.png");
     assert_eq!(left.dimensions(), right.dimensions());
     let step = |a: &image::RgbaImage, x: u32, b: &image::RgbaImage, other_x: u32| -> u32 {
         (0..a.height())
@@ -207,7 +215,7 @@ fn a_map_of_one_continent_is_corrected_and_placed_before_anything_is_replaced() 
     user.click("Sculpt");
     user.fill("Your picture", "50");
     assert_eq!(user.app().globe.tracing.as_ref().unwrap().1, 0.5);
-    assert!(crate::viewer::render::Features::of(&user.app().globe).has_overlays());
+    assert!(crate::globe::render::Features::of(&user.app().globe.view_state()).has_overlays());
 }
 
 #[test]

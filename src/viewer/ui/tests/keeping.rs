@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand};
+use terrella_maps::formats::save;
+use terrella_places::document::KnownFile;
+use terrella_planet::{LatLon, Progress, Recipe, Units};
 
 use super::user::User;
-use crate::document::KnownFile;
 use crate::viewer::ui::files;
 use crate::viewer::ui::inspect::Tool;
-use crate::{LatLon, Progress, Recipe, Units, World};
 
 fn with_a_marker() -> User {
     let mut user = User::new();
@@ -28,7 +29,7 @@ fn title(user: &mut User) -> String {
 }
 
 fn saved_names(user: &User, file: &str) -> Vec<String> {
-    let (_, annotations) = World::load(user.path(file), &Progress::default()).unwrap();
+    let (_, annotations) = save::load(user.path(file), &Progress::default()).unwrap();
     annotations.markers.into_iter().map(|marker| marker.name).collect()
 }
 
@@ -36,16 +37,15 @@ fn saved_names(user: &User, file: &str) -> Vec<String> {
 fn the_same_land_keeps_its_markers_its_file_the_tool_and_the_camera() {
     let mut user = with_a_saved_marker();
     user.click("Measure");
-    let (old, outlook) = (user.world(), user.app().globe.camera.outlook());
+    let old = user.world();
+    let view = user.app().globe.camera.view();
     user.fill("Land", "50");
     user.click("Generate");
     user.wait_for_world();
     assert!(!Arc::ptr_eq(&old, &user.world()));
     assert_eq!((title(&mut user).as_str(), user.marker_names()), ("w •", vec!["Home"]));
     assert_eq!(user.app().bench.inspection.tool, Tool::Measure);
-    assert!(
-        user.app().globe.camera.outlook().at.direction().distance(outlook.at.direction()) < 1e-9
-    );
+    assert!(user.app().globe.camera.view().at.direction().distance(view.at.direction()) < 1e-9);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn closing_waits_for_the_save_and_is_called_off_if_that_fails() {
     user.press(Modifiers::NONE, Key::Enter);
     user.name_file("w");
     user.wait("the window to close", |app| app.bench.may_quit());
-    let (_, annotations) = World::load(user.path("w.terrella"), &Progress::default()).unwrap();
+    let (_, annotations) = save::load(user.path("w.terrella"), &Progress::default()).unwrap();
     assert_eq!(annotations.markers[0].name, "Home");
 }
 
@@ -240,7 +240,7 @@ fn a_marker_is_moved_deleted_and_brought_back() {
     user.wait_for_world();
     let marker = user.app().bench.document.markers()[0].clone();
     assert_eq!((marker.note.as_str(), marker.place), ("A mill town", LatLon::new(-5.0, 7.0)));
-    assert!((user.app().globe.camera.outlook().at.lon - 7.0).abs() < 1e-6);
+    assert!((user.app().globe.camera.view().at.lon - 7.0).abs() < 1e-6);
 }
 
 #[test]
@@ -266,7 +266,10 @@ fn a_recipe_goes_through_the_clipboard() {
     user.click("Paste or edit the recipe as text");
     user.window.event(Event::Paste("land = 0.5".to_owned()));
     user.click("Use this recipe");
-    assert_eq!(user.app().bench.recipe_page.draft, Recipe { land: 0.5, ..Recipe::default() });
+    assert_eq!(
+        user.app().bench.recipe_page.draft,
+        terrella_planet::updated!(Recipe { land: 0.5, ..Recipe::default() })
+    );
 }
 
 #[test]
@@ -299,7 +302,8 @@ fn a_wrong_value_in_the_settings_costs_only_itself() {
 fn what_a_flag_or_a_save_sets_is_not_remembered() {
     let mut user = User::new();
     let display = &mut user.app().globe.display;
-    (display.clouds, display.graticule) = (0.0, true);
+    display.clouds = 0.0;
+    display.graticule = true;
     user.clicks(&["Layers", "Contours"]);
     let display = user.next_week().app().globe.display;
     assert!(display.contours && !display.graticule && display.clouds > 0.0);

@@ -3,25 +3,26 @@
 use std::sync::atomic::Ordering;
 
 use bevy_egui::egui::{Key, Modifiers, Rect, vec2};
-use clap::ValueEnum;
 use egui_kittest::kittest::{NodeT, Queryable};
+use terrella_maps::map::Legend;
+use terrella_places::Layer;
+use terrella_planet::base::units::Quantity;
+use terrella_planet::recipe::SETTINGS;
+use terrella_planet::{Choice, Detail, LatLon, TerrainMethod, Units};
 
 use super::user::{App, User};
-use crate::base::units::Quantity;
-use crate::recipe::SETTINGS;
-use crate::viewer::camera::Outlook;
+use crate::viewer::camera::CameraView;
 use crate::viewer::ui::recipe;
 use crate::viewer::ui::widgets::{rows, to_pos, words};
-use crate::{Detail, LatLon, Layer, TerrainMethod, Units};
 
 #[test]
 fn every_layer_is_a_click_away_and_has_its_legend() {
     let mut user = User::new();
     user.clicks(&["Layers", "July"]);
-    for (layer, name, _) in rows::described(Layer::value_variants()) {
+    for (layer, name, _) in rows::described(Layer::ALL) {
         user.click(&name);
         assert_eq!(user.app().globe.display.layer, layer);
-        layer.legend(Some(6), Units::Metric).inspect(|legend| user.assert_sees(&legend.title));
+        Legend::of(layer, Some(6), Units::Metric).inspect(|legend| user.assert_sees(&legend.title));
     }
     user.clicks(&[
         "Temperature",
@@ -52,8 +53,9 @@ fn the_seasons_play_and_stop_on_a_whole_month() {
 fn every_setting_has_a_control_and_showing_them_changes_none() {
     let mut user = User::new();
     user.clicks(&["Settings", "Imperial", "Settings"]);
-    let (mut unseen, mut opened): (Vec<_>, Vec<&str>) = (SETTINGS.iter().collect(), Vec::new());
-    for &terrain in TerrainMethod::value_variants() {
+    let mut unseen: Vec<_> = SETTINGS.iter().collect();
+    let mut opened: Vec<&str> = Vec::new();
+    for &terrain in TerrainMethod::ALL {
         user.app().bench.recipe_page.draft.terrain = terrain;
         let before = user.app().bench.recipe_page.draft.clone();
         user.settle();
@@ -85,7 +87,7 @@ fn a_changed_draft_is_previewed_without_touching_the_globe() {
     let mut user = User::new();
     user.fill("Seed", "another");
     user.wait_to_see("Preview");
-    assert_eq!(user.world().recipe().seed, crate::Recipe::default().seed);
+    assert_eq!(user.world().recipe().seed, terrella_planet::Recipe::default().seed);
 }
 
 #[test]
@@ -105,7 +107,8 @@ fn the_readout_agrees_with_probe_and_the_window_then_rests() {
     user.window.hover_at(to_pos(middle));
     let calm_frames = std::cell::Cell::new((0, 0));
     user.wait_until("fifty frames that ask for no other", |user| {
-        let (wakes, (before, calm)) = (user.wakes.load(Ordering::Relaxed), calm_frames.get());
+        let wakes = user.wakes.load(Ordering::Relaxed);
+        let (before, calm) = calm_frames.get();
         let is_calm = wakes == before && !user.window.ctx.has_requested_repaint();
         calm_frames.set((wakes, if is_calm { calm + 1 } else { 0 }));
         calm > 50
@@ -122,10 +125,10 @@ fn the_flat_map_takes_clicks_and_the_compass_turns_north() {
     assert!(place.lat.abs() < 1.0 && place.lon.abs() < 1.0, "{place}");
 
     let camera = &mut user.app().globe.camera;
-    camera.jump_to(Outlook { heading_deg: 70.0, ..camera.outlook() });
+    camera.jump_to(CameraView { heading_deg: 70.0, ..camera.view() });
     user.click("North up");
     user.wait_for_world();
-    assert!(user.app().globe.camera.outlook().heading_deg.to_radians().cos() > 0.9999);
+    assert!(user.app().globe.camera.view().heading_deg.to_radians().cos() > 0.9999);
 }
 
 #[test]
@@ -172,7 +175,7 @@ fn a_tiny_window_breaks_nothing() {
     }
     assert_eq!(user.marker_names(), ["Home"]);
     assert_eq!(user.app().bench.recipe_page.draft, before);
-    assert!(user.app().globe.camera.outlook().altitude_m.is_finite());
+    assert!(user.app().globe.camera.view().altitude_m.is_finite());
 }
 
 #[test]
@@ -180,7 +183,8 @@ fn imperial_figures_are_round_and_the_wind_follows_the_months() {
     let mut user = User::new();
     user.clicks(&["Settings", "Imperial", "Settings", "Export", "Hexes"]);
     let App { bench, globe } = user.app();
-    let hex_km = bench.preferences.export.request(&globe.display, Units::Imperial).overlays.hex_km;
+    let hex_km =
+        bench.preferences.export.preview(&globe.display, Units::Imperial).product.page.hex_km;
     assert_eq!(words::length(Units::Imperial, 1000.0 * hex_km.unwrap()), "30 mi");
 
     assert!(user.app().globe.display.annual);
@@ -207,15 +211,15 @@ fn the_gallery_makes_the_world_that_is_clicked() {
 fn the_free_camera_is_offered_near_the_ground_and_photo_mode_saves_any_size() {
     let mut user = User::new();
     let at = LatLon::new(10.0, 10.0);
-    let outlook = Outlook { at, altitude_m: 5000.0, pitch_deg: 0.0, heading_deg: 0.0 };
-    user.app().globe.camera.jump_to(outlook);
+    let view = CameraView { at, altitude_m: 5000.0, pitch_deg: 0.0, heading_deg: 0.0 };
+    user.app().globe.camera.jump_to(view);
     user.settle();
     user.click("Fly");
     assert!(user.app().globe.view().is_free);
     user.press(Modifiers::NONE, Key::G);
     assert!(!user.app().globe.view().is_free);
 
-    user.app().globe.camera.jump_to(Outlook { altitude_m: 1e7, ..outlook });
+    user.app().globe.camera.jump_to(CameraView { altitude_m: 1e7, ..view });
     user.app().globe.display.layer = Layer::Elevation;
     user.press(Modifiers::NONE, Key::P);
     user.fill("Photo width", "50");

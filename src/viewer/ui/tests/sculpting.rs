@@ -1,11 +1,13 @@
 //! The brushes, the sea's level, and other weather on the same land.
 
 use bevy_egui::egui::{Event, vec2};
+use terrella_maps::formats::save;
+use terrella_places::WorldState;
+use terrella_planet::{Brush, Detail, LatLon, Progress, Water};
 
 use super::user::User;
-use crate::{Brush, Detail, LatLon, Progress, Water, World};
 
-fn heights(world: &World) -> Vec<f32> {
+fn heights(world: &WorldState) -> Vec<f32> {
     world.terrain.elevation_m.to_vec()
 }
 
@@ -20,7 +22,8 @@ fn strokes_are_listed_removed_undone_and_saved() {
     user.window.event(Event::Text("]".to_owned()));
     user.settle();
     user.paint(&[(40.0, 0.0)]);
-    let (world, dry) = (user.world(), user.world().sculpting().strokes[1].clone());
+    let world = user.world();
+    let dry = user.world().sculpting().strokes[1].clone();
     let radius_km = 1.25 * Brush::Wetter.radius_km(world.recipe()).default;
     assert_eq!((dry.amount, dry.radius_km), (Some(0.5), Some(radius_km)));
     user.assert_sees("2. Drier");
@@ -31,7 +34,7 @@ fn strokes_are_listed_removed_undone_and_saved() {
     user.undo();
     user.click("Save");
     user.name_file("w.terrella");
-    let (saved, _) = World::load(user.path("w.terrella"), &Progress::default()).unwrap();
+    let (saved, _) = save::load(user.path("w.terrella"), &Progress::default()).unwrap();
     assert!(heights(&saved) == with_range && saved.sculpting() == world.sculpting());
 }
 

@@ -10,23 +10,29 @@ use bevy_egui::egui::{DroppedFile, Event, Key, Modifiers, Vec2, vec2};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
+use terrella_places::WorldState;
+use terrella_places::document::{Document, Plan};
+use terrella_places::world_state::samples;
+use terrella_planet::{LatLon, Recipe, updated};
 
-use crate::document::{Document, Plan};
-use crate::streaming::Waker;
+use crate::globe::GpuBudget;
+use crate::globe::background::Waker;
+use crate::globe::display::Quality;
 use crate::viewer::Globe;
-use crate::viewer::display::Quality;
-use crate::viewer::globe::{Drag, Means};
+use crate::viewer::globe::ToolDrag;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::files::Folders;
-use crate::viewer::window::Opened;
-use crate::world::samples;
-use crate::{LatLon, Recipe, World};
+use crate::viewer::window::OpenedDocument;
 
 /// Only a fault takes this long, on any machine.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-static WORLD: LazyLock<Arc<World>> = LazyLock::new(|| {
-    Arc::new(samples::make(Recipe { cells: 32, radius_km: 400.0, ..samples::small_recipe() }))
+static WORLD: LazyLock<Arc<WorldState>> = LazyLock::new(|| {
+    Arc::new(samples::make(updated!(Recipe {
+        cells: 32,
+        radius_km: 400.0,
+        ..samples::small_recipe()
+    })))
 });
 
 pub struct App {
@@ -87,20 +93,20 @@ impl User {
         let wakes = Arc::new(AtomicUsize::new(0));
         let counter = wakes.clone();
         let waker = Waker::new(move || _ = counter.fetch_add(1, Ordering::Relaxed));
-        let means = Means {
+        let budget = GpuBudget {
             quality: Quality::Low,
             tile_budget_bytes: 64 << 20,
             streams_simple_world: false,
             worker_threads: 1,
         };
-        let mut globe = Globe::new(means, waker);
+        let mut globe = Globe::new(budget, waker);
         let document = Document::new(Plan::of(WORLD.clone()), Vec::new(), None);
         globe.generator.want(document.plan());
-        globe.set_view(crate::View::default());
+        globe.set_view(terrella_places::View::default());
         let own = |name: &str| Some(folder.path().join("config").join(name));
         let folders = Folders { settings: own("settings.json"), recovery: own("recovery") };
         let mut bench = Workbench::new(
-            Opened { document, looks: None, destination: None, is_plain: true },
+            OpenedDocument { document, looks: None, destination: None, is_plain: true },
             folders,
             &mut globe,
         );
@@ -120,7 +126,7 @@ impl User {
         self.window.state_mut()
     }
 
-    pub fn world(&self) -> Arc<World> {
+    pub fn world(&self) -> Arc<WorldState> {
         self.window.state().globe.world().unwrap().clone()
     }
 
@@ -170,7 +176,8 @@ impl User {
     /// Until nothing is being opened, saved, made or exported, and the camera is still.
     pub fn wait_for_world(&mut self) {
         self.wait("work to end", |App { bench, globe }| {
-            let (files, exporter) = (&bench.files, &bench.exporter);
+            let files = &bench.files;
+            let exporter = &bench.exporter;
             let jobs =
                 [files.opening(), files.saving(), exporter.progress(), globe.generator.progress()];
             jobs.iter().all(Option::is_none) && files.is_at_rest() && !globe.camera.is_flying()
@@ -257,8 +264,8 @@ impl User {
 
     /// Drags the brush in hand through some places, and waits for the world.
     pub fn paint(&mut self, places: &[(f64, f64)]) {
-        let path = places.iter().map(|&(lat, lon)| Drag::Over(LatLon::new(lat, lon)));
-        self.app().globe.drags.extend(path.chain([Drag::Released]));
+        let path = places.iter().map(|&(lat, lon)| ToolDrag::Over(LatLon::new(lat, lon)));
+        self.app().globe.drags.extend(path.chain([ToolDrag::Released]));
         self.settle();
         self.wait_for_world();
     }

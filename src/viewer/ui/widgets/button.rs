@@ -6,7 +6,8 @@ use bevy_egui::egui::{
     pos2, vec2,
 };
 
-use super::theme::{self, ACCENT, CHOSEN, HOVERED, RAISED, SOFT, TEXT, WEAK, WELL};
+use super::theme;
+use super::theme::{ACCENT, CHOSEN, HOVERED, RAISED, SOFT, TEXT, WEAK, WELL};
 
 const PADDING: f32 = 10.0;
 const ICON_SIZE: f32 = 15.0;
@@ -119,7 +120,8 @@ impl<'a> Button<'a> {
 
         let (fill, ink) = self.colours(response.hovered());
         let focus = if response.has_focus() { Stroke::new(1.0, TEXT) } else { Stroke::NONE };
-        let (painter, middle) = (ui.painter(), rect.center().y);
+        let painter = ui.painter();
+        let middle = rect.center().y;
         painter.rect(rect, theme::ROUNDING, fill, focus, StrokeKind::Inside);
         let left = match self.trailing {
             Some(_) => rect.left() + PADDING,

@@ -1,18 +1,18 @@
 //! What the charts share: an axis with round steps.
 
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, pos2, remap};
+use terrella_planet::base::units::{figure, round_down};
 
 use super::theme;
-use crate::base::units::{figure, round_down};
 
 /// Values up the side of a plot, in the user's unit.
-pub struct Axis {
+pub struct ChartAxis {
     plot: Rect,
     low: f64,
     step: f64,
 }
 
-impl Axis {
+impl ChartAxis {
     /// Every axis has as many, so that two can share their lines.
     const STEPS: u8 = 4;
 

@@ -8,7 +8,7 @@ use cosmic_text::fontdb::{Database, FaceInfo, Stretch, Style};
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
 
 use super::{Task, theme};
-use crate::streaming::Waker;
+use crate::globe::background::Waker;
 
 const REGULAR: &[u8] = include_bytes!("../../../../assets/fonts/Inter-Regular.otf");
 const BOLD: &[u8] = include_bytes!("../../../../assets/fonts/Inter-SemiBold.otf");
@@ -79,7 +79,8 @@ fn system_fonts_with(mut missing: Vec<char>) -> Vec<FontInsert> {
     for face in faces {
         let data = system.with_face_data(face.id, |bytes, index| {
             let font = FontRef::from_index(bytes, index).ok()?;
-            let (characters, outlines) = (font.charmap(), font.outline_glyphs());
+            let characters = font.charmap();
+            let outlines = font.outline_glyphs();
             let before = missing.len();
             missing.retain(|&c| characters.map(c).and_then(|glyph| outlines.get(glyph)).is_none());
             (missing.len() < before)

@@ -3,9 +3,10 @@
 use bevy_egui::egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2,
 };
-
-use crate::formats::export::MapView;
-use crate::{Export, Marker, Progress, Result, World};
+use terrella_maps::map::paint::{MapView, paint};
+use terrella_maps::map::{MapOptions, Order};
+use terrella_places::{Marker, WorldState};
+use terrella_planet::{Progress, Result};
 
 #[derive(Clone)]
 pub struct MapTexture {
@@ -16,13 +17,13 @@ impl MapTexture {
     /// What an export would write. Not for the main thread.
     pub fn paint(
         ctx: &Context,
-        world: &World,
-        export: &Export,
+        world: &WorldState,
+        export: &Order<MapOptions>,
         view: MapView,
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<Self> {
-        let (pixels, placement) = world.map(export, view, markers, progress)?;
+        let (pixels, placement) = paint(world, markers, export, view, progress)?;
         let size = placement.size().as_usizevec2().into();
         let image = ColorImage::from_rgba_unmultiplied(size, pixels.as_flattened());
         Ok(Self { texture: ctx.load_texture("map", image, TextureOptions::LINEAR) })

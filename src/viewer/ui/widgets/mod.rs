@@ -12,13 +12,13 @@ pub mod theme;
 pub mod words;
 
 use bevy_egui::egui::{Align2, Area, Context, Id, Modal, Pos2, Rect, ScrollArea, Ui, Vec2, pos2};
-pub use button::{Button, segments};
 use glam::DVec2;
+
+pub use crate::globe::background::Task;
+pub use button::{Button, segments};
 pub use map_texture::MapTexture;
 pub use number::Number;
-pub use task::{Alarm, Latest};
-
-pub use crate::viewer::task::Task;
+pub use task::{Alarm, WorldQuery};
 
 /// Between the stage's edge and what floats over it.
 pub const GAP: f32 = 12.0;
@@ -46,9 +46,11 @@ pub fn scrolled<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R
 /// Rows of one height, of which only those in view are made.
 pub fn list(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    let (pitch, top) = (ui.spacing().interact_size.y + 1.0, ui.cursor().top());
+    let pitch = ui.spacing().interact_size.y + 1.0;
+    let top = ui.cursor().top();
     let index_at = |y: f32| (((y - top) / pitch) as usize).min(count);
-    let (first, end) = (index_at(ui.clip_rect().top()), index_at(ui.clip_rect().bottom() + pitch));
+    let first = index_at(ui.clip_rect().top());
+    let end = index_at(ui.clip_rect().bottom() + pitch);
     ui.add_space(first as f32 * pitch);
     (first..end).for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
     ui.add_space((count - end) as f32 * pitch);

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{self, DragValue, Response, SliderClamping, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui;
+use bevy_egui::egui::{DragValue, Response, SliderClamping, Stroke, Ui, pos2, vec2};
+use terrella_planet::base::parse;
+use terrella_planet::base::units::{Unit, figure};
 
 use super::rows::{hinted, row};
 use super::theme::{ACCENT, HOVERED, ROW_HEIGHT, SOFT, TEXT};
-use crate::base::parse;
-use crate::base::units::{Unit, figure};
 
 const NUMBER_WIDTH: f32 = 72.0;
 
@@ -95,12 +96,12 @@ impl Number {
         let [low, high] = [self.range.start(), self.range.end()].map(|&end| self.unit.shown(end));
         // A logarithmic scale is finest at its low end, or at zero if it passes through that.
         let origin = if low < 0.0 && high > 0.0 { 0.0 } else { low };
-        let curved = |value: f64, curve: fn(f64) -> f64| match self.is_logarithmic {
-            true => curve(value.abs()).copysign(value),
-            false => value,
+        let curved = |value: f64, curve: fn(f64) -> f64| {
+            if self.is_logarithmic { curve(value.abs()).copysign(value) } else { value }
         };
         let bend = |value: f64| curved(value - origin, f64::ln_1p);
-        let (start, span) = (bend(low), bend(high) - bend(low));
+        let start = bend(low);
+        let span = bend(high) - bend(low);
         let mut share = ((bend(shown.clamp(low, high)) - start) / span).clamp(0.0, 1.0);
         let width = (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(1.0);
         let unseen = ui.scope(|ui| {
@@ -119,7 +120,8 @@ impl Number {
                 egui::emath::smart_aim::best_in_range_f64(at(share - slack), at(share + slack));
             *shown = egui::emath::round_to_decimals(round, self.decimals);
         }
-        let (ends, y) = (response.rect.x_range().shrink(6.0), response.rect.center().y);
+        let ends = response.rect.x_range().shrink(6.0);
+        let y = response.rect.center().y;
         let knob = pos2(egui::lerp(ends, share as f32), y);
         let ink = if response.hovered() || response.dragged() || response.has_focus() {
             TEXT

@@ -5,11 +5,10 @@ use bevy_egui::egui::{
     Align, Align2, Frame, Id, Label, Layout, Margin, Popup, Rect, Response, RichText, Sense, Sides,
     TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use terrella_planet::Choice;
 
-use super::theme::{self, ACCENT, HOVERED, ROW_HEIGHT, SOFT, TEXT, WEAK, WELL};
-use super::{Button, icons, words};
+use super::theme::{ACCENT, HOVERED, ROW_HEIGHT, SOFT, TEXT, WEAK, WELL};
+use super::{Button, icons, theme, words};
 
 const NAME_WIDTH: f32 = 100.0;
 
@@ -41,7 +40,8 @@ pub fn section(ui: &mut Ui, name: &str, starts_open: bool, contents: impl FnOnce
             format!("{name} settings"),
         )
     });
-    let (painter, text) = (ui.painter(), rect.translate(vec2(0.0, 3.0)));
+    let painter = ui.painter();
+    let text = rect.translate(vec2(0.0, 3.0));
     painter.hline(rect.x_range(), rect.top(), theme::hairline());
     painter.text(text.left_center(), Align2::LEFT_CENTER, name, theme::strong(12.0), TEXT);
     let arrow = if is_open { icons::CHEVRON_DOWN } else { icons::CHEVRON_RIGHT };
@@ -173,18 +173,10 @@ pub fn choice<T: PartialEq + Clone>(
     *value != before
 }
 
-/// The word, the name and the help that the command line gives to a choice.
-pub fn describe(choice: &PossibleValue) -> (String, String, String) {
-    let (word, help) = (choice.get_name(), choice.get_help().map(ToString::to_string));
-    (word.to_owned(), words::capitalised(word), help.unwrap_or_default())
-}
-
-pub fn described<T: ValueEnum>(values: &[T]) -> Vec<(T, String, String)> {
-    let option = |value: &T| {
-        let (_, name, help) = describe(&value.to_possible_value()?);
-        Some((value.clone(), name, help))
-    };
-    values.iter().filter_map(option).collect()
+/// Each choice with its name and its help.
+pub fn described<T: Choice>(values: &[T]) -> Vec<(T, String, String)> {
+    let option = |&value: &T| (value, words::capitalised(value.word()), value.help().to_owned());
+    values.iter().map(option).collect()
 }
 
 /// Names a control that has no label beside it, for screen readers.

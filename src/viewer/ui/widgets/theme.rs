@@ -5,9 +5,9 @@ use bevy_egui::egui::{
     Color32, Context, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, Theme, Visuals,
     vec2,
 };
+use terrella_maps::map::Rgb;
 
 use super::fonts;
-use crate::map::Rgb;
 
 pub const WELL: Color32 = Color32::from_rgb(0x0b, 0x0e, 0x13);
 pub const PANEL: Color32 = Color32::from_rgb(0x13, 0x17, 0x1e);
@@ -126,9 +126,12 @@ fn visuals() -> Visuals {
         (&mut widgets.active, HOVERED, Color32::WHITE),
         (&mut widgets.open, HOVERED, TEXT),
     ] {
-        (state.bg_fill, state.weak_bg_fill) = (fill, fill);
-        (state.bg_stroke, state.fg_stroke) = (Stroke::NONE, Stroke::new(1.0, ink));
-        (state.corner_radius, state.expansion) = (ROUNDING.into(), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = Stroke::NONE;
+        state.fg_stroke = Stroke::new(1.0, ink);
+        state.corner_radius = ROUNDING.into();
+        state.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = hairline();
     visuals

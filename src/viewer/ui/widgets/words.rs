@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
+use terrella_places::Probe;
+use terrella_planet::base::units::{Quantity, figure};
+use terrella_planet::{Units, Water};
 use unicode_bidi::ParagraphBidiInfo;
-
-use crate::base::units::{Quantity, figure};
-use crate::{Probe, Units, Water};
 
 pub fn capitalised(text: &str) -> String {
     // A message that starts with a file's name or a key keeps it as it is.
@@ -55,9 +55,10 @@ pub fn amount(units: Units, quantity: Quantity, held: impl Into<f64>) -> String 
 /// The large unit for a length, or the small one where it is under one of those, with the length
 /// in the program's own unit for that.
 pub fn length_quantity(units: Units, metres: f64) -> (Quantity, f64) {
-    match units.of(Quantity::DistanceKm).shown(metres / 1000.0) >= 1.0 {
-        true => (Quantity::DistanceKm, metres / 1000.0),
-        false => (Quantity::HeightM, metres),
+    if units.of(Quantity::DistanceKm).shown(metres / 1000.0) >= 1.0 {
+        (Quantity::DistanceKm, metres / 1000.0)
+    } else {
+        (Quantity::HeightM, metres)
     }
 }
 

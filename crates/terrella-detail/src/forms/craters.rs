@@ -1,0 +1,119 @@
+//! The impact craters that are too small for the world's cells, down to a few samples across.
+//!
+//! Each octave of sizes has a lattice with at most one crater to a square. So every octave covers
+//! the same share of the ground, as on a surface that is saturated with them.
+
+use glam::{DVec2, DVec3, IVec2, Vec2};
+use terrella_planet::base::hash::{hash1, hash2, unit};
+use terrella_planet::base::math::{lerp, ramp, smoothstep};
+use terrella_planet::sphere::Face;
+
+use super::canvas::{LandformCanvas, LandformSite, squares_near};
+use super::noise::{fractal, perlin};
+use crate::tile::DetailTile;
+
+/// The lattice whose craters are just smaller than the least that the terrain has.
+const COARSEST_LEVEL: u8 = 6;
+/// The finest lattice has squares of 2³ samples.
+const FINEST_SQUARE_LOG2: u8 = 3;
+/// A crater's radius, as a share of its square.
+const RADIUS: [f32; 2] = [0.11, 0.25];
+/// The recipe's number of craters at which the ground is saturated.
+const SATURATING_COUNT: f32 = 16_000.0;
+/// This much rain in a year has worn half of them away.
+const HALVING_RAIN_MM: f32 = 150.0;
+/// Ejecta reach this many radii from the centre.
+const BLANKET: f32 = 2.0;
+/// A fresh bowl's depth as a share of its radius, and its rim's height as a share of that.
+const DEPTH: f32 = 0.38;
+const RIM: f32 = 0.22;
+/// The walls of a larger crater slump to a flat floor.
+const SLUMPING_RADIUS_M: f32 = 4000.0;
+
+struct SmallCrater {
+    site: LandformSite,
+    radius_m: f32,
+    /// From 0, a faint dimple, to 1.
+    freshness: f32,
+    hash: u32,
+}
+
+impl SmallCrater {
+    fn in_square(
+        canvas: &LandformCanvas,
+        key: u32,
+        level: u8,
+        face: Face,
+        square: IVec2,
+    ) -> Option<Self> {
+        let planet = canvas.scale.planet;
+        let hash = hash2(hash2(key, level.into(), face.0.into()), square.x, square.y);
+        let draw = |purpose: u32| unit(hash1(hash, purpose));
+        let chance = (planet.recipe.craters as f32 / SATURATING_COUNT).min(1.0);
+        if draw(0) >= chance {
+            return None;
+        }
+        let within = DVec2::new(draw(1).into(), draw(2).into());
+        let chart = (square.as_dvec2() + within) / f64::from(1u32 << level);
+        let rain_mm =
+            planet.formative_normals().annual_rain_mm[planet.grid.cell_holding(face, chart)];
+        let radius_m = lerp(RADIUS[0], RADIUS[1], draw(3) * draw(3))
+            * planet.grid.level_spacing_m(level) as f32;
+        (draw(0) * (1.0 + rain_mm / HALVING_RAIN_MM) < chance).then(|| Self {
+            site: LandformSite::new(face.direction(chart), DVec3::Z, BLANKET * radius_m),
+            radius_m,
+            freshness: draw(4) * draw(4),
+            hash,
+        })
+    }
+
+    /// What it adds to the ground.
+    #[inline(always)]
+    fn relief_m(&self, flat_m: Vec2, spacing_m: f32) -> f32 {
+        let at = flat_m / self.radius_m;
+        let out = at.length() * (1.0 + 0.05 * perlin(self.hash, at * 1.4));
+        let slumped = smoothstep(0.5, 2.5, self.radius_m / SLUMPING_RADIUS_M);
+        let wall = ramp(0.5 * slumped, 1.0, out);
+        let blanket = ramp(0.9 * BLANKET, 1.0, out);
+        // Age rounds the rim.
+        let sharp = (RIM - 1.0 + wall * wall).min(RIM * blanket * blanket * blanket);
+        let worn = 0.5 * RIM * smoothstep(0.0, 1.0, blanket) - 0.8 * smoothstep(1.15, 0.1, out);
+        let mut shape = lerp(worn, sharp, ramp(0.0, 0.4, self.freshness));
+        if self.freshness > 0.3 {
+            let rubble = fractal(!self.hash, at * 4.0, 4.0 * spacing_m / self.radius_m, 0.5);
+            shape += 0.025 * rubble * wall * blanket;
+        }
+        let depth_m = DEPTH * self.radius_m / (1.0 + 0.7 * self.radius_m / SLUMPING_RADIUS_M);
+        depth_m * lerp(0.25, 1.0, self.freshness) * shape
+    }
+}
+
+pub(super) fn lay(canvas: &LandformCanvas, tile: &mut DetailTile) {
+    let planet = canvas.scale.planet;
+    let spacing_m = canvas.scale.spacing_m;
+    if planet.recipe.craters == 0 {
+        return;
+    }
+    let key = planet.recipe.seed_for("small craters").key();
+    let coarsest = COARSEST_LEVEL.min(planet.grid.level() - 2);
+    let mut relief_m = vec![0.0; tile.ground_m.len()];
+    for level in coarsest..=canvas.frame.level - FINEST_SQUARE_LOG2 {
+        for (face, square) in squares_near(&canvas.frame, level, 2) {
+            let Some(crater) = SmallCrater::in_square(canvas, key, level, face, square) else {
+                continue;
+            };
+            let shown = ramp(0.8, 1.8, crater.radius_m / spacing_m);
+            canvas.each(&crater.site, |spot| {
+                relief_m[spot.index] += shown * crater.relief_m(spot.flat_m, spacing_m);
+            });
+        }
+    }
+    for (index, (ground_m, relief_m)) in tile.ground_m.iter_mut().zip(relief_m).enumerate() {
+        // Craters move no shore: one near sea level is the shallower for it.
+        let room_m = ground_m.abs() + 1e-3;
+        let is_toward_sea_level = relief_m * *ground_m <= 0.0;
+        let kept = if is_toward_sea_level { 0.95 } else { ramp(0.0, 20.0, room_m) };
+        let limit = if is_toward_sea_level { room_m / room_m.max(relief_m.abs()) } else { 1.0 };
+        *ground_m += relief_m * kept * limit * canvas.clear_of_lakes(canvas.position(index));
+    }
+}

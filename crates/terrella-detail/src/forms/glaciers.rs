@@ -1,0 +1,211 @@
+//! Valley glaciers: tongues of ice that flow from the snowfields down past the snow line.
+//!
+//! A tongue ends about as far below the snow line as the heights that feed it stand above it. Its
+//! thickness grows with the root of the distance from its snout, as that of plastic ice does.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec2};
+use terrella_planet::Water;
+use terrella_planet::base::math::{lerp, ramp};
+use terrella_planet::sphere::ChartedPoint;
+
+use super::canvas::{LandformCanvas, LandformSite};
+use super::course::{ValleyStretch, length_m};
+use super::is_due;
+use crate::refine::{LevelContext, PaddedTile};
+use crate::rivers::{RecentCells, RiverReach, Vertex};
+use crate::tile::DetailTile;
+
+/// Glaciers are born at the first level with samples this close, and lesser ones at the next.
+const BORN_AT_M: [f32; 2] = [1400.0, 700.0];
+/// The greatest basin that is new to a level, in square samples.
+const NEW_BASIN: f32 = 40.0;
+const LAPSE_K_PER_M: f32 = 0.0062;
+/// Land with a warmer mean has no snowfields on its peaks.
+const WARMEST_C: f32 = 9.0;
+/// A stream is fed by the heights within this many samples, if it lies between these heights
+/// relative to the snow line. Any higher, it is deep within an ice sheet.
+const FEEDING_SAMPLES: f32 = 2.0;
+const FED_M: [f32; 2] = [-1400.0, 350.0];
+/// The snout's depth under the snow line, for each metre of snowfield above it, and at most.
+const DESCENT: f32 = 1.5;
+const DEEPEST_DESCENT_M: f32 = 1300.0;
+/// The tongue's length for each metre of snowfield, and at most in samples.
+const LENGTH: f32 = 22.0;
+const LONGEST_SAMPLES: f32 = 12.0;
+/// Thickness is this times the root of the distance to the snout, or of the height above it.
+const BY_LENGTH: f32 = 1.7;
+const BY_HEIGHT: f32 = 7.0;
+const THICKEST_M: f32 = 190.0;
+/// Half the width, for each metre of thickness.
+const WIDTH: f32 = 5.5;
+/// A course reaches this many times as far as its ice.
+const MARGIN: f32 = 1.3;
+/// The share of its thickness by which the surface bulges in the middle.
+const CAMBER: f32 = 0.25;
+
+type Thicknesses = HashMap<[u64; 3], f32>;
+
+/// The ice's thickness at each end of a course is kept in its vertices' `spread_m`.
+fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
+    let widest_m = WIDTH * reach.from.spread_m.max(reach.to.spread_m);
+    let course = ValleyStretch::new(scale, reach, MARGIN * widest_m);
+    // Its pieces may wander aside.
+    let reach_m = course.site.reach_m + 0.3 * course.length_m;
+    ValleyStretch {
+        site: LandformSite::new(
+            course.site.centre,
+            reach.to.place.direction - reach.from.place.direction,
+            reach_m,
+        ),
+        ..course
+    }
+}
+
+pub(super) fn born(scale: &LevelContext, window: &PaddedTile) -> Vec<ValleyStretch> {
+    let Some(generation) = BORN_AT_M.iter().position(|&m| is_due(scale, m, 1.0)) else {
+        return Vec::new();
+    };
+    let greatest_km2 =
+        if generation == 0 { f32::MAX } else { NEW_BASIN * (1e-3 * scale.spacing_m).powi(2) };
+    let snow_lines = RecentCells::new(scale.planet);
+    let is_wanted = |reach: &&RiverReach| reach.basin_km2 < greatest_km2;
+    let fed: Vec<(&RiverReach, f32, f32)> = (window.reaches.iter().filter(is_wanted))
+        .filter_map(|reach| {
+            let cell =
+                scale.planet.grid.cell_holding(reach.from.place.face, reach.from.place.chart);
+            let is_cold = scale.planet.climate.mean_temperature_c[cell] < WARMEST_C;
+            let line_m = is_cold.then(|| snow_lines.get(cell, || snow_line_m(scale, cell)))?;
+            Some((reach, line_m, snowfield_m(scale, window, &reach.from, line_m)?))
+        })
+        .collect();
+    if fed.is_empty() {
+        return Vec::new();
+    }
+    let onward: HashMap<[u64; 3], &RiverReach> =
+        window.reaches.iter().map(|reach| (reach.from.place.bits(), reach)).collect();
+    let mut thickness_m = Thicknesses::new();
+    for (first, line_m, snowfield_m) in fed {
+        let snout_m = line_m - (DESCENT * snowfield_m).min(DEEPEST_DESCENT_M);
+        let mut left_m = (LENGTH * snowfield_m).min(LONGEST_SAMPLES * scale.spacing_m);
+        for reach in std::iter::successors(Some(first), |r| onward.get(&r.to.place.bits()).copied())
+        {
+            let above_m = reach.from.floor_m - snout_m;
+            if left_m <= 0.0 || above_m <= 0.0 {
+                break;
+            }
+            let own_m = (BY_LENGTH * left_m.sqrt()).min(BY_HEIGHT * above_m.sqrt());
+            let most_m =
+                THICKEST_M.min(0.5 * scale.spacing_m).min(45.0 * reach.basin_km2.sqrt().sqrt());
+            let held_m = thickness_m.entry(reach.from.place.bits()).or_default();
+            *held_m = held_m.max(own_m.min(most_m));
+            left_m -= length_m(scale, reach);
+        }
+    }
+    window.reaches.iter().filter_map(|reach| iced(scale, reach, &thickness_m)).collect()
+}
+
+fn iced(
+    scale: &LevelContext,
+    reach: &RiverReach,
+    thickness_m: &Thicknesses,
+) -> Option<ValleyStretch> {
+    let from_m = *thickness_m.get(&reach.from.place.bits())?;
+    // The snout is blunt.
+    let to_m =
+        thickness_m.get(&reach.to.place.bits()).map_or(0.35 * from_m, |m| m.min(1.5 * from_m));
+    let from = Vertex { spread_m: from_m, ..reach.from };
+    let to = Vertex { spread_m: to_m, ..reach.to };
+    Some(course(scale, &RiverReach { from, to, ..*reach }))
+}
+
+/// Above any summit.
+const NO_SNOW_LINE_M: f32 = 1e6;
+
+/// The height above which snow outlasts the summer.
+fn snow_line_m(scale: &LevelContext, cell: usize) -> f32 {
+    let planet = scale.planet;
+    let place = scale.planet.grid.direction(cell);
+    let ground_m = planet.terrain.elevation_m[cell].max(0.0);
+    let column = planet.climate.column(place);
+    let rain = planet.climate.rain_factor[cell];
+    if column.at(ground_m, ground_m, rain).snowfall_k() <= 0.0 {
+        return NO_SNOW_LINE_M;
+    }
+    let nearer = |m: f32| m - column.at(m, ground_m, rain).glacier_margin_k() / LAPSE_K_PER_M;
+    nearer(nearer(ground_m))
+}
+
+/// How far the heights around a vertex stand above the snow line, if they feed it.
+fn snowfield_m(
+    scale: &LevelContext,
+    window: &PaddedTile,
+    vertex: &Vertex,
+    line_m: f32,
+) -> Option<f32> {
+    const AROUND: [(f32, f32); 5] =
+        [(-1.0, 0.0), (-0.6, 0.8), (-0.6, -0.8), (0.2, 1.0), (0.2, -1.0)];
+    if !(FED_M[0]..FED_M[1]).contains(&(vertex.floor_m - line_m)) {
+        return None;
+    }
+    let site = LandformSite::new(vertex.place.direction, vertex.heading.as_dvec3(), 0.0);
+    let place = |way: (f32, f32)| -> DVec3 {
+        site.place(
+            Vec2::from(way) * FEEDING_SAMPLES * scale.spacing_m,
+            scale.planet.grid.radius_m(),
+        )
+    };
+    let heights_m =
+        AROUND.into_iter().filter_map(|way| window.ground_m(&ChartedPoint::new(place(way))));
+    Some(heights_m.fold(f32::MIN, f32::max) - line_m).filter(|&above_m| above_m > 0.0)
+}
+
+/// Splits the courses as their reaches are split, so that the ice follows its valley's bends.
+pub(super) fn refined(scale: &LevelContext, courses: Vec<ValleyStretch>) -> Vec<ValleyStretch> {
+    let mut pieces = Vec::new();
+    let radius_m = scale.planet.grid.radius_m();
+    for ValleyStretch { reach, half_width_m, .. } in courses {
+        let longest_m = (3.4 * scale.spacing_m).max(0.9 * half_width_m);
+        reach.split_into(&mut pieces, f64::from(longest_m) / radius_m, radius_m);
+    }
+    pieces.iter().map(|reach| course(scale, reach)).collect()
+}
+
+pub(super) fn lay(canvas: &LandformCanvas, courses: &[ValleyStretch], tile: &mut DetailTile) {
+    // The ice's edge spans a sample or two, so that it interpolates to a smooth line.
+    let edge_m = 0.25 * canvas.scale.spacing_m;
+    let mut ice_m = Vec::new();
+    for course in courses.iter().filter(|course| canvas.touches(&course.site)) {
+        ice_m.resize(tile.ground_m.len(), f32::MIN);
+        let RiverReach { from, to, .. } = &course.reach;
+        canvas.each(&course.site, |spot| {
+            let thickness_m =
+                lerp(from.spread_m, to.spread_m, course.along(spot.flat_m).clamp(0.0, 1.0));
+            let out = (course.distance_m(spot.flat_m) / (WIDTH * thickness_m + 1.0)).powi(2);
+            let surface_m = course.floor_m(spot.flat_m) + thickness_m * (1.0 - CAMBER * out);
+            // Where no valley's side holds it in, it thins to nothing.
+            let own_m =
+                (surface_m - tile.ground_m[spot.index]).min(1.3 * thickness_m * (1.0 - out * out));
+            ice_m[spot.index] = own_m.max(ice_m[spot.index]);
+        });
+    }
+    for (index, ice_m) in ice_m.into_iter().enumerate().filter(|(_, ice_m)| *ice_m > -edge_m) {
+        let by_lake = canvas.clear_of_lakes(canvas.position(index)) < 1.0;
+        let is_shore = tile.water[index] == Water::Sea || by_lake;
+        // It calves where it meets the sea or one of the world's lakes, and buries lesser water.
+        let ice_m = if is_shore { ice_m.min(-12.0 * tile.depth_m[index]) } else { ice_m };
+        let cover = &mut tile.cover[index];
+        cover.glacier = (255.9 * ramp(-edge_m, edge_m, ice_m)) as u8;
+        if ice_m > 0.0 {
+            cover.sand = 0;
+            cover.salt = 0;
+            cover.watered = 0;
+            cover.exposure = lerp(cover.exposure.into(), 128.0, ramp(0.0, 20.0, ice_m)) as u8;
+            tile.surface_m[index] += ice_m;
+            tile.ground_m[index] = tile.surface_m[index];
+            tile.depth_m[index] = tile.depth_m[index].min(0.0) - ice_m;
+            tile.river[index].hide();
+        }
+    }
+}

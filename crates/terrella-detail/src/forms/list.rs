@@ -1,0 +1,31 @@
+//! The landforms that a tile hands down to its children.
+
+use super::canvas::LandformSite;
+use super::course::ValleyStretch;
+
+/// The forms on or near one tile that were born at its level or above.
+#[derive(Default)]
+pub(crate) struct Forms {
+    pub(super) terraces: Vec<ValleyStretch>,
+    pub(super) braids: Vec<ValleyStretch>,
+    pub(super) glaciers: Vec<ValleyStretch>,
+    pub(super) bends: Vec<OxbowBend>,
+    pub(super) basins: Vec<ScouredBasin>,
+}
+
+/// Its site faces away from the neck where it was cut off.
+#[derive(Clone, Copy)]
+pub(super) struct OxbowBend {
+    pub(super) site: LandformSite,
+    pub(super) half_width_m: f32,
+    pub(super) level_m: f32,
+    pub(super) is_lake: bool,
+    pub(super) hash: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ScouredBasin {
+    pub(super) site: LandformSite,
+    pub(super) level_m: f32,
+    pub(super) hash: u32,
+}

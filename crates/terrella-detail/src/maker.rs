@@ -1,0 +1,81 @@
+//! Makes tiles from their ancestors.
+
+use std::sync::Arc;
+
+use terrella_planet::Planet;
+use terrella_planet::sphere::TileId;
+
+use super::finish::finish;
+use super::memo::TileCache;
+use super::refine::PaddedTile;
+use super::sheet::{APRON, NARROW_APRON};
+use super::tile::DetailTile;
+
+/// A window on land is about 5 MB.
+const WINDOWS_KEPT: usize = 18;
+/// In small windows: without whole ones, and with them.
+const SPOT_WINDOWS_KEPT: [usize; 2] = [80, 280];
+const SMALL_WINDOWS_A_WINDOW: usize = 10;
+
+/// Makes one world's tiles, on any number of threads at once. It keeps a bounded cache of recent
+/// ancestors, which saves time and never changes a result. Clones share it.
+#[derive(Clone)]
+pub struct TileMaker {
+    planet: Arc<Planet>,
+    windows: Arc<TileCache<PaddedTile>>,
+    /// Down to this level, the forebears of a small tile are whole ones.
+    whole_to: u8,
+    /// No tile is made below this level, so its windows are not worth keeping.
+    last_level: u8,
+}
+
+impl TileMaker {
+    pub fn new(planet: &Planet) -> Self {
+        let last_level = planet.finest_level();
+        Self::down_to(planet, last_level)
+    }
+
+    pub(super) fn down_to(planet: &Planet, last_level: u8) -> Self {
+        let planet = Arc::new(planet.clone());
+        Self { planet, windows: Arc::new(TileCache::new(WINDOWS_KEPT)), whole_to: 0, last_level }
+    }
+
+    /// For the small tiles of [`TileId::locate_spot`], of which it can keep more.
+    pub(super) fn for_spots(planet: &Planet, whole_to: u8) -> Self {
+        let weight =
+            |window: &PaddedTile| if window.id.is_whole() { SMALL_WINDOWS_A_WINDOW } else { 1 };
+        let windows = TileCache::weighing(SPOT_WINDOWS_KEPT[usize::from(whole_to > 0)], weight);
+        Self { windows: Arc::new(windows), whole_to, ..Self::new(planet) }
+    }
+
+    pub fn planet(&self) -> &Planet {
+        &self.planet
+    }
+
+    /// The level is from the world's own to [`Planet::finest_level`].
+    pub fn tile(&self, id: TileId) -> DetailTile {
+        match PaddedTile::needs_parent(&self.planet, id) {
+            true if id.level == self.last_level => finish(&self.planet, &self.new_window(id)),
+            true => finish(&self.planet, &self.window(id)),
+            // Few of the simple world's tiles ever get children, so theirs are not prepared for.
+            false => finish(&self.planet, &PaddedTile::new(&self.planet, id, None, NARROW_APRON)),
+        }
+    }
+
+    pub(super) fn window(&self, id: TileId) -> Arc<PaddedTile> {
+        self.windows.get(id, || self.new_window(id))
+    }
+
+    fn parent(&self, id: TileId) -> Option<TileId> {
+        let parent = PaddedTile::needs_parent(&self.planet, id).then(|| id.parent())?;
+        Some(if parent.level <= self.whole_to { parent.whole() } else { parent })
+    }
+
+    fn new_window(&self, id: TileId) -> PaddedTile {
+        let parent = self.parent(id).map(|parent| self.window(parent));
+        // The next tile's cousins will need these, long after its own siblings are done with.
+        let ancestors = std::iter::successors(self.parent(id), |&of| self.parent(of));
+        ancestors.for_each(|ancestor| self.windows.refresh(ancestor));
+        PaddedTile::new(&self.planet, id, parent.as_deref(), APRON)
+    }
+}

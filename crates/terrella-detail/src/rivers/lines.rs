@@ -1,0 +1,98 @@
+//! Rivers as lines between junctions.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::DVec3;
+use rayon::prelude::*;
+use terrella_planet::sphere::{ChartedPoint, TileId};
+use terrella_planet::{Planet, Progress, Result};
+
+use super::reach::{RiverEnd, RiverReach, least_drawn_m3s};
+use super::world_reaches;
+use crate::TileMaker;
+
+/// One stretch between junctions.
+#[derive(Clone, Debug)]
+pub struct RiverLine {
+    /// Each place with the height of the water's surface there, upstream first.
+    pub points: Vec<(DVec3, f32)>,
+    pub discharge_m3s: f32,
+    pub basin_km2: f32,
+    pub ends: RiverEnd,
+}
+
+/// The rivers of some tiles, all of one level. They stop at lakes and start again at the outlets.
+pub fn river_lines(
+    planet: &Planet,
+    tiles: &[TileId],
+    progress: &Progress,
+) -> Result<Vec<RiverLine>> {
+    let Some(level) = tiles.first().map(|id| id.level) else { return Ok(Vec::new()) };
+    let least_m3s = least_drawn_m3s(planet.grid.level_spacing_m(level) as f32);
+    let tile_of = |place: &ChartedPoint| TileId::locate(place.direction, level).0;
+    let wanted: HashSet<TileId> = tiles.iter().copied().collect();
+    let mut reaches: Vec<RiverReach> = Vec::new();
+    if level == planet.grid.level() {
+        let cells = 0..planet.grid.cell_count();
+        let is_river = |&cell: &usize| planet.hydrology.discharge_m3s[cell] >= least_m3s;
+        reaches = world_reaches(planet, &cells.filter(is_river).collect::<Vec<_>>(), false);
+        reaches.retain(|reach| wanted.contains(&tile_of(&reach.from.place)));
+    } else {
+        const TILES_A_STEP: usize = 8;
+        let maker = TileMaker::new(planet);
+        let own_rivers = |&id: &TileId| -> Vec<RiverReach> {
+            let is_own = |reach: &&RiverReach| {
+                reach.discharge_m3s >= least_m3s && tile_of(&reach.from.place) == id
+            };
+            maker.window(id).reaches.iter().filter(is_own).copied().collect()
+        };
+        for (step, some) in tiles.chunks(TILES_A_STEP).enumerate() {
+            progress.advance((step * TILES_A_STEP) as f32 / tiles.len() as f32)?;
+            reaches.par_extend(some.par_iter().flat_map_iter(own_rivers));
+        }
+    }
+
+    let is_regional = level >= planet.level_of(terrella_planet::Detail::Regional);
+    let lakes = &planet.hydrology.lakes;
+    let in_lake = |reach: &RiverReach| {
+        lakes.get(reach.lake).is_some_and(|lake| is_regional || !lake.is_regional())
+    };
+    let (still, flowing): (Vec<RiverReach>, Vec<RiverReach>) =
+        reaches.into_iter().partition(in_lake);
+    let lake_starts: HashSet<_> = still.iter().map(|reach| reach.from.place.bits()).collect();
+    Ok(join(&flowing, |last| match &last.to.place {
+        end if lake_starts.contains(&end.bits()) => RiverEnd::Lake,
+        end if !wanted.contains(&tile_of(end)) => RiverEnd::Bounds,
+        _ => last.ends,
+    }))
+}
+
+/// Chains reaches into lines that break wherever rivers meet or part.
+fn join(reaches: &[RiverReach], dead_end: impl Fn(&RiverReach) -> RiverEnd) -> Vec<RiverLine> {
+    #[derive(Default)]
+    struct Junction<'a> {
+        arriving: usize,
+        leaving: Vec<&'a RiverReach>,
+    }
+    let mut junctions: HashMap<[u64; 3], Junction> = HashMap::new();
+    for reach in reaches {
+        junctions.entry(reach.from.place.bits()).or_default().leaving.push(reach);
+        junctions.entry(reach.to.place.bits()).or_default().arriving += 1;
+    }
+    let onward = |place: &ChartedPoint| match &junctions[&place.bits()] {
+        Junction { arriving: 1, leaving } if leaving.len() == 1 => Some(leaving[0]),
+        _ => None,
+    };
+    let line_from = |first: &RiverReach| {
+        let mut points = vec![(first.from.place.direction, first.surface_m(&first.from))];
+        let mut last = first;
+        for reach in std::iter::successors(Some(first), |reach| onward(&reach.to.place)) {
+            points.push((reach.to.place.direction, reach.surface_m(&reach.to)));
+            last = reach;
+        }
+        let goes_on = !junctions[&last.to.place.bits()].leaving.is_empty();
+        let ends = if goes_on { RiverEnd::River } else { dead_end(last) };
+        RiverLine { points, discharge_m3s: last.discharge_m3s, basin_km2: last.basin_km2, ends }
+    };
+    reaches.iter().filter(|reach| onward(&reach.from.place).is_none()).map(line_from).collect()
+}

@@ -1,0 +1,254 @@
+//! What is drawn over a map's ground. It is laid out once as marks, in order of their claim to a
+//! spot: whatever comes later keeps clear.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use terrella_detail::RiverLine;
+use terrella_places::gazetteer::Gazetteer;
+use terrella_places::query::Reader;
+use terrella_places::{Layer, Marker};
+use terrella_planet::Result;
+use terrella_planet::base::units::{Quantity, figure};
+
+use super::backdrop::Backdrop;
+use super::{MapPage, MapSource};
+use crate::map::drawn::CoverGrid;
+use crate::map::overlay::hex_numbers::number_from_corner;
+use crate::map::overlay::hexes::HexCell;
+use crate::map::overlay::key::SymbolKey;
+use crate::map::overlay::{
+    Group, Icon, LabelItem, MapCanvas, MapMark, cards, furniture, graticule, hexes, names,
+    streamlines, ways,
+};
+use crate::map::{Legend, MapOptions, MapOverlays, PageOptions, Style, drawn};
+
+/// A grid whose cells are stretched by more than this share has two sizes.
+const MOST_STRETCH: f64 = 0.02;
+
+/// What the marks lie on.
+pub enum Under<'a> {
+    Painted(&'a Reader),
+    Drawn(&'a CoverGrid, &'a [RiverLine], &'a Backdrop),
+}
+
+/// `has_paper` is whether there is paper around a map that does not fill its page. With the marks
+/// come notes for the user.
+pub fn lay_out(
+    source: &MapSource,
+    options: &MapOptions,
+    page: &MapPage,
+    under: &Under,
+    has_paper: bool,
+) -> Result<(Vec<MapMark>, Vec<String>)> {
+    let world = source.world;
+    let MapOptions { colouring, overlays, .. } = options;
+    let mut canvas = MapCanvas::new(page.frame, page.unit, colouring.style.inks());
+    canvas.weight *= colouring.line_weight.unwrap_or(1.0);
+    let is_land = |position: DVec2| match (under, page.frame.place_at(position)) {
+        (Under::Drawn(sheet, ..), _) => sheet.is_land(position),
+        (_, (place, is_on_map)) => is_on_map && world.terrain.elevation_m.sample(place) > 0.0,
+    };
+    if let (Under::Painted(reader), Layer::Wind | Layer::Currents) = (under, colouring.layer) {
+        streamlines::draw(&mut canvas, reader, colouring.layer, colouring.month);
+    }
+    let mut notes = Vec::new();
+    let cells = grid(&mut canvas, source, options, page, &mut notes)?;
+    let MapOverlays { labels, towns, roads, realms, .. } = *overlays;
+    let gazetteer = (labels || towns || roads || realms).then(|| Gazetteer::of(world));
+    let items = items(source, options, page, gazetteer.as_ref());
+    furniture::rim(&mut canvas, has_paper);
+    furnish(&mut canvas, source, options, &items, &is_land);
+    source.progress.check()?;
+    notes.extend(names::draw(&mut canvas, world, &items));
+    if overlays.graticule {
+        graticule::draw(&mut canvas);
+    }
+    if let Some((cells, cell_px)) = cells.filter(|_| !overlays.unnumbered) {
+        hexes::number(&mut canvas, &cells, cell_px);
+    }
+    let mut lines = Vec::new();
+    if let Some(gazetteer) = &gazetteer {
+        lines.extend(roads.then(|| ways::roads(&mut canvas, gazetteer)).into_iter().flatten());
+        lines.extend(
+            realms.then(|| ways::borders(&mut canvas, gazetteer, &is_land)).into_iter().flatten(),
+        );
+    }
+    source.progress.check()?;
+    if let Under::Drawn(sheet, rivers, backdrop) = under {
+        lines.extend(drawn::rivers::draw(
+            &mut canvas,
+            sheet,
+            rivers,
+            colouring.min_discharge_m3s,
+            colouring.style,
+        ));
+        drawn::waters::draw(&mut canvas, sheet, colouring.style);
+        if colouring.style.is_pictorial() {
+            drawn::symbols::draw(&mut canvas, sheet, &lines, &|at| {
+                backdrop.at(at / page.frame.size.as_dvec2())
+            });
+        }
+    }
+    Ok((canvas.into_marks(), notes))
+}
+
+/// The cells of the map's grid, if it has one, and their width in pixels.
+pub fn cells(
+    source: &MapSource,
+    options: &PageOptions,
+    page: &MapPage,
+) -> Result<Option<(Vec<HexCell>, f64)>> {
+    let frame = &page.frame;
+    let radius_km = source.world.recipe.radius_km;
+    Ok(match (page.tabletop, options.hex_km) {
+        (Some(tabletop), _) => Some((tabletop.cells(frame), tabletop.width_px())),
+        (None, Some(km)) => {
+            hexes::check(
+                &MapPage::of(options, source.world.grid.radius_m(), false)?.frame,
+                km,
+                radius_km,
+            )?;
+            let cell_px = km / radius_km / frame.pixel_arc();
+            Some((
+                number_from_corner(hexes::cells(frame.cap(), km / radius_km), frame, cell_px),
+                cell_px,
+            ))
+        }
+        (None, None) => None,
+    })
+}
+
+fn grid(
+    canvas: &mut MapCanvas,
+    source: &MapSource,
+    options: &MapOptions,
+    page: &MapPage,
+    notes: &mut Vec<String>,
+) -> Result<Option<(Vec<HexCell>, f64)>> {
+    let Some((cells, cell_px)) = cells(source, &options.page, page)? else { return Ok(None) };
+    let arc = cell_px * page.frame.pixel_arc();
+    let distance = options.overlays.units.of(Quantity::DistanceKm);
+    match page.tabletop {
+        None => hexes::draw(canvas, arc),
+        Some(tabletop) => {
+            tabletop.draw(canvas);
+            let [wide, high] = (page.frame.pixel_arcs() * cell_px).to_array().map(|arc| {
+                format!(
+                    "{} {}",
+                    figure(distance.shown(arc * source.world.recipe.radius_km), 1),
+                    distance.symbol
+                )
+            });
+            let stretch = page.frame.pixel_arcs().x / page.frame.pixel_arcs().y;
+            let cell = if (stretch - 1.0).abs() < MOST_STRETCH {
+                high
+            } else {
+                format!("{wide} from west to east and {high} from north to south")
+            };
+            notes.push(tabletop.figures(page.frame.size, &cell));
+        }
+    }
+    Ok(Some((cells, cell_px)))
+}
+
+fn items(
+    source: &MapSource,
+    options: &MapOptions,
+    page: &MapPage,
+    gazetteer: Option<&Gazetteer>,
+) -> Vec<Arc<LabelItem>> {
+    let overlays = &options.overlays;
+    let mut items = LabelItem::of_markers(source.markers, None, Marker::LONGEST_NAME);
+    if let Some(gazetteer) = gazetteer {
+        items.extend(LabelItem::of_places(&gazetteer.places));
+        items.extend(
+            overlays
+                .towns
+                .then(|| names::villages(gazetteer, page.frame.cap()))
+                .into_iter()
+                .flatten(),
+        );
+        let has_crossings = overlays.roads && (overlays.labels || overlays.towns);
+        items.extend(
+            has_crossings
+                .then(|| names::crossings(gazetteer, page.frame.cap()))
+                .into_iter()
+                .flatten(),
+        );
+    }
+    items.retain(|item| match item.group {
+        Group::Markers => overlays.markers,
+        Group::Towns => overlays.towns,
+        Group::Realms => overlays.realms,
+        Group::Crossings => true,
+        _ => overlays.labels,
+    });
+    items
+}
+
+fn furnish(
+    canvas: &mut MapCanvas,
+    source: &MapSource,
+    options: &MapOptions,
+    items: &[Arc<LabelItem>],
+    is_land: &dyn Fn(DVec2) -> bool,
+) {
+    let MapOptions { colouring, overlays, .. } = options;
+    if overlays.frame {
+        furniture::frame(canvas);
+    }
+    if let Some(legend) =
+        Legend::of(colouring.layer, colouring.month, overlays.units).filter(|_| overlays.legend)
+    {
+        cards::legend(canvas, &legend);
+    }
+    if overlays.key {
+        key(canvas, options, items).draw(canvas);
+    }
+    if overlays.scale_bar {
+        cards::scale_bar(
+            canvas,
+            source.world.recipe.radius_km,
+            overlays.units,
+            options.page.hex_km.filter(|_| options.page.tabletop.is_none()),
+        );
+    }
+    if let Some(title) = overlays.title.as_deref().map(str::trim).filter(|title| !title.is_empty())
+    {
+        furniture::title(canvas, title, is_land);
+    }
+    if overlays.compass {
+        furniture::compass(canvas, is_land);
+    }
+}
+
+/// Of the signs that the map is likely to show.
+fn key(canvas: &MapCanvas, options: &MapOptions, items: &[Arc<LabelItem>]) -> SymbolKey {
+    let frame = canvas.frame;
+    let overlays = &options.overlays;
+    let mut key = SymbolKey::default();
+    let scale = 1.0 / frame.pixel_arc() / canvas.unit;
+    let is_shown = |item: &&Arc<LabelItem>| {
+        item.least_scale < scale && frame.position_of(item.at()).is_some_and(|at| frame.holds(at))
+    };
+    let mut icons: Vec<(Icon, _)> = items
+        .iter()
+        .filter(is_shown)
+        .filter_map(|item| Some((item.role.icon?, item.icon_hue())))
+        .collect();
+    icons.sort_by_key(|&(icon, _)| icon);
+    icons.into_iter().for_each(|(icon, hue)| key.add_icon(icon, hue));
+    if overlays.roads {
+        key.add_roads();
+    }
+    if overlays.realms {
+        key.add_borders();
+    }
+    match options.colouring.style {
+        Style::Atlas => drawn::waters::add_to_key(&mut key, overlays.units),
+        style if style.is_pictorial() => drawn::symbols::add_to_key(&mut key),
+        _ => {}
+    }
+    key
+}

@@ -1,0 +1,12 @@
+//! A planet's places: its geography, names, towns and ways, and the document that edits them.
+//!
+//! This crate is a part of `terrella`, whose API is the one that releases keep.
+
+pub mod document;
+pub mod gazetteer;
+pub mod query;
+pub mod world_state;
+
+pub use document::{Annotations, Importance, Marker, MarkerKind, View};
+pub use query::{Layer, Probe};
+pub use world_state::WorldState;

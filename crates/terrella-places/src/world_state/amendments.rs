@@ -1,0 +1,99 @@
+//! What the user has made of the gazetteer.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use terrella_planet::{Error, LatLon, Result};
+
+/// The user's changes to the gazetteer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amendments {
+    /// By the place's id.
+    pub places: BTreeMap<String, Amendment>,
+    /// Words for new names to imitate, by the id of the area that they are used in.
+    pub tongues: BTreeMap<String, Vec<String>>,
+    pub claims: Vec<Claim>,
+    pub roads: Vec<KeptRoad>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amendment {
+    pub name: Option<String>,
+    pub moved_to: Option<LatLon>,
+    /// Where a town stood when the user first changed it. No later edit shifts it from there.
+    pub pinned_at: Option<LatLon>,
+    pub is_deleted: bool,
+}
+
+/// Land that is painted into a realm.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    /// The realm's id; `None` makes wilderness.
+    pub realm: Option<String>,
+    pub path: Vec<LatLon>,
+    pub radius_km: f64,
+}
+
+/// A road that the user drew.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredRoad")]
+pub struct KeptRoad {
+    pub path: Vec<LatLon>,
+    pub is_secret: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredRoad {
+    Format2(Vec<LatLon>),
+    Format3 { path: Vec<LatLon>, is_secret: bool },
+}
+
+impl From<StoredRoad> for KeptRoad {
+    fn from(stored: StoredRoad) -> Self {
+        match stored {
+            StoredRoad::Format2(path) => Self { path, is_secret: false },
+            StoredRoad::Format3 { path, is_secret } => Self { path, is_secret },
+        }
+    }
+}
+
+impl Amendments {
+    /// The ids of the places that the user has changed and not deleted, some perhaps twice.
+    pub fn touched(&self) -> impl Iterator<Item = &str> {
+        let realms = self.claims.iter().filter_map(|claim| claim.realm.as_ref());
+        let ids = self.places.keys().chain(self.tongues.keys()).chain(realms);
+        ids.map(String::as_str).filter(|&id| !self.is_deleted(id))
+    }
+
+    pub fn is_deleted(&self, id: &str) -> bool {
+        self.places.get(id).is_some_and(|change| change.is_deleted)
+    }
+
+    /// How many of these changes another set lacks.
+    pub fn count_missing_from(&self, other: &Self) -> usize {
+        let places = self.places.iter().filter(|&(id, own)| other.places.get(id) != Some(own));
+        let tongues = self.tongues.iter().filter(|&(id, own)| other.tongues.get(id) != Some(own));
+        let claims = self.claims.iter().filter(|claim| !other.claims.contains(claim));
+        let roads = self.roads.iter().filter(|road| !other.roads.contains(road));
+        places.count() + tongues.count() + claims.count() + roads.count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let moves =
+            self.places.values().flat_map(|place| place.moved_to.iter().chain(&place.pinned_at));
+        let roads = self.roads.iter().map(|road| &road.path);
+        let paths = self.claims.iter().map(|claim| &claim.path).chain(roads).flatten();
+        moves.chain(paths).try_for_each(|place| place.checked().map(drop))?;
+        let radius = |claim: &Claim| {
+            Error::unless_within("a border brush's radius", Some(claim.radius_km), 0.0..=1e5)
+        };
+        self.claims.iter().try_for_each(radius)
+    }
+}

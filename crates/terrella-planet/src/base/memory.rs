@@ -1,0 +1,69 @@
+//! Refuses work that will not fit in memory before it starts, and hands back what is done with.
+
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::{Error, Result};
+
+const MIB: u64 = 1 << 20;
+
+/// `what` names the thing that needs the memory.
+pub fn reserve(bytes: u64, what: &str) -> Result<()> {
+    match available_bytes() {
+        Some(free) if bytes > free => Err(Error::TooLarge(format!(
+            "{what} needs about {} MiB of memory, and {} MiB is free; ask for less",
+            bytes / MIB,
+            free / MIB
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Hands freed memory back to the system. glibc's allocator keeps it otherwise, in each thread's
+/// own heap, where the next stage's threads cannot use it.
+pub fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        // SAFETY: these are glibc's signatures, and both take the allocator's own locks.
+        unsafe extern "C" {
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+            safe fn malloc_trim(pad: usize) -> c_int;
+        }
+        // A trim leaves the top of each thread's heap, which by default may grow to 64 MiB.
+        mallopt(M_TRIM_THRESHOLD, 8 << 20);
+        // That also freezes the size from which each block is mapped anew, so keep tiles under it.
+        mallopt(M_MMAP_THRESHOLD, 16 << 20);
+        malloc_trim(0);
+    }
+}
+
+/// The least of what the machine, a container and `ulimit -v` allow; `None` if none will say.
+fn available_bytes() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::everything());
+    let machine =
+        (system.total_memory() > 0).then(|| system.available_memory() + system.free_swap());
+    let container = (system.cgroup_limits())
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss) + limits.free_swap);
+    [machine, container, address_space_limit()].into_iter().flatten().min()
+}
+
+fn address_space_limit() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_cannot_fit_is_refused() {
+        assert!(reserve(MIB, "a little").is_ok());
+        let error = reserve(1 << 60, "a vast map").unwrap_err();
+        assert!(matches!(&error, Error::TooLarge(why) if why.contains("a vast map")));
+    }
+}

@@ -1,0 +1,205 @@
+//! The flags that say what to export.
+
+use clap::Args;
+use terrella_maps::{Feature, Lattice, Paper, Style};
+use terrella_places::Layer;
+use terrella_places::document::Whereabouts;
+use terrella_planet::base::parse;
+use terrella_planet::sphere::coordinates;
+use terrella_planet::{Bounds, Choice, Detail, Projection, Units};
+
+use super::choice::choice;
+use crate::{Export, Overlays};
+
+#[derive(Args)]
+#[command(next_help_heading = "Map")]
+pub(super) struct ExportFlags {
+    /// What the map shows
+    #[arg(long, value_parser = choice::<Layer>(), default_value = Layer::default().word(), ignore_case = true)]
+    layer: Layer,
+    /// The month, 1 to 12, of a layer that changes with the seasons [default: the whole year]
+    #[arg(long, value_parser = parse::month)]
+    month: Option<u8>,
+    /// Pixels across, up to 32768 [default: 2048 on the longer side]
+    #[arg(long, value_name = "PX")]
+    width: Option<u32>,
+    /// Pixels down [default: follows from the shape]
+    #[arg(long, value_name = "PX")]
+    height: Option<u32>,
+    /// A window in degrees; W greater than E crosses 180° [default: the whole world]
+    #[arg(long, value_name = "W,S,E,N")]
+    bounds: Option<Bounds>,
+    /// The place in the middle of the map; a latitude other than 0 tilts a world map
+    #[arg(long, visible_alias = "at", alias = "center", value_name = "LAT,LON")]
+    #[arg(value_parser = |text: &str| Whereabouts::of(text, coordinates::centre(text)))]
+    pub centre: Option<Whereabouts>,
+    /// A square this many kilometres wide around the centre, in place of bounds
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
+    square_km: Option<f64>,
+    /// How the globe is laid flat [default: equirectangular, or azimuthal for a square]
+    #[arg(long, value_parser = choice::<Projection>(), ignore_case = true)]
+    projection: Option<Projection>,
+    /// How a relief map is drawn
+    #[arg(long, value_parser = choice::<Style>(), default_value = Style::default().word(), ignore_case = true)]
+    style: Style,
+    /// Fill a page: a0 to a6, letter, legal, tabloid, paperback, or a size such as 6x9in [default for .pdf: a4]
+    #[arg(long, value_name = "SIZE")]
+    paper: Option<Paper>,
+    /// Pixels an inch on paper, 36 to 1200 [default: 300]
+    #[arg(long, value_name = "N")]
+    dpi: Option<u32>,
+    /// Put in the secret markers and roads, which are otherwise left out
+    #[arg(long)]
+    with_secrets: bool,
+    /// Leave out every secret, whatever else is asked
+    #[arg(long)]
+    for_players: bool,
+    /// Leave out the hill shading, for a texture that will be lit later
+    #[arg(long)]
+    unshaded: bool,
+    #[command(flatten)]
+    overlays: OverlayFlags,
+
+    /// Write heights for a game engine: a 16-bit PNG (.raw and .exr imply this)
+    #[arg(long, help_heading = "Heightmaps")]
+    heights: bool,
+    /// Split a square into N × N heightmaps, each `width` samples wide, that share their edges
+    #[arg(long, value_name = "N", help_heading = "Heightmaps")]
+    tiles: Option<u32>,
+    /// Also write masks for materials, and maps of flow, sediment, normals and colour
+    #[arg(long, help_heading = "Heightmaps")]
+    masks: bool,
+
+    /// What a .geojson file holds [default: follows from the layer, rivers or water]
+    #[arg(long, value_parser = choice::<Feature>(), value_delimiter = ',', ignore_case = true)]
+    #[arg(value_name = "KINDS", help_heading = "Vectors and globes")]
+    features: Vec<Feature>,
+    /// Write the six faces of a cubemap, each `width` pixels square
+    #[arg(long, help_heading = "Vectors and globes")]
+    cubemap: bool,
+    /// Factor on the heights of a .glb or .gltf globe; 0 is a smooth ball [default: 10]
+    #[arg(long, value_name = "X", value_parser = parse::number, help_heading = "Vectors and globes")]
+    exaggeration: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Overlays")]
+struct OverlayFlags {
+    /// Draw rivers on a data layer; relief always has them
+    #[arg(long)]
+    rivers: bool,
+    /// Leave out rivers of less than this many m³/s [default: to suit the scale]
+    #[arg(long, value_name = "M3S", value_parser = parse::number)]
+    min_discharge: Option<f64>,
+    /// Draw parallels and meridians
+    #[arg(long)]
+    graticule: bool,
+    /// Draw hexes this many kilometres from side to side, on one grid for the whole planet
+    #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
+    hex_km: Option<f64>,
+    /// Draw a regular grid for a virtual tabletop; --hex-km then sets a cell's width, and so the map's
+    #[arg(long, value_parser = choice::<Lattice>(), ignore_case = true)]
+    grid: Option<Lattice>,
+    /// Pixels across a cell of that grid, 20 to 1000 [default: 70]
+    #[arg(long, value_name = "PX")]
+    cell_px: Option<u32>,
+    /// Leave the numbers out of hexes and cells
+    #[arg(long)]
+    unnumbered: bool,
+    /// Name the seas, lands, ranges and rivers
+    #[arg(long)]
+    labels: bool,
+    /// Draw and name the towns
+    #[arg(long)]
+    towns: bool,
+    /// Draw the roads and sea lanes
+    #[arg(long)]
+    roads: bool,
+    /// Draw the realms' borders and names
+    #[arg(long)]
+    realms: bool,
+    /// Draw the markers and their names
+    #[arg(long)]
+    markers: bool,
+    /// Draw the layer's legend
+    #[arg(long)]
+    legend: bool,
+    /// Draw a scale bar, true at the middle of the map
+    #[arg(long)]
+    scale_bar: bool,
+    /// Write a title, of up to 200 characters
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Draw a frame over the map's edges
+    #[arg(long)]
+    frame: bool,
+    /// Draw a compass rose
+    #[arg(long)]
+    compass: bool,
+    /// Draw a key to the map's signs
+    #[arg(long)]
+    key: bool,
+    /// A factor on the width of lines, 0.25 to 4 [default: 1]
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    line_weight: Option<f64>,
+    /// The units of the legend and the scale bar
+    #[arg(long, value_parser = choice::<Units>(), default_value = Units::default().word(), ignore_case = true)]
+    units: Units,
+}
+
+impl ExportFlags {
+    /// Until the world can place a centre that is a name, 0°N 0°E stands for it.
+    pub fn export(self, detail: Option<Detail>) -> Export {
+        Export {
+            detail,
+            centre: self.centre.map(|centre| centre.coordinates().unwrap_or_default()),
+            overlays: self.overlays.into(),
+            layer: self.layer,
+            month: self.month,
+            width: self.width,
+            height: self.height,
+            bounds: self.bounds,
+            square_km: self.square_km,
+            projection: self.projection,
+            style: self.style,
+            paper: self.paper,
+            dpi: self.dpi,
+            with_secrets: self.with_secrets,
+            for_players: self.for_players,
+            unshaded: self.unshaded,
+            heights: self.heights,
+            tiles: self.tiles,
+            masks: self.masks,
+            features: self.features,
+            cubemap: self.cubemap,
+            exaggeration: self.exaggeration,
+        }
+    }
+}
+
+impl From<OverlayFlags> for Overlays {
+    fn from(flags: OverlayFlags) -> Self {
+        Self {
+            rivers: flags.rivers,
+            min_discharge: flags.min_discharge,
+            graticule: flags.graticule,
+            hex_km: flags.hex_km,
+            grid: flags.grid,
+            cell_px: flags.cell_px,
+            unnumbered: flags.unnumbered,
+            labels: flags.labels,
+            towns: flags.towns,
+            roads: flags.roads,
+            realms: flags.realms,
+            markers: flags.markers,
+            legend: flags.legend,
+            scale_bar: flags.scale_bar,
+            title: flags.title,
+            frame: flags.frame,
+            compass: flags.compass,
+            key: flags.key,
+            line_weight: flags.line_weight,
+            units: flags.units,
+        }
+    }
+}

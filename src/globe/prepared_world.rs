@@ -1,0 +1,117 @@
+//! A world made ready to draw.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+use terrella_detail::{PackedTile, TileMaker};
+use terrella_places::WorldState;
+use terrella_planet::LatLon;
+use terrella_planet::sphere::{Grid, TileId};
+use terrella_planet::world::Digest;
+
+use super::render::{Maps, WorldTextures};
+use crate::globe::GpuBudget;
+use crate::globe::background::Waker;
+use crate::globe::streaming::{Quadtree, Streamer};
+
+const TILES_BETWEEN_RELEASES: u32 = 40;
+
+/// All that the first frame of a world needs, made off the main thread.
+pub(crate) struct PreparedWorld {
+    pub world: Arc<WorldState>,
+    pub maker: Arc<TileMaker>,
+    pub roots: Vec<PackedTile>,
+    pub maps: Maps,
+    pub stage: Stage,
+    digest: Digest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// A coarse stand-in for the first world.
+    Preview,
+    /// New land, whose climate and rivers are still to come.
+    LandOnly,
+    Finished,
+}
+
+/// The world on screen.
+pub(crate) struct StreamedWorld {
+    pub maker: Arc<TileMaker>,
+    pub scenery: Arc<WorldTextures>,
+    pub stage: Stage,
+    pub streamer: Streamer,
+    pub digest: Digest,
+}
+
+impl PreparedWorld {
+    pub fn new(world: Arc<WorldState>, stage: Stage) -> Self {
+        let maker = Arc::new(TileMaker::new(&world));
+        let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
+        let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
+        let maps = Maps::new(&world);
+        terrella_planet::base::memory::release_freed();
+        Self { digest: world.digest(), maps, world, maker, roots, stage }
+    }
+
+    /// The tiles of the world `before` stay in view until this one's replace them.
+    pub(crate) fn into_shown(
+        self,
+        before: Option<StreamedWorld>,
+        budget: GpuBudget,
+        waker: Waker,
+    ) -> StreamedWorld {
+        let Self { world, maker, roots, maps, stage, digest } = self;
+        let (first, last) = world.simple_levels().into_inner();
+        let tree = Quadtree {
+            radius_m: world.grid.radius_m(),
+            simple_levels: first..=(last - u8::from(budget.streams_simple_world)).max(first),
+            finest_level: world.finest_level(),
+        };
+        let made = AtomicU32::new(0);
+        let workers_maker = maker.clone();
+        let make = Arc::new(move |id| {
+            if made.fetch_add(1, Ordering::Relaxed).is_multiple_of(TILES_BETWEEN_RELEASES) {
+                terrella_planet::base::memory::release_freed();
+            }
+            workers_maker.packed(id)
+        });
+        let mut streamer = match before {
+            Some(StreamedWorld { mut streamer, digest: earlier, .. }) => {
+                let changes = digest.changes_since(&earlier);
+                let has_changed = |id: TileId| changes.as_ref().is_none_or(|of| of.touches(id));
+                streamer.change_world(tree, roots, make, &has_changed);
+                streamer
+            }
+            None => Streamer::new(
+                tree,
+                roots,
+                budget.tile_budget_bytes,
+                budget.worker_threads,
+                make,
+                waker,
+            ),
+        };
+        if stage != Stage::Finished {
+            streamer.skip_backlog();
+        }
+        let maps = Mutex::new(Some(maps));
+        let scenery = Arc::new(WorldTextures { world, maps, slot_count: streamer.slot_count() });
+        StreamedWorld { scenery, maker, stage, streamer, digest }
+    }
+}
+
+/// The place, away from the poles, from above which most land is seen.
+pub(crate) fn best_side(world: &WorldState) -> LatLon {
+    let coarse = Grid::new(16, 1.0);
+    let places = (0..coarse.cell_count()).map(|cell| coarse.direction(cell));
+    let land: Vec<_> = places.filter(|&at| world.terrain.elevation_m.nearest(at) > 0.0).collect();
+    let candidates = (-2..=2).flat_map(|lat| (-12..12).map(move |lon| (15 * lat, 15 * lon)));
+    let candidates = candidates.map(|(lat, lon)| LatLon::new(lat.into(), lon.into()));
+    let seen = |at: &LatLon| {
+        let zenith = at.direction();
+        land.iter().map(|place| place.dot(zenith).max(0.0).powi(3)).sum::<f64>() as u32
+    };
+    candidates.max_by_key(seen).unwrap_or_default()
+}

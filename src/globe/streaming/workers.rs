@@ -1,0 +1,128 @@
+//! The threads that make tiles.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Select, Sender, bounded};
+use terrella_detail::PackedTile;
+use terrella_planet::sphere::TileId;
+
+use crate::globe::background::Waker;
+
+/// Finished tiles that may wait for a frame. Past this the workers stop, as under a hidden window.
+const UNCOLLECTED: usize = 24;
+
+pub(crate) type MakeTile = Arc<dyn Fn(TileId) -> PackedTile + Send + Sync>;
+
+pub(super) enum TileOutcome {
+    Made(PackedTile),
+    Panicked(TileId),
+}
+
+#[derive(Default)]
+struct Requests {
+    queue: VecDeque<TileId>,
+    /// Taken by a worker and not yet collected.
+    started: BTreeSet<TileId>,
+    /// Whether the view waits for any of them.
+    urgent: bool,
+    closed: bool,
+}
+
+#[derive(Default)]
+struct WorkQueue {
+    requests: Mutex<Requests>,
+    changed: Condvar,
+}
+
+impl WorkQueue {
+    fn lock(&self) -> MutexGuard<'_, Requests> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Blocks for the next request; none once the workers are dismissed.
+    fn next(&self) -> Option<TileId> {
+        let waited = self.changed.wait_while(self.lock(), |r| r.queue.is_empty() && !r.closed);
+        let mut requests = waited.unwrap_or_else(PoisonError::into_inner);
+        let id = requests.queue.pop_front()?;
+        requests.started.insert(id);
+        Some(id)
+    }
+}
+
+/// Dropping this dismisses the threads, without waiting for the tiles in their hands.
+pub(super) struct Workers {
+    shared: Arc<WorkQueue>,
+    outcomes: Receiver<TileOutcome>,
+    threads: usize,
+    waker: Waker,
+}
+
+impl Workers {
+    pub fn start(threads: usize, make: MakeTile, waker: Waker) -> Self {
+        let shared = Arc::new(WorkQueue::default());
+        let (sender, outcomes) = bounded(UNCOLLECTED);
+        for _ in 0..threads {
+            let shared = shared.clone();
+            let make = make.clone();
+            let sender = sender.clone();
+            let waker = waker.clone();
+            std::thread::spawn(move || work(&shared, &make, &sender, &waker));
+        }
+        Self { shared, outcomes, threads, waker }
+    }
+
+    /// As many again, for another world.
+    pub fn successors(&self, make: MakeTile) -> Self {
+        Self::start(self.threads, make, self.waker.clone())
+    }
+
+    /// Puts `wanted` in place of the queue, and returns the requests that this cancels.
+    pub fn replace_queue(&self, wanted: Vec<TileId>, urgent: bool) -> Vec<TileId> {
+        let mut requests = self.shared.lock();
+        requests.urgent = urgent;
+        let dropped = requests.queue.iter().filter(|id| !wanted.contains(id)).copied().collect();
+        requests.queue = wanted.into_iter().filter(|id| !requests.started.contains(id)).collect();
+        if !requests.queue.is_empty() {
+            self.shared.changed.notify_all();
+        }
+        dropped
+    }
+
+    pub fn finished(&self) -> Option<TileOutcome> {
+        let outcome = self.outcomes.try_recv().ok()?;
+        let (TileOutcome::Made(PackedTile { id, .. }) | TileOutcome::Panicked(id)) = &outcome;
+        self.shared.lock().started.remove(id);
+        Some(outcome)
+    }
+
+    /// Blocks until [`Self::finished`] has something, or for a moment at most.
+    pub fn wait(&self) {
+        let mut select = Select::new();
+        select.recv(&self.outcomes);
+        let _ = select.ready_timeout(Duration::from_millis(50));
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        *self.shared.lock() = Requests { closed: true, ..Requests::default() };
+        self.shared.changed.notify_all();
+    }
+}
+
+fn work(shared: &WorkQueue, make: &MakeTile, outcomes: &Sender<TileOutcome>, waker: &Waker) {
+    while let Some(id) = shared.next() {
+        let made = catch_unwind(AssertUnwindSafe(|| make(id)));
+        if outcomes.send(made.map_or(TileOutcome::Panicked(id), TileOutcome::Made)).is_err() {
+            return;
+        }
+        // Tiles that are out of sight go in batches, since each frame costs a software adapter dear.
+        let requests = shared.lock();
+        if requests.urgent || requests.queue.is_empty() || outcomes.len() >= UNCOLLECTED / 2 {
+            waker.wake();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The public library: a thin front over the crates that do the work.
+
+mod export;
+mod map_image;
+mod places;
+mod product;
+mod route;
+mod tiles;
+mod world;
+
+pub use export::{Export, Overlays};
+pub use map_image::MapImage;
+pub use places::{Place, Places};
+pub use route::{Route, RouteDay};
+pub use tiles::{GroundCover, River, Tile, TileAddress, Tiles};
+pub use world::World;

@@ -1,0 +1,190 @@
+//! Which product an [`Export`] asks for. An option that the product lacks is refused, not ignored.
+
+use std::path::Path;
+
+use terrella_maps::formats::export::{
+    CubemapOptions, DataGridOptions, FileFormat, GlobeOptions, HeightmapOptions, HexKeyOptions,
+    Product, VectorOptions, WebPageOptions,
+};
+use terrella_maps::map::frame::Framing;
+use terrella_maps::map::overlay::tabletop::Tabletop;
+use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
+use terrella_maps::{Feature, Style};
+use terrella_places::Layer;
+use terrella_planet::{Error, Projection, Result};
+
+use super::Export;
+
+impl Export {
+    /// Finds what is wrong with a request that needs no world to find, so that it can be refused
+    /// before one is made.
+    pub fn validate(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.order(path.as_ref()).map(drop)
+    }
+
+    pub(crate) fn order(&self, path: &Path) -> Result<Order<Product>> {
+        let format = FileFormat::of(path)?;
+        Error::unless_within("month", self.month, 1..=12)?;
+        let map = self.map();
+        let product = self.product(format, map.clone());
+        self.refuse_unused(&product)?;
+        product.validate(format)?;
+        map.validate()?;
+        let with_secrets = self.with_secrets && !self.for_players;
+        Ok(Order { product, detail: self.detail, with_secrets })
+    }
+
+    fn product(&self, format: FileFormat, map: MapOptions) -> Product {
+        let MapOptions { page, colouring, .. } = map;
+        let Colouring { layer, month, min_discharge_m3s, .. } = colouring;
+        let framing = page.framing;
+        match format {
+            _ if self.heights || matches!(format, FileFormat::Raw | FileFormat::Exr) => {
+                Product::Heightmap(HeightmapOptions {
+                    framing,
+                    has_level_water: layer == Layer::Surface,
+                    tiles: self.tiles,
+                    has_masks: self.masks,
+                    month,
+                })
+            }
+            _ if self.cubemap => {
+                Product::Cubemap(CubemapOptions { colouring, side_px: self.width })
+            }
+            FileFormat::Html => Product::WebPage(WebPageOptions {
+                colouring,
+                texture_width: self.width,
+                overlays: map.overlays,
+            }),
+            FileFormat::Csv | FileFormat::Markdown => Product::HexKey(HexKeyOptions {
+                page,
+                min_discharge_m3s,
+                units: self.overlays.units,
+            }),
+            FileFormat::Npy | FileFormat::GeoTiff => {
+                Product::DataGrid(DataGridOptions { framing, layer, month })
+            }
+            FileFormat::GeoJson => Product::Vectors(VectorOptions {
+                features: match layer {
+                    _ if !self.features.is_empty() => self.features.clone(),
+                    Layer::Rivers => vec![Feature::Rivers],
+                    Layer::Water => vec![Feature::Lakes, Feature::Coasts],
+                    _ => Vec::new(),
+                },
+                bounds: self.bounds,
+                min_discharge_m3s,
+            }),
+            FileFormat::Glb | FileFormat::Gltf => Product::Globe(GlobeOptions {
+                colouring,
+                texture_width: self.width,
+                exaggeration: self.exaggeration,
+            }),
+            _ => Product::Map(map),
+        }
+    }
+
+    fn map(&self) -> MapOptions {
+        let Self { centre, bounds, square_km, width, height, ref overlays, .. } = *self;
+        let projection = self.projection.or(square_km.map(|_| Projection::Azimuthal));
+        let projection = projection.unwrap_or_default();
+        MapOptions {
+            page: PageOptions {
+                framing: Framing { projection, centre, bounds, square_km, width, height },
+                paper: self.paper,
+                dpi: self.dpi,
+                tabletop: overlays.grid.map(|lattice| Tabletop::new(lattice, overlays.cell_px)),
+                hex_km: overlays.hex_km,
+            },
+            colouring: Colouring {
+                layer: self.layer,
+                month: self.month.map(|month| usize::from(month) - 1),
+                style: self.style,
+                is_unshaded: self.unshaded,
+                has_rivers: overlays.rivers,
+                min_discharge_m3s: overlays.min_discharge,
+                line_weight: overlays.line_weight,
+            },
+            overlays: MapOverlays {
+                graticule: overlays.graticule,
+                unnumbered: overlays.unnumbered,
+                labels: overlays.labels,
+                towns: overlays.towns,
+                roads: overlays.roads,
+                realms: overlays.realms,
+                markers: overlays.markers,
+                legend: overlays.legend,
+                scale_bar: overlays.scale_bar,
+                frame: overlays.frame,
+                compass: overlays.compass,
+                key: overlays.key,
+                units: overlays.units,
+                title: overlays.title.clone(),
+            },
+        }
+    }
+
+    /// Each group of options, and the products that have it.
+    fn refuse_unused(&self, product: &Product) -> Result<()> {
+        use Product::*;
+        let is_map = matches!(product, Map(_) | HexKey(_));
+        let is_whole_planet = matches!(product, Cubemap(_) | Globe(_) | WebPage(_));
+        let is_projected = self.projection.is_some_and(|of| of != Projection::Equirectangular);
+        let is_placed = self.centre.is_some() || self.square_km.is_some() || is_projected;
+        if !is_map {
+            self.refuse_map_options(matches!(product, WebPage(_)))?;
+        }
+        Error::refuse_if(
+            self.overlays.cell_px.is_some() && self.overlays.grid.is_none(),
+            "--cell-px needs --grid hex or --grid square",
+        )?;
+        Error::refuse_if(
+            self.overlays.rivers && !is_map && !is_whole_planet,
+            "--rivers draws only on pictures; did you mean --layer rivers?",
+        )?;
+        if matches!(product, Heightmap(_)) {
+            Error::refuse_if(
+                !matches!(self.layer, Layer::Relief | Layer::Elevation | Layer::Surface),
+                "a heightmap holds the layer elevation or surface",
+            )?;
+            Error::refuse_if(self.cubemap, "a cubemap is coloured .png or .jpg")?;
+        } else {
+            Error::refuse_if(self.masks, "--masks go with a heightmap: add --heights")?;
+            Error::refuse_if(self.tiles.is_some(), "--tiles needs --heights and --square-km")?;
+        }
+        Error::refuse_if(
+            is_whole_planet && (is_placed || self.bounds.is_some() || self.height.is_some()),
+            "a globe or a cubemap is the whole planet: it takes no bounds, centre, projection or \
+             height",
+        )?;
+        Error::refuse_if(
+            self.exaggeration.is_some() && !matches!(product, Globe(_)),
+            "--exaggeration is for .glb and .gltf",
+        )?;
+        if matches!(product, Vectors(_)) {
+            let refusal = "GeoJSON is in longitude and latitude; choose its area with --bounds";
+            Error::refuse_if(is_placed, refusal)
+        } else {
+            Error::refuse_if(!self.features.is_empty(), "--features are written as .geojson")
+        }
+    }
+
+    /// A web page takes a style, and the overlays that have names.
+    fn refuse_map_options(&self, is_web_page: bool) -> Result<()> {
+        let over = &self.overlays;
+        let has_grid = over.graticule || over.hex_km.is_some() || over.grid.is_some();
+        let has_furniture = over.legend || over.scale_bar || over.frame || over.compass || over.key;
+        let has_places = over.markers || over.labels || over.towns || over.roads || over.realms;
+        Error::refuse_if(
+            has_grid || has_furniture || (has_places || over.title.is_some()) && !is_web_page,
+            "overlays are drawn only on .png and .jpg maps, and on .svg and .pdf",
+        )?;
+        Error::refuse_if(
+            self.style != Style::Natural && !is_web_page,
+            "a --style is for maps: .png, .jpg, .svg, .pdf or .html",
+        )?;
+        Error::refuse_if(
+            self.paper.is_some() || self.dpi.is_some(),
+            "--paper and --dpi are for maps: .png, .jpg, .svg or .pdf",
+        )
+    }
+}
