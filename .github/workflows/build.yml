@@ -56,7 +56,7 @@ jobs:
       - name: Pack it with its licences
         run: |
           mkdir "$NAME" archives
-          cp "$PROGRAM" README.md LICENSE-* assets/*.LICENSE assets/fonts/LICENSE-* "$NAME"
+          cp "$PROGRAM" README.md LICENSE-* crates/*/assets/*.LICENSE {.,crates/terrella-maps}/assets/fonts/LICENSE-* "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "archives/$NAME.zip" "$NAME"
           else

@@ -13,6 +13,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 HERE = Path(__file__).parent
+MAP_FONTS = HERE / "../../crates/terrella-maps/assets/fonts"
 # Latin, Greek, Cyrillic, punctuation, arrows and the minus sign.
 TEXT = "20-17f,218-21b,300-30c,370-45f,490-491,1ea0-1ef9,2010-203a,2190-2193,2212"
 ICONS = ",".join(re.findall(r"u\{(\w+)\}", (HERE / "../../src/viewer/ui/widgets/icons.rs").read_text()))
@@ -23,4 +24,4 @@ for source, characters in zip(map(Path, sys.argv[1:]), [TEXT, TEXT, ICONS, TEXT,
     cutter = subset.Subsetter()
     cutter.populate(unicodes=subset.parse_unicodes(characters))
     cutter.subset(font)
-    font.save(HERE / source.name)
+    font.save((MAP_FONTS if source.name.startswith("Alegreya") else HERE) / source.name)

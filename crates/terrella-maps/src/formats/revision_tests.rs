@@ -81,7 +81,7 @@ fn scribbles(key: u32, count: u32, recipe: &Recipe) -> Vec<Stroke> {
             (dial.least + (dial.most - dial.least) * share.powi(3)).min(dial.most)
         };
         updated!(Stroke {
-            is_outline: brush.takes_outline() && key % 2 == 0,
+            is_outline: brush.takes_outline() && key.is_multiple_of(2),
             radius_km: Some(set(BrushParameter { most: 200.0, ..brush.radius_km(recipe) }, 100)),
             height_m: brush.height_m().map(|dial| set(dial, 101)),
             amount: brush.amount().map(|dial| set(dial, 102)),
@@ -155,7 +155,7 @@ fn undoing_everything_gives_an_old_save_its_own_climate_back() {
 #[test]
 fn any_pile_of_strokes_leaves_sound_water_and_a_world_that_saves() {
     for key in 2..8 {
-        let base = if key % 2 == 0 { mild_world() } else { &*ISLAND };
+        let base = if key.is_multiple_of(2) { mild_world() } else { &*ISLAND };
         let mut strokes = scribbles(key, 28, base.recipe());
         let waters = scribbles(!key, 84, base.recipe()).into_iter();
         strokes.extend(waters.filter(|s| matches!(s.brush, Brush::River | Brush::Lake)));
