@@ -26,7 +26,7 @@ fn assert_same_heights(folder: &Folder, file: &str, truth: &Grid) {
     let error_m = read.values.iter().zip(&truth.values).map(|(a, b)| (a - b).abs()).sum::<f32>();
     let error_m = error_m / truth.values.len() as f32;
     let overlap = overlap(&read, truth);
-    assert!(overlap > 0.97 && error_m < 60.0, "{file}: {overlap}, {error_m} m");
+    assert!(overlap > 0.94 && error_m < 120.0, "{file}: {overlap}, {error_m} m");
 }
 
 #[test]

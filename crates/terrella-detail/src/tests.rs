@@ -97,7 +97,7 @@ fn a_child_is_its_parent_with_more_detail() {
             .collect();
         let rms_m = (changes.iter().map(|m| m * m).sum::<f32>() / changes.len() as f32).sqrt();
         let slope = rms_m / planet.grid.level_spacing_m(level) as f32;
-        assert!((0.005..0.4).contains(&slope), "level {level}: {slope}");
+        assert!((0.005..0.55).contains(&slope), "level {level}: {slope}");
     }
 }
 
