@@ -22,7 +22,7 @@ fn main() -> terrella::Result<()> {
     let mut recipe = Recipe::default();
     recipe.set_size(Size::Small);
     let world = World::generate(&recipe, &progress)?;
-    let start = world.places().of_kinds(&[PlaceKind::Pass], &progress)?[0].at;
+    let start = world.places(&[]).of_kinds(&[PlaceKind::Pass], &progress)?[0].at;
 
     App::new()
         .add_plugins((DefaultPlugins, PlanetPlugin::default()))

@@ -10,7 +10,7 @@
 //! let progress = Progress::default();
 //! let world = World::generate(&recipe, &progress)?;
 //!
-//! let capital = &world.places().of_kinds(&[PlaceKind::Capital], &progress)?[0];
+//! let capital = &world.places(&[]).of_kinds(&[PlaceKind::Capital], &progress)?[0];
 //! let facts = &world.probe(&[capital.at], Detail::SpacingM(5.0))?[0];
 //! println!("{} has {:.0} °C in July", capital.name, facts.temperature_c[6]);
 //!
@@ -51,9 +51,14 @@ mod quality;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-pub use terrella_maps::{Exported, Feature, Lattice, Paper, Style};
+pub use terrella_detail::GroundCover;
+pub use terrella_maps::{
+    Arrangement, Exported, Feature, LabelAdjustment, Lattice, MapFont, Names, Paper, Printing,
+    Style,
+};
 pub use terrella_places::gazetteer::Travel;
-pub use terrella_places::world_state::PlaceKind;
+pub use terrella_places::own::OwnPlace;
+pub use terrella_places::world_state::{DrawnShape, PlaceKind};
 pub use terrella_places::{Annotations, Importance, Layer, Marker, MarkerKind, Probe, View};
 pub use terrella_planet::recipe::Preset;
 pub use terrella_planet::{
@@ -63,6 +68,6 @@ pub use terrella_planet::{
 };
 
 pub use library::{
-    Export, GroundCover, MapImage, Overlays, Place, Places, River, Route, RouteDay, Tile,
-    TileAddress, Tiles, World,
+    Export, MapImage, Overlays, Place, Places, River, Route, RouteDay, Tile, TileAddress, Tiles,
+    World,
 };

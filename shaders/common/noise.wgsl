@@ -78,8 +78,8 @@ fn skewed(position: vec3f) -> vec3f {
     return position + (position.x + position.y + position.z) / 3.0;
 }
 
-// Perlin's simplex noise at `cell + within`, in skewed coordinates. `terrella-maps/src/map/provinces.rs` has it
-// too.
+// Perlin's simplex noise at `cell + within`, in skewed coordinates.
+// `terrella-detail/src/provinces.rs` has it too.
 fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
     let whole = floor(within);
     let part = within - whole;

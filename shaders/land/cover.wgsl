@@ -31,6 +31,7 @@ struct Site {
     sand: f32,
     salt: f32,
     glacier: f32,
+    painted: vec3f,
     chance: Chance,
 }
 
@@ -66,6 +67,7 @@ fn site_of(ground: Ground, climate: Climate, lie: Lie, chance: Chance) -> Site {
         ground.sand,
         ground.salt,
         ground.glacier,
+        ground.painted,
         chance,
     );
 }
@@ -82,7 +84,8 @@ fn site_moisture(site: Site, upland: f32) -> f32 {
         + FERTILITY_GAIN * site.chance.fertility
         + RIDGE_GAIN * site.ridge * smoothstep_range(RIDGE_STEEPNESS, site.steepness);
     let rain_fed = moisture_of(site.annual_mm, site.warmth_c) * exp2(gain);
-    return max(rain_fed, RIVER_MOISTURE * site.watered);
+    let painted = dot(PAINTED_MOISTURE, site.painted.xy);
+    return max(max(rain_fed, RIVER_MOISTURE * site.watered), painted);
 }
 
 fn woodland_share(site: Site, moisture: f32) -> f32 {
@@ -121,11 +124,13 @@ fn layers_of(site: Site) -> Layers {
     let wetland = smoothstep_range(WETLAND_WATERED, site.watered);
     let woodland = woodland_share(site, moisture);
     let cleared = max(FLOODPLAIN_CLEARING * floodplain, WETLAND_CLEARING * wetland);
+    let painted = site.painted;
+    let natural = max(1.0 - painted.x - painted.y - painted.z, 0.0);
     return Layers(
-        plants,
+        natural * plants + painted.x + painted.y,
         wetland,
-        patchy(site, woodland * (1.0 - cleared), site.chance.mosaic),
-        rock_share(site, plants, woodland),
+        patchy(site, natural * woodland * (1.0 - cleared) + painted.x, site.chance.mosaic),
+        natural * rock_share(site, plants, woodland) + painted.z,
         site.sand,
         smoothstep_range(DEPOSIT_EDGE, site.salt),
         smoothstep_range(DEPOSIT_EDGE, site.glacier),

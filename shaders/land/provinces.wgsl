@@ -1,4 +1,4 @@
-// Provinces of soil and bedrock. It mirrors `terrella-maps/src/map/provinces.rs`.
+// Provinces of soil and bedrock. It mirrors `terrella-detail/src/provinces.rs`.
 
 #import terrella::common::maths::inverse_lerp
 #import terrella::common::noise::{simplex, skewed, SALT_STEP}

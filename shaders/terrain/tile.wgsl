@@ -111,6 +111,8 @@ struct Ground {
     sand: f32,
     salt: f32,
     glacier: f32,
+    // Forest, grass and rock.
+    painted: vec3f,
 }
 
 // A row of three samples: the height, its slope along the row, and the depth.
@@ -134,6 +136,9 @@ fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> Row {
     return Row(vec3f(heights, dot(depths_m, weights[0])), dry);
 }
 
+// The top nine bits of a sample whose cover is painted start here.
+const PAINTED = 480.0;
+
 // A weighted sum of samples of cover.
 struct CoverSum {
     // To the nearest river, in samples.
@@ -145,6 +150,13 @@ struct CoverSum {
     exposure_and_watered: vec2f,
     // Sand, salt and glacier.
     deposits: vec3f,
+    painted: vec3f,
+}
+
+// One of three shares, from ten steps of each.
+fn one_of_three(code: f32) -> vec3f {
+    let steps = code - vec3f(0.0, 10.0, 20.0);
+    return select(vec3f(0.0), steps / 9.0, abs(steps - 4.5) < vec3f(5.0));
 }
 
 fn add_cover(sum: CoverSum, packed: u32, weight: f32) -> CoverSum {
@@ -154,16 +166,17 @@ fn add_cover(sum: CoverSum, packed: u32, weight: f32) -> CoverSum {
     let distance = select(RIVER_RANGE, length(offset), flow > 0.0);
     // The nearest samples know best which river this is.
     let say = weight * max(RIVER_RANGE + 0.01 - distance, 0.01);
-    let shares = vec2f(vec2i((word >> 18u) & 31, (word >> 23u) & 15)) / vec2f(30.0, 15.0);
-    let steps = f32((word >> 27u) & 31) - vec3f(0.0, 10.0, 20.0);
-    let deposits = select(vec3f(0.0), steps / 9.0, abs(steps - 4.5) < vec3f(5.0));
+    let paint = f32(packed >> 23u) - PAINTED;
+    let watered = select((word >> 23u) & 15, 0, paint >= 0.0);
+    let shares = vec2f(vec2i((word >> 18u) & 31, watered)) / vec2f(30.0, 15.0);
     return CoverSum(
         sum.offset + weight * offset,
         sum.distance + weight * distance,
         sum.flow + say * flow,
         sum.flow_weight + say,
         sum.exposure_and_watered + weight * shares,
-        sum.deposits + weight * deposits,
+        sum.deposits + weight * one_of_three(f32(packed >> 27u)),
+        sum.painted + weight * one_of_three(paint),
     );
 }
 
@@ -243,6 +256,7 @@ fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
         cover.deposits.x,
         cover.deposits.y,
         cover.deposits.z,
+        cover.painted,
     );
 }
 
@@ -272,6 +286,7 @@ fn mix_ground(coarse: Ground, fine: Ground, share: f32) -> Ground {
         mix(coarse.sand, fine.sand, share),
         mix(coarse.salt, fine.salt, share),
         mix(coarse.glacier, fine.glacier, share),
+        mix(coarse.painted, fine.painted, share),
     );
 }
 

@@ -33,16 +33,17 @@ pub(super) struct ExportCommand {
 impl ExportCommand {
     pub fn run(self) -> Result<()> {
         let centre = self.flags.centre.clone();
-        let mut options = self.flags.export(self.level.detail());
+        let mut options = self.flags.export(self.level.detail())?;
         let is_map = matches!(options.order(&self.output)?.product, Product::Map(_));
         let (source, inputs) = self.source.resolve_with_inputs()?;
         inputs.refuse_as_output(&self.output)?;
         drop(DraftFile::create(&self.output)?);
         let (world, annotations) = marked_world_on_terminal(&source, &self.added.marker)?;
-        options.overlays.markers |= is_map && !self.added.marker.is_empty();
+        options.overlays.markers |=
+            is_map && options.page.is_none() && !self.added.marker.is_empty();
         options.centre =
             centre.map(|centre| centre.find(&world, &annotations.markers)).transpose()?;
-        let order = options.order(&self.output)?;
+        let order = options.order_in(&world, &self.output)?;
         let Exported { files, notes, .. } = terminal::with_progress(|progress| {
             export(&world, &annotations.markers, &order, &self.output, &inputs, progress)
         })?;

@@ -1,12 +1,15 @@
 //! The flags that say what to export.
 
 use clap::Args;
-use terrella_maps::{Feature, Lattice, Paper, Style};
+use std::path::PathBuf;
+use terrella_maps::{
+    Arrangement, Feature, LabelAdjustment, Lattice, MapFont, Names, Paper, Printing, Style,
+};
 use terrella_places::Layer;
 use terrella_places::document::Whereabouts;
 use terrella_planet::base::parse;
 use terrella_planet::sphere::coordinates;
-use terrella_planet::{Bounds, Choice, Detail, Projection, Units};
+use terrella_planet::{Bounds, Choice, Detail, Error, Projection, Result, Units, updated};
 
 use super::choice::choice;
 use crate::{Export, Overlays};
@@ -48,7 +51,25 @@ pub(super) struct ExportFlags {
     /// Pixels an inch on paper, 36 to 1200 [default: 300]
     #[arg(long, value_name = "N")]
     dpi: Option<u32>,
-    /// Put in the secret markers and roads, which are otherwise left out
+    /// Blank paper around the map; with --bleed, what names keep clear of [default: 12.7]
+    #[arg(long, value_name = "MM", value_parser = parse::number)]
+    margin_mm: Option<f64>,
+    /// Run the map off the paper, by 3.2 mm on each side that is trimmed
+    #[arg(long)]
+    bleed: bool,
+    /// Lay the map across two facing pages of that paper
+    #[arg(long)]
+    spread: bool,
+    /// The margin by the binding of a spread [default: 15.9]
+    #[arg(long, value_name = "MM", value_parser = parse::number)]
+    gutter_mm: Option<f64>,
+    /// The thinnest line on paper, in points [default: 0.75 in a book, 0.4 on a larger sheet]
+    #[arg(long, value_name = "PT", value_parser = parse::number)]
+    least_line_pt: Option<f64>,
+    /// A page that is saved in the world, in place of all these options
+    #[arg(long, value_name = "NAME")]
+    page: Option<String>,
+    /// Put in the secret places and roads, which are otherwise left out
     #[arg(long)]
     with_secrets: bool,
     /// Leave out every secret, whatever else is asked
@@ -145,15 +166,71 @@ struct OverlayFlags {
     /// The units of the legend and the scale bar
     #[arg(long, value_parser = choice::<Units>(), default_value = Units::default().word(), ignore_case = true)]
     units: Units,
+    /// Whose names are lettered
+    #[arg(long, value_parser = choice::<Names>(), default_value = Names::default().word(), ignore_case = true)]
+    names: Names,
+    /// A factor on the number of generated names, 0 to 2 [default: 1]
+    #[arg(long, value_name = "X", value_parser = parse::number)]
+    name_density: Option<f64>,
+    /// Letter the map in a .ttf or .otf font
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+    /// Adjust a name, such as "Aldermark: at 12N 3E; turn -20; bend 30; size 1.5; spacing 0.4" or "Ostrey: hide"; repeat for more
+    #[arg(long, value_name = "NAME: HOW", value_parser = label)]
+    label: Vec<(String, LabelAdjustment)>,
+    /// The middle of the title, in shares of the map from its top left
+    #[arg(long, value_name = "X,Y", value_parser = shares, requires = "title")]
+    title_at: Option<[f64; 2]>,
+    /// The same for the compass rose
+    #[arg(long, value_name = "X,Y", value_parser = shares, requires = "compass")]
+    compass_at: Option<[f64; 2]>,
+    /// The same for the key or the legend
+    #[arg(long, value_name = "X,Y", value_parser = shares)]
+    key_at: Option<[f64; 2]>,
+}
+
+fn shares(text: &str) -> Result<[f64; 2]> {
+    parse::numbers(text, |_, share| parse::number(share))
+}
+
+fn label(text: &str) -> Result<(String, LabelAdjustment)> {
+    let refusal = || {
+        Error::Invalid("write a name, a colon, and any of at, turn, bend, size, spacing and hide, with semicolons between".into())
+    };
+    let (name, changes) = text.rsplit_once(':').ok_or_else(refusal)?;
+    let mut label = LabelAdjustment::default();
+    for change in changes.split(';').map(str::trim).filter(|change| !change.is_empty()) {
+        let (word, value) = change.split_once([' ', '=']).unwrap_or((change, ""));
+        match &*parse::word(word) {
+            "at" => label.at = Some(value.parse()?),
+            "turn" => label.turn_deg = parse::number(value)?,
+            "bend" => label.bend_deg = parse::number(value)?,
+            "size" => label.size = Some(parse::number(value)?),
+            "spacing" => label.spacing = Some(parse::number(value)?),
+            "hide" => label.is_hidden = true,
+            _ => return Err(refusal()),
+        }
+    }
+    Ok((name.trim().to_owned(), label))
 }
 
 impl ExportFlags {
     /// Until the world can place a centre that is a name, 0°N 0°E stands for it.
-    pub fn export(self, detail: Option<Detail>) -> Export {
-        Export {
+    pub fn export(self, detail: Option<Detail>) -> Result<Export> {
+        let Self { margin_mm, gutter_mm, bleed, spread, least_line_pt, .. } = self;
+        Ok(Export {
+            printing: updated!(Printing {
+                margin_mm,
+                gutter_mm,
+                bleed,
+                spread,
+                least_line_pt,
+                ..Printing::default()
+            }),
+            page: self.page,
             detail,
             centre: self.centre.map(|centre| centre.coordinates().unwrap_or_default()),
-            overlays: self.overlays.into(),
+            overlays: self.overlays.try_into()?,
             layer: self.layer,
             month: self.month,
             width: self.width,
@@ -173,13 +250,27 @@ impl ExportFlags {
             features: self.features,
             cubemap: self.cubemap,
             exaggeration: self.exaggeration,
-        }
+        })
     }
 }
 
-impl From<OverlayFlags> for Overlays {
-    fn from(flags: OverlayFlags) -> Self {
-        Self {
+impl TryFrom<OverlayFlags> for Overlays {
+    type Error = Error;
+
+    fn try_from(flags: OverlayFlags) -> Result<Self> {
+        let OverlayFlags { title_at, compass_at, key_at, .. } = flags;
+        let labels = flags.label.into_iter().collect();
+        Ok(Self {
+            names: flags.names,
+            name_density: flags.name_density,
+            font: flags.font.map(MapFont::read).transpose()?,
+            arrangement: updated!(Arrangement {
+                labels,
+                title_at,
+                compass_at,
+                key_at,
+                ..Arrangement::default()
+            }),
             rivers: flags.rivers,
             min_discharge: flags.min_discharge,
             graticule: flags.graticule,
@@ -200,6 +291,6 @@ impl From<OverlayFlags> for Overlays {
             key: flags.key,
             line_weight: flags.line_weight,
             units: flags.units,
-        }
+        })
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Generate {
     /// The file to save, such as my.terrella
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Write a copy for players, with no secret marker or road
+    /// Write a copy for players, with no secret place or road, and no saved page
     #[arg(long)]
     for_players: bool,
     /// Replace a save even if it holds markers, strokes or edits that the new one would lack

@@ -46,6 +46,9 @@ pub(crate) struct ViewArgs {
     /// Free the camera: the eye is then over --at, as low as 0.002 km, and --pitch goes up to 180
     #[arg(long)]
     free: bool,
+    /// Put the eye on the ground at --at, facing the best view
+    #[arg(long, requires = "at")]
+    pub stand: bool,
     /// What the globe shows
     #[arg(long, value_parser = choice::<Layer>(), ignore_case = true)]
     layer: Option<Layer>,
@@ -105,7 +108,7 @@ pub(crate) struct LookArgs {
     /// Draw hexes this many kilometres from side to side
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub hex_km: Option<f64>,
-    /// Draw the secret markers and roads [default: in the window]
+    /// Draw the secret places and roads [default: in the window]
     #[arg(long)]
     pub with_secrets: bool,
     /// Leave out every secret, whatever else is asked
@@ -170,6 +173,20 @@ impl ViewArgs {
             self.width.unwrap_or(scaled(self.height, height, width)),
             self.height.unwrap_or(scaled(self.width, width, height)),
         ]
+    }
+
+    /// The same flags, with those that stand the eye at a place where none says otherwise.
+    #[cfg(feature = "viewer")]
+    pub fn standing(&self, world: &WorldState, at: Option<terrella_planet::LatLon>) -> Self {
+        let Some(at) = at.filter(|_| self.stand) else { return self.clone() };
+        let view = terrella_places::query::standing_view(world, at);
+        Self {
+            free: true,
+            altitude_km: self.altitude_km.or(view.altitude_km),
+            pitch: self.pitch.or(Some(view.pitch)),
+            heading: self.heading.or(Some(view.heading)),
+            ..self.clone()
+        }
     }
 
     pub fn over(&self, saved: View) -> View {

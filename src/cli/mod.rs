@@ -14,6 +14,7 @@ mod info;
 mod interrupt;
 pub(crate) mod launch;
 mod level;
+mod page;
 mod places;
 mod probe;
 mod route;
@@ -49,6 +50,8 @@ enum CliCommand {
     Generate(generate::Generate),
     /// Write a map, a data grid, a heightmap, vectors or a globe
     Export(Box<export::ExportCommand>),
+    /// Save a map's options in a world by name, or list those that it has
+    Page(Box<page::PageCommand>),
     /// Save the window's picture, with no display
     Render(window::Render),
     /// Print the facts of some places, as a JSON array
@@ -120,6 +123,7 @@ fn run(cli: Cli) -> Result<()> {
         None => cli.window.run(&command()),
         Some(CliCommand::Generate(command)) => command.run(),
         Some(CliCommand::Export(command)) => command.run(),
+        Some(CliCommand::Page(command)) => command.run(),
         Some(CliCommand::Render(command)) => command.run(),
         Some(CliCommand::Probe(command)) => command.run(),
         Some(CliCommand::Places(command)) => command.run(),

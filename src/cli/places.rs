@@ -26,6 +26,9 @@ pub(super) struct PlacesCommand {
     /// Print a JSON array
     #[arg(long)]
     json: bool,
+    /// Count the secret places too
+    #[arg(long)]
+    with_secrets: bool,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -34,7 +37,7 @@ impl PlacesCommand {
     pub fn run(self) -> Result<()> {
         Error::unless_within("within-km", Some(self.within_km), 0.0..=Gazetteer::WIDEST_LIST_KM)?;
         let (world, annotations) = world_on_terminal(&self.source.resolve()?)?;
-        let gazetteer = Gazetteer::of(&world);
+        let gazetteer = Gazetteer::of(&world.disclosing(&annotations.markers, self.with_secrets));
         let centre = self.near.map(|near| near.find(&world, &annotations.markers)).transpose()?;
         let around = centre.map(|centre| (centre, self.within_km));
         let listed =

@@ -27,6 +27,9 @@ pub(super) struct ProbeCommand {
     at: Vec<Whereabouts>,
     #[command(flatten)]
     level: LevelArgs,
+    /// Count the secret places too
+    #[arg(long)]
+    with_secrets: bool,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -44,7 +47,7 @@ impl ProbeCommand {
         };
         let (probes, gazetteer) = rayon::join(
             || asked.chunk_by(|a, b| a.1 == b.1).map(read).collect::<Result<Vec<_>>>(),
-            || Gazetteer::of(&world),
+            || Gazetteer::of(&world.disclosing(&annotations.markers, self.with_secrets)),
         );
         let area = |place: &NamedPlace| json!({ "id": *place.id, "kind": place.kind, "name": *place.name, "area_km2": place.area_km2().round() });
         let answer = |probe: Probe| {

@@ -29,6 +29,9 @@ pub(super) struct RouteCommand {
     /// Print JSON, with the whole way
     #[arg(long)]
     json: bool,
+    /// Count the secret places too
+    #[arg(long)]
+    with_secrets: bool,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -40,7 +43,7 @@ impl RouteCommand {
             self.from.find(&world, &annotations.markers)?,
             self.to.find(&world, &annotations.markers)?,
         ];
-        let gazetteer = Gazetteer::of(&world);
+        let gazetteer = Gazetteer::of(&world.disclosing(&annotations.markers, self.with_secrets));
         let month = self.month.map(|month| usize::from(month) - 1);
         let Journey { way, length_km, days, itinerary } = terminal::with_progress(|progress| {
             journey(&gazetteer, &stops, self.by, month, progress)

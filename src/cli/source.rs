@@ -1,6 +1,8 @@
 //! SOURCE: a saved world, or a recipe from a file and flags; and flags that change it.
 
 use std::path::{Path, PathBuf};
+use terrella_places::own::PlacesFile;
+use terrella_planet::files::azgaar::is_azgaar;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueHint};
@@ -10,7 +12,7 @@ use terrella_planet::base::parse;
 use terrella_planet::files::StrokesFile;
 use terrella_planet::files::inputs::InputFiles;
 use terrella_planet::recipe::{Preset, SETTINGS, Setting, SettingKind};
-use terrella_planet::{Error, Recipe, Result, Size};
+use terrella_planet::{Error, Recipe, Result, Size, updated};
 
 use super::choice::choice;
 use super::terminal;
@@ -32,7 +34,7 @@ pub(super) fn marked_world_on_terminal(
 #[derive(Args)]
 #[command(next_help_heading = "Source")]
 pub(super) struct SourceArgs {
-    /// A saved world; with none, a world is made from the recipe
+    /// A saved world, or a .map from Azgaar's generator; with none, a world is made from the recipe
     #[arg(value_name = "WORLD")]
     world: Option<PathBuf>,
     /// A recipe file; flags override its settings
@@ -63,6 +65,12 @@ pub(super) struct SourceArgs {
     /// Put the sea this many metres above where the land was made; negative drains it
     #[arg(long, value_name = "M", value_parser = parse::number, help_heading = "Sculpting")]
     sea_level_m: Option<f64>,
+    /// Add or change the places in a GeoJSON or CSV file; repeat for more files
+    #[arg(long, value_name = "FILE", help_heading = "Places")]
+    places: Vec<PathBuf>,
+    /// Take away the generated towns and realms, but for those that you have changed
+    #[arg(long, help_heading = "Places")]
+    clear_people: bool,
     #[command(flatten)]
     settings: SettingFlags,
 }
@@ -74,7 +82,17 @@ impl SourceArgs {
         (threads.build_global())
             .map_err(|e| Error::TooLarge(format!("cannot start the worker threads: {e}")))?;
 
+        let azgaar = self.world.clone().filter(|path| is_azgaar(path));
+        let places = |recipe: Option<&Recipe>| {
+            azgaar
+                .iter()
+                .chain(&self.places)
+                .map(|path| PlacesFile::read(path, recipe))
+                .collect::<Result<Vec<_>>>()
+        };
         let changes = SourceChanges {
+            places: Vec::new(),
+            clears_people: self.clear_people,
             settings: Vec::new(),
             undo: self.undo.unwrap_or(0),
             strokes: self
@@ -88,6 +106,10 @@ impl SourceArgs {
         let mut recipe = match (self.world, self.recipe) {
             (None, None) => preset.map_or_else(Recipe::default, |p| p.recipe(&Recipe::default())),
             (None, Some(file)) => Recipe::read(file)?,
+            (Some(map), file) if azgaar.is_some() => {
+                let recipe = file.map_or_else(|| Ok(Recipe::default()), Recipe::read)?;
+                updated!(Recipe { heightmap: Some(map), ..recipe })
+            }
             (Some(file), None) if is_toml(&file) => Recipe::read(file)?,
             (Some(saved), file) => {
                 let settings = self.settings.0;
@@ -97,9 +119,11 @@ impl SourceArgs {
                     .chain(file.map(|_| "recipe"))
                     .chain(self.save_reading.map(|_| "save_reading"));
                 return match remaking.next() {
-                    None => {
-                        WorldSource::Saved(saved).changed(SourceChanges { settings, ..changes })
-                    }
+                    None => WorldSource::Saved(saved).changed(SourceChanges {
+                        settings,
+                        places: places(None)?,
+                        ..changes
+                    }),
                     Some(key) => Err(already_made(&saved, key)),
                 };
             }
@@ -120,13 +144,14 @@ impl SourceArgs {
         if let Some(path) = self.save_reading {
             terminal::with_progress(|progress| recipe.save_reading(path, progress))?;
         }
-        WorldSource::Recipe(Box::new(recipe)).changed(changes)
+        let places = places(Some(&recipe))?;
+        WorldSource::Recipe(Box::new(recipe)).changed(SourceChanges { places, ..changes })
     }
 
     /// Like [`Self::resolve`], with every file that the world is made from but its save.
     pub fn resolve_with_inputs(self) -> Result<(WorldSource, InputFiles)> {
         let recipes = self.recipe.iter().chain(self.world.iter().filter(|path| is_toml(path)));
-        let inputs = InputFiles::new(recipes.chain(&self.strokes).cloned());
+        let inputs = InputFiles::new(recipes.chain(&self.strokes).chain(&self.places).cloned());
         let source = self.resolve()?;
         let inputs = source.recipe().into_iter().fold(inputs, InputFiles::with_picture_of);
         Ok((source, inputs))

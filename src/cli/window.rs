@@ -34,6 +34,10 @@ pub(super) struct Render {
 impl Open {
     pub fn run(self, command: &clap::Command) -> Result<()> {
         self.refuse_mistyped_command(command)?;
+        Error::refuse_if(
+            self.view.stand,
+            "--stand is for render; in the window, open a place and choose Stand here",
+        )?;
         #[cfg(windows)]
         super::console::close_if_own();
         let launch = self.launch()?;

@@ -22,8 +22,16 @@ pub(crate) struct PreparedWorld {
     pub world: Arc<WorldState>,
     pub maker: Arc<TileMaker>,
     pub roots: Vec<PackedTile>,
-    pub maps: Maps,
+    /// `None` if they are those of the world before.
+    maps: Option<Maps>,
     pub stage: Stage,
+    digest: Digest,
+}
+
+/// What a later world with the same cells can take over.
+#[derive(Clone)]
+pub(crate) struct Reusable {
+    maker: TileMaker,
     digest: Digest,
 }
 
@@ -38,6 +46,7 @@ pub(crate) enum Stage {
 
 /// The world on screen.
 pub(crate) struct StreamedWorld {
+    pub world: Arc<WorldState>,
     pub maker: Arc<TileMaker>,
     pub scenery: Arc<WorldTextures>,
     pub stage: Stage,
@@ -47,12 +56,26 @@ pub(crate) struct StreamedWorld {
 
 impl PreparedWorld {
     pub fn new(world: Arc<WorldState>, stage: Stage) -> Self {
-        let maker = Arc::new(TileMaker::new(&world));
+        Self::after(None, world, stage)
+    }
+
+    /// `shown` is of the world that will be on screen until this one is.
+    pub fn after(shown: Option<Reusable>, world: Arc<WorldState>, stage: Stage) -> Self {
+        let shown = shown.filter(|shown| shown.maker.planet().has_same_cells(&world));
+        let (maker, digest, maps) = match shown {
+            Some(Reusable { maker, digest }) => {
+                (maker.for_same_cells(&world), digest.for_same_cells(&world), None)
+            }
+            None => (TileMaker::new(&world), world.digest(), Some(Maps::new(&world))),
+        };
         let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
-        let maps = Maps::new(&world);
         terrella_planet::base::memory::release_freed();
-        Self { digest: world.digest(), maps, world, maker, roots, stage }
+        Self { digest, maps, world, maker: Arc::new(maker), roots, stage }
+    }
+
+    pub fn reusable(&self) -> Reusable {
+        Reusable { maker: TileMaker::clone(&self.maker), digest: self.digest.clone() }
     }
 
     /// The tiles of the world `before` stay in view until this one's replace them.
@@ -77,6 +100,7 @@ impl PreparedWorld {
             }
             workers_maker.packed(id)
         });
+        let kept = before.as_ref().map(|shown| shown.scenery.clone()).filter(|_| maps.is_none());
         let mut streamer = match before {
             Some(StreamedWorld { mut streamer, digest: earlier, .. }) => {
                 let changes = digest.changes_since(&earlier);
@@ -96,9 +120,15 @@ impl PreparedWorld {
         if stage != Stage::Finished {
             streamer.skip_backlog();
         }
-        let maps = Mutex::new(Some(maps));
-        let scenery = Arc::new(WorldTextures { world, maps, slot_count: streamer.slot_count() });
-        StreamedWorld { scenery, maker, stage, streamer, digest }
+        let scenery = kept.unwrap_or_else(|| {
+            let maps = Mutex::new(Some(maps.unwrap_or_else(|| Maps::new(&world))));
+            Arc::new(WorldTextures {
+                world: world.clone(),
+                maps,
+                slot_count: streamer.slot_count(),
+            })
+        });
+        StreamedWorld { world, scenery, maker, stage, streamer, digest }
     }
 }
 

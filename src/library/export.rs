@@ -1,6 +1,6 @@
 //! What to export, as one list of options.
 
-use terrella_maps::{Feature, Lattice, Paper, Style};
+use terrella_maps::{Arrangement, Feature, Lattice, MapFont, Names, Paper, Printing, Style};
 use terrella_places::Layer;
 use terrella_planet::{Bounds, Detail, LatLon, Projection, Units};
 
@@ -33,7 +33,11 @@ pub struct Export {
     pub paper: Option<Paper>,
     /// Pixels an inch on paper, 36 to 1200. By default, 300.
     pub dpi: Option<u32>,
-    /// Put in the secret markers and roads, which are otherwise left out.
+    /// Margins or a bleed, and a spread, on that paper.
+    pub printing: Printing,
+    /// A page that is saved in the world, in place of every other option but those for secrets.
+    pub page: Option<String>,
+    /// Put in the secret places and roads, which are otherwise left out.
     pub with_secrets: bool,
     /// Leave out every secret, whatever else is asked.
     pub for_players: bool,
@@ -101,4 +105,12 @@ pub struct Overlays {
     pub line_weight: Option<f64>,
     /// The units of the legend and the scale bar.
     pub units: Units,
+    /// Whose names are lettered. [`Names::Own`] letters all the user's, whatever else is drawn.
+    pub names: Names,
+    /// A factor on the number of generated names, 0 to 2. By default, 1.
+    pub name_density: Option<f64>,
+    /// For every word on the map.
+    pub font: Option<MapFont>,
+    /// Names and furniture that are moved, turned, bent, resized or hidden.
+    pub arrangement: Arrangement,
 }

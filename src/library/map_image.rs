@@ -1,12 +1,10 @@
 //! Maps in memory.
 
 use glam::DVec2;
-use terrella_maps::formats::export::Product;
-use terrella_maps::map::Order;
-use terrella_maps::map::paint::{MapPlacement, MapView, paint};
+use terrella_maps::map::paint::{MapPlacement, MapView, PaintedMap, paint};
 use terrella_places::Marker;
 use terrella_planet::base::memory;
-use terrella_planet::{Error, LatLon, Progress, Result};
+use terrella_planet::{LatLon, Progress, Result};
 
 use super::{Export, World};
 
@@ -31,15 +29,12 @@ impl World {
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<MapImage> {
-        let Order { product, detail, with_secrets } = options.order("map.png".as_ref())?;
-        let Product::Map(product) = product else {
-            return Err(Error::Invalid("heightmaps and cubemaps are written only to files".into()));
-        };
-        markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
-        let size = MapPlacement::of(&product.page, self.0.grid.radius_m())?.size();
+        let order = options.map_order(&self.0)?;
+        markers.iter().try_for_each(Marker::validate)?;
+        let size = MapPlacement::of(&order.product.page, self.0.grid.radius_m())?.size();
         memory::reserve(4 * size.as_u64vec2().element_product(), "this map")?;
-        let order = Order { product, detail, with_secrets };
-        let (pixels, placement) = paint(&self.0, markers, &order, MapView::AsExported, progress)?;
+        let PaintedMap { pixels, placement, .. } =
+            paint(&self.0, markers, &order, MapView::AsExported, progress)?;
         Ok(MapImage { width: size.x, height: size.y, pixels, placement })
     }
 }

@@ -2,6 +2,7 @@
 
 mod export;
 mod map_image;
+mod own;
 mod places;
 mod product;
 mod route;
@@ -12,5 +13,5 @@ pub use export::{Export, Overlays};
 pub use map_image::MapImage;
 pub use places::{Place, Places};
 pub use route::{Route, RouteDay};
-pub use tiles::{GroundCover, River, Tile, TileAddress, Tiles};
+pub use tiles::{River, Tile, TileAddress, Tiles};
 pub use world::World;

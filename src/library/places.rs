@@ -1,6 +1,7 @@
 //! A world's named places.
 
 use terrella_detail::PointSampler;
+use terrella_places::Marker;
 use terrella_places::gazetteer;
 use terrella_places::gazetteer::{Gazetteer, settle_watched};
 use terrella_places::world_state::PlaceKind;
@@ -33,14 +34,20 @@ pub struct Place {
     pub course: Vec<LatLon>,
     /// Whether it is a town with a quay.
     pub is_port: bool,
+    /// Whether the user made or changed it.
+    pub is_own: bool,
+    /// The user's.
+    pub note: String,
+    /// Whether exports leave it out.
+    pub is_secret: bool,
     /// A line for people to read, such as "4,540 people, in Haban".
     pub about: String,
 }
 
 impl World {
-    /// Its named places. The first call takes a second or two.
-    pub fn places(&self) -> Places {
-        Places(Gazetteer::of(&self.0))
+    /// Its named places, with the markers and the secrets among them. The first call takes a second or two.
+    pub fn places(&self, markers: &[Marker]) -> Places {
+        Places(Gazetteer::of(&self.0.disclosing(markers, true)))
     }
 }
 
@@ -92,6 +99,9 @@ impl Places {
             area_km2: place.area_km2(),
             course: course.copied().map(LatLon::of).collect(),
             is_port: place.is_port(),
+            is_own: place.is_own(),
+            note: place.note.to_string(),
+            is_secret: place.is_secret,
             about: self.0.about(place, Units::Metric),
         }
     }

@@ -9,8 +9,8 @@ use terrella_maps::formats::export::{
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
 use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
-use terrella_maps::{Feature, Style};
-use terrella_places::Layer;
+use terrella_maps::{Arrangement, Feature, Names, Printing, Style};
+use terrella_places::{Layer, WorldState};
 use terrella_planet::{Error, Projection, Result};
 
 use super::Export;
@@ -22,13 +22,53 @@ impl Export {
         self.order(path.as_ref()).map(drop)
     }
 
+    /// With the options of the world's page, if it asks for one.
+    pub(crate) fn order_in(&self, world: &WorldState, path: &Path) -> Result<Order<Product>> {
+        let order = self.order(path)?;
+        let Some(name) = &self.page else { return Ok(order) };
+        let Order { product, detail, .. } = Order::of_page(&world.amendments, name)?;
+        let product = match order.product {
+            Product::HexKey(_) => Product::HexKey(HexKeyOptions {
+                page: product.page,
+                min_discharge_m3s: product.colouring.min_discharge_m3s,
+                units: product.overlays.units,
+            }),
+            _ => Product::Map(product),
+        };
+        Ok(Order { product, detail, ..order })
+    }
+
+    /// What a page saves.
+    pub(crate) fn map_order(&self, world: &WorldState) -> Result<Order<MapOptions>> {
+        match self.order_in(world, "map.png".as_ref())? {
+            Order { product: Product::Map(product), detail, with_secrets } => {
+                Ok(Order { product, detail, with_secrets })
+            }
+            _ => Err(Error::Invalid("heightmaps and cubemaps are written only to files".into())),
+        }
+    }
+
     pub(crate) fn order(&self, path: &Path) -> Result<Order<Product>> {
         let format = FileFormat::of(path)?;
+        let Self { with_secrets, for_players, .. } = *self;
+        let is_bare =
+            *self == Self { page: self.page.clone(), with_secrets, for_players, ..Self::default() };
+        Error::refuse_if(
+            self.page.is_some() && !is_bare,
+            "a --page has its own options; change them in the window, or save it again",
+        )?;
         Error::unless_within("month", self.month, 1..=12)?;
         let map = self.map();
         let product = self.product(format, map.clone());
         self.refuse_unused(&product)?;
-        product.validate(format)?;
+        if self.page.is_some() {
+            Error::refuse_if(
+                !matches!(product, Product::Map(_) | Product::HexKey(_)),
+                "a --page is a map: .png, .jpg, .svg or .pdf",
+            )?;
+        } else {
+            product.validate(format)?;
+        }
         map.validate()?;
         let with_secrets = self.with_secrets && !self.for_players;
         Ok(Order { product, detail: self.detail, with_secrets })
@@ -92,6 +132,7 @@ impl Export {
                 framing: Framing { projection, centre, bounds, square_km, width, height },
                 paper: self.paper,
                 dpi: self.dpi,
+                printing: self.printing,
                 tabletop: overlays.grid.map(|lattice| Tabletop::new(lattice, overlays.cell_px)),
                 hex_km: overlays.hex_km,
             },
@@ -119,6 +160,10 @@ impl Export {
                 key: overlays.key,
                 units: overlays.units,
                 title: overlays.title.clone(),
+                names: overlays.names,
+                name_density: overlays.name_density,
+                font: overlays.font.clone(),
+                arrangement: overlays.arrangement.clone(),
             },
         }
     }
@@ -172,8 +217,20 @@ impl Export {
     fn refuse_map_options(&self, is_web_page: bool) -> Result<()> {
         let over = &self.overlays;
         let has_grid = over.graticule || over.hex_km.is_some() || over.grid.is_some();
-        let has_furniture = over.legend || over.scale_bar || over.frame || over.compass || over.key;
-        let has_places = over.markers || over.labels || over.towns || over.roads || over.realms;
+        let has_furniture = over.legend
+            || over.scale_bar
+            || over.frame
+            || over.compass
+            || over.key
+            || over.name_density.is_some()
+            || over.font.is_some()
+            || over.arrangement != Arrangement::default();
+        let has_places = over.markers
+            || over.labels
+            || over.towns
+            || over.roads
+            || over.realms
+            || over.names == Names::Own;
         Error::refuse_if(
             has_grid || has_furniture || (has_places || over.title.is_some()) && !is_web_page,
             "overlays are drawn only on .png and .jpg maps, and on .svg and .pdf",
@@ -183,7 +240,7 @@ impl Export {
             "a --style is for maps: .png, .jpg, .svg, .pdf or .html",
         )?;
         Error::refuse_if(
-            self.paper.is_some() || self.dpi.is_some(),
+            self.paper.is_some() || self.dpi.is_some() || self.printing != Printing::default(),
             "--paper and --dpi are for maps: .png, .jpg, .svg or .pdf",
         )
     }

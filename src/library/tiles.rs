@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
+use terrella_detail::{CoverReader, GroundCover};
 use terrella_detail::{Sampler, TileMaker, channel_half_width_m, river_lines};
-use terrella_maps::map::CoverReader;
 use terrella_planet::sphere::{Face, TileId};
 use terrella_planet::{Detail, Error, LatLon, Progress, Result, Water};
 
@@ -49,23 +49,6 @@ pub struct Tile {
     pub positions_m: Vec<[f32; 3]>,
     /// Of unit length.
     pub normals: Vec<[f32; 3]>,
-}
-
-/// The shares of the ground, from 0 to 1, that each material has as seen from above. The rest is bare
-/// soil. All are 0 under water.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct GroundCover {
-    /// All that grows, trees included.
-    pub plants: f32,
-    /// The part of that which is trees.
-    pub trees: f32,
-    /// With salt.
-    pub sand: f32,
-    /// Bare rock.
-    pub rock: f32,
-    /// Glaciers, and snow that lasts the summer.
-    pub snow: f32,
 }
 
 /// A stretch of river between junctions.
@@ -168,14 +151,7 @@ impl Tiles<'_> {
             let rise = glam::Vec3::from(normal).dot(place.as_vec3());
             let slope = (1.0 - rise * rise).max(0.0).sqrt() / rise;
             let ground = sampler.ground(place);
-            let shown = reader.shown(place, &ground, &sampler.climate(place, &ground), slope);
-            shown.map_or_else(GroundCover::default, |shown| GroundCover {
-                plants: shown.vegetation,
-                trees: shown.trees,
-                sand: shown.sand,
-                rock: shown.rock,
-                snow: shown.snow,
-            })
+            reader.cover(place, &ground, &sampler.climate(place, &ground), slope)
         };
         Ok(square(0..=id.intervals() as i32).zip(&tile.normals).map(cover).collect())
     }
@@ -207,7 +183,7 @@ fn square(range: RangeInclusive<i32>) -> impl Iterator<Item = (i32, i32)> {
 }
 
 impl TileAddress {
-    fn of(id: TileId) -> Self {
+    pub(crate) fn of(id: TileId) -> Self {
         Self { face: id.face.0, level: id.level, x: id.x, y: id.y }
     }
 

@@ -103,6 +103,13 @@ impl World {
         progress: &Progress,
     ) -> Result<Exported> {
         let path = path.as_ref();
-        export(&self.0, markers, &options.order(path)?, path, &InputFiles::default(), progress)
+        export(
+            &self.0,
+            markers,
+            &options.order_in(&self.0, path)?,
+            path,
+            &InputFiles::default(),
+            progress,
+        )
     }
 }

@@ -3,6 +3,7 @@
 //! One job runs at a time. Edits that come meanwhile do not cancel it, or a busy brush would never
 //! see a result: they are merged into one further run. Only other land cancels.
 
+use crate::globe::prepared_world::Reusable;
 use std::sync::Arc;
 
 use terrella_places::WorldState;
@@ -27,6 +28,8 @@ pub(crate) struct Generator {
     wanted: Option<Arc<Plan>>,
     job: Option<GenerationJob>,
     built: Option<BuiltWorld>,
+    /// Of that world, while it is the one on screen.
+    reusable: Option<Reusable>,
     /// Whether the globe shows the unfinished world of a job, in place of `built`.
     shows_unfinished: bool,
     /// Why the wanted world was not made. Whoever deals with it takes it.
@@ -35,7 +38,15 @@ pub(crate) struct Generator {
 
 impl Generator {
     pub fn new(waker: Waker) -> Self {
-        Self { waker, wanted: None, job: None, built: None, shows_unfinished: false, failure: None }
+        Self {
+            waker,
+            wanted: None,
+            job: None,
+            built: None,
+            reusable: None,
+            shows_unfinished: false,
+            failure: None,
+        }
     }
 
     /// The world on screen stays until this one is done. Asking twice does nothing.
@@ -76,6 +87,7 @@ impl Generator {
         if result.as_ref().is_ok_and(|planet| planet.stage != Stage::Finished) {
             let planet = result.ok().filter(|_| !job.is_superseded)?;
             self.shows_unfinished = true;
+            self.reusable = None;
             return Some(planet);
         }
         let GenerationJob { plan, is_superseded, .. } = self.job.take()?;
@@ -92,6 +104,7 @@ impl Generator {
             self.built = Some(BuiltWorld { plan, world: world.clone() });
             self.shows_unfinished = false;
         }
+        self.reusable = planet.as_ref().map(PreparedWorld::reusable).or(self.reusable.take());
         self.start();
         planet
     }
@@ -106,8 +119,9 @@ impl Generator {
         let Some(plan) = self.wanted.clone().filter(is_due) else { return };
         let last = self.built.clone();
         let wanted = plan.clone();
+        let reusable = self.reusable.clone();
         let task = Task::start_in_steps(&self.waker, move |progress, show| {
-            make(&wanted, last, progress, show)
+            make(&wanted, last, reusable, progress, show)
         });
         self.job = Some(GenerationJob { plan, task, is_superseded: false });
     }
@@ -116,6 +130,7 @@ impl Generator {
 fn make(
     plan: &Plan,
     last: Option<BuiltWorld>,
+    reusable: Option<Reusable>,
     progress: &Progress,
     show: &(dyn Fn(PreparedWorld) + Sync),
 ) -> Result<PreparedWorld> {
@@ -137,7 +152,7 @@ fn make(
     })?;
     // It is too late to cancel.
     let _ = progress.begin("Painting the globe", 1.0..1.0);
-    Ok(PreparedWorld::new(world, Stage::Finished))
+    Ok(PreparedWorld::after(reusable, world, Stage::Finished))
 }
 
 #[cfg(test)]

@@ -147,7 +147,7 @@ impl Globe {
 
     /// The world on screen; none until the first is made.
     pub fn world(&self) -> Option<&Arc<WorldState>> {
-        self.shown.as_ref().map(|shown| &shown.scenery.world)
+        self.shown.as_ref().map(|shown| &shown.world)
     }
 
     /// That world's, a moment after it is finished.
@@ -406,8 +406,7 @@ impl Globe {
 
     /// Returns whether any name is fading.
     fn name_places(&mut self, is_moving: bool, elapsed_s: f64) -> bool {
-        let Some(StreamedWorld { scenery, stage, .. }) = &self.shown else { return false };
-        let world = &scenery.world;
+        let Some(StreamedWorld { world, stage, .. }) = &self.shown else { return false };
         let display = &self.display;
         let waker = &self.waker;
         let surface = surface(&self.shown, display);

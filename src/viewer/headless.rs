@@ -65,8 +65,9 @@ impl Headless {
         let at =
             launch.view.at.as_ref().map(|at| at.find(&world, &annotations.markers)).transpose()?;
         annotations.view.at = at.or(annotations.view.at);
+        let flags = launch.view.standing(&world, at);
         let mut headless = Self::new(adapter, budget, Arc::new(world), screen)?;
-        headless.globe.follow_flags(&launch.view, annotations.view);
+        headless.globe.follow_flags(&flags, annotations.view);
         let looks = &launch.view.looks;
         headless
             .show_markers(Arc::new(annotations.markers), looks.with_secrets && !looks.for_players);

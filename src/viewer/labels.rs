@@ -103,14 +103,25 @@ impl Labels {
         self.shown.iter().filter_map(|shown| shown.placed.item.place.as_ref())
     }
 
-    /// The place whose name or sign is under a point, from the globe's top left.
+    /// The marker whose name is under a point, from the globe's top left.
+    pub fn marker_under(&self, point: DVec2) -> Option<usize> {
+        self.items_under(point).find_map(|item| {
+            if let LabelSubject::Marker(index) = item.subject { Some(index) } else { None }
+        })
+    }
+
+    /// The same for a place's name or sign.
     pub fn place_under(&self, point: DVec2) -> Option<&NamedPlace> {
+        self.items_under(point).find_map(|item| item.place.as_ref())
+    }
+
+    fn items_under(&self, point: DVec2) -> impl Iterator<Item = &LabelItem> {
         let under = PixelRect::around(point * self.unit, DVec2::splat(4.0 * self.unit));
         let hits = self
             .shown
             .iter()
-            .filter(|shown| shown.placed.boxes(self.unit).any(|area| area.overlaps(under)));
-        hits.filter_map(|shown| shown.placed.item.place.as_ref()).next()
+            .filter(move |shown| shown.placed.boxes(self.unit).any(|area| area.overlaps(under)));
+        hits.map(|shown| &*shown.placed.item)
     }
 
     /// `is_changing` is whether the ground is. Returns whether any name is still fading.
@@ -151,6 +162,7 @@ impl Labels {
             letter,
             memory: &memory,
             sparseness: SPARSENESS,
+            mountains: None,
         };
         // No place is nearer than the ground under the eye, and the rest are in order of scale.
         let most_scale = 1.5 * lens.scale(lens.pose.eye.normalize());

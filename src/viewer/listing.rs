@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use terrella_maps::map::overlay::{LabelItem, hexes, names};
 use terrella_places::WorldState;
-use terrella_places::gazetteer::Gazetteer;
+use terrella_places::gazetteer::{Gazetteer, NamedPlace, PlaceOrigin};
 use terrella_places::world_state::Amendments;
 
 use crate::globe::background::{BackgroundQuery, Same, Waker};
@@ -17,6 +17,8 @@ const MOST_NUMBERED: f64 = 22.0;
 pub(crate) struct Listing {
     pub gazetteer: Gazetteer,
     pub items: Vec<Arc<LabelItem>>,
+    /// What the user has drawn or changed.
+    pub own: Vec<NamedPlace>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -74,7 +76,12 @@ impl Listings {
                 (Same(world.clone()), Same(amendments.clone())),
                 |(world, amendments)| {
                     let gazetteer = Gazetteer::of(&world.0.amended(&amendments.0));
-                    Listing { items: LabelItem::of_places(&gazetteer.places), gazetteer }
+                    let own = gazetteer
+                        .places
+                        .iter()
+                        .filter(|place| place.is_own() && place.origin != PlaceOrigin::Marker);
+                    let own = own.cloned().chain(gazetteer.touched_villages()).collect();
+                    Listing { items: LabelItem::of_places(&gazetteer.places), own, gazetteer }
                 },
             );
         }

@@ -97,7 +97,7 @@ fn a_map_in_memory_has_the_pixels_of_the_exported_file() {
 fn places_are_found_by_kind_and_name_and_joined_by_a_route() {
     let folder = Folder::with_world();
     let progress = Progress::default();
-    let places = open(&folder).places();
+    let places = open(&folder).places(&[]);
     let capital = places.of_kinds(&[PlaceKind::Capital], &progress).unwrap().remove(0);
     assert_eq!(places.named(&capital.id).unwrap(), capital);
     let villages = places.near(capital.at, 60.0, &[PlaceKind::Village], &progress).unwrap();
@@ -114,7 +114,7 @@ fn places_are_found_by_kind_and_name_and_joined_by_a_route() {
 fn tiles_outlive_their_world_and_have_what_a_mesh_needs() {
     let progress = Progress::default();
     let world = open(&Folder::with_world());
-    let capital = world.places().of_kinds(&[PlaceKind::Capital], &progress).unwrap().remove(0);
+    let capital = world.places(&[]).of_kinds(&[PlaceKind::Capital], &progress).unwrap().remove(0);
     let radius_m = 1000.0 * world.recipe().radius_km;
     let tiles = world.tiles();
     drop(world);

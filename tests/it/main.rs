@@ -11,6 +11,7 @@ mod maps;
 #[cfg(unix)]
 mod mishaps;
 #[cfg(target_os = "linux")]
+mod own_places;
 mod printed_maps;
 mod program;
 #[cfg(feature = "viewer")]

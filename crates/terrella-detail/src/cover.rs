@@ -32,6 +32,9 @@ terrella_planet::base::shared_constants! {
     /// What a river gives to the ground that it waters most.
     const RIVER_MOISTURE: f32 = 1.1;
 
+    /// Painted forest and grass look as if they had at least this much.
+    const PAINTED_MOISTURE: [f32; 2] = [0.85, 0.5];
+
     const PLANT_MOISTURE: [f32; 2] = [0.06, 0.6];
     const PLANT_WARMTH_C: [f32; 2] = [0.1, 2.2];
     const TREE_MOISTURE: [f32; 2] = [0.36, 1.1];
@@ -104,6 +107,8 @@ pub struct CoverInputs {
     pub sand: f32,
     pub salt: f32,
     pub glacier: f32,
+    /// Forest, grass and rock.
+    pub painted: [f32; 3],
     pub chance: CoverNoise,
 }
 
@@ -165,6 +170,7 @@ impl CoverInputs {
             sand: share(ground.cover.sand),
             salt: share(ground.cover.salt),
             glacier: share(ground.cover.glacier),
+            painted: [ground.cover.forest, ground.cover.grass, ground.cover.rock].map(share),
             chance,
         }
     }
@@ -180,11 +186,13 @@ impl CoverInputs {
         let wetland = smoothstep_range(WETLAND_WATERED, self.watered);
         let woodland = self.woodland(moisture);
         let cleared = (FLOODPLAIN_CLEARING * floodplain).max(WETLAND_CLEARING * wetland);
+        let [forest, grass, rock] = self.painted;
+        let natural = (1.0 - forest - grass - rock).max(0.0);
         Layers {
-            plants,
+            plants: natural * plants + forest + grass,
             wetland,
-            trees: self.patchy(woodland * (1.0 - cleared), self.chance.mosaic),
-            rock: self.rock(plants, woodland),
+            trees: self.patchy(natural * woodland * (1.0 - cleared) + forest, self.chance.mosaic),
+            rock: natural * self.rock(plants, woodland) + rock,
             sand: self.sand,
             salt: smoothstep_range(DEPOSIT_EDGE, self.salt),
             ice: smoothstep_range(DEPOSIT_EDGE, self.glacier),
@@ -202,7 +210,8 @@ impl CoverInputs {
             + RIDGE_GAIN * self.ridge * smoothstep_range(RIDGE_STEEPNESS, self.steepness);
         let rain_fed = moisture(self.annual_mm, self.warmth_c)
             * terrella_planet::base::math::small_exp2(glam::Vec3::splat(gain)).x;
-        rain_fed.max(RIVER_MOISTURE * self.watered)
+        let painted = PAINTED_MOISTURE[0] * self.painted[0] + PAINTED_MOISTURE[1] * self.painted[1];
+        rain_fed.max(RIVER_MOISTURE * self.watered).max(painted)
     }
 
     #[inline(always)]

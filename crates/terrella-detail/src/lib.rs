@@ -8,9 +8,12 @@
 
 mod bumps;
 pub mod cover;
+mod cover_reader;
 mod desert;
+mod drawn;
 mod finish;
 mod forms;
+mod ground;
 mod landmarks;
 mod landscape;
 mod level_context;
@@ -20,6 +23,7 @@ mod packed;
 mod padded_tile;
 mod patch;
 mod point_sampler;
+pub mod provinces;
 mod raster;
 mod refine;
 mod river_trace;
@@ -33,12 +37,14 @@ mod subdivision;
 mod tests;
 mod tile;
 
+pub use cover_reader::{CoverReader, GroundCover};
+pub use ground::Ground;
 pub use landmarks::{has_delta, has_volcano};
 pub use maker::TileMaker;
 pub use packed::{HeightScale, PackedTile};
 pub use point_sampler::{LevelSampler, PointSampler};
 pub use rivers::{RiverEnd, RiverLine, river_lines};
-pub use sampler::{Ground, Sampler};
+pub use sampler::Sampler;
 pub(crate) use tile::NearestRiver;
 pub use tile::{
     CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, Cover, DetailTile, RIVER_RANGE,

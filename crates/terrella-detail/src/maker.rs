@@ -1,5 +1,7 @@
 //! Makes tiles from their ancestors.
 
+use crate::drawn::{self, BaseTiles};
+use crate::rivers::{RiverReach, least_drawn_m3s};
 use std::sync::Arc;
 
 use terrella_planet::Planet;
@@ -52,8 +54,20 @@ impl TileMaker {
         &self.planet
     }
 
+    /// A maker for a planet with the same cells as this one's, which shares its cache.
+    pub fn for_same_cells(&self, planet: &Planet) -> Self {
+        debug_assert!(planet.has_same_cells(&self.planet));
+        Self { planet: Arc::new(planet.clone()), ..self.clone() }
+    }
+
     /// The level is from the world's own to [`Planet::finest_level`].
     pub fn tile(&self, id: TileId) -> DetailTile {
+        let mut tile = self.unsculpted_tile(id);
+        drawn::lay(self, &mut tile);
+        tile
+    }
+
+    fn unsculpted_tile(&self, id: TileId) -> DetailTile {
         match PaddedTile::needs_parent(&self.planet, id) {
             true if id.level == self.last_level => finish(&self.planet, &self.new_window(id)),
             true => finish(&self.planet, &self.window(id)),
@@ -77,5 +91,24 @@ impl TileMaker {
         let ancestors = std::iter::successors(self.parent(id), |&of| self.parent(of));
         ancestors.for_each(|ancestor| self.windows.refresh(ancestor));
         PaddedTile::new(&self.planet, id, parent.as_deref(), APRON)
+    }
+}
+
+impl BaseTiles for TileMaker {
+    fn planet(&self) -> &Planet {
+        &self.planet
+    }
+
+    fn base_tile(&self, id: TileId) -> DetailTile {
+        finish(&self.planet, &self.window(id))
+    }
+
+    fn streams(&self, id: TileId) -> Vec<RiverReach> {
+        let least_m3s = least_drawn_m3s(self.planet.grid.level_spacing_m(id.level) as f32);
+        let is_own = |reach: &&RiverReach| {
+            reach.discharge_m3s >= least_m3s
+                && TileId::locate(reach.from.place.direction, id.level).0 == id
+        };
+        self.window(id).reaches.iter().filter(is_own).copied().collect()
     }
 }

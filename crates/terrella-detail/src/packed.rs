@@ -7,6 +7,9 @@ use terrella_planet::sphere::TileId;
 
 use super::{Cover, DetailTile, NearestRiver};
 
+/// A deposit of 30, which none has.
+const PAINTED: u32 = 30 << 4;
+
 /// Laid out like a [`DetailTile`], border included.
 pub struct PackedTile {
     pub id: TileId,
@@ -16,7 +19,8 @@ pub struct PackedTile {
     pub shape: Vec<u32>,
     /// From the lowest bit: the offset to the nearest river (6 bits each way), the logarithm of its
     /// discharge (6; 0 is no river), exposure (5), watered (4), and the greatest deposit (5):
-    /// 0 to 9 for sand, 10 to 19 for salt and 20 to 29 for glacier.
+    /// 0 to 9 for sand, 10 to 19 for salt and 20 to 29 for glacier. Where cover is painted, those
+    /// last nine bits hold [`PAINTED`] plus the same for forest, grass and rock.
     pub cover: Vec<u32>,
 }
 
@@ -130,7 +134,12 @@ fn cover_word(river: &NearestRiver, cover: &Cover) -> u32 {
     let kind = if cover.salt > cover.sand { 10 } else { 0 };
     let kind = if cover.glacier > cover.sand.max(cover.salt) { 20 } else { kind };
     let deposit = kind + steps(cover.sand.max(cover.salt).max(cover.glacier), 9);
-    let ground = steps(cover.exposure, 30) | steps(cover.watered, 15) << 5 | deposit << 9;
+    let kind = if cover.grass > cover.forest { 10 } else { 0 };
+    let kind = if cover.rock > cover.forest.max(cover.grass) { 20 } else { kind };
+    let paint = steps(cover.forest.max(cover.grass).max(cover.rock), 9);
+    let natural = steps(cover.watered, 15) | deposit << 4;
+    let ground =
+        steps(cover.exposure, 30) | if paint > 0 { PAINTED + kind + paint } else { natural } << 5;
     x | y << 6 | flow << 12 | ground << 18
 }
 

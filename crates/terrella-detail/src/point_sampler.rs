@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3, IVec2};
 use terrella_planet::sphere::TileId;
 use terrella_planet::{Detail, Planet};
 
+use super::ground::read;
 use super::memo::TileCache;
-use super::sampler::read;
 use super::{DetailTile, Ground, TileMaker};
 
 /// In small tiles: without whole ones and with them, of which each counts as so many.

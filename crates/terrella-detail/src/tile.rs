@@ -48,7 +48,7 @@ impl NearestRiver {
 }
 
 /// What the ground is made of beyond what its climate and slope say, each from 0 to 255.
-#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Cover {
     /// Floodplains and deltas, which stay green in dry land. The most watered is wetland.
@@ -61,6 +61,10 @@ pub struct Cover {
     pub glacier: u8,
     /// 128 on even ground, less in valleys and more on ridges, over several levels.
     pub exposure: u8,
+    /// What the user has painted, in place of what the climate and the slope would give.
+    pub forest: u8,
+    pub grass: u8,
+    pub rock: u8,
 }
 
 impl Cover {

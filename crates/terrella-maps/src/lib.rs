@@ -6,4 +6,4 @@ pub mod formats;
 pub mod map;
 
 pub use formats::export::{Exported, Feature};
-pub use map::{Lattice, Paper, Style};
+pub use map::{Arrangement, LabelAdjustment, Lattice, MapFont, Names, Paper, Printing, Style};

@@ -4,9 +4,10 @@
 
 pub mod document;
 pub mod gazetteer;
+pub mod own;
 pub mod query;
 pub mod world_state;
 
-pub use document::{Annotations, Importance, Marker, MarkerKind, View};
+pub use document::{Annotations, View};
 pub use query::{Layer, Probe};
-pub use world_state::WorldState;
+pub use world_state::{Importance, Marker, MarkerKind, WorldState};

@@ -1,11 +1,10 @@
 //! The constants that every shader may use: the features, and values that Rust defines.
 
+use terrella_detail::provinces;
 use terrella_detail::{
     CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, RIVER_RANGE, channel_half_width_m, cover,
 };
-use terrella_maps::map::{
-    COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, provinces, rgb,
-};
+use terrella_maps::map::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK, natural, rgb};
 use terrella_places::Layer;
 use terrella_planet::climate::Ice;
 use terrella_planet::{Water, climate};

@@ -1,10 +1,11 @@
 //! Everything that one picture depends on, gathered on the main thread.
 
 use std::sync::Arc;
+use terrella_detail::provinces::Provinces;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec3, UVec2, Vec2, Vec3};
-use terrella_maps::map::{Curve, Palette, Provinces};
+use terrella_maps::map::{Curve, Palette};
 use terrella_places::{Layer, WorldState};
 use terrella_planet::Detail;
 

@@ -12,7 +12,6 @@ mod inspect;
 mod layers;
 mod losses;
 mod places;
-mod places_state;
 mod recipe;
 mod sculpt;
 #[cfg(test)]

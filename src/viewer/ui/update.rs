@@ -12,7 +12,7 @@ use super::files::{Files, Folders, Store};
 use super::import::Importer;
 use super::inspect::{FlatMapRoom, Inspection};
 use super::losses::LossReport;
-use super::places_state::PlacesPage;
+use super::places::PlacesPage;
 use super::recipe::RecipePage;
 use super::sculpt::SculptPage;
 use super::widgets::{Alarm, fonts, theme, to_point};
@@ -109,6 +109,9 @@ impl Workbench {
     /// What was chosen for one world is not meant for the next.
     pub fn leave_world(&mut self, globe: &mut Globe) {
         self.preferences.export.title.clear();
+        self.preferences.export.arrangement = Default::default();
+        self.exporter.open_page = None;
+        self.places_page = PlacesPage::default();
         self.preferences.export.with_secrets = false;
         self.loss_report = LossReport::default();
         globe.display.sun = Sun::FollowsView;
@@ -177,6 +180,8 @@ impl Workbench {
         // A window may be smaller than its panels.
         let stage = Rect::from_min_size(stage.min, stage.size().max([1.0, 1.0].into()));
         inspect::follow_claim(self, globe);
+        super::places::follow(self, globe);
+        super::export::follow_page(self, globe);
         sculpt::follow_pointer(ctx, self, globe);
         inspect::on_globe(ui, stage, self, globe);
         match flat {
@@ -211,7 +216,7 @@ impl Workbench {
                     .amendments()
                     .places
                     .values()
-                    .filter_map(|place| place.name.as_deref()),
+                    .flat_map(|place| [place.name.as_deref().unwrap_or_default(), &place.note]),
             )
             .chain(paths.filter_map(|path| path.to_str()))
             .chain(self.notices.texts());

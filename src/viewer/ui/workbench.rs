@@ -11,7 +11,7 @@ use super::files::{Files, Preferences, Store};
 use super::import::Importer;
 use super::inspect::Inspection;
 use super::losses::LossReport;
-use super::places_state::PlacesPage;
+use super::places::PlacesPage;
 use super::recipe::RecipePage;
 use super::sculpt::SculptPage;
 use super::widgets::{Alarm, fonts};

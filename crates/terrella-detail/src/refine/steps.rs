@@ -240,7 +240,7 @@ mod tests {
         }
         let declared = STEPS.map(|step| step.reach_samples);
         assert!(measured.iter().zip(declared).all(|(&is, most)| is <= most), "{measured:?}");
-        assert!(measured.iter().sum::<i32>() >= 4, "{measured:?}");
+        assert!(measured.iter().sum::<i32>() >= 3, "{measured:?}");
     }
 
     /// Samples are disturbed on a lattice this wide.

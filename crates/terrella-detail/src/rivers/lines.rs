@@ -1,8 +1,9 @@
 //! Rivers as lines between junctions.
 
+use super::reach::RiverLine;
+use crate::drawn::{BaseTiles, turn_rivers};
 use std::collections::{HashMap, HashSet};
 
-use glam::DVec3;
 use rayon::prelude::*;
 use terrella_planet::sphere::{ChartedPoint, TileId};
 use terrella_planet::{Planet, Progress, Result};
@@ -10,16 +11,6 @@ use terrella_planet::{Planet, Progress, Result};
 use super::reach::{RiverEnd, RiverReach, least_drawn_m3s};
 use super::world_reaches;
 use crate::TileMaker;
-
-/// One stretch between junctions.
-#[derive(Clone, Debug)]
-pub struct RiverLine {
-    /// Each place with the height of the water's surface there, upstream first.
-    pub points: Vec<(DVec3, f32)>,
-    pub discharge_m3s: f32,
-    pub basin_km2: f32,
-    pub ends: RiverEnd,
-}
 
 /// The rivers of some tiles, all of one level. They stop at lakes and start again at the outlets.
 pub fn river_lines(
@@ -32,6 +23,7 @@ pub fn river_lines(
     let tile_of = |place: &ChartedPoint| TileId::locate(place.direction, level).0;
     let wanted: HashSet<TileId> = tiles.iter().copied().collect();
     let mut reaches: Vec<RiverReach> = Vec::new();
+    let maker = TileMaker::new(planet);
     if level == planet.grid.level() {
         let cells = 0..planet.grid.cell_count();
         let is_river = |&cell: &usize| planet.hydrology.discharge_m3s[cell] >= least_m3s;
@@ -39,16 +31,9 @@ pub fn river_lines(
         reaches.retain(|reach| wanted.contains(&tile_of(&reach.from.place)));
     } else {
         const TILES_A_STEP: usize = 8;
-        let maker = TileMaker::new(planet);
-        let own_rivers = |&id: &TileId| -> Vec<RiverReach> {
-            let is_own = |reach: &&RiverReach| {
-                reach.discharge_m3s >= least_m3s && tile_of(&reach.from.place) == id
-            };
-            maker.window(id).reaches.iter().filter(is_own).copied().collect()
-        };
         for (step, some) in tiles.chunks(TILES_A_STEP).enumerate() {
             progress.advance((step * TILES_A_STEP) as f32 / tiles.len() as f32)?;
-            reaches.par_extend(some.par_iter().flat_map_iter(own_rivers));
+            reaches.par_extend(some.par_iter().flat_map_iter(|&id| maker.streams(id)));
         }
     }
 
@@ -60,11 +45,13 @@ pub fn river_lines(
     let (still, flowing): (Vec<RiverReach>, Vec<RiverReach>) =
         reaches.into_iter().partition(in_lake);
     let lake_starts: HashSet<_> = still.iter().map(|reach| reach.from.place.bits()).collect();
-    Ok(join(&flowing, |last| match &last.to.place {
+    let mut lines = join(&flowing, |last| match &last.to.place {
         end if lake_starts.contains(&end.bits()) => RiverEnd::Lake,
         end if !wanted.contains(&tile_of(end)) => RiverEnd::Bounds,
         _ => last.ends,
-    }))
+    });
+    turn_rivers(&maker, tiles, &mut lines);
+    Ok(lines)
 }
 
 /// Chains reaches into lines that break wherever rivers meet or part.

@@ -11,8 +11,9 @@ mod tributaries;
 mod world_reaches;
 
 pub(super) use cells::{RecentCells, cells_near};
-pub use lines::{RiverLine, river_lines};
+pub use lines::river_lines;
 pub use reach::RiverEnd;
+pub use reach::RiverLine;
 pub(super) use reach::{RiverReach, Vertex, least_drawn_m3s};
 pub(super) use section::ValleySection;
 pub(super) use tributaries::grow;

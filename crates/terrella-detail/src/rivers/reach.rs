@@ -285,3 +285,13 @@ pub enum RiverEnd {
     /// It leaves the tiles that were asked for.
     Bounds,
 }
+
+/// One stretch between junctions.
+#[derive(Clone, Debug)]
+pub struct RiverLine {
+    /// Each place with the height of the water's surface there, upstream first.
+    pub points: Vec<(DVec3, f32)>,
+    pub discharge_m3s: f32,
+    pub basin_km2: f32,
+    pub ends: RiverEnd,
+}

@@ -154,7 +154,7 @@ fn undoing_everything_gives_an_old_save_its_own_climate_back() {
 
 #[test]
 fn any_pile_of_strokes_leaves_sound_water_and_a_world_that_saves() {
-    for key in 2..8 {
+    for key in 2u32..8 {
         let base = if key.is_multiple_of(2) { mild_world() } else { &*ISLAND };
         let mut strokes = scribbles(key, 28, base.recipe());
         let waters = scribbles(!key, 84, base.recipe()).into_iter();
@@ -170,7 +170,7 @@ fn each_brush_does_its_work_near_its_stroke_and_nothing_far_away() {
     let before = &*ISLAND;
     let here = cell(&ISLAND, 5.0, 0.0);
     let place = before.grid.direction(here);
-    for &brush in Brush::ALL {
+    for &brush in Brush::ALL.iter().filter(|brush| !brush.paints_cover()) {
         let LatLon { lat, lon } = LatLon::of(place);
         let after = with(before, [wide(brush, &[(lat, lon), (lat + 5.0, lon)], 70.0)]);
         let was_m = &before.terrain.elevation_m;

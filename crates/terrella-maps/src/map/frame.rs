@@ -17,7 +17,8 @@ const MOST_SAMPLES_ACROSS: f64 = 16.0;
 const ROWS_A_TASK: usize = 8;
 
 /// What is asked of a frame. Whatever is not given follows from the rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Framing {
     pub projection: Projection,
     pub centre: Option<LatLon>,

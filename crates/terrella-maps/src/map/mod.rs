@@ -1,7 +1,7 @@
 //! How a world looks on a map: colours, legends and projections, defined once for the window and for exports.
 
+mod arrangement;
 pub(crate) mod contour;
-mod cover_reader;
 pub(crate) mod drawn;
 mod floes;
 pub mod frame;
@@ -15,14 +15,14 @@ pub mod paint;
 mod palette;
 mod palettes;
 mod paper;
-pub mod provinces;
+mod saved_pages;
 mod srgb;
 mod style;
 
 pub(crate) use terrella_planet::sphere::Bounds;
 pub use terrella_planet::sphere::Projection;
 
-pub use cover_reader::CoverReader;
+pub use arrangement::{Arrangement, LabelAdjustment, MapFont, Names};
 pub(crate) use floes::Floes;
 pub use legend::{Legend, LegendKey, Tick};
 pub use options::{Colouring, MapOptions, MapOverlays, PageOptions};
@@ -32,10 +32,9 @@ pub use paint::MapSource;
 pub(crate) use palette::PaletteAxis;
 pub use palette::{Curve, Palette, Ramp};
 pub use palettes::{COAST_INK, OPEN_WATER, PLAIN_LAND, PLAIN_SEA, RIVER_INK};
-pub use paper::Paper;
-pub(crate) use provinces::Province;
-pub use provinces::Provinces;
+pub use paper::{Paper, Printing};
 pub use srgb::{Rgb, rgb};
 pub(crate) use srgb::{mix, to_linear, to_srgb};
 pub(crate) use style::Hue;
 pub use style::{Inks, Style};
+pub(crate) use terrella_detail::provinces::{Province, Provinces};

@@ -11,7 +11,7 @@ use terrella_planet::climate::plants::{best_greenness, greenness};
 use terrella_planet::climate::{Ice, LocalClimate};
 
 use super::floes::floes_at;
-use super::provinces::Province;
+use terrella_detail::provinces::Province;
 
 /// From sRGB bytes. Squaring is near enough to the standard curve for choosing colours by eye.
 const fn albedo(red: u8, green: u8, blue: u8) -> Vec3 {

@@ -1,13 +1,15 @@
-//! What a map shows, on what page, with what drawn over it.
+//! What a map shows, on what page, with what drawn over it. Saved pages hold these fields by name.
 
+use serde::{Deserialize, Serialize};
 use terrella_places::{Layer, Marker};
 use terrella_planet::{Error, Result, Units};
 
 use super::frame::Framing;
 use super::overlay::tabletop::Tabletop;
-use super::{Paper, Style};
+use super::{Arrangement, MapFont, Names, Paper, Printing, Style};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct MapOptions {
     pub page: PageOptions,
     pub colouring: Colouring,
@@ -15,18 +17,21 @@ pub struct MapOptions {
 }
 
 /// The ground that a page covers, its size, and its grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct PageOptions {
     pub framing: Framing,
     pub paper: Option<Paper>,
     pub dpi: Option<u32>,
+    pub printing: Printing,
     pub tabletop: Option<Tabletop>,
     /// The width of a tabletop's cells, or else of hexes on the planet's own grid.
     pub hex_km: Option<f64>,
 }
 
 /// How the ground is painted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Colouring {
     pub layer: Layer,
     /// 0 is January; `None` is the whole year.
@@ -41,7 +46,8 @@ pub struct Colouring {
 }
 
 /// What is drawn over the ground.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct MapOverlays {
     pub graticule: bool,
     pub unnumbered: bool,
@@ -57,6 +63,11 @@ pub struct MapOverlays {
     pub compass: bool,
     pub key: bool,
     pub units: Units,
+    pub names: Names,
+    /// A factor on the number of generated names.
+    pub name_density: Option<f64>,
+    pub font: Option<MapFont>,
+    pub arrangement: Arrangement,
 }
 
 impl MapOptions {
@@ -74,6 +85,7 @@ impl MapOptions {
 impl PageOptions {
     pub fn validate(&self) -> Result<()> {
         self.framing.validate()?;
+        self.printing.validate(self.paper.is_some())?;
         Error::unless_within("hex-km", self.hex_km, 0.01..=10_000.0)?;
         Error::unless_within("dpi", self.dpi, 36..=1200)?;
         Error::unless_within("cell-px", self.tabletop.map(|grid| grid.cell_px), 20.0..=1000.0)?;
@@ -105,7 +117,13 @@ impl Colouring {
 }
 
 impl MapOverlays {
+    pub fn needs_gazetteer(&self) -> bool {
+        self.labels || self.towns || self.roads || self.realms || self.names == Names::Own
+    }
+
     pub fn validate(&self) -> Result<()> {
+        self.arrangement.validate()?;
+        Error::unless_within("name-density", self.name_density, 0.0..=2.0)?;
         let title = self.title.as_ref().map(|title| title.chars().count());
         Error::unless_within("the length of the title", title, 0..=Marker::LONGEST_NAME)
     }

@@ -4,11 +4,12 @@ use terrella_places::document::Disclosed;
 use terrella_places::{Marker, WorldState};
 use terrella_planet::Detail;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Order<P> {
     pub product: P,
     /// With none, the coarsest level that is at least as fine as a pixel.
     pub detail: Option<Detail>,
+    #[serde(skip)]
     pub with_secrets: bool,
 }
 

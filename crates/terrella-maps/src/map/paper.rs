@@ -1,5 +1,6 @@
 //! The size of a printed page.
 
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
 use glam::DVec2;
@@ -9,7 +10,8 @@ use terrella_planet::{Error, Result};
 pub const INCH_MM: f64 = 25.4;
 
 /// A page, read from `A4`, `letter-portrait`, `120x190mm` or `6x9in`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Paper {
     mm: DVec2,
     /// Whether it may be turned to suit the map's shape.
@@ -40,6 +42,55 @@ impl Paper {
     pub fn inches(self, is_wide: bool) -> DVec2 {
         let is_turned = self.may_turn && is_wide;
         (if is_turned { DVec2::new(self.mm.y, self.mm.x) } else { self.mm }) / INCH_MM
+    }
+}
+
+/// How a map is made fit for a printer. The defaults meet the usual rules of print on demand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Printing {
+    /// Blank paper around the map, or with a bleed, what names keep clear of. By default, 12.7.
+    pub margin_mm: Option<f64>,
+    /// The margin by the binding of a spread. By default, 15.9, which suits up to 500 pages.
+    pub gutter_mm: Option<f64>,
+    /// Whether the map runs off the paper, by 3.2 mm on each side that is trimmed.
+    pub bleed: bool,
+    /// Whether the map lies across two facing pages.
+    pub spread: bool,
+    /// No line is thinner, in points. By default, 0.75 in a book and 0.4 on a larger sheet.
+    pub least_line_pt: Option<f64>,
+}
+
+impl Printing {
+    pub(crate) fn validate(&self, has_paper: bool) -> Result<()> {
+        Error::refuse_if(
+            !has_paper && *self != Self::default(),
+            "a margin, a gutter, a bleed, a spread and a least line need --paper",
+        )?;
+        Error::refuse_if(
+            self.gutter_mm.is_some() && !self.spread,
+            "a gutter is for a --spread; --margin-mm sets the margins of one page",
+        )?;
+        Error::unless_within("margin-mm", self.margin_mm, 0.0..=200.0)?;
+        Error::unless_within("gutter-mm", self.gutter_mm, 0.0..=100.0)?;
+        Error::unless_within("least-line-pt", self.least_line_pt, 0.0..=2.0)
+    }
+}
+
+impl From<Paper> for String {
+    fn from(paper: Paper) -> Self {
+        let named =
+            Paper::SIZES.iter().find(|(_, mm)| paper.may_turn && DVec2::from(*mm) == paper.mm);
+        named.map_or(format!("{}x{}mm", paper.mm.x, paper.mm.y), |(name, _)| (*name).to_owned())
+    }
+}
+
+impl TryFrom<String> for Paper {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 

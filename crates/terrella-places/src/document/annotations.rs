@@ -1,5 +1,8 @@
 //! What a user adds to a world: where they were looking, and the places they marked.
 
+use crate::world_state::marker::Marker;
+use crate::world_state::marker::MarkerKind;
+use crate::world_state::marker::is_default;
 use serde::{Deserialize, Serialize};
 use terrella_planet::{Error, LatLon, Result};
 
@@ -11,7 +14,9 @@ use crate::{Layer, WorldState};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Annotations {
+    /// Where the user was looking.
     pub view: View,
+    /// The points that they placed.
     pub markers: Vec<Marker>,
 }
 
@@ -22,11 +27,13 @@ pub struct Annotations {
 pub struct View {
     /// The point looked at.
     pub at: Option<LatLon>,
+    /// Of the camera.
     pub altitude_km: Option<f64>,
     /// Degrees from straight down, to 90 at the horizon.
     pub pitch: f64,
     /// Degrees clockwise from north up.
     pub heading: f64,
+    /// What the globe shows.
     pub layer: Layer,
     /// 1 is January.
     pub month: Option<u8>,
@@ -37,94 +44,7 @@ pub struct View {
     pub is_free: bool,
 }
 
-/// A named place.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Marker {
-    pub name: String,
-    pub note: String,
-    pub place: LatLon,
-    #[serde(skip_serializing_if = "is_default")]
-    pub kind: MarkerKind,
-    #[serde(skip_serializing_if = "is_default")]
-    pub importance: Importance,
-    /// Whether it is left out of exports, unless they ask for secrets.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_secret: bool,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-/// What a marker stands for, which gives it its icon.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum MarkerKind {
-    #[default]
-    Pin,
-    City,
-    Town,
-    /// Put near a coast, it lands on the shore
-    Port,
-    Castle,
-    Ruin,
-    Dungeon,
-    /// A name with no dot, for a region
-    Label,
-}
-
-/// A more important marker has larger letters, and first claim to room for them.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Importance {
-    Minor,
-    #[default]
-    Normal,
-    Major,
-}
-
 impl Marker {
-    /// The most characters in a new name. A save may hold longer ones, which are shown cut short.
-    #[doc(hidden)]
-    pub const LONGEST_NAME: usize = 200;
-
-    /// A marker with no note.
-    pub fn new(name: impl Into<String>, place: LatLon) -> Self {
-        Self { name: name.into(), place, ..Self::default() }
-    }
-
     /// A port moves to the shore, if one is near. This takes some milliseconds.
     #[doc(hidden)]
     pub fn grounded(self, world: &WorldState) -> Self {
@@ -136,7 +56,7 @@ impl Marker {
 impl Annotations {
     #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
-        self.markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
+        self.markers.iter().try_for_each(Marker::validate)?;
         self.view.validate()
     }
 }

@@ -8,9 +8,10 @@ use terrella_planet::{LatLon, Recipe, Sculpting, Stroke};
 use super::plan::Origin;
 use super::{DocumentState, Plan};
 use crate::Marker;
-use crate::world_state::{Amendment, Claim, KeptRoad};
+use crate::world_state::{Amendment, Claim, DrawnPlace, KeptRoad, SavedPage};
 
 /// An index that is out of range changes nothing.
+#[derive(Clone, Debug)]
 pub enum Edit {
     /// Changes the settings, and not yet the world.
     Settings(Box<Recipe>),
@@ -26,6 +27,15 @@ pub enum Edit {
     AddMarker(Marker),
     SetMarker(usize, Marker),
     RemoveMarker(usize),
+    /// Replaces the marker with the same id, or else adds it.
+    PutMarker(Marker),
+    /// Gives the place with this id its shape.
+    Draw(String, DrawnPlace),
+    SetUnpeopled(bool),
+    /// Saves a page under a name, or deletes it.
+    Page(String, Option<SavedPage>),
+    /// Several edits as one step.
+    All(Vec<Edit>),
     /// All that the user has changed of the gazetteer's place with this id.
     Amend(String, Amendment),
     /// Has an area's names imitate some words, and renames the places in it by their ids.
@@ -51,6 +61,7 @@ pub(super) enum EditSubject {
     Settings,
     Marker(usize),
     Place(String),
+    Page(String),
 }
 
 impl Edit {
@@ -59,6 +70,7 @@ impl Edit {
             Self::Settings(_) => Some(EditSubject::Settings),
             Self::SetMarker(index, _) => Some(EditSubject::Marker(*index)),
             Self::Amend(id, _) => Some(EditSubject::Place(id.clone())),
+            Self::Page(name, Some(_)) => Some(EditSubject::Page(name.clone())),
             _ => None,
         }
     }
@@ -102,7 +114,35 @@ impl Edit {
             }
             Self::AddMarker(marker) => Arc::make_mut(markers).push(marker),
             Self::SetMarker(index, marker) if index < markers.len() => {
-                Arc::make_mut(markers)[index] = marker;
+                let id = Some(markers[index].id());
+                Arc::make_mut(markers)[index] = Marker { id, ..marker };
+            }
+            Self::PutMarker(marker) => {
+                let id = marker.id();
+                let is_it =
+                    |own: &Marker| own.id.as_ref().map_or_else(|| own.id() == id, |own| *own == id);
+                match markers.iter().position(is_it) {
+                    Some(index) => Arc::make_mut(markers)[index] = marker,
+                    None => Arc::make_mut(markers).push(marker),
+                }
+            }
+            Self::Draw(id, place) => {
+                let amendments = Arc::make_mut(amendments);
+                amendments.places.entry(id.clone()).or_default();
+                match amendments.drawn.iter_mut().find(|(own, _)| *own == id) {
+                    Some((_, drawn)) => *drawn = place,
+                    None => amendments.drawn.push((id, place)),
+                }
+            }
+            Self::SetUnpeopled(is_unpeopled) => {
+                Arc::make_mut(amendments).is_unpeopled = is_unpeopled
+            }
+            Self::Page(name, Some(page)) => _ = Arc::make_mut(amendments).pages.insert(name, page),
+            Self::Page(name, None) => _ = Arc::make_mut(amendments).pages.remove(&name),
+            Self::All(edits) => {
+                return edits
+                    .into_iter()
+                    .fold(state, |state, edit| edit.applied_to(state, has_file, unused_file));
             }
             Self::RemoveMarker(index) if index < markers.len() => {
                 Arc::make_mut(markers).remove(index);

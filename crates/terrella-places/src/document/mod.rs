@@ -13,6 +13,7 @@ mod secrets;
 mod tests;
 mod whereabouts;
 
+use crate::WorldState;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -21,8 +22,9 @@ use serde::{Deserialize, Serialize};
 use terrella_planet::Recipe;
 use terrella_planet::recipe::Preset;
 
+pub use super::world_state::marker::{Importance, Marker, MarkerKind};
 use crate::world_state::Amendments;
-pub use annotations::{Annotations, Importance, Marker, MarkerKind, View};
+pub use annotations::{Annotations, View};
 pub use edit::Edit;
 use edit::EditSubject;
 pub use losses::{Losses, losses};
@@ -148,6 +150,7 @@ impl Document {
     pub fn has_secrets(&self) -> bool {
         self.markers().iter().any(|marker| marker.is_secret)
             || self.amendments().roads.iter().any(|road| road.is_secret)
+            || self.amendments().places.values().any(|place| place.is_secret)
     }
 
     /// Whether any of its states has this plan.
@@ -265,5 +268,16 @@ impl Document {
         self.history.extend(is_new.then_some(state));
         self.now = self.history.len() - 1;
         self.amending = None;
+    }
+}
+
+impl WorldState {
+    /// The same planet, after some edits of its places, its pages and some markers.
+    pub fn edited(&self, markers: &mut Vec<Marker>, edits: Vec<Edit>) -> Self {
+        let mut document =
+            Document::new(Plan::of(Arc::new(self.clone())), std::mem::take(markers), None);
+        document.apply(Edit::All(edits));
+        *markers = document.markers().to_vec();
+        self.amended(document.amendments())
     }
 }

@@ -1,12 +1,14 @@
 //! The one place where secrets are taken out, for every export, picture and players' save.
 
+use crate::WorldState;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use terrella_planet::LatLon;
 use terrella_planet::base::units::counted;
 
 use super::Marker;
-use crate::world_state::{Amendments, KeptRoad};
+use crate::world_state::{Amendment, Amendments, KeptRoad};
 
 /// A road that ends this near to a secret marker gives it away.
 const ROAD_END_KM: f64 = 0.5;
@@ -18,6 +20,7 @@ pub struct Disclosed {
     pub amendments: Arc<Amendments>,
     pub hidden_markers: usize,
     pub hidden_roads: usize,
+    pub hidden_places: usize,
 }
 
 impl Disclosed {
@@ -27,11 +30,13 @@ impl Disclosed {
         radius_km: f64,
         with_secrets: bool,
     ) -> Self {
-        let secrets: Vec<_> = markers
-            .iter()
-            .filter(|marker| marker.is_secret)
-            .map(|marker| marker.place.direction())
-            .collect();
+        let changed = amendments
+            .places
+            .values()
+            .filter(|change| change.is_secret)
+            .filter_map(|change| change.moved_to.or(change.pinned_at));
+        let marked = markers.iter().filter(|marker| marker.is_secret).map(|marker| marker.place);
+        let secrets: Vec<_> = marked.chain(changed).map(LatLon::direction).collect();
         let is_by_secret = |end: &LatLon| {
             secrets.iter().any(|secret| secret.distance(end.direction()) * radius_km < ROAD_END_KM)
         };
@@ -47,18 +52,54 @@ impl Disclosed {
             .collect();
         let shown: Vec<Marker> =
             markers.iter().filter(|marker| with_secrets || !marker.is_secret).cloned().collect();
+        let is_hidden = |(_, change): &(&String, &Amendment)| {
+            change.is_secret && !change.is_deleted && !with_secrets
+        };
+        let hidden: Vec<&String> =
+            amendments.places.iter().filter(is_hidden).map(|(id, _)| id).collect();
+        // A page's name or its title may tell a secret, and so may what was written of a deleted place.
+        let mut disclosed = Amendments { pages: BTreeMap::new(), ..amendments.clone() };
+        for (id, _) in amendments
+            .places
+            .iter()
+            .filter(|(_, change)| change.is_deleted || change.is_secret && !with_secrets)
+        {
+            disclosed
+                .places
+                .insert(id.clone(), Amendment { is_deleted: true, ..Amendment::default() });
+            disclosed.drawn.retain(|(own, _)| own != id);
+            disclosed
+                .claims
+                .retain(|claim| claim.realm.as_ref() != Some(id) || !hidden.contains(&id));
+        }
+        disclosed.tongues.retain(|id, _| !hidden.contains(&id));
         Self {
             hidden_markers: markers.len() - shown.len(),
             hidden_roads: amendments.roads.len() - roads.len(),
+            hidden_places: hidden.len(),
+            amendments: Amendments { roads, markers: shown.clone(), ..disclosed }.into(),
             markers: shown,
-            amendments: Amendments { roads, ..amendments.clone() }.into(),
         }
     }
 
     /// How many were left out, if any were.
     pub fn note(&self) -> Option<String> {
-        let counts = [(self.hidden_markers, "secret marker"), (self.hidden_roads, "secret road")];
+        let counts = [
+            (self.hidden_markers, "secret marker"),
+            (self.hidden_places, "secret place"),
+            (self.hidden_roads, "secret road"),
+        ];
         counted(&counts).map(|secrets| format!("Left out {secrets}."))
+    }
+}
+
+impl WorldState {
+    /// The world whose places are those that a reader may see, with the markers among them.
+    pub fn disclosing(&self, markers: &[Marker], with_secrets: bool) -> Self {
+        self.amended(
+            &Disclosed::of(markers, &self.amendments, self.recipe.radius_km, with_secrets)
+                .amendments,
+        )
     }
 }
 

@@ -30,7 +30,12 @@ struct BorderSegment {
     river: Option<DVec3>,
 }
 
-pub(super) fn trace(world: &Planet, owner: &Field<u16>, colour_count: usize) -> Vec<RealmBorder> {
+/// With the colour of each owner that has a border.
+pub(super) fn trace(
+    world: &Planet,
+    owner: &Field<u16>,
+    colour_count: usize,
+) -> (Vec<RealmBorder>, BTreeMap<u16, usize>) {
     let sides = sides(world, owner);
     let colours = colours(sides.keys().copied(), colour_count);
     let key = world.recipe.seed_for("borders").key();
@@ -61,7 +66,7 @@ pub(super) fn trace(world: &Planet, owner: &Field<u16>, colour_count: usize) -> 
             borders.push(RealmBorder { points: rounded(&rounded(&points)), colours });
         }
     }
-    borders
+    (borders, colours)
 }
 
 /// For each pair of owners, the sides that have the first on their left, by the corner they start at.

@@ -26,6 +26,7 @@ impl Gazetteer {
             place.course().map(|course| amount(Quantity::DistanceKm, course.length_km)),
             place
                 .course()
+                .filter(|course| course.discharge_m3s > 0.0)
                 .map(|course| amount(Quantity::DischargeM3s, course.discharge_m3s.into())),
             place
                 .spot
@@ -34,8 +35,11 @@ impl Gazetteer {
                 .map(|spot| amount(Quantity::HeightM, spot.height_m.into())),
             (place.population > 0)
                 .then(|| format!("{} people", figure(place.population as f64, 0))),
-            self.realm_of(place)
-                .filter(|_| place.kind.is_settlement())
+            place
+                .kind
+                .is_built()
+                .then(|| self.realm_of(place))
+                .flatten()
                 .map(|realm| format!("in {}", realm.name)),
         ];
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -51,14 +55,21 @@ impl Gazetteer {
             PlaceShape::Area(region) => add("area_km2", tenths(region.area_km2).into()),
             PlaceShape::River(course) => {
                 add("length_km", tenths(course.length_km).into());
-                add("discharge_m3s", tenths(course.discharge_m3s.into()).into());
+                if course.discharge_m3s > 0.0 {
+                    add("discharge_m3s", tenths(course.discharge_m3s.into()).into());
+                }
             }
-            PlaceShape::Point if place.kind.is_settlement() => {
+            PlaceShape::Point if place.kind.is_built() => {
                 add("realm", self.realm_of(place).map(|realm| &*realm.name).into());
                 add("is_port", place.is_port().into());
             }
             PlaceShape::Point if place.kind.is_crossing() => {}
             PlaceShape::Point => add("elevation_m", tenths(spot.height_m.into()).into()),
+        }
+        if place.is_own() {
+            add("is_own", true.into());
+            add("note", (*place.note).into());
+            add("is_secret", place.is_secret.into());
         }
         if place.is_under_water() {
             add("is_drowned", true.into());

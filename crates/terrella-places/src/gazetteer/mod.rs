@@ -11,6 +11,7 @@ mod amended;
 mod basins;
 mod borders;
 mod cells;
+mod clearings;
 mod facts;
 mod findings;
 mod folding;
@@ -18,6 +19,8 @@ mod geography;
 mod land;
 mod listing;
 mod naming;
+mod own_places;
+mod own_realms;
 mod place;
 mod population;
 mod realms;
@@ -41,20 +44,22 @@ use glam::DVec3;
 use terrella_detail::PointSampler;
 
 use crate::WorldState;
-use crate::world_state::PlaceKind;
+use crate::world_state::{Amendments, DrawnPlace, DrawnShape, KeptRoad, MarkerKind, PlaceKind};
 pub use borders::RealmBorder;
 pub use cells::disc;
+use clearings::Clearings;
 use findings::Realms;
 pub(crate) use findings::Survey;
 pub use folding::folded;
 use place::reach_km;
-pub use place::{NamedPlace, PlaceShape, reach_radians};
+pub use place::{NamedPlace, PlaceOrigin, PlaceShape, reach_radians};
 pub use population::people_per_km2;
 pub use region::PlaceRegion;
 pub use settle::{settle_all, settle_watched};
 pub use sights::Sight;
-pub use siting::shore_near;
+pub use siting::{ashore, shore_near};
 pub use survey::register;
+pub(crate) use ways::evenly;
 pub use ways::{Day, Event, Journey, Road, Travel, journey};
 
 /// The fine coast lies within so many cells of the cells' own.
@@ -69,8 +74,30 @@ pub struct Gazetteer {
     /// The most important first.
     pub places: Vec<NamedPlace>,
     realms: Arc<Realms>,
+    clearings: Clearings,
     roads: Arc<OnceLock<Vec<Road>>>,
     own_roads: Vec<Road>,
+}
+
+impl Survey {
+    /// The roads that were laid between the same places, or else room for new ones.
+    fn roads_between(
+        &self,
+        places: &[NamedPlace],
+        amendments: &Amendments,
+    ) -> Arc<OnceLock<Vec<Road>>> {
+        if amendments.is_empty() {
+            return self.roads.clone();
+        }
+        let ends = places.iter().filter(|place| place.kind.is_built() && !place.is_drowned);
+        let ends = ends.map(|place| {
+            (place.name.clone(), place.near, place.kind, place.population, place.is_secret)
+        });
+        let wild =
+            amendments.drawn_places().filter(|(_, drawn)| drawn.kind == PlaceKind::Wilderness);
+        let clearings = Amendments { drawn: wild.cloned().collect(), ..Amendments::default() };
+        self.amended_roads.get((clearings, ends.collect()), OnceLock::new)
+    }
 }
 
 impl Gazetteer {
@@ -78,16 +105,54 @@ impl Gazetteer {
     pub fn of(world: &WorldState) -> Self {
         let survey = Survey::of(world);
         let amendments = &world.amendments;
+        let clearings = Clearings::of(world);
+        let is_kept = |place: &NamedPlace| {
+            let is_cleared =
+                place.kind.is_settlement() && !place.is_own() && clearings.holds(place.near);
+            !is_cleared && amendments.drawn(&place.id).is_none()
+        };
         let mut places: Vec<NamedPlace> =
-            survey.places.iter().filter_map(|p| p.amended(world)).collect();
-        let realms = survey.realms.amended(world);
+            survey.places.iter().filter_map(|place| place.amended(world)).filter(is_kept).collect();
+        let drawn = |(id, drawn): &(String, DrawnPlace)| {
+            let name = survey
+                .places
+                .iter()
+                .find(|place| *place.id == **id)
+                .map(|place| place.name.clone());
+            NamedPlace {
+                name: name.unwrap_or_default(),
+                ..NamedPlace::of_drawing(id, drawn, world)
+            }
+            .amended(world)
+        };
+        places.extend(amendments.drawn_places().filter_map(drawn));
+        places.extend(amendments.markers.iter().map(|marker| NamedPlace::of_marker(marker, world)));
+        let realms = survey.realms_as_amended(world);
         realms.describe(&mut places, &survey.density, world);
         places.extend(remnants::find(world, &places));
+        let has_new_capital =
+            amendments.markers.iter().any(|marker| marker.kind == MarkerKind::Capital);
+        if has_new_capital || !Arc::ptr_eq(&realms, &survey.realms) {
+            realms.crown(&mut places, world);
+        }
         places.sort_by(NamedPlace::by_importance);
-        let towns_stand = amendments.places.is_empty();
-        let roads = if towns_stand { survey.roads.clone() } else { Arc::default() };
-        let own_roads = amendments.roads.iter().map(|road| Road::drawn(road, world)).collect();
-        Self { world: world.clone(), survey, places, realms, roads, own_roads }
+        let roads = survey.roads_between(&places, amendments);
+        let drawn_roads =
+            amendments.drawn_places().filter_map(|(id, drawn)| match (&drawn.shape, drawn.kind) {
+                (DrawnShape::Line(path), PlaceKind::Road) => Some(KeptRoad {
+                    path: path.clone(),
+                    is_secret: amendments.places.get(id)?.is_secret,
+                }),
+                _ => None,
+            });
+        let own_roads = amendments
+            .roads
+            .iter()
+            .cloned()
+            .chain(drawn_roads)
+            .map(|road| Road::drawn(&road, world))
+            .collect();
+        Self { world: world.clone(), survey, places, realms, clearings, roads, own_roads }
     }
 
     pub fn place(&self, id: &str) -> Option<&NamedPlace> {
@@ -100,6 +165,7 @@ impl Gazetteer {
         let grid = &self.world.grid;
         let network = &self.world.hydrology.network;
         let is_alike = |cell: &usize| network.is_sea(*cell) == is_sea;
+        let exact = at;
         let at = if is_alike(&grid.cell_at(at)) {
             at
         } else {
@@ -110,14 +176,19 @@ impl Gazetteer {
                 .max_by(|a, b| a.dot(at).total_cmp(&b.dot(at)));
             nearest.unwrap_or(at)
         };
-        let holds = |place: &&NamedPlace| place.region().is_some_and(|area| area.holds(at, is_sea));
+        let holds = |place: &&NamedPlace| {
+            place.region().is_some_and(|area| {
+                area.holds(if area.outline.is_some() { exact } else { at }, is_sea)
+                    && !area.less.iter().any(|other| other.contains(exact))
+            })
+        };
         let mut areas: Vec<&NamedPlace> = self.places.iter().filter(holds).collect();
         areas.sort_by(|a, b| a.area_km2().total_cmp(&b.area_km2()));
         areas
     }
 
     pub fn realm_of(&self, town: &NamedPlace) -> Option<&NamedPlace> {
-        self.place(self.realms.id_at(town.near)?)
+        self.place(&self.realms.ids[self.realms.index_of(town, &PointSampler::new(&self.world))?])
     }
 
     /// Roads and sea lanes, which are laid when first asked for, and then the user's own.
@@ -125,12 +196,26 @@ impl Gazetteer {
         // Not `get_or_init`, whose wait could block the very thread that it waits for.
         if self.roads.get().is_none() {
             let towns =
-                self.places.iter().filter(|place| place.kind.is_settlement() && !place.is_drowned);
+                self.places.iter().filter(|place| place.kind.is_built() && !place.is_drowned);
             let mut towns: Vec<&NamedPlace> = towns.collect();
-            towns.sort_by_key(|town| std::cmp::Reverse(town.population));
+            // The user's come last, and their secrets after those, so that neither changes a road before it.
+            towns.sort_by_key(|town| {
+                (
+                    town.is_secret,
+                    town.origin == PlaceOrigin::Marker,
+                    std::cmp::Reverse(town.population),
+                )
+            });
             let point_sampler = PointSampler::new(&self.world);
             let (roads, lanes) = rayon::join(
-                || ways::roads::lay(&point_sampler, &self.survey.density, &towns),
+                || {
+                    ways::network::lay(
+                        &point_sampler,
+                        &self.survey.density,
+                        &towns,
+                        &self.clearings.outlines,
+                    )
+                },
                 || ways::lanes::lay(&point_sampler, &towns),
             );
             self.roads.get_or_init(|| roads.into_iter().chain(lanes).collect());
@@ -154,6 +239,16 @@ impl Gazetteer {
         let fit = |river: &'_ NamedPlace| {
             river.course()?.points.iter().filter_map(unlikeness).min_by(f32::total_cmp)
         };
+        let is_drawn_here = |river: &&NamedPlace| {
+            let Some(course) = river.course().filter(|_| river.origin == PlaceOrigin::Drawn) else {
+                return false;
+            };
+            let step = course.length_km / self.world.recipe.radius_km / course.points.len() as f64;
+            course.points.iter().any(|point| point.distance(at) < step)
+        };
+        if let Some(drawn) = self.of_kind(PlaceKind::River).find(is_drawn_here) {
+            return Some(drawn);
+        }
         let fits = self
             .of_kind(PlaceKind::River)
             .filter(is_near)

@@ -25,13 +25,29 @@ pub struct NamedPlace {
     pub near: DVec3,
     pub shape: PlaceShape,
     pub population: u64,
+    pub origin: PlaceOrigin,
+    pub note: Arc<str>,
+    pub is_secret: bool,
+    /// Where the user wants maps to write its name.
+    pub label_at: Option<DVec3>,
     /// Whether it is one that the user touched, and that water has since covered.
     pub is_drowned: bool,
     /// Whether it is too slight to be given a name. It keeps one that it already has.
     pub(super) is_minor: bool,
     pub(super) site: SiteKind,
+    /// Whether its very spot is `near`.
+    pub(super) is_pinned: bool,
     /// Where the finest tiles put it, once they have been asked.
     pub(super) spot: Arc<OnceLock<ExactSpot>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaceOrigin {
+    Generated,
+    /// Generated, and then changed or adopted by the user.
+    Changed,
+    Drawn,
+    Marker,
 }
 
 #[derive(Clone)]
@@ -45,6 +61,7 @@ pub struct RiverCourse {
     /// From source to mouth.
     pub points: Arc<[DVec3]>,
     pub length_km: f64,
+    /// 0 for a line that the user drew.
     pub discharge_m3s: f32,
 }
 
@@ -77,8 +94,13 @@ impl NamedPlace {
             near,
             shape,
             population: 0,
+            origin: PlaceOrigin::Generated,
+            note: Arc::default(),
+            is_secret: false,
+            label_at: None,
             is_drowned: false,
             is_minor: false,
+            is_pinned: false,
             site,
             spot,
         }
@@ -103,6 +125,11 @@ impl NamedPlace {
         };
         let place = Self::point(kind, region.heart, site, weight * region.reach_km);
         Self { shape: PlaceShape::Area(Arc::new(region)), ..place }
+    }
+
+    /// Whether the user made or changed it.
+    pub fn is_own(&self) -> bool {
+        self.origin != PlaceOrigin::Generated
     }
 
     pub fn region(&self) -> Option<&PlaceRegion> {

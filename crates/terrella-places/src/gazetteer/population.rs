@@ -1,6 +1,7 @@
 //! Where farming people would live: a product of five factors, for the growing season, water, slope,
 //! the coast and rivers.
 
+use super::clearings::Clearings;
 use glam::DVec3;
 use terrella_planet::base::math::{lerp, smoothstep_range};
 use terrella_planet::sphere::Field;
@@ -60,5 +61,12 @@ pub fn people_per_km2(world: &WorldState) -> impl Fn(DVec3) -> f32 + Send + Sync
     // The sea's cells have none, which must not thin out the coast.
     let peopled = Field::from_fn(density.grid(), |cell| f32::from(density[cell] > 0.0));
     let factor = world.recipe.people as f32;
-    move |at| factor * density.sample(at) / peopled.sample(at).max(1e-3)
+    let clearings = Clearings::of(world);
+    move |at| {
+        if clearings.holds(at) {
+            0.0
+        } else {
+            factor * density.sample(at) / peopled.sample(at).max(1e-3)
+        }
+    }
 }

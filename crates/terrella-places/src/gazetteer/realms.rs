@@ -15,7 +15,7 @@ use super::cells::{disc, whole};
 use super::findings::Realms;
 use super::land::SurveyGrid;
 use super::naming::Registrar;
-use super::place::{SiteKind, rank_of};
+use super::place::{PlaceOrigin, SiteKind, rank_of};
 use super::region::Medium;
 use super::ways::is_all_around;
 use super::{NamedPlace, PlaceRegion, PlaceShape, RealmBorder, borders};
@@ -24,6 +24,8 @@ use crate::world_state::PlaceKind;
 
 /// Capitals are between these nominal kilometres apart.
 const CAPITAL_SPACING_KM: [f32; 2] = [430.0, 1150.0];
+/// A capital stands out across at least this many.
+const CAPITAL_REACH_KM: f32 = 640.0;
 /// Only this share of the towns are great enough to be capitals.
 const CAPITAL_SHARE: f32 = 0.3;
 /// A realm reaches this far over good, level land, and a weak one falls short by up to this share.
@@ -35,14 +37,20 @@ const EMPTY_COST: f32 = 4.5;
 const MOUNTAIN_COST: f32 = 6.0;
 /// Crossing the greatest river costs as much as this many kilometres.
 const RIVER_KM: f32 = 330.0;
-const COLOURS: usize = 7;
+pub(super) const COLOURS: usize = 7;
 const LUCK_CELLS: f64 = 4.0;
 const TOWN_ROOM_CELLS: f64 = 1.5;
 const PORT_ROOM_CELLS: f64 = 3.2;
 
 impl Realms {
-    fn new(owner: Field<u16>, ids: Vec<Arc<str>>) -> Self {
-        Self { owner, ids, regions: OnceLock::new(), borders: OnceLock::new() }
+    pub(super) fn new(owner: Field<u16>, ids: Vec<Arc<str>>) -> Self {
+        Self {
+            owner,
+            ids,
+            outlines: Vec::new(),
+            regions: OnceLock::new(),
+            borders: OnceLock::new(),
+        }
     }
 
     pub fn none(world: &WorldState) -> Self {
@@ -57,43 +65,22 @@ impl Realms {
         registrar: &Registrar,
     ) -> (Self, Vec<NamedPlace>) {
         let seats = seats(land.world, towns, registrar);
-        let mut owner = territories(land, density, &seats);
+        let mut owner = territories(
+            land.world,
+            density,
+            &seats.iter().map(|seat| seat.near).collect::<Vec<_>>(),
+        );
         give_towns_room(land.world, towns, &mut owner);
         (Self::new(owner, Vec::new()), seats)
     }
 
     pub fn index_at(&self, at: DVec3) -> Option<usize> {
-        usize::from(self.owner.nearest(at)).checked_sub(1)
+        let drawn = self.outlines.iter().find(|(_, region, _)| region.contains(at));
+        drawn.map(|&(index, ..)| index).or(usize::from(self.owner.nearest(at)).checked_sub(1))
     }
 
     pub fn id_at(&self, at: DVec3) -> Option<&str> {
         self.ids.get(self.index_at(at)?).map(|id| &**id)
-    }
-
-    /// With the user's claims painted in, and the realms that they deleted left wild.
-    pub fn amended(self: &Arc<Self>, world: &WorldState) -> Arc<Self> {
-        let grid = &world.grid;
-        let amendments = &world.amendments;
-        let is_gone = |id: &Arc<str>| amendments.places.get(&**id).is_some_and(|of| of.is_deleted);
-        if amendments.claims.is_empty() && !self.ids.iter().any(is_gone) {
-            return self.clone();
-        }
-        let mut owner = self.owner.clone();
-        for claim in &amendments.claims {
-            let index = self.ids.iter().position(|id| Some(&**id) == claim.realm.as_deref());
-            if index.is_none() && claim.realm.is_some() {
-                continue;
-            }
-            let chord = claim.radius_km / world.recipe.radius_km;
-            let step = (0.5 * chord).max(0.4 * grid.spacing_radians());
-            for at in super::ways::evenly(&claim.path, step) {
-                let cells = disc(grid, at, chord).into_iter();
-                cells.for_each(|cell| owner[cell] = index.map_or(WILD, |index| index as u16 + 1));
-            }
-        }
-        let gone: Vec<bool> = [false].into_iter().chain(self.ids.iter().map(is_gone)).collect();
-        owner.iter_mut().filter(|of| gone[usize::from(**of)]).for_each(|of| *of = WILD);
-        Arc::new(Self::new(owner, self.ids.clone()))
     }
 
     /// Gives the realms among some places their land and people, and drops those that have none.
@@ -108,51 +95,72 @@ impl Realms {
                     cells[usize::from(owner)].push(cell);
                 }
             }
+            let outlines: Vec<_> =
+                self.outlines.iter().map(|(_, region, _)| region.clone()).collect();
             // It is measured by its land, but holds its inshore waters, where the fine coast may lie.
             let region = |cells: Vec<u32>| {
                 let land: Vec<u32> = cells.iter().copied().filter(is_land).collect();
                 let measured = (!land.is_empty())
                     .then(|| PlaceRegion::new(&world.grid, land, Medium::Land, None));
-                measured.map(|region| region.holding(cells).into())
+                measured.map(|region| region.holding(cells).without(&outlines).into())
             };
-            cells.into_iter().skip(1).map(region).collect()
+            let mut regions: Vec<_> = cells.into_iter().skip(1).map(region).collect();
+            self.outlines
+                .iter()
+                .for_each(|(index, region, _)| regions[*index] = Some(region.clone()));
+            regions
         });
         places.retain_mut(|place| {
             let index = || self.ids.iter().position(|id| *id == place.id);
             let Some(index) = (place.kind == PlaceKind::Realm).then(index).flatten() else {
                 return true;
             };
-            let Some(region) = regions[index].clone() else { return false };
+            let Some(region) = regions[index].clone() else {
+                return place.origin == PlaceOrigin::Drawn;
+            };
             let in_cell = |&cell: &u32| {
                 let per_km2 = density[whole(&world.grid, cell as usize, density.grid())];
                 f64::from(per_km2) * world.grid.area_m2(cell as usize) * 1e-6
             };
-            let people = region.cells.iter().filter(|cell| is_land(cell)).map(in_cell).sum::<f64>()
+            let drawn = self
+                .outlines
+                .iter()
+                .find(|(own, ..)| *own == index)
+                .map_or(0.0, |&(.., people)| people);
+            let people = (drawn
+                + region.cells.iter().filter(|cell| is_land(cell)).map(in_cell).sum::<f64>())
                 * world.recipe.people;
+            let stated =
+                world.amendments.places.get(&*place.id).and_then(|change| change.population);
             place.reach_km = 1.5 * region.reach_km;
             place.near = region.heart;
             place.rank = rank_of(place.reach_km);
-            place.population = people as u64;
+            place.population = stated.unwrap_or(people as u64);
             place.shape = PlaceShape::Area(region);
             true
         });
     }
 
     pub fn borders(&self, world: &WorldState) -> &[RealmBorder] {
-        self.borders.get_or_init(|| borders::trace(world, &self.owner, COLOURS))
+        self.borders.get_or_init(|| {
+            let (traced, colours) = borders::trace(world, &self.owner, COLOURS);
+            self.with_outlines(world, traced, colours)
+        })
     }
+}
+
+pub(super) fn make_capital(town: &mut NamedPlace) {
+    town.kind = PlaceKind::Capital;
+    town.reach_km = town.reach_km.max(CAPITAL_REACH_KM);
+    town.rank = rank_of(town.reach_km);
 }
 
 fn seats(world: &WorldState, towns: &mut [NamedPlace], registrar: &Registrar) -> Vec<NamedPlace> {
     let key = world.recipe.seed_for("realms").key();
     let mut seats = Vec::<NamedPlace>::new();
     let crown = |town: &mut NamedPlace| {
-        let capital =
-            NamedPlace::point(PlaceKind::Capital, town.near, town.site, town.reach_km.max(640.0));
-        town.kind = capital.kind;
-        town.rank = capital.rank;
-        town.reach_km = capital.reach_km;
-        NamedPlace { kind: PlaceKind::Realm, site: SiteKind::Fixed, ..capital }
+        make_capital(town);
+        NamedPlace::point(PlaceKind::Realm, town.near, SiteKind::Fixed, town.reach_km)
     };
     for entry in registrar.entries().iter().filter(|entry| entry.kind == PlaceKind::Realm) {
         // A realm outlives its capital, if it has another town near by.
@@ -195,9 +203,8 @@ fn give_towns_room(world: &WorldState, towns: &[NamedPlace], owner: &mut Field<u
 }
 
 /// Dijkstra's method, from every capital at once.
-fn territories(land: &SurveyGrid, density: &Field<f32>, seats: &[NamedPlace]) -> Field<u16> {
-    let world = land.world;
-    let grid = &land.world.grid;
+pub(super) fn territories(world: &WorldState, density: &Field<f32>, seats: &[DVec3]) -> Field<u16> {
+    let grid = &world.grid;
     let water = &world.hydrology;
     let key = world.recipe.seed_for("borders").key();
     let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.4, 1.0);
@@ -206,7 +213,8 @@ fn territories(land: &SurveyGrid, density: &Field<f32>, seats: &[NamedPlace]) ->
         if water.network.is_sea(cell) {
             return SEA_COST * step_km;
         }
-        let emptiness = smoothstep_range([1.2, 0.0], density[whole(grid, cell, &land.grid)].sqrt());
+        let emptiness =
+            smoothstep_range([1.2, 0.0], density[whole(grid, cell, density.grid())].sqrt());
         let steepness = smoothstep_range([200.0, 1300.0], water.relief_m[cell]);
         // Without broad luck too, a border on a plain would be a straight line of the grid.
         let broad =
@@ -218,7 +226,7 @@ fn territories(land: &SurveyGrid, density: &Field<f32>, seats: &[NamedPlace]) ->
     let mut paths = ShortestPaths::new(grid.cell_count(), REACH_KM);
     // Of two capitals in one cell, the later has it.
     for (index, seat) in seats.iter().enumerate().take(usize::from(u16::MAX - 1)).rev() {
-        let cell = grid.cell_at(seat.near);
+        let cell = grid.cell_at(*seat);
         paths.offer(cell, WEAKNESS * REACH_KM * unit(hash1(!key, cell as u32)), index + 1);
     }
     while let Some(cell) = paths.settle_next() {

@@ -1,6 +1,9 @@
-//! An area as a set of cells, with the line that its name is written along.
+//! An area as a set of cells or as an outline, with the line that its name is written along.
 
 use std::sync::Arc;
+use terrella_planet::Planet;
+use terrella_planet::algorithms::FlatRaster;
+use terrella_planet::sphere::{FlatShape, arc_between};
 
 use glam::{DMat3, DVec2, DVec3};
 use terrella_planet::LatLon;
@@ -16,6 +19,9 @@ const SPINE_POINTS: u32 = 13;
 /// An area that is less drawn out than this has its name written from west to east.
 const LEAST_ELONGATION: f64 = 1.7;
 
+/// An outline is measured on so many samples along its longer side.
+const OUTLINE_SAMPLES: f64 = 64.0;
+
 /// What an area is made of. Its cells are coarser than the coast, which has the last word.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Medium {
@@ -24,6 +30,7 @@ pub enum Medium {
     Both,
 }
 
+#[derive(Clone)]
 pub struct PlaceRegion {
     pub grid: Grid,
     /// In order.
@@ -36,6 +43,10 @@ pub struct PlaceRegion {
     pub spine: Arc<[DVec3]>,
     /// Its nominal size, between its width and its length.
     pub(super) reach_km: f32,
+    /// What the user drew. It then has no cells.
+    pub outline: Option<FlatShape>,
+    /// The drawn realms that are cut out of it.
+    pub(super) less: Vec<Arc<PlaceRegion>>,
 }
 
 impl PlaceRegion {
@@ -68,7 +79,79 @@ impl PlaceRegion {
             cells,
             medium,
             heart,
+            outline: None,
+            less: Vec::new(),
         }
+    }
+
+    /// With places that are spread evenly over it, or over its land if it has any and that is its medium.
+    pub(super) fn outlined(
+        world: &Planet,
+        outline: FlatShape,
+        medium: Medium,
+    ) -> (Self, Vec<DVec3>) {
+        let [low, high] = outline.bounds;
+        let step = (high - low).max_element().max(1.0) / OUTLINE_SAMPLES;
+        // A rim of samples lies outside it.
+        let size = ((high - low) / step).ceil().as_usizevec2() + 2;
+        let flat = |x: usize, y: usize| low + step * (DVec2::new(x as f64, y as f64) - 0.5);
+        let places = FlatRaster::from_fn(size.into(), |x, y| outline.place(flat(x, y)));
+        let inside = places.map(|at| outline.holds(at));
+        let ashore = places
+            .zip(&inside, |at, is_inside| is_inside && world.terrain.elevation_m.sample(at) > 0.0);
+        let counted =
+            if medium == Medium::Land && ashore.values.contains(&true) { ashore } else { inside };
+        let depths = counted.inverse().distance().tent_blurred(2);
+        let samples: Vec<usize> =
+            (0..places.values.len()).filter(|&index| counted.values[index]).collect();
+        let deepest =
+            samples.iter().max_by(|&&a, &&b| depths.values[a].total_cmp(&depths.values[b]));
+        let heart =
+            deepest.map_or(outline.place(low.midpoint(high)), |&index| places.values[index]);
+        let samples: Vec<DVec3> = samples.into_iter().map(|index| places.values[index]).collect();
+        let area_m2: f64 =
+            samples.iter().map(|&at| (step / outline.stretch(outline.flat(at))).powi(2)).sum();
+        let radius_m = world.grid.radius_m();
+        let spine = spine(heart, &samples, step / radius_m);
+        let corners = outline.edges.iter().map(|edge| arc_between(heart, outline.place(edge[0])));
+        let region = Self {
+            grid: world.grid.clone(),
+            cells: Vec::new(),
+            medium,
+            area_km2: 1e-6 * area_m2,
+            heart,
+            radians: 1.01 * corners.fold(1e-9, f64::max),
+            reach_km: (area_m2.sqrt() / radius_m).max(0.75 * super::cells::length(&spine)) as f32
+                * RADIUS_KM,
+            spine: spine.into(),
+            outline: Some(outline),
+            less: Vec::new(),
+        };
+        (region, samples)
+    }
+
+    /// The same, less those of some others that reach it.
+    pub(super) fn without(self, others: &[Arc<Self>]) -> Self {
+        let reaches = |other: &&Arc<Self>| {
+            arc_between(other.heart, self.heart) < other.radians + self.radians
+        };
+        Self { less: others.iter().filter(reaches).cloned().collect(), ..self }
+    }
+
+    /// Whatever the ground is there.
+    pub fn contains(&self, at: DVec3) -> bool {
+        let is_within = self
+            .outline
+            .as_ref()
+            .map_or_else(|| self.has(self.grid.cell_at(at)), |outline| outline.holds(at));
+        is_within && !self.less.iter().any(|other| other.contains(at))
+    }
+
+    /// Radians from its outline, and negative inside. From farther than `most`, it may give that.
+    pub(super) fn beyond_outline(&self, at: DVec3, most: f64) -> f64 {
+        let outline =
+            self.outline.as_ref().filter(|_| at.distance(self.heart) < self.radians + most);
+        outline.map_or(most, |outline| outline.signed_distance_m(at) / self.grid.radius_m())
     }
 
     /// The same area, which also holds some cells up to three beyond it. They are in order.
@@ -84,8 +167,20 @@ impl PlaceRegion {
         self.cells.binary_search(&(cell as u32)).is_ok()
     }
 
-    /// From 0 outside to 1 inside, bilinear between the cells.
+    /// From 0 outside to 1 inside, over about a cell.
     pub fn share_at(&self, at: DVec3) -> f32 {
+        let cell = self.grid.spacing_radians();
+        let beyond =
+            |region: &Self| (region.beyond_outline(at, cell) / cell).clamp(-0.5, 0.5) as f32;
+        let own = if self.outline.is_some() { 0.5 - beyond(self) } else { self.share_of_cells(at) };
+        self.less
+            .iter()
+            .take_while(|_| own > 0.0)
+            .map(|other| 0.5 + beyond(other))
+            .fold(own, f32::min)
+    }
+
+    fn share_of_cells(&self, at: DVec3) -> f32 {
         let (face, chart) = Face::locate(at);
         let at = chart * f64::from(self.grid.edge_cells()) - 0.5;
         let low = at.floor().as_ivec2();
@@ -102,13 +197,13 @@ impl PlaceRegion {
         let other = if is_sea { Medium::Land } else { Medium::Sea };
         self.medium != other
             && at.dot(self.heart) >= libm::cos(self.radians.min(std::f64::consts::PI))
-            && self.has(self.grid.cell_at(at))
+            && self.contains(at)
     }
 
     /// Whether it holds a place or ends beside it, as it may at a coast.
     pub fn touches(&self, at: DVec3) -> bool {
         let own = self.grid.cell_at(at);
-        self.has(own) || self.grid.neighbours(own).any(|cell| self.has(cell))
+        self.contains(at) || self.grid.neighbours(own).any(|cell| self.has(cell))
     }
 }
 

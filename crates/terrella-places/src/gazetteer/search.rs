@@ -5,7 +5,7 @@ use terrella_planet::{Choice, Error, LatLon, Progress, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use super::folding::folded;
-use super::{Gazetteer, NamedPlace};
+use super::{Gazetteer, NamedPlace, PlaceOrigin};
 use crate::world_state::PlaceKind;
 
 impl PlaceKind {
@@ -29,7 +29,7 @@ impl PlaceKind {
 }
 
 impl Gazetteer {
-    /// The places that some words could mean, the likeliest first: by name, and then by kind.
+    /// The places, but for markers, that some words could mean, the likeliest first: by name, and then by kind.
     pub fn search(&self, words: &str) -> Vec<&NamedPlace> {
         let words = folded(words);
         let words = words.strip_prefix("the ").unwrap_or(&words);
@@ -48,8 +48,12 @@ impl Gazetteer {
             ];
             fits.into_iter().position(|fits| fits)
         };
-        let mut found: Vec<(usize, &NamedPlace)> =
-            self.places.iter().filter_map(|p| Some((fit(p)?, p))).collect();
+        let mut found: Vec<(usize, &NamedPlace)> = self
+            .places
+            .iter()
+            .filter(|place| place.origin != PlaceOrigin::Marker)
+            .filter_map(|p| Some((fit(p)?, p)))
+            .collect();
         found.sort_by_key(|&(fit, _)| fit);
         found.into_iter().map(|(_, place)| place).collect()
     }

@@ -42,11 +42,17 @@ impl SiteKind {
 impl NamedPlace {
     /// Some milliseconds the first time.
     pub fn settled(&self, point_sampler: &PointSampler) -> ExactSpot {
-        *self.spot.get_or_init(|| settle(point_sampler, self))
+        *self.spot.get_or_init(|| {
+            if self.is_pinned {
+                self.pinned_spot(point_sampler)
+            } else {
+                settle(point_sampler, self)
+            }
+        })
     }
 
     pub fn is_settled(&self) -> bool {
-        self.site == SiteKind::Fixed || self.spot.get().is_some()
+        self.site == SiteKind::Fixed || self.is_pinned || self.spot.get().is_some()
     }
 
     /// The ground that it stands on.
@@ -61,7 +67,9 @@ impl NamedPlace {
         is_sure: impl Fn(DVec3, f64) -> bool,
     ) -> DVec3 {
         let grid = &point_sampler.planet().grid;
-        if !self.is_settled() && is_sure(self.near, MOST_WANDER_CELLS * grid.spacing_radians()) {
+        if self.is_pinned
+            || !self.is_settled() && is_sure(self.near, MOST_WANDER_CELLS * grid.spacing_radians())
+        {
             return self.near;
         }
         let rough = (self.site == SiteKind::Hamlet && !self.is_settled())

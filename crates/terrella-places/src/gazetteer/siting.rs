@@ -239,6 +239,17 @@ fn faces_open_sea(point_sampler: &PointSampler, at: DVec3) -> bool {
     sea.len() >= OPEN_SEA_SAMPLES
 }
 
+/// Ground near a place that a town could stand on: the place itself, if that is dry.
+pub fn ashore(point_sampler: &PointSampler, place: LatLon, is_port: bool) -> LatLon {
+    let at = place.direction();
+    let is_dry =
+        point_sampler.ground(at, point_sampler.planet().finest_level()).water == Water::Dry;
+    if is_dry && (!is_port || is_by_sea(point_sampler, at)) {
+        return place;
+    }
+    LatLon::of(dry_spot(point_sampler, at, if is_port { SiteKind::Port } else { SiteKind::Dry }))
+}
+
 /// Whether a quay could be built at a place.
 pub(super) fn is_by_sea(point_sampler: &PointSampler, at: DVec3) -> bool {
     let world = point_sampler.planet();

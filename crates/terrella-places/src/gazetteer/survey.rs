@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::findings::{Realms, Survey};
+use super::findings::{Latest, Realms, Survey};
 use super::land::SurveyGrid;
 use super::naming::Registrar;
 use super::{NamedPlace, geography, population, towns};
@@ -49,7 +49,14 @@ impl Survey {
         } else {
             realms = Realms::none(world);
         }
-        Self { places, density, realms: Arc::new(realms), roads: Arc::default() }
+        Self {
+            places,
+            density,
+            realms: Arc::new(realms),
+            roads: Arc::default(),
+            amended_realms: Latest::new(),
+            amended_roads: Latest::new(),
+        }
     }
 }
 

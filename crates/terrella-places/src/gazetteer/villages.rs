@@ -68,7 +68,7 @@ impl<'g> VillageGenerator<'g> {
             grid.direction_within(cell, [0, 1].map(|i| QUARTERS[quarter][i] + 0.17 * jitter[i]));
         let is_lake = world.hydrology.lakes.at(cell).is_some_and(|lake| !lake.is_regional());
         let has_ground = world.terrain.elevation_m.sample(at) > LEAST_GROUND_M && !is_lake;
-        (is_touched || has_ground).then_some(())?;
+        (is_touched || has_ground && !self.gazetteer.clearings.holds(at)).then_some(())?;
         let size = unit(hash1(hash, 3)).powi(3);
         let reach_km = reach_km(VILLAGE_RANK + u8::from(size < 0.1)) * (0.6 + 0.39 * size);
         let mut village = NamedPlace::point(PlaceKind::Village, at, SiteKind::Hamlet, reach_km);

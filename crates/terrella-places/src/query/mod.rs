@@ -3,9 +3,11 @@
 mod layer;
 #[cfg(test)]
 mod locality_tests;
+mod outlook;
 mod probe;
 mod reader;
 
 pub use layer::Layer;
+pub use outlook::standing_view;
 pub use probe::Probe;
 pub use reader::{ICE_NAMES, Reader};

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use serde::{Serialize, Serializer};
+use terrella_detail::GroundCover;
 use terrella_planet::{Detail, LatLon, Result, Water};
 
 use super::Reader;
@@ -38,6 +39,8 @@ pub struct Probe {
     pub wind_m_s: [f32; 12],
     /// Where the wind comes from, in degrees clockwise from north.
     pub wind_from_deg: [f32; 12],
+    /// What the ground is covered by.
+    pub cover: GroundCover,
     /// How far apart the samples are at the level that was read.
     pub spacing_m: f32,
 }

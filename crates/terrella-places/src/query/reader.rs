@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::{DVec3, Vec2};
-use terrella_detail::{Ground, Sampler};
+use terrella_detail::{CoverReader, Ground, GroundCover, Sampler};
 use terrella_planet::climate::{KOPPEN_CLASSES, koppen_class};
 use terrella_planet::{LatLon, Water};
 
@@ -71,8 +71,25 @@ impl Reader {
             ice: months(Layer::Ice).map(|class| ICE_NAMES[class as usize]),
             wind_m_s: months(Layer::Wind),
             wind_from_deg: std::array::from_fn(wind_from_deg),
+            cover: self.cover(place, ground),
             spacing_m: self.spacing_m as f32,
         }
+    }
+
+    fn cover(&self, place: LatLon, ground: &Ground) -> GroundCover {
+        let direction = place.direction();
+        let step = self.spacing_m / self.world.grid.radius_m();
+        let rise_m = |way: DVec3| {
+            self.sampler.ground((direction + way * step).normalize()).surface_m - ground.surface_m
+        };
+        let (east, north) = place.east_north();
+        let slope = Vec2::new(rise_m(east), rise_m(north)).length() / self.spacing_m as f32;
+        CoverReader::new(&self.world, self.spacing_m as f32).cover(
+            direction,
+            ground,
+            &self.sampler.climate(direction, ground),
+            slope,
+        )
     }
 
     /// A layer's value, as a data grid holds it. Month 0 is January, and no month is the year.

@@ -1,6 +1,9 @@
 //! What the user has made of the gazetteer.
 
+use super::{DrawnPlace, Marker};
+use serde_json::Value;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use terrella_planet::{Error, LatLon, Result};
@@ -15,6 +18,32 @@ pub struct Amendments {
     pub tongues: BTreeMap<String, Vec<String>>,
     pub claims: Vec<Claim>,
     pub roads: Vec<KeptRoad>,
+    /// With their ids, the oldest first. One with a generated place's id takes its place.
+    pub drawn: Vec<(String, DrawnPlace)>,
+    /// Whether the whole world is cleared of the generated towns and realms that the user has not touched.
+    pub is_unpeopled: bool,
+    /// By name.
+    pub pages: BTreeMap<String, SavedPage>,
+    /// Those that a reader may see. The document holds them, and disclosing it puts them here.
+    #[serde(skip)]
+    pub markers: Vec<Marker>,
+}
+
+/// The options of a map, which `terrella-maps` reads and writes. Clones share them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub struct SavedPage(pub Arc<Value>);
+
+impl From<Value> for SavedPage {
+    fn from(options: Value) -> Self {
+        Self(Arc::new(options))
+    }
+}
+
+impl From<SavedPage> for Value {
+    fn from(page: SavedPage) -> Self {
+        Arc::unwrap_or_clone(page.0)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +54,10 @@ pub struct Amendment {
     /// Where a town stood when the user first changed it. No later edit shifts it from there.
     pub pinned_at: Option<LatLon>,
     pub is_deleted: bool,
+    pub note: String,
+    pub is_secret: bool,
+    pub population: Option<u64>,
+    pub label_at: Option<LatLon>,
 }
 
 /// Land that is painted into a realm.
@@ -72,13 +105,30 @@ impl Amendments {
         self.places.get(id).is_some_and(|change| change.is_deleted)
     }
 
+    pub fn drawn(&self, id: &str) -> Option<&DrawnPlace> {
+        self.drawn.iter().find(|(own, _)| own == id).map(|(_, drawn)| drawn)
+    }
+
+    /// Those that have not been deleted.
+    pub fn drawn_places(&self) -> impl Iterator<Item = &(String, DrawnPlace)> {
+        self.drawn.iter().filter(|(id, _)| !self.is_deleted(id))
+    }
+
     /// How many of these changes another set lacks.
     pub fn count_missing_from(&self, other: &Self) -> usize {
         let places = self.places.iter().filter(|&(id, own)| other.places.get(id) != Some(own));
         let tongues = self.tongues.iter().filter(|&(id, own)| other.tongues.get(id) != Some(own));
         let claims = self.claims.iter().filter(|claim| !other.claims.contains(claim));
         let roads = self.roads.iter().filter(|road| !other.roads.contains(road));
-        places.count() + tongues.count() + claims.count() + roads.count()
+        let drawn = self.drawn.iter().filter(|own| {
+            !other.drawn.contains(own) && other.places.get(&own.0) == self.places.get(&own.0)
+        });
+        places.count()
+            + tongues.count()
+            + claims.count()
+            + roads.count()
+            + drawn.count()
+            + usize::from(self.is_unpeopled && !other.is_unpeopled)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,8 +136,14 @@ impl Amendments {
     }
 
     pub fn validate(&self) -> Result<()> {
-        let moves =
-            self.places.values().flat_map(|place| place.moved_to.iter().chain(&place.pinned_at));
+        let moves = self
+            .places
+            .values()
+            .flat_map(|place| place.moved_to.iter().chain(&place.pinned_at).chain(&place.label_at));
+        self.drawn.iter().try_for_each(|(_, drawn)| drawn.shape.validate())?;
+        self.places.values().try_for_each(|place| {
+            Error::unless_within("population", place.population, 0..=Marker::MOST_PEOPLE)
+        })?;
         let roads = self.roads.iter().map(|road| &road.path);
         let paths = self.claims.iter().map(|claim| &claim.path).chain(roads).flatten();
         moves.chain(paths).try_for_each(|place| place.checked().map(drop))?;

@@ -1,11 +1,17 @@
 //! A planet with its named places: what a state of a document shows, and what a save stores.
 
 mod amendments;
+mod drawn_place;
+pub(crate) mod marker;
 mod names;
+mod place_kind;
 #[doc(hidden)]
 pub mod samples;
 mod state;
 
-pub use amendments::{Amendment, Amendments, Claim, KeptRoad};
-pub use names::{PlaceKind, Provenance, Register, RegisterEntry};
+pub use amendments::{Amendment, Amendments, Claim, KeptRoad, SavedPage};
+pub use drawn_place::{DrawnPlace, DrawnShape};
+pub use marker::{Importance, Marker, MarkerKind, own_id};
+pub use names::{Provenance, Register, RegisterEntry};
+pub use place_kind::PlaceKind;
 pub use state::{NAMES_LAYER, WorldState};

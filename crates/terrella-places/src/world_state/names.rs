@@ -1,82 +1,11 @@
 //! What a world keeps of its gazetteer: the places that it and its forebears have named.
 
+use super::place_kind::PlaceKind;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use terrella_planet::world::ChangedBlocks;
-use terrella_planet::{Choice, LatLon, Result};
-
-/// What a named place is.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "lowercase")]
-pub enum PlaceKind {
-    Ocean,
-    Sea,
-    Gulf,
-    Bay,
-    Strait,
-    Continent,
-    Island,
-    Archipelago,
-    Peninsula,
-    Range,
-    Hills,
-    Plateau,
-    Plain,
-    Desert,
-    Forest,
-    Marsh,
-    #[serde(rename = "ice sheet")]
-    IceSheet,
-    Lake,
-    River,
-    Peak,
-    Volcano,
-    Pass,
-    Cape,
-    Fjord,
-    Canyon,
-    Delta,
-    Realm,
-    Capital,
-    City,
-    Town,
-    Village,
-    Bridge,
-    Ford,
-    Ferry,
-}
-
-impl PlaceKind {
-    pub fn word(self) -> String {
-        Choice::word(self).replace('-', " ")
-    }
-
-    pub fn is_settlement(self) -> bool {
-        matches!(self, Self::Capital | Self::City | Self::Town | Self::Village)
-    }
-
-    pub fn is_geography(self) -> bool {
-        self != Self::Realm && !self.is_settlement() && !self.is_crossing()
-    }
-
-    pub fn is_crossing(self) -> bool {
-        matches!(self, Self::Bridge | Self::Ford | Self::Ferry)
-    }
-}
+use terrella_planet::{LatLon, Result};
 
 /// A name, anchored to a kind and a place, since nothing else about a feature outlasts an edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use terrella_planet::world::ChangedBlocks;
 
 use terrella_planet::base::stored::{LayerSource, Stored};
 use terrella_planet::{Planet, Progress, Recipe, Result, Sculpting};
@@ -133,7 +134,11 @@ impl WorldState {
         }
         let earlier = &self.names.provenance;
         let own = earlier.own.get().cloned();
-        let changes = planet.digest().changes_since(&self.digest());
+        let changes = if planet.has_same_cells(self) {
+            Some(ChangedBlocks::none(self))
+        } else {
+            planet.digest().changes_since(&self.digest())
+        };
         // With no register at all, the base's is inherited.
         let changes = if own.is_some() || !self.is_revised() && earlier.inherited.is_none() {
             changes

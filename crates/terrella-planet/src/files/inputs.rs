@@ -1,6 +1,7 @@
 //! The files that a world was made from, which no output may replace.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Recipe, Result};
@@ -34,4 +35,17 @@ impl InputFiles {
         }
         Ok(())
     }
+}
+
+/// The whole of a file, unless it is past the limit for `what` it is.
+pub fn read_limited(path: &Path, limit_mb: u64, what: &str) -> Result<Vec<u8>> {
+    let limit = limit_mb << 20;
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(path, error))?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::bad_file(path, format!("{what} can be at most {limit_mb} MB")));
+    }
+    Ok(bytes)
 }

@@ -24,6 +24,13 @@ pub struct TileId {
 }
 
 impl TileId {
+    /// The middle and the arc of a cap that holds the tile and its border.
+    pub fn cap(self) -> (DVec3, f64) {
+        const HALF_DIAGONAL: f64 = 0.9;
+        let side = (self.intervals() + 4) as f64 / f64::from(1u32 << self.level);
+        (self.centre(), HALF_DIAGONAL * side * std::f64::consts::FRAC_PI_2)
+    }
+
     pub fn new(level: u8, face: Face, x: u32, y: u32) -> Self {
         Self { level, face, x, y, side_level: TILE_LEVEL }
     }

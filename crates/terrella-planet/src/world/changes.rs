@@ -1,6 +1,8 @@
 //! Where two worlds differ, so that what follows from the rest can be kept.
 
+use crate::terrain::sculpt::{FineStroke, FineStrokes};
 use glam::{DVec3, IVec2};
+use std::sync::Arc;
 
 use super::Planet;
 use crate::Recipe;
@@ -14,14 +16,20 @@ const APRON_BLOCKS: usize = 2;
 const WIDEST_FORM_M: f64 = 100_000.0;
 
 /// A hash of all that tiles are made from, for each block of cells.
+#[derive(Clone)]
 pub struct Digest {
     recipe: Recipe,
-    blocks: Field<u64>,
+    blocks: Arc<Field<u64>>,
+    fine_strokes: FineStrokes,
 }
 
 /// The blocks whose ground, water or weather may differ between two worlds.
 #[derive(Clone)]
-pub struct ChangedBlocks(Field<bool>);
+pub struct ChangedBlocks {
+    blocks: Field<bool>,
+    /// Those that only one of the two has, and any after them.
+    fine_strokes: Vec<Arc<FineStroke>>,
+}
 
 impl Planet {
     pub fn digest(&self) -> Digest {
@@ -60,11 +68,20 @@ impl Planet {
         };
         // People leave no mark on tiles.
         let recipe = Recipe { people: 1.0, ..self.recipe.clone() };
-        Digest { recipe, blocks: Field::from_fn(&blocks, of_block) }
+        Digest {
+            recipe,
+            blocks: Field::from_fn(&blocks, of_block).into(),
+            fine_strokes: self.fine_strokes.clone(),
+        }
     }
 }
 
 impl Digest {
+    /// That of a planet with the same cells as this one's.
+    pub fn for_same_cells(&self, planet: &Planet) -> Self {
+        Self { fine_strokes: planet.fine_strokes.clone(), ..self.clone() }
+    }
+
     /// `None` if they may differ everywhere.
     pub fn changes_since(&self, earlier: &Self) -> Option<ChangedBlocks> {
         (self.recipe == earlier.recipe).then_some(())?;
@@ -76,28 +93,41 @@ impl Digest {
             let changed: Vec<usize> = (0..is_changed.len()).filter(|&at| is_changed[at]).collect();
             changed.into_iter().flat_map(|at| grid.around(at)).for_each(|at| is_changed[at] = true);
         }
-        Field::from_values(grid, is_changed).map(ChangedBlocks)
+        let fine_strokes = self.fine_strokes.unlike(&earlier.fine_strokes);
+        Field::from_values(grid, is_changed).map(|blocks| ChangedBlocks { blocks, fine_strokes })
     }
 }
 
 impl ChangedBlocks {
+    /// For two planets with the same cells.
+    pub fn none(planet: &Planet) -> Self {
+        let grid =
+            Grid::new((planet.grid.edge_cells() / BLOCK_CELLS) as u32, planet.grid.radius_m());
+        Self { blocks: Field::filled(&grid, false), fine_strokes: Vec::new() }
+    }
+
+    /// Whether the cells may differ at a place.
     pub fn holds(&self, direction: DVec3) -> bool {
-        self.0.nearest(direction)
+        self.blocks.nearest(direction)
     }
 
     pub fn touches(&self, tile: TileId) -> bool {
-        let grid = self.0.grid();
+        let grid = self.blocks.grid();
+        let spacing_m = grid.level_spacing_m(tile.level);
+        if self.fine_strokes.iter().any(|of| of.shows_at(spacing_m) && of.touches(tile.cap())) {
+            return true;
+        }
         let block = |sample: IVec2| {
             let block = (sample.as_i64vec2() << grid.level() >> tile.level).as_ivec2();
             block.min(IVec2::splat(grid.edge_cells() - 1))
         };
         let low = block(tile.origin());
         let high = block(tile.origin() + tile.intervals() as i32);
-        (low.y..=high.y).any(|y| (low.x..=high.x).any(|x| self.0[grid.cell(tile.face, x, y)]))
+        (low.y..=high.y).any(|y| (low.x..=high.x).any(|x| self.blocks[grid.cell(tile.face, x, y)]))
     }
 
     pub fn with(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(other.0.iter()).for_each(|(own, other)| *own |= other);
+        self.blocks.iter_mut().zip(other.blocks.iter()).for_each(|(own, other)| *own |= other);
         self
     }
 }

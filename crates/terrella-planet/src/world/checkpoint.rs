@@ -23,6 +23,12 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    fn shares_all_with(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|of| of.layers.values().flat_map(|layer| &layer.pieces).map(Arc::as_ptr));
+        self.layers.keys().eq(other.layers.keys()) && own.eq(others)
+    }
+
     fn source(&self) -> LayerSource<'static> {
         let whole = |(name, layer): (&String, &SharedLayer)| {
             (name.clone(), (layer.element_type.to_owned(), layer.pieces.concat().into()))
@@ -62,6 +68,12 @@ impl Planet {
             return Ok(self.base().clone());
         }
         let canvas = self.canvas_with(&sculpting.strokes, progress)?;
+        if self.recipe == *recipe
+            && sculpting.shapes_cells_like(self.sculpting(), recipe)
+            && self.checkpoint(Some(checkpoint)).shares_all_with(checkpoint)
+        {
+            return Ok(self.with_revision(sculpting, canvas).with_fine_strokes(Some(self)));
+        }
         let terrain = canvas.flooded(sculpting.sea_level_m as f32, recipe);
         let source = &mut checkpoint.source();
         let climate = Climate::restore(recipe, &terrain, source).map_err(Error::Invalid)?;
@@ -84,6 +96,7 @@ impl Planet {
             regions: regions.into(),
             revision: Some(revision.into()),
             ..self.clone()
-        })
+        }
+        .with_fine_strokes(None))
     }
 }

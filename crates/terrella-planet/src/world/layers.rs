@@ -89,7 +89,7 @@ impl Planet {
         let canvas = SculptCanvas::restore(terrain, &mut source.under(UNDO))
             .map_err(|why| format!("under {UNDO}, {why}"))?;
         let revision = Revision { base, sculpting, canvas };
-        Ok(Self { revision: Some(revision.into()), ..planet })
+        Ok(Self { revision: Some(revision.into()), ..planet }.with_fine_strokes(None))
     }
 
     fn restore_stages(
@@ -109,6 +109,7 @@ impl Planet {
             generator_version,
             notes: Vec::new(),
             stage_cpu_s: Vec::new(),
+            fine_strokes: Default::default(),
             revision: None,
         })
     }

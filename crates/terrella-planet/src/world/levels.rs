@@ -11,7 +11,8 @@ const FINEST_SPACING_M: f64 = 5.0;
 const FINEST_SIMPLE_LEVEL: u8 = 11;
 
 /// How much detail to read.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Detail {
     /// The world's own cells.

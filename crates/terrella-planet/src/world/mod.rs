@@ -12,6 +12,7 @@ mod revision;
 #[doc(hidden)]
 pub mod samples;
 
+use crate::terrain::sculpt::FineStrokes;
 use std::sync::Arc;
 
 use cpu_time::ProcessTime;
@@ -56,6 +57,7 @@ pub struct Planet {
     pub notes: Vec<String>,
     /// CPU seconds of each stage; empty for a world that was loaded.
     pub stage_cpu_s: Vec<(&'static str, f64)>,
+    pub fine_strokes: FineStrokes,
     /// `None` for a world as it was made.
     revision: Option<Arc<Revision>>,
 }
@@ -100,6 +102,7 @@ impl Planet {
             past_climate: None,
             hydrology: hydrology.into(),
             generator_version: GENERATOR_VERSION,
+            fine_strokes: FineStrokes::default(),
             revision: None,
             notes,
             stage_cpu_s,

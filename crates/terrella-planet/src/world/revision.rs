@@ -1,5 +1,6 @@
 //! Changing a world: other strokes, another sea level or another climate, on the same land.
 
+use crate::terrain::sculpt::FineStrokes;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -108,7 +109,7 @@ impl Planet {
             planet = planet.with_sculpting(sculpting, progress, show_land)?;
         }
         progress.advance(1.0)?;
-        Ok(Self { stage_cpu_s: Vec::new(), ..planet })
+        Ok(Self { stage_cpu_s: Vec::new(), ..planet }.with_fine_strokes(Some(self)))
     }
 
     /// What another recipe for the same land would have made.
@@ -146,6 +147,9 @@ impl Planet {
     ) -> Result<Self> {
         let recipe = &self.recipe;
         let canvas = self.canvas_with(&sculpting.strokes, progress)?;
+        if sculpting.shapes_cells_like(self.sculpting(), recipe) {
+            return Ok(self.with_revision(sculpting, canvas));
+        }
         let terrain = canvas.flooded(sculpting.sea_level_m as f32, recipe);
         // The sea's level moves no ground.
         let unflooded =
@@ -166,7 +170,7 @@ impl Planet {
             && self.terrain.elevation_m[..] != planet.terrain.elevation_m[..]
         {
             let hydrology = self.hydrology.patched(&self.terrain, &planet.terrain).into();
-            show_land(Self { hydrology, ..planet.clone() });
+            show_land(Self { hydrology, ..planet.clone() }.with_fine_strokes(None));
         }
 
         progress.begin("Running the seasons", 0.2..0.55)?;
@@ -185,6 +189,27 @@ impl Planet {
                 .renew_rivers(&self.hydrology.discharge_m3s, &planet.hydrology.discharge_m3s);
         }
         Ok(planet)
+    }
+
+    /// For sculpting that leaves its cells as they are.
+    pub(super) fn with_revision(&self, sculpting: &Sculpting, canvas: SculptCanvas) -> Self {
+        let revision = Revision { base: self.base().clone(), sculpting: sculpting.clone(), canvas };
+        Self { revision: Some(revision.into()), ..self.clone() }
+    }
+
+    /// Makes the fine strokes of its sculpting ready, with what an earlier planet knows of them.
+    pub(super) fn with_fine_strokes(self, earlier: Option<&Self>) -> Self {
+        let alike = earlier.filter(|earlier| earlier.has_same_cells(&self));
+        let kept = alike.map_or(&[][..], |earlier| &earlier.fine_strokes.0);
+        Self { fine_strokes: FineStrokes::of(self.sculpting(), &self.recipe, kept), ..self }
+    }
+
+    /// Whether the two are known to differ at most in their fine strokes.
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.hydrology, &other.hydrology)
+            && Arc::ptr_eq(&self.climate, &other.climate)
+            && Arc::ptr_eq(&self.terrain, &other.terrain)
+            && self.recipe == other.recipe
     }
 
     fn drained(

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec3};
 use rand::RngExt;
 use terrella_detail::cover::{CoverNoise, SlopeSample};
+use terrella_detail::provinces::Province;
+use terrella_detail::provinces::Provinces;
 use terrella_detail::{Cover, Ground, PackedTile};
-use terrella_maps::map::Provinces;
 use terrella_maps::map::natural::{LandColouring, water_colour};
-use terrella_maps::map::provinces::Province;
 use terrella_planet::base::hash::Seed;
 use terrella_planet::climate::{Ice, LocalClimate, koppen_class};
 use terrella_planet::{Water, world};
@@ -173,7 +173,17 @@ fn any_land(draw: &mut impl FnMut() -> f32, blur: f32) -> (LandColouring, Vec<f3
     let month = (12.0 * draw()) as usize;
     let [watered, sand, salt, glacier] =
         [1, 9, 9, 9].map(|rarity| (255.0 * draw().powi(rarity)) as u8);
-    let cover = Cover { watered, sand, salt, glacier, exposure: (255.0 * draw()) as u8 };
+    let [forest, grass, rock] = [(); 3].map(|()| (85.0 * draw().powi(9)) as u8);
+    let cover = Cover {
+        watered,
+        sand,
+        salt,
+        glacier,
+        exposure: (255.0 * draw()) as u8,
+        forest,
+        grass,
+        rock,
+    };
     let ground = Ground { surface_m: 3000.0 * draw(), cover, ..Ground::default() };
     let floor_m = ground.surface_m - 1200.0 * draw() + 300.0;
     let lie =
@@ -188,6 +198,7 @@ fn any_land(draw: &mut impl FnMut() -> f32, blur: f32) -> (LandColouring, Vec<f3
         &[redness, darkness, fertility, chance.mosaic, chance.tone, blur],
         &shares,
         &[rawness],
+        &[forest, grass, rock].map(|byte| f32::from(byte) / 255.0),
     ];
     let land = LandColouring::new(
         &ground,
@@ -209,7 +220,8 @@ fn the_cover_of_the_ground_and_from_afar_its_colour() {
         &rows,
         "let climate = climate_in(row, u32(x[24]));
          let ground = Ground(
-             x[25], vec2f(), 0.0, false, DRY, River(), x[35], x[36], x[37], x[38], x[39]);
+             x[25], vec2f(), 0.0, false, DRY, River(), x[35], x[36], x[37], x[38], x[39],
+             vec3f(x[41], x[42], x[43]));
          let chance = Chance(x[31], x[32], x[33], x[34]);
          let site = site_of(ground, climate, Lie(x[26], x[27], x[28]), chance);
          let land = land_of(site, climate, Province(x[29], x[30], x[31]), x[25]);
@@ -217,7 +229,7 @@ fn the_cover_of_the_ground_and_from_afar_its_colour() {
          var grain = Grain();
          grain.blur = 1.0;
          grain.pixel_m = 1e4;
-         let c = land_material(Pixel(), land, grain, Works()).albedo;
+         let c = land_material(Pixel(), land, grain, BuiltGround()).albedo;
          let l = land.layers;
          outputs[row] = array(l.plants, l.wetland, l.trees, l.rock, l.sand, l.salt, l.ice, l.snow,
                               l.upland, l.moisture, c.r, c.g, c.b);",
@@ -293,8 +305,10 @@ fn a_packed_cover_unpacks_to_half_a_step() {
 fn the_guards_give_numbers_past_the_ends_of_their_domains() {
     let found = on_adapter::<7>(
         &[vec![-1e-7], vec![0.0], vec![-0.0], vec![1.000_001]],
-        "outputs[row] = array(root(x[0]), inverse_root(x[0]), octaves(x[0]), power(x[0], 0.3),
-                              unit(vec3f(x[0])).x, arcsine(x[0]), angle_of(x[0], x[0]));",
+        "outputs[row] = array(safe_sqrt(x[0]), safe_inverse_sqrt(x[0]), safe_log2(x[0]),
+                              safe_pow(x[0], 0.3),
+                              safe_normalize(vec3f(x[0])).x, safe_asin(x[0]),
+                              safe_atan2(x[0], x[0]));",
     );
     assert!(found.as_flattened().iter().all(|value| value.is_finite()), "{found:?}");
 }

@@ -13,9 +13,9 @@ const WIDTH: f32 = 308.0;
 
 const TABS: [(SidebarPage, &str, &str); 5] = [
     (SidebarPage::World, "World", "Shape a new world"),
-    (SidebarPage::Sculpt, "Sculpt", "Paint land, mountains, rivers and weather"),
+    (SidebarPage::Sculpt, "Sculpt", "Paint land, mountains, rivers, forests and weather"),
     (SidebarPage::Layers, "Layers", "Choose what the globe shows"),
-    (SidebarPage::Places, "Places", "Sights, a search, and your markers"),
+    (SidebarPage::Places, "Places", "Your own places, sights and a search"),
     (SidebarPage::Export, "Export", "Maps, heightmaps, data and globes"),
 ];
 

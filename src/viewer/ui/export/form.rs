@@ -8,7 +8,7 @@ use terrella_maps::formats::export::{
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
 use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
-use terrella_maps::{Feature, Lattice, Paper, Style};
+use terrella_maps::{Arrangement, Feature, Lattice, MapFont, Names, Paper, Printing, Style};
 use terrella_places::Layer;
 use terrella_planet::base::units::Quantity;
 use terrella_planet::{Detail, LatLon, Projection, Units};
@@ -132,6 +132,15 @@ pub struct Form {
     pub grid: Option<Lattice>,
     pub cell_px: u32,
     pub has_numbers: bool,
+    /// Whether vectors have the user's own places.
+    pub has_own_places: bool,
+    pub printing: Printing,
+    pub names: Names,
+    pub name_density: f64,
+    #[serde(skip)]
+    pub font: Option<MapFont>,
+    #[serde(skip)]
+    pub arrangement: Arrangement,
 }
 
 const DEFAULT_HEX_KM: f64 = 50.0;
@@ -215,6 +224,12 @@ impl Default for Form {
             grid: None,
             cell_px: 70,
             has_numbers: true,
+            has_own_places: false,
+            printing: Printing::default(),
+            names: Names::All,
+            name_density: 1.0,
+            font: None,
+            arrangement: Arrangement::default(),
         }
     }
 }
@@ -276,6 +291,7 @@ impl Form {
                 overlays: MapOverlays {
                     title: self.title(),
                     units,
+                    names: self.names,
                     ..overlays_as_displayed(display)
                 },
             }),
@@ -294,7 +310,10 @@ impl Form {
             ProductKind::Vectors => {
                 let natural = FEATURES.into_iter().zip(self.features);
                 let kinds = natural.chain(PLACE_FEATURES.into_iter().zip(self.place_features));
-                let features = kinds.filter_map(|(kind, is_in)| is_in.then_some(kind)).collect();
+                let features = kinds
+                    .chain([(Feature::Own, self.has_own_places)])
+                    .filter_map(|(kind, is_in)| is_in.then_some(kind))
+                    .collect();
                 Product::Vectors(VectorOptions {
                     features,
                     bounds: framing.bounds,
@@ -343,6 +362,7 @@ impl Form {
                 framing: Framing { width, ..self.framing() },
                 paper: self.paper(),
                 dpi: self.paper().map(|_| self.dpi),
+                printing: self.paper().map(|_| self.printing).unwrap_or_default(),
                 tabletop: self.grid.map(|lattice| Tabletop::new(lattice, Some(self.cell_px))),
                 hex_km: (self.has_hexes || needs_hexes).then_some(self.hex_km(units)),
             },
@@ -355,6 +375,10 @@ impl Form {
                 frame: self.has_frame,
                 compass: self.has_compass,
                 key: self.has_key,
+                names: self.names,
+                name_density: Some(self.name_density),
+                font: self.font.clone(),
+                arrangement: self.arrangement.clone(),
                 title: self.title(),
                 units,
                 ..overlays_as_displayed(display)

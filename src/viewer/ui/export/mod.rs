@@ -1,11 +1,13 @@
 //! Taking the world away. The page fills a [`Form`], which becomes a product and its options.
 
 mod area;
+mod arranging;
 mod form;
 mod options;
 mod outline;
 mod page;
 mod photo;
+mod saved_pages;
 mod secrets;
 mod state;
 
@@ -22,11 +24,13 @@ use super::widgets::Task;
 use crate::viewer::Globe;
 use crate::viewer::photo::{Photo, save};
 pub use area::view_shares;
-pub use form::Form;
+pub use arranging::{arrange, arranging_rows};
+pub use form::{Form, ProductKind};
 pub use options::hex_rows;
 pub use outline::{draw as outline, handles};
 pub use page::{previewed, show as page};
 pub use photo::show as photo_mode;
+pub use saved_pages::follow_page;
 use secrets::secrets_switch;
 pub use state::ExportState;
 

@@ -2,7 +2,7 @@
 //! has are the globe's own, so that what is seen is what is written.
 
 use bevy_egui::egui::{TextEdit, Ui};
-use terrella_maps::{Lattice, Paper, Style};
+use terrella_maps::{Lattice, MapFont, Names, Paper, Printing, Style};
 use terrella_places::Layer;
 use terrella_planet::base::parse::MONTH_NAMES;
 use terrella_planet::base::units::{Quantity, Unit};
@@ -13,7 +13,7 @@ use super::area::AreaShape;
 use super::form::{FEATURES, Form, Level, PLACE_FEATURES, ProductKind};
 use crate::globe::display::Display;
 use crate::viewer::ui::layers::place_switches;
-use crate::viewer::ui::widgets::{Button, Number, rows, segments, words};
+use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, words};
 
 const WIDTHS: [(u32, &str); 6] =
     [(1024, ""), (2048, ""), (4096, ""), (8192, ""), (16_384, ""), (32_768, "")];
@@ -29,7 +29,8 @@ const ENGINE_WIDTHS: [(u32, &str); 9] = [
     (4097, "Unity"),
 ];
 
-pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
+/// Returns whether a font is to be chosen.
+pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -> bool {
     use ProductKind::*;
     ui.add_space(4.0);
     if matches!(form.product, Map | Data | Globe | Cubemap | Web) {
@@ -67,6 +68,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
         Web => {
             title(ui, form);
             rows::switches(ui, place_switches(display));
+            names(ui, form);
         }
         Heightmap => heightmap(ui, form, units),
         Vectors => {
@@ -74,7 +76,13 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
             let chosen = form.features.iter_mut().chain(&mut form.place_features);
             let switches =
                 kinds.iter().zip(chosen).map(|((_, name, hint), is_in)| (&**name, &**hint, is_in));
-            rows::switches(ui, switches.chain(place_switches(display).pop()).collect());
+            rows::switches(
+                ui,
+                switches
+                    .chain([("Your places", "As they can be read back", &mut form.has_own_places)])
+                    .chain(place_switches(display).pop())
+                    .collect(),
+            );
         }
         Globe => {
             let factor = Number::new(0.0..=100.0, Unit::plain("×"), 0);
@@ -83,7 +91,59 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
         Data | Cubemap => {}
     }
     ui.add_space(4.0);
-    rows::section(ui, "Advanced", false, |ui| advanced(ui, form, units));
+    let mut wants_font = false;
+    rows::section(ui, "Advanced", false, |ui| {
+        wants_font = form.product == Map && font(ui, form);
+        advanced(ui, form, units);
+    });
+    wants_font
+}
+
+fn font(ui: &mut Ui, form: &mut Form) -> bool {
+    rows::row(ui, "Font", "A .ttf or .otf file, for every word on the map", |ui, _| {
+        if form.font.is_some() && Button::symbol(icons::X, "Use the built-in fonts").clicked(ui) {
+            form.font = None;
+        }
+        Button::new(form.font.as_ref().map_or("From a file…", MapFont::family)).wide().clicked(ui)
+    })
+}
+
+fn names(ui: &mut Ui, form: &mut Form) {
+    let choices = [
+        (Names::All, "All", "Yours first, and then generated ones"),
+        (Names::Own, "Only mine", "The places that you made or changed"),
+    ];
+    rows::row(ui, "Names", "", |ui, _| segments(ui, &mut form.names, &choices));
+    if form.names == Names::All && form.product == ProductKind::Map {
+        Number::new(0.0..=2.0, Unit::plain("×"), 1).slider(
+            ui,
+            "How many",
+            "Of the generated names",
+            &mut form.name_density,
+        );
+    }
+}
+
+fn printing(ui: &mut Ui, printing: &mut Printing) {
+    rows::switches(
+        ui,
+        vec![
+            ("Bleed", "Run the map off the paper's edges", &mut printing.bleed),
+            ("Spread", "Across two facing pages", &mut printing.spread),
+        ],
+    );
+    let mut millimetres = |name: &str, set: &mut Option<f64>, usual_mm: f64| {
+        let mut mm = set.unwrap_or(usual_mm);
+        if Number::new(0.0..=30.0, Unit::plain("mm"), 1).slider(ui, name, "", &mut mm) {
+            *set = Some(mm);
+        }
+    };
+    millimetres("Margin", &mut printing.margin_mm, 12.7);
+    if printing.spread {
+        millimetres("Gutter", &mut printing.gutter_mm, 15.9);
+    } else {
+        printing.gutter_mm = None;
+    }
 }
 
 fn layer_and_month(ui: &mut Ui, product: ProductKind, display: &mut Display) {
@@ -138,7 +198,10 @@ fn page_size(ui: &mut Ui, form: &mut Form) {
     let named = |name: &str| {
         if name.is_empty() { "None".to_owned() } else { name[..1].to_uppercase() + &name[1..] }
     };
-    let papers: Vec<_> = names.map(|name| (name.to_owned(), named(name), String::new())).collect();
+    let own = Some(&*form.paper)
+        .filter(|own| !own.is_empty() && Paper::SIZES.iter().all(|(name, _)| name != own));
+    let papers: Vec<_> =
+        names.chain(own).map(|name| (name.to_owned(), named(name), String::new())).collect();
     if form.grid.is_none() {
         rows::choice(ui, "Paper", "The page is turned to suit the map", &mut form.paper, &papers);
     }
@@ -149,6 +212,7 @@ fn page_size(ui: &mut Ui, form: &mut Form) {
             "",
             &mut form.dpi,
         );
+        printing(ui, &mut form.printing);
     } else if !form.is_sized_for_it() {
         size(ui, &mut form.width, &WIDTHS);
     }
@@ -164,6 +228,7 @@ fn title(ui: &mut Ui, form: &mut Form) {
 fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
     title(ui, form);
     rows::switches(ui, place_switches(display));
+    names(ui, form);
     let is_data = display.layer != Layer::Relief;
     let mut switches = vec![
         ("Markers", "With their names", &mut form.has_markers),

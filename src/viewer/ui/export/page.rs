@@ -50,9 +50,14 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             });
         }
         preview(ui, bench, globe);
+        if bench.preferences.export.product == ProductKind::Map {
+            super::saved_pages::rows(ui, bench, globe);
+        }
         let form = &mut bench.preferences.export;
         area::controls(ui, form, units, &bench.inspection.flat_map.in_view, globe);
-        options::show(ui, form, units, &mut globe.display);
+        if options::show(ui, form, units, &mut globe.display) {
+            bench.files.picker.read(Purpose::Font, &bench.preferences);
+        }
         super::secrets_switch(ui, bench, globe);
     });
 }
@@ -85,7 +90,11 @@ fn preview(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "See the page large"));
-    if response.on_hover_text("See the page large").on_hover_cursor(CursorIcon::ZoomIn).clicked() {
+    if response
+        .on_hover_text("See the page large, and arrange its names")
+        .on_hover_cursor(CursorIcon::ZoomIn)
+        .clicked()
+    {
         bench.preferences.shows_flat_map = true;
         bench.preferences.flat_map_fills = true;
         bench.inspection.flat_map.show_page(true);
@@ -113,7 +122,8 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             let form = &bench.preferences.export;
             if bench.exporter.is_busy()
                 || (form.product == ProductKind::Vectors
-                    && [form.features, form.place_features] == [[false; 4]; 2])
+                    && [form.features, form.place_features] == [[false; 4]; 2]
+                    && !form.has_own_places)
             {
                 ui.disable();
             }

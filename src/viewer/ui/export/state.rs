@@ -1,7 +1,10 @@
 //! The exports and pictures that are under way.
 
+use bevy_egui::egui::Vec2;
 use std::path::PathBuf;
 use std::sync::Arc;
+use terrella_maps::map::overlay::PagePart;
+use terrella_places::world_state::SavedPage;
 
 use terrella_maps::formats::export::Exported;
 use terrella_maps::map::{MapOptions, Order};
@@ -12,6 +15,21 @@ use crate::viewer::ui::chrome::Notices;
 use crate::viewer::ui::files::Purpose;
 use crate::viewer::ui::widgets::{MapTexture, Task, WorldQuery, words};
 
+/// A saved page that the form is editing.
+pub struct OpenPage {
+    pub name: String,
+    /// As the document and the form had it when they last agreed.
+    pub(super) saved: SavedPage,
+    pub(super) shown: Order<MapOptions>,
+}
+
+/// What has been taken hold of on the large page.
+pub(super) struct HeldPart {
+    pub part: PagePart,
+    /// How far it has been dragged, in points.
+    pub shift: Vec2,
+}
+
 #[derive(Default)]
 pub struct ExportState {
     pub(crate) task: Option<Task<Exported>>,
@@ -20,6 +38,10 @@ pub struct ExportState {
     pub(crate) screenshot: Option<Task<(PathBuf, Option<String>)>>,
     pub(crate) photo: Option<Task<(PathBuf, Option<String>)>>,
     pub photo_mode: PhotoMode,
+    pub open_page: Option<OpenPage>,
+    /// The name that a page is being given.
+    pub(super) page_name: Option<String>,
+    pub(super) held: Option<HeldPart>,
     pub(crate) preview: WorldQuery<(Order<MapOptions>, Arc<Vec<Marker>>), MapTexture>,
 }
 

@@ -10,6 +10,8 @@ mod saving;
 mod state;
 
 use std::path::{Path, PathBuf};
+use terrella_maps::MapFont;
+use terrella_planet::files::azgaar::is_azgaar;
 
 use bevy_egui::egui::Context;
 use terrella_maps::formats::WorldSource;
@@ -23,7 +25,7 @@ use super::widgets::{Task, words};
 use crate::viewer::Globe;
 pub use naming::{finished_world, stem, title};
 pub use picker::Purpose;
-use picker::{PICTURES, RECIPES};
+use picker::{PICTURES, PLACES, RECIPES};
 use preferences::LastWorld;
 pub use preferences::{Preferences, Store};
 pub use recovery::offers;
@@ -93,18 +95,25 @@ pub fn quit_unasked(bench: &mut Workbench) {
     bench.exporter.cancel();
 }
 
-/// Opens a world, a recipe or a heightmap, by its extension.
+/// Opens a world, a recipe, a heightmap, some places or an Azgaar save, by its extension.
 pub fn open(bench: &mut Workbench, globe: &mut Globe, path: PathBuf) {
     let is = |kinds: &[&str]| {
         path.extension().is_some_and(|own| kinds.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
     };
     if is(&PICTURES) {
         return super::import::start(bench, path);
+    } else if is(&PLACES) {
+        return super::places::import(bench, globe, path);
     }
     let is_recipe = is(&RECIPES);
     bench.files.opening = Some(Task::start(&globe.waker, move |progress| {
         if is_recipe {
             Ok(Intent::Generate(Box::new(Recipe::read(path)?)))
+        } else if is_azgaar(&path) {
+            Ok(Intent::Open(
+                Box::new(WorldSource::of_azgaar(&path, Recipe::default())?.document(progress)?),
+                None,
+            ))
         } else {
             Ok(Intent::Open(Box::new(WorldSource::Saved(path).document(progress)?), None))
         }
@@ -157,6 +166,11 @@ pub fn dialogs(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     match purpose {
         Purpose::Open => open(bench, globe, path),
         Purpose::Heightmap => super::import::start(bench, path),
+        Purpose::Places => super::places::import(bench, globe, path),
+        Purpose::Font => match MapFont::read(path) {
+            Ok(font) => bench.preferences.export.font = Some(font),
+            Err(error) => bench.notices.fail("The font cannot be used", error),
+        },
         Purpose::SaveWorld => bench.files.saving.replace(path),
         Purpose::SaveRecipe => {
             let text = bench.recipe_page.draft.to_string();

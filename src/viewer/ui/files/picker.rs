@@ -13,6 +13,8 @@ use crate::viewer::ui::widgets::words;
 pub enum Purpose {
     Open,
     Heightmap,
+    Places,
+    Font,
     SaveWorld,
     SaveRecipe,
     Export,
@@ -31,9 +33,12 @@ impl Picker {
     pub fn read(&mut self, purpose: Purpose, preferences: &Preferences) {
         let (kinds, extensions) = match purpose {
             Purpose::Heightmap => ("Pictures", PICTURES.to_vec()),
-            _ => {
-                ("Worlds, recipes and heightmaps", [&[EXTENSION][..], &RECIPES, &PICTURES].concat())
-            }
+            Purpose::Places => ("GeoJSON and CSV", PLACES.to_vec()),
+            Purpose::Font => ("Fonts", vec!["ttf", "otf", "ttc"]),
+            _ => (
+                "Worlds, recipes and maps",
+                [&[EXTENSION, "map"][..], &RECIPES, &PICTURES].concat(),
+            ),
         };
         let dialog = dialog(purpose, preferences).add_file_filter_extensions(kinds, extensions);
         let mut dialog = dialog.default_file_filter(kinds);
@@ -88,6 +93,8 @@ fn dialog(purpose: Purpose, preferences: &Preferences) -> FileDialog {
     let title = match purpose {
         Purpose::Open => "Open",
         Purpose::Heightmap => "Choose a map or a heightmap",
+        Purpose::Places => "Add places",
+        Purpose::Font => "Choose a font",
         Purpose::SaveWorld => "Save the world",
         Purpose::SaveRecipe => "Save the recipe",
         Purpose::Export => "Export to",
@@ -110,3 +117,4 @@ fn dialog(purpose: Purpose, preferences: &Preferences) -> FileDialog {
 pub(crate) const PICTURES: [&str; 13] =
     ["png", "jpg", "jpeg", "tif", "tiff", "webp", "bmp", "gif", "exr", "raw", "r16", "r32", "npy"];
 pub(crate) const RECIPES: [&str; 2] = ["toml", "txt"];
+pub(crate) const PLACES: [&str; 4] = ["geojson", "json", "csv", "tsv"];

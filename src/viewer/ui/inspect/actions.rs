@@ -44,7 +44,7 @@ pub(crate) fn use_tool(
     let tidy = |degrees: f64| (degrees * 1e6).round() / 1e6;
     let place = LatLon::new(tidy(place.lat), tidy(place.lon));
     match (inspection.tool, hit) {
-        (Tool::Sculpt | Tool::Claim, _) => {}
+        (Tool::Sculpt | Tool::Claim | Tool::Draw, _) => {}
         (Tool::Measure, hit) => {
             let stop = match hit {
                 Some(Hit::Marker(index)) => markers.get(index).cloned(),

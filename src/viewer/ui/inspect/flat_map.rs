@@ -2,6 +2,7 @@
 //! on it too. It can show the page that would be exported instead.
 
 use std::sync::Arc;
+use terrella_maps::map::overlay::{LabelSubject, PagePart};
 
 use bevy_egui::egui::{
     Align2, Id, Panel, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, WidgetInfo,
@@ -15,7 +16,7 @@ use terrella_places::{Layer, Marker};
 use terrella_planet::{Choice, Detail, LatLon, Projection};
 
 use super::flat_state::{FlatMap, FlatMapRoom};
-use super::{Tool, marks};
+use super::{Hit, Tool, marks};
 use crate::globe::background::Same;
 use crate::viewer::Globe;
 use crate::viewer::camera::CameraView;
@@ -63,6 +64,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> FlatMapRoo
     };
     let shown = panel.frame(theme::panel(12, 12)).show(ui, |ui| {
         controls(ui, bench, globe);
+        if bench.inspection.flat_map.is_arrangeable(&bench.preferences.export) {
+            export::arranging_rows(ui, bench, globe);
+        }
         let rect = map(ui, bench, globe);
         let below = ui.available_rect_before_wrap();
         if !fills && !bench.inspection.has_card() {
@@ -127,7 +131,7 @@ pub(super) fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect
     let (room, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     let flat = &mut bench.inspection.flat_map;
     let takes_drags = bench.inspection.tool.takes_drags();
-    let pans = !takes_drags && (fills || flat.closeness > 0.0);
+    let pans = !takes_drags && (fills || flat.closeness > 0.0) && !flat.is_arranging;
     let [corner, extent] = flat.steer(room, shape, &response, pans);
     let markers = bench.document.markers().clone();
     let (Some(Ok(placement)), true) =
@@ -149,17 +153,48 @@ pub(super) fn map(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) -> Rect
             .filter_map(|shares| place_under(room.lerp_inside(to_pos(shares).to_vec2())))
             .collect();
     }
+    let painter = ui.painter_at(room);
+    let whole = Rect::from_min_size(to_pos(corner), to_pos(extent).to_vec2());
+    if flat.is_arrangeable(&bench.preferences.export)
+        && bench.inspection.tool == Tool::Inspect
+        && let Some((_, picture)) = flat.whole.answer().cloned()
+    {
+        bench.inspection.flat_map.is_arranging =
+            export::arrange(&painter, &response, &picture, whole, bench, globe);
+        if let Some(note) = picture.notes.first() {
+            let galley =
+                painter.layout(note.clone(), theme::body(), theme::TEXT, room.width() - 24.0);
+            let area = Align2::CENTER_BOTTOM
+                .anchor_size(room.center_bottom() - vec2(0.0, 8.0), galley.size());
+            painter.rect_filled(area.expand(5.0), theme::ROUNDING, theme::PANEL);
+            painter.galley(area.min, galley, theme::TEXT);
+        }
+        return room;
+    }
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
     if let Some((pos, place)) = pointer.and_then(|pos| Some((pos, place_under(pos)?))) {
         let markers = bench.document.markers().iter().enumerate();
         let pins: Vec<(usize, Pos2)> =
             markers.filter_map(|(index, marker)| Some((index, project(marker.place)?))).collect();
-        use_pointer(&response, place, super::pin_near(&pins, pos), pans, bench, globe);
+        let flat = &mut bench.inspection.flat_map;
+        let step =
+            place_under(pos + Vec2::Y).map(|next| next.direction().distance(place.direction()));
+        flat.metres_per_point =
+            step.map(|radians| radians * 1000.0 * bench.document.plan().recipe.radius_km);
+        let name =
+            name_at(flat, (to_point(pos) - corner) / extent, bench.document.markers(), globe);
+        use_pointer(
+            &response,
+            place,
+            super::pin_near(&pins, pos).map(Hit::Marker).or(name),
+            pans,
+            bench,
+            globe,
+        );
     }
     if takes_drags && (response.drag_stopped() || response.clicked()) {
         globe.drags.push(ToolDrag::Released);
     }
-    let painter = ui.painter_at(room);
     if let Some(centre) = project(globe.camera.view().at).filter(|_| !fills) {
         for stroke in
             [Stroke::new(3.0, theme::WELL.gamma_multiply(0.6)), Stroke::new(1.0, theme::TEXT)]
@@ -258,16 +293,49 @@ fn paint(
     has_picture
 }
 
+/// The place whose name is at some shares of the whole map.
+fn name_at(flat: &FlatMap, shares: DVec2, markers: &[Marker], globe: &Globe) -> Option<Hit> {
+    let closeup = flat.closeup.answer().filter(|_| flat.closeness > 0.0);
+    let ((_, view, _), picture) = closeup.or(flat.whole.answer())?;
+    let [low, high] = if let MapView::Closeup(closeup) = view {
+        closeup.corners
+    } else {
+        [DVec2::ZERO, DVec2::ONE]
+    };
+    let PagePart::Label(label) = picture.part_at((shares - low) / (high - low))? else {
+        return None;
+    };
+    match label.subject {
+        LabelSubject::Marker(_) => {
+            markers.iter().position(|marker| marker.id() == label.id).map(Hit::Marker)
+        }
+        LabelSubject::Place(_) => {
+            let gazetteer = globe.gazetteer()?;
+            gazetteer
+                .place(&label.id)
+                .cloned()
+                .or_else(|| gazetteer.village(&label.id))
+                .map(|place| Hit::Named(place.into()))
+        }
+    }
+}
+
+impl FlatMap {
+    fn is_arrangeable(&self, form: &export::Form) -> bool {
+        self.shows_page && form.product == export::ProductKind::Map
+    }
+}
+
 fn use_pointer(
     response: &Response,
     place: LatLon,
-    pin: Option<usize>,
+    hit: Option<Hit>,
     pans: bool,
     bench: &mut Workbench,
     globe: &mut Globe,
 ) {
     bench.inspection.readout.elsewhere = Some(place);
-    super::point_at(&response.ctx, bench.inspection.tool, pin.is_some());
+    super::point_at(&response.ctx, bench.inspection.tool, hit.is_some());
     if bench.inspection.tool.takes_drags() {
         let is_down = response.is_pointer_button_down_on()
             && response.ctx.input(|input| input.pointer.primary_down());
@@ -277,6 +345,6 @@ fn use_pointer(
     } else if response.double_clicked() {
         super::visit(globe, place);
     } else if response.clicked() {
-        super::use_tool(bench, globe, place, pin.map(super::Hit::Marker), Detail::Regional);
+        super::use_tool(bench, globe, place, hit, Detail::Regional);
     }
 }

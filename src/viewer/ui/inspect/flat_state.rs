@@ -30,6 +30,10 @@ pub struct FlatMap {
     pub(super) closeup: WorldQuery<FlatMapQuestion, (FlatMapQuestion, MapTexture)>,
     /// Places all over it, the middle one first, while it has the window.
     pub in_view: Vec<LatLon>,
+    /// Under the pointer, when it was last over the map.
+    pub metres_per_point: Option<f64>,
+    /// Whether the pointer was dragging something on the page in the last frame.
+    pub(super) is_arranging: bool,
 }
 
 impl FlatMap {

@@ -1,9 +1,12 @@
 //! The card that tells all about one place, and edits its marker if it has one.
 
+use super::fields::PlaceFields;
 use bevy_egui::egui::{Label, RichText, Sides, TextEdit, Ui};
 use glam::Vec2;
 use terrella_places::document::Edit;
-use terrella_places::{Importance, Marker, MarkerKind, Probe};
+use terrella_places::query::standing_view;
+use terrella_places::world_state::PlaceKind;
+use terrella_places::{Importance, Marker, MarkerKind, Probe, View};
 use terrella_planet::base::parse::{MONTH_NAMES, shortened};
 use terrella_planet::base::units::Quantity;
 use terrella_planet::{Choice, Detail, LatLon, Units, Water, updated};
@@ -13,7 +16,25 @@ use super::{Tool, climate_chart, named};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
-use crate::viewer::ui::widgets::{Button, icons, rows, segments, theme, words};
+use crate::viewer::ui::widgets::{Button, Task, icons, rows, segments, theme, words};
+
+/// Opens a place that was waited for, and moves the eye once its view is found.
+pub fn follow(bench: &mut Workbench, globe: &mut Globe) {
+    let inspector = &mut bench.inspection.inspector;
+    if let Some(place) =
+        inspector.awaited.as_ref().and_then(|id| globe.gazetteer()?.place(id)).cloned()
+    {
+        inspector.open_named(place, globe);
+        inspector.awaited = None;
+        inspector.wants_name = true;
+    }
+    if let Some(Ok(view)) = Task::finish(&mut inspector.standing) {
+        let now = globe.view();
+        globe.set_view(updated!(View { layer: now.layer, month: now.month, ..view }));
+        bench.preferences.shows_flat_map &= !bench.preferences.flat_map_fills;
+        bench.inspection.put_away();
+    }
+}
 
 pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let named = bench
@@ -84,6 +105,16 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     if !is_area {
         ui.horizontal(|ui| actions(ui, bench, globe, subject, place, detail));
     }
+    if Button::new("Stand here")
+        .icon(icons::EYE)
+        .hint("Put the eye on the ground, facing the view")
+        .wide()
+        .clicked(ui)
+        && let Some(world) = globe.world().cloned()
+    {
+        bench.inspection.inspector.standing =
+            Some(Task::start(&globe.waker, move |_| Ok(standing_view(&world, place))));
+    }
     chosen.into_iter().for_each(|area| bench.inspection.inspector.open_named(area, globe));
     if is_closed {
         bench.inspection.put_away();
@@ -95,25 +126,20 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 fn marker_fields(ui: &mut Ui, marker: &Marker, wants_name: &mut bool) -> (Option<Marker>, bool) {
     let shown = shortened(&marker.name, Marker::LONGEST_NAME);
     let mut name = shown.clone();
-    let mut note = marker.note.clone();
     let name_field = |ui: &mut Ui| {
         let edit = TextEdit::singleline(&mut name).char_limit(Marker::LONGEST_NAME);
         rows::ready_field(ui, "Name", edit.font(theme::strong(14.0)).hint_text("Name"), wants_name);
     };
     let close = |ui: &mut Ui| Button::symbol(icons::X, "Close the inspector").clicked(ui);
     let ((), is_closed) = Sides::new().shrink_left().show(ui, name_field, close);
-    let notes = TextEdit::multiline(&mut note).desired_rows(1).hint_text("Notes");
-    rows::named(ui.add(rows::field(notes)), "Notes");
     let name = if name == shown { marker.name.clone() } else { name };
-    let mut edited = updated!(Marker { name, note, ..marker.clone() });
+    let mut edited = updated!(Marker { name, ..marker.clone() });
+    let population = PlaceKind::from(marker.kind)
+        .is_settlement()
+        .then_some((&mut edited.population, marker.people()));
+    PlaceFields { note: &mut edited.note, population, is_secret: &mut edited.is_secret }.show(ui);
     rows::choice(ui, "Kind", "", &mut edited.kind, &rows::described(MarkerKind::ALL));
     segments(ui, &mut edited.importance, &rows::described(Importance::ALL));
-    rows::switch(
-        ui,
-        "Secret",
-        "Left out of exports and pictures, with any road that ends here",
-        &mut edited.is_secret,
-    );
     (Some(edited).filter(|edited| edited != marker), is_closed)
 }
 

@@ -17,6 +17,12 @@ pub fn draw(painter: &Painter, project: ScreenProjector, bench: &Workbench, glob
     sculpt::marks(painter, project, bench, globe);
     match (bench.inspection.tool, bench.inspection.inspector.subject) {
         (Tool::Measure, _) => ruler(painter, project, bench, globe),
+        (Tool::Draw, _) => polyline(
+            painter,
+            project,
+            bench.places_page.drawing.trail(),
+            Stroke::new(2.0, theme::ACCENT),
+        ),
         (Tool::Claim, _) => super::named::draw_claim(painter, project, bench),
         (_, Some(InspectorSubject::Place(place))) => {
             project(place).into_iter().for_each(|pos| ring(painter, pos))

@@ -2,6 +2,7 @@
 
 mod actions;
 mod climate_chart;
+mod fields;
 mod flat_map;
 mod flat_state;
 mod go_to;
@@ -64,7 +65,8 @@ pub fn on_globe(ui: &Ui, stage: Rect, bench: &mut Workbench, globe: &mut Globe) 
                 globe.labels.place_under(to_point(pos) - globe.screen.min)?.clone().into(),
             ))
         };
-        pin_near(&pins, pos).map(Hit::Marker).or_else(named)
+        let by_name = || globe.labels.marker_under(to_point(pos) - globe.screen.min);
+        pin_near(&pins, pos).or_else(by_name).map(Hit::Marker).or_else(named)
     };
     if let Some(place) = click {
         use_tool(bench, globe, place, project(place).and_then(hit), detail_in_view(globe));
@@ -81,6 +83,7 @@ pub fn on_globe(ui: &Ui, stage: Rect, bench: &mut Workbench, globe: &mut Globe) 
 
 /// The ruler's card or the inspector's. A docked one fills its room, and has no frame.
 pub fn card(ctx: &Context, room: Rect, is_docked: bool, bench: &mut Workbench, globe: &mut Globe) {
+    inspector::follow(bench, globe);
     if !bench.inspection.has_card() {
         return;
     }

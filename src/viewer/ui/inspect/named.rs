@@ -1,8 +1,9 @@
 //! The inspector's part for a place in the gazetteer: its name and facts, and the user's changes to it.
 
+use super::fields::PlaceFields;
 use bevy_egui::egui::{Label, Link, Painter, RichText, Sides, Stroke, TextEdit, Ui};
 use terrella_places::document::Edit;
-use terrella_places::gazetteer::{NamedPlace, PlaceShape};
+use terrella_places::gazetteer::{NamedPlace, PlaceOrigin, PlaceShape};
 use terrella_places::world_state::{Amendment, Claim, PlaceKind};
 use terrella_places::{Marker, Probe};
 use terrella_planet::base::units::Quantity;
@@ -76,7 +77,7 @@ pub fn heading(
         let edit = TextEdit::singleline(&mut name)
             .char_limit(Marker::LONGEST_NAME)
             .font(theme::strong(14.0));
-        rows::named(ui.add(rows::field(edit)), "Name");
+        rows::ready_field(ui, "Name", edit, &mut bench.inspection.inspector.wants_name);
     };
     let buttons = |ui: &mut Ui| {
         [
@@ -92,6 +93,11 @@ pub fn heading(
     let about =
         [words::capitalised(&place.kind.word()), gazetteer.about(&place, bench.preferences.units)];
     ui.add(Label::new(about.join(", ").trim_end_matches(", ")).wrap());
+    let population =
+        place.kind.is_settlement().then_some((&mut after.population, place.population));
+    PlaceFields { note: &mut after.note, population, is_secret: &mut after.is_secret }.show(ui);
+    let is_outlined = place.region().is_some_and(|region| region.outline.is_some());
+    let mut is_adopted = false;
     if place.region().is_some() {
         imitation(ui, bench, globe, &place);
     }
@@ -99,13 +105,26 @@ pub fn heading(
         let own = [(Tool::MoveTown, icons::MOVE, "Move"), (Tool::Claim, icons::SPLINE, "Repaint")];
         for (tool, icon, name) in own
             .into_iter()
-            .zip([place.kind.is_settlement(), place.kind == PlaceKind::Realm])
+            .zip([place.kind.is_settlement(), place.kind == PlaceKind::Realm && !is_outlined])
             .filter_map(|(own, has)| has.then_some(own))
         {
             let is_in_hand = bench.inspection.tool == tool;
             if Button::new(name).icon(icon).selected(is_in_hand).clicked(ui) {
                 bench.inspection.tool = if is_in_hand { Tool::Inspect } else { tool };
             }
+        }
+        if !place.is_own() {
+            is_adopted =
+                Button::new("Adopt").hint("Make it one of your places, just as it is").clicked(ui);
+        }
+        if (is_outlined || place.origin == PlaceOrigin::Drawn && place.course().is_some())
+            && Button::new("Redraw")
+                .icon(icons::PEN_LINE)
+                .selected(bench.inspection.tool == Tool::Draw)
+                .clicked(ui)
+        {
+            bench.places_page.drawing.redraw(&place);
+            bench.inspection.tool = Tool::Draw;
         }
         if Button::new("Delete").icon(icons::TRASH).clicked(ui) {
             after.is_deleted = true;
@@ -130,7 +149,7 @@ pub fn heading(
         );
     }
     let is_gone = is_closed || after.is_deleted;
-    if after != before {
+    if after != before || is_adopted {
         if place.kind.is_settlement() && place.is_settled() {
             after.pinned_at.get_or_insert(LatLon::of(place.position()));
         }

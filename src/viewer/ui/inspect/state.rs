@@ -2,7 +2,7 @@
 
 use terrella_maps::map::overlay;
 use terrella_places::gazetteer::{NamedPlace, settle_all};
-use terrella_places::{MarkerKind, Probe};
+use terrella_places::{MarkerKind, Probe, View};
 use terrella_planet::{Detail, LatLon};
 
 use super::flat_state::FlatMap;
@@ -10,7 +10,7 @@ use super::readout;
 use super::route::Ruler;
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::WorldQuery;
+use crate::viewer::ui::widgets::{Task, WorldQuery};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {
@@ -24,6 +24,8 @@ pub enum Tool {
     MoveTown,
     /// Paints land into the realm in the inspector, or out of any.
     Claim,
+    /// Draws an area or a line, to be named.
+    Draw,
     Sculpt,
 }
 
@@ -35,7 +37,7 @@ pub(crate) enum Hit {
 
 impl Tool {
     pub fn takes_drags(self) -> bool {
-        matches!(self, Self::Sculpt | Self::Claim)
+        matches!(self, Self::Sculpt | Self::Claim | Self::Draw)
     }
 
     pub fn advice(self) -> &'static str {
@@ -46,6 +48,7 @@ impl Tool {
             Self::Move(_) => "Click the marker's new place",
             Self::MoveTown => "Click the town's new place",
             Self::Claim => "Drag to paint the realm, middle-drag or keys to move",
+            Self::Draw => "Drag round the area or along the line, middle-drag or keys to move",
             Self::Sculpt => "Drag to paint, [ and ] to size the brush, middle-drag or keys to move",
         }
     }
@@ -128,6 +131,10 @@ pub struct Inspector {
     pub realm_brush: RealmBrush,
     /// The words that an area is to imitate, while they are typed.
     pub imitated: Option<String>,
+    /// The id of a place to open as soon as the gazetteer has it.
+    pub awaited: Option<String>,
+    /// Finds the view from where the eye is to stand.
+    pub(super) standing: Option<Task<View>>,
 }
 
 impl Inspector {

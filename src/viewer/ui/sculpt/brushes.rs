@@ -1,6 +1,7 @@
 //! The brushes as the page offers them, and what is set on each.
 
 use std::ops::RangeInclusive;
+use terrella_planet::terrain::sculpt::BrushParameter;
 
 use bevy_egui::egui::Ui;
 use terrella_planet::base::units::{Quantity, Unit};
@@ -27,7 +28,7 @@ const fn plain(name: &'static str, icon: &'static str, brush: Brush) -> PageBrus
     PageBrush { name, icon, brush, is_opposite: false }
 }
 
-pub const BRUSHES: [PageBrush; 16] = [
+pub const BRUSHES: [PageBrush; 22] = [
     plain("Land", icons::TREE_PALM, Brush::Land),
     plain("Sea", icons::WAVES, Brush::Sea),
     plain("Range", icons::MOUNTAIN, Brush::Range),
@@ -40,6 +41,12 @@ pub const BRUSHES: [PageBrush; 16] = [
     plain("Crater", icons::CIRCLE_DOT, Brush::Crater),
     plain("River", icons::ROUTE, Brush::River),
     plain("Lake", icons::DROPLET, Brush::Lake),
+    plain("Forest", icons::TREES, Brush::Forest),
+    plain("Marsh", icons::WHEAT, Brush::Marsh),
+    plain("Grass", icons::SPROUT, Brush::Grass),
+    plain("Sand", icons::WIND, Brush::Sand),
+    plain("Rock", icons::STONE, Brush::Rock),
+    plain("Erase", icons::ERASER, Brush::Erase),
     plain("Wetter", icons::CLOUD_RAIN, Brush::Wetter),
     PageBrush { is_opposite: true, ..plain("Drier", icons::SUN, Brush::Wetter) },
     plain("Warmer", icons::THERMOMETER_SUN, Brush::Warmer),
@@ -54,6 +61,8 @@ pub struct BrushSettings {
     /// For an opposite brush, before it is turned round.
     amount: Option<f64>,
     fills: bool,
+    /// The radius that suits the view, which a brush has from close up until it is given one.
+    pub for_view_km: Option<f64>,
 }
 
 /// The amount that changes nothing, for the brushes that can go either way.
@@ -77,11 +86,11 @@ pub fn palette(ui: &mut Ui, in_hand: Option<usize>) -> Option<usize> {
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-        ui.spacing_mut().interact_size.y = 30.0;
+        ui.spacing_mut().interact_size.y = 27.0;
         let width = (ui.available_width() + 4.0) / COLUMNS as f32 - 4.0;
         // The four of the weather pair up, under the rest.
-        let rows = (0..12).step_by(COLUMNS).map(|first| (first..first + COLUMNS, width));
-        let pairs = [12..14, 14..16].map(|pair| (pair, 1.5 * width + 2.0));
+        let rows = (0..18).step_by(COLUMNS).map(|first| (first..first + COLUMNS, width));
+        let pairs = [18..20, 20..22].map(|pair| (pair, 1.5 * width + 2.0));
         for (row, width) in rows.chain(pairs) {
             ui.horizontal(|ui| {
                 for index in row {
@@ -99,7 +108,19 @@ pub fn palette(ui: &mut Ui, in_hand: Option<usize>) -> Option<usize> {
 impl PageBrush {
     pub fn radius_km(&self, settings: &BrushSettings, recipe: &Recipe) -> f64 {
         let dial = self.brush.radius_km(recipe);
-        settings.radius_km.unwrap_or(dial.default).clamp(dial.least, dial.most)
+        let for_view_km = settings.for_view_km.filter(|_| !self.brush.changes_climate());
+        settings
+            .radius_km
+            .unwrap_or(for_view_km.map_or(dial.default, |km| km.min(dial.default)))
+            .clamp(dial.least, dial.most)
+    }
+
+    /// Its height and its amount, whose defaults and limits are less for a fine stroke.
+    fn parameters(&self, stroke: &Stroke, recipe: &Recipe) -> [Option<BrushParameter>; 2] {
+        match stroke.radius_km.filter(|_| stroke.is_fine(recipe)) {
+            Some(km) => [self.brush.fine_height_m(km), self.brush.fine_amount(km)],
+            None => [self.brush.height_m(), self.brush.amount()],
+        }
     }
 
     /// Adds a place to a path, if that has moved far enough.
@@ -126,18 +147,24 @@ impl PageBrush {
     }
 
     pub fn stroke(&self, places: Vec<LatLon>, settings: &BrushSettings, recipe: &Recipe) -> Stroke {
-        let amount = settings.amount.or(self.brush.amount().map(|dial| dial.default));
         let is_outline = settings.fills && places.len() >= 3;
-        updated!(Stroke {
+        let radius_km = Some(self.radius_km(settings, recipe));
+        let plain = updated!(Stroke {
             is_outline,
-            radius_km: Some(self.radius_km(settings, recipe)),
-            height_m: settings.height_m,
+            radius_km,
+            amount: settings.amount,
+            ..Stroke::new(self.brush, places)
+        });
+        let [height, amount] = self.parameters(&plain, recipe);
+        let amount = amount.map(|dial| settings.amount.unwrap_or(dial.default).max(dial.least));
+        updated!(Stroke {
+            height_m: settings.height_m.zip(height).map(|(metres, dial)| metres.max(dial.least)),
             amount: amount.map(|amount| match (self.is_opposite, self.brush) {
                 (false, _) => amount,
                 (true, Brush::Wetter) => 1.0 / amount,
                 (true, _) => -amount,
             }),
-            ..Stroke::new(self.brush, places)
+            ..plain
         })
     }
 
@@ -153,7 +180,8 @@ impl PageBrush {
                 let span = range.end() - range.start();
                 let mut held = value.unwrap_or(default);
                 let number =
-                    Number::new(range, unit, usize::from(span < 100.0)).logarithmic(span > 10.0);
+                    Number::new(range, unit, if held < 1.0 { 2 } else { usize::from(held < 10.0) })
+                        .logarithmic(span > 10.0);
                 if number.slider(ui, name, "", &mut held) {
                     *value = Some(held);
                 }
@@ -162,12 +190,17 @@ impl PageBrush {
         let now_km = self.radius_km(settings, recipe);
         settings.radius_km = settings.radius_km.map(|_| now_km);
         let distance = units.of(Quantity::DistanceKm);
-        slider(size.label, size.least..=size.most, distance, size.default, &mut settings.radius_km);
-        if let Some(dial) = self.brush.height_m() {
+        slider(size.label, size.least..=size.most, distance, now_km, &mut settings.radius_km);
+        let dab = updated!(Stroke {
+            radius_km: Some(now_km),
+            ..Stroke::new(self.brush, vec![LatLon::default()])
+        });
+        let [height, amount] = self.parameters(&dab, recipe);
+        if let Some(dial) = height {
             let unit = units.of(Quantity::HeightM);
             slider(dial.label, dial.least..=dial.most, unit, dial.default, &mut settings.height_m);
         }
-        if let Some(dial) = self.brush.amount() {
+        if let Some(dial) = amount {
             let unit = match self.brush {
                 Brush::River => units.of(Quantity::DischargeM3s),
                 Brush::Warmer => Unit::plain("°C"),

@@ -7,7 +7,7 @@ mod trail;
 use bevy_egui::egui::{Context, Event, Ui};
 use terrella_places::document::Edit;
 use terrella_planet::Sculpting;
-use terrella_planet::base::units::Quantity;
+use terrella_planet::base::units::{Quantity, round_down};
 
 use super::chrome::SidebarPage;
 use super::inspect::Tool;
@@ -21,6 +21,8 @@ pub use trail::{marks, ring};
 
 /// What one press of `[` or `]` does to the radius.
 const SIZE_STEP: f64 = 1.25;
+/// Until it is given a radius, a brush is no larger than this on the screen.
+const RADIUS_POINTS: f64 = 90.0;
 
 /// Takes the drags of the globe and the flat map, and the keys that size the brush.
 pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
@@ -39,6 +41,15 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
     let recipe = bench.document.plan().recipe.clone();
     let brush = &BRUSHES[page.chosen];
     let settings = &mut page.settings[page.chosen];
+    if page.path.is_empty() {
+        let is_flat = bench.preferences.shows_flat_map && bench.preferences.flat_map_fills;
+        let point_m = if is_flat {
+            bench.inspection.flat_map.metres_per_point
+        } else {
+            Some(globe.camera.metres_per_point())
+        };
+        settings.for_view_km = point_m.map(|metres| round_down(RADIUS_POINTS * metres / 1000.0));
+    }
     let step = |event: &Event| match event {
         Event::Text(sign) if !globe.screen.ui_has_keys => {
             i32::from(sign == "]") - i32::from(sign == "[")
@@ -56,7 +67,7 @@ pub fn follow_pointer(ctx: &Context, bench: &mut Workbench, globe: &mut Globe) {
             ToolDrag::Released if page.path.is_empty() => {}
             ToolDrag::Released => {
                 let stroke = brush.stroke(std::mem::take(&mut page.path), settings, &recipe);
-                match stroke.validate() {
+                match stroke.validate().and(stroke.check_fits(&recipe)) {
                     Ok(()) => bench.document.apply(Edit::AddStroke(stroke)),
                     Err(error) => bench.notices.fail("That makes no stroke", error),
                 }

@@ -64,7 +64,7 @@ fn around(centre: LatLon, arc: f64, turns: f64) -> LatLon {
 fn band(painter: &Painter, project: ScreenProjector, stroke: &Stroke, recipe: &Recipe) {
     let arc = stroke.radius_km.unwrap_or(stroke.brush.radius_km(recipe).default) / recipe.radius_km;
     let colour = match stroke.brush {
-        Brush::Land => theme::LAND,
+        Brush::Land | Brush::Forest | Brush::Grass | Brush::Marsh => theme::LAND,
         Brush::Sea | Brush::River | Brush::Lake | Brush::Wetter => theme::WATER,
         _ => theme::ACCENT,
     };

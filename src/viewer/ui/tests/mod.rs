@@ -3,5 +3,6 @@
 mod jobs;
 mod keeping;
 mod looking;
+mod own_places;
 mod sculpting;
 mod user;

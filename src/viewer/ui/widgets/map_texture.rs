@@ -3,7 +3,10 @@
 use bevy_egui::egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2,
 };
-use terrella_maps::map::paint::{MapView, paint};
+use glam::DVec2;
+use std::sync::Arc;
+use terrella_maps::map::overlay::{PagePart, PixelRect};
+use terrella_maps::map::paint::{MapPlacement, MapView, PaintedMap, paint};
 use terrella_maps::map::{MapOptions, Order};
 use terrella_places::{Marker, WorldState};
 use terrella_planet::{Progress, Result};
@@ -11,6 +14,9 @@ use terrella_planet::{Progress, Result};
 #[derive(Clone)]
 pub struct MapTexture {
     texture: TextureHandle,
+    pub placement: MapPlacement,
+    pub parts: Arc<[PagePart]>,
+    pub notes: Vec<String>,
 }
 
 impl MapTexture {
@@ -23,10 +29,26 @@ impl MapTexture {
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<Self> {
-        let (pixels, placement) = paint(world, markers, export, view, progress)?;
+        let PaintedMap { pixels, placement, parts, notes } =
+            paint(world, markers, export, view, progress)?;
         let size = placement.size().as_usizevec2().into();
         let image = ColorImage::from_rgba_unmultiplied(size, pixels.as_flattened());
-        Ok(Self { texture: ctx.load_texture("map", image, TextureOptions::LINEAR) })
+        Ok(Self {
+            texture: ctx.load_texture("map", image, TextureOptions::LINEAR),
+            placement,
+            parts: parts.into(),
+            notes,
+        })
+    }
+
+    /// The name or the furniture at some shares of its width and height.
+    pub fn part_at(&self, shares: DVec2) -> Option<&PagePart> {
+        let holds = |area: &PixelRect| {
+            let [low, high] = [area.corner, area.far_corner()]
+                .map(|corner| self.placement.shares_of_pixel(corner));
+            shares.cmpge(low).all() && shares.cmple(high).all()
+        };
+        self.parts.iter().rev().find(|part| part.boxes().iter().any(holds))
     }
 
     /// The largest rectangle of its shape in the middle of `room`.

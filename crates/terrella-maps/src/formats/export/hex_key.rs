@@ -9,7 +9,7 @@ use glam::{DVec3, IVec3};
 use rayon::prelude::*;
 use terrella_detail::cover::{CoverInputs, CoverNoise, SlopeSample};
 use terrella_detail::{Ground, PointSampler, Sampler};
-use terrella_places::gazetteer::{Gazetteer, NamedPlace};
+use terrella_places::gazetteer::{Gazetteer, NamedPlace, PlaceOrigin};
 use terrella_places::world_state::PlaceKind;
 use terrella_planet::base::units::Quantity;
 use terrella_planet::climate::{KOPPEN_CLASSES, koppen_class};
@@ -124,7 +124,7 @@ pub(super) fn write(job: &ExportJob, options: &HexKeyOptions) -> Result<Finished
     let (centre, reach) = page.frame.cap();
     let is_close = arc < 3.0 * world.grid.spacing_radians();
     let villages = if is_close { gazetteer.villages(centre, reach) } else { Vec::new() };
-    let towns = gazetteer.places.iter().filter(|town| town.kind.is_settlement());
+    let towns = gazetteer.places.iter().filter(|town| town.kind.is_built());
     let towns: Vec<&NamedPlace> = towns.chain(&villages).collect();
     let spots = spots(job, &index, &towns)?;
     let mut town_in = HashMap::new();
@@ -133,7 +133,9 @@ pub(super) fn write(job: &ExportJob, options: &HexKeyOptions) -> Result<Finished
     }
     job.progress.begin("Tracing the rivers", 0.8..0.95)?;
     let towns = index.gather(towns.iter().zip(spots).map(|(town, at)| {
-        (at, format!("{} ({}, {})", town.name, town.kind.word(), town.population))
+        let people =
+            if town.population > 0 { format!(", {}", town.population) } else { String::new() };
+        (at, format!("{} ({}{people})", town.name, town.kind.word()))
     }));
     let height = options.units.of(Quantity::HeightM);
     let point_sampler = PointSampler::new(world);
@@ -144,8 +146,15 @@ pub(super) fn write(job: &ExportJob, options: &HexKeyOptions) -> Result<Finished
             format!("{}: {}", marker.name, marker.note)
         }
     };
-    let notes =
-        index.gather(job.markers.iter().map(|marker| (marker.place.direction(), note(marker))));
+    let noted = gazetteer
+        .places
+        .iter()
+        .chain(&villages)
+        .filter(|place| place.origin != PlaceOrigin::Marker && !place.note.is_empty());
+    let noted = noted.map(|place| (place.position(), format!("{}: {}", place.name, place.note)));
+    let notes = index.gather(
+        job.markers.iter().map(|marker| (marker.place.direction(), note(marker))).chain(noted),
+    );
     let rivers =
         rivers(job, options, &gazetteer, &index, &backdrop::rivers(job, &page.frame, level)?);
 
@@ -305,7 +314,12 @@ fn rivers(
             .filter_map(|&(at, _)| index.find(at))
             .for_each(|hex| greatest_m3s[hex] = greatest_m3s[hex].max(line.discharge_m3s));
     }
-    let courses = gazetteer.places.iter().rev().filter_map(|place| Some((place, place.course()?)));
+    let courses = gazetteer
+        .places
+        .iter()
+        .rev()
+        .filter(|place| place.origin != PlaceOrigin::Drawn)
+        .filter_map(|place| Some((place, place.course()?)));
     let names: HashMap<usize, &str> = courses
         .flat_map(|(place, course)| {
             course.points.iter().map(|&at| (world.grid.cell_at(at), &*place.name))
@@ -324,6 +338,17 @@ fn rivers(
             near.into_iter().filter(|cell| names.contains_key(cell) && unlikeness(cell) < 0.7);
         let name =
             named.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b))).map(|cell| names[&cell]);
+        let is_drawn_here = |river: &&NamedPlace| {
+            river.origin == PlaceOrigin::Drawn
+                && river.course().is_some_and(|course| {
+                    course.points.iter().any(|at| at.distance(cell.centre) < 0.6 * index.arc)
+                })
+        };
+        let name = gazetteer
+            .of_kind(PlaceKind::River)
+            .find(is_drawn_here)
+            .map(|river| &*river.name)
+            .or(name);
         let name = name.unwrap_or(if m3s < 20.0 { "stream" } else { "river" });
         let flow = options.units.of(Quantity::DischargeM3s);
         format!("{name} ({:.0} {})", flow.shown(m3s.into()), flow.symbol)

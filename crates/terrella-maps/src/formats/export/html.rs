@@ -1,5 +1,6 @@
 //! One page that shows the world as a globe in a browser, with nothing to fetch.
 
+use crate::map::Names;
 use std::io::Write;
 
 use base64::Engine;
@@ -39,11 +40,12 @@ pub(super) fn write(job: &ExportJob, options: &WebPageOptions) -> Result<Finishe
         job.progress.begin("Painting its layers", 0.7..1.0)?;
         layers.push(layer(job, options, other, width.min(DATA_WIDTH))?);
     }
-    let items = [
+    let mut items = [
         LabelItem::of_markers(job.markers, None, Marker::LONGEST_NAME),
         LabelItem::of_places(&gazetteer.places),
     ]
     .concat();
+    items.retain(|item| item.is_own || overlays.names == Names::All);
     let icons: Map<String, Value> = items
         .iter()
         .filter_map(|item| item.role.icon)
@@ -159,7 +161,14 @@ fn place(
         }
         (_, place) => place
             .as_ref()
-            .map(|place| (place.name.to_string(), gazetteer.about(place, options.overlays.units)))
+            .map(|place| {
+                (
+                    place.name.to_string(),
+                    format!("{}\n{}", gazetteer.about(place, options.overlays.units), place.note)
+                        .trim()
+                        .to_owned(),
+                )
+            })
             .unwrap_or_default(),
     };
     // A name runs from the first of these through the second to the third.

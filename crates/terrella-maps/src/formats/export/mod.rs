@@ -58,7 +58,7 @@ pub fn export(
     inputs.refuse_as_output(path)?;
     let format = FileFormat::of(path)?;
     order.product.validate(format)?;
-    markers.iter().try_for_each(|marker| marker.place.checked().map(drop))?;
+    markers.iter().try_for_each(Marker::validate)?;
     let disclosed = order.disclosed(world, markers);
     let world = &world.amended(&disclosed.amendments);
     let source = MapSource { world, markers: &disclosed.markers, detail: order.detail, progress };

@@ -1,5 +1,10 @@
-//! A map as one page of PDF, with its names as text in embedded fonts.
+//! A map as a page or a spread of PDF, with its names as text in embedded fonts.
+//!
+//! krilla would embed the fonts too, but brings a second copy of four font and path crates, and 44 CPU s
+//! of building, to replace 70 lines.
 
+use crate::map::paint::print_layout::{POINTS_AN_INCH, PrintedPage};
+use glam::DVec2;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::io::Write;
@@ -7,7 +12,7 @@ use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use pdf_writer::types::{
-    CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
+    CidFontType, FontFlags, LineCapStyle, LineJoinStyle, PageLayout, SystemInfo, UnicodeCmap,
 };
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
@@ -16,7 +21,6 @@ use tiny_skia::{Path, PathSegment, Point};
 use super::Picture;
 use crate::map::overlay::{FontFile, Ink, MapMark, Pen, TextRun};
 
-const POINTS_AN_INCH: f64 = 72.0;
 const DEFLATE_LEVEL: u8 = 5;
 const IDENTITY: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
@@ -31,29 +35,29 @@ struct Subset {
 
 struct PdfContent {
     content: Content,
-    /// In hundredths.
-    opacities: BTreeSet<u8>,
+    /// In hundredths; `None` if all is opaque.
+    opacities: Option<BTreeSet<u8>>,
+    /// Whether colours are written as greys, which a press prints with its black ink alone.
+    is_black: bool,
     fonts: Vec<Subset>,
 }
 
 pub(super) fn write(picture: &Picture, title: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
     let size = picture.page.frame.size.as_dvec2();
-    let (dpi, inches) = picture.page.dpi.unwrap_or((POINTS_AN_INCH, size / POINTS_AN_INCH));
-    let paper = (inches * POINTS_AN_INCH).as_vec2();
-    let scale = (POINTS_AN_INCH / dpi) as f32;
-    let size = size.as_vec2();
+    let whole = || {
+        vec![PrintedPage {
+            size,
+            trim: [DVec2::ZERO, size],
+            origin: DVec2::ZERO,
+            columns: [0.0, size.x],
+        }]
+    };
+    let pages = picture.page.print.map_or_else(whole, |print| print.pages(size));
+    let scale = (POINTS_AN_INCH / picture.page.dpi.unwrap_or(POINTS_AN_INCH)) as f32;
     let mut pdf = Pdf::new();
     let mut last = Ref::new(1);
     let mut next = || last.bump();
-    let [catalog, tree, page, contents, ground, info] = [(); 6].map(|()| next());
-
-    let mut drawing =
-        PdfContent { content: Content::new(), opacities: BTreeSet::new(), fonts: Vec::new() };
-    let content = &mut drawing.content;
-    let margin = 0.5 * (paper - size * scale);
-    content.transform([scale, 0.0, 0.0, -scale, margin.x, paper.y - margin.y]);
-    content.rect(0.0, 0.0, size.x, size.y).clip_nonzero().end_path();
-    content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);
+    let [catalog, tree, ground, info] = [(); 4].map(|()| next());
     let jpeg = picture.ground_jpeg()?;
     if let Some((jpeg, pixels)) = &jpeg {
         let mut image = pdf.image_xobject(ground, jpeg);
@@ -61,64 +65,136 @@ pub(super) fn write(picture: &Picture, title: Option<&str>, out: &mut dyn Write)
             .width(pixels.x as i32)
             .height(pixels.y as i32)
             .bits_per_component(8)
-            .interpolate(true)
             .filter(Filter::DctDecode);
         image.color_space().device_rgb();
-        content
-            .save_state()
-            .transform([size.x, 0.0, 0.0, -size.y, 0.0, size.y])
-            .x_object(Name(b"ground"))
-            .restore_state();
     }
-    picture.marks.iter().for_each(|mark| drawing.add(mark));
-    pdf.stream(contents, &compress_to_vec_zlib(&drawing.content.finish(), DEFLATE_LEVEL))
-        .filter(Filter::FlateDecode);
+    let is_translucent = picture
+        .marks
+        .iter()
+        .any(|mark| mark.halo.iter().chain([&mark.ink]).any(|ink| ink.opacity < 1.0));
+    let opacities = is_translucent.then(BTreeSet::new);
+    let mut drawing = PdfContent {
+        content: Content::new(),
+        opacities,
+        is_black: picture.is_black,
+        fonts: Vec::new(),
+    };
+    let refs: Vec<[Ref; 2]> = pages.iter().map(|_| [next(), next()]).collect();
+    for (page, [_, contents]) in pages.iter().zip(&refs) {
+        let content = drawing.page(picture, page, scale, jpeg.is_some());
+        pdf.stream(*contents, &compress_to_vec_zlib(&content, DEFLATE_LEVEL))
+            .filter(Filter::FlateDecode);
+    }
     let fonts: Vec<Ref> = drawing
         .fonts
         .iter()
         .map(|font| font.embed(&mut pdf, &mut next))
         .collect::<io::Result<_>>()?;
-
-    pdf.catalog(catalog).pages(tree);
-    pdf.pages(tree).kids([page]).count(1);
-    pdf.document_info(info).title(TextStr(title.unwrap_or("Map"))).creator(TextStr("Terrella"));
-    let mut page = pdf.page(page);
-    page.parent(tree).media_box(Rect::new(0.0, 0.0, paper.x, paper.y)).contents(contents);
-    let mut resources = page.resources();
-    resources.x_objects().pairs(jpeg.map(|_| (Name(b"ground"), ground)));
     let names: Vec<String> = (0..fonts.len()).map(|index| format!("f{index}")).collect();
-    resources.fonts().pairs(names.iter().map(|name| Name(name.as_bytes())).zip(fonts));
-    let mut states = resources.ext_g_states();
-    for hundredths in drawing.opacities {
-        let opacity = f32::from(hundredths) / 100.0;
-        let mut state = states.insert(Name(format!("o{hundredths}").as_bytes())).dict();
-        state.pair(Name(b"CA"), opacity).pair(Name(b"ca"), opacity);
+
+    pdf.catalog(catalog).pages(tree).page_layout(if pages.len() > 1 {
+        PageLayout::TwoPageLeft
+    } else {
+        PageLayout::SinglePage
+    });
+    pdf.pages(tree).kids(refs.iter().map(|[page, _]| *page)).count(pages.len() as i32);
+    pdf.document_info(info).title(TextStr(title.unwrap_or("Map"))).creator(TextStr("Terrella"));
+    for (printed, &[page, contents]) in pages.iter().zip(&refs) {
+        let in_points = |corners: [DVec2; 2]| {
+            let [low, high] = corners.map(|corner| corner.as_vec2() * scale);
+            Rect::new(low.x, low.y, high.x, high.y)
+        };
+        let paper = in_points([DVec2::ZERO, printed.size]);
+        let mut page = pdf.page(page);
+        page.parent(tree)
+            .media_box(paper)
+            .bleed_box(paper)
+            .trim_box(in_points(printed.trim))
+            .contents(contents);
+        let mut resources = page.resources();
+        resources.x_objects().pairs(jpeg.as_ref().map(|_| (Name(b"ground"), ground)));
+        resources
+            .fonts()
+            .pairs(names.iter().map(|name| Name(name.as_bytes())).zip(fonts.iter().copied()));
+        let mut states = resources.ext_g_states();
+        for &hundredths in drawing.opacities.iter().flatten() {
+            let opacity = f32::from(hundredths) / 100.0;
+            let mut state = states.insert(Name(format!("o{hundredths}").as_bytes())).dict();
+            state.pair(Name(b"CA"), opacity).pair(Name(b"ca"), opacity);
+        }
     }
-    states.finish();
-    resources.finish();
-    page.finish();
     out.write_all(&pdf.finish())
 }
 
 impl PdfContent {
-    fn add(&mut self, mark: &MapMark) {
+    /// `scale` is the points in a pixel.
+    fn page(
+        &mut self,
+        picture: &Picture,
+        page: &PrintedPage,
+        scale: f32,
+        has_ground: bool,
+    ) -> Vec<u8> {
+        let size = picture.page.frame.size.as_vec2();
+        let origin = page.origin.as_vec2() * scale;
+        let [left, right] = page.columns.map(|column| column as f32);
+        let content = &mut self.content;
+        content.transform([
+            scale,
+            0.0,
+            0.0,
+            -scale,
+            origin.x,
+            page.size.y as f32 * scale - origin.y,
+        ]);
+        content.rect(left, 0.0, right - left, size.y).clip_nonzero().end_path();
+        content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);
+        if has_ground {
+            content
+                .save_state()
+                .transform([size.x, 0.0, 0.0, -size.y, 0.0, size.y])
+                .x_object(Name(b"ground"))
+                .restore_state();
+        }
+        let is_on_page = |mark: &&MapMark| {
+            mark.path.bounds().right() >= left && mark.path.bounds().left() <= right
+        };
+        picture
+            .marks
+            .iter()
+            .filter(is_on_page)
+            .for_each(|mark| self.add(mark, picture.page.print.is_some()));
+        std::mem::replace(&mut self.content, Content::new()).finish().into_vec()
+    }
+
+    fn add(&mut self, mark: &MapMark, is_printed: bool) {
         let Some(words) = &mark.words else { return self.path(&mark.path, mark.pen, mark.ink) };
         if let Some(halo) = mark.halo {
             self.path(&mark.path, Pen::Line { width: words.halo_width() }, halo);
         }
-        self.path(&mark.path, Pen::Line { width: words.text.font.emboldening() as f32 }, mark.ink);
+        // A printer would report it as a hairline.
+        if !is_printed {
+            self.path(
+                &mark.path,
+                Pen::Line { width: words.text.font.emboldening() as f32 },
+                mark.ink,
+            );
+        }
         self.text(words, mark.ink);
     }
 
     fn set_colour(&mut self, Ink { colour, opacity, .. }: Ink, is_stroke: bool) {
         let hundredths = (100.0 * opacity).round() as u8;
         let [red, green, blue] = colour.map(|level| (f32::from(level) / 0.255).round() / 1000.0);
-        self.opacities.insert(hundredths);
-        self.content.set_parameters(Name(format!("o{hundredths}").as_bytes()));
-        if is_stroke {
-            self.content.set_stroke_rgb(red, green, blue)
-        } else {
-            self.content.set_fill_rgb(red, green, blue)
+        if let Some(opacities) = &mut self.opacities {
+            opacities.insert(hundredths);
+            self.content.set_parameters(Name(format!("o{hundredths}").as_bytes()));
+        }
+        match (self.is_black, is_stroke) {
+            (true, true) => self.content.set_stroke_gray(green),
+            (true, false) => self.content.set_fill_gray(green),
+            (false, true) => self.content.set_stroke_rgb(red, green, blue),
+            (false, false) => self.content.set_fill_rgb(red, green, blue),
         };
     }
 

@@ -29,36 +29,36 @@ impl Picture<'_> {
         let mut bytes = Vec::new();
         let size = match self.backdrop() {
             Some(Backdrop { colours, .. }) if colours.len() == 1 => return Ok(None),
-            Some(Backdrop { size, colours }) => {
+            Some(Backdrop { size, colours, .. }) if self.page.dpi.is_none() => {
                 let mut encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
                 encoder
                     .encode(colours.as_flattened(), size.x, size.y, image::ExtendedColorType::Rgb8)
                     .map_err(io::Error::other)?;
                 *size
             }
-            None => self.write_jpeg(&mut bytes).map(|()| self.page.frame.size)?,
+            _ => self.write_jpeg(&mut bytes).map(|()| self.page.frame.size)?,
         };
         Ok(Some((bytes, size)))
     }
 
     /// Off the map it is transparent.
     pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
-        let frame = &self.page.frame;
+        let size = self.size();
         let has_alpha = self.has_alpha;
-        let mut encoder = png::Encoder::new(out, frame.size.x, frame.size.y);
+        let mut encoder = png::Encoder::new(out, size.x, size.y);
         encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let per_metre = self.page.dpi.map(|(dpi, _)| (dpi / 0.0254).round() as u32);
+        let per_metre = self.page.dpi.map(|dpi| (dpi / 0.0254).round() as u32);
         encoder.set_pixel_dims(per_metre.map(|count| png::PixelDimensions {
             xppu: count,
             yppu: count,
             unit: png::Unit::Meter,
         }));
-        let mut strips = PngStrips::new(encoder, frame.size.x, has_alpha)?;
+        let mut strips = PngStrips::new(encoder, size.x, has_alpha)?;
         if self.is_shaded_relief() {
             strips = strips.unpatterned();
         }
-        for rows in spans(0..frame.size.y, BAND_ROWS) {
+        for rows in spans(0..size.y, BAND_ROWS) {
             strips.add(&self.band(rows).map_err(io::Error::other)?)?;
         }
         strips.finish()
@@ -73,7 +73,7 @@ impl Picture<'_> {
         self.page
             .dpi
             .into_iter()
-            .for_each(|(dpi, _)| encoder.set_pixel_density(PixelDensity::dpi(dpi as u16)));
+            .for_each(|dpi| encoder.set_pixel_density(PixelDensity::dpi(dpi as u16)));
         let written = encoder.encode_image(&pixels);
         match (pixels.failure.into_inner(), written) {
             (Some(failure), _) => Err(io::Error::other(failure)),
@@ -107,7 +107,7 @@ impl GenericImageView for OnDemand<'_> {
     type Pixel = Rgb<u8>;
 
     fn dimensions(&self) -> (u32, u32) {
-        self.picture.page.frame.size.into()
+        self.picture.size().into()
     }
 
     fn get_pixel(&self, x: u32, y: u32) -> Rgb<u8> {

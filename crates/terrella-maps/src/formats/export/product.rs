@@ -106,6 +106,8 @@ pub enum Feature {
     Realms,
     /// Points: the roads' bridges, fords and ferries
     Crossings,
+    /// The places that you made or changed, as `--places` reads them
+    Own,
 }
 
 impl Product {
@@ -126,11 +128,13 @@ impl Product {
     }
 
     pub(super) fn could_show_secrets(&self) -> bool {
-        let may_be_secret = |kind: &Feature| matches!(kind, Feature::Markers | Feature::Roads);
+        let may_be_secret = |kind: &Feature| {
+            !matches!(kind, Feature::Rivers | Feature::Lakes | Feature::Coasts | Feature::Strokes)
+        };
         match self {
             Self::WebPage(_) | Self::HexKey(_) => true,
             Self::Vectors(vectors) => vectors.features.iter().any(may_be_secret),
-            Self::Map(map) => map.overlays.markers || map.overlays.roads,
+            Self::Map(map) => map.overlays.markers || map.overlays.needs_gazetteer(),
             _ => false,
         }
     }

@@ -6,15 +6,17 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 use quick_xml::Writer;
 use quick_xml::events::BytesText;
 use terrella_planet::base::units::printable;
 use tiny_skia::{Path, PathSegment, Point};
 
 use super::Picture;
-use crate::map::Rgb;
 use crate::map::overlay::{Ink, MapMark, Pen, TextRun, Typeface};
+use crate::map::{MapFont, Rgb};
+
+const USER_FAMILY: &str = "MapFont";
 
 type Attributes = Vec<(&'static str, String)>;
 
@@ -26,15 +28,16 @@ pub(super) fn write(picture: &Picture, title: Option<&str>, out: &mut dyn Write)
     let size = picture.page.frame.size;
     let page = &picture.page;
     let side = |pixels: u32| {
-        page.dpi.map_or(pixels.to_string(), |(dpi, _)| format!("{:.3}in", f64::from(pixels) / dpi))
+        page.dpi.map_or(pixels.to_string(), |dpi| format!("{:.3}in", f64::from(pixels) / dpi))
     };
+    let corner = -page.border().as_ivec2();
     let root = vec![
         ("xmlns", "http://www.w3.org/2000/svg".to_owned()),
         ("xmlns:xlink", "http://www.w3.org/1999/xlink".to_owned()),
         ("xmlns:inkscape", "http://www.inkscape.org/namespaces/inkscape".to_owned()),
-        ("width", side(size.x)),
-        ("height", side(size.y)),
-        ("viewBox", format!("0 0 {} {}", size.x, size.y)),
+        ("width", side(page.size().x)),
+        ("height", side(page.size().y)),
+        ("viewBox", format!("{} {} {} {}", corner.x, corner.y, page.size().x, page.size().y)),
         ("stroke-linecap", "round".to_owned()),
         ("stroke-linejoin", "round".to_owned()),
     ];
@@ -65,6 +68,24 @@ pub(super) fn write(picture: &Picture, title: Option<&str>, out: &mut dyn Write)
         for marks in picture.marks.chunk_by(|a, b| a.ink.stratum == b.ink.stratum) {
             layer(xml, &format!("{:?}", marks[0].ink.stratum), |xml| {
                 marks.iter().try_for_each(|of| mark(xml, of))
+            })?;
+        }
+        if corner != IVec2::ZERO {
+            let paper = page.size().as_ivec2() + 2;
+            let margin = format!(
+                "M{},{}h{}v{}h-{2}zM0,0h{}v{}h-{4}z",
+                corner.x - 1,
+                corner.y - 1,
+                paper.x,
+                paper.y,
+                size.x,
+                size.y
+            );
+            layer(xml, "Paper", |xml| {
+                xml.create_element("path")
+                    .with_attributes([("fill", "#fff"), ("fill-rule", "evenodd"), ("d", &margin)])
+                    .write_empty()
+                    .map(drop)
             })?;
         }
         Ok(())
@@ -116,7 +137,13 @@ fn font_faces(marks: &[MapMark]) -> String {
             "@font-face{{font-family:{name};font-style:{style};src:url(data:font/ttf;base64,{file})}}\n"
         )
     };
-    Typeface::ALL.into_iter().filter(is_used).map(rule).collect()
+    match marks.iter().flat_map(|mark| &mark.words).find_map(|words| words.text.user_font.clone()) {
+        Some(font) => format!(
+            "@font-face{{font-family:{USER_FAMILY};src:url(data:font/ttf;base64,{})}}\n",
+            String::from(font)
+        ),
+        None => Typeface::ALL.into_iter().filter(is_used).map(rule).collect(),
+    }
 }
 
 fn paint(attributes: &mut Attributes, names: [&'static str; 2], Ink { colour, opacity, .. }: Ink) {
@@ -161,6 +188,13 @@ fn text<W: Write>(
 ) -> io::Result<()> {
     let text = &words.text;
     let [name, others, style] = family(words.text.font.typeface);
+    // An editor that ignores embedded fonts finds an installed one by its own name.
+    let installed = |font: &MapFont| {
+        font.family().replace(|letter: char| !letter.is_alphanumeric() && letter != '-', " ")
+    };
+    let (name, style) = text.user_font.as_ref().map_or((name.to_owned(), style), |font| {
+        (format!("{USER_FAMILY}, '{}'", installed(font)), "normal")
+    });
     let (Some(first), Some(last)) = (words.seats.first(), words.seats.last()) else {
         return Ok(());
     };

@@ -14,6 +14,8 @@ use terrella_planet::{Error, Planet, Progress, Result};
 
 use super::{FORMAT_VERSION, Header, LayerEntry, MAGIC, PREAMBLE_BYTES, block, preamble};
 
+const FIRST_FORMAT_WITH_FINE_STROKES: u32 = 3;
+
 /// Opens a saved world, with its view and markers. If its detail would now come out differently from
 /// when it was saved, its notes say so.
 pub fn load(path: impl AsRef<Path>, progress: &Progress) -> Result<(WorldState, Annotations)> {
@@ -35,7 +37,7 @@ pub fn read(
 ) -> Result<(WorldState, Annotations)> {
     let corrupt = |why: &str| Error::bad_file(path, format!("the file is corrupt: {why}"));
     progress.begin("Opening", 0.0..1.0)?;
-    let body = read_body(input, path)?;
+    let (version, body) = read_body(input, path)?;
     let mut rest = &body[..];
     let header = read_header(&mut rest).map_err(|why| corrupt(&why))?;
 
@@ -53,7 +55,12 @@ pub fn read(
     }
     drop(body);
 
-    let Header { recipe, generator_version, sculpting, .. } = header;
+    let Header { recipe, generator_version, mut sculpting, .. } = header;
+    if version < FIRST_FORMAT_WITH_FINE_STROKES {
+        for stroke in sculpting.iter_mut().flat_map(|of| &mut of.sculpting.strokes) {
+            stroke.is_on_cells = stroke.is_fine(&recipe);
+        }
+    }
     let mut world = Planet::restore(recipe, generator_version, sculpting, &mut source)
         .and_then(|planet| WorldState::restored(planet, &mut source))
         .map_err(|why| corrupt(&why))?;
@@ -70,8 +77,8 @@ pub fn read(
     Ok((world, header.annotations))
 }
 
-/// All that follows the preamble, once the preamble shows a whole file of a known version.
-pub(super) fn read_body(mut input: impl Read, path: &Path) -> Result<Vec<u8>> {
+/// The format's version and all that follows the preamble, once the preamble shows a whole file of a known version.
+pub(super) fn read_body(mut input: impl Read, path: &Path) -> Result<(u32, Vec<u8>)> {
     let failed = |error| Error::io(path, error);
     let refuse = |why: &str| Err(Error::bad_file(path, why));
     let mut start = Vec::new();
@@ -103,7 +110,7 @@ pub(super) fn read_body(mut input: impl Read, path: &Path) -> Result<Vec<u8>> {
             refuse(&format!("the file is truncated: it has {actual} of its {stated} bytes"))
         }
         Ordering::Greater => refuse("the file is corrupt: it goes on past its end"),
-        Ordering::Equal => Ok(body),
+        Ordering::Equal => Ok((version, body)),
     }
 }
 

@@ -27,7 +27,8 @@ pub fn work_lost_by_replacing(
         &mut &read_body(
             std::fs::File::open(path).map_err(|error| terrella_planet::Error::io(path, error))?,
             path,
-        )?[..],
+        )?
+        .1[..],
     )
     .map_err(|why| Error::bad_file(path, why))?;
     let is_kept = |old: &Marker| {
@@ -47,6 +48,14 @@ pub fn work_lost_by_replacing(
             "stroke",
         ),
         (usize::from(drawn.sea_level_m != 0.0 && sculpting.sea_level_m == 0.0), "sea level"),
+        (
+            old.amendments
+                .pages
+                .iter()
+                .filter(|&(name, page)| world.amendments.pages.get(name) != Some(page))
+                .count(),
+            "page",
+        ),
         (old.amendments.count_missing_from(&world.amendments), "changed place"),
     ];
     Ok(counted(&counts))

@@ -4,6 +4,7 @@
 //! water lines and depth bands are its contours, and mountains and woods stand where it has them.
 
 mod growth;
+mod hachures;
 mod mountains;
 mod pen;
 mod plane;

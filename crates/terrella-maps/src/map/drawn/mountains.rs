@@ -60,7 +60,8 @@ pub(super) fn mountain(hand: &mut SymbolPen, is_snowy: bool) {
         let face: Vec<DVec2> = right.iter().chain(spur.iter().rev()).copied().collect();
         hand.fill(&face, mix(hand.ground, rgb(SHADE), if is_snowy { 0.2 } else { 0.34 }));
     }
-    let count = (hand.size.y / (HATCHING * hand.canvas.unit)) as u32;
+    let count =
+        (hand.size.y / (HATCHING * hand.canvas.unit).max(2.3 * hand.canvas.least_line)) as u32;
     let mut hatch = |index: u32| {
         let height = 1.0 - (f64::from(index) + 0.9) / f64::from(count + 1);
         let from = at_height(&spur, height);

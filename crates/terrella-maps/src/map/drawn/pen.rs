@@ -54,7 +54,10 @@ impl SymbolPen<'_> {
                 if share < 1.0 { (widths[0], widths[1]) } else { (widths[2], widths[1]) };
             let width = to + (from - to) * (share - 1.0).abs();
             let ahead = line[(index + 1).min(last)] - line[index.saturating_sub(1)];
-            ahead.normalize_or_zero().perp() * 0.5 * width * self.canvas.weight
+            ahead.normalize_or_zero().perp()
+                * 0.5
+                * width
+                * self.canvas.weight.max(1.2 * self.canvas.least_line)
         };
         let outline = (0..=last)
             .map(|index| line[index] + side(index))

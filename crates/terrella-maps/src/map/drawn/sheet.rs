@@ -5,6 +5,9 @@ use rayon::prelude::*;
 
 use super::plane::MapField;
 
+/// The ground in a nominal pixel, on a map about 25 km wide.
+const SLOPES_PIXEL_M: f64 = 26.0;
+
 /// Shares are from 0 to 255.
 #[derive(Clone, Copy, Default)]
 pub struct CoverSample {
@@ -15,6 +18,9 @@ pub struct CoverSample {
     pub is_on_map: bool,
     pub plants: u8,
     pub trees: u8,
+    /// What the user has painted of trees, and of rock.
+    pub painted_trees: u8,
+    pub rock: u8,
     pub wetland: u8,
     pub sand: u8,
     pub ice: u8,
@@ -49,6 +55,11 @@ impl CoverGrid {
 
     pub fn at(&self, position: DVec2) -> &CoverSample {
         &self.samples[self.water.index(position)]
+    }
+
+    /// Whether the map is so close that hills are drawn by their slopes, and not as symbols.
+    pub fn shows_slopes(&self, unit: f64) -> bool {
+        self.pixel_m * unit < SLOPES_PIXEL_M
     }
 
     pub fn is_land(&self, position: DVec2) -> bool {

@@ -6,7 +6,7 @@ use terrella_planet::base::hash::{hash1, hash2, signed, smooth_noise, unit as sh
 
 use super::pen::SymbolPen;
 use super::plane::MapField;
-use super::{CoverGrid, growth, mountains};
+use super::{CoverGrid, growth, hachures, mountains};
 use crate::map::Rgb;
 use crate::map::lines::stepped;
 use crate::map::overlay::key::SymbolKey;
@@ -28,6 +28,8 @@ const LEAST_STANDING: f32 = 0.045;
 const MOUNTAIN_HEIGHTS: [f64; 2] = [11.5, 27.0];
 /// Small symbols are tried on a jittered lattice of this many nominal pixels.
 const SOWING: f64 = 3.1;
+/// They are so much larger where slopes are drawn.
+const CLOSE_GROWTH: f64 = 1.3;
 /// The nominal pixels across the clumps that woods are drawn in.
 const CLUMP: f64 = 46.0;
 
@@ -91,6 +93,8 @@ struct SymbolScatterer<'a> {
     sheet: &'a CoverGrid,
     names: &'a CollisionGrid,
     unit: f64,
+    /// Whether slopes are drawn, which woods must leave in sight.
+    is_close: bool,
     /// Negative on rivers and roads.
     lines: MapField,
     grounds: CollisionGrid,
@@ -106,8 +110,11 @@ pub fn draw(
     lines: &[Vec<DVec2>],
     ground: &dyn Fn(DVec2) -> Rgb,
 ) {
-    let unit = canvas.unit;
-    let room = || CollisionGrid::new(canvas.placer.size, 0.4 * canvas.unit);
+    let unit = canvas.symbol_unit();
+    let shows_slopes = sheet.shows_slopes(canvas.unit);
+    if shows_slopes {
+        hachures::draw(canvas, sheet);
+    }
     let mut on_lines = sheet.plane(|_| 0.0);
     for point in lines
         .iter()
@@ -117,16 +124,10 @@ pub fn draw(
         on_lines.raster.values[sheet.water.index(point)] = -1.0;
     }
     let lines = on_lines.lowest(1.3 * unit);
-    let mut planter = SymbolScatterer {
-        sheet,
-        names: &canvas.placer,
-        unit,
-        lines,
-        grounds: room(),
-        slopes: room(),
-        symbols: Vec::new(),
-    };
-    planter.raise_heights();
+    let mut planter = SymbolScatterer::new(canvas, sheet, lines, shows_slopes);
+    if !shows_slopes {
+        planter.raise_heights();
+    }
     planter.sow();
     let mut symbols = planter.symbols;
     symbols.sort_by(|a, b| a.foot.y.total_cmp(&b.foot.y));
@@ -142,7 +143,39 @@ pub fn draw(
     }
 }
 
-impl SymbolScatterer<'_> {
+/// The room that the mountains would take, if there were no names.
+pub fn mountain_bodies(canvas: &MapCanvas, sheet: &CoverGrid) -> Vec<PixelRect> {
+    if sheet.shows_slopes(canvas.unit) {
+        return Vec::new();
+    }
+    let mut planter = SymbolScatterer::new(canvas, sheet, sheet.plane(|_| 0.0), false);
+    planter.raise_heights();
+    let mountains = planter.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Hill);
+    mountains
+        .map(|symbol| {
+            PixelRect::around(
+                symbol.foot - DVec2::Y * 0.45 * symbol.size.y,
+                symbol.size * DVec2::new(1.2, 0.9),
+            )
+        })
+        .collect()
+}
+
+impl<'a> SymbolScatterer<'a> {
+    fn new(canvas: &'a MapCanvas, sheet: &'a CoverGrid, lines: MapField, is_close: bool) -> Self {
+        let room = || CollisionGrid::new(canvas.placer.size, 0.4 * canvas.unit);
+        Self {
+            sheet,
+            names: &canvas.placer,
+            unit: canvas.symbol_unit(),
+            is_close,
+            lines,
+            grounds: room(),
+            slopes: room(),
+            symbols: Vec::new(),
+        }
+    }
+
     /// A jittered lattice over the map, each point with a hash.
     fn lattice(&self, key: u32) -> impl Iterator<Item = (DVec2, u32)> + use<> {
         let step = SOWING * self.unit;
@@ -212,6 +245,7 @@ impl SymbolScatterer<'_> {
             .plane(|of| f32::from(of.trees.saturating_sub(of.fields)) / 255.0)
             .blurred(5.0 * unit);
         let marsh = sheet.plane(|of| f32::from(of.wetland) / 255.0).blurred(5.0 * unit);
+        let slopes = self.is_close.then(|| hachures::Slopes::of(sheet, unit));
         let mut sites: Vec<(DVec2, u32)> =
             self.lattice(2).filter(|&(at, _)| sheet.is_land(at)).collect();
         sites.sort_by_key(|&(_, chance)| chance);
@@ -220,17 +254,22 @@ impl SymbolScatterer<'_> {
             let luck = share(hash1(chance, 3));
             let noise = |size: f64| smooth_noise(3, (at / (size * unit)).extend(0.5)).x;
             let clump = 0.5 * noise(CLUMP) + 0.2 * noise(0.35 * CLUMP);
+            let is_planted = sample.painted_trees > 128;
+            let openness =
+                slopes.as_ref().map_or(0.0, |slopes| 0.55 + 0.6 * slopes.shade(at).abs());
+            let is_wooded = woods.at(at) > 0.2
+                && 0.55 * woods.at(at) + clump > 0.42
+                && share(hash1(chance, 6)) > openness.sqrt().sqrt();
             let kind = match f32::from(sample.warmth_c) + 4.0 * luck {
                 _ if sample.ice > 128 => continue,
-                _ if marsh.at(at) > 0.33 => SymbolKind::Reeds,
-                warmth_c if woods.at(at) > 0.2 && 0.55 * woods.at(at) + clump > 0.42 => {
-                    match warmth_c {
-                        ..10.5 => SymbolKind::Conifer,
-                        24.0.. if luck > 0.8 => SymbolKind::Palm,
-                        _ => SymbolKind::Broadleaf,
-                    }
-                }
+                _ if marsh.at(at) > 0.33 && !is_planted => SymbolKind::Reeds,
+                warmth_c if is_planted || is_wooded => match warmth_c {
+                    ..10.5 => SymbolKind::Conifer,
+                    24.0.. if luck > 0.8 => SymbolKind::Palm,
+                    _ => SymbolKind::Broadleaf,
+                },
                 _ if sample.sand > 110 => SymbolKind::Dune,
+                _ if sample.rock > 128 => SymbolKind::Stones,
                 _ if sample.plants < 70 && luck < 0.1 + 0.3 * clump => SymbolKind::Stones,
                 _ if sample.plants >= 70 && luck < 0.006 => SymbolKind::Grass,
                 _ => continue,
@@ -239,7 +278,7 @@ impl SymbolScatterer<'_> {
                 at - DVec2::Y * 2.0 * unit,
                 DVec2::new(3.0, 5.0) * unit,
             )) {
-                self.plant(kind, at, 1.0, chance);
+                self.plant(kind, at, if self.is_close { CLOSE_GROWTH } else { 1.0 }, chance);
             }
         }
     }

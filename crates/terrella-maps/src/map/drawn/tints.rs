@@ -3,10 +3,12 @@
 use glam::DVec2;
 use noise::{NoiseFn, Perlin};
 use rayon::prelude::*;
+use terrella_detail::Cover;
 use terrella_planet::base::hash::{hash1, signed};
 use terrella_planet::base::math::{inverse_lerp, smoothstep_range};
 
 use super::CoverGrid;
+use super::hachures::Slopes;
 use crate::map::{Rgb, mix, rgb};
 
 /// Heights in metres, and their tints in wet country and in dry: Patterson and Jenny's cross-blending.
@@ -29,6 +31,7 @@ const OPEN_SEA: u32 = 0xcfd2b8;
 const INSHORE: u32 = 0x9fb5ab;
 const WOODS: u32 = 0xb4b884;
 const DESERT: u32 = 0xecc98c;
+const HILL_SHADE: u32 = 0x8f7148;
 const SNOW: u32 = 0xf5efdf;
 /// The nominal pixels across each kind of blotch, and how strong it is.
 const BLOTCHES: [(f64, f32); 4] = [(330.0, 0.1), (90.0, 0.06), (24.0, 0.035), (5.0, 0.03)];
@@ -44,6 +47,19 @@ pub fn atlas(height_m: f32, moisture: f32, ice: f32) -> Rgb {
     mix(mix(tint(low), tint(high), inverse_lerp([low.0, high.0], height_m)), rgb(ICE), ice)
 }
 
+/// An atlas's tint, under the woods, grass and rock that were painted, and under marsh and sand.
+pub fn covered(tint: Rgb, cover: &Cover) -> Rgb {
+    let share = |level: u8| f32::from(level) / 255.0;
+    let covers = [
+        (0x7fae74, share(cover.forest)),
+        (0xcfdfa2, share(cover.grass)),
+        (0xb4ada6, share(cover.rock)),
+        (0x9cc6b4, cover.wetland()),
+        (0xf3e2ab, share(cover.sand)),
+    ];
+    covers.into_iter().fold(tint, |tint, (colour, share)| mix(tint, rgb(colour), 0.8 * share))
+}
+
 /// A colour for each sample.
 pub fn parchment(sheet: &CoverGrid, unit: f64) -> Vec<Rgb> {
     let share = |of: fn(&super::CoverSample) -> u8| {
@@ -54,6 +70,7 @@ pub fn parchment(sheet: &CoverGrid, unit: f64) -> Vec<Rgb> {
     let barren = share(|of| if of.water < 128 && of.warmth_c > 8 { 255 - of.plants } else { 0 });
     let shore = sheet.water.blurred(13.0 * unit);
     let page = sheet.water.size().as_dvec2() * sheet.water.step;
+    let relief = sheet.shows_slopes(unit).then(|| Slopes::of(sheet, unit));
     let stains = Perlin::new(7);
     let colour = |index: usize| {
         let position = sheet.water.position(index);
@@ -64,6 +81,8 @@ pub fn parchment(sheet: &CoverGrid, unit: f64) -> Vec<Rgb> {
             rgb(SNOW),
             0.85 * ice.values[index],
         );
+        let shade = relief.as_ref().map_or(0.0, |relief| relief.shade(position));
+        let land = mix(land, rgb(if shade > 0.0 { HILL_SHADE } else { SNOW }), 0.42 * shade.abs());
         let sea = mix(rgb(OPEN_SEA), rgb(INSHORE), (1.5 * (1.0 - nearness)).min(0.8));
         let wash =
             mix(mix(land, rgb(STAIN), 0.4 * nearness.min(0.6)), sea, sheet.water.values[index]);

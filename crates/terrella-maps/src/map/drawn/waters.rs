@@ -14,6 +14,9 @@ use crate::map::rgb;
 const SHORE: f32 = 0.46;
 /// A shorter shore, in nominal pixels, would be a blot.
 const LEAST_SHORE: [f64; 2] = [5.0, 11.0];
+/// In nominal pixels: water that is narrower than the first has a shore as fine as the second.
+const NARROW_WATER: f64 = 4.5;
+const NARROW_SHORE: f64 = 0.6;
 /// The depth in metres at which each band starts, and its colour.
 const DEPTH_BANDS: [(f32, u32); 6] = [
     (0.0, 0xdcedf3),
@@ -47,13 +50,31 @@ pub fn draw(canvas: &mut MapCanvas, sheet: &CoverGrid, style: Style) {
     }
     let width = if style.is_pictorial() { 1.25 } else { 0.7 };
     let colour = if style.is_pictorial() { inks.ink } else { inks.water };
-    canvas.line(&shores, width * canvas.weight, MapLayer::Coasts.ink(colour, 1.0));
+    // Round water as narrow as an oxbow, the coast's pen would meet itself.
+    let (broad, narrow): (Vec<_>, Vec<_>) =
+        shores.into_iter().partition(|ring| mean_width(ring) > NARROW_WATER * unit);
+    let fine = NARROW_SHORE * canvas.weight;
+    let narrow: Vec<_> = narrow
+        .into_iter()
+        .filter(|ring| {
+            !style.is_pictorial() || mean_width(ring) > 2.6 * fine.max(canvas.least_line)
+        })
+        .collect();
+    canvas.line(&narrow, fine, MapLayer::Coasts.ink(colour, 1.0));
+    canvas.line(&broad, width * canvas.weight, MapLayer::Coasts.ink(colour, 1.0));
+}
+
+/// Twice its area over its length.
+fn mean_width(ring: &[DVec2]) -> f64 {
+    let steps = || ring.array_windows().map(|&[from, to]| [from - ring[0], to - ring[0]]);
+    steps().map(|[from, to]| from.perp_dot(to)).sum::<f64>().abs()
+        / steps().map(|[from, to]| from.distance(to)).sum::<f64>()
 }
 
 /// They break off around the names that have been placed. Pure black cannot fade, so there the outer
 /// ones are thinner and broken.
 fn water_lines(canvas: &mut MapCanvas, sheet: &CoverGrid, is_black: bool) {
-    let unit = canvas.unit;
+    let unit = canvas.symbol_unit();
     let offshore = sheet.water.blurred(1.5 * unit).distances().blurred(2.0 * unit);
     for (index, (distance, width, opacity)) in WATER_LINES.into_iter().enumerate() {
         let runs = canvas.clear_of_names(&offshore.rings((distance * unit) as f32, 16.0 * unit));

@@ -25,6 +25,8 @@ pub(super) struct LabelCurve {
 pub struct Label {
     pub words: TextRun,
     pub boxes: Vec<PixelRect>,
+    pub(super) curve: LabelCurve,
+    pub(super) length: f64,
 }
 
 impl LabelCurve {

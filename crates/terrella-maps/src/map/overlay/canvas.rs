@@ -5,10 +5,13 @@ use std::sync::Arc;
 use glam::DVec2;
 use tiny_skia::{Path, PathBuilder};
 
-use super::{CollisionGrid, Font, Fonts, Ink, MapLayer, MapMark, Pen, PixelRect, Text, TextRun};
+use super::{
+    CollisionGrid, Font, Fonts, Furniture, Ink, MapLayer, MapMark, PagePart, Pen, PixelRect, Text,
+    TextRun,
+};
 use crate::map::frame::MapFrame;
 use crate::map::lines::{stepped, thinned};
-use crate::map::{Hue, Inks};
+use crate::map::{Hue, Inks, MapFont};
 
 /// Sizes are given for a map of this many pixels, and grow with it so that a print looks the same.
 const NOMINAL_PIXELS: f64 = 1400.0 * 900.0;
@@ -22,6 +25,11 @@ pub struct MapCanvas {
     pub inks: &'static Inks,
     /// What a frame covers of each side.
     pub margin: f64,
+    /// In pixels: no line is thinner, and no type smaller.
+    pub least_line: f64,
+    pub least_type: f64,
+    pub font: Option<MapFont>,
+    pub parts: Vec<PagePart>,
     pub placer: CollisionGrid,
     marks: Vec<MapMark>,
     fonts: Option<Fonts>,
@@ -41,10 +49,47 @@ impl MapCanvas {
             weight: unit,
             inks,
             margin: 0.0,
+            least_line: 0.0,
+            least_type: 0.0,
+            font: None,
+            parts: Vec::new(),
             placer,
             marks: Vec::new(),
             fonts: None,
         }
+    }
+
+    /// Symbols grow with a heavier pen, so that their lines stay apart.
+    pub fn symbol_unit(&self) -> f64 {
+        self.unit.max(1.15 * self.least_line)
+    }
+
+    /// Keeps names and cards so far from each edge.
+    pub fn reserve_margin(&mut self, margin: f64) {
+        self.margin = margin;
+        let size = self.placer.size;
+        for across in [DVec2::X, DVec2::Y] {
+            for corner in [DVec2::ZERO, across * (size - margin)] {
+                self.placer.take(PixelRect { corner, size: size + across * (margin - size) });
+            }
+        }
+    }
+
+    /// Takes room for a piece of furniture: around where the user has put it, or else what was `chosen`.
+    pub fn furnish(
+        &mut self,
+        piece: Furniture,
+        put_at: Option<[f64; 2]>,
+        chosen: PixelRect,
+    ) -> PixelRect {
+        let half = chosen.size / 2.0 + self.margin;
+        let within = |shares: [f64; 2]| {
+            (DVec2::from(shares) * self.placer.size).min(self.placer.size - half).max(half)
+        };
+        let area = put_at.map_or(chosen, |shares| PixelRect::around(within(shares), chosen.size));
+        self.placer.take(area);
+        self.parts.push(PagePart::Furniture(piece, area));
+        area
     }
 
     pub fn into_marks(mut self) -> Vec<MapMark> {
@@ -53,11 +98,12 @@ impl MapCanvas {
     }
 
     pub fn line(&mut self, runs: &[Vec<DVec2>], width: f64, ink: Ink) {
-        self.add(path_through(runs), Pen::Line { width: width as f32 }, ink);
+        self.add(path_through(runs), Pen::Line { width: width.max(self.least_line) as f32 }, ink);
     }
 
     /// The dash and the gap are in widths of the line.
     pub fn dashed(&mut self, runs: &[Vec<DVec2>], width: f64, [dash, gap]: [f64; 2], ink: Ink) {
+        let width = width.max(self.least_line);
         let [width, dash, gap] = [width, dash * width, gap * width].map(|pixels| pixels as f32);
         self.add(path_through(runs), Pen::Dashed { width, dash, gap }, ink);
     }
@@ -99,7 +145,8 @@ impl MapCanvas {
     }
 
     pub fn set_in(&mut self, words: &str, font: Font) -> Arc<Text> {
-        self.fonts.get_or_insert_with(Fonts::new).set(words, font)
+        let font = Font::new(font.typeface, font.size().max((4.0 * self.least_type).ceil() / 4.0));
+        self.fonts.get_or_insert_with(|| Fonts::of_user(self.font.clone())).set(words, font)
     }
 
     /// The style's ink, for the frame and the cards.

@@ -7,7 +7,7 @@ use terrella_planet::Units;
 use terrella_planet::base::units::{Quantity, figure, round_down};
 
 use super::lettering::Text;
-use super::{MapCanvas, MapLayer, PixelRect};
+use super::{Furniture, MapCanvas, MapLayer, PixelRect};
 use crate::map::{Legend, LegendKey, Ramp, Rgb, Tick};
 
 // In nominal pixels.
@@ -21,18 +21,24 @@ const SWATCH_ROW: f64 = 15.0;
 const SHORT_LIST: usize = 7;
 const LONGEST_SCALE: f64 = 230.0;
 
-pub fn legend(canvas: &mut MapCanvas, legend: &Legend) {
+pub fn legend(canvas: &mut MapCanvas, legend: &Legend, put_at: Option<[f64; 2]>) {
     let title = canvas.set(&legend.title, TITLE * canvas.unit);
     match &legend.key {
-        LegendKey::Bar(ramp, ticks) => bar(canvas, &title, ramp, ticks),
-        LegendKey::Swatches(swatches) => swatch_list(canvas, &title, swatches),
+        LegendKey::Bar(ramp, ticks) => bar(canvas, &title, ramp, ticks, put_at),
+        LegendKey::Swatches(swatches) => swatch_list(canvas, &title, swatches, put_at),
     }
 }
 
-fn bar(canvas: &mut MapCanvas, title: &Arc<Text>, ramp: &Ramp, ticks: &[Tick]) {
+fn bar(
+    canvas: &mut MapCanvas,
+    title: &Arc<Text>,
+    ramp: &Ramp,
+    ticks: &[Tick],
+    put_at: Option<[f64; 2]>,
+) {
     let unit = canvas.unit;
     let size = DVec2::new((BAR.x * unit).max(title.size.x), BAR.y * unit).round();
-    let corner = titled_card(canvas, title, size + DVec2::new(0.0, 18.0 * unit)).round();
+    let corner = titled_card(canvas, title, size + DVec2::new(0.0, 18.0 * unit), put_at).round();
     for column in (0..size.x as u32).map(f64::from) {
         let strip = PixelRect { corner: corner + DVec2::X * column, size: size.with_x(1.0) };
         canvas.fill(
@@ -52,7 +58,12 @@ fn bar(canvas: &mut MapCanvas, title: &Arc<Text>, ramp: &Ramp, ticks: &[Tick]) {
     }
 }
 
-fn swatch_list(canvas: &mut MapCanvas, title: &Arc<Text>, swatches: &[(Rgb, String)]) {
+fn swatch_list(
+    canvas: &mut MapCanvas,
+    title: &Arc<Text>,
+    swatches: &[(Rgb, String)],
+    put_at: Option<[f64; 2]>,
+) {
     let unit = canvas.unit;
     let names: Vec<Arc<Text>> =
         swatches.iter().map(|(_, name)| canvas.set(name, SMALL * unit)).collect();
@@ -62,7 +73,7 @@ fn swatch_list(canvas: &mut MapCanvas, title: &Arc<Text>, swatches: &[(Rgb, Stri
     let rows = swatches.len().div_ceil(swatches.len().div_ceil(SHORT_LIST).min(fitting).max(1));
     let columns = swatches.len().div_ceil(rows.max(1));
     let size = cell * DVec2::new(columns as f64, rows as f64) - DVec2::X * 10.0 * unit;
-    let corner = titled_card(canvas, title, size);
+    let corner = titled_card(canvas, title, size, put_at);
     for (index, ((colour, _), name)) in swatches.iter().zip(&names).enumerate() {
         let at = corner + cell * DVec2::new((index / rows) as f64, (index % rows) as f64);
         let swatch =
@@ -74,16 +85,21 @@ fn swatch_list(canvas: &mut MapCanvas, title: &Arc<Text>, swatches: &[(Rgb, Stri
 }
 
 /// Returns the corner of the room under the title.
-pub(super) fn titled_card(canvas: &mut MapCanvas, title: &Arc<Text>, room: DVec2) -> DVec2 {
+pub(super) fn titled_card(
+    canvas: &mut MapCanvas,
+    title: &Arc<Text>,
+    room: DVec2,
+    put_at: Option<[f64; 2]>,
+) -> DVec2 {
     let heading = title.size.y + if room.y > 0.0 { 6.0 * canvas.unit } else { 0.0 };
-    let corner = card(canvas, DVec2::new(room.x.max(title.size.x), heading + room.y), 0.0);
+    let corner = card(canvas, DVec2::new(room.x.max(title.size.x), heading + room.y), 0.0, put_at);
     canvas.write(title, corner);
     corner + DVec2::Y * heading
 }
 
 /// Draws a card at the foot of the map, `across` from 0 at the left to 1 at the right, and returns
 /// the corner of its contents. It rises above a card that is in its way.
-fn card(canvas: &mut MapCanvas, contents: DVec2, across: f64) -> DVec2 {
+fn card(canvas: &mut MapCanvas, contents: DVec2, across: f64, put_at: Option<[f64; 2]>) -> DVec2 {
     let margin = MARGIN * canvas.unit + canvas.margin;
     let padding = PADDING * canvas.unit;
     let size = contents + 2.0 * padding;
@@ -94,6 +110,7 @@ fn card(canvas: &mut MapCanvas, contents: DVec2, across: f64) -> DVec2 {
         size,
     };
     let area = (0..30).map(raised).find(|&area| canvas.placer.is_free(area)).unwrap_or(raised(0));
+    let area = if across == 0.0 { canvas.furnish(Furniture::Key, put_at, area) } else { area };
     canvas.fill(area.outline(), MapLayer::Frame.ink(canvas.inks.paper, 1.0));
     canvas.line(&[area.outline()], 0.7 * canvas.unit, canvas.pen(0.55));
     canvas.placer.take(area);
@@ -129,7 +146,7 @@ pub fn scale_bar(canvas: &mut MapCanvas, radius_km: f64, units: Units, hex_km: O
     let widths = bars.iter().map(|(length_px, caption)| length_px + gap + caption.size.x);
     let width = widths.chain(hexes.iter().map(|text| text.size.x)).fold(0.0, f64::max);
     let rows = bars.len() + usize::from(hexes.is_some());
-    let mut corner = card(canvas, DVec2::new(width, row * rows as f64 - 2.0 * unit), 1.0);
+    let mut corner = card(canvas, DVec2::new(width, row * rows as f64 - 2.0 * unit), 1.0, None);
     for (length_px, caption) in &bars {
         let whole = PixelRect {
             corner: corner + DVec2::Y * 4.5 * unit,

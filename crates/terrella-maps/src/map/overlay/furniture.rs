@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 use terrella_planet::LatLon;
 
-use super::{Font, MapCanvas, MapLayer, PixelRect, Typeface};
+use super::{Font, Furniture, MapCanvas, MapLayer, PixelRect, Typeface};
 
 // In nominal pixels.
 const FRAME_WIDTH: f64 = 26.0;
@@ -48,7 +48,7 @@ pub fn rim(canvas: &mut MapCanvas, has_paper: bool) {
 pub fn frame(canvas: &mut MapCanvas) {
     let page = page(canvas);
     let unit = canvas.unit;
-    canvas.margin = (FRAME_WIDTH * unit).min(0.08 * page.size.min_element());
+    canvas.reserve_margin(canvas.margin + (FRAME_WIDTH * unit).min(0.08 * page.size.min_element()));
     let inner = page.grown(-canvas.margin);
     let chequer = inner.grown(CHEQUER.y * unit);
     let outer = inner.grown(2.1 * CHEQUER.y * unit);
@@ -71,20 +71,14 @@ pub fn frame(canvas: &mut MapCanvas) {
                     .map(|index| PixelRect { corner: corner(index), size }.outline()),
             );
         }
-        for side in [0.0, breadth + canvas.margin] {
-            canvas.placer.take(PixelRect {
-                corner: across * side,
-                size: along * page.size + across * canvas.margin,
-            });
-        }
     }
     canvas.fill_rings(&blocks, canvas.pen(1.0));
     canvas.line(&[inner.outline(), chequer.outline()], 0.8 * unit, canvas.pen(1.0));
     canvas.line(&[outer.outline()], 1.9 * unit, canvas.pen(1.0));
 }
 
-/// Takes the free corner or side that hides the least land.
-fn quiet_room(canvas: &mut MapCanvas, size: DVec2, is_land: &dyn Fn(DVec2) -> bool) -> PixelRect {
+/// The free corner or side that hides the least land.
+fn quiet_room(canvas: &MapCanvas, size: DVec2, is_land: &dyn Fn(DVec2) -> bool) -> PixelRect {
     let within = page(canvas).grown(-canvas.margin - INSET * canvas.unit);
     let spots = [
         [0.0, 0.0],
@@ -105,22 +99,30 @@ fn quiet_room(canvas: &mut MapCanvas, size: DVec2, is_land: &dyn Fn(DVec2) -> bo
             (0..36).map(|i| area.corner + size * DVec2::new((i % 6).into(), (i / 6).into()) / 5.0);
         points.filter(|&point| is_land(point)).count() / 5
     };
-    let area = areas
+    areas
         .into_iter()
         .filter(|&area| canvas.placer.is_free(area))
         .min_by_key(hidden)
-        .unwrap_or(areas[0]);
-    canvas.placer.take(area);
-    area
+        .unwrap_or(areas[0])
 }
 
-pub fn title(canvas: &mut MapCanvas, words: &str, is_land: &dyn Fn(DVec2) -> bool) {
+pub fn title(
+    canvas: &mut MapCanvas,
+    words: &str,
+    put_at: Option<[f64; 2]>,
+    is_land: &dyn Fn(DVec2) -> bool,
+) {
     let unit = canvas.unit;
-    let room = 0.6 * f64::from(canvas.frame.size.x);
+    let room = 0.6 * f64::from(canvas.frame.size.x).min(f64::from(canvas.frame.size.y) * 1.1)
+        - canvas.margin;
     let natural = canvas.set_in(words, Font::new(Typeface::Book, TITLE_SIZE * unit));
     let size = TITLE_SIZE * unit * (room / natural.size.x.max(1.0)).min(1.0);
     let text = canvas.set_in(words, Font::new(Typeface::Book, size));
-    let area = quiet_room(canvas, text.size + DVec2::new(52.0, 22.0) * unit, is_land);
+    let area = canvas.furnish(
+        Furniture::Title,
+        put_at,
+        quiet_room(canvas, text.size + DVec2::new(52.0, 22.0) * unit, is_land),
+    );
     // A tablet with its corners scooped out.
     let tablet = |inset: f64| {
         let radius = (9.0 + inset) * unit;
@@ -146,11 +148,17 @@ pub fn title(canvas: &mut MapCanvas, words: &str, is_land: &dyn Fn(DVec2) -> boo
 }
 
 /// It points to the north of the spot where it stands.
-pub fn compass(canvas: &mut MapCanvas, is_land: &dyn Fn(DVec2) -> bool) {
+pub fn compass(canvas: &mut MapCanvas, put_at: Option<[f64; 2]>, is_land: &dyn Fn(DVec2) -> bool) {
     let frame = canvas.frame;
     let unit = canvas.unit;
     let radius = (ROSE_RADIUS * unit).min(0.075 * f64::from(frame.size.min_element()));
-    let centre = quiet_room(canvas, DVec2::splat(2.8 * radius), is_land).centre();
+    let centre = canvas
+        .furnish(
+            Furniture::Compass,
+            put_at,
+            quiet_room(canvas, DVec2::splat(2.8 * radius), is_land),
+        )
+        .centre();
     let (place, is_on_map) = frame.place_at(centre);
     let ahead = frame
         .position_of((place + LatLon::of(place).east_north().1 * 1e-5).normalize())

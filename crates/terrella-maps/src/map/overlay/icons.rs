@@ -20,6 +20,7 @@ pub enum Icon {
     Village,
     Port,
     Castle,
+    Tower,
     Ruin,
     Dungeon,
     Pin,
@@ -59,7 +60,7 @@ impl Icon {
             Self::City | Self::Pin | Self::Peak | Self::Pass => 4.3,
             Self::Volcano => 5.0,
             Self::Capital => 5.8,
-            Self::Port | Self::Castle | Self::Ruin | Self::Dungeon => 6.5,
+            Self::Port | Self::Castle | Self::Tower | Self::Ruin | Self::Dungeon => 6.5,
         }
     }
 
@@ -82,6 +83,10 @@ impl Icon {
             Self::Castle => vec![symmetric(&[
                 0.0, -0.5, 0.14, -0.5, 0.14, -0.25, 0.36, -0.25, 0.36, -0.9, 0.56, -0.9, 0.56, -0.64,
                 0.76, -0.64, 0.76, -0.9, 0.96, -0.9, 0.9, 0.85, 0.24, 0.85, 0.24, 0.34, 0.0, 0.12,
+            ])],
+            Self::Tower => vec![symmetric(&[
+                0.0, -1.0, 0.13, -1.0, 0.13, -0.76, 0.3, -0.76, 0.3, -1.0, 0.54, -1.0, 0.54, -0.5, 0.36, -0.36,
+                0.48, 0.92, 0.14, 0.92, 0.14, 0.56, 0.0, 0.44,
             ])],
             Self::Ruin => vec![polygon(&[
                 -0.95, 0.85, -0.95, 0.58, -0.75, 0.58, -0.75, -0.6, -0.92, -0.6, -0.92, -0.88, 0.3, -0.88,

@@ -1,16 +1,22 @@
 //! Something that has a name, and how that name is lettered.
 
 use std::sync::Arc;
+use terrella_planet::LatLon;
 
 use glam::DVec3;
-use terrella_places::gazetteer::{NamedPlace, PlaceRegion, PlaceShape};
+use terrella_places::gazetteer::{NamedPlace, PlaceOrigin, PlaceRegion, PlaceShape};
 use terrella_places::world_state::PlaceKind;
-use terrella_places::{Importance, Marker, MarkerKind};
+use terrella_places::{Importance, Marker};
 use terrella_planet::base::parse::shortened;
 use terrella_planet::sphere::arc_between;
 
 use super::{Icon, Typeface};
-use crate::map::Hue;
+use crate::map::{Arrangement, Hue, LabelAdjustment};
+
+/// A factor on a marker's letters, for each importance.
+const MARKER_SIZES: [f64; 3] = [0.97, 1.15, 1.4];
+/// The user's places are named from so many times as far away as their like.
+const OWN_PROMINENCE: f64 = 2.5;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LabelSubject {
@@ -79,26 +85,25 @@ impl Role {
             Town => point(Book, 13.0, Hue::Town, Some(Icon::Town), 50.0),
             Village => point(Book, 11.5, Hue::Town, Some(Icon::Village), 70.0),
             Bridge | Ford | Ferry => point(Italic, 10.5, Hue::Town, Some(Icon::Crossing), 110.0),
+            Port => point(Book, 13.5, Hue::Town, Some(Icon::Port), 50.0),
+            Castle => point(Book, 13.0, Hue::Town, Some(Icon::Castle), 50.0),
+            Tower => point(Book, 12.5, Hue::Town, Some(Icon::Tower), 50.0),
+            Ruin => point(Book, 12.5, Hue::Town, Some(Icon::Ruin), 50.0),
+            Dungeon => point(Book, 14.0, Hue::Town, Some(Icon::Dungeon), 50.0),
+            Pin => point(Book, 14.0, Hue::Town, Some(Icon::Pin), 50.0),
+            Label => area(Book, 14.0, true, 0.22, Hue::Town, 50.0),
+            Road => area(Italic, 12.0, false, 0.05, Hue::Town, 115.0),
+            _ => area(Italic, 13.5, false, 0.25, Hue::Land, 75.0),
         }
     }
 
     fn of_marker(marker: &Marker) -> Self {
-        let icon = match marker.kind {
-            MarkerKind::City => Some(Icon::City),
-            MarkerKind::Town => Some(Icon::Town),
-            MarkerKind::Port => Some(Icon::Port),
-            MarkerKind::Castle => Some(Icon::Castle),
-            MarkerKind::Ruin => Some(Icon::Ruin),
-            MarkerKind::Dungeon => Some(Icon::Dungeon),
-            MarkerKind::Label => None,
-            _ => Some(Icon::Pin),
-        };
-        let size = [13.5, 16.0, 19.5][marker.importance as usize];
-        let (is_capitals, tracking) = if icon.is_some() { (false, 0.0) } else { (true, 0.22) };
-        Self { size, is_capitals, tracking, icon, ..Self::of(PlaceKind::Town) }
+        let role = Self::of(marker.kind.into());
+        Self { size: role.size * MARKER_SIZES[marker.importance as usize], ..role }
     }
 }
 
+#[derive(Clone)]
 pub struct LabelItem {
     pub subject: LabelSubject,
     pub group: Group,
@@ -113,6 +118,14 @@ pub struct LabelItem {
     pub radians: f64,
     /// It is named from this many nominal pixels a radian.
     pub least_scale: f64,
+    /// Of its place.
+    pub id: Arc<str>,
+    pub is_own: bool,
+    /// Whether it is named wherever there is any room, and reported if there is none.
+    pub is_insisted: bool,
+    pub adjustment: LabelAdjustment,
+    /// Where maps write it, unless their page says otherwise.
+    label_at: Option<DVec3>,
 }
 
 impl LabelItem {
@@ -130,18 +143,24 @@ impl LabelItem {
             let name = shortened(marker.name.trim(), longest_name);
             let at = marker.place.direction();
             let name = if marker.is_secret { format!("{name} (secret)") } else { name };
-            Arc::new(Self::new(
+            let item = Self::new(
                 LabelSubject::Marker(index),
                 Group::Markers,
                 &name,
                 Role::of_marker(marker),
                 at,
-            ))
+            );
+            Arc::new(Self {
+                id: marker.id().into(),
+                is_own: true,
+                label_at: marker.label_at.map(LatLon::direction),
+                ..item
+            })
         };
         ranked.into_iter().map(item).collect()
     }
 
-    /// Those that are named from farthest away come first.
+    /// Those that are named from farthest away come first. Markers have items of their own.
     pub fn of_places(places: &[NamedPlace]) -> Vec<Arc<Self>> {
         let sea = |place: &NamedPlace| match &place.shape {
             PlaceShape::Area(region)
@@ -161,13 +180,19 @@ impl LabelItem {
             });
             Arc::new(Self { within: within.unwrap_or_default(), ..Self::of_place(place) })
         };
-        let mut items: Vec<Arc<Self>> = places.iter().map(item).collect();
+        let mut items: Vec<Arc<Self>> = places
+            .iter()
+            .filter(|place| place.origin != PlaceOrigin::Marker && !place.name.is_empty())
+            .map(item)
+            .collect();
         items.sort_by(|a, b| a.least_scale.total_cmp(&b.least_scale));
         items
     }
 
     fn of_place(place: &NamedPlace) -> Self {
         let role = Role::of(place.kind);
+        let is_shaped = !matches!(place.shape, PlaceShape::Point);
+        let role = Role { icon: role.icon.filter(|_| !is_shaped), ..role };
         let subject = LabelSubject::Place(place.id.clone());
         let group = match place.kind {
             PlaceKind::Realm => Group::Realms,
@@ -182,11 +207,22 @@ impl LabelItem {
                 course.points.iter().map(|&at| arc_between(at, place.near)).fold(0.0, f64::max)
             }
         };
-        let least_scale = role.least_px / place.reach_radians();
-        let name =
-            if place.is_drowned { &format!("{} (drowned)", place.name) } else { &*place.name };
+        let least_scale = role.least_px
+            / place.reach_radians()
+            / if place.is_own() { OWN_PROMINENCE } else { 1.0 };
+        let remark = if place.is_drowned {
+            " (drowned)"
+        } else if place.is_secret {
+            " (secret)"
+        } else {
+            ""
+        };
+        let name = &format!("{}{remark}", place.name);
         Self {
             place: Some(place.clone()),
+            id: place.id.clone(),
+            is_own: place.is_own(),
+            label_at: place.label_at,
             radians,
             least_scale,
             ..Self::new(subject, group, name, role, place.near)
@@ -216,7 +252,36 @@ impl LabelItem {
             near,
             radians: 0.0,
             least_scale: 0.0,
+            id: Arc::default(),
+            is_own: false,
+            is_insisted: false,
+            adjustment: LabelAdjustment::default(),
+            label_at: None,
         }
+    }
+
+    /// Whether an arrangement's key means it.
+    pub fn is_called(&self, key: &str) -> bool {
+        *self.id == *key || self.words.to_uppercase() == key.trim().to_uppercase()
+    }
+
+    /// As a page has it.
+    pub fn on_page(self: Arc<Self>, arrangement: &Arrangement) -> Arc<Self> {
+        let adjusted =
+            arrangement.labels.iter().find(|(key, _)| self.is_called(key)).map(|(_, label)| *label);
+        if !self.is_own && adjusted.is_none() {
+            return self;
+        }
+        let mut item = Arc::unwrap_or_clone(self);
+        item.adjustment = adjusted.unwrap_or_default();
+        item.adjustment.at = item.adjustment.at.or(item.label_at.map(LatLon::of));
+        item.role.size *= item.adjustment.size.unwrap_or(1.0);
+        item.role.tracking = item.adjustment.spacing.unwrap_or(item.role.tracking);
+        item.is_insisted = !item.adjustment.is_hidden;
+        if item.adjustment.is_hidden {
+            item.words = Arc::default();
+        }
+        Arc::new(item)
     }
 
     pub fn at(&self) -> DVec3 {
@@ -229,6 +294,10 @@ impl LabelItem {
 
     /// The colour of its sign.
     pub fn icon_hue(&self) -> Hue {
-        if self.group == Group::Markers { Hue::Pin } else { self.role.hue }
+        if matches!(self.role.icon, Some(Icon::Pin | Icon::Dungeon)) {
+            Hue::Pin
+        } else {
+            self.role.hue
+        }
     }
 }

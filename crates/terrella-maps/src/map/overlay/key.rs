@@ -52,7 +52,7 @@ impl SymbolKey {
         });
     }
 
-    pub fn draw(self, canvas: &mut MapCanvas) {
+    pub fn draw(self, canvas: &mut MapCanvas, put_at: Option<[f64; 2]>) {
         if self.0.is_empty() {
             return;
         }
@@ -63,7 +63,8 @@ impl SymbolKey {
         let columns = names.len().div_ceil(MOST_ROWS);
         let rows = names.len().div_ceil(columns);
         let title = canvas.set("Key", 13.5 * unit);
-        let corner = titled_card(canvas, &title, cell * DVec2::new(columns as f64, rows as f64));
+        let corner =
+            titled_card(canvas, &title, cell * DVec2::new(columns as f64, rows as f64), put_at);
         for (index, ((_, sample), name)) in self.0.iter().zip(&names).enumerate() {
             let at = corner + cell * DVec2::new((index / rows) as f64, (index % rows) as f64 + 0.5);
             sample(canvas, at + DVec2::X * 12.0 * unit);

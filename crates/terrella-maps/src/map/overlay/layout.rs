@@ -1,7 +1,11 @@
 //! Which names one view shows, and where: greedily, by rank.
 
+use super::PageLabel;
+use super::mountain_room::MountainRoom;
+use crate::map::LabelAdjustment;
 use std::collections::HashMap;
 use std::sync::Arc;
+use terrella_planet::LatLon;
 
 use glam::{DVec2, DVec3};
 use terrella_places::gazetteer::PlaceShape;
@@ -9,7 +13,8 @@ use terrella_planet::Planet;
 
 use super::bend::Label;
 use super::seating::{LabelPositioner, Way};
-use super::{CollisionGrid, Font, Group, LabelItem, LabelSubject, PixelRect, Text};
+use super::{CollisionGrid, Font, Group, Icon, LabelItem, LabelSubject, PixelRect, Text};
+use crate::map::Hue;
 
 /// In nominal pixels: the room kept around a generated name, and a name of one letter.
 const ELBOW_ROOM: f64 = 3.0;
@@ -79,6 +84,32 @@ impl Placed {
         self.label.as_ref().map(|(choice, _)| *choice)
     }
 
+    /// Where its name is, for the user to take hold of.
+    pub fn page_label(&self, projector: &dyn Projector) -> Option<PageLabel> {
+        let (choice, Label { words, boxes, curve, length }) = self.label.as_ref()?;
+        let text = &words.text;
+        let gaps = text.glyphs.len().max(2) - 1;
+        let as_drawn = LabelAdjustment {
+            at: projector.place_at(curve.middle).map(LatLon::of),
+            turn_deg: curve.along.to_angle().to_degrees(),
+            bend_deg: (curve.curvature * length).to_degrees().clamp(-120.0, 120.0),
+            size: Some(self.item.adjustment.size.unwrap_or(1.0) * GROWTH[choice.growth].1),
+            spacing: Some(
+                ((length - text.size.x) / text.font.size() / gaps as f64).clamp(0.0, 3.0),
+            ),
+            is_hidden: false,
+        };
+        Some(PageLabel {
+            id: self.item.id.to_string(),
+            subject: self.item.subject.clone(),
+            words: self.item.words.to_string(),
+            middle: curve.middle,
+            size: DVec2::new(*length, text.font.size()),
+            boxes: boxes.clone(),
+            as_drawn,
+        })
+    }
+
     /// All the room that it takes.
     pub fn boxes(&self, unit: f64) -> impl Iterator<Item = PixelRect> {
         let named = self.label.iter().flat_map(|(_, label)| &label.boxes).copied();
@@ -102,6 +133,7 @@ pub struct LabelLayout<'a> {
     pub memory: &'a Memory,
     /// A factor on the scale at which each name appears.
     pub sparseness: f64,
+    pub mountains: Option<MountainRoom>,
 }
 
 /// An item that the view should show if there is room.
@@ -128,14 +160,16 @@ impl LabelLayout<'_> {
                 item.radians > 0.25 * arc && at.distance(centre) > 0.5 * arc && arc < 1.0;
             let scale = self.projector.scale(if is_extended { centre } else { at });
             let least = item.least_scale * unit * self.sparseness;
-            let is_due = scale >= least
+            let is_due = item.is_insisted
+                || scale >= least
                 || scale >= STAYING_SHARE * least && self.memory.contains_key(&item.subject);
             is_due.then_some(Candidate { item, scale })
         };
         items.filter_map(candidate).collect()
     }
 
-    /// `candidates` has the markers first, and then the rest by rank.
+    /// `candidates` has the markers first, and then the rest by rank. Names that the user has fixed are
+    /// placed before all.
     pub fn place_all(&mut self, candidates: &[Candidate]) -> Vec<Placed> {
         let unit = self.placer.unit;
         let spot = |candidate: &Candidate| {
@@ -151,18 +185,87 @@ impl LabelLayout<'_> {
         let all_signs = in_view.iter().filter_map(|&(of, spot)| sign(of.item, spot?, unit));
         all_signs.take(SIGNS_AVOIDED).for_each(|area| signs.take(area));
 
+        let mut fixed = Vec::new();
+        let mut in_view = in_view;
+        in_view.retain(|&(of, spot)| {
+            self.place_fixed(of, spot).map(|placed| fixed.push(placed)).is_none()
+        });
         let (markers, others) =
             in_view.split_at(in_view.partition_point(|(of, _)| of.item.group == Group::Markers));
-        let mut placed: Vec<Placed> =
-            markers.chunks(TIER).flat_map(|tier| self.place_markers(tier, &signs)).collect();
         let posts =
             if others.iter().any(|(_, spot)| spot.is_none()) { self.posts() } else { Vec::new() };
-        placed.extend(
-            others
-                .iter()
-                .filter_map(|&(candidate, spot)| self.place(candidate, spot, &signs, &posts)),
-        );
+        // The user's greatest areas come between their first markers and the rest.
+        let (first, rest) = markers.split_at(markers.len().min(TIER));
+        let (great, others) = others
+            .split_at(others.iter().take(TIER).take_while(|(of, _)| of.item.is_insisted).count());
+        let mut placed = fixed;
+        for (markers, others) in [(first, great), (rest, others)] {
+            placed.extend(markers.chunks(TIER).flat_map(|tier| self.place_markers(tier, &signs)));
+            placed.extend(
+                others
+                    .iter()
+                    .filter_map(|&(candidate, spot)| self.place(candidate, spot, &signs, &posts)),
+            );
+        }
         placed
+    }
+
+    /// One that was put off this page is left to be placed like the rest.
+    fn place_fixed(
+        &mut self,
+        &Candidate { item, scale }: &Candidate,
+        spot: Option<DVec2>,
+    ) -> Option<Placed> {
+        (item.adjustment.is_fixed() && item.is_insisted).then_some(())?;
+        let unit = self.placer.unit;
+        let text = (self.letter)(&item.words, font(item, 0, unit))?;
+        let (curve, length) =
+            LabelPositioner { item, text: &text, projector: self.projector, unit, scale }
+                .line(Way::Fixed)?;
+        self.placer.holds(curve.middle).then_some(())?;
+        let label = Label {
+            words: curve.words(&text, length),
+            boxes: curve.boxes(&text, length),
+            curve,
+            length,
+        };
+        let placed = Placed {
+            item: item.clone(),
+            spot: spot.unwrap_or(curve.middle),
+            is_covered: false,
+            label: Some((PlacementChoice { growth: 0, way: Way::Fixed }, label)),
+        };
+        placed.boxes(unit).for_each(|area| self.placer.take(area));
+        Some(placed)
+    }
+
+    /// In its smallest letters, wherever there is room near it. The outer `None` is for one
+    /// of which nothing shows.
+    fn last_resort(
+        &mut self,
+        &Candidate { item, scale }: &Candidate,
+        posts: &[(DVec2, DVec3)],
+    ) -> Option<Option<(PlacementChoice, Label)>> {
+        let unit = self.placer.unit;
+        let text = (self.letter)(&item.words, font(item, 0, unit))?;
+        let seating = LabelPositioner { item, text: &text, projector: self.projector, unit, scale };
+        let anchor = seating.anchor(posts, |point| self.placer.holds(point))?;
+        // A name that is far from its sign would be taken for another's.
+        let most = if item.role.icon.is_some() { 16 } else { usize::MAX };
+        Some(seating.ways_around(anchor).into_iter().take(most).find_map(|way| {
+            let (curve, length) = seating.line(way)?;
+            let boxes = curve.boxes(&text, length);
+            let is_free = boxes.iter().all(|&area| {
+                self.placer.is_free(area)
+                    && sign(item, anchor, unit).is_none_or(|own| !own.overlaps(area))
+            });
+            is_free.then(|| {
+                (
+                    PlacementChoice { growth: 0, way },
+                    Label { words: curve.words(&text, length), boxes, curve, length },
+                )
+            })
+        }))
     }
 
     fn place_markers(
@@ -186,6 +289,9 @@ impl LabelLayout<'_> {
                 .map(|way| PixelRect::around(pin.spot + way * 16.0 * unit, SMALLEST_NAME * unit));
             if !pin.item.words.is_empty() && least.any(|area| self.placer.is_free(area)) {
                 pin.label = self.best_label(candidate, signs, &[], 0.0);
+                if pin.label.is_none() && pin.item.is_insisted {
+                    pin.label = self.last_resort(candidate, &[]).flatten();
+                }
                 pin.label
                     .iter()
                     .flat_map(|(_, label)| &label.boxes)
@@ -213,11 +319,27 @@ impl LabelLayout<'_> {
             let most = if region.is_sea() || item.group == Group::Realms { 12.0 } else { 1.0 };
             width_px > most * MOST_VIEWS * self.placer.size.max_element()
         });
-        (!is_covered && !is_vast).then_some(())?;
+        (item.is_insisted || !is_covered && !is_vast && !item.words.is_empty()).then_some(())?;
         let room = if item.group == Group::Hexes { 0.0 } else { ELBOW_ROOM * unit };
-        let (choice, label) = self.best_label(candidate, signs, posts, room)?;
-        let spot = spot.unwrap_or(label.boxes[label.boxes.len() / 2].centre());
-        let placed = Placed { item: item.clone(), spot, is_covered, label: Some((choice, label)) };
+        let label = match self.best_label(candidate, signs, posts, room) {
+            None if item.is_insisted => self.last_resort(candidate, posts)?,
+            label => Some(label?),
+        };
+        if let Some((mountains, (_, label))) =
+            self.mountains.as_mut().zip(label.as_ref()).filter(|_| !item.is_insisted)
+        {
+            let buried_px2 = mountains.under(&label.boxes);
+            (buried_px2 <= mountains.spare_px2 || item.role.icon == Some(Icon::Capital))
+                .then_some(())?;
+            mountains.spare_px2 = (mountains.spare_px2 - buried_px2).max(0.0);
+        }
+        let middle = label.as_ref().map(|(_, label)| label.boxes[label.boxes.len() / 2].centre());
+        let placed = Placed {
+            item: item.clone(),
+            spot: spot.or(middle).unwrap_or_default(),
+            is_covered,
+            label,
+        };
         placed.boxes(unit).for_each(|area| self.placer.take(area));
         Some(placed)
     }
@@ -233,7 +355,7 @@ impl LabelLayout<'_> {
         let unit = self.placer.unit;
         let last = self.memory.get(&item.subject);
         let growth_at = |slack: f64| match item.shape() {
-            PlaceShape::Area(_) => {
+            PlaceShape::Area(_) if item.adjustment.size.is_none() => {
                 GROWTH
                     .partition_point(|&(from, _)| from * item.least_scale * unit < scale * slack)
                     .max(1)
@@ -251,7 +373,11 @@ impl LabelLayout<'_> {
             let (bend, length) = seating.line(way)?;
             let boxes = bend.boxes(&text, length);
             let is_free = boxes.iter().all(|area| self.placer.is_free(area.grown(room)));
-            (is_free && seating.is_on_its_ground(way, bend, length))
+            // A range's name may run along its foot.
+            let is_at_foot = self.mountains.is_some()
+                && item.role.hue == Hue::Relief
+                && matches!(way, Way::Spine { .. });
+            (is_free && (is_at_foot || seating.is_on_its_ground(way, bend, length)))
                 .then_some((way, bend, length, boxes))
         };
         let search = || {
@@ -259,12 +385,16 @@ impl LabelLayout<'_> {
             let first = fits.next()?;
             let is_clear = |(.., boxes): &(_, _, _, Vec<PixelRect>)| {
                 !boxes.iter().any(|&area| signs.is_taken(area))
+                    && self.mountains.as_ref().is_none_or(|mountains| mountains.under(boxes) == 0.0)
             };
             if is_clear(&first) { Some(first) } else { fits.find(is_clear).or(Some(first)) }
         };
         let (way, bend, length, boxes) =
             kept.and_then(|last| fitting(last.way, 0.4 * room)).or_else(search)?;
-        Some((PlacementChoice { growth, way }, Label { words: bend.words(&text, length), boxes }))
+        Some((
+            PlacementChoice { growth, way },
+            Label { words: bend.words(&text, length), boxes, curve: bend, length },
+        ))
     }
 
     /// Where something that was placed before now is, whatever is in its way.
@@ -277,7 +407,12 @@ impl LabelLayout<'_> {
         let scale = self.projector.scale(item.at());
         let (bend, length) =
             LabelPositioner { item, text: &text, projector, unit, scale }.line(choice.way)?;
-        let label = Label { words: bend.words(&text, length), boxes: bend.boxes(&text, length) };
+        let label = Label {
+            words: bend.words(&text, length),
+            boxes: bend.boxes(&text, length),
+            curve: bend,
+            length,
+        };
         let spot = if item.radians == 0.0 { projector.position(item.at())? } else { bend.middle };
         Some(Placed { item: item.clone(), spot, is_covered: false, label: Some((*choice, label)) })
     }

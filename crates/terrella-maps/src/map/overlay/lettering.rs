@@ -1,6 +1,7 @@
 //! Words in any script, as outlines. Latin, Greek and Cyrillic come from built-in fonts, so that
 //! they look the same everywhere; other scripts come from the system's fonts.
 
+use crate::map::MapFont;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use glam::DVec2;
 use terrella_planet::base::units::printable;
 use tiny_skia::{Path, PathBuilder};
 
+const USER_ALIAS: &str = "Terrella user";
 const LINE_HEIGHT: f64 = 1.25;
 /// Letters past this, the end of Cyrillic, may join their neighbours.
 const LAST_SEPARATE_LETTER: char = '\u{52f}';
@@ -92,6 +94,7 @@ pub struct Text {
     pub font: Font,
     pub glyphs: Vec<Glyph>,
     pub size: DVec2,
+    pub user_font: Option<MapFont>,
     /// Whether the fonts had every letter.
     pub is_complete: bool,
     /// Whether its letters may be spread out or set on a curve.
@@ -101,6 +104,7 @@ pub struct Text {
 pub struct Fonts {
     system: FontSystem,
     has_system_fonts: bool,
+    of_user: Option<MapFont>,
     outlines: SwashCache,
     files: HashMap<ID, Arc<FontFile>>,
 }
@@ -108,25 +112,39 @@ pub struct Fonts {
 impl Fonts {
     #[expect(clippy::new_without_default, reason = "it loads fonts, which is no cheap default")]
     pub fn new() -> Self {
-        Self::with(Database::new(), false)
+        Self::of_user(None)
     }
 
-    fn with(mut fonts: Database, has_system_fonts: bool) -> Self {
+    /// With a font that takes the place of every typeface, for the letters that it has.
+    pub fn of_user(font: Option<MapFont>) -> Self {
+        Self::with(Database::new(), false, font)
+    }
+
+    fn with(mut fonts: Database, has_system_fonts: bool, of_user: Option<MapFont>) -> Self {
         let built_in = |bytes: &'static [u8]| Source::Binary(Arc::new(bytes));
         // Other fonts are searched for one of the same weight, so these have to pass as regular.
-        for typeface in Typeface::ALL {
-            for id in fonts.load_font_source(built_in(typeface.file())) {
+        let own = of_user.iter().map(|font| (Source::Binary(font.bytes.clone()), USER_ALIAS));
+        for (source, alias) in
+            Typeface::ALL.map(|face| (built_in(face.file()), face.alias())).into_iter().chain(own)
+        {
+            for id in fonts.load_font_source(source) {
                 let Some(mut face) = fonts.face(id).cloned() else { continue };
                 face.weight = Weight::NORMAL;
                 face.style = Style::Normal;
-                face.families.iter_mut().for_each(|family| family.0 = typeface.alias().to_owned());
+                face.families.iter_mut().for_each(|family| family.0 = alias.to_owned());
                 fonts.remove_face(id);
                 fonts.push_face_info(face);
             }
         }
         fonts.load_font_source(built_in(epaint_default_fonts::NOTO_EMOJI_REGULAR));
         let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), fonts);
-        Self { system, has_system_fonts, outlines: SwashCache::new(), files: HashMap::new() }
+        Self {
+            system,
+            has_system_fonts,
+            of_user,
+            outlines: SwashCache::new(),
+            files: HashMap::new(),
+        }
     }
 
     pub fn set(&mut self, words: &str, font: Font) -> Arc<Text> {
@@ -136,7 +154,7 @@ impl Fonts {
         }
         let mut fonts = Database::new();
         fonts.load_system_fonts();
-        *self = Self::with(fonts, true);
+        *self = Self::with(fonts, true, self.of_user.take());
         self.set(words, font)
     }
 
@@ -144,7 +162,11 @@ impl Fonts {
         let mut buffer =
             Buffer::new_empty(Metrics::relative(font.size() as f32, LINE_HEIGHT as f32));
         let style = Attrs::new()
-            .family(Family::Name(font.typeface.alias()))
+            .family(Family::Name(if self.of_user.is_some() {
+                USER_ALIAS
+            } else {
+                font.typeface.alias()
+            }))
             .cache_key_flags(CacheKeyFlags::DISABLE_HINTING);
         buffer.set_text(&words, &style, Shaping::Advanced, None);
         buffer.shape_until_scroll(&mut self.system, false);
@@ -159,6 +181,7 @@ impl Fonts {
         Text {
             is_complete: glyphs.iter().all(|glyph| glyph.id != 0),
             is_separable,
+            user_font: self.of_user.clone(),
             words,
             font,
             glyphs,

@@ -1,6 +1,6 @@
 //! What is drawn over a map or the globe.
 //!
-//! An [`LabelItem`] is something with a name. A [`LabelLayout`] seats items by rank through a [`CollisionGrid`], behind
+//! A [`LabelItem`] is something with a name. A [`LabelLayout`] seats items by rank through a [`CollisionGrid`], behind
 //! any [`Projector`]. A map draws the result on a [`MapCanvas`] as [`MapMark`]s, which become pixels, SVG
 //! or PDF; the globe draws it as sprites, and has a canvas draped over it for its lines.
 
@@ -17,7 +17,9 @@ pub(crate) mod key;
 mod layout;
 mod lettering;
 mod mark;
+mod mountain_room;
 pub mod names;
+mod page_part;
 mod placer;
 mod seating;
 pub mod sprites;
@@ -36,5 +38,7 @@ pub use lettering::{Font, Fonts, Text};
 pub(crate) use lettering::{FontFile, Typeface};
 pub use mark::GlyphPlacement;
 pub(crate) use mark::{Ink, MapLayer, MapMark, Pen, TextRun};
+pub use mountain_room::MountainRoom;
+pub use page_part::{Furniture, PageLabel, PagePart};
 pub use placer::{CollisionGrid, PixelRect};
 pub(crate) use trace::runs_of;

@@ -9,7 +9,7 @@ use terrella_planet::{LatLon, Planet, Progress};
 
 use super::{
     Candidate, CollisionGrid, Font, Group, LabelItem, LabelLayout, MapCanvas, MapLayer, Memory,
-    Placed, Projector,
+    MountainRoom, PagePart, Placed, Projector,
 };
 use crate::map::frame::MapFrame;
 
@@ -20,6 +20,8 @@ const MOST_VILLAGE_CELLS: f64 = 60.0;
 /// Likewise for crossings, which are then placed to within one of so many steps across that reach.
 const MOST_CROSSING_CELLS: f64 = 7.0;
 const CROSSING_STEPS: f64 = 300.0;
+/// So many of the names that have no room are told of by name.
+const MOST_REPORTED: usize = 8;
 
 struct FlatProjector<'a> {
     frame: MapFrame,
@@ -75,8 +77,21 @@ pub fn crossings(gazetteer: &Gazetteer, (centre, arc): (DVec3, f64)) -> Vec<Arc<
 }
 
 /// Draws every marker's sign, and the names that there is room for. Returns notes for the user.
-pub fn draw(canvas: &mut MapCanvas, world: &Planet, items: &[Arc<LabelItem>]) -> Vec<String> {
-    let placed = lay_out(canvas, world, items);
+pub fn draw(
+    canvas: &mut MapCanvas,
+    world: &Planet,
+    items: &[Arc<LabelItem>],
+    density: f64,
+    mountains: Option<MountainRoom>,
+) -> Vec<String> {
+    let placed = lay_out(canvas, world, items, density, mountains);
+    let flat = FlatProjector { frame: canvas.frame, cap: canvas.frame.cap(), world };
+    canvas.parts.extend(
+        placed
+            .iter()
+            .filter_map(|placed| placed.page_label(&flat))
+            .map(|label| PagePart::Label(label.into())),
+    );
     let mut notes = Vec::new();
     for Placed { item, spot, label, .. } in placed.iter().rev() {
         item.role
@@ -93,15 +108,17 @@ pub fn draw(canvas: &mut MapCanvas, world: &Planet, items: &[Arc<LabelItem>]) ->
             ));
         }
     }
-    let mut unnamed = placed.iter().filter(|pin| pin.label.is_none() && !pin.item.words.is_empty());
-    if let Some(first) = unnamed.next() {
-        let others = match unnamed.count() {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
+    let unnamed = placed.iter().filter(|pin| pin.label.is_none() && !pin.item.words.is_empty());
+    let unnamed: Vec<String> = unnamed.map(|pin| format!("{:?}", pin.item.words)).collect();
+    if !unnamed.is_empty() {
+        let others = unnamed
+            .len()
+            .checked_sub(MOST_REPORTED + 1)
+            .map(|more| format!(" and {} more", more + 1))
+            .unwrap_or_default();
         notes.push(format!(
-            "There is no room for the name {:?}{others}. A map of a smaller area has room for more.",
-            first.item.words
+            "There is no room for the name {}{others}. A map of a smaller area has room for more.",
+            unnamed[..unnamed.len().min(MOST_REPORTED)].join(", ")
         ));
     }
     notes
@@ -111,6 +128,8 @@ pub(super) fn lay_out(
     canvas: &mut MapCanvas,
     world: &Planet,
     items: &[Arc<LabelItem>],
+    density: f64,
+    mountains: Option<MountainRoom>,
 ) -> Vec<Placed> {
     let flat = FlatProjector { frame: canvas.frame, cap: canvas.frame.cap(), world };
     let mut placer =
@@ -125,8 +144,14 @@ pub(super) fn lay_out(
         )
     };
     let memory = &Memory::new();
-    let mut layout =
-        LabelLayout { placer: &mut placer, projector: &flat, letter, memory, sparseness: 1.0 };
+    let mut layout = LabelLayout {
+        placer: &mut placer,
+        projector: &flat,
+        letter,
+        memory,
+        sparseness: 1.0 / density.sqrt(),
+        mountains,
+    };
     let candidates = layout.candidates(items.iter());
     let cell = world.grid.spacing_radians();
     let is_near = |of: &&Candidate| {

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use terrella_planet::LatLon;
 
 use glam::{DVec2, DVec3};
 use terrella_places::gazetteer::{PlaceRegion, PlaceShape};
@@ -11,6 +12,7 @@ use terrella_planet::hydrology::smoothed_m;
 
 use super::bend::{LabelCurve, spread_length};
 use super::{Group, LabelItem, Projector, Text};
+use crate::map::LabelAdjustment;
 
 /// Where a label may go beside its point, from best to worst. The first is on it.
 const SIDES: [[f64; 2]; 9] = [
@@ -44,10 +46,23 @@ const PROBES: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Way {
-    Beside { side: u8 },
-    Spine { shift: i8, is_spread: bool },
-    Post { at: DVec3, is_spread: bool },
-    Bank { index: usize, is_below: bool },
+    Beside {
+        side: u8,
+    },
+    Spine {
+        shift: i8,
+        is_spread: bool,
+    },
+    Post {
+        at: DVec3,
+        is_spread: bool,
+    },
+    Bank {
+        index: usize,
+        is_below: bool,
+    },
+    /// As the user has put it.
+    Fixed,
 }
 
 /// One item in one view.
@@ -83,7 +98,11 @@ impl LabelPositioner<'_> {
             PlaceShape::Area(region) if self.is_small(region) => {
                 // Only what has a shore around it can be named from outside.
                 let has_shore = self.item.place.as_ref().is_some_and(|of| {
-                    matches!(of.kind, PlaceKind::Island | PlaceKind::Archipelago | PlaceKind::Lake)
+                    of.is_own()
+                        || matches!(
+                            of.kind,
+                            PlaceKind::Island | PlaceKind::Archipelago | PlaceKind::Lake
+                        )
                 });
                 sides(0).take(if has_shore || region.is_sea() { SIDES.len() } else { 1 }).collect()
             }
@@ -106,6 +125,7 @@ impl LabelPositioner<'_> {
         let widest = spread_length(text, item.role.tracking);
         let snug = spread_length(text, 0.25 * item.role.tracking);
         let (bend, length) = match (way, item.shape()) {
+            (Way::Fixed, _) => return self.fixed(),
             (Way::Beside { .. }, PlaceShape::Area(region)) if !self.is_small(region) => {
                 return None;
             }
@@ -125,7 +145,7 @@ impl LabelPositioner<'_> {
                 let pitch = (1.1 * text.font.size()).max(0.12 * self.half_width(region));
                 (bend.lowered(f64::from(shift) * pitch), length)
             }
-            (Way::Post { at, is_spread }, PlaceShape::Area(_)) => (
+            (Way::Post { at, is_spread }, _) => (
                 LabelCurve::level(self.projector.position(at)?),
                 if is_spread { widest } else { snug },
             ),
@@ -136,6 +156,56 @@ impl LabelPositioner<'_> {
         };
         let bend = if text.is_separable { bend } else { LabelCurve { curvature: 0.0, ..bend } };
         Some((bend.eased(length), length))
+    }
+
+    fn fixed(&self) -> Option<(LabelCurve, f64)> {
+        let LabelAdjustment { at, turn_deg, bend_deg, spacing, .. } = self.item.adjustment;
+        let length = spread_length(self.text, spacing.unwrap_or(0.6 * self.item.role.tracking));
+        let middle = match (at, self.item.role.icon) {
+            (None, Some(icon)) => self.beside(1, icon.radius() * self.unit, length)?.middle,
+            _ => self.projector.position(at.map_or(self.item.at(), LatLon::direction))?,
+        };
+        let curvature = if self.text.is_separable { bend_deg.to_radians() / length } else { 0.0 };
+        Some((
+            LabelCurve { middle, along: DVec2::from_angle(turn_deg.to_radians()), curvature },
+            length,
+        ))
+    }
+
+    /// A point in the middle of what shows of it, if anything does.
+    pub fn anchor(
+        &self,
+        posts: &[(DVec2, DVec3)],
+        is_shown: impl Fn(DVec2) -> bool,
+    ) -> Option<DVec2> {
+        let shown = |at: DVec3| self.projector.position(at).filter(|&point| is_shown(point));
+        let points: Vec<DVec2> = match self.item.shape() {
+            PlaceShape::Point => Vec::new(),
+            PlaceShape::River(course) => course.points.iter().filter_map(|&at| shown(at)).collect(),
+            PlaceShape::Area(region) => posts
+                .iter()
+                .filter(|&&(_, at)| region.contains(at))
+                .map(|&(point, _)| point)
+                .collect(),
+        };
+        let middle = points.iter().sum::<DVec2>() / points.len() as f64;
+        shown(self.item.at())
+            .or(points.into_iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))))
+    }
+
+    /// Level ways all round a point, the nearest first, for a name that fits nowhere on its own ground.
+    pub fn ways_around(&self, anchor: DVec2) -> Vec<Way> {
+        let step = DVec2::new(0.25 * self.text.size.x, 0.7 * self.text.font.size());
+        let mut offsets: Vec<DVec2> = (-8..=8)
+            .flat_map(|y| (-4..=4).map(move |x| step * DVec2::new(x.into(), y.into())))
+            .collect();
+        offsets.sort_by(|a, b| a.length().total_cmp(&b.length()));
+        offsets
+            .into_iter()
+            .filter_map(|offset| {
+                Some(Way::Post { at: self.projector.place_at(anchor + offset)?, is_spread: false })
+            })
+            .collect()
     }
 
     /// Whether a line lies on what it names.
@@ -155,10 +225,14 @@ impl LabelPositioner<'_> {
         let share = |holds: &dyn Fn(DVec3) -> bool| {
             places.iter().filter(|&&at| holds(at)).count() as f64 / PROBES as f64
         };
-        let inside = |region: &PlaceRegion| share(&|at| region.has(region.grid.cell_at(at)));
+        let inside = |region: &PlaceRegion| share(&|at| region.contains(at));
         let at_sea = || share(&|at| world.terrain.elevation_m.nearest(at) <= 0.0);
         match (item.shape(), way) {
             (PlaceShape::Point, _) => true,
+            (PlaceShape::River(course), _) if course.discharge_m3s == 0.0 => true,
+            (PlaceShape::Area(region), way) if region.outline.is_some() => {
+                matches!(way, Way::Beside { .. }) || inside(region) > 0.7
+            }
             (PlaceShape::River(_), _) => {
                 let is_lake = |at: DVec3| {
                     world
@@ -262,7 +336,7 @@ fn deepest(
     lesser: &[Arc<PlaceRegion>],
     posts: &[(DVec2, DVec3)],
 ) -> Vec<DVec3> {
-    let holds = |region: &PlaceRegion, at: DVec3| region.has(region.grid.cell_at(at));
+    let holds = |region: &PlaceRegion, at: DVec3| region.contains(at);
     let is_inside =
         |&&(_, at): &&(DVec2, DVec3)| holds(region, at) && !lesser.iter().any(|of| holds(of, at));
     let (mut inside, outside): (Vec<&(DVec2, DVec3)>, Vec<_>) = posts.iter().partition(is_inside);

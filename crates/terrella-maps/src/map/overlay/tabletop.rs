@@ -40,7 +40,7 @@ pub enum Lattice {
 const ROLL20_PITCH: DVec2 = DVec2::new(69.585_127 / 70.0, 79.688_79 / 70.0);
 const ROLL20_POINTED_PITCH: DVec2 = DVec2::new(66.965_828 / 70.0, 75.198_562 / 70.0);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Tabletop {
     pub lattice: Lattice,
     /// What is typed into the tabletop.

@@ -13,7 +13,13 @@ use crate::map::frame::MapFrame;
 /// On a map of the world, at four pixels a degree.
 fn lay_out(items: &[std::sync::Arc<LabelItem>]) -> Vec<Placed> {
     let frame = MapFrame::equirectangular(Bounds::WORLD, glam::UVec2::new(1440, 720));
-    names::lay_out(&mut MapCanvas::new(frame, 1.0, Style::Atlas.inks()), mild_world(), items)
+    names::lay_out(
+        &mut MapCanvas::new(frame, 1.0, Style::Atlas.inks()),
+        mild_world(),
+        items,
+        1.0,
+        None,
+    )
 }
 
 fn markers(places: impl Iterator<Item = (f64, f64)>) -> Vec<Marker> {

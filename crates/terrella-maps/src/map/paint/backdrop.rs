@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use terrella_planet::base::hash::{hash2, signed};
 
 use glam::{DVec2, UVec2, Vec3};
 use rayon::prelude::*;
 use terrella_detail::cover::{CoverInputs, CoverNoise, SlopeSample};
-use terrella_detail::{Ground, RiverLine, river_lines};
+use terrella_detail::{Ground, RiverLine, channel_half_width_m, river_lines};
 use terrella_places::gazetteer::people_per_km2;
 use terrella_planet::base::math::{ramp, smoothstep_range};
 use terrella_planet::climate::plants::{growing_warmth_c, moisture};
@@ -28,13 +29,19 @@ const MOST_SAMPLES: f64 = 5e6;
 const SHADING_STEP: f64 = 0.45;
 const MOST_SHADED: f64 = 9e6;
 const SHADING: f32 = 0.52;
+const PARCHMENT_GRAIN: f32 = 2.2;
+/// A river is drawn with two banks once it is so many nominal pixels wide.
+const TWO_BANKS_PX: f64 = 3.2;
 /// Woods are cleared between these people a km².
 const CLEARING_PER_KM2: [f32; 2] = [3.0, 30.0];
 
 /// A picture that is stretched over the map.
+#[derive(Clone)]
 pub struct Backdrop {
     pub size: UVec2,
     pub colours: Vec<Rgb>,
+    /// The most levels by which the paper's fibres change a pixel of the map.
+    pub grain: f32,
 }
 
 fn coarsened(page: &MapPage, step: f64, most: f64) -> MapFrame {
@@ -67,6 +74,8 @@ pub fn survey(
     let raster =
         source.raster(coarsened(page, SHEET_STEP[usize::from(is_pictorial)], MOST_SAMPLES))?;
     let people = is_pictorial.then(|| people_per_km2(world));
+    let pixel_m = page.frame.pixel_arc() * raster.radius_m();
+    let least_half_width_m = (0.5 * TWO_BANKS_PX * page.unit * pixel_m) as f32;
     let byte = |share: f32| (255.0 * share) as u8;
     let sample = |block: &Block, index: usize| {
         let place = block.places[index];
@@ -75,7 +84,7 @@ pub fn survey(
         let height_m = if is_sea { ground.elevation_m } else { ground.surface_m };
         let bare = CoverSample {
             height_m,
-            water: byte(water_share(block, index)),
+            water: byte(water_share(block, index, least_half_width_m)),
             is_on_map: block.is_on_map[index],
             ..CoverSample::default()
         };
@@ -96,8 +105,12 @@ pub fn survey(
             sand: byte(layers.sand),
             ice: byte(layers.ice.max(layers.snow)),
             fields: byte(
-                0.6 * smoothstep_range(CLEARING_PER_KM2, people(place)) * (1.0 - layers.upland),
+                0.6 * smoothstep_range(CLEARING_PER_KM2, people(place))
+                    * (1.0 - layers.upland)
+                    * (1.0 - site.painted[0]),
             ),
+            painted_trees: ground.cover.forest,
+            rock: ground.cover.rock,
             warmth_c: site.warmth_c as i8,
             ..bare
         }
@@ -105,7 +118,6 @@ pub fn survey(
     let off_the_map = CoverSample { water: 255, ..CoverSample::default() };
     let samples = whole(&raster, 1, off_the_map, |block| block.map(|index| sample(block, index)))?;
     let size = raster.frame.size;
-    let pixel_m = page.frame.pixel_arc() * raster.radius_m();
     let sheet =
         CoverGrid::new(samples, size, page.frame.size.as_dvec2() / size.as_dvec2(), pixel_m);
     Ok((sheet, rivers(source, &raster.frame, raster.reader.level)?))
@@ -123,9 +135,13 @@ pub fn rivers(source: &MapSource, frame: &MapFrame, level: u8) -> Result<Vec<Riv
     river_lines(source.world, &tiles.into_values().collect::<Vec<_>>(), source.progress)
 }
 
-/// How much of a pixel is under the sea or a lake, from how fast the water deepens.
-fn water_share(block: &Block, index: usize) -> f32 {
-    let is_open = |ground: &Ground| ground.water == Water::Sea || ground.water.is_lake();
+/// How much of a pixel is under the sea, a lake or a wide river, from how fast the water deepens.
+fn water_share(block: &Block, index: usize, least_half_width_m: f32) -> f32 {
+    let is_open = |ground: &Ground| {
+        ground.water.is_still()
+            || ground.water == Water::River
+                && channel_half_width_m(ground.discharge_m3s) > least_half_width_m
+    };
     let here = &block.grounds[index];
     let sides = block.sides(index).map(|side| &block.grounds[side]);
     let across = sides.into_iter().filter(|side| is_open(side) != is_open(here));
@@ -143,10 +159,12 @@ impl Backdrop {
     ) -> Result<Self> {
         Ok(match colouring.style {
             Style::Atlas => Self::shaded(source, colouring, page, sheet)?,
-            Style::Parchment => {
-                Self { size: sheet.water.size(), colours: tints::parchment(sheet, page.unit) }
-            }
-            style => Self { size: UVec2::ONE, colours: vec![style.inks().paper] },
+            Style::Parchment => Self {
+                size: sheet.water.size(),
+                colours: tints::parchment(sheet, page.unit),
+                grain: PARCHMENT_GRAIN,
+            },
+            style => Self { size: UVec2::ONE, colours: vec![style.inks().paper], grain: 0.0 },
         })
     }
 
@@ -156,7 +174,8 @@ impl Backdrop {
         page: &MapPage,
         sheet: &CoverGrid,
     ) -> Result<Self> {
-        let frame = coarsened(page, SHADING_STEP, MOST_SHADED);
+        let frame =
+            coarsened(page, if page.print.is_some() { 0.0 } else { SHADING_STEP }, MOST_SHADED);
         // A level that is a little coarser than the pixels costs a quarter as much.
         let level = source.world.level_at_least(
             1.4 * sheet.pixel_m * f64::from(page.frame.size.x) / f64::from(frame.size.x),
@@ -181,11 +200,16 @@ impl Backdrop {
                     moisture(climate.annual_rain_mm(), growing_warmth_c(&climate)),
                     ice,
                 );
+                let tint = tints::covered(tint, &ground.cover);
                 let light = hillshade.light(index).min(Vec3::splat(1.45));
                 to_srgb((Vec3::from(to_linear(tint)) * Vec3::ONE.lerp(light, shading)).to_array())
             })
         };
-        Ok(Self { size: frame.size, colours: whole(&raster, hillshade::REACH, [255; 3], paint)? })
+        Ok(Self {
+            size: frame.size,
+            colours: whole(&raster, hillshade::REACH, [255; 3], paint)?,
+            grain: 0.0,
+        })
     }
 
     /// At some shares of its width and height, bilinear.
@@ -206,6 +230,9 @@ impl Backdrop {
     pub fn band(&self, size: UVec2, rows: Range<u32>) -> Vec<[u8; 4]> {
         let pixel = move |x: u32, y: u32| {
             let [red, green, blue] = self.at((UVec2::new(x, y).as_dvec2() + 0.5) / size.as_dvec2());
+            let fibre = self.grain * signed(hash2(7, x as i32, y as i32));
+            let [red, green, blue] =
+                [red, green, blue].map(|level| (f32::from(level) + fibre + 0.5) as u8);
             [red, green, blue, 255]
         };
         rows.into_par_iter().flat_map_iter(|y| (0..size.x).map(move |x| pixel(x, y))).collect()

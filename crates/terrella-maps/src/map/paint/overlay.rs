@@ -1,7 +1,11 @@
 //! What is drawn over a map's ground. It is laid out once as marks, in order of their claim to a
 //! spot: whatever comes later keeps clear.
 
+use crate::map::Names;
+use crate::map::overlay::{LabelSubject, MountainRoom, PagePart, PixelRect};
 use std::sync::Arc;
+use terrella_places::gazetteer::NamedPlace;
+use terrella_places::world_state::PlaceKind;
 
 use glam::DVec2;
 use terrella_detail::RiverLine;
@@ -40,11 +44,21 @@ pub fn lay_out(
     page: &MapPage,
     under: &Under,
     has_paper: bool,
-) -> Result<(Vec<MapMark>, Vec<String>)> {
+) -> Result<(Vec<MapMark>, Vec<String>, Vec<PagePart>)> {
     let world = source.world;
     let MapOptions { colouring, overlays, .. } = options;
     let mut canvas = MapCanvas::new(page.frame, page.unit, colouring.style.inks());
     canvas.weight *= colouring.line_weight.unwrap_or(1.0);
+    canvas.font = overlays.font.clone();
+    if let Some(print) = page.print {
+        canvas.least_line = print.least_line;
+        canvas.least_type = print.least_type;
+        canvas.reserve_margin(print.inset());
+        let size = canvas.placer.size;
+        print.fold().into_iter().for_each(|half| {
+            canvas.placer.take(PixelRect::around(size / 2.0, size.with_x(2.0 * half)))
+        });
+    }
     let is_land = |position: DVec2| match (under, page.frame.place_at(position)) {
         (Under::Drawn(sheet, ..), _) => sheet.is_land(position),
         (_, (place, is_on_map)) => is_on_map && world.terrain.elevation_m.sample(place) > 0.0,
@@ -54,13 +68,41 @@ pub fn lay_out(
     }
     let mut notes = Vec::new();
     let cells = grid(&mut canvas, source, options, page, &mut notes)?;
-    let MapOverlays { labels, towns, roads, realms, .. } = *overlays;
-    let gazetteer = (labels || towns || roads || realms).then(|| Gazetteer::of(world));
+    let MapOverlays { roads, realms, .. } = *overlays;
+    let gazetteer = overlays.needs_gazetteer().then(|| Gazetteer::of(world));
     let items = items(source, options, page, gazetteer.as_ref());
     furniture::rim(&mut canvas, has_paper);
     furnish(&mut canvas, source, options, &items, &is_land);
     source.progress.check()?;
-    notes.extend(names::draw(&mut canvas, world, &items));
+    let mountains = match under {
+        Under::Drawn(sheet, ..) if colouring.style.is_pictorial() && !items.is_empty() => {
+            Some(MountainRoom::new(
+                &drawn::symbols::mountain_bodies(&canvas, sheet),
+                canvas.placer.size,
+                canvas.unit,
+            ))
+        }
+        _ => None,
+    };
+    notes.extend(names::draw(
+        &mut canvas,
+        world,
+        &items,
+        overlays.name_density.unwrap_or(1.0),
+        mountains,
+    ));
+    let is_stray = |key: &&String| {
+        !key.contains('-')
+            && !items.iter().any(|item| item.is_called(key) || item.adjustment.is_hidden)
+    };
+    notes.extend(
+        overlays
+            .arrangement
+            .labels
+            .keys()
+            .filter(is_stray)
+            .map(|name| format!("This map has no name {name:?} to adjust.")),
+    );
     if overlays.graticule {
         graticule::draw(&mut canvas);
     }
@@ -90,7 +132,8 @@ pub fn lay_out(
             });
         }
     }
-    Ok((canvas.into_marks(), notes))
+    let parts = std::mem::take(&mut canvas.parts);
+    Ok((canvas.into_marks(), notes, parts))
 }
 
 /// The cells of the map's grid, if it has one, and their width in pixels.
@@ -177,13 +220,24 @@ fn items(
                 .flatten(),
         );
     }
+    if let Some(gazetteer) = gazetteer.filter(|_| overlays.towns || overlays.names == Names::Own) {
+        let is_missing = |village: &NamedPlace| !items.iter().any(|item| item.id == village.id);
+        let villages: Vec<NamedPlace> =
+            gazetteer.touched_villages().into_iter().filter(is_missing).collect();
+        items.extend(LabelItem::of_places(&villages));
+    }
+    let is_built = |item: &LabelItem| matches!(item.subject, LabelSubject::Marker(index) if PlaceKind::from(source.markers[index].kind).is_built());
     items.retain(|item| match item.group {
-        Group::Markers => overlays.markers,
+        _ if overlays.names == Names::Own => item.is_own,
+        Group::Markers => overlays.markers || overlays.towns && is_built(item),
         Group::Towns => overlays.towns,
         Group::Realms => overlays.realms,
         Group::Crossings => true,
         _ => overlays.labels,
     });
+    let mut items: Vec<_> =
+        items.into_iter().map(|item| item.on_page(&overlays.arrangement)).collect();
+    items.sort_by_key(|item| (item.group != Group::Markers, !item.is_insisted));
     items
 }
 
@@ -195,16 +249,20 @@ fn furnish(
     is_land: &dyn Fn(DVec2) -> bool,
 ) {
     let MapOptions { colouring, overlays, .. } = options;
+    let arrangement = &overlays.arrangement;
     if overlays.frame {
         furniture::frame(canvas);
     }
     if let Some(legend) =
         Legend::of(colouring.layer, colouring.month, overlays.units).filter(|_| overlays.legend)
     {
-        cards::legend(canvas, &legend);
+        cards::legend(canvas, &legend, arrangement.key_at);
     }
     if overlays.key {
-        key(canvas, options, items).draw(canvas);
+        key(canvas, options, items).draw(
+            canvas,
+            arrangement.key_at.filter(|_| colouring.layer == Layer::Relief || !overlays.legend),
+        );
     }
     if overlays.scale_bar {
         cards::scale_bar(
@@ -216,10 +274,10 @@ fn furnish(
     }
     if let Some(title) = overlays.title.as_deref().map(str::trim).filter(|title| !title.is_empty())
     {
-        furniture::title(canvas, title, is_land);
+        furniture::title(canvas, title, arrangement.title_at, is_land);
     }
     if overlays.compass {
-        furniture::compass(canvas, is_land);
+        furniture::compass(canvas, arrangement.compass_at, is_land);
     }
 }
 
@@ -230,7 +288,8 @@ fn key(canvas: &MapCanvas, options: &MapOptions, items: &[Arc<LabelItem>]) -> Sy
     let mut key = SymbolKey::default();
     let scale = 1.0 / frame.pixel_arc() / canvas.unit;
     let is_shown = |item: &&Arc<LabelItem>| {
-        item.least_scale < scale && frame.position_of(item.at()).is_some_and(|at| frame.holds(at))
+        (item.is_insisted || item.least_scale < scale)
+            && frame.position_of(item.at()).is_some_and(|at| frame.holds(at))
     };
     let mut icons: Vec<(Icon, _)> = items
         .iter()

@@ -1,7 +1,9 @@
 //! How large a map is: in pixels, on paper, and in the weight of its lettering.
 
 use glam::{DVec2, UVec2};
-use terrella_planet::Result;
+use terrella_planet::{Error, Result};
+
+use super::print_layout::PrintLayout;
 
 use crate::Paper;
 use crate::map::PageOptions;
@@ -19,14 +21,23 @@ pub struct MapPage {
     pub frame: MapFrame,
     /// The pixels in one nominal pixel.
     pub unit: f64,
-    /// With the size of the paper in inches, which the map lies in the middle of.
-    pub dpi: Option<(f64, DVec2)>,
+    pub dpi: Option<f64>,
+    pub print: Option<PrintLayout>,
     pub tabletop: Option<Tabletop>,
 }
 
 impl MapPage {
     pub fn plain(frame: MapFrame) -> Self {
-        Self { frame, unit: MapCanvas::unit_for(&frame), dpi: None, tabletop: None }
+        Self { frame, unit: MapCanvas::unit_for(&frame), dpi: None, print: None, tabletop: None }
+    }
+
+    /// The blank paper on each side of the map.
+    pub fn border(&self) -> UVec2 {
+        self.print.map_or(UVec2::ZERO, |print| print.border())
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.frame.size + 2 * self.border()
     }
 
     pub fn of(options: &PageOptions, radius_m: f64, is_printed: bool) -> Result<Self> {
@@ -43,20 +54,23 @@ impl MapPage {
         let dpi = f64::from(options.dpi.unwrap_or(DEFAULT_DPI));
         if let Some(paper) = paper {
             let shape = natural.size.as_dvec2();
-            let inches = paper.inches(natural.size.x > natural.size.y);
+            let inches = paper.inches(natural.size.x > natural.size.y && !options.printing.spread);
+            let print = PrintLayout::new(&options.printing, inches, dpi)?;
+            let room = print.room();
             // On a page that was asked for, any other map fills it with more of the ground.
             let keeps_shape = natural.degrees.is_some() || options.paper.is_none();
-            let size = if keeps_shape {
-                shape * (inches * dpi / shape).min_element()
-            } else {
-                inches * dpi
-            };
+            Error::refuse_if(
+                keeps_shape && options.printing.bleed,
+                "an equirectangular map keeps its shape, and cannot run off the paper; give it a --projection",
+            )?;
+            let size = if keeps_shape { shape * (room / shape).min_element() } else { room };
             let unit = dpi / NOMINAL_PIXELS_AN_INCH
                 * (inches.element_product() / A4_SQUARE_INCHES).max(1.0).powf(0.2);
             return Ok(Self {
                 frame: sized(size.round().max(DVec2::ONE).as_uvec2())?,
                 unit,
-                dpi: Some((dpi, inches)),
+                dpi: Some(dpi),
+                print: Some(print),
                 tabletop: None,
             });
         }
@@ -77,8 +91,7 @@ impl MapPage {
                 sized(size.max(DVec2::ONE).as_uvec2())?.cropped(|size| tabletop.fitted(size))
             }
         };
-        let dpi =
-            (is_printed || options.dpi.is_some()).then_some((dpi, frame.size.as_dvec2() / dpi));
+        let dpi = (is_printed || options.dpi.is_some()).then_some(dpi);
         Ok(Self { dpi, tabletop, ..Self::plain(frame) })
     }
 }

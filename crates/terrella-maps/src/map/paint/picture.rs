@@ -1,5 +1,6 @@
 //! A coloured map, painted a band at a time.
 
+use glam::UVec2;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -7,11 +8,12 @@ use terrella_planet::{Progress, Result};
 use tiny_skia::{ColorU8, PixmapMut, PremultipliedColorU8};
 
 use super::backdrop::Backdrop;
+use super::flatten::{flatten, thumbnail};
 use super::overlay::Under;
 use super::painter::{APRON, Painter};
 use super::raster::{MapRaster, spans};
 use super::{MapPage, MapSource, backdrop, overlay};
-use crate::map::overlay::MapMark;
+use crate::map::overlay::{MapMark, PagePart};
 use crate::map::{MapOptions, Style};
 
 /// Marks are drawn in strips of this many rows, a thread to each.
@@ -27,6 +29,9 @@ pub struct Picture<'a> {
     ground: PictureGround<'a>,
     pub marks: Vec<MapMark>,
     pub notes: Vec<String>,
+    pub parts: Vec<PagePart>,
+    /// Whether it is all black and white.
+    pub is_black: bool,
     /// Whether the marks are kept out of its pixels, for a format that has its own.
     is_vector: bool,
     pub has_alpha: bool,
@@ -41,8 +46,11 @@ impl<'a> Picture<'a> {
         is_vector: bool,
     ) -> Result<Self> {
         let colouring = &options.colouring;
-        let has_paper = is_vector || colouring.style != Style::Natural || options.overlays.frame;
-        let (ground, (marks, notes)) = if colouring.style == Style::Natural {
+        let has_paper = is_vector
+            || colouring.style != Style::Natural
+            || options.overlays.frame
+            || page.print.is_some();
+        let (ground, (mut marks, notes, parts)) = if colouring.style == Style::Natural {
             let raster = source.raster(page.frame)?;
             raster.reader.prepare(colouring.layer);
             let laid_out = overlay::lay_out(
@@ -70,7 +78,25 @@ impl<'a> Picture<'a> {
             (PictureGround::Drawn(backdrop), laid_out)
         };
         let has_alpha = !has_paper && page.frame.has_corners_off_the_map();
-        Ok(Self { page, ground, marks, notes, is_vector, has_alpha, progress: source.progress })
+        let is_black = colouring.style == Style::Ink;
+        if page.print.is_some() && (is_vector || is_black) {
+            let under = match &ground {
+                PictureGround::Drawn(backdrop) => backdrop.clone(),
+                PictureGround::Painted(_) => thumbnail(source, colouring, &page)?,
+            };
+            flatten(&mut marks, &under, page.frame.size.as_dvec2(), is_black);
+        }
+        Ok(Self {
+            page,
+            ground,
+            marks,
+            notes,
+            parts,
+            is_black,
+            is_vector,
+            has_alpha,
+            progress: source.progress,
+        })
     }
 
     /// What a drawn style has under its marks.
@@ -82,8 +108,32 @@ impl<'a> Picture<'a> {
         matches!(&self.ground, PictureGround::Painted(both) if both.1.is_shaded_relief())
     }
 
+    /// Of its pixels. A format with marks of its own adds the margins too.
+    pub fn size(&self) -> UVec2 {
+        if self.is_vector { self.page.frame.size } else { self.page.size() }
+    }
+
     /// sRGB with straight alpha.
     pub fn band(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
+        let map = self.page.frame.size;
+        let border = (self.size() - map) / 2;
+        if border == UVec2::ZERO {
+            return self.band_of_map(rows);
+        }
+        let width = self.size().x as usize;
+        let mut band = vec![[u8::MAX; 4]; rows.len() * width];
+        let [first, end] =
+            [rows.start, rows.end].map(|row| row.saturating_sub(border.y).min(map.y));
+        if first < end {
+            let lines = band.chunks_mut(width).skip((first + border.y - rows.start) as usize);
+            for (line, own) in lines.zip(self.band_of_map(first..end)?.chunks(map.x as usize)) {
+                line[border.x as usize..][..own.len()].copy_from_slice(own);
+            }
+        }
+        Ok(band)
+    }
+
+    fn band_of_map(&self, rows: Range<u32>) -> Result<Vec<[u8; 4]>> {
         let size = self.page.frame.size;
         let mut band = match &self.ground {
             PictureGround::Painted(both) => {

@@ -125,7 +125,7 @@ pub(super) fn neighbours(places: &[DVec3], longest: f64, crowding: f64) -> Vec<[
 }
 
 /// The places of a path, with more between them wherever they are over `step` radians apart.
-pub(in crate::gazetteer) fn evenly(path: &[LatLon], step: f64) -> Vec<DVec3> {
+pub(crate) fn evenly(path: &[LatLon], step: f64) -> Vec<DVec3> {
     let stops: Vec<DVec3> = path.iter().map(|place| place.direction()).collect();
     let leg = |&[from, to]: &[DVec3; 2]| {
         let radians = length(&[from, to]);

@@ -98,8 +98,7 @@ pub(super) fn days(gazetteer: &Gazetteer, passage: &Passage, by: Travel) -> Vec<
     let stones = Milestones::new(world, points);
     let last = points.len().saturating_sub(1);
     let time = |index: usize| passage.days[index][usize::from(by == Travel::Horse)];
-    let towns =
-        gazetteer.places.iter().filter(|place| place.kind.is_settlement() && !place.is_drowned);
+    let towns = gazetteer.places.iter().filter(|place| place.kind.is_built() && !place.is_drowned);
     let mut beds: Vec<(usize, NamedPlace)> = towns
         .filter_map(|town| Some((stones.nearest(town.position(), TOWN_CELLS)?, town.clone())))
         .collect();

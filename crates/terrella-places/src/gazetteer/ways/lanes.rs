@@ -1,5 +1,8 @@
 //! Sea lanes between the great ports.
 
+use crate::gazetteer::PlaceOrigin;
+use crate::gazetteer::towns::LEAST_CITY;
+use crate::world_state::PlaceKind;
 use glam::DVec3;
 use rayon::prelude::*;
 use terrella_detail::PointSampler;
@@ -29,9 +32,20 @@ pub(in crate::gazetteer) fn lay(point_sampler: &PointSampler, towns: &[&NamedPla
     for (cells, number) in components(grid, |cell| is_sea(cell).then_some(())).iter().zip(1u32..) {
         cells.iter().for_each(|&cell| water_of[cell as usize] = number);
     }
-    let mut ports: Vec<&NamedPlace> =
-        towns.iter().copied().filter(|town| town.seeks_shore()).collect();
+    let mut ports: Vec<&NamedPlace> = towns
+        .iter()
+        .copied()
+        .filter(|town| town.seeks_shore() && town.origin != PlaceOrigin::Marker && !town.is_secret)
+        .collect();
     ports.truncate((GREAT_PORTS * ports.len() as f32).ceil() as usize + 1);
+    let is_own_port = |town: &&NamedPlace| {
+        let is_great = town.kind == PlaceKind::Port || town.population >= LEAST_CITY;
+        (town.origin == PlaceOrigin::Marker || town.is_secret)
+            && town.seeks_shore()
+            && is_great
+            && town.settled(point_sampler).is_as_named
+    };
+    ports.extend(towns.iter().copied().filter(is_own_port));
     let landfalls = ports.par_iter().map_init(
         || CoastCheck::new(point_sampler),
         |shores, port| Some((*port, shores.landfall(port.near)?)),
@@ -54,9 +68,19 @@ pub(in crate::gazetteer) fn lay(point_sampler: &PointSampler, towns: &[&NamedPla
         let stops =
             [&[start.ashore, start.offshore.at], &line[..], &[goal.offshore.at, goal.ashore]];
         let ends = [from, to].map(|port| Some(NamedPlace::clone(port)));
-        Some(Road::new(world, TravelMedium::Sea, stops.concat(), ends, REACH_KM))
+        Some(Road {
+            is_secret: from.is_secret,
+            ..Road::new(world, TravelMedium::Sea, stops.concat(), ends, REACH_KM)
+        })
     };
-    neighbours(&places, (LONGEST_KM / RADIUS_KM).into(), 1.0).into_iter().filter_map(lane).collect()
+    let public = ports.partition_point(|(port, _)| !port.is_secret);
+    let pairs = |count: usize| {
+        neighbours(&places[..count], (LONGEST_KM / RADIUS_KM).into(), 1.0).into_iter()
+    };
+    pairs(public)
+        .chain(pairs(places.len()).filter(|&[later, _]| later >= public))
+        .filter_map(lane)
+        .collect()
 }
 
 /// A factor that keeps a ship off the coast.

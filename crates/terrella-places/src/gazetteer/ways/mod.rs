@@ -10,13 +10,14 @@ mod itinerary;
 mod journey;
 pub(super) mod lanes;
 mod named_crossings;
-pub(super) mod roads;
+pub(super) mod network;
+mod roads;
 mod router;
 mod shores;
 #[cfg(test)]
 mod tests;
 
-pub(super) use finder::evenly;
+pub(crate) use finder::evenly;
 pub use itinerary::{Day, Event};
 pub use journey::{Journey, Travel, journey};
 pub use roads::Road;

@@ -1,37 +1,21 @@
-//! Roads join neighbouring towns by the cheapest way. A road that is there already costs half as much
-//! to follow, so they merge into trunks.
-
-use std::collections::{BTreeMap, HashMap};
+//! One road or sea lane, from afar and close up.
 
 use glam::DVec3;
-use rayon::prelude::*;
 use terrella_detail::PointSampler;
 use terrella_planet::Planet;
 use terrella_planet::base::math::smoothstep_range;
-use terrella_planet::sphere::Field;
-use terrella_planet::terrain::RADIUS_KM;
 
+use super::TravelMedium;
 use super::alignment::{Alignment, Trace};
 use super::crossings::Crossing;
-use super::finder::{PathFinder, evenly, neighbours};
-use super::{CoastCheck, TravelMedium};
+use super::finder::evenly;
 use crate::gazetteer::NamedPlace;
-use crate::gazetteer::cells::{length, rounded, whole};
+use crate::gazetteer::cells::{length, rounded};
 use crate::gazetteer::place::rank_of;
 use crate::world_state::KeptRoad;
 
-/// Each class of road joins this share of the towns, if they are within so many nominal kilometres.
-const CLASSES: [(f32, f32); 2] = [(0.09, 1300.0), (1.0, 420.0)];
 /// The nominal kilometres across which each class stands out.
-const CLASS_REACH_KM: [f32; 2] = [900.0, 200.0];
-const FOLLOWING_SHARE: f32 = 0.5;
-/// No road is built that costs more than this many times a straight one on good land.
-const DEAREST: f32 = 5.5;
-/// What a desert adds to the cost of a road, where it has less rain than the first of these and no
-/// stream as great as the second.
-const THIRST_COST: f32 = 5.0;
-const DESERT_RAIN_MM: [f32; 2] = [280.0, 120.0];
-const WATERING_M3S: f32 = 1.0;
+pub(super) const CLASS_REACH_KM: [f32; 2] = [900.0, 200.0];
 const STRAIGHT_COSINE: f64 = 0.9999;
 const MOST_STRAIGHT_STEPS: usize = 8;
 const NARROW_VIEW_SAMPLES: f64 = 150.0;
@@ -166,95 +150,4 @@ pub(super) fn travel_cost(world: &Planet, from: usize, to: usize) -> Option<f32>
     let bridge = if is_valley { 0.0 } else { 2.5 * flow(to) };
     let is_drowned = lake.is_some() || water.river_height_m[to] < 1.0;
     Some(1.0 + ridges + climb + bridge + 3.0 * f32::from(is_drowned))
-}
-
-/// `towns` has the greatest first.
-pub(in crate::gazetteer) fn lay<'a>(
-    point_sampler: &PointSampler,
-    density: &Field<f32>,
-    towns: &[&'a NamedPlace],
-) -> Vec<Road> {
-    let world = point_sampler.planet();
-    let grid = &point_sampler.planet().grid;
-    let mut shores = CoastCheck::new(point_sampler);
-    let gate = |shores: &mut CoastCheck, town: &&'a NamedPlace| {
-        let at = town.site.start(shores, town.near);
-        Some((*town, (at, shores.access(at, TravelMedium::Land)?.cell)))
-    };
-    let gates = towns.par_iter().map_init(|| CoastCheck::new(point_sampler), gate).flatten();
-    let (towns, (gates, cells)): (Vec<&NamedPlace>, (Vec<DVec3>, Vec<usize>)) = gates.unzip();
-    let places: Vec<DVec3> = towns.iter().map(|town| town.near).collect();
-    let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.3, 1.0);
-    // Each cell's links to the next, with their class.
-    let mut links = BTreeMap::<usize, Vec<(usize, usize)>>::new();
-    let mut finder = PathFinder::new(grid);
-    let mut has_road = vec![false; grid.cell_count()];
-    for (class, (share, longest_km)) in CLASSES.into_iter().enumerate() {
-        let some = &places[..(share * places.len() as f32).ceil() as usize];
-        for pair in neighbours(some, (longest_km / scale / RADIUS_KM).into(), 1.35) {
-            let is_linked = |links: &BTreeMap<usize, Vec<(usize, usize)>>,
-                             from: usize,
-                             to: usize| {
-                links.get(&from).is_some_and(|onward| onward.iter().any(|&(next, _)| next == to))
-            };
-            let cost = |from: usize, to: usize| {
-                let is_empty = density[whole(grid, to, density.grid())] < 0.05;
-                let cost = travel_cost(world, from, to)? + f32::from(is_empty) + thirst(world, to);
-                let is_built = has_road[from] && has_road[to] && is_linked(&links, from, to);
-                Some(if is_built { FOLLOWING_SHARE * cost } else { cost })
-            };
-            let is_sound = |link: [usize; 2]| shores.is_sound(link, TravelMedium::Land);
-            let way =
-                finder.sound_way(pair.map(|town| cells[town]), [1.0, DEAREST], cost, is_sound);
-            for &[from, to] in way.unwrap_or_default().array_windows() {
-                if !is_linked(&links, from, to) {
-                    links.entry(from).or_default().push((to, class));
-                    links.entry(to).or_default().push((from, class));
-                    (has_road[from], has_road[to]) = (true, true);
-                }
-            }
-        }
-    }
-    let town_in: HashMap<usize, usize> = cells.into_iter().zip(0..).collect();
-    let road = |(cells, class): (Vec<usize>, usize)| {
-        let ends = [cells[0], cells[cells.len() - 1]].map(|cell| town_in.get(&cell).copied());
-        let stop = |cell: &usize| match town_in.get(cell) {
-            Some(&town) => gates[town],
-            None => shores.waypoint(*cell, TravelMedium::Land),
-        };
-        let stops = cells.iter().map(stop).collect();
-        let ends = ends.map(|end| Some(towns[end?].clone()));
-        Road { cells, ..Road::new(world, TravelMedium::Land, stops, ends, CLASS_REACH_KM[class]) }
-    };
-    stretches(&links, |cell| town_in.contains_key(&cell)).map(road).collect()
-}
-
-fn thirst(world: &Planet, cell: usize) -> f32 {
-    let water = &world.hydrology;
-    let is_warm = world.climate.mean_temperature_c[cell] > 0.0;
-    let is_dry = water.discharge_m3s[cell] < WATERING_M3S && water.lakes.at(cell).is_none();
-    THIRST_COST
-        * f32::from(is_warm && is_dry)
-        * smoothstep_range(DESERT_RAIN_MM, world.climate.annual_rain_mm[cell])
-}
-
-/// The runs of cells from one town or fork to the next, each with its class.
-fn stretches(
-    links: &BTreeMap<usize, Vec<(usize, usize)>>,
-    is_town: impl Fn(usize) -> bool + Copy,
-) -> impl Iterator<Item = (Vec<usize>, usize)> {
-    let is_stop = move |cell: usize| is_town(cell) || links[&cell].len() != 2;
-    let stops = links.iter().filter(move |(cell, _)| is_stop(**cell));
-    let starts = stops.flat_map(|(&cell, onward)| onward.iter().map(move |&link| (cell, link)));
-    starts.filter_map(move |(first, (second, class))| {
-        let mut cells = vec![first, second];
-        while let [.., before, at] = cells[..]
-            && !is_stop(at)
-        {
-            cells.push(links[&at].iter().find(|&&(next, _)| next != before)?.0);
-        }
-        // Each is found from both ends.
-        ((first, second) < (cells[cells.len() - 1], cells[cells.len() - 2]))
-            .then_some((cells, class))
-    })
 }

@@ -117,7 +117,13 @@ fn mask_by_seeds(survey: &PixelStatistics, greys: &SeedGreys) -> PictureReading 
 fn in_metres(survey: &PixelStatistics) -> Option<PictureReading> {
     let map = survey.map;
     let [least, greatest] = survey.map.extremes;
-    if let Some(range @ [low, high]) = map.stated.height_range {
+    if map.stated.is_sketch {
+        let sketch = Heightmap::Sketch {
+            land: map.plane(PixelBin::opaque_share),
+            elevation_m: map.plane(|bin| bin.grey().unwrap_or(0.0)),
+        };
+        return Some(PictureReading::sure(sketch, "the save's own coasts and heights are kept"));
+    } else if let Some(range @ [low, high]) = map.stated.height_range {
         let rule = format!(
             "the file gives black as {low:.0} m and white as {high:.0} m, so its heights are kept"
         );

@@ -79,6 +79,8 @@ pub(super) struct Stated {
     /// Metres at a value of 0, and for each unit more.
     pub scale_m: Option<[f64; 2]>,
     pub is_georeferenced: bool,
+    /// Whether its values are rough heights in metres, within coasts that are cut out.
+    pub is_sketch: bool,
     pub bounds: Option<Bounds>,
     /// A centre, and a width in kilometres.
     pub square: Option<(LatLon, f64)>,

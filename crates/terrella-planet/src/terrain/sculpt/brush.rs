@@ -51,7 +51,24 @@ pub enum Brush {
     Wetter,
     /// Add to the temperature; a negative amount makes a region colder
     Warmer,
+    /// Paint trees, of the kinds that the climate has
+    Forest,
+    /// Paint reeds and pools
+    Marsh,
+    /// Paint open grass
+    Grass,
+    /// Paint sand
+    Sand,
+    /// Paint bare rock
+    Rock,
+    /// Take painted cover off again
+    Erase,
 }
+
+pub(super) const LEAST_RADIUS_KM: f64 = 0.05;
+/// A fine stroke's heights and flows go down to these, and not only to its brush's least.
+pub(super) const LEAST_FINE_HEIGHT_M: f64 = 1.0;
+pub(super) const LEAST_FINE_FLOW_M3S: f64 = 0.02;
 
 /// One number that can be set on a brush.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +97,19 @@ impl Brush {
 
     /// Whether it can fill an outline, as well as follow a path.
     pub fn takes_outline(self) -> bool {
-        matches!(self, Self::Land | Self::Sea | Self::Plateau | Self::Lake)
+        matches!(self, Self::Land | Self::Sea | Self::Plateau | Self::Lake) || self.paints_cover()
+    }
+
+    /// Whether it changes what covers the ground, and not its shape.
+    pub fn paints_cover(self) -> bool {
+        use Brush::*;
+        matches!(self, Forest | Marsh | Grass | Sand | Rock | Erase)
+    }
+
+    /// Whether it changes the climate, which is no finer than the world's cells.
+    #[doc(hidden)]
+    pub fn changes_climate(self) -> bool {
+        matches!(self, Self::Wetter | Self::Warmer)
     }
 
     /// Whether it makes one thing at each place, and nothing between them.
@@ -88,8 +117,7 @@ impl Brush {
         matches!(self, Self::Volcano | Self::Crater)
     }
 
-    /// Landforms scale with their planet, and so does the default. A radius under about one cell
-    /// is drawn as that.
+    /// Landforms scale with their planet, and so does the default.
     #[doc(hidden)]
     pub fn radius_km(self, recipe: &Recipe) -> BrushParameter {
         let on_earth_km = match self {
@@ -99,10 +127,48 @@ impl Brush {
             Self::Range => 170.0,
             Self::Crater | Self::Lake => 100.0,
             Self::Volcano | Self::River => 60.0,
+            Self::Forest | Self::Marsh | Self::Grass | Self::Sand | Self::Rock | Self::Erase => {
+                50.0
+            }
         };
         let scaled_km = on_earth_km * recipe.radius_km / f64::from(RADIUS_KM);
         let cell_km = recipe.radius_km * std::f64::consts::FRAC_PI_2 / f64::from(recipe.cells);
-        dial("Radius", "km", scaled_km.max(2.0 * cell_km).round(), [1.0, recipe.radius_km])
+        dial(
+            "Radius",
+            "km",
+            scaled_km.max(2.0 * cell_km).round(),
+            [LEAST_RADIUS_KM, recipe.radius_km],
+        )
+    }
+
+    /// Its height for a fine stroke, whose default suits the radius.
+    #[doc(hidden)]
+    pub fn fine_height_m(self, radius_km: f64) -> Option<BrushParameter> {
+        // A small form can be steeper than a great one.
+        let metres_at_1_km = match self {
+            Self::Range | Self::Volcano => 420.0,
+            Self::Raise | Self::Lower | Self::Crater => 170.0,
+            Self::Land => 70.0,
+            _ => 25.0,
+        };
+        let whole = self.height_m()?;
+        let default = (metres_at_1_km * libm::pow(radius_km, 0.8)).min(whole.default).round();
+        Some(BrushParameter {
+            default: default.max(LEAST_FINE_HEIGHT_M),
+            least: LEAST_FINE_HEIGHT_M,
+            ..whole
+        })
+    }
+
+    /// The same for its amount.
+    #[doc(hidden)]
+    pub fn fine_amount(self, radius_km: f64) -> Option<BrushParameter> {
+        /// The flow of a stream whose valley has a radius of 1 km.
+        const FLOW_M3S: f64 = 6.0;
+        let whole = self.amount()?;
+        let default = (FLOW_M3S * radius_km).max(LEAST_FINE_FLOW_M3S);
+        let of_river = BrushParameter { default, least: LEAST_FINE_FLOW_M3S, ..whole };
+        Some(if self == Self::River { of_river } else { whole })
     }
 
     /// `None` if the brush has no such dial.

@@ -43,6 +43,7 @@ fn paint(site: &StrokeContext) -> Painted {
         Brush::Wetter | Brush::Warmer => retouch::weather(site),
         Brush::River => waters::river(site),
         Brush::Lake => waters::lake(site),
+        _ => unreachable!("a stroke that paints the cover is fine"),
     }
 }
 
@@ -52,6 +53,10 @@ impl SculptCanvas {
     }
 
     pub fn draw(&mut self, stroke: &Stroke, recipe: &Recipe, progress: &Progress) -> Result<()> {
+        if stroke.is_fine(recipe) {
+            self.undoing.push_back(Arc::default());
+            return Ok(());
+        }
         let writes = {
             let site = StrokeContext::new(stroke, recipe, &self.terrain, progress)?;
             progress.check()?;

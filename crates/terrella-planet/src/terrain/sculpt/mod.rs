@@ -1,6 +1,6 @@
 //! Sculpting: strokes that say what is wanted where, and brushes that turn them into landforms.
 //!
-//! A brush works on a `Site`: the cells within its reach, and nothing else. It draws with the
+//! A brush works on a `StrokeContext`: the cells within its reach, and nothing else. It draws with the
 //! generator's own noise, profiles and erosion, so its land is of the same kind. Noise depends on
 //! the place and the world's seed, never on a stroke's number, so strokes that overlap agree and
 //! removing one changes no other.
@@ -10,6 +10,7 @@
 mod brush;
 mod canvas;
 mod coasts;
+mod fine;
 mod marks;
 mod mountains;
 mod path;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Recipe, Result};
 pub use brush::{Brush, BrushParameter};
 pub(crate) use canvas::SculptCanvas;
+pub use fine::{Brook, FineStroke, FineStrokes, GroundFit};
 pub(crate) use marks::{Marks, SculptMark};
 pub use stroke::Stroke;
 
@@ -49,6 +51,13 @@ impl Sculpting {
     /// Adds a stroke that is drawn with the sea where it now stands.
     pub fn add(&mut self, stroke: Stroke) {
         self.strokes.push(Stroke { sea_level_m: self.sea_level_m, ..stroke });
+    }
+
+    /// Whether the two do the same to the world's cells.
+    pub(crate) fn shapes_cells_like(&self, other: &Self, recipe: &Recipe) -> bool {
+        let [own, others] =
+            [self, other].map(|of| of.strokes.iter().filter(|stroke| !stroke.is_fine(recipe)));
+        self.sea_level_m == other.sea_level_m && own.eq(others)
     }
 
     /// Whether it changes nothing.

@@ -66,6 +66,7 @@ fn brush_reach(brush: Brush) -> (f32, f32) {
         Brush::Wetter | Brush::Warmer => (2.6, 0.0),
         Brush::River => (5.0, 0.0),
         Brush::Lake => (2.0, 260.0),
+        _ => (0.0, 0.0),
     }
 }
 

@@ -1,7 +1,10 @@
 //! One stroke, as the user drew it.
 
+use super::brush::LEAST_RADIUS_KM;
+use crate::sphere::arc_between;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use std::f64::consts::FRAC_PI_2;
 
 use super::path::Path;
 use super::{Brush, BrushParameter, check_sea_level};
@@ -11,6 +14,13 @@ use crate::{Error, LatLon, Recipe, Result};
 const LONGEST_STEP_DEG: f64 = 179.0;
 /// Ten times round the planet.
 const LONGEST_PATH_DEG: f64 = 3600.0;
+
+/// A stroke that is smaller than these is fine. A long river has its share in the world's drainage
+/// however narrow its valley, unless it is a mere brook.
+const WIDEST_FINE_RADIUS_CELLS: f64 = 0.5;
+const WIDEST_FINE_OUTLINE_CELLS: f64 = 2.0;
+const LONGEST_FINE_RIVER_CELLS: f64 = 5.0;
+const GREATEST_LONG_BROOK_M3S: f64 = 10.0;
 
 /// A brush, and where it went. A number that is `None` takes the brush's default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +48,10 @@ pub struct Stroke {
     /// a later change of sea level floods it like any other land.
     #[serde(default)]
     pub sea_level_m: f64,
+    /// Whether it shapes the world's cells however small it is, as all did that saves of formats 1
+    /// and 2 hold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_cells: bool,
 }
 
 impl Stroke {
@@ -56,25 +70,61 @@ impl Stroke {
             height_m: None,
             amount: None,
             sea_level_m: 0.0,
+            is_on_cells: false,
         }
     }
 
     /// Fails, naming the cause, if a number is out of range or the shape does not suit the brush.
     pub fn validate(&self) -> Result<()> {
-        if let Some(km) = self.radius_km.filter(|km| !(1.0..f64::INFINITY).contains(km)) {
-            return Err(Error::Invalid(format!("radius_km must be 1 or more, not {km}")));
+        if let Some(km) = self.radius_km.filter(|km| !(LEAST_RADIUS_KM..f64::INFINITY).contains(km))
+        {
+            return Err(Error::Invalid(format!(
+                "radius_km must be {LEAST_RADIUS_KM} or more, not {km}"
+            )));
         }
-        self.check_dial("height_m", self.height_m, self.brush.height_m())?;
-        self.check_dial("amount", self.amount, self.brush.amount())?;
+        self.check_dial("height_m", self.height_m, self.brush.fine_height_m(1.0))?;
+        self.check_dial("amount", self.amount, self.brush.fine_amount(1.0))?;
         check_sea_level(self.sea_level_m)?;
         self.check_shape()
     }
 
-    /// The one limit that depends on the planet.
+    /// The limits that depend on the planet.
     #[doc(hidden)]
     pub fn check_fits(&self, recipe: &Recipe) -> Result<()> {
         let BrushParameter { least, most, .. } = self.brush.radius_km(recipe);
-        Error::unless_within("on this planet, radius_km", self.radius_km, least..=most)
+        Error::unless_within("on this planet, radius_km", self.radius_km, least..=most)?;
+        if self.is_fine(recipe) {
+            return Ok(());
+        }
+        self.check_dial("height_m", self.height_m, self.brush.height_m())?;
+        self.check_dial("amount", self.amount, self.brush.amount())
+    }
+
+    /// Whether it is too small for the world's cells, or only paints the cover. It is then laid on
+    /// the tiles, and changes neither the climate nor the great rivers.
+    pub fn is_fine(&self, recipe: &Recipe) -> bool {
+        if self.brush.paints_cover() || self.brush.changes_climate() || self.is_on_cells {
+            return self.brush.paints_cover();
+        }
+        let cell_km = recipe.radius_km * FRAC_PI_2 / f64::from(recipe.cells);
+        let is_narrow = self.radius_km.is_some_and(|km| km < WIDEST_FINE_RADIUS_CELLS * cell_km);
+        let span_cells = || self.span_radians() * recipe.radius_km / cell_km;
+        if self.is_outline {
+            span_cells() < WIDEST_FINE_OUTLINE_CELLS
+        } else if self.brush == Brush::River && is_narrow {
+            let is_brook = self.amount.is_some_and(|m3s| m3s < GREATEST_LONG_BROOK_M3S);
+            is_brook || span_cells() < LONGEST_FINE_RIVER_CELLS
+        } else {
+            is_narrow
+        }
+    }
+
+    /// Nearly the greatest distance between two of its places.
+    fn span_radians(&self) -> f64 {
+        let places = || self.places.iter().map(|place| place.direction());
+        let farthest = |from: DVec3| places().min_by(|a, b| a.dot(from).total_cmp(&b.dot(from)));
+        let end = places().next().and_then(farthest).unwrap_or(DVec3::X);
+        farthest(end).map_or(0.0, |other| arc_between(end, other))
     }
 
     /// Its places, and then each hole's.
@@ -131,7 +181,9 @@ impl Stroke {
         let refuse = |why: String| Err(Error::Invalid(why));
         if self.is_outline && !self.brush.takes_outline() {
             let name = self.brush.name();
-            return refuse(format!("{name} follows a line; only land, sea, plateau and lake fill"));
+            return refuse(format!(
+                "{name} follows a line; only land, sea, plateau, lake and the covers fill"
+            ));
         } else if self.is_outline && corners.len() < 4 {
             return refuse("an outline needs three different points".to_owned());
         } else if self.brush == Brush::River && corners.len() < 2 {

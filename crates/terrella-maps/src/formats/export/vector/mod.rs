@@ -3,6 +3,7 @@
 
 use std::io;
 use std::io::Write;
+use terrella_places::own::own_features;
 
 use serde_json::json;
 use terrella_places::world_state::PlaceKind;
@@ -57,7 +58,7 @@ pub(super) fn write(job: &ExportJob, options: &VectorOptions) -> Result<Finished
                     job,
                     options,
                     bounds,
-                    PlaceKind::is_settlement,
+                    PlaceKind::is_built,
                     span,
                     &mut collection,
                 )?,
@@ -71,6 +72,7 @@ pub(super) fn write(job: &ExportJob, options: &VectorOptions) -> Result<Finished
                 )?,
                 Feature::Roads => places::write_roads(job, bounds, level, &mut collection)?,
                 Feature::Crossings => places::write_crossings(job, bounds, level, &mut collection)?,
+                Feature::Own => write_own(job, bounds, &mut collection)?,
                 Feature::Strokes => write_strokes(job, bounds, &mut collection)?,
             }
         }
@@ -91,6 +93,25 @@ fn write_markers(job: &ExportJob, bounds: Bounds, collection: &mut Collection) -
                 "is_secret": marker.is_secret,
             });
             collection.add("Point", [place.lon, place.lat], properties)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_own(job: &ExportJob, bounds: Bounds, collection: &mut Collection) -> io::Result<()> {
+    for (shape, mut properties) in own_features(job.world) {
+        if shape
+            .lines()
+            .into_iter()
+            .flatten()
+            .any(|place| place.checked().is_ok_and(|place| holds(bounds, place)))
+        {
+            properties
+                .as_object_mut()
+                .into_iter()
+                .for_each(|all| all.retain(|_, value| !value.is_null()));
+            let (kind, coordinates) = shape.geojson();
+            collection.add(kind, coordinates, properties)?;
         }
     }
     Ok(())

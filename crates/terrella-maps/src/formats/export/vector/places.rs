@@ -26,6 +26,8 @@ const MOST_VILLAGE_CELLS: f64 = 40_000.0;
 /// all have the same samples, so that no two overlap.
 const OUTLINE_CELLS: f64 = 0.6;
 const MOST_SAMPLES: f64 = 720.0;
+/// One that the user drew has so many to its reach.
+const DRAWN_SAMPLES: f64 = 120.0;
 /// So many are written between two looks at whether the job is cancelled.
 const PLACES_AT_ONCE: usize = 256;
 const ROADS_AT_ONCE: usize = 128;
@@ -197,8 +199,20 @@ fn outline(
         (both.west < both.east && both.south < both.north).then_some(both)
     };
     // A lone cell shows only if its edge is drawn a little outside it.
-    let edge = if is_realm { 0.505 } else { 0.45 };
-    let least_degrees = OUTLINE_CELLS * job.world.grid.spacing_radians().to_degrees();
+    let edge = if region.outline.is_some() {
+        0.5
+    } else if is_realm {
+        0.505
+    } else {
+        0.45
+    };
+    let least_degrees = region
+        .outline
+        .as_ref()
+        .map_or(OUTLINE_CELLS * job.world.grid.spacing_radians(), |_| {
+            region.radians / DRAWN_SAMPLES
+        })
+        .to_degrees();
     let windows = bounds.split_at_180().into_iter().flat_map(|whole| {
         around.iter().filter_map(move |&near| Some((whole, shared(whole, near)?)))
     });
@@ -233,7 +247,7 @@ fn outline(
         let ring = |points: Vec<DVec2>| {
             let mut ring: Vec<DVec2> = points
                 .into_iter()
-                .map(|point| degrees(point).map(|degrees| rounded(degrees, 4)))
+                .map(|point| degrees(point).map(|degrees| rounded(degrees, 5)))
                 .collect();
             ring.dedup();
             ring

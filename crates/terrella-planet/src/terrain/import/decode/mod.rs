@@ -1,5 +1,6 @@
 //! Recognises a picture's format by its content, and holds the limits that all formats share.
 
+mod azgaar;
 mod exr;
 mod geotags;
 mod job;
@@ -10,6 +11,7 @@ mod sidecar;
 mod tiff;
 mod whole;
 
+use crate::files::azgaar::{AzgaarMap, is_azgaar};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
@@ -24,6 +26,9 @@ use sidecar::Sidecar;
 
 /// What a file or its sidecar says of itself, without decoding its pixels.
 pub(super) fn stated(path: &Path) -> Option<Stated> {
+    if is_azgaar(path) {
+        return AzgaarMap::read(path).ok().map(|save| azgaar::stated(&save));
+    }
     Sidecar::beside(path).map(|sidecar| sidecar.stated()).or_else(|| {
         let mut decoder =
             ::tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
@@ -56,6 +61,7 @@ impl DecodeJob<'_> {
         let sidecar = Sidecar::beside(self.path);
         let is_big_tiff = start.starts_with(b"II+\0") || start.starts_with(b"MM\0+");
         let mut map = match image::guess_format(&start).ok() {
+            _ if is_azgaar(self.path) => return azgaar::decode(self),
             _ if raw::is_named_so(self.path) => {
                 raw::decode(self, file, file_bytes, sidecar.as_ref())
             }

@@ -1,18 +1,24 @@
 //! The page that lists the sights and the user's own places, and searches them all.
 
+mod drawing;
+mod state;
+
 use bevy_egui::egui::{TextEdit, Ui};
+use terrella_maps::map::overlay::LabelSubject;
 use terrella_places::document::Edit;
 use terrella_places::gazetteer::{Gazetteer, NamedPlace, Sight, folded};
 use terrella_places::{Marker, MarkerKind};
 use terrella_planet::Choice;
 use terrella_planet::base::parse::shortened;
 
+use super::files::Purpose;
 use super::inspect::{MeasuredLine, Tool};
-use super::places_state::PlacesPage;
 use super::widgets::{Button, icons, rows, theme, words};
 use super::{Workbench, inspect, widgets};
 use crate::globe::background::Same;
 use crate::viewer::Globe;
+pub use drawing::{follow, import};
+pub use state::PlacesPage;
 
 const LONGEST_HINT: usize = 600;
 /// Fewer would match villages by the thousand.
@@ -20,9 +26,34 @@ const FEWEST_VILLAGE_LETTERS: usize = 4;
 
 pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let is_marking = bench.inspection.tool == Tool::Mark;
-    let words = if is_marking { "Now click on the globe" } else { "New marker" };
-    if Button::new(words).icon(icons::MAP_PIN).selected(is_marking).wide().clicked(ui) {
-        bench.inspection.tool = if is_marking { Tool::Inspect } else { Tool::Mark };
+    let width =
+        (ui.available_width() - 2.0 * ui.spacing().item_spacing.x - theme::ROW_HEIGHT) / 2.0;
+    ui.horizontal(|ui| {
+        for (tool, icon, name, hint) in [
+            (Tool::Mark, icons::MAP_PIN, "New marker", "A town, a castle or any other point"),
+            (
+                Tool::Draw,
+                icons::PEN_LINE,
+                "Draw a place",
+                "A realm, a forest, a river or any other area or line",
+            ),
+        ] {
+            let is_in_hand = bench.inspection.tool == tool;
+            if Button::new(name).icon(icon).hint(hint).selected(is_in_hand).width(width).clicked(ui)
+            {
+                bench.inspection.put_away();
+                bench.inspection.tool = if is_in_hand { Tool::Inspect } else { tool };
+            }
+        }
+        if Button::symbol(icons::FILE_UP, "Add places from a GeoJSON or CSV file")
+            .filled()
+            .clicked(ui)
+        {
+            bench.files.picker.read(Purpose::Places, &bench.preferences);
+        }
+    });
+    if bench.inspection.tool == Tool::Draw {
+        drawing::options(ui, &mut bench.places_page.drawing);
     }
     if is_marking {
         rows::choice(
@@ -40,9 +71,18 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         "Search the places",
     );
     let wanted = folded(&bench.places_page.search);
-    markers(ui, bench, globe, &wanted);
+    own_places(ui, bench, globe, &wanted);
     if wanted.is_empty() {
         roads(ui, bench, globe);
+        let mut is_peopled = !bench.document.amendments().is_unpeopled;
+        if rows::switch(
+            ui,
+            "Generated people",
+            "Off leaves only your towns and realms. To clear one area, draw a wilderness",
+            &mut is_peopled,
+        ) {
+            bench.document.apply(Edit::SetUnpeopled(!is_peopled));
+        }
     }
     let chosen = if globe.gazetteer().is_some() { sights(ui, bench, globe, &wanted) } else { None };
     if let Some(place) = chosen.or(matches(ui, &mut bench.places_page, globe, wanted)) {
@@ -50,26 +90,59 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     }
 }
 
-fn markers(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) {
+/// All that the user has made or changed.
+fn own_places(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe, wanted: &str) {
     let markers = bench.document.markers().clone();
-    let is_wanted = |(_, marker): &(usize, &Marker)| {
-        wanted.is_empty()
-            || folded(&marker.name).contains(wanted)
-            || marker.kind.word().eq_ignore_ascii_case(wanted)
+    let is_wanted = |name: &str, kind: &str| {
+        wanted.is_empty() || folded(name).contains(wanted) || kind == wanted
     };
-    let found: Vec<(usize, &Marker)> = markers.iter().enumerate().filter(is_wanted).collect();
-    if !found.is_empty() {
+    let marked: Vec<(usize, &Marker)> = markers
+        .iter()
+        .enumerate()
+        .filter(|(_, marker)| is_wanted(&marker.name, marker.kind.word()))
+        .collect();
+    let listing = globe.listings.whole().cloned();
+    let named = listing.iter().flat_map(|listing| &listing.own);
+    let named: Vec<&NamedPlace> =
+        named.filter(|place| is_wanted(&place.name, &place.kind.word())).collect();
+    if marked.len() + named.len() > 0 {
         rows::heading(ui, "Your places");
     }
-    widgets::list(ui, found.len(), |ui, row| {
-        let (index, Marker { name, note, place, is_secret, .. }) = found[row];
-        let name = if name.trim().is_empty() { "Unnamed" } else { name };
-        let name = shortened(name, Marker::LONGEST_NAME);
-        let note = shortened(note, LONGEST_HINT);
-        let is_open = bench.inspection.chosen_marker() == Some(index);
-        let aside = if *is_secret { "secret".to_owned() } else { format!("{place:.1}") };
-        if Button::row(&name, &aside).hint(&note).selected(is_open).clicked(ui) {
-            inspect::choose_marker(bench, globe, index);
+    let chosen = bench.inspection.chosen();
+    widgets::list(ui, marked.len() + named.len(), |ui, row| {
+        let mut is_clicked =
+            |name: &str, kind: &str, note: &str, is_secret: bool, subject: LabelSubject| {
+                let name = shortened(
+                    if name.trim().is_empty() { "Unnamed" } else { name },
+                    Marker::LONGEST_NAME,
+                );
+                let note = shortened(note, LONGEST_HINT);
+                Button::row(&name, if is_secret { "secret" } else { kind })
+                    .hint(&note)
+                    .selected(chosen == Some(subject))
+                    .clicked(ui)
+            };
+        if let Some(&(index, marker)) = marked.get(row) {
+            if is_clicked(
+                &marker.name,
+                marker.kind.word(),
+                &marker.note,
+                marker.is_secret,
+                LabelSubject::Marker(index),
+            ) {
+                inspect::choose_marker(bench, globe, index);
+            }
+        } else {
+            let place = named[row - marked.len()];
+            if is_clicked(
+                &place.name,
+                &place.kind.word(),
+                &place.note,
+                place.is_secret,
+                LabelSubject::Place(place.id.clone()),
+            ) {
+                inspect::choose_place(bench, globe, place);
+            }
         }
     });
 }
@@ -145,8 +218,18 @@ fn matches(
     };
     let question = (Some(wanted).filter(|words| !words.is_empty())?, Same(listing.clone()));
     page.found.take_if(|(asked, _)| *asked != question);
-    let search =
-        || (question.clone(), listing.gazetteer.search(&question.0).into_iter().cloned().collect());
+    let search = || {
+        (
+            question.clone(),
+            listing
+                .gazetteer
+                .search(&question.0)
+                .into_iter()
+                .filter(|place| !place.is_own())
+                .cloned()
+                .collect(),
+        )
+    };
     let is_long = question.0.chars().count() >= FEWEST_VILLAGE_LETTERS;
     if is_long {
         page.villages.ask_of_world(globe, question.0.clone(), |world, words, progress| {

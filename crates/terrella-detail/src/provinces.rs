@@ -2,8 +2,8 @@
 //! thousand kilometres wide down to a few. It is fractal simplex noise with domain warping, and
 //! `shaders/land/provinces.wgsl` makes the same.
 
+use crate::cover::CoverNoise;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
-use terrella_detail::cover::CoverNoise;
 use terrella_planet::Planet;
 use terrella_planet::base::hash::signed;
 use terrella_planet::base::math::{at_least, inverse_lerp, whole_and_part};

@@ -1,0 +1,165 @@
+//! Applies the strokes that touch a tile, a block of samples at a time.
+
+use glam::{DVec2, DVec3, IVec2};
+use terrella_planet::Brush;
+use terrella_planet::sphere::{Face, nearest_on};
+
+use super::brooks::{self, BrookPiece};
+use super::fit::{BaseTiles, fits};
+use super::forms::{Stamp, StrokePosition};
+use super::spot::StrokeSample;
+use crate::rivers::least_drawn_m3s;
+use crate::{Cover, DetailTile, NearestRiver, RIVER_RANGE};
+
+const BLOCK_SAMPLES: i32 = 12;
+/// No sample of a square is farther from its middle than this share of its side, even on the plane.
+const HALF_DIAGONAL: f64 = 1.0;
+
+pub(crate) fn lay(base: &impl BaseTiles, tile: &mut DetailTile) {
+    let planet = base.planet();
+    let spacing_m = planet.grid.level_spacing_m(tile.id.level);
+    let strokes = &planet.fine_strokes.0;
+    let cap = tile.id.cap();
+    let shown: Vec<usize> = (0..strokes.len())
+        .filter(|&i| strokes[i].touches(cap) && strokes[i].shows_at(spacing_m))
+        .collect();
+    if shown.is_empty() {
+        return;
+    }
+    let mut canvas = StrokeCanvas::new(tile, spacing_m);
+    for (&index, fit) in shown.iter().zip(fits(base, &shown)) {
+        canvas.lay(&Stamp::new(planet, &strokes[index], fit, spacing_m));
+    }
+}
+
+struct StrokeCanvas<'t> {
+    tile: &'t mut DetailTile,
+    natural_cover: Vec<Cover>,
+    spacing_m: f64,
+    /// Of each column and row, from the border on.
+    tangents: [Vec<f64>; 2],
+}
+
+impl<'t> StrokeCanvas<'t> {
+    fn new(tile: &'t mut DetailTile, spacing_m: f64) -> Self {
+        let id = tile.id;
+        let tangent = |i: i32| Face::tangent(f64::from(i) / f64::from(1u32 << id.level));
+        let side = tile.stride() as i32;
+        let tangents = id
+            .origin()
+            .to_array()
+            .map(|first| (first - 1..first - 1 + side).map(tangent).collect());
+        Self { natural_cover: tile.cover.clone(), tile, spacing_m, tangents }
+    }
+
+    fn place(&self, at: IVec2) -> DVec3 {
+        let [columns, rows] = &self.tangents;
+        self.tile.id.face.direction_from_tangents(columns[at.x as usize], rows[at.y as usize])
+    }
+
+    fn lay(&mut self, stamp: &Stamp) {
+        let shape = &stamp.stroke.shape;
+        let side = self.tile.stride() as i32;
+        // Lengths on the plane are greatest at one of a square's corners.
+        let stretch_at = |canvas: &Self, low: IVec2, high: IVec2| {
+            let corners = [low, high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y)];
+            corners
+                .map(|at| shape.stretch(shape.flat(canvas.place(at))))
+                .into_iter()
+                .fold(1.0, f64::max)
+        };
+        let reach_m = stamp.stroke.shaping_reach_m();
+        let stretch = 1.2 * stretch_at(self, IVec2::ZERO, IVec2::splat(side - 1));
+        let is_small = f64::from(side) * self.spacing_m < 0.1 * stamp.planet_m;
+        let radius = if is_small {
+            HALF_DIAGONAL * f64::from(side) * self.spacing_m * stretch
+        } else {
+            f64::INFINITY
+        };
+        let near = shape.near(self.place(IVec2::splat(side / 2)), radius, reach_m * stretch);
+        let all_pieces: Vec<BrookPiece> = brooks::pieces(&stamp.fit.brooks).collect();
+        let starts = || (0..side).step_by(BLOCK_SAMPLES as usize);
+        for low in starts().flat_map(|y| starts().map(move |x| IVec2::new(x, y))) {
+            let high = (low + BLOCK_SAMPLES - 1).min(IVec2::splat(side - 1));
+            let middle = self.place((low + high) / 2);
+            let radius_m = HALF_DIAGONAL * f64::from(BLOCK_SAMPLES) * self.spacing_m;
+            let margin_m = radius_m + f64::from(RIVER_RANGE) * self.spacing_m;
+            if !stamp.stroke.touches((middle, margin_m / stamp.planet_m)) {
+                continue;
+            }
+            let centre = shape.flat(middle);
+            let stretch = stretch_at(self, low, high);
+            let edges = near.narrowed(centre, radius_m * stretch, reach_m * stretch);
+            let is_near = |piece: &&BrookPiece| {
+                nearest_on(piece.ends, centre).0.distance(centre)
+                    < (margin_m + f64::from(piece.valley_m)) * stretch
+            };
+            let pieces: Vec<BrookPiece> = all_pieces.iter().filter(is_near).copied().collect();
+            if edges.is_out_of_reach() && pieces.is_empty() {
+                continue;
+            }
+            for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+            {
+                let place = self.place(at);
+                let flat = shape.flat(place);
+                let distance_m = edges.signed_distance(flat) / shape.stretch(flat);
+                self.change(stamp, at, StrokePosition { place, flat, distance_m }, &pieces);
+            }
+        }
+    }
+
+    fn change(
+        &mut self,
+        stamp: &Stamp,
+        at: IVec2,
+        position: StrokePosition,
+        pieces: &[BrookPiece],
+    ) {
+        let tile = &mut *self.tile;
+        let i = tile.index(at.x - 1, at.y - 1);
+        let mut sample = StrokeSample {
+            ground_m: tile.ground_m[i],
+            surface_m: tile.surface_m[i],
+            depth_m: tile.depth_m[i],
+            water: tile.water[i],
+            cover: tile.cover[i],
+            natural_cover: self.natural_cover[i],
+            discharge_m3s: tile.river[i].discharge_m3s,
+        };
+        stamp.apply(position, &mut sample);
+        if sample.discharge_m3s == 0.0 {
+            tile.river[i].hide();
+        }
+        if let Some(brook) = brooks::nearest(pieces, position.flat) {
+            let spacing_m = self.spacing_m as f32;
+            brooks::cut(&brook, spacing_m, &mut sample);
+            let discharge_m3s = brook.piece.discharge_m3s;
+            let is_drawn =
+                stamp.stroke.brush() == Brush::River || discharge_m3s >= least_drawn_m3s(spacing_m);
+            if is_drawn
+                && brook.distance_m < 2.0 * RIVER_RANGE * spacing_m + 2.0 * brook.piece.valley_m
+            {
+                let chart = tile.id.face.chart(stamp.stroke.shape.place(brook.point));
+                let own: DVec2 = (tile.id.origin() - 1 + at).as_dvec2();
+                let offset = (chart * f64::from(1u32 << tile.id.level) - own).as_vec2();
+                let is_channel = sample.is_wet() && sample.water == terrella_planet::Water::River;
+                let river = &mut tile.river[i];
+                if offset.length() < river.distance {
+                    *river = NearestRiver {
+                        offset: offset.into(),
+                        distance: offset.length(),
+                        discharge_m3s,
+                    };
+                } else if is_channel && river.discharge_m3s == 0.0 {
+                    river.discharge_m3s = discharge_m3s;
+                }
+            }
+        }
+        tile.ground_m[i] = sample.ground_m;
+        tile.surface_m[i] = sample.surface_m;
+        tile.depth_m[i] = sample.depth_m;
+        tile.water[i] = sample.water;
+        tile.cover[i] = sample.cover;
+        self.natural_cover[i] = sample.natural_cover;
+    }
+}
