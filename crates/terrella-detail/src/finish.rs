@@ -167,7 +167,14 @@ fn cover(
             let marsh = at_least(soggy, ramp(6.0, 2.0, ground_m[x]))
                 * ramp(0.1, 0.6, plain[x])
                 * ramp(0.5, -0.3, exposure[x]);
-            let watered = lerp((0.6 - 0.2 * exposure[x]) * ramp(-0.6, 0.3, plain[x]), 1.0, marsh);
+            // In dry land only the swales reach the water table, so the green comes in patches.
+            let dry = ramp(0.1, 0.6, aridity[x]);
+            let swale = 0.6 - 0.14 * dry - (0.2 + 0.5 * dry) * exposure[x];
+            let watered = lerp(
+                at_most(swale, 0.7) * ramp(-0.6 - 0.8 * dry, 0.3 + 0.4 * dry, plain[x]),
+                1.0,
+                marsh,
+            );
             *pair = u16::from(byte(255.0 * watered))
                 | u16::from(byte(128.0 + 127.0 * exposure[x])) << 8;
         }

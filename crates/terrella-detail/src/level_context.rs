@@ -8,6 +8,7 @@ use super::rivers;
 /// Slopes add up level by level, so forms much broader or finer than these are gentler.
 const BROADEST_STEEP_M: f64 = 8000.0;
 const FINEST_STEEP_M: f64 = 170.0;
+const SOIL_SPACING_M: [f32; 2] = [120.0, 20.0];
 
 /// What is the same throughout one level.
 pub(crate) struct LevelContext<'w> {
@@ -42,6 +43,11 @@ impl<'w> LevelContext<'w> {
     #[inline(always)]
     pub fn unit_m(&self, ruggedness: f32) -> f32 {
         ruggedness.max(1e-4) * self.gain * self.spacing_m
+    }
+
+    /// From 0 on samples too coarse to show how soil smooths the ground, to 1.
+    pub fn soil(&self) -> f32 {
+        terrella_planet::base::math::inverse_lerp(SOIL_SPACING_M, self.spacing_m)
     }
 
     pub fn least_drawn_m3s(&self) -> f32 {

@@ -52,4 +52,4 @@ pub use tile::{
 };
 
 /// Raised whenever the same world would get different detail. Saves record it.
-pub const DETAIL_VERSION: u32 = 4;
+pub const DETAIL_VERSION: u32 = 5;

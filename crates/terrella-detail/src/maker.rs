@@ -109,6 +109,16 @@ impl BaseTiles for TileMaker {
             reach.discharge_m3s >= least_m3s
                 && TileId::locate(reach.from.place.direction, id.level).0 == id
         };
-        self.window(id).reaches.iter().filter(is_own).copied().collect()
+        let window = self.window(id);
+        // Where a wall or a lake's pan has cut under a tributary, its water is on the ground.
+        let grounded = |mut reach: RiverReach| {
+            let Some(trunk_m) = reach.trunk_m else { return reach };
+            for end in [&mut reach.from, &mut reach.to] {
+                end.floor_m =
+                    end.floor_m.min(window.ground_m(&end.place).unwrap_or(f32::MAX).max(trunk_m));
+            }
+            reach
+        };
+        window.reaches.iter().filter(is_own).copied().map(grounded).collect()
     }
 }

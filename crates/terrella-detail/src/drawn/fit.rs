@@ -11,7 +11,7 @@ use terrella_planet::{Brush, Detail, Planet, Water};
 
 use super::brooks;
 use super::forms::{Stamp, StrokePosition};
-use super::routing::{GroundGrid, Stream, drawn_river, turned_streams};
+use super::routing::{GroundGrid, Stream, captured_streams, drawn_river, turned_streams};
 use super::spot::StrokeSample;
 use crate::DetailTile;
 use crate::ground::read;
@@ -20,6 +20,9 @@ use crate::rivers::{RiverReach, least_drawn_m3s};
 /// The ground is read at so many samples a radius, and at no more than so many along a side.
 const SAMPLES_A_RADIUS: f64 = 6.0;
 const MOST_SAMPLES: f64 = 150.0;
+const MOST_RIVER_SAMPLES: f64 = 600.0;
+/// A drawn river reads the ground at least so finely, which shows every stream that it may meet.
+const BROOK_STEP_M: f64 = 100.0;
 /// Samples that are farther apart than this share of a radius cannot show streams the way round.
 const COARSEST_RADII: f64 = 0.7;
 /// A lake stands at the height that this share of its shore lies under.
@@ -71,12 +74,19 @@ fn fit(base: &impl BaseTiles, index: usize) -> GroundFit {
     let mut ground = EarlierGround::new(base, index, step_m);
     let mut fit = GroundFit { least_turned_m3s: f32::INFINITY, ..GroundFit::default() };
     if stroke.brush() == Brush::River {
-        ground = EarlierGround::new(
-            base,
-            index,
-            (stroke.radius_m / 2.0).max(extent.max_element() / 600.0),
-        );
+        let step_m = (stroke.radius_m / 2.0)
+            .min(BROOK_STEP_M)
+            .max(extent.max_element() / MOST_RIVER_SAMPLES);
+        ground = EarlierGround::new(base, index, step_m);
         fit.brooks = drawn_river(stroke, planet, |place| ground.at(place));
+        let Some(river) = fit.brooks.first() else { return fit };
+        fit.least_turned_m3s = least_drawn_m3s(ground.spacing_m as f32);
+        let stamp = Stamp::new(planet, stroke, &fit, step_m);
+        let is_taken = |flat: DVec2, m3s: f32| {
+            stamp.turns(stamp.radii(position(stroke, stroke.shape.place(flat))), m3s)
+        };
+        let tributaries = captured_streams(river, &ground.streams(stroke), is_taken);
+        fit.brooks.extend(tributaries);
         return fit;
     }
 
@@ -230,7 +240,7 @@ impl<'b, B: BaseTiles> EarlierGround<'b, B> {
 /// Whether a stroke has taken away a stream that was at a place.
 pub(super) fn hides(stamp: &Stamp, place: DVec3, discharge_m3s: f32) -> bool {
     let brush = stamp.stroke.brush();
-    if brush == Brush::River || brush.paints_cover() || !stamp.stroke.touches((place, 0.0)) {
+    if brush.paints_cover() || !stamp.stroke.touches((place, 0.0)) {
         return false;
     }
     let radii = stamp.radii(position(stamp.stroke, place));

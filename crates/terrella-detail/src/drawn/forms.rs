@@ -97,16 +97,20 @@ impl<'a> Stamp<'a> {
     }
 
     fn yields_to(&self, discharge_m3s: f32) -> bool {
-        let is_water = matches!(self.stroke.brush(), Brush::Lake | Brush::Sea);
-        !is_water
-            && channel_half_width_m(discharge_m3s)
-                > GREATEST_TURNED_SHARE * self.stroke.radius_m as f32
+        match self.stroke.brush() {
+            Brush::Lake | Brush::Sea => false,
+            Brush::River => discharge_m3s > self.stroke.amount,
+            _ => {
+                channel_half_width_m(discharge_m3s)
+                    > GREATEST_TURNED_SHARE * self.stroke.radius_m as f32
+            }
+        }
     }
 
     pub fn apply(&self, at: StrokePosition, sample: &mut StrokeSample) {
         let brush = self.stroke.brush();
         let radii = self.radii(at);
-        if radii >= 1.9 || brush == Brush::River {
+        if radii >= 1.9 {
             return;
         } else if brush.paints_cover() {
             return self.paint(radii, sample);
@@ -118,6 +122,7 @@ impl<'a> Stamp<'a> {
             share = ramp(0.0, -4.0, sample.depth_m);
         }
         match brush {
+            Brush::River => {}
             Brush::Lake => self.dig_lake(at, radii, sample),
             Brush::Sea | Brush::Land => self.shape_coast(at, radii, sample),
             _ => {

@@ -134,8 +134,9 @@ impl<'t> StrokeCanvas<'t> {
             let spacing_m = self.spacing_m as f32;
             brooks::cut(&brook, spacing_m, &mut sample);
             let discharge_m3s = brook.piece.discharge_m3s;
-            let is_drawn =
-                stamp.stroke.brush() == Brush::River || discharge_m3s >= least_drawn_m3s(spacing_m);
+            let is_drawn = stamp.stroke.brush() == Brush::River
+                && discharge_m3s == stamp.stroke.amount
+                || discharge_m3s >= least_drawn_m3s(spacing_m);
             if is_drawn
                 && brook.distance_m < 2.0 * RIVER_RANGE * spacing_m + 2.0 * brook.piece.valley_m
             {

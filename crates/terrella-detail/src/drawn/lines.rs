@@ -39,7 +39,9 @@ pub(crate) fn turn_rivers(base: &impl BaseTiles, tiles: &[TileId], lines: &mut V
                 parts(line, cut_end, |place| !hides(&stamp, place, discharge_m3s))
             })
             .collect();
-        let least_m3s = if brush == Brush::River { 0.0 } else { least_drawn_m3s(spacing_m as f32) };
+        let least_m3s = least_drawn_m3s(spacing_m as f32);
+        let least_m3s =
+            if brush == Brush::River { least_m3s.min(stamp.stroke.amount) } else { least_m3s };
         for brook in fit.brooks.iter().filter(|brook| brook.discharge_m3s >= least_m3s) {
             let points = brook
                 .points

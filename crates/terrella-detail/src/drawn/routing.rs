@@ -253,3 +253,37 @@ pub(super) fn drawn_river(
         .min(stroke.shaping_reach_m() as f32);
     vec![Brook { points: rounded(&points), discharge_m3s: stroke.amount, valley_m }]
 }
+
+/// Leads each stream that runs into a drawn river's valley on to that river.
+pub(super) fn captured_streams(
+    river: &Brook,
+    streams: &[Stream],
+    is_taken: impl Fn(DVec2, f32) -> bool,
+) -> Vec<Brook> {
+    const CHECKS: u8 = 8;
+    let join = |&Stream { ends: [from, to], discharge_m3s }: &Stream| {
+        let point = |step: u8| {
+            let share = f32::from(step) / f32::from(CHECKS);
+            (from.0.lerp(to.0, share.into()), lerp(from.1, to.1, share))
+        };
+        let first_taken = (0..=CHECKS).find(|&step| is_taken(point(step).0, discharge_m3s))?;
+        let (start, water_m) = point(first_taken.checked_sub(1)?);
+        let away = |index: &usize| river.points[*index].0.distance(start);
+        let nearest = (0..river.points.len()).min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        // It leans downstream, as tributaries do.
+        let mouth = (nearest..river.points.len())
+            .take_while(|index| away(index) < 1.2 * away(&nearest))
+            .last()?;
+        let mouth = river.points[mouth];
+        let water_m = water_m.max(mouth.1);
+        let onward = (to.0 - from.0).normalize_or_zero() * 0.25 * away(&nearest);
+        let bend = (start.lerp(mouth.0, 0.3) + onward, water_m.midpoint(mouth.1));
+        let points = rounded(&rounded(&[(start, water_m), bend, mouth]));
+        Some(Brook {
+            points,
+            discharge_m3s,
+            valley_m: valley_m(discharge_m3s, water_m - mouth.1).min(0.5 * river.valley_m),
+        })
+    };
+    streams.iter().filter_map(join).collect()
+}

@@ -34,6 +34,9 @@ const MAIN_THREAD: f32 = 0.4;
 const MARGIN: f32 = 1.5;
 const BORN_AT_SAMPLES: f32 = 2.0;
 const BAR_M: f32 = 0.9;
+/// How pale its bars are, and the whole bed is where samples are too far apart to show its threads.
+const GRAVEL: f32 = 0.6;
+const BLURRED_GRAVEL: f32 = 0.22;
 /// Ground this far above the river is the valley's side.
 const OFF_THE_BED_M: [f32; 2] = [8.0, 20.0];
 
@@ -140,7 +143,7 @@ pub(super) fn lay(
         let cover = &mut tile.cover[index];
         // The highest bars stand long enough to grow trees.
         let bare = share * ramp(0.55, 0.4, bars.x.abs().min(bars.y.abs()) + 0.15 * small_bars.z);
-        cover_with(&mut cover.sand, 0.75 * bare);
+        cover_with(&mut cover.sand, lerp(BLURRED_GRAVEL, GRAVEL, shown) * bare);
         cover.watered = (f32::from(cover.watered) * (1.0 - bare)) as u8;
         // A tributary keeps its own channel.
         let is_tributary = channel.get(at) > -2.0 && across.abs() > 2.0;

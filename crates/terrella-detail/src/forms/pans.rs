@@ -17,8 +17,11 @@ const OUTLINE: f32 = 0.62;
 const LAKE_WEIGHT: f32 = 0.5;
 /// The largest bays, in cells; how far they move the outline; and each finer octave's share.
 const BAYS_CELLS: f32 = 0.9;
-const BAYS: f32 = 0.5;
-const BAYS_GAIN: f32 = 0.52;
+const BAYS: f32 = 0.6;
+const BAYS_GAIN: f32 = 0.6;
+/// Ground between these heights above the pan comes to count as so much of a bay.
+const SPUR_M: [f32; 2] = [8.0, 70.0];
+const SPURS: f32 = 1.6;
 /// The land slopes down to the pan over this much of the field.
 const SHORE: f32 = 0.22;
 /// A lesser stream sinks at the pan's edge.
@@ -35,7 +38,10 @@ pub(super) fn lay(canvas: &LandformCanvas, tile: &mut DetailTile) {
         let weight = pan + LAKE_WEIGHT * lake;
         let place = canvas.place_m(at) / f64::from(BAYS_CELLS * cell_m);
         let bays = bays(key, place, spacing_m / (BAYS_CELLS * cell_m));
-        let inside = (weight - OUTLINE).min(2.0 * BAYS) + BAYS * ramp(0.0, 0.4, weight) * bays;
+        // It runs up the low ground, and leaves the spurs standing.
+        let spur = ramp(SPUR_M[0], SPUR_M[1], tile.ground_m[index] - level_m);
+        let inside = (weight - OUTLINE).min(2.0 * BAYS)
+            + BAYS * ramp(0.0, 0.4, weight) * (bays - SPURS * spur);
         // Away from the lake's own cells, silt fills any hollow that would hold water.
         let silted =
             ramp(0.5, 0.3, lake / (pan + lake) - 0.3 * bays) * (1.0 - canvas.clear_of_lakes(at));

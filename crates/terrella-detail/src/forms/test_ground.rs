@@ -12,9 +12,9 @@ use terrella_planet::{LatLon, Planet, Recipe, updated};
 const WEST_COAST: f32 = -55.0;
 const CREST: f32 = 20.0;
 const EAST_COAST: f32 = 40.0;
-/// Latitudes and longitudes. Cones stand on islands, and seamounts under a warm sea.
+/// Latitudes and longitudes. Cones stand on islands that never had ice, and seamounts under a warm sea.
 const CONES: [[f64; 2]; 6] =
-    [[-30.0, 90.0], [-15.0, 100.0], [0.0, 110.0], [15.0, 120.0], [30.0, 130.0], [40.0, 150.0]];
+    [[-20.0, 90.0], [-10.0, 100.0], [0.0, 110.0], [10.0, 120.0], [20.0, 130.0], [-15.0, 150.0]];
 const SEAMOUNTS: [[f64; 2]; 3] = [[5.0, -120.0], [-5.0, -140.0], [8.0, -160.0]];
 const BASIN: [f64; 2] = [24.0, -25.0];
 const OCEAN_FLOOR_M: f32 = -3000.0;
@@ -30,6 +30,11 @@ pub(super) fn built_planet() -> &'static Planet {
     &PLANET
 }
 
+/// Whether a place is among the islands, where a cone has no neighbour.
+pub(super) fn is_offshore(place: glam::DVec3) -> bool {
+    LatLon::of(place).lon > 2.0 * f64::from(EAST_COAST)
+}
+
 fn ground(place: LatLon) -> (f32, f32) {
     let at = place.direction();
     let noise = |bumps: f64| smooth_noise(1, at * bumps).x;
@@ -39,7 +44,12 @@ fn ground(place: LatLon) -> (f32, f32) {
     let in_range = smoothstep(9.0, 2.0, (lon - CREST).abs());
     let (land_m, roughness) = if lon < CREST {
         let inland = lon - WEST_COAST;
-        (inland * 6.0 + 3.0 * inland.clamp(0.0, 20.0) * noise(14.0), 0.05)
+        (
+            inland * 6.0
+                + 160.0 * inland.clamp(-2.0, 0.5)
+                + 3.0 * inland.clamp(0.0, 20.0) * noise(14.0),
+            0.05,
+        )
     } else {
         ((EAST_COAST - lon) * 22.5 + 60.0 * noise(45.0), 0.35)
     };

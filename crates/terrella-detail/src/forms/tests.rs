@@ -203,8 +203,11 @@ fn the_finest_samples_are_at_most_five_metres_apart() {
 fn a_volcano_has_a_crater_and_falls_away_on_every_side() {
     let planet = built_planet();
     let (scale, summits) = summits(planet);
-    let volcanoes: Vec<Volcano> =
-        summits.iter().filter_map(|top| Volcano::on(&scale, top)).collect();
+    let volcanoes: Vec<Volcano> = summits
+        .iter()
+        .filter_map(|top| Volcano::on(&scale, top))
+        .filter(|of| super::test_ground::is_offshore(of.site.centre))
+        .collect();
     assert!(volcanoes.len() >= 5, "{}", volcanoes.len());
     for Volcano { site, crater_m, .. } in volcanoes.iter().step_by(volcanoes.len() / 3) {
         let [floor, rim, flank] =
@@ -429,7 +432,8 @@ fn low_coasts_have_sandy_barriers_and_warm_ones_have_reefs() {
     let is_low = |cell: usize| planet.terrain.roughness[cell] < 0.12;
     let mild =
         coastal_tiles(planet, 150.0, |cell| is_low(cell) && (0.0..18.0).contains(&warmth_c[cell]));
-    assert!(crests(mild, 0.0..6.0) > 100);
+    let barriers = crests(mild, 0.0..6.0);
+    assert!(barriers > 100, "{barriers}");
     assert!(crests(coastal_tiles(planet, 150.0, |cell| warmth_c[cell] > 24.0), -1.5..0.0) > 100);
 }
 

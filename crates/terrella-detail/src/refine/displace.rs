@@ -1,36 +1,41 @@
-//! Weathers and roughens the interpolated land, and makes of it the ground that a level shows.
+//! Roughens the weathered land, and makes of it the ground that a level shows.
 
 use glam::IVec2;
-use terrella_planet::base::math::{at_least, at_most, lerp, ramp};
+use terrella_planet::base::math::{at_least, at_most, inverse_lerp, lerp, ramp};
 use terrella_planet::base::simd::{apply, vectorised};
 
+use super::ribs::Hillsides;
 use super::walls::{Cuts, WALL_REACH};
+use super::weathering::stencil;
 use super::{FIRST_CARVED, LevelContext, VALLEY_SIDE_M};
 use crate::raster::Raster;
 use crate::rivers::ValleySection;
-use crate::sheet::{FaceRasters, RIM};
-use crate::subdivision::Faceted;
+use crate::sheet::FaceRasters;
 
-/// Creep rounds slopes gentler than the first of these, and leaves those steeper than the second.
-const CREEPING_SLOPE: f32 = 0.12;
-const BARE_SLOPE: f32 = 0.42;
-const CREEP: f32 = 0.4;
-/// The share of a bare crest's curvature that is added back, so that interpolation keeps it sharp.
-const SHARPENING: f32 = 0.4;
-/// Crests between slopes from the first of these to the second become knife ridges, by this share.
-const ROUNDED_SLOPE: f32 = 0.08;
-const KNIFE_SLOPE: f32 = 0.35;
-const FACETING: f32 = 0.9;
 /// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
-const BUMP_M: f32 = 90.0;
+const BUMP_M: f32 = 32.0;
 const SPACING_POWER: f32 = 0.85;
 const WIDEST_BUMP_M: f32 = 2500.0;
+/// The share of them that is left under soil, and on slopes that grow between these.
+const SOIL_BUMPS: f32 = 0.34;
+const SLOPE_BUMPS: f32 = 0.1;
+const BUMPLESS_SLOPE: [f32; 2] = [0.03, 0.2];
 /// How much higher the knolls are than the hollows are deep.
 const KNOLLS: f32 = 0.5;
 /// The land between streams is raised likewise, to a crest, between these spacings.
-const DIVIDE_M: f32 = 450.0;
+const DIVIDE_M: f32 = 750.0;
 const WIDEST_DIVIDE_M: f32 = 2500.0;
 const FINEST_DIVIDE_M: f32 = 80.0;
+/// The divides between trunk valleys are the highest. Those at finer spacings keep this share,
+const TRUNK_SPACING_M: [f32; 2] = [1100.0, 2400.0];
+const LESSER_DIVIDES: f32 = 0.55;
+/// and this share of that in mountains, whose walls are long and plane: by spacing, and by relief.
+const MOUNTAIN_DIVIDES: f32 = 0.2;
+const WALL_SPACING_M: [f32; 2] = [2400.0, 600.0];
+const MOUNTAIN_RELIEF_KM: [f32; 2] = [0.25, 0.8];
+/// Ground that is already steep gets this share.
+const STEEP_DIVIDES: f32 = 0.5;
+const STEEP_SLOPE: [f32; 2] = [0.08, 0.35];
 /// The share of it that is left where gullies have faded, and how much more soft rock has.
 const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
@@ -57,8 +62,6 @@ const SWELLS: f32 = 0.2;
 const HIGHEST_SWELL_M: f32 = 2.0;
 /// On samples closer than this the soil smooths them over.
 const SOIL_M: f32 = 110.0;
-/// Crags stand out of a bare slope by this share of its rise in a sample.
-const CRAGS: f32 = 0.06;
 /// How much ruggedness varies with each level's bumps, between these spacings.
 const PATCHINESS: f32 = 0.4;
 const EVER_RUGGED: f32 = 0.2;
@@ -68,89 +71,15 @@ const FINEST_PATCH_M: f32 = 400.0;
 const EROSION: f32 = 0.32;
 const HALF_ERODED_M: f32 = 900.0;
 /// The simple world has no divides yet, so it shows this much of their height in advance.
-const DIVIDES_TO_COME_M: f32 = 260.0;
+const DIVIDES_TO_COME_M: f32 = 340.0;
 /// That is at most so many times the height of the land above its fill, so plains stay flat.
 const MOST_TO_COME: f32 = 2.0;
 /// Bumps grow in over these distances from a stream, in samples.
 const SMOOTH_BANK: f32 = 0.3;
 const ROUGH_BANK: f32 = 2.2;
-
-/// How the rock of the level above is to be interpolated.
-pub(super) fn facets(scale: &LevelContext) -> Faceted {
-    let above_m = 2.0 * scale.spacing_m;
-    let per_rise = 1.0 / ((KNIFE_SLOPE - ROUNDED_SLOPE) * above_m);
-    Faceted { gentle: ROUNDED_SLOPE * above_m, per_rise, sharpness: FACETING }
-}
-
-/// A row of samples and their eight neighbours, from south-west to north-east.
-#[inline(always)]
-fn stencil(padded: &Raster, y: usize, rim: usize, width: usize) -> [&[f32]; 9] {
-    let row = |dy: usize| &padded.row(y + rim - 1 + dy)[rim - 1..][..width + 2];
-    let s = row(0);
-    let c = row(1);
-    let n = row(2);
-    let west = 0..width;
-    let middle = 1..width + 1;
-    let east = 2..width + 2;
-    [
-        &s[west.clone()],
-        &s[middle.clone()],
-        &s[east.clone()],
-        &c[west.clone()],
-        &c[middle.clone()],
-        &c[east.clone()],
-        &n[west],
-        &n[middle],
-        &n[east],
-    ]
-}
-
-/// Sets the rock and the fill from their interpolated values, which have a rim. Gentle ground is
-/// blurred, which hides the lattice, and steep crests are sharpened. Returns the rock's bare rise.
-#[apply(vectorised)]
-pub(super) fn weather(
-    scale: &LevelContext,
-    sheet: &mut FaceRasters,
-    rock_m: &Raster,
-    fill_m: &Raster,
-) -> Raster {
-    let size = sheet.patch.size();
-    let width = sheet.patch.size().x as usize;
-    let shore_m = super::lakes::levels_m(scale, sheet);
-    let mut rises_m = Raster::dense(size, 0.0);
-    let creeping_m = CREEPING_SLOPE * scale.spacing_m;
-    let bare_m = BARE_SLOPE * scale.spacing_m;
-    for y in 0..size.y as usize {
-        let shore_m = &shore_m.row(y)[..width];
-        let [sw, s, se, w, c, e, nw, n, ne] = stencil(rock_m, y, RIM as usize, width);
-        let out_m = &mut sheet.rock_m.row_mut(y)[..width];
-        let rise_m = &mut rises_m.row_mut(y)[..width];
-        for x in 0..width {
-            let sides = (w[x] + e[x]) + (s[x] + n[x]);
-            let corners = (sw[x] + ne[x]) + (se[x] + nw[x]);
-            let blur_m = 0.125 * sides + 0.0625 * corners - 0.75 * c[x];
-            let across = (w[x] - c[x]).abs() + (e[x] - c[x]).abs();
-            let up = (s[x] - c[x]).abs() + (n[x] - c[x]).abs();
-            let steep_m = 0.5 * (across * across + up * up).sqrt();
-            let bare = ramp(creeping_m, bare_m, steep_m);
-            let change_m = lerp(CREEP * blur_m, SHARPENING * at_least(-blur_m, 0.0), bare);
-            // No sample changes sides of a shore.
-            let most_m = 0.5 * (c[x] - shore_m[x]).abs();
-            out_m[x] = c[x] + at_most(at_least(change_m, -most_m), most_m);
-            rise_m[x] = at_most(steep_m, scale.spacing_m) * bare;
-        }
-        let [sw, s, se, w, c, e, nw, n, ne] = stencil(fill_m, y, RIM as usize, width);
-        let out_m = &mut sheet.fill_m.row_mut(y)[..width];
-        for x in 0..width {
-            let sides = (w[x] + e[x]) + (s[x] + n[x]);
-            let corners = (sw[x] + ne[x]) + (se[x] + nw[x]);
-            let most_m = 0.5 * (c[x] - shore_m[x]).abs();
-            let blur_m = 0.125 * sides + 0.0625 * corners - 0.75 * c[x];
-            out_m[x] = c[x] + at_most(at_least(blur_m, -most_m), most_m);
-        }
-    }
-    rises_m
-}
+const RIBBED_BANK: f32 = 0.9;
+/// The share of its ribs that a tableland's cliffs have.
+const TABLE_RIBS: f32 = 0.3;
 
 /// Takes the valleys out of the rock and the fill, roughens what is left, and sets the ground. The
 /// bumps also make the land more or less rugged for the next level.
@@ -160,7 +89,7 @@ pub(super) fn combine(
     sheet: &mut FaceRasters,
     cuts: Cuts,
     bumps: &Raster,
-    rises_m: &Raster,
+    hillsides: &Hillsides,
 ) {
     let size = sheet.patch.size();
     let width = sheet.patch.size().x as usize;
@@ -190,7 +119,8 @@ pub(super) fn combine(
         let kept_m = row(&kept_m);
         let away = row(&away);
         let bumps = row(bumps);
-        let rise_m = row(rises_m);
+        let slope = row(&hillsides.slope);
+        let ribs_m = row(&hillsides.ribs_m);
         let plain = row(&sheet.plain);
         let channel = row(&sheet.channel);
         let sand = row(&sheet.sand);
@@ -214,13 +144,24 @@ pub(super) fn combine(
             let unit_m = root * root.sqrt() * uneven[x] * knobbly;
             let bump = bumps[x] + KNOLLS * (bumps[x] * bumps[x] - 0.25);
             let bump_m = bump
-                * (level.bump_m * unit_m * (0.3 + 0.7 * at_most(grain[x], 1.0))
-                    + CRAGS * rise_m[x]);
+                * level.bump_m
+                * unit_m
+                * (0.3 + 0.7 * at_most(grain[x], 1.0))
+                * lerp(1.0, SLOPE_BUMPS, inverse_lerp(BUMPLESS_SLOPE, slope[x]));
+            let rib_m = ribs_m[x]
+                * lerp(TABLE_RIBS, 1.0, uneven[x])
+                * ramp(SMOOTH_BANK, RIBBED_BANK, away[x]);
             let divide = at_least(away[x], 0.0) * (1.0 / WALL_REACH);
-            let divide_m =
-                level.divide_m * grain[x] * unit_m * divide * lerp(1.0, divide, hollowness[x]);
+            let divide_m = level.divide_m
+                * grain[x]
+                * unit_m
+                * divide
+                * lerp(1.0, divide, hollowness[x])
+                * lerp(1.0, level.mountain_divides, inverse_lerp(MOUNTAIN_RELIEF_KM, root * root))
+                * lerp(1.0, STEEP_DIVIDES, inverse_lerp(STEEP_SLOPE, slope[x]));
             let standing = ramp(0.6, -0.3, at_least(at_least(plain[x], channel[x] + 1.0), sand[x]));
-            added_m[x] = (bump_m * ramp(SMOOTH_BANK, ROUGH_BANK, away[x]) + divide_m) * standing;
+            added_m[x] =
+                (bump_m * ramp(SMOOTH_BANK, ROUGH_BANK, away[x]) + divide_m + rib_m) * standing;
         }
         for x in 0..width {
             // Mountains are rugged all over.
@@ -258,6 +199,7 @@ pub(super) fn combine(
 struct Roughness {
     bump_m: f32,
     divide_m: f32,
+    mountain_divides: f32,
     swell_m: f32,
     spurs: f32,
     to_come_m: f32,
@@ -274,8 +216,14 @@ impl Roughness {
         let has_tributaries = scale.depth > FIRST_CARVED;
         let divide = ramp(0.0, FINEST_DIVIDE_M, scale.spacing_m) * f32::from(has_tributaries);
         Self {
-            bump_m: BUMP_M * share,
+            bump_m: BUMP_M * share * lerp(1.0, SOIL_BUMPS, scale.soil()),
+            mountain_divides: lerp(
+                1.0,
+                MOUNTAIN_DIVIDES,
+                inverse_lerp(WALL_SPACING_M, scale.spacing_m),
+            ),
             divide_m: DIVIDE_M
+                * lerp(LESSER_DIVIDES, 1.0, inverse_lerp(TRUNK_SPACING_M, scale.spacing_m))
                 * share
                 * divide
                 * (WIDEST_DIVIDE_M / scale.spacing_m).min(1.0).powi(2),

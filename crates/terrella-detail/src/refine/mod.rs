@@ -4,8 +4,8 @@ mod base;
 mod coast;
 mod displace;
 mod fans;
-mod gullies;
 mod lakes;
+mod ribs;
 mod rock;
 mod shores;
 mod steps;
@@ -14,6 +14,7 @@ mod structure;
 mod tests;
 mod valleys;
 mod walls;
+mod weathering;
 
 use std::sync::Arc;
 
@@ -93,6 +94,7 @@ fn inherited_reaches(
     split(scale, parent.reaches.iter().filter(is_wanted), &mut reaches);
     let tributaries = rivers::grow(scale, parent, patches, &mut reaches);
     reaches.extend(tributaries);
+    rivers::settle(scale, parent, &mut reaches);
     reaches
 }
 

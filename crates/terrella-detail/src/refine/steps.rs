@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::ribs::{Hillsides, hillsides};
 use super::walls::WALL_REACH;
-use super::{base, coast, displace, fans, gullies, lakes, rock, structure, valleys, walls};
+use super::{base, coast, displace, fans, lakes, rock, structure, valleys, walls, weathering};
 use crate::bumps::bumps;
 use crate::desert;
 use crate::landscape::Landscape;
@@ -53,7 +54,7 @@ pub(super) struct Workpiece<'a> {
     sheet: FaceRasters,
     /// Whether it is all seabed, which the steps of relief would leave as it is.
     is_open_sea: bool,
-    rises_m: Raster,
+    hillsides: Hillsides,
     bumps: Raster,
     /// The ground before plains and lakes, if there will be children to hand it down to.
     shaped_m: Option<Raster>,
@@ -82,7 +83,7 @@ impl<'a> Workpiece<'a> {
             has_children,
             sheet,
             is_open_sea: false,
-            rises_m: Raster::uniform(patch.size(), 0.0),
+            hillsides: Hillsides::level(patch.size()),
             bumps: Raster::uniform(patch.size(), 0.0),
             shaped_m: None,
         }
@@ -144,10 +145,11 @@ fn raise_structure(work: &mut Workpiece) {
 fn weather(work: &mut Workpiece) {
     let Some((parent, above)) = work.parent else { return };
     let patch = &work.sheet.patch;
-    let facets = displace::facets(work.scale);
+    let facets = weathering::facets(work.scale);
     let rock_m = refined_with_rim(&parent.sheets, above, patch, |sheet| &sheet.rock_m, facets);
     let fill_m = refined_with_rim(&parent.sheets, above, patch, |sheet| &sheet.fill_m, Smooth);
-    work.rises_m = displace::weather(work.scale, &mut work.sheet, &rock_m, &fill_m);
+    let rises_m = weathering::weather(work.scale, &mut work.sheet, &rock_m, &fill_m);
+    work.hillsides = hillsides(work.scale, &work.sheet.patch, &rises_m);
 }
 
 fn spread_fans(work: &mut Workpiece) {
@@ -163,11 +165,10 @@ fn fray_shapes(work: &mut Workpiece) {
 }
 
 fn cut_valleys(work: &mut Workpiece) {
-    let Workpiece { scale, reaches, sheet, rises_m, bumps, .. } = work;
+    let Workpiece { scale, reaches, sheet, hillsides, bumps, .. } = work;
     let land_m = sheet.rock_m.higher(&sheet.fill_m);
-    let mut cuts = walls::cut(scale, &sheet.patch, [&land_m, bumps], reaches);
-    gullies::cut(scale, &sheet.patch, [&land_m, rises_m], reaches, &mut cuts.shown_m);
-    displace::combine(scale, sheet, cuts, bumps, rises_m);
+    let cuts = walls::cut(scale, &sheet.patch, [&land_m, bumps], reaches);
+    displace::combine(scale, sheet, cuts, bumps, hillsides);
 }
 
 fn note_exposure(work: &mut Workpiece) {

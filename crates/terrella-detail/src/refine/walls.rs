@@ -21,7 +21,7 @@ const FADE: f32 = 1.0;
 /// Nothing nearer to the stream than this is handed down.
 const HELD: f32 = 0.85;
 /// A narrower valley is shown this wide, or it would break up into pits.
-pub(super) const NOTCH: f32 = 1.7;
+const NOTCH: f32 = 1.7;
 /// The notch of a stream that is too small to draw has this share of its depth on coarse samples.
 const FAINT_NOTCH: f32 = 0.45;
 /// From 0 if the broad part of a valley fades as a parabola to 1 if it is a V.
@@ -33,7 +33,7 @@ const GORGES: f32 = 1.3;
 const GORGE_SPACINGS: f32 = 2.5;
 const FJORD_FLOOR_M: f32 = 650.0;
 /// Walls step in and out by this share of their distance, as buttresses and bays.
-const BUTTRESSES: f32 = 0.15;
+const BUTTRESSES: f32 = 0.03;
 /// Walls are always this much steeper than their stream.
 const OVER_GRADIENT: f32 = 1.15;
 /// A bank is so high, and higher by so much for each fourth root of its river's m³/s.

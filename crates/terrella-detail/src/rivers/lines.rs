@@ -74,7 +74,8 @@ fn join(reaches: &[RiverReach], dead_end: impl Fn(&RiverReach) -> RiverEnd) -> V
         let mut points = vec![(first.from.place.direction, first.surface_m(&first.from))];
         let mut last = first;
         for reach in std::iter::successors(Some(first), |reach| onward(&reach.to.place)) {
-            points.push((reach.to.place.direction, reach.surface_m(&reach.to)));
+            let above_m = points[points.len() - 1].1;
+            points.push((reach.to.place.direction, reach.surface_m(&reach.to).min(above_m)));
             last = reach;
         }
         let goes_on = !junctions[&last.to.place.bits()].leaving.is_empty();

@@ -7,6 +7,8 @@ mod delta;
 mod lines;
 mod reach;
 mod section;
+mod settling;
+pub(crate) use settling::settle;
 mod tributaries;
 mod world_reaches;
 

@@ -124,6 +124,8 @@ pub(crate) struct RiverReach {
     pub basin_km2: f32,
     /// The level of the lake or sea that it runs into; its water stands no lower.
     pub base_level_m: f32,
+    /// For a tributary, the height at which its water joins one of the world's rivers, or a shore.
+    pub trunk_m: Option<f32>,
     /// The lake that it runs through, or 0.
     pub lake: u32,
     pub country: ReachTerrain,
@@ -133,6 +135,8 @@ pub(crate) struct RiverReach {
     pub in_delta: bool,
     pub has_meandered: bool,
     pub is_braided: bool,
+    /// Whether it has cut a ravine to get down to the ground beside it, and so has no floodplain.
+    pub is_incised: bool,
     /// Whether its ends and their headings follow from the world's network alone.
     pub is_anchored: bool,
     /// The same all along a stream: which side of it the tributaries of new vertices take.
@@ -148,6 +152,7 @@ impl RiverReach {
             formative_m3s: 0.0,
             basin_km2: 0.0,
             base_level_m: 0.0,
+            trunk_m: None,
             lake: 0,
             country,
             section: ValleySection::default(),
@@ -155,6 +160,7 @@ impl RiverReach {
             in_delta: false,
             has_meandered: false,
             is_braided: false,
+            is_incised: false,
             is_anchored: false,
             bank_key: from.key,
         }
@@ -173,7 +179,7 @@ impl RiverReach {
         let by_river = 330.0 * root / (1.0 + 0.55 * root.sqrt()) * (0.1 + 0.9 * self.openness());
         // Ice leaves a flat floor, far wider than the stream that now runs on it.
         let by_ice = 420.0 * self.country.glaciation * smoothstep(20.0, 900.0, self.basin_km2);
-        by_river.max(by_ice)
+        if self.is_incised { 0.0 } else { by_river.max(by_ice) }
     }
 
     fn chord(&self) -> DVec3 {

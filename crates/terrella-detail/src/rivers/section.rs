@@ -7,6 +7,8 @@ use terrella_planet::world::Character;
 const STEEPEST_WALL: f32 = 0.73;
 /// Land of this relief has walls about half as steep as that.
 const HALF_STEEP_RELIEF_M: f32 = 280.0;
+const RAVINE_STEEPENING: f32 = 1.3;
+const GENTLEST_RAVINE: f32 = 0.12;
 /// How much steeper the walls of troughs are.
 const TROUGH_STEEPENING: f32 = 0.45;
 /// A wall's foot is rounded over so many metres, and a share of the spacing that it was born at.
@@ -23,7 +25,7 @@ const BROAD_OF_GULLIES: f32 = 0.6;
 const BROAD_OF_WORLD_RIVERS: f32 = 0.4;
 const BROAD_OF_GREAT_RIVERS: f32 = 0.2;
 /// Gullies fade out on samples closer than this, which sets the texture of the land.
-const TEXTURE_M: f32 = 140.0;
+const TEXTURE_M: f32 = 105.0;
 /// How much coarser that texture is in hard rock, in young ranges and where ice has been.
 const HARD_COARSENING: f32 = 0.45;
 const YOUNG_COARSENING: f32 = 1.8;
@@ -71,6 +73,13 @@ impl ValleySection {
             fan_m: 0.0,
             fill_slope: lerp(HUMID_FILL, DESERT_FILL, land.faulting) * land.relief_m / 20_000.0,
         }
+    }
+
+    /// A ravine's, with no floor and steeper sides.
+    pub fn incised(self) -> Self {
+        let wall_slope =
+            at_most(RAVINE_STEEPENING * self.wall_slope + GENTLEST_RAVINE, STEEPEST_WALL);
+        Self { wall_slope, least_floor_m: 0.0, rounding_m: 0.0, broad: 0.0, ..self }
     }
 
     /// The greater one of the world's rivers is, the broader its valley.

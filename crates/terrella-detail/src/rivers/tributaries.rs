@@ -8,7 +8,7 @@
 use glam::{DVec2, IVec2, Vec3};
 use terrella_planet::Water;
 use terrella_planet::base::hash::{hash1, hash2, signed, unit};
-use terrella_planet::base::math::{lerp, ramp};
+use terrella_planet::base::math::{inverse_lerp, lerp, ramp};
 use terrella_planet::base::simd::{apply, vectorised};
 use terrella_planet::sphere::ChartedPoint;
 use terrella_planet::world::Character;
@@ -58,6 +58,15 @@ const TRELLIS_SPACING_M: f32 = 450.0;
 /// A fan's height for each metre between samples, up to a spacing.
 const FAN_RISE: f32 = 0.38;
 const WIDEST_FAN_SPACING_M: f32 = 700.0;
+/// No tributary is born on finer samples, where ribs and chutes take over.
+const FINEST_SPACING_M: f32 = 14.0;
+/// The weaker ones leave a steep wall whole: up to this chance, between these slopes and these spacings.
+const SPARED_WALLS: f32 = 0.75;
+const WALL_SLOPE: [f32; 2] = [0.14, 0.38];
+const WALL_SPACING_M: [f32; 2] = [2200.0, 600.0];
+/// They are left out too as gullies fade between these shares, for they would only be scratches.
+const SPARED_SOIL: f32 = 0.45;
+const FADED: [f32; 2] = [0.3, 0.02];
 /// How deep a stream runs in sediment.
 const INCISION_M: f32 = 3.0;
 /// The width of the land that drains to each tributary.
@@ -84,7 +93,7 @@ pub(crate) fn grow(
     older: &mut [RiverReach],
 ) -> Vec<RiverReach> {
     // No rain has ever run on a world with no air.
-    if scale.planet.recipe.weathering() == 0.0 {
+    if scale.planet.recipe.weathering() == 0.0 || scale.spacing_m < FINEST_SPACING_M {
         return Vec::new();
     }
     let mut by_face: Vec<LatticePatch> = patches.iter().map(|patch| patch.grown(MARGIN)).collect();
@@ -225,6 +234,12 @@ fn sprout(scale: &LevelContext, parent: &PaddedTile, mouth: &Mouth, grown: &mut 
     let patchiness = (ruggedness * VALLEY_SIDE_M / (land.relief_m + 1.0)).clamp(0.3, 1.6);
     let patchiness = lerp(patchiness, 1.0, 0.6 * land.youth);
     let chance = 0.5 * (unit(mouth.hash) + unit(mouth.hash << 16));
+    let slope = (head.land_m - outlet_m) / (head.length * scale.spacing_m);
+    let on_wall = inverse_lerp(WALL_SLOPE, slope) * inverse_lerp(WALL_SPACING_M, scale.spacing_m);
+    let in_soil = inverse_lerp(FADED, ValleySection::unfaded(&land, scale.spacing_m));
+    if chance < (SPARED_WALLS * on_wall).max(SPARED_SOIL * in_soil) {
+        return;
+    }
     // Small streams notch a tableland's rim, and hardly mark its top.
     let on_top = ramp(TABLE_SLOPE, 0.0, course.head_rise_m() / scale.spacing_m);
     let spared =
@@ -329,6 +344,10 @@ fn push_reaches(
             discharge_m3s: basin_km2 * country.runoff_m3s_per_km2,
             formative_m3s: basin_km2 * country.formative_m3s_per_km2,
             bank_key: mouth.hash,
+            trunk_m: mouth
+                .receiver
+                .and_then(|of| of.trunk_m)
+                .or(Some((mouth.vertex.floor_m + section.fan_m).max(mouth.base_level_m))),
             base_level_m: mouth.base_level_m,
             ends: if i == 0 { mouth.ends } else { RiverEnd::Sink },
             section: ValleySection { fan_m: if i == 0 { section.fan_m } else { 0.0 }, ..section },
