@@ -58,7 +58,7 @@ pub use terrella_maps::{
 };
 pub use terrella_places::gazetteer::Travel;
 pub use terrella_places::own::OwnPlace;
-pub use terrella_places::world_state::{DrawnShape, PlaceKind};
+pub use terrella_places::world_state::{BuildingNote, DrawnShape, PlaceKind, PlanChoices};
 pub use terrella_places::{Annotations, Importance, Layer, Marker, MarkerKind, Probe, View};
 pub use terrella_planet::recipe::Preset;
 pub use terrella_planet::{

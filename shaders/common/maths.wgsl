@@ -96,3 +96,8 @@ fn screen_gradient(value: f32) -> f32 {
 fn antialiased_step(value: f32) -> f32 {
     return saturate(0.5 + value / (screen_gradient(value) + 1e-9));
 }
+
+// A level turn, given where its first axis points.
+fn axes_of(first: vec2f) -> mat2x2f {
+    return mat2x2f(first, vec2f(-first.y, first.x));
+}

@@ -37,6 +37,8 @@ struct View {
     eye_in_town_m: vec2f, effects: f32, rawness: f32,
     // 1 if any things have been scattered; and the quads along a patch.
     props_show: f32, mesh_quads: f32,
+    // The eye above the townscape's plane, and how far its new buildings have risen.
+    eye_over_town_m: f32, town_rise: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -7,6 +7,7 @@
 #import terrella::common::noise::{nearest_point, noise_at}
 #import terrella::common::view::view
 #import terrella::land::cover::soil_share
+#import terrella::land::farmland::BuiltGround
 #import terrella::land::grain::Grain
 #import terrella::land::material::{Material, near_share, MOSAIC_GAIN, SPECKLE_GAIN}
 #import terrella::land::natural::{
@@ -14,7 +15,6 @@
     soil_colour, unweathered
 }
 #import terrella::land::rock::rock_material
-#import terrella::land::townscape::BuiltGround
 #import terrella::terrain::pixel::Pixel
 #import terrella::water::current::{shingle_share, SHINGLE}
 

@@ -1,4 +1,5 @@
-// The colour of each layer of cover. It mirrors `terrella-maps/src/map/natural.rs`, which holds the numbers.
+// The colour of each layer of cover. It mirrors `terrella-maps/src/map/natural.rs`, which holds
+// the numbers.
 
 #import terrella::climate::climate::{Climate, greenness}
 #import terrella::common::maths::{lerp_range, smoothstep_range}

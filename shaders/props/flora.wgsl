@@ -2,8 +2,7 @@
 // season. A thing with no radius is none.
 
 #import terrella::common::maths::{
-    inverse_lerp, lerp_range, orthonormal_basis, ramp, safe_atan2, safe_pow, safe_smoothstep,
-    smoothstep_range
+    inverse_lerp, lerp_range, ramp, safe_pow, safe_smoothstep, smoothstep_range
 }
 #import terrella::common::noise::{noise_at, random3}
 #import terrella::common::view::view
@@ -14,9 +13,8 @@
     aridity, bedrock_colour, forest_colour, leaf_tint, low_plants_colour, soil_colour, tropics,
     unweathered
 }
-#import terrella::land::townscape::{built_share, District, district_at, Lot, lot_at, settlement_at}
 #import terrella::props::prop::{
-    Prop, ACACIA, BROADLEAF_TREE, CONIFER, GRASS_TUFT, HOUSE, PALM, RAINFOREST_TREE, SCRUB, STONE
+    Prop, ACACIA, BROADLEAF_TREE, CONIFER, GRASS_TUFT, PALM, RAINFOREST_TREE, SCRUB, STONE
 }
 #import terrella::props::stand::Stand
 #import terrella::terrain::pixel::Pixel
@@ -205,19 +203,6 @@ fn tuft_or_pebble(stand: Stand) -> Prop {
     return thing_of(stand, GRASS_TUFT, size_m, colour);
 }
 
-// Its state is its depth over its width, its snow, the pitch of its roof, and its bearing.
-fn house_on(stand: Stand, lot: Lot, district: District, built: f32) -> Prop {
-    let storeys = 1.0 + floor(2.6 * built * random3(lot.key + 2u).x);
-    let size_m = vec2f(2.9 * storeys * presence(stand, TREES_REACH_M), lot.house_m.x);
-    var house = thing_of(stand, HOUSE, size_m * f32(size_m.x > 0.0), lot.roof);
-    let bearing = (stand.pixel.gradients * district.axis) * orthonormal_basis(view.zenith);
-    let pitch =
-        mix(0.95, 0.5, tropics(stand.land)) * safe_smoothstep(0.9, 0.5, aridity(stand.land));
-    let depth = lot.house_m.y / lot.house_m.x;
-    house.state = vec4f(depth, house.state.y, pitch, safe_atan2(bearing.x * 1e6, bearing.y * 1e6));
-    return house;
-}
-
 fn is_in_brook(pixel: Pixel) -> bool {
     return pixel.ground.river.share > 0.3 || pixel.ground.river.brink_m < SHINGLE_M;
 }
@@ -233,16 +218,7 @@ fn stone_in_brook(stand: Stand, lattice: u32) -> Prop {
     return stone_by_chance(stand, chance, COBBLES_M, GRASS_REACH_M);
 }
 
-fn prop_on(stand: Stand, lattice: u32, has_lot: bool) -> Prop {
-    if TOWNSCAPE && has_lot {
-        let settlement = settlement_at(stand.pixel);
-        let district = district_at(stand.pixel.station);
-        let lot = lot_at(district, stand.land);
-        let built = built_share(stand.pixel, stand.grain, settlement);
-        if built * (1.0 - settlement.by_road) > lot.reluctance {
-            return house_on(stand, lot, district, built);
-        }
-    }
+fn prop_on(stand: Stand, lattice: u32) -> Prop {
     if lattice == TREES_LATTICE {
         return tree_on(stand);
     } else if is_in_brook(stand.pixel) {

@@ -1,12 +1,9 @@
 // What all things share: each is quads, which a vertex shader places and a pattern cuts out.
 
-#import terrella::common::maths::{
-    orthonormal_basis, ramp, safe_normalize, safe_smoothstep, smoothstep_range
-}
+#import terrella::common::maths::{axes_of, orthonormal_basis, ramp, safe_normalize, safe_smoothstep}
 #import terrella::common::noise::{hash, key_of, random3, signed_bytes, value_noise, LATTICE_PRIMES}
 #import terrella::common::view::{to_clip, view}
 #import terrella::land::land::NEAR_SNOW
-#import terrella::land::townscape::{axes_of, LAMPLIGHT, LAMPS_LIT}
 #import terrella::post::tone::tone_map
 #import terrella::props::shade::{prop_shadow, to_sun, LEAF_LIGHT}
 #import terrella::sky::atmosphere::skylight
@@ -27,16 +24,11 @@ const FROND = 2.0;
 const BLADE = 3.0;
 const BARK = 4.0;
 const CRAG = 5.0;
-const WALL = 6.0;
-const ROOF = 7.0;
 
 // Cells of leaves from the middle of a spray to its edge.
 const SPRAY_CELLS = 3.0;
 // The share of the sun that shines through a leaf, and its tint.
 const TRANSLUCENCE = vec3f(0.42, 0.46, 0.2);
-// Between windows, and half of one.
-const WINDOW_GRID_M = vec2f(2.6, 2.9);
-const WINDOW_M = vec2f(0.45, 0.55);
 
 struct Prop {
     position: vec3f, height_m: f32,
@@ -178,21 +170,13 @@ fn shade_fragment(in: ShadeVertex) {
     }
 }
 
-fn window_share(at_m: vec2f) -> f32 {
-    let from_middle_m = abs(fract(at_m / WINDOW_GRID_M + vec2f(0.5, 0.0)) - 0.5) * WINDOW_GRID_M;
-    let inside = saturate(0.5 + (WINDOW_M - from_middle_m) / max(fwidth(at_m), vec2f(1e-3)));
-    return inside.x * inside.y;
-}
-
 // Stops of light and dark on what is not a leaf. Its coordinates are scaled to suit.
 fn markings(at: vec2f, pattern: f32, seed: u32) -> f32 {
     let step = fwidth(at);
     let blur = max(step.x, step.y);
     let broad = value_noise(3.0 * at, seed) * ramp(0.6, 0.2, blur);
     let fine = value_noise(11.0 * at, seed) * ramp(0.15, 0.05, blur);
-    let courses = (fract(3.0 * at.y) - 0.5) * ramp(0.3, 0.1, blur) * f32(pattern == ROOF);
-    let strength = select(0.5, 0.12, pattern >= WALL) * f32(pattern >= BARK);
-    return strength * (broad + 0.7 * fine) + 0.5 * courses;
+    return 0.5 * f32(pattern >= BARK) * (broad + 0.7 * fine);
 }
 
 @fragment
@@ -201,7 +185,6 @@ fn prop_fragment(in: PropVertex) -> @location(0) vec4f {
     let pattern = in.pattern_and_seed.x;
     let facet =
         safe_normalize(cross(safe_normalize(dpdy(position)), safe_normalize(dpdx(position))));
-    let window = window_share(in.at) * f32(pattern == WALL);
     let marked = markings(in.at, pattern, u32(in.pattern_and_seed.y));
     let leaf = leaf_at(in.at, in.pattern_and_seed);
     if leaf.w == 0.0 {
@@ -216,12 +199,7 @@ fn prop_fragment(in: PropVertex) -> @location(0) vec4f {
     let direct = select(vec3f(saturate(facing)), saturate(0.15 + 0.85 * facing) + through, is_thin);
     let clear_of_itself = position + normal * to_sun(position).texel_m * f32(!is_thin);
     let lit = prop_shadow(clear_of_itself, in.position_and_slack.w, vec2f(0.0));
-    let gain = marked + 0.2 * leaf.x - 3.0 * window;
-
-    let night = smoothstep_range(LAMPS_LIT, dot(view.zenith, view.sun));
-    let room = vec2i(floor(in.at / WINDOW_GRID_M + vec2f(0.5, 0.0)));
-    let is_lit = random3(key_of(room, u32(in.pattern_and_seed.y)));
-    let lamp = LAMPLIGHT * (2.0 * night * window * f32(is_lit.x < 0.5) / view.exposure);
-    let light = (in.sunlit * direct * lit + in.shaded) * exp2(gain) + lamp + in.glow;
+    let gain = marked + 0.2 * leaf.x;
+    let light = (in.sunlit * direct * lit + in.shaded) * exp2(gain) + in.glow;
     return vec4f(select(light, tone_map(light), FUSED), 1.0);
 }

@@ -2,19 +2,19 @@
 // ground, and lists it in a bin. A cell's thing depends only on the cell, so it never moves.
 
 #import terrella::climate::climate::{cell_at, columns, local_climate, read_blended, Spot}
-#import terrella::common::maths::{inverse_lerp, ramp, safe_log2}
+#import terrella::common::maths::{inverse_lerp, ramp, safe_log2, smoothstep_range}
 #import terrella::common::noise::{hash, key_of, random3}
 #import terrella::common::view::{to_clip, view}
 #import terrella::land::grain::grain_at
-#import terrella::land::natural::Land
-#import terrella::land::townscape::{
-    axes_of, district_at, district_level, district_m, lot_at, works_at
-}
+#import terrella::land::town_sheets::earthwork_m
+#import terrella::land::townscape::works_at
+#import terrella::props::buildings::{solid_prop, solids}
 #import terrella::props::flora::{is_in_brook, prop_on, AUTUMN_BELOW_WARMEST_K}
 #import terrella::props::prop::{Prop, GRASS_TUFT, STONE}
 #import terrella::props::stand::Stand
-#import terrella::props::trees::{fewest_quads, quads_for}
+#import terrella::props::trees::{fewest_quads, quads_for, trunk_radius_m}
 #import terrella::sky::atmosphere::Air
+#import terrella::sky::cloud_layer::Below
 #import terrella::terrain::ground::{as_drawn, surroundings_of}
 #import terrella::terrain::patch::{blended_height_m, morph_window, nearness, Patch, place_vertex}
 #import terrella::terrain::pixel::{chart_gradients, Pixel, Surroundings, wander_m}
@@ -43,6 +43,16 @@ struct BinDraw {
 @group(2) @binding(2) var<storage, read_write> props: array<Prop>;
 @group(2) @binding(3) var<storage, read_write> bin_draws: array<BinDraw>;
 
+// Mirrors `src/globe/render/trunks.rs`.
+struct Trunks {
+    count: atomic<u32>,
+    list: array<vec4f, MOST_TRUNKS>,
+}
+
+@group(2) @binding(4) var<storage, read_write> trunks: Trunks;
+
+const TRUNKS_REACH_M = 14.0;
+const SNOWY_ROOFS_C = vec2f(-1.0, -4.0);
 // The cover is read as a pixel of this size would show it, however far away it is.
 const SCATTER_PIXEL_M = 2.7;
 // What is out of view only casts a shadow, for which so small a share of its quads will do.
@@ -85,13 +95,6 @@ fn stand_on(pixel: Pixel, around: Surroundings, key: u32, cell_m: f32) -> Stand 
     return Stand(pixel, land, grain, works_at(pixel, land, grain), key, cell_m, autumn);
 }
 
-// The place of the house that belongs to a cell, if there is one, in cells from its middle.
-fn to_house(in: Patch, middle: vec2f, cells: f32) -> vec2f {
-    let district = district_at(station_on(in, middle));
-    let offset = axes_of(district.axis) * lot_at(district, Land()).offset_m / district_m();
-    return -offset * exp2(-district_level()) / in.in_chart.z * cells;
-}
-
 fn is_in_view(prop: Prop) -> bool {
     let clip = to_clip(prop.position);
     let margin = 2.0 * (prop.height_m + prop.radius_m) * length(view.up);
@@ -124,10 +127,40 @@ fn append_prop(found: Prop) {
     }
 }
 
+fn lit_prop(unlit: Prop, pixel: Pixel, around: Surroundings) -> Prop {
+    var prop = unlit;
+    prop.sun = around.sun * hill_shadow(pixel, 0.7 * prop.height_m);
+    prop.glow = around.air.glow;
+    prop.transmittance = through_air(Air(vec3f(0.0), around.air.transmittance), vec3f(1.0));
+    return prop;
+}
+
+// One that is out of view is kept only if it is near enough to cast a shadow.
+fn raise_solid(plot: Plot, in: Patch, index: u32) {
+    if !TOWNSCAPE {
+        return;
+    }
+    let prop = solid_prop(index);
+    if prop.state.x <= 0.0 || (!is_in_view(prop) && length(prop.position) > 0.2 * TREES_REACH_M) {
+        return;
+    }
+    let pixel = pixel_on(in, vec2f(plot.first_cell) * plot.cell_m);
+    let below = Below(prop.position, pixel.up, solids[index].floor_m * view.exaggeration, 10.0);
+    let around = surroundings_of(below, pixel.spot);
+    var lit = lit_prop(prop, pixel, around);
+    let climate = local_climate(around.column, cell_at(pixel.spot), pixel.ground.height_m);
+    lit.state.y = smoothstep_range(SNOWY_ROOFS_C, climate.month_c);
+    append_prop(lit);
+}
+
 @compute @workgroup_size(PLOT_CELLS, PLOT_CELLS)
 fn scatter_props(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let plot = plots[group.x];
     let in = patches[plot.patch_index];
+    if plot.lattice == SOLIDS_LATTICE {
+        raise_solid(plot, in, (plot.patch_cells * PLOT_CELLS + local.y) * PLOT_CELLS + local.x);
+        return;
+    }
     let cell = plot.first_cell + local.xy;
     if any(cell >= vec2u(plot.patch_cells)) {
         return;
@@ -137,28 +170,24 @@ fn scatter_props(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     let key = hash(key_of(vec2i(on_face), salt));
     let cells = f32(plot.patch_cells);
     let middle = (vec2f(cell) + 0.5) / cells;
-    var offset = random3(key).xy - 0.5;
-    var has_lot = false;
-    if TOWNSCAPE && plot.lattice == TREES_LATTICE {
-        let house = to_house(in, middle, cells);
-        has_lot = all(abs(house) < vec2f(0.5));
-        offset = select(offset, house, has_lot);
-    }
+    let offset = random3(key).xy - 0.5;
     let pixel = pixel_on(in, middle + offset / cells);
     if pixel.ground.depth_m > -0.05 || (is_in_brook(pixel) && plot.lattice == TREES_LATTICE) {
         return;
     }
 
     let around = surroundings_of(as_drawn(pixel), pixel.spot);
-    var prop = prop_on(stand_on(pixel, around, key, plot.cell_m), plot.lattice, has_lot);
-    prop.position = pixel.position;
+    var prop = prop_on(stand_on(pixel, around, key, plot.cell_m), plot.lattice);
+    let at_sea_level = pixel.position - pixel.up * pixel.ground.height_m * view.exaggeration;
+    prop.position = pixel.position + pixel.up * earthwork_m(at_sea_level, pixel.up);
     let is_seen = is_in_view(prop);
     if prop.radius_m <= 0.0 || (!is_seen && plot.lattice == GRASS_LATTICE) {
         return;
     }
     prop.quads = max(quads_for(prop) * select(UNSEEN_QUADS, 1.0, is_seen), fewest_quads(prop));
-    prop.sun = around.sun * hill_shadow(pixel, 0.7 * prop.height_m);
-    prop.glow = around.air.glow;
-    prop.transmittance = through_air(Air(vec3f(0.0), around.air.transmittance), vec3f(1.0));
-    append_prop(prop);
+    append_prop(lit_prop(prop, pixel, around));
+    if plot.lattice == TREES_LATTICE && length(prop.position) < TRUNKS_REACH_M {
+        let slot = atomicAdd(&trunks.count, 1u);
+        trunks.list[min(slot, MOST_TRUNKS - 1u)] = vec4f(prop.position, trunk_radius_m(prop));
+    }
 }

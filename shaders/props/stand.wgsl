@@ -1,8 +1,8 @@
-// What is known of the ground where a tree, a stone or a house may stand.
+// What is known of the ground where a tree or a stone may stand.
 
+#import terrella::land::farmland::BuiltGround
 #import terrella::land::grain::Grain
 #import terrella::land::natural::Land
-#import terrella::land::townscape::BuiltGround
 #import terrella::terrain::pixel::Pixel
 
 // A cell's place, and all that is known of it.

@@ -39,6 +39,10 @@ fn crown_height_m(tree: Prop) -> f32 {
     return tree.height_m * CROWN_SHARE[i32(tree.species)];
 }
 
+fn trunk_radius_m(tree: Prop) -> f32 {
+    return tree.height_m * TRUNK_SHARE[i32(tree.species)];
+}
+
 fn spray_area_m2(tree: Prop) -> f32 {
     let half_height_m = 0.5 * crown_height_m(tree);
     let width_m = select(tree.radius_m, 0.3 * half_height_m, i32(tree.species) == CONIFER);
@@ -147,7 +151,7 @@ struct Limb {
 // The trunk, then each bough's limb in two parts, then twigs. w is the radius.
 fn limb_of(tree: Prop, index: u32) -> Limb {
     let species = i32(tree.species);
-    let trunk_m = tree.height_m * TRUNK_SHARE[species];
+    let trunk_m = trunk_radius_m(tree);
     let crown_foot = max(1.0 - CROWN_SHARE[species], 0.0);
     let forks = mix(crown_foot, 1.0, 0.25) * select(1.0, 0.55, species >= ACACIA);
     let fork = select(forks, 0.95, species == CONIFER);
@@ -196,7 +200,7 @@ fn wood_piece(tree: Prop, limb: Limb, corner: vec2f, viewer: vec3f) -> Piece {
 fn palm_piece(tree: Prop, quad: u32, quads: f32, corner: vec2f, viewer: vec3f) -> Piece {
     if quad < PALM_TRUNK_QUADS {
         let ends = (vec2f(0.0, 1.0) + f32(quad)) / f32(PALM_TRUNK_QUADS) - ROOT_SHARE;
-        let radius_m = tree.height_m * TRUNK_SHARE[PALM];
+        let radius_m = trunk_radius_m(tree);
         let ends_m = mat2x3f(on_trunk(tree, ends.x), on_trunk(tree, ends.y));
         let limb = Limb(vec4f(ends_m[0], radius_m), vec4f(ends_m[1], radius_m));
         return wood_piece(tree, limb, corner, viewer);

@@ -5,6 +5,7 @@
 #import terrella::common::maths::safe_normalize
 #import terrella::common::view::{to_clip, view}
 #import terrella::land::provinces::{Province, province_at}
+#import terrella::land::town_sheets::earthwork_m
 #import terrella::overlay::overlays::ink_on
 #import terrella::post::tone::{dithered, evening_lift, tone_map}
 #import terrella::sky::atmosphere::{Air, air_before, skylight, sunlight}
@@ -42,7 +43,7 @@ fn ground_vertex(in: Patch, @builtin(vertex_index) index: u32) -> GroundVertex {
     let position = foot.position + foot.up * drawn_height_m;
 
     var out: GroundVertex;
-    out.clip = to_clip(position - foot.up * hem_m);
+    out.clip = to_clip(position + foot.up * (earthwork_m(foot.position, foot.up) - hem_m));
     out.position_and_share = vec4f(position, shares.y);
     out.up_and_sky = vec4f(foot.up, 0.0);
     out.samples = vec4f(morph_window(in.in_fine, within), morph_window(in.in_coarse, within));

@@ -17,7 +17,7 @@ use super::terminal;
 pub(super) struct ExportCommand {
     /// The file to write: .png, .jpg, .svg or .pdf (a map), .html (a globe for a browser), .csv or .md
     /// (a key to hexes), .npy or .tif (a data grid), .raw or .exr (heights), .geojson (vectors), .glb
-    /// or .gltf (a globe)
+    /// or .gltf (a globe, or a town)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -43,7 +43,7 @@ impl ExportCommand {
             is_map && options.page.is_none() && !self.added.marker.is_empty();
         options.centre =
             centre.map(|centre| centre.find(&world, &annotations.markers)).transpose()?;
-        let order = options.order_in(&world, &self.output)?;
+        let order = options.order_in(&world, &annotations.markers, &self.output)?;
         let Exported { files, notes, .. } = terminal::with_progress(|progress| {
             export(&world, &annotations.markers, &order, &self.output, &inputs, progress)
         })?;

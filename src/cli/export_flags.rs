@@ -39,6 +39,9 @@ pub(super) struct ExportFlags {
     /// A square this many kilometres wide around the centre, in place of bounds
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     square_km: Option<f64>,
+    /// Frame the town that --at names, with its plan, its name and its key; a .glb has it in 3D
+    #[arg(long)]
+    plan: bool,
     /// How the globe is laid flat [default: equirectangular, or azimuthal for a square]
     #[arg(long, value_parser = choice::<Projection>(), ignore_case = true)]
     projection: Option<Projection>,
@@ -130,7 +133,7 @@ struct OverlayFlags {
     /// Name the seas, lands, ranges and rivers
     #[arg(long)]
     labels: bool,
-    /// Draw and name the towns
+    /// Draw and name the towns, with their plans on a close map; a heightmap gets their masks
     #[arg(long)]
     towns: bool,
     /// Draw the roads and sea lanes
@@ -228,6 +231,7 @@ impl ExportFlags {
                 ..Printing::default()
             }),
             page: self.page,
+            plan: self.plan,
             detail,
             centre: self.centre.map(|centre| centre.coordinates().unwrap_or_default()),
             overlays: self.overlays.try_into()?,

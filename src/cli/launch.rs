@@ -177,9 +177,17 @@ impl ViewArgs {
 
     /// The same flags, with those that stand the eye at a place where none says otherwise.
     #[cfg(feature = "viewer")]
-    pub fn standing(&self, world: &WorldState, at: Option<terrella_planet::LatLon>) -> Self {
+    pub fn standing(
+        &self,
+        world: &WorldState,
+        markers: &[terrella_places::Marker],
+        at: Option<terrella_planet::LatLon>,
+    ) -> Self {
         let Some(at) = at.filter(|_| self.stand) else { return self.clone() };
-        let view = terrella_places::query::standing_view(world, at);
+        let is_on_tower = markers
+            .iter()
+            .any(|marker| marker.place == at && marker.kind == terrella_places::MarkerKind::Tower);
+        let view = terrella_places::query::standing_view(world, at, is_on_tower);
         Self {
             free: true,
             altitude_km: self.altitude_km.or(view.altitude_km),

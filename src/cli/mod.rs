@@ -16,6 +16,7 @@ pub(crate) mod launch;
 mod level;
 mod page;
 mod places;
+mod plan;
 mod probe;
 mod route;
 mod score;
@@ -52,6 +53,8 @@ enum CliCommand {
     Export(Box<export::ExportCommand>),
     /// Save a map's options in a world by name, or list those that it has
     Page(Box<page::PageCommand>),
+    /// List a town's notable buildings, and change its plan
+    Plan(plan::PlanCommand),
     /// Save the window's picture, with no display
     Render(window::Render),
     /// Print the facts of some places, as a JSON array
@@ -124,6 +127,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(CliCommand::Generate(command)) => command.run(),
         Some(CliCommand::Export(command)) => command.run(),
         Some(CliCommand::Page(command)) => command.run(),
+        Some(CliCommand::Plan(command)) => command.run(),
         Some(CliCommand::Render(command)) => command.run(),
         Some(CliCommand::Probe(command)) => command.run(),
         Some(CliCommand::Places(command)) => command.run(),

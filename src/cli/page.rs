@@ -57,7 +57,11 @@ impl PageCommand {
         )?;
         options.centre =
             centre.map(|centre| centre.find(&world.0, &annotations.markers)).transpose()?;
-        let world = world.with_page(&name, Some(&options).filter(|_| !self.delete))?;
+        let world = world.with_page_among(
+            &name,
+            Some(&options).filter(|_| !self.delete),
+            &annotations.markers,
+        )?;
         terminal::with_progress(|progress| world.save(&self.world, &annotations, progress))
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Display {
     /// The names of the geography.
     pub labels: bool,
     pub towns: bool,
+    /// Whether towns show from low down, whatever `towns` says.
+    pub near_towns: bool,
     pub roads: bool,
     pub realms: bool,
     pub hex_km: Option<f64>,
@@ -62,6 +64,7 @@ impl Default for Display {
             graticule: false,
             labels: true,
             towns: false,
+            near_towns: true,
             roads: false,
             realms: false,
             hex_km: None,

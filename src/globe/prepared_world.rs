@@ -125,6 +125,7 @@ impl PreparedWorld {
             Arc::new(WorldTextures {
                 world: world.clone(),
                 maps,
+                trunks: Mutex::default(),
                 slot_count: streamer.slot_count(),
             })
         });

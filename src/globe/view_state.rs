@@ -29,6 +29,8 @@ pub(crate) struct ViewState {
     pub has_tracing: bool,
     pub drape: Option<Arc<Drape>>,
     pub townscape: Option<Arc<Townscape>>,
+    /// How far its new buildings have risen, from 0 to 1.
+    pub town_rise: f32,
     pub stamps: Arc<Vec<Stamp>>,
 }
 
@@ -64,6 +66,7 @@ impl ViewState {
             has_tracing: false,
             drape: None,
             townscape: None,
+            town_rise: 1.0,
             stamps: Arc::default(),
         }
     }

@@ -23,6 +23,8 @@ pub struct Export {
     pub centre: Option<LatLon>,
     /// A square this many kilometres wide around the centre, in place of bounds.
     pub square_km: Option<f64>,
+    /// Frame the town at the centre, with its plan, its name and its key. A .glb or .gltf has it in 3D.
+    pub plan: bool,
     /// How the globe is laid flat. By default, equirectangular, or azimuthal for a square.
     pub projection: Option<Projection>,
     /// The level to read; with none, the coarsest that is at least as fine as a pixel.

@@ -29,7 +29,7 @@ impl World {
         markers: &[Marker],
         progress: &Progress,
     ) -> Result<MapImage> {
-        let order = options.map_order(&self.0)?;
+        let order = options.map_order(&self.0, markers)?;
         markers.iter().try_for_each(Marker::validate)?;
         let size = MapPlacement::of(&order.product.page, self.0.grid.radius_m())?.size();
         memory::reserve(4 * size.as_u64vec2().element_product(), "this map")?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use terrella_places::Marker;
 use terrella_places::document::Edit;
 use terrella_places::own::{OwnPlace, PlacesFile, edits_for};
+use terrella_places::world_state::PlanChoices;
 use terrella_planet::{Progress, Result};
 
 use super::{Export, World};
@@ -43,6 +44,17 @@ impl World {
         Self(self.0.edited(&mut Vec::new(), vec![Edit::SetUnpeopled(!has_them)]))
     }
 
+    /// The author's say in the plan of the town with this id.
+    pub fn plan_choices(&self, id: &str) -> PlanChoices {
+        self.0.amendments.plans.get(id).cloned().unwrap_or_default()
+    }
+
+    /// With other choices for that plan. Its population is set by [`World::with_places`].
+    pub fn with_plan_choices(&self, id: &str, choices: PlanChoices) -> Result<Self> {
+        let world = self.0.edited(&mut Vec::new(), vec![Edit::PlanTown(id.to_owned(), choices)]);
+        world.amendments.validate().map(|()| Self(world))
+    }
+
     /// The names of its saved pages, for [`Export::page`].
     pub fn pages(&self) -> Vec<String> {
         self.0.amendments.pages.keys().cloned().collect()
@@ -50,7 +62,19 @@ impl World {
 
     /// Saves the options of a map under a name, or with none, deletes that page.
     pub fn with_page(&self, name: &str, options: Option<&Export>) -> Result<Self> {
-        let page = options.map(|options| options.map_order(&self.0)?.saved_as(name)).transpose()?;
+        self.with_page_among(name, options, &[])
+    }
+
+    /// The same for a plan of a town that is among the markers.
+    pub(crate) fn with_page_among(
+        &self,
+        name: &str,
+        options: Option<&Export>,
+        markers: &[Marker],
+    ) -> Result<Self> {
+        let page = options
+            .map(|options| options.map_order(&self.0, markers)?.saved_as(name))
+            .transpose()?;
         Ok(Self(self.0.edited(&mut Vec::new(), vec![Edit::Page(name.trim().to_owned(), page)])))
     }
 }

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use terrella_maps::formats::export::{
     CubemapOptions, DataGridOptions, FileFormat, GlobeOptions, HeightmapOptions, HexKeyOptions,
-    Product, VectorOptions, WebPageOptions,
+    Product, SceneOptions, VectorOptions, WebPageOptions,
 };
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
 use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
 use terrella_maps::{Arrangement, Feature, Names, Printing, Style};
-use terrella_places::{Layer, WorldState};
-use terrella_planet::{Error, Projection, Result};
+use terrella_places::gazetteer::Gazetteer;
+use terrella_places::town::TownPlan;
+use terrella_places::{Layer, Marker, WorldState};
+use terrella_planet::base::parse::shortened;
+use terrella_planet::{Error, LatLon, Projection, Result};
 
 use super::Export;
 
@@ -23,8 +26,18 @@ impl Export {
     }
 
     /// With the options of the world's page, if it asks for one.
-    pub(crate) fn order_in(&self, world: &WorldState, path: &Path) -> Result<Order<Product>> {
+    pub(crate) fn order_in(
+        &self,
+        world: &WorldState,
+        markers: &[Marker],
+        path: &Path,
+    ) -> Result<Order<Product>> {
         let order = self.order(path)?;
+        if let Some(at) = self.centre.filter(|_| self.plan) {
+            let gazetteer = Gazetteer::of(&world.disclosing(markers, order.with_secrets));
+            let plan = gazetteer.town_plan(&gazetteer.planned_at(at)?);
+            return self.around_town(Some(&plan), FileFormat::of(path)?).order(path);
+        }
         let Some(name) = &self.page else { return Ok(order) };
         let Order { product, detail, .. } = Order::of_page(&world.amendments, name)?;
         let product = match order.product {
@@ -39,8 +52,12 @@ impl Export {
     }
 
     /// What a page saves.
-    pub(crate) fn map_order(&self, world: &WorldState) -> Result<Order<MapOptions>> {
-        match self.order_in(world, "map.png".as_ref())? {
+    pub(crate) fn map_order(
+        &self,
+        world: &WorldState,
+        markers: &[Marker],
+    ) -> Result<Order<MapOptions>> {
+        match self.order_in(world, markers, "map.png".as_ref())? {
             Order { product: Product::Map(product), detail, with_secrets } => {
                 Ok(Order { product, detail, with_secrets })
             }
@@ -50,6 +67,13 @@ impl Export {
 
     pub(crate) fn order(&self, path: &Path) -> Result<Order<Product>> {
         let format = FileFormat::of(path)?;
+        if self.plan {
+            Error::refuse_if(
+                self.centre.is_none() || self.bounds.is_some(),
+                "--plan needs --at TOWN, and takes no --bounds",
+            )?;
+            return self.around_town(None, format).order(path);
+        }
         let Self { with_secrets, for_players, .. } = *self;
         let is_bare =
             *self == Self { page: self.page.clone(), with_secrets, for_players, ..Self::default() };
@@ -74,6 +98,33 @@ impl Export {
         Ok(Order { product, detail: self.detail, with_secrets })
     }
 
+    /// What `plan` stands for in a format. Until the town is known, any width will do.
+    fn around_town(&self, plan: Option<&TownPlan>, format: FileFormat) -> Self {
+        let mut options = Self { plan: false, ..self.clone() };
+        if format == FileFormat::GeoJson {
+            options.features.push(Feature::Plan);
+            return options;
+        }
+        options.centre = plan.map(|plan| LatLon::of(plan.frame.centre)).or(self.centre);
+        options.square_km = self.square_km.or(Some(plan.map_or(1.0, TownPlan::page_km)));
+        let over = &mut options.overlays;
+        over.towns = !matches!(format, FileFormat::Glb | FileFormat::Gltf);
+        if matches!(format, FileFormat::Png | FileFormat::Jpeg | FileFormat::Svg | FileFormat::Pdf)
+            && !self.heights
+        {
+            (over.roads, over.labels, over.markers) = (true, true, true);
+            // On a tabletop, furniture would cover cells.
+            if over.grid.is_none() {
+                (over.key, over.scale_bar, over.compass, over.frame) = (true, true, true, true);
+                over.title = over
+                    .title
+                    .take()
+                    .or(plan.map(|plan| shortened(&plan.name, Marker::LONGEST_NAME)));
+            }
+        }
+        options
+    }
+
     fn product(&self, format: FileFormat, map: MapOptions) -> Product {
         let MapOptions { page, colouring, .. } = map;
         let Colouring { layer, month, min_discharge_m3s, .. } = colouring;
@@ -85,6 +136,7 @@ impl Export {
                     has_level_water: layer == Layer::Surface,
                     tiles: self.tiles,
                     has_masks: self.masks,
+                    has_towns: self.overlays.towns || self.overlays.roads,
                     month,
                 })
             }
@@ -112,8 +164,12 @@ impl Export {
                     _ => Vec::new(),
                 },
                 bounds: self.bounds,
+                town_at: self.centre,
                 min_discharge_m3s,
             }),
+            FileFormat::Glb | FileFormat::Gltf if self.square_km.is_some() => {
+                Product::Scene(SceneOptions { framing, colouring })
+            }
             FileFormat::Glb | FileFormat::Gltf => Product::Globe(GlobeOptions {
                 colouring,
                 texture_width: self.width,
@@ -164,6 +220,7 @@ impl Export {
                 name_density: overlays.name_density,
                 font: overlays.font.clone(),
                 arrangement: overlays.arrangement.clone(),
+                is_bare: false,
             },
         }
     }
@@ -176,7 +233,7 @@ impl Export {
         let is_projected = self.projection.is_some_and(|of| of != Projection::Equirectangular);
         let is_placed = self.centre.is_some() || self.square_km.is_some() || is_projected;
         if !is_map {
-            self.refuse_map_options(matches!(product, WebPage(_)))?;
+            self.refuse_map_options(product)?;
         }
         Error::refuse_if(
             self.overlays.cell_px.is_some() && self.overlays.grid.is_none(),
@@ -207,15 +264,18 @@ impl Export {
         )?;
         if matches!(product, Vectors(_)) {
             let refusal = "GeoJSON is in longitude and latitude; choose its area with --bounds";
-            Error::refuse_if(is_placed, refusal)
+            let is_of_town =
+                self.features.contains(&Feature::Plan) && self.square_km.is_none() && !is_projected;
+            Error::refuse_if(is_placed && !is_of_town, refusal)
         } else {
             Error::refuse_if(!self.features.is_empty(), "--features are written as .geojson")
         }
     }
 
     /// A web page takes a style, and the overlays that have names.
-    fn refuse_map_options(&self, is_web_page: bool) -> Result<()> {
-        let over = &self.overlays;
+    fn refuse_map_options(&self, product: &Product) -> Result<()> {
+        let (over, is_web_page) = (&self.overlays, matches!(product, Product::WebPage(_)));
+        let is_heightmap = matches!(product, Product::Heightmap(_));
         let has_grid = over.graticule || over.hex_km.is_some() || over.grid.is_some();
         let has_furniture = over.legend
             || over.scale_bar
@@ -227,8 +287,7 @@ impl Export {
             || over.arrangement != Arrangement::default();
         let has_places = over.markers
             || over.labels
-            || over.towns
-            || over.roads
+            || (over.towns || over.roads) && !is_heightmap
             || over.realms
             || over.names == Names::Own;
         Error::refuse_if(

@@ -106,7 +106,7 @@ impl World {
         export(
             &self.0,
             markers,
-            &options.order_in(&self.0, path)?,
+            &options.order_in(&self.0, markers, path)?,
             path,
             &InputFiles::default(),
             progress,

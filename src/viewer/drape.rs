@@ -133,7 +133,7 @@ impl DrapeRequest {
         if let Some(gazetteer) = self.listing.as_ref().map(|listing| &listing.0.gazetteer) {
             let is_land =
                 |at: DVec2| gazetteer.world.terrain.elevation_m.sample(frame.place_at(at).0) > 0.0;
-            self.has_roads.then(|| ways::roads(&mut canvas, gazetteer));
+            self.has_roads.then(|| ways::roads(&mut canvas, gazetteer, &[]));
             self.has_realms.then(|| ways::borders(&mut canvas, gazetteer, &is_land));
         }
         if let Some((tracing, opacity)) = &self.tracing {

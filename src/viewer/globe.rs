@@ -8,8 +8,9 @@ use image::RgbImage;
 use terrella_detail::TileMaker;
 use terrella_maps::map::overlay::Projector;
 use terrella_places::gazetteer::Gazetteer;
+use terrella_places::town::TownPlan;
 use terrella_places::world_state::Amendments;
-use terrella_places::{View, WorldState};
+use terrella_places::{Layer, View, WorldState};
 use terrella_planet::{LatLon, Recipe, Result, updated};
 
 use super::camera::{Camera, CameraView, Controls, Lens, PointerInput};
@@ -18,7 +19,7 @@ use super::labels::Labels;
 use super::listing::Listings;
 use super::pace::Pace;
 use super::tracing::Tracing;
-use super::{drape, townscape};
+use super::{drape, townscape, walking};
 use crate::cli::launch::ViewArgs;
 use crate::globe::background::{BackgroundQuery, Same, Waker};
 use crate::globe::display::{Display, Quality, Sun};
@@ -35,6 +36,11 @@ const TIME_LAPSE: f64 = 60.0;
 const LIVE_WATER_ALTITUDE_M: f64 = 5000.0;
 /// From here the whole planet just fits the picture.
 const OVERVIEW_RADII: f64 = 2.3;
+
+/// Towns come into a view that is narrower than the first, and leave one that is wider than the second.
+const NEAR_TOWNS_VIEW_M: [f64; 2] = [40_000.0, 50_000.0];
+/// New buildings rise out of the ground in this time.
+const RISING_S: f64 = 0.7;
 
 /// The part of the window that the globe has. Points are egui's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +98,8 @@ pub(crate) struct Globe {
     pub naming_time: std::time::Duration,
     pub(super) drape: BackgroundQuery<drape::DrapeRequest, Drape>,
     pub(super) townscape: BackgroundQuery<townscape::TownscapeRequest, Townscape>,
+    /// The townscape that is on screen, and how far its new buildings have risen.
+    town_rise: (Option<Same<Townscape>>, f32),
     pub pace: Pace,
     pub clock: Clock,
     /// For background work to call when it has something to show.
@@ -130,6 +138,7 @@ impl Globe {
             naming_time: Default::default(),
             drape: BackgroundQuery::default(),
             townscape: BackgroundQuery::default(),
+            town_rise: (None, 1.0),
             pace: Pace::new(budget.quality),
             clock: Clock::default(),
             last_view: None,
@@ -161,6 +170,52 @@ impl Globe {
             || self.labels.is_busy()
             || self.drape.is_busy()
             || self.townscape.is_busy()
+    }
+
+    pub fn awaits_town_plans(&self) -> bool {
+        self.townscape.awaits_plans()
+    }
+
+    /// Those near the place in view.
+    pub fn town_plans(&self) -> &[Arc<TownPlan>] {
+        self.townscape.answer().map_or(&[], |towns| &towns.plans)
+    }
+
+    /// With towns, if they are near enough to be seen.
+    fn shown_display(&self) -> Display {
+        let view_m = self.camera.metres_per_point() * self.camera.pose().size.max_element();
+        let most_m = NEAR_TOWNS_VIEW_M[usize::from(self.townscape.answer.is_some())];
+        let is_near =
+            self.display.near_towns && self.display.layer == Layer::Relief && view_m < most_m;
+        Display { towns: self.display.towns || is_near, ..self.display }
+    }
+
+    /// Moves the camera, which on foot keeps out of walls and trunks. Returns whether there is more to come.
+    fn move_camera(&mut self, elapsed_s: f64, is_stepping: bool) -> bool {
+        let surface = surface(&self.shown, &self.display);
+        let Some((shown, feet_m)) = self
+            .shown
+            .as_ref()
+            .zip(self.camera.feet_m())
+            .filter(|_| self.display.exaggeration == 1.0)
+        else {
+            return self.camera.advance(elapsed_s, &surface);
+        };
+        let plans = || {
+            self.townscape.answer().into_iter().flat_map(|towns| &towns.plans).map(|plan| &**plan)
+        };
+        let trunks = shown.scenery.trunks.lock().map(|trunks| trunks.clone()).unwrap_or_default();
+        let is_among_trunks = feet_m < surface(self.camera.target()) + 1.0 && is_stepping;
+        let trunks = if is_among_trunks { &trunks[..] } else { &[] };
+        self.camera.step_to(walking::pushed_clear(
+            plans(),
+            trunks,
+            self.camera.target(),
+            feet_m,
+            shown.world.grid.radius_m(),
+        ));
+        self.camera
+            .advance(elapsed_s, &|place| walking::floor_m(plans(), place, surface(place), feet_m))
     }
 
     /// What makes that world's tiles.
@@ -251,7 +306,7 @@ impl Globe {
         let size = (far_corner - corner).max(DVec2::ONE).as_uvec2();
         ViewState {
             pose: self.camera.pose(),
-            display: self.display,
+            display: self.shown_display(),
             quality: self.quality(),
             render_scale: self.pace.scale(),
             viewport: Viewport { corner: corner.as_uvec2(), size },
@@ -265,6 +320,7 @@ impl Globe {
             has_tracing: self.tracing.as_ref().is_some_and(|(_, opacity)| *opacity > 0.0),
             drape: self.drape.answer.clone(),
             townscape: self.townscape.answer.clone(),
+            town_rise: self.town_rise.1,
             stamps: self.labels.stamps.clone(),
         }
     }
@@ -353,7 +409,7 @@ impl Globe {
         }
         self.camera.set_size(self.screen.max - self.screen.min);
         let mut moving = self.controls.advance(elapsed_s, &mut self.camera);
-        moving |= self.camera.advance(elapsed_s, &surface(&self.shown, &self.display));
+        moving |= self.move_camera(elapsed_s, moving);
         self.controls.keep_hold(&mut self.camera);
 
         let is_alive = self.keep_pace(elapsed_s);
@@ -368,7 +424,7 @@ impl Globe {
             moving |= streamer.is_changing();
         }
         // Tiles that just came may have raised the ground.
-        moving |= self.camera.follow_ground(0.0, &surface(&self.shown, &self.display));
+        moving |= self.move_camera(0.0, false);
         // The camera may have moved the ground under a tool that is held still.
         if moving {
             self.follow_tool();
@@ -407,7 +463,7 @@ impl Globe {
     /// Returns whether any name is fading.
     fn name_places(&mut self, is_moving: bool, elapsed_s: f64) -> bool {
         let Some(StreamedWorld { world, stage, .. }) = &self.shown else { return false };
-        let display = &self.display;
+        let display = &self.shown_display();
         let waker = &self.waker;
         let surface = surface(&self.shown, display);
         let pose = self.camera.pose();
@@ -429,7 +485,16 @@ impl Globe {
             waker,
         );
         self.townscape.follow(&self.camera, self.listings.whole(), display, waker);
-        self.labels.lay_out(&lens, &self.listings, display, is_moving, elapsed_s)
+        let (known, rise) = &mut self.town_rise;
+        let towns = self.townscape.answer.clone().map(Same);
+        if towns != *known
+            && towns.iter().flat_map(|towns| &towns.0.solids).any(|solid| solid.is_new > 0.0)
+        {
+            *rise = 0.0;
+        }
+        *known = towns;
+        *rise = (*rise + (elapsed_s / RISING_S) as f32).min(1.0);
+        (*rise < 1.0) | self.labels.lay_out(&lens, &self.listings, display, is_moving, elapsed_s)
     }
 }
 

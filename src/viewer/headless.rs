@@ -41,6 +41,7 @@ impl Headless {
         globe.screen = screen;
         globe.amendments = world.amendments.clone();
         globe.display.labels = false;
+        globe.display.near_towns = false;
         globe.show(PreparedWorld::new(world, Stage::Finished));
         let (markers, progress) = Default::default();
         Ok(Self {
@@ -65,7 +66,7 @@ impl Headless {
         let at =
             launch.view.at.as_ref().map(|at| at.find(&world, &annotations.markers)).transpose()?;
         annotations.view.at = at.or(annotations.view.at);
-        let flags = launch.view.standing(&world, at);
+        let flags = launch.view.standing(&world, &annotations.markers, at);
         let mut headless = Self::new(adapter, budget, Arc::new(world), screen)?;
         headless.globe.follow_flags(&flags, annotations.view);
         let looks = &launch.view.looks;

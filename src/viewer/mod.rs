@@ -24,6 +24,7 @@ mod tests;
 mod townscape;
 mod tracing;
 mod ui;
+mod walking;
 mod window;
 
 pub(crate) use bench::{fly, time_stroke};

@@ -213,7 +213,12 @@ fn another_world_keeps_the_atlas_and_its_tiles_even_as_it_grows() {
     let scenery = &mut headless.globe.shown.as_mut().unwrap().scenery;
     let world = scenery.world.clone();
     let slot_count = scenery.slot_count + 7;
-    *scenery = Arc::new(WorldTextures { world, maps: None.into(), slot_count });
+    *scenery = Arc::new(WorldTextures {
+        world,
+        maps: None.into(),
+        trunks: Default::default(),
+        slot_count,
+    });
     assert!(headless.picture().unwrap() == before);
 }
 

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const GENERATING: [&str; 3] = [
+const GENERATING: [&str; 4] = [
     "crates/terrella-planet/src",
     "crates/terrella-detail/src",
     "crates/terrella-places/src/gazetteer",
+    "crates/terrella-places/src/town",
 ];
 
 fn source(path: &str) -> PathBuf {

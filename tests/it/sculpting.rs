@@ -61,7 +61,7 @@ fn a_wrong_stroke_is_refused_with_its_number_and_its_cause() {
             point(json!({ "tool": "land", "radius": 5 })),
             "there is no property \"radius\"; did you mean",
         ),
-        (point(json!({ "tool": "land", "radius_km": -5 })), "radius_km must be 1 or more"),
+        (point(json!({ "tool": "land", "radius_km": -5 })), "radius_km must be 0.05 or more"),
         (point(json!({ "tool": "land", "radius_km": 900 })), "on this planet, radius_km"),
         (point(json!({ "tool": "range", "height_m": "tall" })), "height_m must be a number"),
         (point(json!({ "tool": "wetter", "amount": 0 })), "amount must be from 0.02"),

@@ -91,6 +91,19 @@ impl<'w> PointSampler<'w> {
         self.cursor(level).ground(direction)
     }
 
+    /// From a whole tile, which is not kept. It starts no other thread.
+    pub fn in_one_tile(
+        &self,
+        places: impl Iterator<Item = DVec3>,
+        level: u8,
+    ) -> impl Iterator<Item = Ground> {
+        let mut tile = None;
+        places.map(move |direction| {
+            let (id, at) = TileId::locate_quickly(direction, level);
+            read(self.planet, tile.get_or_insert_with(|| self.maker.tile(id)), at, direction)
+        })
+    }
+
     pub fn cursor(&self, level: u8) -> LevelSampler<'_> {
         LevelSampler { point_sampler: self, level, last: None }
     }

@@ -6,6 +6,7 @@ pub mod document;
 pub mod gazetteer;
 pub mod own;
 pub mod query;
+pub mod town;
 pub mod world_state;
 
 pub use document::{Annotations, View};

@@ -14,7 +14,9 @@ use super::maps::{Maps, TextureData};
 use super::patches::{PAGE_COUNT, PageTableEntry};
 use super::{Gpu, RenderFrame, WorldTextures};
 use crate::globe::background::Same;
-use crate::globe::overlay_data::{DRAPE_SIDE, Drape, TOWNSCAPE_SHEETS, TOWNSCAPE_SIDE, Townscape};
+use crate::globe::overlay_data::{
+    DRAPE_SIDE, Drape, PackedSolid, TOWNSCAPE_SHEETS, TOWNSCAPE_SIDE, Townscape,
+};
 
 /// All that changes with the world, but for its tiles.
 struct WorldMaps {
@@ -46,6 +48,7 @@ pub(super) struct Bindings {
     sampler: wgpu::Sampler,
     drape: Sheets<Drape>,
     townscape: Sheets<Townscape>,
+    solids: wgpu::Buffer,
     /// With the layer that it is bound for, and whether by month.
     group: Option<((Layer, bool), wgpu::BindGroup)>,
 }
@@ -61,6 +64,7 @@ impl Bindings {
             sampler: gpu.smooth_sampler(),
             drape: Sheets::new(gpu),
             townscape: Sheets::new(gpu),
+            solids: buffer(BufferUsages::STORAGE, size_of::<PackedSolid>()),
             group: None,
         }
     }
@@ -82,7 +86,14 @@ impl Bindings {
         gpu.queue.write_buffer(&self.pages, 0, bytemuck::cast_slice(&frame.pages));
         let drape_size = UVec3::new(DRAPE_SIDE, DRAPE_SIDE, 2);
         let town_size =
-            UVec3::new(TOWNSCAPE_SIDE as u32, TOWNSCAPE_SIDE as u32, TOWNSCAPE_SHEETS as u32);
+            UVec3::new(TOWNSCAPE_SIDE as u32, TOWNSCAPE_SIDE as u32, 2 * TOWNSCAPE_SHEETS as u32);
+        let is_new = |towns: &&Same<Townscape>| Some(*towns) != self.townscape.painted.as_ref();
+        if let Some(towns) =
+            frame.townscape.as_ref().filter(is_new).filter(|towns| !towns.0.solids.is_empty())
+        {
+            self.solids = gpu.buffer(BufferUsages::STORAGE, bytemuck::cast_slice(&towns.0.solids));
+            self.group = None;
+        }
         if self.drape.follow(gpu, &frame.drape, drape_size, |drape| &drape.pixels)
             | self
                 .townscape
@@ -120,6 +131,7 @@ impl Bindings {
                 texture(&field),
                 texture(&self.drape.texture),
                 texture(&self.townscape.texture),
+                self.solids.as_entire_binding(),
             ],
         )
     }

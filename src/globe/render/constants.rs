@@ -12,10 +12,11 @@ use terrella_planet::{Water, climate};
 use super::features::Features;
 use super::overlays::{STREAM_SEEDS, STREAM_VERTICES};
 use super::patches::PAGE_SIDE;
-use super::plots::{PLOT_CELLS, ScatterLattice};
+use super::plots::{PLOT_CELLS, ScatterLattice, houses_reach_m};
 use super::props::{BINS, THINNING, bin_starts};
 use super::sky::{SKY_SECTORS, SKY_STRIPS};
 use super::sky_maps::{FIELD_SIDE, SHADE_SIDES};
+use super::trunks::MOST_TRUNKS;
 use crate::globe::display::Quality;
 
 /// As WGSL.
@@ -113,6 +114,9 @@ fn scattering(quality: Quality) -> impl Iterator<Item = Constant> {
         format!("array({}u)", numbers.iter().map(u32::to_string).collect::<Vec<_>>().join("u, "))
     };
     lattices.chain(bins).chain([
+        ("SOLIDS_LATTICE", ScatterLattice::SOLIDS.to_string()),
+        ("HOUSES_REACH_M", format!("{:?}", houses_reach_m(quality))),
+        ("MOST_TRUNKS", format!("{MOST_TRUNKS}u")),
         ("PLOT_CELLS", PLOT_CELLS.to_string()),
         ("THINNING", THINNING.to_string()),
         ("BINS", BINS.len().to_string()),

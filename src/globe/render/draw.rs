@@ -73,5 +73,6 @@ pub(super) enum Depth {
 pub(super) enum Family {
     Trees,
     Grass,
-    Solids,
+    Stones,
+    Buildings,
 }

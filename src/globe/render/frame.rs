@@ -13,7 +13,7 @@ use super::WorldTextures;
 use super::clouds::THICK_CLOUD_ALTITUDE_M;
 use super::features::Features;
 use super::patches::{PAGE_COUNT, PageTableEntry, PatchInstance, page_table};
-use super::plots::{Plot, plots};
+use super::plots::{MOST_PLOTS, Plot, lattice_plots, solid_plots};
 use crate::globe::background::Same;
 use crate::globe::overlay_data::{Drape, Stamp, Townscape};
 use crate::globe::prepared_world::StreamedWorld;
@@ -23,6 +23,7 @@ use crate::globe::{Pose, ViewState, Viewport, sun};
 /// The most pixels that are drawn, however large the window and high the quality.
 const MOST_PIXELS: f64 = 34e6;
 const LONGEST_SIDE: f64 = 16384.0;
+const WALKER_M: f64 = 4.0;
 /// The layer of a monthly map that holds the mean of the year.
 const YEAR: i32 = 12;
 /// The water's clock starts again after this long, before a float would lose its small steps.
@@ -36,6 +37,8 @@ pub(crate) struct RenderFrame {
     pub(super) instances: Vec<PatchInstance>,
     pub(super) pages: Vec<PageTableEntry>,
     pub(super) plots: Vec<Plot>,
+    /// If it is low enough to meet a trunk.
+    pub(super) walker: Option<DVec3>,
     pub(super) stamps: Arc<Vec<Stamp>>,
     pub(super) drape: Option<Same<Drape>>,
     pub(super) townscape: Option<Same<Townscape>>,
@@ -90,7 +93,8 @@ pub(super) struct Uniforms {
     rawness: f32,
     props_show: f32,
     pub mesh_quads: f32,
-    unused: [f32; 2],
+    eye_over_town_m: f32,
+    town_rise: f32,
 }
 
 impl RenderFrame {
@@ -102,7 +106,11 @@ impl RenderFrame {
         let world = &shown.scenery.world;
         let patches = shown.streamer.patches();
         let may_stand = if features.layer == Layer::Relief { patches } else { &[] };
-        let plots = plots(may_stand, &pose, world.finest_level(), features.quality);
+        let clusters = view.townscape.as_ref().map_or(&[][..], |towns| &towns.clusters);
+        let mut plots =
+            solid_plots(clusters, may_stand, &pose, view.eye_height_m, features.quality);
+        plots.extend(lattice_plots(may_stand, &pose, world.finest_level(), features.quality));
+        plots.truncate(MOST_PLOTS);
         features.near |= !plots.is_empty();
 
         let shown_px = view.viewport.size.as_dvec2();
@@ -120,6 +128,7 @@ impl RenderFrame {
             features,
             uniforms: Uniforms { props_show, ..Uniforms::new(view, world, &pose, size) },
             plots,
+            walker: (view.eye_height_m < WALKER_M).then_some(pose.eye),
             instances: patches
                 .iter()
                 .map(|patch| PatchInstance::new(patch, &pose, exaggeration))
@@ -227,7 +236,8 @@ impl Uniforms {
             rawness: 1.0 - recipe.weathering(),
             props_show: 0.0,
             mesh_quads: view.quality.mesh_quads(view.render_scale) as f32,
-            unused: [0.0; 2],
+            eye_over_town_m: (pose.eye.dot(town_east.cross(town_north)) - pose.radius_m) as f32,
+            town_rise: view.town_rise,
         }
     }
 }
@@ -261,7 +271,7 @@ mod tests {
             pixels_per_point river_threshold_m3s axis contour_step_m graticule_step_deg
             regional_level simple_level air drape_east near_drape_radii drape_north far_drape_radii
             town_east town_side_m town_north eye_height_m wind_m water_s eye_in_town_m effects
-            rawness props_show mesh_quads
+            rawness props_show mesh_quads eye_over_town_m town_rise
         );
         assert_laid_out_alike("View", size_of::<Uniforms>(), &fields);
     }

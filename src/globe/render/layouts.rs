@@ -52,6 +52,7 @@ impl Layouts {
                     texture(exact, D2Array),
                     texture(smooth, D2Array),
                     texture(smooth, D2Array),
+                    buffer(wgpu::BufferBindingType::Storage { read_only: true }),
                 ],
             ),
             sprites: layout(gpu, &[texture(exact, D2)]),
@@ -70,7 +71,7 @@ impl Layouts {
             scatter: layout_for(
                 gpu,
                 wgpu::ShaderStages::COMPUTE,
-                &[true, true, false, false]
+                &[true, true, false, false, false]
                     .map(|read_only| buffer(wgpu::BufferBindingType::Storage { read_only })),
             ),
             light: [false, true]

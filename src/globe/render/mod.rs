@@ -38,6 +38,7 @@ mod target;
 #[cfg(all(test, feature = "viewer"))]
 mod tests;
 mod tone;
+mod trunks;
 mod weather;
 
 use image::RgbaImage;
@@ -62,6 +63,7 @@ use props::Props;
 pub(crate) use scenery::WorldTextures;
 use sky_maps::SkyMaps;
 use target::{Output, Targets, begin_blank, begin_shade};
+pub(crate) use trunks::Trunk;
 
 pub(crate) struct Renderer {
     gpu: Gpu,
@@ -167,6 +169,10 @@ impl Renderer {
             pass.set_bind_group(0, planet, &[]);
             pass.set_bind_group(1, &sky.group, &[]);
             props.scatter(gpu, layouts, &mut pass, (patches, &frame.plots));
+            drop(pass);
+            frame.walker.inspect(|&eye| {
+                props.trunks.read_back(gpu, &mut encoder, eye, frame.scenery.clone())
+            });
             &*props
         });
 

@@ -6,19 +6,21 @@ use std::f64::consts::FRAC_PI_2;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, UVec2};
 
+use terrella_planet::sphere::ChartedPoint;
+
 use crate::globe::Pose;
 use crate::globe::display::Quality;
+use crate::globe::overlay_data::SolidCluster;
 use crate::globe::streaming::{DrawnPatch, EXTRA_SPLITS};
 
 /// Cells along a plot's side.
 pub(super) const PLOT_CELLS: u32 = 8;
 /// The most workgroups that every adapter runs at once.
-const MOST_PLOTS: usize = 65_535;
+pub(super) const MOST_PLOTS: usize = 65_535;
 
 /// Each cell holds one thing at most.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ScatterLattice {
-    /// And houses.
     Trees,
     /// And bushes.
     Stones,
@@ -27,6 +29,8 @@ pub(super) enum ScatterLattice {
 }
 
 impl ScatterLattice {
+    /// What a plot has in place of a lattice if it is a cluster of a town's solids.
+    pub const SOLIDS: u32 = 3;
     pub const ALL: [Self; 3] = [Self::Trees, Self::Stones, Self::Grass];
 
     /// Roughly: a whole number of them fits a patch.
@@ -44,6 +48,11 @@ impl ScatterLattice {
     }
 }
 
+/// A house is drawn from so far, and a larger solid from up to twice as far.
+pub(super) fn houses_reach_m(quality: Quality) -> f32 {
+    [1500.0, 4000.0, 7000.0, 7000.0][quality as usize]
+}
+
 /// Mirrors `Plot` in `shaders/props/scatter.wgsl`.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -56,7 +65,7 @@ pub(super) struct Plot {
 }
 
 /// Nearest first, roughly.
-pub(super) fn plots(
+pub(super) fn lattice_plots(
     patches: &[DrawnPatch],
     pose: &Pose,
     finest_level: u8,
@@ -94,8 +103,47 @@ pub(super) fn plots(
             }));
         }
     }
-    plots.truncate(MOST_PLOTS);
     plots
+}
+
+/// Those of the clusters within reach. Each is lit as the nearest point of the ground that is drawn: its
+/// `first_cell` is that point, and its `patch_cells` the cluster's number.
+pub(super) fn solid_plots(
+    clusters: &[SolidCluster],
+    patches: &[DrawnPatch],
+    pose: &Pose,
+    eye_height_m: f64,
+    quality: Quality,
+) -> Vec<Plot> {
+    const STEPS_A_PATCH: f64 = 65_536.0;
+    let reach_m = 2.0 * f64::from(houses_reach_m(quality));
+    let foot = pose.eye.normalize();
+    let near: Vec<(u32, &DrawnPatch)> =
+        (0..).zip(patches).filter(|(_, patch)| patch.distance_m < reach_m).collect();
+    let plot = |(number, cluster): (u32, &SolidCluster)| {
+        let distance_m = (cluster.centre.distance(foot) * pose.radius_m).hypot(eye_height_m);
+        (distance_m - cluster.radius_m < reach_m).then_some(())?;
+        let ChartedPoint { face, chart, .. } = ChartedPoint::new(cluster.centre);
+        let nearest_in = |&(index, patch): &(u32, &DrawnPatch)| {
+            let within = chart / patch.id.size() - patch.id.at.as_dvec2();
+            let nearest = within.clamp(DVec2::ZERO, DVec2::ONE);
+            (
+                f64::from(patch.id.face != face) + nearest.distance(within) * patch.id.size(),
+                index,
+                nearest,
+            )
+        };
+        let (_, patch_index, within) =
+            near.iter().map(nearest_in).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Plot {
+            first_cell: (within * STEPS_A_PATCH).as_uvec2(),
+            patch_index,
+            patch_cells: number,
+            lattice: ScatterLattice::SOLIDS,
+            cell_m: (1.0 / STEPS_A_PATCH) as f32,
+        })
+    };
+    (0..).zip(clusters).filter_map(plot).collect()
 }
 
 #[cfg(test)]
@@ -107,5 +155,12 @@ mod tests {
     fn plots_lie_where_the_shaders_read_them() {
         let fields = fields!(Plot: first_cell patch_index patch_cells lattice cell_m);
         assert_laid_out_alike("Plot", size_of::<Plot>(), &fields);
+    }
+
+    #[test]
+    fn solids_lie_where_the_shaders_read_them() {
+        use crate::globe::overlay_data::PackedSolid;
+        let fields = fields!(PackedSolid: corners centre floor_m size_m wall foot_m roof eaves_m ridge_m hip finish is_new);
+        assert_laid_out_alike("Solid", size_of::<PackedSolid>(), &fields);
     }
 }

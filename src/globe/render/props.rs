@@ -12,6 +12,7 @@ use super::features::Features;
 use super::layouts::Layouts;
 use super::plots::{Plot, ScatterLattice};
 use super::target::Output;
+use super::trunks::TrunkList;
 use crate::globe::display::Quality;
 
 pub(super) const SCATTER: &str = "scatter_props";
@@ -64,16 +65,16 @@ pub(super) const BINS: [PropBin; 10] = {
         },
         PropBin {
             name: "STONE_BIN",
-            family: Family::Solids,
+            family: Family::Stones,
             quads: 24,
             most: 60_000,
             lattice: ScatterLattice::Stones,
         },
         PropBin {
             name: "HOUSE_BIN",
-            family: Family::Solids,
+            family: Family::Buildings,
             quads: 8,
-            most: 40_000,
+            most: 120_000,
             lattice: ScatterLattice::Trees,
         },
     ]
@@ -83,8 +84,13 @@ pub(super) const BINS: [PropBin; 10] = {
 pub(super) fn bin_starts(quality: Quality) -> Vec<u32> {
     let cells =
         |lattice: ScatterLattice| PI * (lattice.reach_m(quality) / lattice.cell_m()).powi(2);
-    let room =
-        |bin: &PropBin| bin.most.min((cells(bin.lattice) + cells(ScatterLattice::Trees)) as u32);
+    let room = |bin: &PropBin| {
+        if bin.family == Family::Buildings {
+            bin.most
+        } else {
+            bin.most.min((cells(bin.lattice) + cells(ScatterLattice::Trees)) as u32)
+        }
+    };
     (0..=BINS.len()).map(|end| BINS[..end].iter().map(room).sum()).collect()
 }
 
@@ -93,7 +99,7 @@ fn draw(features: Features, family: Family, vertex: &'static str) -> Draw {
         output: Output::of_the_ground(features),
         shape: DrawShape::Props(family),
         vertex,
-        fragment: "prop_fragment",
+        fragment: if family == Family::Buildings { "building_fragment" } else { "prop_fragment" },
         features: features.plainest(),
         input: DrawInput::Sky,
         blend: Blend::Replace,
@@ -105,21 +111,31 @@ pub(super) fn draws(features: Features) -> impl Iterator<Item = Draw> {
     let all = [
         (Family::Trees, "tree_vertex"),
         (Family::Grass, "grass_vertex"),
-        (Family::Solids, "solid_vertex"),
+        (Family::Stones, "stone_vertex"),
     ];
-    all.into_iter()
+    let buildings = features.townscape.then_some((Family::Buildings, "building_vertex"));
+    buildings
+        .into_iter()
+        .chain(all)
         .filter(move |_| features.has_props())
         .map(move |(family, vertex)| draw(features, family, vertex))
 }
 
 pub(super) fn shadows(features: Features) -> impl Iterator<Item = Draw> {
-    let all = [(Family::Trees, "tree_shadow_vertex"), (Family::Solids, "solid_shadow_vertex")];
-    all.into_iter().filter(move |_| features.has_props()).map(move |(family, vertex)| Draw {
-        output: Output::Shade,
-        fragment: "shade_fragment",
-        input: DrawInput::Nothing,
-        ..draw(features, family, vertex)
-    })
+    let all = [(Family::Trees, "tree_shadow_vertex"), (Family::Stones, "stone_shadow_vertex")];
+    let buildings = features.townscape.then_some((Family::Buildings, "building_shadow_vertex"));
+    all.into_iter().chain(buildings).filter(move |_| features.has_props()).map(
+        move |(family, vertex)| Draw {
+            output: Output::Shade,
+            fragment: if family == Family::Buildings {
+                "building_shade_fragment"
+            } else {
+                "shade_fragment"
+            },
+            input: DrawInput::Nothing,
+            ..draw(features, family, vertex)
+        },
+    )
 }
 
 pub(super) struct Props {
@@ -129,6 +145,7 @@ pub(super) struct Props {
     /// A draw of each bin for the eye, and then one for the sun.
     counts: wgpu::Buffer,
     indices: wgpu::Buffer,
+    pub trunks: TrunkList,
 }
 
 impl Props {
@@ -145,7 +162,14 @@ impl Props {
         });
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_DST;
         let indices = gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&indices));
-        Self { quality, starts, props, counts: gpu.buffer(usage, &empty_draws()), indices }
+        Self {
+            quality,
+            starts,
+            props,
+            counts: gpu.buffer(usage, &empty_draws()),
+            indices,
+            trunks: TrunkList::new(gpu),
+        }
     }
 
     /// The pass has its pipeline, and the groups of the planet and the sky.
@@ -158,8 +182,8 @@ impl Props {
     ) {
         gpu.queue.write_buffer(&self.counts, 0, &empty_draws());
         let listed = gpu.buffer(BufferUsages::STORAGE, bytemuck::cast_slice(plots));
-        let buffers =
-            [patches, &listed, &self.props, &self.counts].map(wgpu::Buffer::as_entire_binding);
+        let buffers = [patches, &listed, &self.props, &self.counts, self.trunks.emptied(gpu)]
+            .map(wgpu::Buffer::as_entire_binding);
         pass.set_bind_group(2, &gpu.bind(&layouts.scatter, &buffers), &[]);
         pass.dispatch_workgroups(plots.len() as u32, 1, 1);
     }

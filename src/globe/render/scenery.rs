@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use terrella_places::WorldState;
 
+use super::Trunk;
 use super::maps::Maps;
 
 pub(crate) struct WorldTextures {
@@ -11,4 +12,6 @@ pub(crate) struct WorldTextures {
     /// Until the renderer takes them.
     pub maps: Mutex<Option<Maps>>,
     pub slot_count: u32,
+    /// Those near the last walker that was drawn.
+    pub trunks: Mutex<Vec<Trunk>>,
 }

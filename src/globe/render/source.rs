@@ -17,13 +17,14 @@ macro_rules! shaders {
 #[rustfmt::skip]
 pub(super) const SHADERS: &[(&str, &str)] = &shaders![
     "climate/climate", "climate/koppen", "common/depth", "common/maths", "common/noise",
-    "common/view", "land/cover", "land/grain", "land/land", "land/material", "land/natural",
-    "land/provinces", "land/rock", "land/townscape", "overlay/layers", "overlay/overlays",
-    "overlay/streamlines", "post/tone", "props/flora", "props/grass", "props/prop", "props/scatter",
-    "props/shade", "props/solids", "props/stand", "props/trees", "sky/atmosphere",
-    "sky/cloud_cover", "sky/cloud_layer", "sky/clouds", "sky/cumulus", "sky/sky", "terrain/ground",
-    "terrain/patch", "terrain/pixel", "terrain/relief", "terrain/shadow", "terrain/tile",
-    "water/current", "water/ice", "water/mirror", "water/shore", "water/water", "water/wetland"
+    "common/view", "land/cover", "land/farmland", "land/grain", "land/land", "land/material",
+    "land/natural", "land/provinces", "land/rock", "land/town_sheets", "land/townscape",
+    "overlay/layers", "overlay/overlays", "overlay/streamlines", "post/tone", "props/buildings",
+    "props/flora", "props/grass", "props/prop", "props/scatter", "props/shade", "props/stand",
+    "props/stones", "props/trees", "sky/atmosphere", "sky/cloud_cover", "sky/cloud_layer",
+    "sky/clouds", "sky/cumulus", "sky/sky", "terrain/ground", "terrain/patch", "terrain/pixel",
+    "terrain/relief", "terrain/shadow", "terrain/tile", "water/current", "water/ice",
+    "water/mirror", "water/shore", "water/water", "water/wetland"
 ];
 
 impl Features {

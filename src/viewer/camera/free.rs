@@ -7,6 +7,8 @@ use glam::{DQuat, DVec2, DVec3};
 use super::{Camera, CameraView, FARTHEST_RADII, NEAREST_M, Orbit, Pose};
 
 const EYE_LEVEL_M: f64 = 2.0;
+/// Higher than this, it meets no wall.
+const LOW_FLIGHT_M: f64 = 40.0;
 /// On the ground the camera walks, until it looks farther up than this.
 const TAKE_OFF_PITCH_DEG: f64 = 105.0;
 /// It flies so many of its heights a second, and never slower than a run.
@@ -106,6 +108,19 @@ impl Camera {
         let angles = DVec3::new(-step_m.y * level, step_m.x, 0.0) / self.radius_m;
         self.revolve(DQuat::from_scaled_axis(bearing * angles));
         self.climb(1.0 + step_m.y * rise / distance_m);
+    }
+
+    /// Above the sea, if it is on the ground or just over it.
+    pub fn feet_m(&self) -> Option<f64> {
+        (self.is_free && self.orbit.distance_m < LOW_FLIGHT_M)
+            .then_some(self.floor_m + self.orbit.distance_m - EYE_LEVEL_M)
+    }
+
+    /// To a place close by, facing the same way.
+    pub fn step_to(&mut self, to: DVec3) {
+        let from = self.orbit.zenith();
+        self.orbit.bearing =
+            (DQuat::from_scaled_axis(from.cross(to)) * self.orbit.bearing).normalize();
     }
 
     /// Scales the height.

@@ -68,6 +68,9 @@ pub struct MapOverlays {
     pub name_density: Option<f64>,
     pub font: Option<MapFont>,
     pub arrangement: Arrangement,
+    /// Whether only town plans are drawn, with no words, as for a texture.
+    #[serde(skip)]
+    pub is_bare: bool,
 }
 
 impl MapOptions {

@@ -8,7 +8,7 @@ use terrella_planet::{LatLon, Recipe, Sculpting, Stroke};
 use super::plan::Origin;
 use super::{DocumentState, Plan};
 use crate::Marker;
-use crate::world_state::{Amendment, Claim, DrawnPlace, KeptRoad, SavedPage};
+use crate::world_state::{Amendment, Claim, DrawnPlace, KeptRoad, PlanChoices, SavedPage};
 
 /// An index that is out of range changes nothing.
 #[derive(Clone, Debug)]
@@ -34,6 +34,8 @@ pub enum Edit {
     SetUnpeopled(bool),
     /// Saves a page under a name, or deletes it.
     Page(String, Option<SavedPage>),
+    /// The choices for the plan of the town with this id.
+    PlanTown(String, PlanChoices),
     /// Several edits as one step.
     All(Vec<Edit>),
     /// All that the user has changed of the gazetteer's place with this id.
@@ -62,6 +64,7 @@ pub(super) enum EditSubject {
     Marker(usize),
     Place(String),
     Page(String),
+    TownPlan(String, usize),
 }
 
 impl Edit {
@@ -71,6 +74,9 @@ impl Edit {
             Self::SetMarker(index, _) => Some(EditSubject::Marker(*index)),
             Self::Amend(id, _) => Some(EditSubject::Place(id.clone())),
             Self::Page(name, Some(_)) => Some(EditSubject::Page(name.clone())),
+            Self::PlanTown(id, choices) => {
+                Some(EditSubject::TownPlan(id.clone(), choices.buildings.len()))
+            }
             _ => None,
         }
     }
@@ -139,6 +145,7 @@ impl Edit {
             }
             Self::Page(name, Some(page)) => _ = Arc::make_mut(amendments).pages.insert(name, page),
             Self::Page(name, None) => _ = Arc::make_mut(amendments).pages.remove(&name),
+            Self::PlanTown(id, choices) => _ = Arc::make_mut(amendments).plans.insert(id, choices),
             Self::All(edits) => {
                 return edits
                     .into_iter()

@@ -21,6 +21,7 @@ pub struct Disclosed {
     pub hidden_markers: usize,
     pub hidden_roads: usize,
     pub hidden_places: usize,
+    pub hidden_notes: usize,
 }
 
 impl Disclosed {
@@ -73,7 +74,21 @@ impl Disclosed {
                 .retain(|claim| claim.realm.as_ref() != Some(id) || !hidden.contains(&id));
         }
         disclosed.tongues.retain(|id, _| !hidden.contains(&id));
+        let hidden_ids: Vec<String> = markers
+            .iter()
+            .filter(|marker| marker.is_secret && !with_secrets)
+            .map(Marker::id)
+            .collect();
+        let is_gone = |id: &String| {
+            hidden.contains(&id) || hidden_ids.contains(id) || amendments.is_deleted(id)
+        };
+        disclosed.plans.retain(|id, _| !is_gone(id));
+        let mut hidden_notes = 0;
+        for plan in disclosed.plans.values_mut().filter(|_| !with_secrets) {
+            hidden_notes += plan.buildings.extract_if(.., |note| note.is_secret).count();
+        }
         Self {
+            hidden_notes,
             hidden_markers: markers.len() - shown.len(),
             hidden_roads: amendments.roads.len() - roads.len(),
             hidden_places: hidden.len(),
@@ -88,6 +103,7 @@ impl Disclosed {
             (self.hidden_markers, "secret marker"),
             (self.hidden_places, "secret place"),
             (self.hidden_roads, "secret road"),
+            (self.hidden_notes, "secret note"),
         ];
         counted(&counts).map(|secrets| format!("Left out {secrets}."))
     }

@@ -84,7 +84,7 @@ impl Gazetteer {
 impl Road {
     /// After the towns at its ends.
     pub fn name(&self) -> String {
-        let towns: Vec<&str> = self.ends.iter().flatten().map(|town| &*town.name).collect();
+        let towns: Vec<&str> = self.towns().map(|town| &*town.name).collect();
         let kind = if self.is_sea_lane { "Lane" } else { "Road" };
         format!("{} {kind}", towns.join("–")).trim().to_owned()
     }

@@ -1,5 +1,6 @@
 //! What a survey of a planet has found.
 
+use crate::town::{PlanInputs, TownPlan};
 use crate::world_state::{Amendments, PlaceKind};
 use glam::DVec3;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -16,24 +17,31 @@ pub struct Survey {
     pub roads: Arc<OnceLock<Vec<Road>>>,
     pub(super) amended_realms: Latest<Amendments, Realms>,
     pub(super) amended_roads: Latest<(Amendments, Vec<RoadEnd>), OnceLock<Vec<Road>>>,
+    pub(crate) plans: Latest<PlanInputs, TownPlan>,
 }
 
 /// All of a place that its roads depend on or tell of.
 pub(super) type RoadEnd = (Arc<str>, DVec3, PlaceKind, u64, bool);
 
-/// The last thing that was made, for as long as what it was made from stays the same.
-pub(super) struct Latest<K, V>(Mutex<Option<(K, Arc<V>)>>);
+/// The last few things that were made, each with what it was made from.
+pub(crate) struct Latest<K, V> {
+    kept: Mutex<Vec<(K, Arc<V>)>>,
+    most: usize,
+}
 
 impl<K: PartialEq, V> Latest<K, V> {
-    pub fn new() -> Self {
-        Self(Mutex::new(None))
+    pub fn new(most: usize) -> Self {
+        Self { kept: Mutex::default(), most }
     }
 
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = lock().as_ref().filter(|(own, _)| *own == key).map(|(_, made)| made.clone());
+        let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = lock().iter().find(|(own, _)| *own == key).map(|(_, made)| made.clone());
         let made = kept.unwrap_or_else(|| Arc::new(make()));
-        *lock() = Some((key, made.clone()));
+        let mut kept = lock();
+        kept.retain(|(own, _)| *own != key);
+        kept.insert(0, (key, made.clone()));
+        kept.truncate(self.most);
         made
     }
 }

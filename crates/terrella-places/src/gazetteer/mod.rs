@@ -51,6 +51,7 @@ use clearings::Clearings;
 use findings::Realms;
 pub(crate) use findings::Survey;
 pub use folding::folded;
+pub(crate) use naming::{NameRng, people_at};
 use place::reach_km;
 pub use place::{NamedPlace, PlaceOrigin, PlaceShape, reach_radians};
 pub use population::people_per_km2;
@@ -70,7 +71,7 @@ const MOST_FLOW_RATIO: f32 = 2.0;
 
 pub struct Gazetteer {
     pub world: WorldState,
-    survey: Arc<Survey>,
+    pub(crate) survey: Arc<Survey>,
     /// The most important first.
     pub places: Vec<NamedPlace>,
     realms: Arc<Realms>,
@@ -207,16 +208,18 @@ impl Gazetteer {
                 )
             });
             let point_sampler = PointSampler::new(&self.world);
+            let chart = ways::CoastChart::new(&self.world);
             let (roads, lanes) = rayon::join(
                 || {
                     ways::network::lay(
                         &point_sampler,
+                        &chart,
                         &self.survey.density,
                         &towns,
                         &self.clearings.outlines,
                     )
                 },
-                || ways::lanes::lay(&point_sampler, &towns),
+                || ways::lanes::lay(&point_sampler, &chart, &towns),
             );
             self.roads.get_or_init(|| roads.into_iter().chain(lanes).collect());
         }

@@ -9,6 +9,8 @@ use super::{NamedPlace, geography, population, towns};
 use crate::WorldState;
 use crate::world_state::Register;
 
+const PLANS_KEPT: usize = 24;
+
 impl Survey {
     pub fn of(world: &WorldState) -> Arc<Self> {
         let kept = || world.names.survey.get().cloned();
@@ -54,8 +56,9 @@ impl Survey {
             density,
             realms: Arc::new(realms),
             roads: Arc::default(),
-            amended_realms: Latest::new(),
-            amended_roads: Latest::new(),
+            amended_realms: Latest::new(1),
+            amended_roads: Latest::new(1),
+            plans: Latest::new(PLANS_KEPT),
         }
     }
 }

@@ -6,6 +6,7 @@ use terrella_detail::PointSampler;
 use terrella_planet::{LatLon, Planet};
 
 use crate::View;
+use crate::town::TOWER_HEIGHT_M;
 
 const BEARINGS: usize = 24;
 /// The ground is looked at from this near, at distances that grow by this factor.
@@ -17,25 +18,26 @@ const PITCH_DEG: f64 = 85.0;
 /// Water is worth so much more to look at than land.
 const WATER_WORTH: f64 = 4.0;
 
-/// With the eye on the ground at a place.
-pub fn standing_view(planet: &Planet, place: LatLon) -> View {
+/// With the eye on the ground at a place, or on top of a tower there.
+pub fn standing_view(planet: &Planet, place: LatLon, is_on_tower: bool) -> View {
+    let height_m = EYE_M + f64::from(TOWER_HEIGHT_M) * f64::from(is_on_tower);
     View {
         at: Some(place),
-        altitude_km: Some(EYE_M / 1000.0),
+        altitude_km: Some(height_m / 1000.0),
         pitch: PITCH_DEG,
-        heading: best_heading_deg(planet, place),
+        heading: best_heading_deg(planet, place, height_m),
         is_free: true,
         ..View::default()
     }
 }
 
 /// Degrees clockwise from north: where most of the picture is filled by what is far off, or by water.
-fn best_heading_deg(planet: &Planet, place: LatLon) -> f64 {
+fn best_heading_deg(planet: &Planet, place: LatLon, height_m: f64) -> f64 {
     let point_sampler = PointSampler::new(planet);
     let radius_m = planet.grid.radius_m();
     let (east, north) = place.east_north();
-    let eye_m =
-        f64::from(point_sampler.ground(place.direction(), planet.finest_level()).surface_m) + EYE_M;
+    let eye_m = f64::from(point_sampler.ground(place.direction(), planet.finest_level()).surface_m)
+        + height_m;
     let worth = |bearing: usize| {
         let (sin, cos) = libm::sincos(bearing as f64 * TAU / BEARINGS as f64);
         let mut skyline: f64 = -0.4;

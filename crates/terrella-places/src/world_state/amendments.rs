@@ -1,6 +1,6 @@
 //! What the user has made of the gazetteer.
 
-use super::{DrawnPlace, Marker};
+use super::{DrawnPlace, Marker, PlanChoices};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,6 +24,8 @@ pub struct Amendments {
     pub is_unpeopled: bool,
     /// By name.
     pub pages: BTreeMap<String, SavedPage>,
+    /// By the town's id.
+    pub plans: BTreeMap<String, PlanChoices>,
     /// Those that a reader may see. The document holds them, and disclosing it puts them here.
     #[serde(skip)]
     pub markers: Vec<Marker>,
@@ -97,7 +99,8 @@ impl Amendments {
     /// The ids of the places that the user has changed and not deleted, some perhaps twice.
     pub fn touched(&self) -> impl Iterator<Item = &str> {
         let realms = self.claims.iter().filter_map(|claim| claim.realm.as_ref());
-        let ids = self.places.keys().chain(self.tongues.keys()).chain(realms);
+        let ids =
+            self.places.keys().chain(self.tongues.keys()).chain(self.plans.keys()).chain(realms);
         ids.map(String::as_str).filter(|&id| !self.is_deleted(id))
     }
 
@@ -123,7 +126,9 @@ impl Amendments {
         let drawn = self.drawn.iter().filter(|own| {
             !other.drawn.contains(own) && other.places.get(&own.0) == self.places.get(&own.0)
         });
+        let plans = self.plans.iter().filter(|&(id, own)| other.plans.get(id) != Some(own));
         places.count()
+            + plans.count()
             + tongues.count()
             + claims.count()
             + roads.count()
@@ -146,7 +151,8 @@ impl Amendments {
         })?;
         let roads = self.roads.iter().map(|road| &road.path);
         let paths = self.claims.iter().map(|claim| &claim.path).chain(roads).flatten();
-        moves.chain(paths).try_for_each(|place| place.checked().map(drop))?;
+        let buildings = self.plans.values().flat_map(|plan| &plan.buildings).map(|note| &note.at);
+        moves.chain(paths).chain(buildings).try_for_each(|place| place.checked().map(drop))?;
         let radius = |claim: &Claim| {
             Error::unless_within("a border brush's radius", Some(claim.radius_km), 0.0..=1e5)
         };

@@ -5,6 +5,7 @@ mod drawn_place;
 pub(crate) mod marker;
 mod names;
 mod place_kind;
+mod plan_choices;
 #[doc(hidden)]
 pub mod samples;
 mod state;
@@ -14,4 +15,5 @@ pub use drawn_place::{DrawnPlace, DrawnShape};
 pub use marker::{Importance, Marker, MarkerKind, own_id};
 pub use names::{Provenance, Register, RegisterEntry};
 pub use place_kind::PlaceKind;
+pub use plan_choices::{BuildingNote, PlanChoices};
 pub use state::{NAMES_LAYER, WorldState};

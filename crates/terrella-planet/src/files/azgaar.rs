@@ -218,7 +218,8 @@ impl AzgaarMap {
             .get(id)
             .and_then(|data| kurbo::BezPath::from_svg(data).ok())
             .unwrap_or_default();
-        let is_on_page = |point: kurbo::Point| point.to_vec2().hypot() < 4.0 * LONGEST_SIDE_PX;
+        let is_on_page =
+            |point: kurbo::Point| point.x.abs().max(point.y.abs()) < 4.0 * LONGEST_SIDE_PX;
         let bounds = path.control_box();
         let mut lines: Vec<Vec<DVec2>> = Vec::new();
         if is_on_page(bounds.origin()) && is_on_page((bounds.x1, bounds.y1).into()) {

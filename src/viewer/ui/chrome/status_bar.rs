@@ -29,6 +29,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
                 scale_bar(ui, units, metres_per_point);
             }
             ui.add_space(12.0);
+            if globe.awaits_town_plans() {
+                ui.label(theme::aside("Planning the towns…"));
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let text = match bench.inspection.readout.text(units, globe) {
                     Some(text) => RichText::new(text).size(12.0).color(theme::TEXT),

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use terrella_maps::formats::export::{
     CubemapOptions, DataGridOptions, GlobeOptions, HeightmapOptions, HexKeyOptions, Product,
-    VectorOptions, WebPageOptions,
+    SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
 };
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
 use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions};
 use terrella_maps::{Arrangement, Feature, Lattice, MapFont, Names, Paper, Printing, Style};
 use terrella_places::Layer;
+use terrella_places::town::TownPlan;
 use terrella_planet::base::units::Quantity;
 use terrella_planet::{Detail, LatLon, Projection, Units};
 
@@ -27,6 +28,7 @@ pub enum ProductKind {
     Cubemap,
     Web,
     Key,
+    Scene,
 }
 
 impl ProductKind {
@@ -51,7 +53,7 @@ impl ProductKind {
                 &[("tif", "GeoTIFF", "For QGIS and GDAL"), ("npy", "NumPy", "An array of float32")]
             }
             Self::Vectors => &[("geojson", "GeoJSON", "For QGIS and web maps")],
-            Self::Globe => &[("glb", "GLB", "One file"), ("gltf", "glTF", "As text")],
+            Self::Globe | Self::Scene => &[("glb", "GLB", "One file"), ("gltf", "glTF", "As text")],
         }
     }
 
@@ -62,6 +64,7 @@ impl ProductKind {
                 &[AreaShape::World, AreaShape::Region, AreaShape::Square]
             }
             Self::Heightmap => &[AreaShape::Square, AreaShape::Region, AreaShape::World],
+            Self::Scene => &[AreaShape::Square],
             Self::Vectors => &[AreaShape::World, AreaShape::Region],
             Self::Globe | Self::Cubemap | Self::Web => &[AreaShape::World],
         }
@@ -134,6 +137,9 @@ pub struct Form {
     pub has_numbers: bool,
     /// Whether vectors have the user's own places.
     pub has_own_places: bool,
+    /// Whether they have the plans of towns, and whether a heightmap has their ground and masks.
+    pub has_plans: bool,
+    pub has_towns: bool,
     pub printing: Printing,
     pub names: Names,
     pub name_density: f64,
@@ -164,6 +170,21 @@ impl Form {
             && self.has_hexes
             && matches!(self.product, ProductKind::Map | ProductKind::Key);
         self.paper().is_some() || is_by_cells
+    }
+
+    /// Makes the map a town's page.
+    pub fn frame_town(&mut self, plan: &TownPlan) {
+        (self.product, self.title, self.arrangement) =
+            (ProductKind::Map, plan.name.to_string(), Arrangement::default());
+        self.area = ExportArea {
+            shape: AreaShape::Square,
+            centre: Some(LatLon::of(plan.frame.centre)),
+            square_km: plan.page_km(),
+            ..self.area
+        };
+        (self.has_key, self.has_scale_bar, self.has_compass, self.has_frame) =
+            (true, true, true, true);
+        (self.has_hexes, self.names) = (false, Names::All);
     }
 
     /// What the flat map shows.
@@ -225,6 +246,8 @@ impl Default for Form {
             cell_px: 70,
             has_numbers: true,
             has_own_places: false,
+            has_plans: false,
+            has_towns: false,
             printing: Printing::default(),
             names: Names::All,
             name_density: 1.0,
@@ -301,6 +324,7 @@ impl Form {
                 tiles: Some(self.tiles)
                     .filter(|&tiles| tiles > 1 && self.shape() == AreaShape::Square),
                 has_masks: self.has_masks,
+                has_towns: self.has_towns && self.shape() == AreaShape::Square,
                 month: None,
             }),
             ProductKind::Data => {
@@ -311,12 +335,16 @@ impl Form {
                 let natural = FEATURES.into_iter().zip(self.features);
                 let kinds = natural.chain(PLACE_FEATURES.into_iter().zip(self.place_features));
                 let features = kinds
-                    .chain([(Feature::Own, self.has_own_places)])
+                    .chain([
+                        (Feature::Own, self.has_own_places),
+                        (Feature::Plan, self.has_plans && self.shape() == AreaShape::Region),
+                    ])
                     .filter_map(|(kind, is_in)| is_in.then_some(kind))
                     .collect();
                 Product::Vectors(VectorOptions {
                     features,
                     bounds: framing.bounds,
+                    town_at: None,
                     min_discharge_m3s,
                 })
             }
@@ -325,6 +353,7 @@ impl Form {
                 texture_width: Some(self.width),
                 exaggeration: Some(self.exaggeration),
             }),
+            ProductKind::Scene => Product::Scene(SceneOptions { framing, colouring }),
             ProductKind::Cubemap => {
                 Product::Cubemap(CubemapOptions { colouring, side_px: Some(self.width) })
             }
@@ -349,6 +378,10 @@ impl Form {
         };
         let product = match self.product {
             ProductKind::Map | ProductKind::Key => self.map(display, units),
+            ProductKind::Scene => MapOptions {
+                overlays: MapOverlays { towns: true, is_bare: true, ..MapOverlays::default() },
+                ..MapOptions::plain(self.framing(), colouring)
+            },
             _ => MapOptions::plain(self.framing(), colouring),
         };
         Order { product, detail: None, with_secrets }
@@ -412,11 +445,12 @@ impl Form {
     pub fn framing(&self) -> Framing {
         let shape = self.shape();
         let is_moved = self.takes_projection() && self.world_centre != LatLon::default();
+        let widest_km = if self.product == ProductKind::Scene { WIDEST_SCENE_KM } else { f64::MAX };
         let usual =
             if shape == AreaShape::Square { Projection::Azimuthal } else { Projection::default() };
         Framing {
             bounds: self.area.bounds.filter(|_| shape == AreaShape::Region),
-            square_km: (shape == AreaShape::Square).then_some(self.area.square_km),
+            square_km: (shape == AreaShape::Square).then_some(self.area.square_km.min(widest_km)),
             centre: match shape {
                 AreaShape::World => is_moved.then_some(self.world_centre),
                 AreaShape::Region => None,
@@ -451,7 +485,7 @@ mod tests {
     fn no_choice_on_the_page_makes_a_request_that_is_refused() {
         let bounds = Some("170,-5,-170,5".parse().unwrap());
         let centre = Some(LatLon::new(60.0, 5.0));
-        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap, Web, Key] {
+        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap, Web, Key, Scene] {
             for (shape, format) in Map.shapes().iter().flat_map(|&s| (0..3).map(move |f| (s, f))) {
                 for &layer in Layer::ALL {
                     let form = Form {

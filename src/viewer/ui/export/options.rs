@@ -72,6 +72,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
         }
         Heightmap => heightmap(ui, form, units),
         Vectors => {
+            let is_region = form.shape() == AreaShape::Region;
             let kinds = rows::described(&[FEATURES, PLACE_FEATURES].concat());
             let chosen = form.features.iter_mut().chain(&mut form.place_features);
             let switches =
@@ -80,6 +81,11 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
                 ui,
                 switches
                     .chain([("Your places", "As they can be read back", &mut form.has_own_places)])
+                    .chain(is_region.then_some((
+                        "Town plans",
+                        "In a region up to 100 km across",
+                        &mut form.has_plans,
+                    )))
                     .chain(place_switches(display).pop())
                     .collect(),
             );
@@ -88,7 +94,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
             let factor = Number::new(0.0..=100.0, Unit::plain("×"), 0);
             factor.slider(ui, "Exaggeration", "0 is a smooth ball", &mut form.exaggeration);
         }
-        Data | Cubemap => {}
+        Data | Cubemap | Scene => {}
     }
     ui.add_space(4.0);
     let mut wants_font = false;
@@ -309,6 +315,12 @@ fn heightmap(ui: &mut Ui, form: &mut Form, units: Units) {
         let steps = f64::from(form.tiles) * (f64::from(form.heightmap_width) - 1.0);
         let spacing = words::length(units, form.area.square_km * 1000.0 / steps.max(1.0));
         rows::row(ui, "Samples", "", |ui, _| ui.label(format!("{spacing} apart")));
+        rows::switch(
+            ui,
+            "Towns and roads",
+            "Level ground under them, and a mask of each",
+            &mut form.has_towns,
+        );
     }
     rows::switch(ui, "Masks", "Materials, flow, normals and colour", &mut form.has_masks);
     let hint = "Takes the surface of seas and lakes, in place of their beds";

@@ -16,7 +16,7 @@ use crate::viewer::ui::widgets::{Button, MapTexture, icons, rows, theme};
 use crate::viewer::ui::{Workbench, chrome, files};
 
 const PREVIEW_PX: u32 = 560;
-const PRODUCTS: [(ProductKind, &str, &str); 8] = [
+const PRODUCTS: [(ProductKind, &str, &str); 9] = [
     (ProductKind::Map, "Map", "A picture of any layer, to print or share"),
     (ProductKind::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
     (ProductKind::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
@@ -25,6 +25,7 @@ const PRODUCTS: [(ProductKind, &str, &str); 8] = [
     (ProductKind::Cubemap, "Cubemap", "Six square faces, for a planet in a game"),
     (ProductKind::Web, "Web page", "A globe to turn and search in any browser, as one file"),
     (ProductKind::Key, "Hex key", "The terrain, river, town and notes of each hex of the map"),
+    (ProductKind::Scene, "3D town", "A square of ground with its towns, as glTF"),
 ];
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
@@ -123,7 +124,8 @@ fn export_row(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             if bench.exporter.is_busy()
                 || (form.product == ProductKind::Vectors
                     && [form.features, form.place_features] == [[false; 4]; 2]
-                    && !form.has_own_places)
+                    && !form.has_own_places
+                    && !form.has_plans)
             {
                 ui.disable();
             }

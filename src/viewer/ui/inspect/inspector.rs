@@ -12,7 +12,7 @@ use terrella_planet::base::units::Quantity;
 use terrella_planet::{Choice, Detail, LatLon, Units, Water, updated};
 
 use super::state::InspectorSubject;
-use super::{Tool, climate_chart, named};
+use super::{Tool, climate_chart, named, town};
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
@@ -71,6 +71,18 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             (place, is_closed)
         }
     };
+    let kind = match subject {
+        InspectorSubject::Marker(index) => {
+            bench.document.markers().get(index).map(|marker| marker.kind.into())
+        }
+        _ => inspector.named().map(|place| place.kind),
+    };
+    match kind {
+        Some(kind) if kind.is_built() => town::plan_rows(ui, bench, globe, kind, place),
+        Some(_) => {}
+        None => town::building_rows(ui, bench, globe, place),
+    }
+    let inspector = &mut bench.inspection.inspector;
     let read =
         |world: &terrella_places::WorldState, (place, detail), _: &_| world.probe(&[place], detail);
     inspector.probe.ask_of_world(globe, (place, detail), read);
@@ -112,8 +124,9 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         .clicked(ui)
         && let Some(world) = globe.world().cloned()
     {
-        bench.inspection.inspector.standing =
-            Some(Task::start(&globe.waker, move |_| Ok(standing_view(&world, place))));
+        bench.inspection.inspector.standing = Some(Task::start(&globe.waker, move |_| {
+            Ok(standing_view(&world, place, kind == Some(PlaceKind::Tower)))
+        }));
     }
     chosen.into_iter().for_each(|area| bench.inspection.inspector.open_named(area, globe));
     if is_closed {

@@ -14,6 +14,7 @@ mod readout;
 mod route;
 mod ruler;
 mod state;
+mod town;
 
 use bevy_egui::egui::{Align2, Context, Order, Pos2, Rect, Ui};
 

@@ -30,6 +30,14 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 
     rows::heading(ui, "Places");
     rows::switches(ui, place_switches(display));
+    if !display.towns {
+        rows::switch(
+            ui,
+            "Towns from low down",
+            "Once you are near enough to see them",
+            &mut display.near_towns,
+        );
+    }
     rows::heading(ui, "Overlays");
     rows::switch(ui, "River lines", "Draws the rivers over any layer", &mut display.rivers);
     if display.rivers || display.layer == Layer::Rivers {

@@ -1,15 +1,15 @@
 //! A textured globe in glTF 2.0. Its radius is 1; +Y is north, +Z is 0°N 0°E and +X is 0°N 90°E.
 
 use std::io;
-use std::io::Write;
 
 use glam::{DVec3, UVec2, Vec3};
-use serde_json::{Value, json};
+use serde_json::json;
 use terrella_places::query::Reader;
-use terrella_planet::files::draft::{DraftFile, Finished};
+use terrella_planet::files::draft::Finished;
 use terrella_planet::{Bounds, Choice, Error, LatLon, Result, Water};
 
-use super::{ExportJob, FileFormat, GlobeOptions};
+use super::gltf::{CLAMP, GltfBuffer, LINEAR, REPEAT, TRILINEAR};
+use super::{ExportJob, GlobeOptions};
 use crate::formats::export::picture_file::write_png_rows;
 use crate::map::frame::MapFrame;
 use crate::map::paint::{MapPage, Picture};
@@ -19,17 +19,7 @@ const COLUMNS: u32 = 512;
 const ROWS: u32 = COLUMNS / 2;
 const DEFAULT_EXAGGERATION: f64 = 10.0;
 const DEFAULT_TEXTURE_WIDTH: u32 = 4096;
-/// The widest texture that graphics adapters commonly take.
 const GLOSS_WIDTH: u32 = 2048;
-
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
-const REPEAT: u32 = 10497;
-const CLAMP: u32 = 33071;
-const LINEAR: u32 = 9729;
-const TRILINEAR: u32 = 9987;
 
 /// The two sets of axes are a rotation apart, so nothing is mirrored.
 pub(super) fn from_engine_axes(engine: DVec3) -> DVec3 {
@@ -41,12 +31,8 @@ fn to_engine_axes(planet: DVec3) -> Vec3 {
 }
 
 pub(super) fn write(job: &ExportJob, options: &GlobeOptions) -> Result<Vec<Finished>> {
-    let is_binary = job.format == FileFormat::Glb;
+    let mut buffer = GltfBuffer::new(job)?;
     let width = options.texture_width.unwrap_or(DEFAULT_TEXTURE_WIDTH);
-    let buffer_path = job.path.with_extension("bin");
-    if !is_binary && buffer_path.exists() && !job.path.exists() {
-        return Err(job.in_the_way(&buffer_path));
-    }
     let in_memory = |error: io::Error| error.downcast().unwrap_or_else(|e| Error::io(job.path, e));
     job.progress.begin("Painting the globe", 0.0..0.85)?;
     let colour = colour_png(job, options.colouring, width).map_err(in_memory)?;
@@ -54,38 +40,28 @@ pub(super) fn write(job: &ExportJob, options: &GlobeOptions) -> Result<Vec<Finis
     let gloss = gloss_png(job, width.min(GLOSS_WIDTH)).map_err(in_memory)?;
     let mesh = GlobeMesh::of(job, options.exaggeration.unwrap_or(DEFAULT_EXAGGERATION));
 
-    let mut buffer = Vec::new();
-    let mut views = Vec::new();
-    for (bytes, target) in [
-        (bytemuck::cast_slice(&mesh.positions), Some(VERTICES)),
-        (bytemuck::cast_slice(&mesh.normals), Some(VERTICES)),
-        (bytemuck::cast_slice(&mesh.texture_coordinates), Some(VERTICES)),
-        (bytemuck::cast_slice(&mesh.triangles), Some(INDICES)),
-        (&colour[..], None),
-        (&gloss[..], None),
-    ] {
-        let mut view =
-            json!({ "buffer": 0, "byteOffset": buffer.len(), "byteLength": bytes.len() });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        views.push(view);
-        buffer.extend(bytes);
-        buffer.resize(buffer.len().next_multiple_of(4), 0);
-    }
-    let mut document = describe(job, options, &mesh, views, buffer.len());
-    if is_binary {
-        return Ok(vec![
-            DraftFile::create(job.path)?.fill(|out| write_glb(out, &document, &buffer))?,
-        ]);
-    }
-    let name = buffer_path.file_name().unwrap_or_default();
-    document["buffers"][0]["uri"] = percent_encoded(name.as_encoded_bytes()).into();
-    Ok(vec![
-        DraftFile::create(job.path)?
-            .fill(|out| Ok(serde_json::to_writer_pretty(out, &document)?))?,
-        DraftFile::create(&buffer_path)?.fill(|out| out.write_all(&buffer))?,
-    ])
+    let recipe = job.world.recipe();
+    let document = json!({
+        "nodes": [{ "mesh": 0, "name": recipe.seed, "extras": { "radius_km": recipe.radius_km } }],
+        "meshes": [{ "name": "globe", "primitives": [{
+            "attributes": {
+                "POSITION": buffer.vectors(&mesh.positions),
+                "NORMAL": buffer.vectors(&mesh.normals),
+                "TEXCOORD_0": buffer.texture_coordinates(&mesh.texture_coordinates),
+            },
+            "indices": buffer.triangles(&mesh.triangles),
+            "material": 0,
+        }] }],
+        "materials": [{ "name": options.colouring.layer.word(), "pbrMetallicRoughness": {
+            "baseColorTexture": { "index": 0 },
+            "metallicRoughnessTexture": { "index": 1 },
+            "metallicFactor": 0.0,
+        } }],
+        "textures": [{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 0 }],
+        "samplers": [{ "wrapS": REPEAT, "wrapT": CLAMP, "magFilter": LINEAR, "minFilter": TRILINEAR }],
+        "images": [buffer.image("colour", &colour), buffer.image("roughness", &gloss)],
+    });
+    buffer.write(job, document)
 }
 
 fn world_frame(width: u32) -> MapFrame {
@@ -167,70 +143,4 @@ impl GlobeMesh {
             positions,
         }
     }
-}
-
-fn describe(
-    job: &ExportJob,
-    options: &GlobeOptions,
-    mesh: &GlobeMesh,
-    views: Vec<Value>,
-    buffer_bytes: usize,
-) -> Value {
-    let recipe = job.world.recipe();
-    let count = mesh.positions.len();
-    let least = mesh.positions.iter().copied().fold(Vec3::MAX, Vec3::min);
-    let most = mesh.positions.iter().copied().fold(Vec3::MIN, Vec3::max);
-    json!({
-        "asset": { "version": "2.0", "generator": concat!("Terrella ", env!("CARGO_PKG_VERSION")) },
-        "scene": 0,
-        "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "mesh": 0, "name": recipe.seed, "extras": { "radius_km": recipe.radius_km } }],
-        "meshes": [{ "name": "globe", "primitives": [{
-            "attributes": { "POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2 },
-            "indices": 3,
-            "material": 0,
-        }] }],
-        "materials": [{ "name": options.colouring.layer.word(), "pbrMetallicRoughness": {
-            "baseColorTexture": { "index": 0 },
-            "metallicRoughnessTexture": { "index": 1 },
-            "metallicFactor": 0.0,
-        } }],
-        "textures": [{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 0 }],
-        "samplers": [{ "wrapS": REPEAT, "wrapT": CLAMP, "magFilter": LINEAR, "minFilter": TRILINEAR }],
-        "images": [
-            { "name": "colour", "bufferView": 4, "mimeType": "image/png" },
-            { "name": "roughness", "bufferView": 5, "mimeType": "image/png" },
-        ],
-        "accessors": [
-            { "bufferView": 0, "componentType": FLOAT, "type": "VEC3", "count": count, "min": least, "max": most },
-            { "bufferView": 1, "componentType": FLOAT, "type": "VEC3", "count": count },
-            { "bufferView": 2, "componentType": FLOAT, "type": "VEC2", "count": count },
-            { "bufferView": 3, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": 3 * mesh.triangles.len() },
-        ],
-        "bufferViews": views,
-        "buffers": [{ "byteLength": buffer_bytes }],
-    })
-}
-
-fn write_glb(out: &mut impl Write, document: &Value, buffer: &[u8]) -> io::Result<()> {
-    let mut json = serde_json::to_vec(document)?;
-    json.resize(json.len().next_multiple_of(4), b' ');
-    let word = |number: usize| (number as u32).to_le_bytes();
-    out.write_all([*b"glTF", word(2), word(28 + json.len() + buffer.len())].as_flattened())?;
-    for (kind, chunk) in [(*b"JSON", &json[..]), (*b"BIN\0", buffer)] {
-        out.write_all([word(chunk.len()), kind].as_flattened())?;
-        out.write_all(chunk)?;
-    }
-    Ok(())
-}
-
-fn percent_encoded(name: &[u8]) -> String {
-    let encode = |&byte: &u8| {
-        if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    name.iter().map(encode).collect()
 }

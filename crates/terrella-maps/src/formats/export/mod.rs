@@ -5,6 +5,7 @@ mod data_grid;
 mod file_format;
 mod geotiff;
 mod globe;
+mod gltf;
 mod heights;
 mod hex_key;
 mod html;
@@ -15,6 +16,7 @@ mod picture_file;
 mod png_strips;
 mod product;
 mod run_deflate;
+mod scene;
 mod svg;
 mod vector;
 
@@ -31,7 +33,7 @@ pub use file_format::FileFormat;
 use job::ExportJob;
 pub use product::{
     CubemapOptions, DataGridOptions, Feature, GlobeOptions, HeightmapOptions, HexKeyOptions,
-    Product, VectorOptions, WebPageOptions,
+    Product, SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
 };
 
 /// What an export made.
@@ -71,6 +73,7 @@ pub fn export(
         Product::WebPage(options) => vec![html::write(job, options)?],
         Product::Cubemap(options) => cubemap::write(job, options)?,
         Product::Globe(options) => globe::write(job, options)?,
+        Product::Scene(options) => scene::write(job, options)?,
         Product::DataGrid(options) => vec![data_grid::write(job, options)?],
         Product::Heightmap(options) => heights::write(job, options)?,
         Product::Vectors(options) => vec![vector::write(job, options)?],

@@ -2,13 +2,15 @@
 //! formats.
 
 use terrella_places::Layer;
-use terrella_planet::{Bounds, Error, Result, Units};
+use terrella_planet::{Bounds, Error, LatLon, Result, Units};
 
 use super::FileFormat;
 use crate::map::frame::{Framing, MAX_SIDE};
 use crate::map::{Colouring, MapOptions, MapOverlays, PageOptions};
 
 const MAX_TILES: u32 = 32;
+pub const WIDEST_SCENE_KM: f64 = 20.0;
+const WIDEST_WITH_TOWNS_KM: f64 = 70.0;
 const MAX_GLOBE_TEXTURE_WIDTH: u32 = 16_384;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,7 @@ pub enum Product {
     WebPage(WebPageOptions),
     Cubemap(CubemapOptions),
     Globe(GlobeOptions),
+    Scene(SceneOptions),
     DataGrid(DataGridOptions),
     Heightmap(HeightmapOptions),
     Vectors(VectorOptions),
@@ -52,6 +55,14 @@ pub struct GlobeOptions {
     pub exaggeration: Option<f64>,
 }
 
+/// A square of ground with its towns, in three dimensions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneOptions {
+    /// Its width is the texture's.
+    pub framing: Framing,
+    pub colouring: Colouring,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataGridOptions {
     pub framing: Framing,
@@ -68,6 +79,8 @@ pub struct HeightmapOptions {
     /// A square is split into so many along each side.
     pub tiles: Option<u32>,
     pub has_masks: bool,
+    /// Whether it has the levelled ground of towns, and masks of their buildings and of roads.
+    pub has_towns: bool,
     /// That of the masks' snow.
     pub month: Option<usize>,
 }
@@ -76,6 +89,8 @@ pub struct HeightmapOptions {
 pub struct VectorOptions {
     pub features: Vec<Feature>,
     pub bounds: Option<Bounds>,
+    /// Whose plan is written.
+    pub town_at: Option<LatLon>,
     pub min_discharge_m3s: Option<f64>,
 }
 
@@ -108,6 +123,8 @@ pub enum Feature {
     Crossings,
     /// The places that you made or changed, as `--places` reads them
     Own,
+    /// The streets, buildings and fields of the town that `--at` names
+    Plan,
 }
 
 impl Product {
@@ -121,6 +138,7 @@ impl Product {
             Self::WebPage(page) => page.validate(),
             Self::Cubemap(cubemap) => cubemap.validate(),
             Self::Globe(globe) => globe.validate(),
+            Self::Scene(scene) => scene.validate(),
             Self::DataGrid(grid) => grid.validate(format),
             Self::Heightmap(heightmap) => heightmap.validate(),
             Self::Vectors(vectors) => vectors.validate(),
@@ -132,7 +150,8 @@ impl Product {
             !matches!(kind, Feature::Rivers | Feature::Lakes | Feature::Coasts | Feature::Strokes)
         };
         match self {
-            Self::WebPage(_) | Self::HexKey(_) => true,
+            Self::WebPage(_) | Self::HexKey(_) | Self::Scene(_) => true,
+            Self::Heightmap(heightmap) => heightmap.has_towns,
             Self::Vectors(vectors) => vectors.features.iter().any(may_be_secret),
             Self::Map(map) => map.overlays.markers || map.overlays.needs_gazetteer(),
             _ => false,
@@ -148,6 +167,7 @@ impl Product {
             Self::WebPage(_) => (&[Html], "a globe for a browser is .html"),
             Self::Cubemap(_) => (&[Png, Jpeg], "a cubemap is coloured .png or .jpg"),
             Self::Globe(_) => (&[Glb, Gltf], "a globe is .glb or .gltf"),
+            Self::Scene(_) => (&[Glb, Gltf], "a town in 3D is .glb or .gltf"),
             Self::DataGrid(_) => (&[Npy, GeoTiff], "a data grid is .npy or .tif"),
             Self::Heightmap(_) => (&[Png, Raw, Exr], "--heights writes .png, .raw or .exr"),
             Self::Vectors(_) => (&[GeoJson], "--features are written as .geojson"),
@@ -189,6 +209,22 @@ impl GlobeOptions {
     }
 }
 
+impl SceneOptions {
+    fn validate(&self) -> Result<()> {
+        self.colouring.validate().and(self.framing.validate())?;
+        Error::refuse_if(
+            self.framing.square_km.is_none(),
+            "a town in 3D needs --plan or --square-km",
+        )?;
+        Error::unless_within(
+            "the --square-km of a town in 3D",
+            self.framing.square_km,
+            0.05..=WIDEST_SCENE_KM,
+        )?;
+        Error::unless_within("a texture's width", self.framing.width, 64..=MAX_GLOBE_TEXTURE_WIDTH)
+    }
+}
+
 impl DataGridOptions {
     fn validate(&self, format: FileFormat) -> Result<()> {
         self.framing.validate()?;
@@ -209,6 +245,11 @@ impl HeightmapOptions {
         let framing = &self.framing;
         framing.validate()?;
         Error::unless_within("tiles", self.tiles, 1..=MAX_TILES)?;
+        let is_narrow = framing.square_km.is_some_and(|km| km <= WIDEST_WITH_TOWNS_KM);
+        Error::refuse_if(
+            self.has_towns && !is_narrow,
+            &format!("a heightmap with --towns is a --square-km of {WIDEST_WITH_TOWNS_KM} or less"),
+        )?;
         if framing.square_km.is_none() {
             Error::refuse_if(self.tiles.is_some(), "--tiles needs --heights and --square-km")?;
             let refusal = "a heightmap is equirectangular or a --square-km";

@@ -205,8 +205,12 @@ fn open_and_use(bytes: &[u8]) -> bool {
     let places = [LatLon::new(35.0, 45.0), LatLon::new(-20.0, -100.0)];
     world.probe(&places, Detail::Simple).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let rivers =
-        VectorOptions { features: vec![Feature::Rivers], bounds: None, min_discharge_m3s: None };
+    let rivers = VectorOptions {
+        features: vec![Feature::Rivers],
+        bounds: None,
+        town_at: None,
+        min_discharge_m3s: None,
+    };
     let order = Order { product: Product::Vectors(rivers), detail: None, with_secrets: false };
     let path = folder.path().join("a.geojson");
     export(&world, &[], &order, &path, &Default::default(), &Progress::default()).unwrap();

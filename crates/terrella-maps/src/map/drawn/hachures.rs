@@ -63,7 +63,7 @@ impl Slopes {
     }
 }
 
-pub(super) fn draw(canvas: &mut MapCanvas, sheet: &CoverGrid) {
+pub(super) fn draw(canvas: &mut MapCanvas, sheet: &CoverGrid, is_cleared: &dyn Fn(DVec2) -> bool) {
     let unit = canvas.symbol_unit();
     let slopes = Slopes::of(sheet, canvas.unit);
     let interval_m = slopes.steep * LENGTHS[0] * unit;
@@ -106,7 +106,9 @@ pub(super) fn draw(canvas: &mut MapCanvas, sheet: &CoverGrid) {
                     .collect();
                 let width =
                     (WIDTHS[1] + (WIDTHS[0] - WIDTHS[1]) * darkness * darkness) * canvas.weight;
-                strokes.extend(wedge(&line, width.max(canvas.least_line)));
+                // Under fields and houses only the steeper slopes show.
+                let is_shown = steepness > 2.0 * LEAST_SHARE || !is_cleared(start);
+                strokes.extend(wedge(&line, width.max(canvas.least_line)).filter(|_| is_shown));
             }
         }
     }

@@ -24,6 +24,8 @@ const MOST_MOUNTAINOUS: f64 = 0.3;
 /// As shares of a mountain's relief: that of a hill, and how far either stands above its surroundings.
 const HILL_RELIEF: f32 = 0.42;
 const LEAST_STANDING: f32 = 0.045;
+/// In a forest that the user painted, nothing lower is drawn.
+const WOODED_RELIEF: f32 = 1.8;
 /// A mountain's height in nominal pixels, at that relief and at most.
 const MOUNTAIN_HEIGHTS: [f64; 2] = [11.5, 27.0];
 /// Small symbols are tried on a jittered lattice of this many nominal pixels.
@@ -108,12 +110,13 @@ pub fn draw(
     canvas: &mut MapCanvas,
     sheet: &CoverGrid,
     lines: &[Vec<DVec2>],
+    is_cleared: &dyn Fn(DVec2) -> bool,
     ground: &dyn Fn(DVec2) -> Rgb,
 ) {
     let unit = canvas.symbol_unit();
     let shows_slopes = sheet.shows_slopes(canvas.unit);
     if shows_slopes {
-        hachures::draw(canvas, sheet);
+        hachures::draw(canvas, sheet, is_cleared);
     }
     let mut on_lines = sheet.plane(|_| 0.0);
     for point in lines
@@ -130,6 +133,9 @@ pub fn draw(
     }
     planter.sow();
     let mut symbols = planter.symbols;
+    symbols.retain(|symbol| {
+        !is_cleared(symbol.foot) && !is_cleared(symbol.foot - DVec2::Y * symbol.size.y)
+    });
     symbols.sort_by(|a, b| a.foot.y.total_cmp(&b.foot.y));
     for Symbol { kind, foot, size, chance } in symbols {
         kind.draw(&mut SymbolPen {
@@ -211,7 +217,8 @@ impl<'a> SymbolScatterer<'a> {
         let site = |(at, chance): (DVec2, u32)| {
             let relief = (heights.at(at) - floors.at(at)) / least_m;
             let standing = (heights.at(at) - broad.at(at)) / least_m;
-            (relief > HILL_RELIEF && standing > LEAST_STANDING).then_some((
+            let least = if sheet.at(at).painted_trees > 128 { WOODED_RELIEF } else { HILL_RELIEF };
+            (relief > least && standing > LEAST_STANDING).then_some((
                 relief + standing,
                 relief,
                 at,

@@ -26,8 +26,13 @@ impl SymbolKey {
     ) {
         let name = name.into();
         if self.0.iter().all(|(known, _)| *known != name) {
-            self.0.push((name, Box::new(sample)));
+            self.push(name, sample);
         }
+    }
+
+    /// Even if the name is there already.
+    pub fn push(&mut self, name: String, sample: impl Fn(&mut MapCanvas, DVec2) + 'static) {
+        self.0.push((name, Box::new(sample)));
     }
 
     pub fn add_icon(&mut self, icon: Icon, hue: Hue) {

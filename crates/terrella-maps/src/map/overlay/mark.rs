@@ -19,12 +19,14 @@ pub(super) const HALO_EMS: f64 = 0.2;
 /// The layers of a map, back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MapLayer {
+    Fields,
     Rivers,
     Water,
     Coasts,
     Relief,
     Realms,
     Roads,
+    Buildings,
     Grid,
     /// The paper around a map that does not fill its page.
     Margin,

@@ -27,6 +27,8 @@ pub(crate) mod streamlines;
 pub mod tabletop;
 #[cfg(test)]
 mod tests;
+pub mod town_lettering;
+pub mod town_plans;
 mod trace;
 pub mod ways;
 

@@ -6,6 +6,7 @@ use terrella_detail::PointSampler;
 use terrella_places::gazetteer::{Gazetteer, Road, reach_radians};
 
 use super::names::SETTLED_CELL_PX;
+use super::town_plans::MappedPlan;
 use super::{MapCanvas, MapLayer, runs_of};
 use crate::map::lines::{beside, stepped};
 use crate::map::rgb;
@@ -70,8 +71,12 @@ fn is_near(line: &[DVec3], (centre, arc): (DVec3, f64), margin: f64) -> bool {
     line.iter().any(|at| at.distance(centre) < arc + margin)
 }
 
-/// Returns the roads over land as they are drawn.
-pub fn roads(canvas: &mut MapCanvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2>> {
+/// The roads that a map shows, each with its runs. Those within a town's plan are left to that.
+pub fn traced_roads<'g>(
+    canvas: &MapCanvas,
+    gazetteer: &'g Gazetteer,
+    plans: &[MappedPlan],
+) -> Vec<(&'g Road, Vec<Vec<DVec2>>)> {
     let frame = canvas.frame;
     let world = &gazetteer.world;
     let cap = canvas.frame.cap();
@@ -97,7 +102,28 @@ pub fn roads(canvas: &mut MapCanvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2>> {
             runs_of(&frame, &road.points)
         }
     };
-    let traced: Vec<Vec<Vec<DVec2>>> = shown.par_iter().map(runs).collect();
+    let outside_plans = |run: Vec<DVec2>| -> Vec<Vec<DVec2>> {
+        let is_planned = |&at: &DVec2| plans.iter().any(|plan| plan.covers(at));
+        stepped(&run, 2.0 * canvas.unit)
+            .split(is_planned)
+            .filter(|run| run.len() > 1)
+            .map(Vec::from)
+            .collect()
+    };
+    let traced = |road: &&'g Road| match runs(road) {
+        runs if plans.is_empty() || road.is_sea_lane => (*road, runs),
+        runs => (*road, runs.into_iter().flat_map(outside_plans).collect()),
+    };
+    shown.par_iter().map(traced).collect()
+}
+
+/// Returns the roads over land as they are drawn.
+pub fn roads(
+    canvas: &mut MapCanvas,
+    gazetteer: &Gazetteer,
+    plans: &[MappedPlan],
+) -> Vec<Vec<DVec2>> {
+    let traced = traced_roads(canvas, gazetteer, plans);
     let line_of = |road: &Road| match road {
         Road { is_sea_lane: true, .. } => Line::SeaLane,
         Road { is_secret: true, .. } => Line::SecretRoad,
@@ -106,7 +132,7 @@ pub fn roads(canvas: &mut MapCanvas, gazetteer: &Gazetteer) -> Vec<Vec<DVec2>> {
     };
     let mut over_land = Vec::new();
     for line in [Line::SeaLane, Line::Road, Line::Trunk, Line::SecretRoad] {
-        let own = shown.iter().zip(&traced).filter(|(road, _)| line_of(road) == line);
+        let own = traced.iter().filter(|(road, _)| line_of(road) == line);
         let runs: Vec<Vec<DVec2>> = own.flat_map(|(_, runs)| runs.clone()).collect();
         let is_dashed = line == Line::SeaLane || canvas.inks.road_is_dashed;
         line.draw(

@@ -21,6 +21,7 @@ use crate::map::drawn::CoverGrid;
 use crate::map::overlay::hex_numbers::number_from_corner;
 use crate::map::overlay::hexes::HexCell;
 use crate::map::overlay::key::SymbolKey;
+use crate::map::overlay::town_plans::MappedPlan;
 use crate::map::overlay::{
     Group, Icon, LabelItem, MapCanvas, MapMark, cards, furniture, graticule, hexes, names,
     streamlines, ways,
@@ -29,6 +30,8 @@ use crate::map::{Legend, MapOptions, MapOverlays, PageOptions, Style, drawn};
 
 /// A grid whose cells are stretched by more than this share has two sizes.
 const MOST_STRETCH: f64 = 0.02;
+
+const PLANNED_NAME_GROWTH: f64 = 1.35;
 
 /// What the marks lie on.
 pub enum Under<'a> {
@@ -70,9 +73,26 @@ pub fn lay_out(
     let cells = grid(&mut canvas, source, options, page, &mut notes)?;
     let MapOverlays { roads, realms, .. } = *overlays;
     let gazetteer = overlays.needs_gazetteer().then(|| Gazetteer::of(world));
-    let items = items(source, options, page, gazetteer.as_ref());
+    let planned = gazetteer.as_ref().filter(|_| overlays.towns);
+    let plans =
+        planned.map(|of| MappedPlan::in_view(of, page.frame, page.unit)).unwrap_or_default();
+    plans.iter().rev().for_each(|plan| plan.draw(&mut canvas, colouring.style));
+    if overlays.is_bare {
+        return Ok((canvas.into_marks(), notes, Vec::new()));
+    }
+    let items = with_plans(items(source, options, page, gazetteer.as_ref()), &plans, overlays);
+    let lettered = plans.iter().filter(|plan| plan.is_lettered(&canvas));
+    let lettered: Vec<&MappedPlan> = lettered.collect();
     furniture::rim(&mut canvas, has_paper);
-    furnish(&mut canvas, source, options, &items, &is_land);
+    let key = overlays.key.then(|| {
+        lettered.first().map_or_else(|| key(&canvas, options, &items), |plan| plan.key(&canvas))
+    });
+    furnish(&mut canvas, source, options, key, &is_land);
+    lettered
+        .first()
+        .filter(|_| overlays.key)
+        .into_iter()
+        .for_each(|plan| plan.number_buildings(&mut canvas));
     source.progress.check()?;
     let mountains = match under {
         Under::Drawn(sheet, ..) if colouring.style.is_pictorial() && !items.is_empty() => {
@@ -91,6 +111,10 @@ pub fn lay_out(
         overlays.name_density.unwrap_or(1.0),
         mountains,
     ));
+    lettered
+        .iter()
+        .filter(|_| overlays.names == Names::All)
+        .for_each(|plan| plan.letter(&mut canvas));
     let is_stray = |key: &&String| {
         !key.contains('-')
             && !items.iter().any(|item| item.is_called(key) || item.adjustment.is_hidden)
@@ -111,7 +135,9 @@ pub fn lay_out(
     }
     let mut lines = Vec::new();
     if let Some(gazetteer) = &gazetteer {
-        lines.extend(roads.then(|| ways::roads(&mut canvas, gazetteer)).into_iter().flatten());
+        lines.extend(
+            roads.then(|| ways::roads(&mut canvas, gazetteer, &plans)).into_iter().flatten(),
+        );
         lines.extend(
             realms.then(|| ways::borders(&mut canvas, gazetteer, &is_land)).into_iter().flatten(),
         );
@@ -127,7 +153,10 @@ pub fn lay_out(
         ));
         drawn::waters::draw(&mut canvas, sheet, colouring.style);
         if colouring.style.is_pictorial() {
-            drawn::symbols::draw(&mut canvas, sheet, &lines, &|at| {
+            lines.extend(plans.iter().flat_map(MappedPlan::streets).map(|(_, line)| line));
+            let is_cleared =
+                |at: DVec2| plans.iter().any(|mapped| mapped.plan.is_cleared(mapped.flat(at)));
+            drawn::symbols::draw(&mut canvas, sheet, &lines, &is_cleared, &|at| {
                 backdrop.at(at / page.frame.size.as_dvec2())
             });
         }
@@ -241,11 +270,35 @@ fn items(
     items
 }
 
+/// A town that has its plan drawn needs no sign, and no name if it is the map's title.
+fn with_plans(
+    items: Vec<Arc<LabelItem>>,
+    plans: &[MappedPlan],
+    overlays: &MapOverlays,
+) -> Vec<Arc<LabelItem>> {
+    let adjusted = |item: Arc<LabelItem>| {
+        // A plan has bridges of its own.
+        let is_planned = |mapped: &MappedPlan| {
+            mapped.plan.frame.flat(item.at()).abs().max_element() < mapped.plan.reach_m
+        };
+        (item.group != Group::Crossings || !plans.iter().any(is_planned)).then_some(())?;
+        let Some(MappedPlan { plan, .. }) = plans.iter().find(|mapped| mapped.plan.id == item.id)
+        else {
+            return Some(item);
+        };
+        let mut item = Arc::unwrap_or_clone(item);
+        item.role.icon = None;
+        item.role.size *= PLANNED_NAME_GROWTH;
+        (overlays.title.as_deref() != Some(&plan.name)).then(|| item.into())
+    };
+    items.into_iter().filter_map(adjusted).collect()
+}
+
 fn furnish(
     canvas: &mut MapCanvas,
     source: &MapSource,
     options: &MapOptions,
-    items: &[Arc<LabelItem>],
+    key: Option<SymbolKey>,
     is_land: &dyn Fn(DVec2) -> bool,
 ) {
     let MapOptions { colouring, overlays, .. } = options;
@@ -258,8 +311,8 @@ fn furnish(
     {
         cards::legend(canvas, &legend, arrangement.key_at);
     }
-    if overlays.key {
-        key(canvas, options, items).draw(
+    if let Some(key) = key {
+        key.draw(
             canvas,
             arrangement.key_at.filter(|_| colouring.layer == Layer::Relief || !overlays.legend),
         );

@@ -108,7 +108,7 @@ fn homes() -> Grid {
 }
 
 /// The home of the language that is spoken at a place.
-pub(super) fn home(world: &Planet, at: DVec3) -> usize {
+pub(crate) fn home(world: &Planet, at: DVec3) -> usize {
     let wander = smooth_noise(world.recipe.seed_for("languages").key(), at * 5.0).as_dvec3();
     homes().cell_at((at + 0.15 * wander).normalize())
 }

@@ -19,12 +19,13 @@ use terrella_planet::base::hash::hash1;
 use terrella_planet::terrain::RADIUS_KM;
 
 use super::findings::Realms;
-use super::{NamedPlace, PlaceShape, vetting};
+use super::{Gazetteer, NamedPlace, PlaceShape, vetting};
 use crate::WorldState;
 use crate::world_state::{PlaceKind, Register, RegisterEntry};
 pub(super) use fitness::{is_fit, is_foreign};
 use language::Language;
-pub(super) use random::NameRng;
+pub(crate) use language::home as people_at;
+pub(crate) use random::NameRng;
 use random::capitalised;
 pub(super) use villages::VillageNamer;
 
@@ -71,6 +72,22 @@ fn invent(
     let mut fit = (0..MOST_TRIES).filter_map(attempt).filter(|name| is_fit(name)).peekable();
     let first = fit.peek().cloned().unwrap_or_default();
     fit.find(|name| is_free(name)).unwrap_or(first)
+}
+
+impl Gazetteer {
+    /// A word of the language that is spoken at a place, with an ending that suits a kind.
+    pub(crate) fn word_at(&self, at: DVec3, kind: PlaceKind, key: u32) -> String {
+        let language = Language::of(&self.world, language::home(&self.world, at));
+        let tongue = self.tongue_at(at);
+        let attempt = |attempt: u32| {
+            let rng = &mut NameRng(hash1(key, attempt));
+            match tongue {
+                Some(words) => Some(imitation::word(words, attempt, rng)),
+                None => Some(language.word(kind, rng)).filter(|word| is_foreign(word)),
+            }
+        };
+        (0..MOST_TRIES).filter_map(attempt).find(|word| is_fit(word)).unwrap_or_default()
+    }
 }
 
 /// Keeps one world's register while it is surveyed.

@@ -11,7 +11,7 @@ use terrella_planet::terrain::RADIUS_KM;
 
 use super::finder::{PathFinder, neighbours};
 use super::shores::{Landfall, is_all_around};
-use super::{CoastCheck, Road, TravelMedium};
+use super::{CoastChart, CoastCheck, Road, TravelMedium};
 use crate::gazetteer::NamedPlace;
 use crate::gazetteer::cells::components;
 
@@ -24,7 +24,11 @@ const INSHORE_COST: f32 = 1.8;
 const REACH_KM: f32 = 700.0;
 
 /// `towns` has the greatest first.
-pub(in crate::gazetteer) fn lay(point_sampler: &PointSampler, towns: &[&NamedPlace]) -> Vec<Road> {
+pub(in crate::gazetteer) fn lay(
+    point_sampler: &PointSampler,
+    chart: &CoastChart,
+    towns: &[&NamedPlace],
+) -> Vec<Road> {
     let world = point_sampler.planet();
     let grid = &point_sampler.planet().grid;
     let is_sea = |cell: usize| world.hydrology.network.is_sea(cell);
@@ -47,14 +51,14 @@ pub(in crate::gazetteer) fn lay(point_sampler: &PointSampler, towns: &[&NamedPla
     };
     ports.extend(towns.iter().copied().filter(is_own_port));
     let landfalls = ports.par_iter().map_init(
-        || CoastCheck::new(point_sampler),
+        || CoastCheck::charted(point_sampler, chart),
         |shores, port| Some((*port, shores.landfall(port.near)?)),
     );
     let ports: Vec<(&NamedPlace, Landfall)> = landfalls.flatten().collect();
     let places: Vec<DVec3> = ports.iter().map(|(port, _)| port.near).collect();
 
     let mut finder = PathFinder::new(grid);
-    let mut shores = CoastCheck::new(point_sampler);
+    let mut shores = CoastCheck::charted(point_sampler, chart);
     let lane = |pair: [usize; 2]| {
         let [(from, start), (to, goal)] = pair.map(|index| &ports[index]);
         let ends = [start.offshore.cell, goal.offshore.cell];

@@ -21,7 +21,7 @@ pub(crate) use finder::evenly;
 pub use itinerary::{Day, Event};
 pub use journey::{Journey, Travel, journey};
 pub use roads::Road;
-pub(super) use shores::{CoastCheck, is_all_around};
+pub(super) use shores::{CoastChart, CoastCheck, is_all_around};
 
 /// What a way keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 
 use super::finder::{PathFinder, neighbours};
 use super::roads::{CLASS_REACH_KM, Road, travel_cost};
-use super::{CoastCheck, TravelMedium};
+use super::{CoastChart, CoastCheck, TravelMedium};
 use crate::gazetteer::NamedPlace;
 use crate::gazetteer::PlaceOrigin;
 use crate::gazetteer::cells::whole;
@@ -135,6 +135,7 @@ impl RoadBuilder<'_> {
 /// generated towns crosses the `avoided` areas.
 pub(in crate::gazetteer) fn lay<'a>(
     point_sampler: &'a PointSampler,
+    chart: &'a CoastChart,
     density: &'a Field<f32>,
     towns: &[&'a NamedPlace],
     avoided: &[FlatShape],
@@ -154,8 +155,11 @@ pub(in crate::gazetteer) fn lay<'a>(
                 .or(town.is_pinned.then(|| world.grid.cell_at(at)))?,
         })
     };
-    let gates: Vec<Gate> =
-        towns.par_iter().map_init(|| CoastCheck::new(point_sampler), gate).flatten().collect();
+    let gates: Vec<Gate> = towns
+        .par_iter()
+        .map_init(|| CoastCheck::charted(point_sampler, chart), gate)
+        .flatten()
+        .collect();
     let public = gates.partition_point(|gate| !gate.town.is_secret);
     let generated = gates[..public].partition_point(|gate| gate.town.origin != PlaceOrigin::Marker);
     let places: Vec<DVec3> = gates[..generated].iter().map(|gate| gate.town.near).collect();
@@ -163,7 +167,7 @@ pub(in crate::gazetteer) fn lay<'a>(
     let mut builder = RoadBuilder {
         world,
         density,
-        shores: CoastCheck::new(point_sampler),
+        shores: CoastCheck::charted(point_sampler, chart),
         finder: PathFinder::new(&world.grid),
         links: Links::new(),
         has_road: vec![false; world.grid.cell_count()],

@@ -74,6 +74,11 @@ impl Road {
         }
     }
 
+    /// Those at its ends.
+    pub fn towns(&self) -> impl Iterator<Item = &NamedPlace> {
+        self.ends.iter().flatten()
+    }
+
     pub fn is_trunk(&self) -> bool {
         self.rank <= rank_of(CLASS_REACH_KM[0])
     }

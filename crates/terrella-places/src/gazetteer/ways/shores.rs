@@ -4,10 +4,11 @@
 //! ways pass through, and a link between two cells is sound if their waypoints are joined.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::OnceLock;
 
 use glam::DVec3;
-use terrella_detail::PointSampler;
-use terrella_planet::sphere::Grid;
+use terrella_detail::{Ground, PointSampler};
+use terrella_planet::sphere::{Grid, TileId};
 use terrella_planet::{Detail, Planet, Water};
 
 use super::TravelMedium;
@@ -41,9 +42,56 @@ pub(in crate::gazetteer) struct CoastCheck<'a> {
     point_sampler: &'a PointSampler<'a>,
     world: &'a Planet,
     plots: Grid,
+    chart: Option<&'a CoastChart>,
     /// `None` is a lake, or too near the sea's level to tell.
     elements: HashMap<usize, Option<TravelMedium>>,
     waypoints: HashMap<(usize, TravelMedium), Option<usize>>,
+}
+
+fn element_of(ground: Ground) -> Option<TravelMedium> {
+    match ground.water {
+        Water::Sea => (ground.elevation_m < -MARGIN_M).then_some(TravelMedium::Sea),
+        water => (!water.is_lake() && ground.surface_m > MARGIN_M).then_some(TravelMedium::Land),
+    }
+}
+
+/// The element of every plot, read a whole tile at a time when one of its plots is first asked for.
+pub(in crate::gazetteer) struct CoastChart {
+    side: i32,
+    tiles: Vec<OnceLock<Vec<Option<TravelMedium>>>>,
+}
+
+impl CoastChart {
+    pub fn new(world: &Planet) -> Self {
+        let level = world.level_of(Detail::Simple);
+        Self {
+            side: (1 << level) / TileId::tiles_per_edge(level) as i32,
+            tiles: TileId::all_at(level).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    fn element(
+        &self,
+        point_sampler: &PointSampler,
+        plots: &Grid,
+        plot: usize,
+    ) -> Option<TravelMedium> {
+        let ((face, x, y), side) = (plots.position(plot), self.side);
+        let across = plots.edge_cells() / side;
+        let read = || {
+            let place = |index: i32| {
+                plots.direction(plots.cell(
+                    face,
+                    x - x % side + index % side,
+                    y - y % side + index / side,
+                ))
+            };
+            let level = point_sampler.planet().level_of(Detail::Simple);
+            point_sampler.in_one_tile((0..side * side).map(place), level).map(element_of).collect()
+        };
+        self.tiles[((i32::from(face.0) * across + y / side) * across + x / side) as usize]
+            .get_or_init(read)[(y % side * side + x % side) as usize]
+    }
 }
 
 /// Whether every cell within [`COAST_CELLS`] of one is so.
@@ -61,7 +109,19 @@ impl<'a> CoastCheck<'a> {
     pub fn new(point_sampler: &'a PointSampler<'a>) -> Self {
         let world = point_sampler.planet();
         let plots = Grid::new(1 << world.level_of(Detail::Simple), world.grid.radius_m());
-        Self { point_sampler, world, plots, elements: HashMap::new(), waypoints: HashMap::new() }
+        Self {
+            point_sampler,
+            world,
+            plots,
+            chart: None,
+            elements: HashMap::new(),
+            waypoints: HashMap::new(),
+        }
+    }
+
+    /// For work all over the planet.
+    pub fn charted(point_sampler: &'a PointSampler<'a>, chart: &'a CoastChart) -> Self {
+        Self { chart: Some(chart), ..Self::new(point_sampler) }
     }
 
     /// Whether a cell is of an element beyond doubt.
@@ -77,15 +137,14 @@ impl<'a> CoastCheck<'a> {
     }
 
     fn is(&mut self, plot: usize, element: TravelMedium) -> bool {
+        if let Some(chart) = self.chart {
+            return chart.element(self.point_sampler, &self.plots, plot) == Some(element);
+        }
         let read = || {
-            let level = self.world.level_of(Detail::Simple);
-            let ground = self.point_sampler.ground(self.plots.direction(plot), level);
-            match ground.water {
-                Water::Sea => (ground.elevation_m < -MARGIN_M).then_some(TravelMedium::Sea),
-                water => {
-                    (!water.is_lake() && ground.surface_m > MARGIN_M).then_some(TravelMedium::Land)
-                }
-            }
+            element_of(
+                self.point_sampler
+                    .ground(self.plots.direction(plot), self.world.level_of(Detail::Simple)),
+            )
         };
         *self.elements.entry(plot).or_insert_with(read) == Some(element)
     }

@@ -11,14 +11,14 @@ use terrella_planet::Water;
 use terrella_planet::base::math::{inverse_lerp, lerp_range, ramp, smoothstep_range};
 use terrella_planet::climate::LocalClimate;
 
-use super::runoff;
 use super::runoff::Runoff;
+use super::{HeightmapOptions, runoff};
 use crate::map::natural::LandColouring;
 use crate::map::paint::raster::{Block, MapRaster};
 use crate::map::{Provinces, natural, to_srgb};
 
 /// Each file's name, and its bytes of [`Masks`].
-pub(super) const MASK_FILES: [(&str, Range<usize>); 10] = [
+const MASK_FILES: [(&str, Range<usize>); 12] = [
     ("water", 0..1),
     ("snow", 1..2),
     ("rock", 2..3),
@@ -29,7 +29,14 @@ pub(super) const MASK_FILES: [(&str, Range<usize>); 10] = [
     ("sediment", 7..8),
     ("normal", 8..11),
     ("colour", 11..14),
+    ("roads", 14..15),
+    ("buildings", 15..16),
 ];
+
+pub(super) fn mask_files(options: &HeightmapOptions) -> &'static [(&'static str, Range<usize>)] {
+    &MASK_FILES[..usize::from(options.has_masks)
+        * (MASK_FILES.len() - 2 * usize::from(!options.has_towns))]
+}
 
 /// Water is followed over so many samples; the world's own rivers take over from there.
 const RUNOFF_STEPS: f32 = 40.0;
@@ -51,11 +58,13 @@ pub(super) struct Masks {
     /// Water, snow, rock, vegetation and sand add up to 255 at most; the rest is bare soil.
     weights: [u8; 5],
     /// The part of the vegetation that is trees.
-    trees: u8,
+    pub trees: u8,
     flow: u8,
     sediment: u8,
     normal: [u8; 3],
     colour: [u8; 3],
+    /// Roads and buildings.
+    pub built: [u8; 2],
 }
 
 pub(super) struct MaskBuilder {
@@ -128,6 +137,7 @@ impl MaskBuilder {
             flow: byte(rill.max(self.river(ground))),
             sediment: byte(sediment(&land, runoff.deposit)),
             normal: [0; 3],
+            built: [0; 2],
             colour: to_srgb(land.colour().into()),
         }
     }

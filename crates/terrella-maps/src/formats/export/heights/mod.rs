@@ -6,6 +6,7 @@ mod masks;
 mod runoff;
 mod sidecar;
 mod spool;
+mod towns;
 
 use std::io;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use terrella_planet::{Error, Result};
 use super::{ExportJob, FileFormat, HeightmapOptions};
 use crate::map::frame::{MAX_SIDE, MapFrame};
 use crate::map::paint::raster::{BAND_ROWS, Block};
-use masks::{MASK_FILES, MaskBuilder, Masks};
+use masks::{MaskBuilder, Masks, mask_files};
 use spool::Spool;
 
 /// A size that Unity takes.
@@ -94,7 +95,7 @@ fn mask_path(job: &ExportJob, name: &str, tile: &str) -> PathBuf {
 fn check_room(job: &ExportJob, options: &HeightmapOptions, layout: TileLayout) -> Result<()> {
     let has_sidecar = job.path.with_extension("json").exists();
     for (_, tile) in layout.suffixes() {
-        let masks = MASK_FILES.iter().filter(|_| options.has_masks);
+        let masks = mask_files(options).iter();
         let masks: Vec<PathBuf> = masks.map(|(name, _)| mask_path(job, name, &tile)).collect();
         job.check_room(&masks)?;
         let heights = (!tile.is_empty()).then(|| job.sibling(&tile));
@@ -114,7 +115,7 @@ pub(super) fn write(job: &ExportJob, options: &HeightmapOptions) -> Result<Vec<F
     let Sampled { heights_m, masks, levels } = sample(job, options, layout.frame)?;
 
     job.progress.begin("Writing the heightmap", 0.8..1.0)?;
-    let mask_files = if options.has_masks { &MASK_FILES[..] } else { &[] };
+    let mask_files = mask_files(options);
     let file_count = layout.tiles.pow(2) as usize * (1 + mask_files.len());
     let mut files = Vec::new();
     let size = layout.tile_size;
@@ -173,19 +174,22 @@ fn sample(job: &ExportJob, options: &HeightmapOptions, frame: MapFrame) -> Resul
     }
     let mut lowest_m = f32::MAX;
     let mut highest_m = f32::MIN;
+    let built = options.has_towns.then(|| towns::BuiltLand::of(job.world, frame));
     for rows in raster.bands() {
-        let band = match &masker {
-            None => raster.band(rows, 0, 0.0, read)?,
+        let (mut band, mut mask_band): (Vec<f32>, Vec<Masks>) = match &masker {
+            None => (raster.band(rows.clone(), 0, 0.0, read)?, Vec::new()),
             Some(masker) => {
                 let both = |block: &Block| {
                     read(block).into_iter().zip(masker.masks(block, height_m)).collect()
                 };
-                let band = raster.band(rows, masker.apron(), (0.0, Masks::default()), both)?;
-                let (heights_m, band): (Vec<f32>, Vec<Masks>) = band.into_iter().unzip();
-                masks.append(&band).map_err(failed)?;
-                heights_m
+                raster
+                    .band(rows.clone(), masker.apron(), (0.0, Masks::default()), both)?
+                    .into_iter()
+                    .unzip()
             }
         };
+        built.iter().for_each(|built| built.add_to(rows.clone(), &mut band, &mut mask_band));
+        masks.append(&mask_band).map_err(failed)?;
         lowest_m = band.iter().copied().fold(lowest_m, f32::min);
         highest_m = band.iter().copied().fold(highest_m, f32::max);
         heights_m.append(&band).map_err(failed)?;

@@ -16,6 +16,7 @@ use collection::{Collection, holds, rounded, rounded_degrees};
 
 mod collection;
 mod places;
+mod plans;
 mod rivers;
 mod shores;
 
@@ -72,6 +73,7 @@ pub(super) fn write(job: &ExportJob, options: &VectorOptions) -> Result<Finished
                 )?,
                 Feature::Roads => places::write_roads(job, bounds, level, &mut collection)?,
                 Feature::Crossings => places::write_crossings(job, bounds, level, &mut collection)?,
+                Feature::Plan => plans::write(job, options, bounds, &mut collection)?,
                 Feature::Own => write_own(job, bounds, &mut collection)?,
                 Feature::Strokes => write_strokes(job, bounds, &mut collection)?,
             }
