@@ -57,8 +57,11 @@ pub use terrella_maps::{
     Style,
 };
 pub use terrella_places::gazetteer::Travel;
+pub use terrella_places::lore::DayWeather;
 pub use terrella_places::own::OwnPlace;
-pub use terrella_places::world_state::{BuildingNote, DrawnShape, PlaceKind, PlanChoices};
+pub use terrella_places::world_state::{
+    BuildingNote, DrawnShape, HistoryEdits, OwnEvent, PlaceKind, PlanChoices,
+};
 pub use terrella_places::{Annotations, Importance, Layer, Marker, MarkerKind, Probe, View};
 pub use terrella_planet::recipe::Preset;
 pub use terrella_planet::{
@@ -68,6 +71,6 @@ pub use terrella_planet::{
 };
 
 pub use library::{
-    Export, MapImage, Overlays, Place, Places, River, Route, RouteDay, Tile, TileAddress, Tiles,
-    World,
+    About, Export, MapImage, Overlays, PastEvent, Place, Places, River, Route, RouteDay, Tile,
+    TileAddress, Tiles, World,
 };

@@ -132,6 +132,10 @@ fn layer_tints(pixel: Pixel) -> Tints {
         return all_over(class_colour(commonest_id(spot)));
     } else if LAYER == BASINS_LAYER {
         return Tints(class_colour(commonest_id(spot)), PLAIN_SEA);
+    } else if LAYER >= BEDROCK_LAYER && LAYER <= PEOPLES_LAYER {
+        let id = commonest_id(spot);
+        let is_listed = id < i32(textureDimensions(palette).x);
+        return Tints(select(PLAIN_LAND, class_colour(id), is_listed), PLAIN_SEA);
     }
     let speed = ramp_colour(length(read_blended(field, spot, view.months.zw)));
     if LAYER == CURRENTS_LAYER {

@@ -17,7 +17,7 @@ use super::terminal;
 pub(super) struct ExportCommand {
     /// The file to write: .png, .jpg, .svg or .pdf (a map), .html (a globe for a browser), .csv or .md
     /// (a key to hexes), .npy or .tif (a data grid), .raw or .exr (heights), .geojson (vectors), .glb
-    /// or .gltf (a globe, or a town)
+    /// or .gltf (a globe, or a town), .zip (linked Markdown pages)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]

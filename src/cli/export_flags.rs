@@ -72,6 +72,9 @@ pub(super) struct ExportFlags {
     /// A page that is saved in the world, in place of all these options
     #[arg(long, value_name = "NAME")]
     page: Option<String>,
+    /// Show the towns and realms of this year [default: the present]
+    #[arg(long, value_name = "Y")]
+    year: Option<i32>,
     /// Put in the secret places and roads, which are otherwise left out
     #[arg(long)]
     with_secrets: bool,
@@ -142,6 +145,9 @@ struct OverlayFlags {
     /// Draw the realms' borders and names
     #[arg(long)]
     realms: bool,
+    /// Draw the realms, with their coats of arms
+    #[arg(long)]
+    arms: bool,
     /// Draw the markers and their names
     #[arg(long)]
     markers: bool,
@@ -232,6 +238,7 @@ impl ExportFlags {
             }),
             page: self.page,
             plan: self.plan,
+            year: self.year,
             detail,
             centre: self.centre.map(|centre| centre.coordinates().unwrap_or_default()),
             overlays: self.overlays.try_into()?,
@@ -286,6 +293,7 @@ impl TryFrom<OverlayFlags> for Overlays {
             towns: flags.towns,
             roads: flags.roads,
             realms: flags.realms,
+            arms: flags.arms,
             markers: flags.markers,
             legend: flags.legend,
             scale_bar: flags.scale_bar,

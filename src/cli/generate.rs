@@ -1,8 +1,10 @@
 //! `terrella generate`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
+use clap::builder::BoolishValueParser;
 use terrella_maps::formats::export::FileFormat;
 use terrella_maps::formats::save;
 use terrella_maps::formats::save::{EXTENSION, work_lost_by_replacing};
@@ -25,6 +27,9 @@ pub(super) struct Generate {
     /// Write a copy for players, with no secret place or road, and no saved page
     #[arg(long)]
     for_players: bool,
+    /// Whether the world has generated goods, peoples and history
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    history: Option<bool>,
     /// Replace a save even if it holds markers, strokes or edits that the new one would lack
     #[arg(long)]
     force: bool,
@@ -79,6 +84,9 @@ impl Generate {
         // Learn of a folder that cannot be written before the wait, not after it.
         drop(DraftFile::create(&self.output)?);
         let (mut world, mut annotations) = marked_world_on_terminal(&source, &self.added.marker)?;
+        if let Some(is_on) = self.history {
+            Arc::make_mut(&mut world.amendments).history.is_off = !is_on;
+        }
         if self.for_players {
             let disclosed = Disclosed::of(
                 &annotations.markers,

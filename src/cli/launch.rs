@@ -105,6 +105,9 @@ pub(crate) struct LookArgs {
     /// Draw the realms' borders and names
     #[arg(long)]
     pub realms: bool,
+    /// Show the towns and realms of this year [default: the present]
+    #[arg(long, value_name = "Y")]
+    pub year: Option<i32>,
     /// Draw hexes this many kilometres from side to side
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
     pub hex_km: Option<f64>,
@@ -154,6 +157,7 @@ impl FilmArgs {
 
 impl LookArgs {
     pub fn validate(&self) -> Result<()> {
+        Error::unless_within("year", self.year, terrella_places::world_state::chronicle::YEARS)?;
         Error::unless_within("hour", self.hour, 0.0..=24.0)?;
         Error::unless_within("exposure", self.exposure, -4.0..=4.0)?;
         Error::unless_within("exaggeration", self.exaggeration, 1.0..=10.0)?;
@@ -227,6 +231,7 @@ impl LookArgs {
             roads: display.roads || self.roads,
             realms: display.realms || self.realms,
             for_players: display.for_players && !self.with_secrets || self.for_players,
+            year: self.year,
             hex_km: self.hex_km.or(display.hex_km),
             debug: display.debug || self.debug_tiles,
             exaggeration: self.exaggeration.map_or(display.exaggeration, |x| x as f32),

@@ -1,5 +1,6 @@
 //! The command line, one file a command.
 
+mod about;
 mod bench;
 mod choice;
 mod completions;
@@ -10,6 +11,7 @@ mod export_flags;
 #[cfg(test)]
 mod fuzz_tests;
 mod generate;
+mod history;
 mod info;
 mod interrupt;
 pub(crate) mod launch;
@@ -22,6 +24,7 @@ mod route;
 mod score;
 mod source;
 mod terminal;
+mod weather;
 mod window;
 
 use std::panic;
@@ -61,6 +64,12 @@ enum CliCommand {
     Probe(probe::ProbeCommand),
     /// List a world's named places, the most important first
     Places(places::PlacesCommand),
+    /// Print a place's page: what it lives by, its people and its past
+    About(about::AboutCommand),
+    /// Print the events of the past, in order
+    History(history::HistoryCommand),
+    /// Print the weather of some days at a place
+    Weather(weather::WeatherCommand),
     /// Find the way between two places, and the days that it takes
     Route(route::RouteCommand),
     /// Print a world's recipe and statistics
@@ -131,6 +140,9 @@ fn run(cli: Cli) -> Result<()> {
         Some(CliCommand::Render(command)) => command.run(),
         Some(CliCommand::Probe(command)) => command.run(),
         Some(CliCommand::Places(command)) => command.run(),
+        Some(CliCommand::About(command)) => command.run(),
+        Some(CliCommand::History(command)) => command.run(),
+        Some(CliCommand::Weather(command)) => command.run(),
         Some(CliCommand::Route(command)) => command.run(),
         Some(CliCommand::Info(command)) => command.run(),
         Some(CliCommand::Score(command)) => command.run(),

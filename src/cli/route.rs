@@ -4,13 +4,15 @@ use clap::Args;
 use serde_json::json;
 use terrella_places::document::Whereabouts;
 use terrella_places::gazetteer::{Day, Gazetteer, Journey, Travel, journey};
+use terrella_places::lore::{present_year, weather_on_way};
 use terrella_planet::base::parse;
 use terrella_planet::base::units::{figure, printable};
-use terrella_planet::{Choice, LatLon, Result};
+use terrella_planet::{Choice, LatLon, Result, Units};
 
 use super::choice::choice;
 use super::source::{SourceArgs, world_on_terminal};
 use super::terminal;
+use crate::World;
 
 #[derive(Args)]
 pub(super) struct RouteCommand {
@@ -26,6 +28,12 @@ pub(super) struct RouteCommand {
     /// The month whose winds a ship has [default: the year's mean]
     #[arg(long, value_parser = parse::month)]
     month: Option<u8>,
+    /// Set out on this day of the year, 1 to 365, and give each day's weather
+    #[arg(long, value_name = "D", conflicts_with = "month")]
+    day: Option<u16>,
+    /// The year of that day [default: the present]
+    #[arg(long, value_name = "Y", requires = "day")]
+    year: Option<i32>,
     /// Print JSON, with the whole way
     #[arg(long)]
     json: bool,
@@ -44,12 +52,18 @@ impl RouteCommand {
             self.to.find(&world, &annotations.markers)?,
         ];
         let gazetteer = Gazetteer::of(&world.disclosing(&annotations.markers, self.with_secrets));
-        let month = self.month.map(|month| usize::from(month) - 1);
+        let year = self.year.unwrap_or(present_year(&world));
+        let first =
+            self.day.map(|day| World(world.clone()).weather(stops[0], year, day, 1)).transpose()?;
+        let month =
+            self.month.or(first.map(|days| days[0].month)).map(|month| usize::from(month) - 1);
         let Journey { way, length_km, days, itinerary } = terminal::with_progress(|progress| {
             journey(&gazetteer, &stops, self.by, month, progress)
         })?;
         let days = days[usize::from(self.by == Travel::Horse)];
         let by = self.by.word();
+        let weather =
+            self.day.map(|day| weather_on_way(&world, &itinerary, year, day)).unwrap_or_default();
         let mut passed: Vec<&str> = Vec::new();
         let start = gazetteer.places.iter().find(|town| {
             town.kind.is_settlement()
@@ -62,13 +76,20 @@ impl RouteCommand {
         }
         let tidy = |at: &LatLon| [at.lat, at.lon].map(|degrees| (degrees * 1e4).round() / 1e4);
         if self.json {
-            let day = |day: &Day| json!({ "length_km": day.length_km, "at": tidy(&day.at), "stop": day.stop, "events": day.events });
+            let day = |(index, day): (usize, &Day)| {
+                let mut facts = json!({ "length_km": day.length_km, "at": tidy(&day.at), "stop": day.stop, "events": day.events });
+                weather
+                    .get(index)
+                    .into_iter()
+                    .for_each(|weather| facts["weather"] = json!(weather));
+                facts
+            };
             return terminal::print_json(&json!({
                 "by": by,
                 "length_km": length_km,
                 "days": days,
                 "towns": passed,
-                "itinerary": itinerary.iter().map(day).collect::<Vec<_>>(),
+                "itinerary": itinerary.iter().enumerate().map(day).collect::<Vec<_>>(),
                 "way": way.iter().map(tidy).collect::<Vec<_>>(),
             }));
         }
@@ -77,7 +98,11 @@ impl RouteCommand {
         lines.extend((!passed.is_empty()).then(|| format!("By way of {}", passed.join(", "))));
         lines.extend(itinerary.iter().zip(1..).map(|(day, number)| {
             let words = day.words(self.by, number == itinerary.len());
-            format!("Day {number:<3} {:>4} km  {words}", figure(day.length_km, 0))
+            let sky = weather
+                .get(number - 1)
+                .map(|day| format!(" [{}: {}]", day.date(), day.words(Units::Metric)))
+                .unwrap_or_default();
+            format!("Day {number:<3} {:>4} km  {words}{sky}", figure(day.length_km, 0))
         }));
         terminal::print(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"))
     }

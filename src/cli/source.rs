@@ -76,6 +76,11 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
+    /// For a command whose last word may stand where the world's would.
+    pub fn take_world_path_unless_file(&mut self) -> Option<PathBuf> {
+        self.world.take_if(|path| !path.is_file())
+    }
+
     /// Checks the recipe, and starts the worker threads.
     pub fn resolve(self) -> Result<WorldSource> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());

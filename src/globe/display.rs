@@ -29,6 +29,9 @@ pub(crate) struct Display {
     pub near_towns: bool,
     pub roads: bool,
     pub realms: bool,
+    /// The year whose towns and realms are shown, if it is not the present.
+    #[serde(skip)]
+    pub year: Option<i32>,
     pub hex_km: Option<f64>,
     /// Hides the markers and roads that are secret.
     pub for_players: bool,
@@ -67,6 +70,7 @@ impl Default for Display {
             near_towns: true,
             roads: false,
             realms: false,
+            year: None,
             hex_km: None,
             for_players: false,
             layer_opacity: 1.0,

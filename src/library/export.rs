@@ -39,6 +39,8 @@ pub struct Export {
     pub printing: Printing,
     /// A page that is saved in the world, in place of every other option but those for secrets.
     pub page: Option<String>,
+    /// The year whose towns and realms are shown. By default, the present.
+    pub year: Option<i32>,
     /// Put in the secret places and roads, which are otherwise left out.
     pub with_secrets: bool,
     /// Leave out every secret, whatever else is asked.
@@ -89,6 +91,8 @@ pub struct Overlays {
     pub roads: bool,
     /// Draw the realms' borders and names.
     pub realms: bool,
+    /// Draw the realms, with their coats of arms.
+    pub arms: bool,
     /// Draw the markers and their names.
     pub markers: bool,
     /// Draw the layer's legend.

@@ -10,7 +10,7 @@ use terrella_planet::{Error, LatLon, Progress, Result, Units};
 use super::World;
 
 /// A world's geography, towns and realms, as `terrella places` lists them.
-pub struct Places(pub(super) Gazetteer);
+pub struct Places(pub(crate) Gazetteer);
 
 /// One named place.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use terrella_maps::formats::export::{
     CubemapOptions, DataGridOptions, FileFormat, GlobeOptions, HeightmapOptions, HexKeyOptions,
-    Product, SceneOptions, VectorOptions, WebPageOptions,
+    NotesOptions, Product, SceneOptions, VectorOptions, WebPageOptions,
 };
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
@@ -12,6 +12,7 @@ use terrella_maps::map::{Colouring, MapOptions, MapOverlays, Order, PageOptions}
 use terrella_maps::{Arrangement, Feature, Names, Printing, Style};
 use terrella_places::gazetteer::Gazetteer;
 use terrella_places::town::TownPlan;
+use terrella_places::world_state::chronicle::YEARS;
 use terrella_places::{Layer, Marker, WorldState};
 use terrella_planet::base::parse::shortened;
 use terrella_planet::{Error, LatLon, Projection, Result};
@@ -34,12 +35,13 @@ impl Export {
     ) -> Result<Order<Product>> {
         let order = self.order(path)?;
         if let Some(at) = self.centre.filter(|_| self.plan) {
-            let gazetteer = Gazetteer::of(&world.disclosing(markers, order.with_secrets));
+            let gazetteer =
+                Gazetteer::of(&world.in_year(self.year).disclosing(markers, order.with_secrets));
             let plan = gazetteer.town_plan(&gazetteer.planned_at(at)?);
             return self.around_town(Some(&plan), FileFormat::of(path)?).order(path);
         }
         let Some(name) = &self.page else { return Ok(order) };
-        let Order { product, detail, .. } = Order::of_page(&world.amendments, name)?;
+        let Order { product, detail, year, .. } = Order::of_page(&world.amendments, name)?;
         let product = match order.product {
             Product::HexKey(_) => Product::HexKey(HexKeyOptions {
                 page: product.page,
@@ -48,7 +50,7 @@ impl Export {
             }),
             _ => Product::Map(product),
         };
-        Ok(Order { product, detail, ..order })
+        Ok(Order { product, detail, year, ..order })
     }
 
     /// What a page saves.
@@ -58,8 +60,8 @@ impl Export {
         markers: &[Marker],
     ) -> Result<Order<MapOptions>> {
         match self.order_in(world, markers, "map.png".as_ref())? {
-            Order { product: Product::Map(product), detail, with_secrets } => {
-                Ok(Order { product, detail, with_secrets })
+            Order { product: Product::Map(product), detail, year, with_secrets } => {
+                Ok(Order { product, detail, year, with_secrets })
             }
             _ => Err(Error::Invalid("heightmaps and cubemaps are written only to files".into())),
         }
@@ -95,7 +97,8 @@ impl Export {
         }
         map.validate()?;
         let with_secrets = self.with_secrets && !self.for_players;
-        Ok(Order { product, detail: self.detail, with_secrets })
+        Error::unless_within("year", self.year, YEARS)?;
+        Ok(Order { product, detail: self.detail, year: self.year, with_secrets })
     }
 
     /// What `plan` stands for in a format. Until the town is known, any width will do.
@@ -143,6 +146,7 @@ impl Export {
             _ if self.cubemap => {
                 Product::Cubemap(CubemapOptions { colouring, side_px: self.width })
             }
+            FileFormat::Zip => Product::Notes(NotesOptions { framing, units: self.overlays.units }),
             FileFormat::Html => Product::WebPage(WebPageOptions {
                 colouring,
                 texture_width: self.width,
@@ -207,7 +211,8 @@ impl Export {
                 labels: overlays.labels,
                 towns: overlays.towns,
                 roads: overlays.roads,
-                realms: overlays.realms,
+                realms: overlays.realms || overlays.arms,
+                arms: overlays.arms,
                 markers: overlays.markers,
                 legend: overlays.legend,
                 scale_bar: overlays.scale_bar,
@@ -282,6 +287,7 @@ impl Export {
             || over.frame
             || over.compass
             || over.key
+            || over.arms
             || over.name_density.is_some()
             || over.font.is_some()
             || over.arrangement != Arrangement::default();

@@ -34,7 +34,7 @@ struct Neighbourhood {
 pub(crate) struct Listings {
     /// Whether the gazetteer is made even when nothing of it is drawn.
     pub is_always_wanted: bool,
-    whole: BackgroundQuery<(Same<WorldState>, Same<Amendments>), Listing>,
+    whole: BackgroundQuery<(Same<WorldState>, Same<Amendments>, Option<i32>), Listing>,
     nearby: BackgroundQuery<Neighbourhood, Vec<Arc<LabelItem>>>,
 }
 
@@ -65,7 +65,7 @@ impl Listings {
             .whole
             .asked
             .as_ref()
-            .is_some_and(|(asked, _)| !asked.0.recipe.has_same_land(&world.recipe))
+            .is_some_and(|(asked, ..)| !asked.0.recipe.has_same_land(&world.recipe))
         {
             (self.whole, self.nearby) = Default::default();
         }
@@ -73,9 +73,9 @@ impl Listings {
         if is_finished && (is_drawn || self.is_always_wanted) {
             self.whole.ask(
                 waker,
-                (Same(world.clone()), Same(amendments.clone())),
-                |(world, amendments)| {
-                    let gazetteer = Gazetteer::of(&world.0.amended(&amendments.0));
+                (Same(world.clone()), Same(amendments.clone()), display.year),
+                |(world, amendments, year)| {
+                    let gazetteer = Gazetteer::of(&world.0.amended(&amendments.0).in_year(year));
                     let own = gazetteer
                         .places
                         .iter()

@@ -4,6 +4,7 @@
 
 pub mod document;
 pub mod gazetteer;
+pub mod lore;
 pub mod own;
 pub mod query;
 pub mod town;

@@ -143,6 +143,8 @@ fn kinds() -> impl Iterator<Item = Constant> {
         ("WIND_LAYER", Layer::Wind),
         ("CURRENTS_LAYER", Layer::Currents),
         ("POPULATION_LAYER", Layer::Population),
+        ("BEDROCK_LAYER", Layer::Bedrock),
+        ("PEOPLES_LAYER", Layer::Peoples),
     ];
     let waters = [
         ("DRY", Water::Dry),

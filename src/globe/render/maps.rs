@@ -95,7 +95,18 @@ impl TextureData {
                 0 => -1.0,
                 id => (id % Palette::ID_COLOURS as u32) as f32,
             }),
-            _ => Self::new(UVec3::new(1, 1, 6), TextureFormat::R32Float, &[0.0_f32; 6]),
+            _ => match terrella_places::lore::classes(world, layer) {
+                // The peoples' palette has no colour for land that has none.
+                Some(classes) if layer == Layer::Peoples => cells(&|cell| match classes[cell] {
+                    0 => -1.0,
+                    1 => Palette::ID_COLOURS as f32,
+                    id => (usize::from(id) % Palette::ID_COLOURS) as f32,
+                }),
+                Some(classes) => {
+                    cells(&|cell| if classes[cell] == 0 { -1.0 } else { classes[cell].into() })
+                }
+                None => Self::new(UVec3::new(1, 1, 6), TextureFormat::R32Float, &[0.0_f32; 6]),
+            },
         }
     }
 

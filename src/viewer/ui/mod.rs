@@ -11,6 +11,7 @@ mod import;
 mod inspect;
 mod layers;
 mod losses;
+mod past;
 mod places;
 mod recipe;
 mod sculpt;

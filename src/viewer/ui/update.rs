@@ -40,6 +40,7 @@ impl Workbench {
             sculpt_page: SculptPage::default(),
             inspection: Inspection::going_to(destination),
             places_page: PlacesPage::default(),
+            past: Default::default(),
             hex_km: None,
             exporter: ExportState::default(),
             importer: Importer::default(),
@@ -113,6 +114,8 @@ impl Workbench {
         self.exporter.open_page = None;
         self.places_page = PlacesPage::default();
         self.preferences.export.with_secrets = false;
+        self.past = Default::default();
+        globe.display.year = None;
         self.loss_report = LossReport::default();
         globe.display.sun = Sun::FollowsView;
     }

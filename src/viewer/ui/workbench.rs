@@ -11,6 +11,7 @@ use super::files::{Files, Preferences, Store};
 use super::import::Importer;
 use super::inspect::Inspection;
 use super::losses::LossReport;
+use super::past::PastState;
 use super::places::PlacesPage;
 use super::recipe::RecipePage;
 use super::sculpt::SculptPage;
@@ -24,6 +25,7 @@ pub struct Workbench {
     pub sculpt_page: SculptPage,
     pub inspection: Inspection,
     pub places_page: PlacesPage,
+    pub past: PastState,
     pub exporter: ExportState,
     pub importer: Importer,
     pub notices: Notices,

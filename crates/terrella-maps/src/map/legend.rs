@@ -1,6 +1,6 @@
 //! What each layer's legend says. The window and the exports each draw it in their own way.
 
-use terrella_places::Layer;
+use terrella_places::{Layer, lore};
 use terrella_planet::base::parse::MONTH_NAMES;
 use terrella_planet::base::units::figure;
 use terrella_planet::climate::KOPPEN_CLASSES;
@@ -57,13 +57,14 @@ impl Legend {
             }
             _ => {
                 let swatch = |(class, name): (u8, String)| (palette.colour(class.into()), name);
-                LegendKey::Swatches((1..).zip(Self::class_names(layer)).map(swatch).collect())
+                let first = if lore::class_names(layer).is_empty() { 1 } else { 2 };
+                LegendKey::Swatches((first..).zip(Self::class_names(layer)).map(swatch).collect())
             }
         };
         Some(Legend { title, key })
     }
 
-    /// From class 1 on; class 0 is always "none of these".
+    /// Without the first class or two, which mean "none of these".
     fn class_names(layer: Layer) -> Vec<String> {
         let capitalised = |name: &str| name[..1].to_uppercase() + &name[1..];
         match layer {
@@ -72,7 +73,7 @@ impl Legend {
             Layer::Ice => {
                 terrella_places::query::ICE_NAMES[1..].iter().copied().map(capitalised).collect()
             }
-            _ => Vec::new(),
+            _ => lore::class_names(layer).into_iter().map(capitalised).collect(),
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct MapOverlays {
     pub towns: bool,
     pub roads: bool,
     pub realms: bool,
+    /// Beside the realms' names.
+    pub arms: bool,
     pub markers: bool,
     pub legend: bool,
     pub scale_bar: bool,

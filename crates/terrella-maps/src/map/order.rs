@@ -9,6 +9,9 @@ pub struct Order<P> {
     pub product: P,
     /// With none, the coarsest level that is at least as fine as a pixel.
     pub detail: Option<Detail>,
+    /// The year whose towns and realms are shown, if it is not the present.
+    #[serde(default)]
+    pub year: Option<i32>,
     #[serde(skip)]
     pub with_secrets: bool,
 }
@@ -16,6 +19,11 @@ pub struct Order<P> {
 impl<P> Order<P> {
     /// What it may show.
     pub fn disclosed(&self, world: &WorldState, markers: &[Marker]) -> Disclosed {
-        Disclosed::of(markers, &world.amendments, world.recipe.radius_km, self.with_secrets)
+        Disclosed::of(
+            markers,
+            &world.in_year(self.year).amendments,
+            world.recipe.radius_km,
+            self.with_secrets,
+        )
     }
 }

@@ -18,7 +18,10 @@ impl Palette {
             Layer::Water => Self::Classes(&WATER),
             Layer::Ice => Self::Classes(&ICE),
             Layer::Roughness => Self::Ramp(&ROUGHNESS),
-            Layer::Plates | Layer::Basins => Self::Ids,
+            Layer::Plates | Layer::Basins | Layer::Peoples => Self::Ids,
+            Layer::Bedrock => Self::Classes(&BEDROCK),
+            Layer::Ore => Self::Classes(&ORE),
+            Layer::Farming => Self::Classes(&FARMING),
             Layer::Population => Self::Ramp(&PEOPLE),
             Layer::Wind => Self::Ramp(&WIND),
             Layer::Currents => Self::Ramp(&CURRENTS),
@@ -183,6 +186,14 @@ static KOPPEN: [u32; 31] = [
 
 static WATER: [u32; 8] =
     [PLAIN_LAND, 0x8fb8d4, 0x1f62c4, 0x2e9bd6, 0x5b4bb5, 0xd98cb3, 0x2bb5a0, 0x16607f];
+
+/// Each of these three starts with the sea, and with land that has none. Rocks have the hues of a geological map.
+#[rustfmt::skip]
+static BEDROCK: [u32; 10] = [PLAIN_SEA, PLAIN_LAND, 0xe58f95, 0x9a86b8, 0xc9533c, 0x4f5a66, 0x7fb6d6, 0xe3b268, 0x94a886, 0xf3ea9f];
+#[rustfmt::skip]
+static ORE: [u32; 11] = [PLAIN_SEA, PLAIN_LAND, 0x9c3a28, 0x2a9d8a, 0x5a7fc0, 0x5f5a7d, 0xa9b0b8, 0xe6b420, 0xc040b0, 0x222222, 0xf4a6b8];
+#[rustfmt::skip]
+static FARMING: [u32; 13] = [PLAIN_SEA, PLAIN_LAND, 0xe0c04e, 0xa9b56a, 0x8f4f8f, 0x4fb58a, 0xdd8f45, 0x2f7a45, 0x1f9fb0, 0xa9907a, 0xc9d69a, 0xe9cfa4, 0x8fa3b8];
 
 static ICE: [u32; 5] = [0x6f8069, 0xffffff, 0xb9dcf0, 0xd3cdf2, 0x6fd0d8];
 

@@ -8,7 +8,9 @@ use terrella_planet::{LatLon, Recipe, Sculpting, Stroke};
 use super::plan::Origin;
 use super::{DocumentState, Plan};
 use crate::Marker;
-use crate::world_state::{Amendment, Claim, DrawnPlace, KeptRoad, PlanChoices, SavedPage};
+use crate::world_state::{
+    Amendment, Claim, DrawnPlace, HistoryEdits, KeptRoad, PlanChoices, SavedPage,
+};
 
 /// An index that is out of range changes nothing.
 #[derive(Clone, Debug)]
@@ -36,6 +38,8 @@ pub enum Edit {
     Page(String, Option<SavedPage>),
     /// The choices for the plan of the town with this id.
     PlanTown(String, PlanChoices),
+    /// All that the user has changed of the past, after a change to the place or the event with this id.
+    Retell(String, HistoryEdits),
     /// Several edits as one step.
     All(Vec<Edit>),
     /// All that the user has changed of the gazetteer's place with this id.
@@ -65,6 +69,7 @@ pub(super) enum EditSubject {
     Place(String),
     Page(String),
     TownPlan(String, usize),
+    History(String),
 }
 
 impl Edit {
@@ -77,6 +82,7 @@ impl Edit {
             Self::PlanTown(id, choices) => {
                 Some(EditSubject::TownPlan(id.clone(), choices.buildings.len()))
             }
+            Self::Retell(id, _) => Some(EditSubject::History(id.clone())),
             _ => None,
         }
     }
@@ -146,6 +152,7 @@ impl Edit {
             Self::Page(name, Some(page)) => _ = Arc::make_mut(amendments).pages.insert(name, page),
             Self::Page(name, None) => _ = Arc::make_mut(amendments).pages.remove(&name),
             Self::PlanTown(id, choices) => _ = Arc::make_mut(amendments).plans.insert(id, choices),
+            Self::Retell(_, history) => Arc::make_mut(amendments).history = history,
             Self::All(edits) => {
                 return edits
                     .into_iter()

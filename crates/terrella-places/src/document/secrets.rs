@@ -84,6 +84,15 @@ impl Disclosed {
         };
         disclosed.plans.retain(|id, _| !is_gone(id));
         let mut hidden_notes = 0;
+        let history = &mut disclosed.history;
+        history.texts.retain(|id, _| !is_gone(id));
+        history.facts.retain(|id, _| !is_gone(id));
+        for event in history.events.values_mut().filter(|_| !with_secrets) {
+            hidden_notes += event
+                .take_if(|event| event.is_secret || event.places.iter().any(is_gone))
+                .iter()
+                .count();
+        }
         for plan in disclosed.plans.values_mut().filter(|_| !with_secrets) {
             hidden_notes += plan.buildings.extract_if(.., |note| note.is_secret).count();
         }

@@ -1,6 +1,7 @@
 //! What a survey of a planet has found.
 
 use crate::town::{PlanInputs, TownPlan};
+use crate::world_state::chronicle::Chronicle;
 use crate::world_state::{Amendments, PlaceKind};
 use glam::DVec3;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -18,6 +19,7 @@ pub struct Survey {
     pub(super) amended_realms: Latest<Amendments, Realms>,
     pub(super) amended_roads: Latest<(Amendments, Vec<RoadEnd>), OnceLock<Vec<Road>>>,
     pub(crate) plans: Latest<PlanInputs, TownPlan>,
+    pub(crate) chronicles: Latest<Vec<(Arc<str>, u32)>, Chronicle>,
 }
 
 /// All of a place that its roads depend on or tell of.

@@ -18,7 +18,10 @@ impl Gazetteer {
     ) -> Result<Vec<NamedPlace>> {
         let wants_crossings = kinds.iter().any(|kind| kind.is_crossing());
         let is_wanted = |place: &NamedPlace| kinds.is_empty() || kinds.contains(&place.kind);
-        let listed = self.places.iter().cloned();
+        let wants_relics =
+            kinds.contains(&PlaceKind::Ruin) || kinds.contains(&PlaceKind::Battlefield);
+        let relics = wants_relics.then(|| self.relics_near(glam::DVec3::ZERO, f64::MAX));
+        let listed = self.places.iter().cloned().chain(relics.into_iter().flatten());
         let Some((centre, within_km)) = around else {
             let refusal = "bridges, fords and ferries are listed only with --near";
             Error::refuse_if(wants_crossings, refusal)?;

@@ -21,6 +21,7 @@ mod listing;
 mod naming;
 mod own_places;
 mod own_realms;
+mod past;
 mod place;
 mod population;
 mod realms;
@@ -38,12 +39,14 @@ mod vetting;
 mod villages;
 mod ways;
 
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 use terrella_detail::PointSampler;
 
 use crate::WorldState;
+use crate::lore::{Lore, present_year};
 use crate::world_state::{Amendments, DrawnPlace, DrawnShape, KeptRoad, MarkerKind, PlaceKind};
 pub use borders::RealmBorder;
 pub use cells::disc;
@@ -51,7 +54,7 @@ use clearings::Clearings;
 use findings::Realms;
 pub(crate) use findings::Survey;
 pub use folding::folded;
-pub(crate) use naming::{NameRng, people_at};
+pub(crate) use naming::{NameRng, capitalised, people_at};
 use place::reach_km;
 pub use place::{NamedPlace, PlaceOrigin, PlaceShape, reach_radians};
 pub use population::people_per_km2;
@@ -78,6 +81,9 @@ pub struct Gazetteer {
     clearings: Clearings,
     roads: Arc<OnceLock<Vec<Road>>>,
     own_roads: Vec<Road>,
+    pub(crate) lore: OnceLock<Lore>,
+    /// If this is of an earlier year.
+    pub(crate) present: Option<Box<Self>>,
 }
 
 impl Survey {
@@ -104,6 +110,10 @@ impl Survey {
 impl Gazetteer {
     /// The first for a world takes a second or two; the rest share its survey.
     pub fn of(world: &WorldState) -> Self {
+        if let Some(year) = world.amendments.year {
+            let present = Self::of(&world.in_year(None));
+            return if year < present_year(world) { present.in_year(world, year) } else { present };
+        }
         let survey = Survey::of(world);
         let amendments = &world.amendments;
         let clearings = Clearings::of(world);
@@ -153,7 +163,17 @@ impl Gazetteer {
             .chain(drawn_roads)
             .map(|road| Road::drawn(&road, world))
             .collect();
-        Self { world: world.clone(), survey, places, realms, clearings, roads, own_roads }
+        Self {
+            world: world.clone(),
+            survey,
+            places,
+            realms,
+            clearings,
+            roads,
+            own_roads,
+            lore: OnceLock::new(),
+            present: None,
+        }
     }
 
     pub fn place(&self, id: &str) -> Option<&NamedPlace> {
@@ -192,8 +212,31 @@ impl Gazetteer {
         self.place(&self.realms.ids[self.realms.index_of(town, &PointSampler::new(&self.world))?])
     }
 
+    /// Without settling the town, unless it is near a drawn border.
+    pub(crate) fn realm_id_of(&self, town: &NamedPlace) -> Option<&str> {
+        let index = if self.realms.outlines.is_empty() {
+            self.realms.index_at(town.near)
+        } else {
+            self.realms.index_of(town, &PointSampler::new(&self.world))
+        };
+        self.realms.ids.get(index?).map(|id| &**id)
+    }
+
     /// Roads and sea lanes, which are laid when first asked for, and then the user's own.
     pub fn roads(&self) -> impl Iterator<Item = &Road> {
+        // In an earlier year, none leads to a town that was not there.
+        let standing: Option<HashSet<&str>> =
+            self.present.as_ref().map(|_| self.places.iter().map(|place| &*place.id).collect());
+        let is_laid = move |road: &&Road| {
+            standing
+                .as_ref()
+                .is_none_or(|standing| road.towns().all(|town| standing.contains(&*town.id)))
+        };
+        let present = self.present.as_deref().unwrap_or(self);
+        present.generated_roads().iter().filter(is_laid).chain(&present.own_roads)
+    }
+
+    fn generated_roads(&self) -> &[Road] {
         // Not `get_or_init`, whose wait could block the very thread that it waits for.
         if self.roads.get().is_none() {
             let towns =
@@ -223,7 +266,7 @@ impl Gazetteer {
             );
             self.roads.get_or_init(|| roads.into_iter().chain(lanes).collect());
         }
-        self.roads.get().into_iter().flatten().chain(&self.own_roads)
+        self.roads.get().map_or(&[], Vec::as_slice)
     }
 
     /// The named river near a place that has about this flow there.

@@ -149,7 +149,7 @@ impl NamedPlace {
         (self.reach_km / RADIUS_KM).into()
     }
 
-    pub(super) fn seeks_shore(&self) -> bool {
+    pub(crate) fn seeks_shore(&self) -> bool {
         self.site == SiteKind::Port
     }
 

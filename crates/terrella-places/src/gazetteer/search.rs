@@ -87,6 +87,9 @@ impl Gazetteer {
         if found.iter().any(is_exact) {
             found.retain(is_exact);
         }
+        if found.is_empty() {
+            found = self.lore().relics.iter().filter(is_it).collect();
+        }
         match found[..] {
             [place] => Ok(place.clone()),
             [] => {

@@ -59,6 +59,7 @@ impl Survey {
             amended_realms: Latest::new(1),
             amended_roads: Latest::new(1),
             plans: Latest::new(PLANS_KEPT),
+            chronicles: Latest::new(2),
         }
     }
 }

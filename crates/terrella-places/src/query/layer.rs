@@ -52,6 +52,14 @@ pub enum Layer {
     Currents,
     /// People a km²
     Population,
+    /// The kind of rock under the soil
+    Bedrock,
+    /// Deposits of metals, gems, coal and salt
+    Ore,
+    /// The crops and herds that the climate allows
+    Farming,
+    /// The lands of each people
+    Peoples,
 }
 
 impl Layer {
@@ -72,6 +80,10 @@ impl Layer {
             Self::Plates => "Tectonic plates",
             Self::Basins => "Drainage basins",
             Self::Population => "Population",
+            Self::Bedrock => "Bedrock",
+            Self::Ore => "Ore",
+            Self::Farming => "Farming",
+            Self::Peoples => "Peoples",
             Self::Wind => "Wind",
             Self::Currents => "Ocean currents",
         }

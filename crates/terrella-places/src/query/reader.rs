@@ -5,13 +5,16 @@ use std::sync::OnceLock;
 use glam::{DVec3, Vec2};
 use terrella_detail::{CoverReader, Ground, GroundCover, Sampler};
 use terrella_planet::climate::{KOPPEN_CLASSES, koppen_class};
+use terrella_planet::sphere::Field;
 use terrella_planet::{LatLon, Water};
 
 use crate::gazetteer::people_per_km2;
-use crate::{Layer, Probe, WorldState};
+use crate::{Layer, Probe, WorldState, lore};
 
 /// The classes of the `ice` layer.
 pub const ICE_NAMES: [&str; 5] = ["none", "snow", "sea ice", "glacier", "frozen lake"];
+
+const LORE_LAYERS: [Layer; 4] = [Layer::Bedrock, Layer::Ore, Layer::Farming, Layer::Peoples];
 
 /// Reads the layers at one level, for probes and exports alike.
 pub struct Reader {
@@ -21,6 +24,8 @@ pub struct Reader {
     pub level: u8,
     /// People a km², made when it is first needed.
     pub people: OnceLock<Box<dyn Fn(DVec3) -> f32 + Send + Sync>>,
+    /// Each cell's class in each of [`LORE_LAYERS`], made when it is first needed.
+    pub classes: [OnceLock<Option<Field<u8>>>; LORE_LAYERS.len()],
 }
 
 impl Reader {
@@ -32,6 +37,7 @@ impl Reader {
             spacing_m,
             level,
             people: OnceLock::new(),
+            classes: Default::default(),
         }
     }
 
@@ -40,6 +46,12 @@ impl Reader {
         if layer == Layer::Population {
             self.people.get_or_init(|| Box::new(people_per_km2(&self.world)));
         }
+        self.classes_of(layer);
+    }
+
+    fn classes_of(&self, layer: Layer) -> Option<&Field<u8>> {
+        let slot = LORE_LAYERS.iter().position(|&known| known == layer)?;
+        self.classes[slot].get_or_init(|| lore::classes(&self.world, layer)).as_ref()
     }
 
     pub fn probe(&self, place: LatLon, ground: &Ground) -> Probe {
@@ -109,6 +121,15 @@ impl Reader {
             (Layer::Population, _) if is_sea || ground.water.is_lake() => 0.0,
             (Layer::Population, _) => {
                 self.people.get_or_init(|| Box::new(people_per_km2(&self.world)))(at)
+            }
+            (Layer::Bedrock | Layer::Ore | Layer::Farming | Layer::Peoples, _) => {
+                let classes = self.classes_of(layer).filter(|_| !is_sea);
+                classes.map_or(0, |classes| {
+                    self.commonest(at, |cell| {
+                        Some(classes[cell].into()).filter(|&class| class != 0)
+                    })
+                    .max(1)
+                }) as f32
             }
             (Layer::Rivers, _) => ground.discharge_m3s,
             (Layer::Water, _) => (ground.water as u8).into(),

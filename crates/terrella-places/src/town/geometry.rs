@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 const PARTY_WALL_M: f64 = 0.04;
 
 /// A unit vector, with the same bits on every system.
-pub(super) fn heading(radians: f64) -> DVec2 {
+pub(crate) fn heading(radians: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(radians);
     DVec2::new(cos, sin)
 }
@@ -91,7 +91,7 @@ pub fn strip([from, to]: [DVec2; 2], width_m: f64) -> [DVec2; 4] {
     )
 }
 
-pub(super) fn disc(centre: DVec2, radius_m: f64) -> Vec<DVec2> {
+pub(crate) fn disc(centre: DVec2, radius_m: f64) -> Vec<DVec2> {
     const CORNERS: u8 = 12;
     (0..CORNERS)
         .map(|corner| {
@@ -116,7 +116,7 @@ pub(super) fn span(outline: &[DVec2], axis: DVec2) -> [f64; 2] {
 }
 
 /// The part of a convex outline on the side of a line that `normal` points to.
-pub(super) fn clipped(outline: &[DVec2], on_line: DVec2, normal: DVec2) -> Vec<DVec2> {
+pub(crate) fn clipped(outline: &[DVec2], on_line: DVec2, normal: DVec2) -> Vec<DVec2> {
     let mut part = Vec::new();
     for [from, to] in sides(outline) {
         let [before, after] = [from, to].map(|at| (at - on_line).dot(normal));

@@ -34,6 +34,7 @@ use brief::TownBrief;
 pub use brief::{TOWER_HEIGHT_M, plan_reach_m, town_radius_m};
 pub use earthworks::BANK_M;
 pub use geometry::{bounds, holds, middle, nearest_side, strip};
+pub(crate) use geometry::{clipped, disc, heading};
 use layout::TownLayout;
 pub use plan::{Building, BuildingUse, Crop, NamedSpot, Parcel, Street, TownFrame, TownPlan};
 use site::TownSite;
@@ -61,7 +62,8 @@ impl Gazetteer {
     pub fn planned_near(&self, centre: DVec3, radians: f64) -> Vec<NamedPlace> {
         let grid = &self.world.grid;
         let reach = |place: &NamedPlace| radians + plan_reach_m(place) / grid.radius_m();
-        let villages = self.villages(centre, radians + 0.5 * grid.spacing_radians());
+        let mut villages = self.villages(centre, radians + 0.5 * grid.spacing_radians());
+        villages.extend(self.relics_near(centre, radians + grid.spacing_radians()));
         let point_sampler = PointSampler::new(&self.world);
         let may_be_near = |place: &&NamedPlace| {
             let is_far = |at: DVec3, doubt: f64| at.distance(centre) > reach(place) + doubt;

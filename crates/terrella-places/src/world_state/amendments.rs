@@ -1,6 +1,6 @@
 //! What the user has made of the gazetteer.
 
-use super::{DrawnPlace, Marker, PlanChoices};
+use super::{DrawnPlace, HistoryEdits, Marker, PlanChoices};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,6 +26,10 @@ pub struct Amendments {
     pub pages: BTreeMap<String, SavedPage>,
     /// By the town's id.
     pub plans: BTreeMap<String, PlanChoices>,
+    pub history: HistoryEdits,
+    /// The year whose towns and realms are shown, if it is not the present.
+    #[serde(skip)]
+    pub year: Option<i32>,
     /// Those that a reader may see. The document holds them, and disclosing it puts them here.
     #[serde(skip)]
     pub markers: Vec<Marker>,
@@ -129,6 +133,7 @@ impl Amendments {
         let plans = self.plans.iter().filter(|&(id, own)| other.plans.get(id) != Some(own));
         places.count()
             + plans.count()
+            + self.history.count_missing_from(&other.history)
             + tongues.count()
             + claims.count()
             + roads.count()
@@ -141,6 +146,7 @@ impl Amendments {
     }
 
     pub fn validate(&self) -> Result<()> {
+        self.history.validate()?;
         let moves = self
             .places
             .values()

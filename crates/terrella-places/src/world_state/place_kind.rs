@@ -114,6 +114,8 @@ pub enum PlaceKind {
     Road,
     /// Any other line
     Line,
+    /// Where a battle of the past was fought
+    Battlefield,
 }
 
 impl PlaceKind {
@@ -134,8 +136,10 @@ impl PlaceKind {
 
     /// Whether it is a feature of the land or the sea.
     pub fn is_geography(self) -> bool {
-        !matches!(self, Self::Realm | Self::Road | Self::Dungeon | Self::Pin | Self::Label)
-            && !self.is_built()
+        !matches!(
+            self,
+            Self::Realm | Self::Road | Self::Dungeon | Self::Pin | Self::Label | Self::Battlefield
+        ) && !self.is_built()
             && !self.is_crossing()
     }
 

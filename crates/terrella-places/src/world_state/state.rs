@@ -1,5 +1,6 @@
 //! A planet, and the names that it hands on through each edit.
 
+use super::chronicle::{Chronicle, Record};
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -14,6 +15,9 @@ use crate::gazetteer::Survey;
 /// The register, as JSON. Older saves have none.
 pub const NAMES_LAYER: &str = "names";
 
+/// The [`Chronicle`], likewise.
+pub const CHRONICLE_LAYER: &str = "chronicle";
+
 /// A planet's register, and the places that were found with it.
 #[derive(Default)]
 pub struct Names {
@@ -27,6 +31,8 @@ pub struct WorldState {
     pub planet: Planet,
     pub amendments: Arc<Amendments>,
     pub names: Arc<Names>,
+    /// What its save told of the past. Whatever of that still fits is told again.
+    pub chronicle: Arc<Chronicle>,
     /// Those of the planet as it was made.
     base_names: Arc<Names>,
 }
@@ -46,6 +52,7 @@ impl From<Planet> for WorldState {
             planet,
             amendments: Arc::default(),
             names: Arc::default(),
+            chronicle: Arc::default(),
             base_names: Arc::default(),
         }
         .with_provenance(Arc::default())
@@ -59,7 +66,16 @@ impl WorldState {
 
     /// A planet that was read from a save, with the names among the save's layers.
     pub fn restored(planet: Planet, source: &mut LayerSource) -> Stored<Self> {
-        let world = Self::from(planet);
+        let mut world = Self::from(planet);
+        if source.layers.contains_key(CHRONICLE_LAYER) {
+            let chronicle: Chronicle = serde_json::from_slice(&source.take::<u8>(CHRONICLE_LAYER)?)
+                .map_err(|error| format!("in its history, {error}"))?;
+            chronicle
+                .values()
+                .try_for_each(Record::validate)
+                .map_err(|error| format!("in its history, {error}"))?;
+            world.chronicle = chronicle.into();
+        }
         if !source.layers.contains_key(NAMES_LAYER) {
             return Ok(world);
         }
@@ -111,9 +127,7 @@ impl WorldState {
 
     /// Another planet of the same land. Its names are still this one's.
     pub fn with_planet(&self, planet: Planet) -> Self {
-        let Self { amendments, names, base_names, .. } = self;
-        let amendments = amendments.clone();
-        Self { planet, amendments, names: names.clone(), base_names: base_names.clone() }
+        Self { planet, ..self.clone() }
     }
 
     pub fn with_provenance(self, provenance: Arc<Provenance>) -> Self {

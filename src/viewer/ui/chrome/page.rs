@@ -9,5 +9,6 @@ pub enum SidebarPage {
     Sculpt,
     Layers,
     Places,
+    Past,
     Export,
 }

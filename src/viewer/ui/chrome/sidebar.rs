@@ -7,15 +7,16 @@ use super::navigation::gives_way;
 use super::page::SidebarPage;
 use crate::viewer::Globe;
 use crate::viewer::ui::widgets::{segments, theme};
-use crate::viewer::ui::{Workbench, export, layers, places, recipe, sculpt};
+use crate::viewer::ui::{Workbench, export, layers, past, places, recipe, sculpt};
 
 const WIDTH: f32 = 308.0;
 
-const TABS: [(SidebarPage, &str, &str); 5] = [
+const TABS: [(SidebarPage, &str, &str); 6] = [
     (SidebarPage::World, "World", "Shape a new world"),
     (SidebarPage::Sculpt, "Sculpt", "Paint land, mountains, rivers, forests and weather"),
     (SidebarPage::Layers, "Layers", "Choose what the globe shows"),
     (SidebarPage::Places, "Places", "Your own places, sights and a search"),
+    (SidebarPage::Past, "Past", "History, the map of any year, and the day's weather"),
     (SidebarPage::Export, "Export", "Maps, heightmaps, data and globes"),
 ];
 
@@ -33,6 +34,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             SidebarPage::Sculpt => self::page(ui, |ui| sculpt::page(ui, bench, globe)),
             SidebarPage::Layers => self::page(ui, |ui| layers::page(ui, bench, globe)),
             SidebarPage::Places => self::page(ui, |ui| places::page(ui, bench, globe)),
+            SidebarPage::Past => self::page(ui, |ui| past::page(ui, bench, globe)),
             SidebarPage::Export => export::page(ui, bench, globe),
         });
     });

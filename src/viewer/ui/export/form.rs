@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use terrella_maps::formats::export::{
-    CubemapOptions, DataGridOptions, GlobeOptions, HeightmapOptions, HexKeyOptions, Product,
-    SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
+    CubemapOptions, DataGridOptions, GlobeOptions, HeightmapOptions, HexKeyOptions, NotesOptions,
+    Product, SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
 };
 use terrella_maps::map::frame::Framing;
 use terrella_maps::map::overlay::tabletop::Tabletop;
@@ -29,6 +29,7 @@ pub enum ProductKind {
     Web,
     Key,
     Scene,
+    Notes,
 }
 
 impl ProductKind {
@@ -42,6 +43,7 @@ impl ProductKind {
                 ("pdf", "PDF", "To print"),
             ],
             Self::Cubemap => &[("png", "PNG", "Exact"), ("jpg", "JPEG", "Smaller")],
+            Self::Notes => &[("zip", "Zip", "For Obsidian")],
             Self::Web => &[("html", "HTML", "One file")],
             Self::Key => &[("csv", "CSV", "For a spreadsheet"), ("md", "Markdown", "For notes")],
             Self::Heightmap => &[
@@ -60,7 +62,7 @@ impl ProductKind {
     /// The first is the usual one.
     pub fn shapes(self) -> &'static [AreaShape] {
         match self {
-            Self::Map | Self::Data | Self::Key => {
+            Self::Map | Self::Data | Self::Key | Self::Notes => {
                 &[AreaShape::World, AreaShape::Region, AreaShape::Square]
             }
             Self::Heightmap => &[AreaShape::Square, AreaShape::Region, AreaShape::World],
@@ -128,6 +130,7 @@ pub struct Form {
     pub has_frame: bool,
     pub has_compass: bool,
     pub has_key: bool,
+    pub has_arms: bool,
     pub line_weight: f64,
     /// The name of a size; empty for a picture of so many pixels.
     pub paper: String,
@@ -193,7 +196,7 @@ impl Form {
         let colouring = Colouring { is_unshaded: false, line_weight: None, ..self.styled(display) };
         let overlays = MapOverlays { markers: true, ..overlays_as_displayed(display) };
         let product = MapOptions { overlays, ..MapOptions::plain(framing, colouring) };
-        Order { product, detail: None, with_secrets: !display.for_players }
+        Order { product, detail: None, year: display.year, with_secrets: !display.for_players }
     }
 
     /// Until a size is chosen, it is a round one in either unit.
@@ -239,6 +242,7 @@ impl Default for Form {
             has_frame: false,
             has_compass: false,
             has_key: false,
+            has_arms: false,
             line_weight: 1.0,
             paper: String::new(),
             dpi: 300,
@@ -354,6 +358,7 @@ impl Form {
                 exaggeration: Some(self.exaggeration),
             }),
             ProductKind::Scene => Product::Scene(SceneOptions { framing, colouring }),
+            ProductKind::Notes => Product::Notes(NotesOptions { framing, units }),
             ProductKind::Cubemap => {
                 Product::Cubemap(CubemapOptions { colouring, side_px: Some(self.width) })
             }
@@ -361,6 +366,7 @@ impl Form {
         Order {
             product,
             detail: self.detail(),
+            year: display.year,
             with_secrets: self.with_secrets && !display.for_players,
         }
     }
@@ -384,7 +390,7 @@ impl Form {
             },
             _ => MapOptions::plain(self.framing(), colouring),
         };
-        Order { product, detail: None, with_secrets }
+        Order { product, detail: None, year: display.year, with_secrets }
     }
 
     fn map(&self, display: &Display, units: Units) -> MapOptions {
@@ -408,6 +414,7 @@ impl Form {
                 frame: self.has_frame,
                 compass: self.has_compass,
                 key: self.has_key,
+                arms: self.has_arms && display.realms,
                 names: self.names,
                 name_density: Some(self.name_density),
                 font: self.font.clone(),
@@ -485,7 +492,7 @@ mod tests {
     fn no_choice_on_the_page_makes_a_request_that_is_refused() {
         let bounds = Some("170,-5,-170,5".parse().unwrap());
         let centre = Some(LatLon::new(60.0, 5.0));
-        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap, Web, Key, Scene] {
+        for product in [Map, Heightmap, Data, Vectors, Globe, Cubemap, Web, Key, Scene, Notes] {
             for (shape, format) in Map.shapes().iter().flat_map(|&s| (0..3).map(move |f| (s, f))) {
                 for &layer in Layer::ALL {
                     let form = Form {

@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
         }
     }
     match form.product {
-        Vectors | Web | Key => {}
+        Vectors | Web | Key | Notes => {}
         Map => page_size(ui, form),
         Heightmap => size(ui, &mut form.heightmap_width, &ENGINE_WIDTHS),
         _ => size(ui, &mut form.width, &WIDTHS),
@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
             let factor = Number::new(0.0..=100.0, Unit::plain("×"), 0);
             factor.slider(ui, "Exaggeration", "0 is a smooth ball", &mut form.exaggeration);
         }
-        Data | Cubemap | Scene => {}
+        Data | Cubemap | Scene | Notes => {}
     }
     ui.add_space(4.0);
     let mut wants_font = false;
@@ -244,6 +244,7 @@ fn overlays(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) {
         ("Compass", "A compass rose", &mut form.has_compass),
         ("Key", "What the signs mean", &mut form.has_key),
     ];
+    switches.extend(display.realms.then_some(("Arms", "Of each realm", &mut form.has_arms)));
     if is_data {
         switches.extend([
             ("Legend", "", &mut form.has_legend),

@@ -16,7 +16,7 @@ use crate::viewer::ui::widgets::{Button, MapTexture, icons, rows, theme};
 use crate::viewer::ui::{Workbench, chrome, files};
 
 const PREVIEW_PX: u32 = 560;
-const PRODUCTS: [(ProductKind, &str, &str); 9] = [
+const PRODUCTS: [(ProductKind, &str, &str); 10] = [
     (ProductKind::Map, "Map", "A picture of any layer, to print or share"),
     (ProductKind::Heightmap, "Heightmap", "Terrain and masks for a game engine"),
     (ProductKind::Data, "Data", "A layer's values, as GeoTIFF or NumPy"),
@@ -26,6 +26,7 @@ const PRODUCTS: [(ProductKind, &str, &str); 9] = [
     (ProductKind::Web, "Web page", "A globe to turn and search in any browser, as one file"),
     (ProductKind::Key, "Hex key", "The terrain, river, town and notes of each hex of the map"),
     (ProductKind::Scene, "3D town", "A square of ground with its towns, as glTF"),
+    (ProductKind::Notes, "Notes", "A linked page of Markdown for each place, for Obsidian"),
 ];
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {

@@ -143,6 +143,7 @@ impl Form {
     fn take_over(&mut self, order: Order<MapOptions>, display: &mut Display) {
         let MapOptions { page, colouring, overlays } = order.product;
         let framing = page.framing;
+        display.year = order.year;
         self.area.shape = match (framing.square_km, framing.bounds) {
             (Some(_), _) => AreaShape::Square,
             (_, Some(_)) => AreaShape::Region,
@@ -183,6 +184,7 @@ impl Form {
             has_frame: overlays.frame,
             has_compass: overlays.compass,
             has_key: overlays.key,
+            has_arms: overlays.arms,
             line_weight: colouring.line_weight.unwrap_or(1.0),
             paper: page.paper.map(String::from).unwrap_or_default(),
             dpi: page.dpi.unwrap_or(Self::default().dpi),

@@ -14,9 +14,9 @@ use terrella_planet::{Choice, Detail, LatLon, Units, Water, updated};
 use super::state::InspectorSubject;
 use super::{Tool, climate_chart, named, town};
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
 use crate::viewer::ui::chrome::Command;
 use crate::viewer::ui::widgets::{Button, Task, icons, rows, segments, theme, words};
+use crate::viewer::ui::{Workbench, past};
 
 /// Opens a place that was waited for, and moves the eye once its view is found.
 pub fn follow(bench: &mut Workbench, globe: &mut Globe) {
@@ -77,6 +77,13 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
         }
         _ => inspector.named().map(|place| place.kind),
     };
+    let id = match subject {
+        InspectorSubject::Marker(index) => {
+            bench.document.markers().get(index).map(|marker| marker.id().into())
+        }
+        _ => inspector.named().map(|place| place.id.clone()),
+    };
+    id.into_iter().for_each(|id| past::place_page(ui, bench, globe, id));
     match kind {
         Some(kind) if kind.is_built() => town::plan_rows(ui, bench, globe, kind, place),
         Some(_) => {}
@@ -115,6 +122,7 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     });
     ui.add_space(2.0);
     if !is_area {
+        past::weather(ui, bench, globe, place);
         ui.horizontal(|ui| actions(ui, bench, globe, subject, place, detail));
     }
     if Button::new("Stand here")

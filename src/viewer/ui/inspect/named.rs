@@ -4,6 +4,7 @@ use super::fields::PlaceFields;
 use bevy_egui::egui::{Label, Link, Painter, RichText, Sides, Stroke, TextEdit, Ui};
 use terrella_places::document::Edit;
 use terrella_places::gazetteer::{NamedPlace, PlaceOrigin, PlaceShape};
+use terrella_places::lore::RELIC;
 use terrella_places::world_state::{Amendment, Claim, PlaceKind};
 use terrella_places::{Marker, Probe};
 use terrella_planet::base::units::Quantity;
@@ -67,8 +68,13 @@ pub fn heading(
         .flat_map(|items| items.iter())
         .filter_map(|item| item.place.as_ref());
     let village = || nearby.into_iter().find(|place| place.id == opened.id).unwrap_or(&opened);
-    let place =
-        gazetteer.place(&opened.id).or((opened.kind == PlaceKind::Village).then(village))?.clone();
+    let place = gazetteer
+        .place(&opened.id)
+        .or((opened.kind == PlaceKind::Village
+            || opened.id.starts_with(RELIC)
+            || globe.display.year.is_some())
+        .then(village))?
+        .clone();
     let before = amendment(bench, &place);
     let mut after = before.clone();
     let shown = before.name.clone().unwrap_or_else(|| place.name.to_string());

@@ -7,6 +7,7 @@ use glam::DVec3;
 use terrella_detail::{Ground, Sampler};
 use terrella_places::document::Edit;
 use terrella_places::gazetteer::{Day, Gazetteer, Travel, journey};
+use terrella_places::lore::{DayWeather, weather_on_way};
 use terrella_places::{Marker, WorldState};
 use terrella_planet::base::parse::shortened;
 use terrella_planet::base::units::{Quantity, figure};
@@ -14,9 +15,9 @@ use terrella_planet::{LatLon, Units, Water};
 
 use super::route::MeasuredLine;
 use crate::viewer::Globe;
-use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::chart::ChartAxis;
 use crate::viewer::ui::widgets::{Button, icons, rows, scrolled, segments, theme, words};
+use crate::viewer::ui::{Workbench, past};
 
 const PROFILE_SAMPLES: u16 = 240;
 const ITINERARY_HEIGHT: f32 = 180.0;
@@ -28,6 +29,7 @@ fn read_profile(world: &WorldState, route: &MeasuredLine) -> Vec<Ground> {
 }
 
 pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
+    let date = (past::year(globe), bench.past.day());
     let ruler = &mut bench.inspection.ruler;
     let units = bench.preferences.units;
     if let Some(by) = ruler.by.filter(|_| ruler.stops.len() > 1) {
@@ -76,8 +78,20 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
             });
             let grounds = ruler.profile.answer().filter(|_| !ruler.profile.is_busy());
             ruler.picked = profile(ui, grounds, length_m, units).map(|share| route.at(share));
-            if let Some((journey, by)) = ruler.journey().zip(ruler.by) {
-                ruler.picked = itinerary(ui, &journey.itinerary, by, units).or(ruler.picked);
+            if let Some((days, by)) =
+                ruler.journey().map(|journey| journey.itinerary.clone()).zip(ruler.by)
+            {
+                ruler.weather.ask_of_world(
+                    globe,
+                    (days.clone(), date),
+                    |world, (days, (year, day)), _| Ok(weather_on_way(world, &days, year, day)),
+                );
+                let weather = ruler
+                    .weather
+                    .answer()
+                    .filter(|_| !ruler.weather.is_busy())
+                    .map_or(&[][..], Vec::as_slice);
+                ruler.picked = itinerary(ui, &days, weather, by, units).or(ruler.picked);
             }
         }
         ([], _) => {
@@ -111,7 +125,13 @@ pub fn card(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
 }
 
 /// Returns the end of the day that the pointer is over.
-fn itinerary(ui: &mut Ui, days: &[Day], by: Travel, units: Units) -> Option<LatLon> {
+fn itinerary(
+    ui: &mut Ui,
+    days: &[Day],
+    weather: &[DayWeather],
+    by: Travel,
+    units: Units,
+) -> Option<LatLon> {
     let mut picked = None;
     rows::section(ui, "Day by day", false, |ui| {
         scrolled(ui, ITINERARY_HEIGHT, |ui| {
@@ -124,6 +144,9 @@ fn itinerary(ui: &mut Ui, days: &[Day], by: Travel, units: Units) -> Option<LatL
                 {
                     picked = Some(day.at);
                 }
+                weather.get(number - 1).inspect(|sky| {
+                    drop(ui.label(theme::aside(format!("{}: {}", sky.date(), sky.words(units)))))
+                });
             }
         });
     });

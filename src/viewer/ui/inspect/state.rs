@@ -5,7 +5,6 @@ use std::sync::Arc;
 use terrella_maps::map::overlay;
 use terrella_places::gazetteer::{NamedPlace, settle_all};
 use terrella_places::town::TownPlan;
-use terrella_places::world_state::Amendments;
 use terrella_places::{MarkerKind, Probe, View};
 use terrella_planet::{Detail, LatLon};
 
@@ -131,7 +130,7 @@ pub struct Inspector {
     pub wants_name: bool,
     pub(super) detail: Option<Detail>,
     pub(super) probe: WorldQuery<(LatLon, Detail), Vec<Probe>>,
-    pub(super) plan: WorldQuery<(LatLon, Arc<Amendments>), Arc<TownPlan>>,
+    pub(super) plan: WorldQuery<LatLon, Arc<TownPlan>>,
     pub(super) named: Option<NamedPlace>,
     pub realm_brush: RealmBrush,
     /// The words that an area is to imitate, while they are typed.

@@ -32,10 +32,9 @@ pub fn plan_rows(
     kind: PlaceKind,
     at: LatLon,
 ) {
-    let amendments = globe.amendments.clone();
     let asked = &mut bench.inspection.inspector.plan;
-    asked.ask_of_world(globe, (at, amendments), |world: &WorldState, (at, amendments), _: &_| {
-        let gazetteer = Gazetteer::of(&world.amended(&amendments));
+    asked.ask_of_world(globe, at, |world: &WorldState, at, _: &_| {
+        let gazetteer = Gazetteer::of(world);
         gazetteer.planned_at(at).map(|place| gazetteer.town_plan(&place))
     });
     let is_here = |plan: &&Arc<TownPlan>| plan.frame.flat(at.direction()).length() < plan.reach_m;

@@ -123,9 +123,13 @@ fn sample(layer: Layer) -> Vec<bevy_egui::egui::Color32> {
     let colours = match Palette::of(layer, false) {
         None => NATURAL.map(rgb).into(),
         Some(palette @ Palette::Ramp(_)) => palette.lookup(14),
-        Some(Palette::Classes(all)) => {
-            all[1..].iter().step_by(all.len().div_ceil(8)).copied().map(rgb).collect()
-        }
+        Some(Palette::Classes(all)) => all
+            [1 + usize::from(!terrella_places::lore::class_names(layer).is_empty())..]
+            .iter()
+            .step_by(all.len().div_ceil(8))
+            .copied()
+            .map(rgb)
+            .collect(),
         Some(ids) => ids.lookup(4),
     };
     colours.into_iter().map(theme::colour).collect()

@@ -148,7 +148,11 @@ fn paint(ctx: &Context, world: &WorldState, progress: &Progress) -> Result<MapTe
     let framing =
         Framing { projection: Projection::Robinson, width: Some(WIDTH_PX), ..Framing::default() };
     let product = MapOptions::plain(framing, Colouring::default());
-    let export =
-        Order { product, detail: Some(terrella_planet::Detail::World), with_secrets: false };
+    let export = Order {
+        product,
+        detail: Some(terrella_planet::Detail::World),
+        with_secrets: false,
+        year: None,
+    };
     MapTexture::paint(ctx, world, &export, MapView::AsExported, &[], progress)
 }

@@ -20,6 +20,7 @@ pub enum FileFormat {
     GeoJson,
     Glb,
     Gltf,
+    Zip,
 }
 
 impl FileFormat {
@@ -40,10 +41,11 @@ impl FileFormat {
             "geojson" => Self::GeoJson,
             "glb" => Self::Glb,
             "gltf" => Self::Gltf,
+            "zip" => Self::Zip,
             _ => {
                 return Err(Error::Invalid(format!(
                     "{}: the extension picks the format, and must be .png, .jpg, .svg, .pdf, \
-                     .html, .csv, .md, .npy, .tif, .raw, .exr, .geojson, .glb or .gltf",
+                     .html, .csv, .md, .npy, .tif, .raw, .exr, .geojson, .glb, .gltf or .zip",
                     path.display()
                 )));
             }

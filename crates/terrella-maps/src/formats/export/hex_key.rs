@@ -21,7 +21,7 @@ use crate::map::overlay::hexes::HexCell;
 use crate::map::paint::{MapPage, backdrop, overlay};
 
 /// The heights' column is named for their unit.
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "hex",
     "lat",
     "lon",
@@ -34,6 +34,7 @@ const COLUMNS: [&str; 12] = [
     "town",
     "notes",
     "planet_hex",
+    "about",
 ];
 type KeyRow = [String; COLUMNS.len()];
 
@@ -131,6 +132,17 @@ pub(super) fn write(job: &ExportJob, options: &HexKeyOptions) -> Result<Finished
     for &at in spots.iter().rev() {
         town_in.extend(index.find(at).map(|hex| (hex, at)));
     }
+    let relics = gazetteer.relics_near(centre, reach);
+    let told = towns
+        .iter()
+        .copied()
+        .zip(spots.iter().copied())
+        .filter(|(town, _)| town.kind != PlaceKind::Village)
+        .chain(relics.iter().map(|relic| (relic, relic.near)));
+    let abouts = index.gather(
+        told.filter(|&(_, at)| index.find(at).is_some())
+            .map(|(place, at)| (at, gazetteer.page(place).text.to_string())),
+    );
     job.progress.begin("Tracing the rivers", 0.8..0.95)?;
     let towns = index.gather(towns.iter().zip(spots).map(|(town, at)| {
         let people =
@@ -193,6 +205,7 @@ pub(super) fn write(job: &ExportJob, options: &HexKeyOptions) -> Result<Finished
             towns[index].join("; "),
             notes[index].join("; "),
             cell.planet_number.clone(),
+            abouts[index].join(" "),
         ]
     };
     job.progress.begin("Writing the key", 0.95..1.0)?;
@@ -380,15 +393,8 @@ fn csv(heads: &KeyRow, rows: &[KeyRow], out: &mut impl Write) -> io::Result<()> 
 }
 
 fn markdown(heads: &KeyRow, rows: &[KeyRow], out: &mut impl Write) -> io::Result<()> {
-    let escaped = |letter: char| match letter {
-        '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => {
-            format!("\\{letter}")
-        }
-        _ if letter.is_control() => " ".to_owned(),
-        _ => letter.to_string(),
-    };
     writeln!(out, "| {} |\n{}|", heads.join(" | "), "|---".repeat(COLUMNS.len()))?;
-    let cell = |text: &String| text.chars().map(escaped).collect::<String>();
+    let cell = |text: &String| super::markdown::escaped(text);
     rows.iter().try_for_each(|row| {
         writeln!(out, "| {} |", row.iter().map(cell).collect::<Vec<_>>().join(" | "))
     })

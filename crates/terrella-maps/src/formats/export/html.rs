@@ -164,9 +164,14 @@ fn place(
             .map(|place| {
                 (
                     place.name.to_string(),
-                    format!("{}\n{}", gazetteer.about(place, options.overlays.units), place.note)
-                        .trim()
-                        .to_owned(),
+                    format!(
+                        "{}\n{}\n{}",
+                        gazetteer.about(place, options.overlays.units),
+                        gazetteer.page(place).text,
+                        place.note
+                    )
+                    .trim()
+                    .to_owned(),
                 )
             })
             .unwrap_or_default(),

@@ -10,6 +10,8 @@ mod heights;
 mod hex_key;
 mod html;
 mod job;
+mod markdown;
+mod notes;
 mod npy;
 mod pdf;
 mod picture_file;
@@ -33,7 +35,7 @@ pub use file_format::FileFormat;
 use job::ExportJob;
 pub use product::{
     CubemapOptions, DataGridOptions, Feature, GlobeOptions, HeightmapOptions, HexKeyOptions,
-    Product, SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
+    NotesOptions, Product, SceneOptions, VectorOptions, WIDEST_SCENE_KM, WebPageOptions,
 };
 
 /// What an export made.
@@ -74,6 +76,7 @@ pub fn export(
         Product::Cubemap(options) => cubemap::write(job, options)?,
         Product::Globe(options) => globe::write(job, options)?,
         Product::Scene(options) => scene::write(job, options)?,
+        Product::Notes(options) => vec![notes::write(job, options)?],
         Product::DataGrid(options) => vec![data_grid::write(job, options)?],
         Product::Heightmap(options) => heights::write(job, options)?,
         Product::Vectors(options) => vec![vector::write(job, options)?],

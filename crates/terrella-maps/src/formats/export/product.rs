@@ -21,6 +21,7 @@ pub enum Product {
     Cubemap(CubemapOptions),
     Globe(GlobeOptions),
     Scene(SceneOptions),
+    Notes(NotesOptions),
     DataGrid(DataGridOptions),
     Heightmap(HeightmapOptions),
     Vectors(VectorOptions),
@@ -53,6 +54,13 @@ pub struct GlobeOptions {
     pub colouring: Colouring,
     pub texture_width: Option<u32>,
     pub exaggeration: Option<f64>,
+}
+
+/// A page for each place in view.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NotesOptions {
+    pub framing: Framing,
+    pub units: Units,
 }
 
 /// A square of ground with its towns, in three dimensions.
@@ -138,6 +146,7 @@ impl Product {
             Self::WebPage(page) => page.validate(),
             Self::Cubemap(cubemap) => cubemap.validate(),
             Self::Globe(globe) => globe.validate(),
+            Self::Notes(notes) => notes.framing.validate(),
             Self::Scene(scene) => scene.validate(),
             Self::DataGrid(grid) => grid.validate(format),
             Self::Heightmap(heightmap) => heightmap.validate(),
@@ -150,7 +159,7 @@ impl Product {
             !matches!(kind, Feature::Rivers | Feature::Lakes | Feature::Coasts | Feature::Strokes)
         };
         match self {
-            Self::WebPage(_) | Self::HexKey(_) | Self::Scene(_) => true,
+            Self::WebPage(_) | Self::HexKey(_) | Self::Scene(_) | Self::Notes(_) => true,
             Self::Heightmap(heightmap) => heightmap.has_towns,
             Self::Vectors(vectors) => vectors.features.iter().any(may_be_secret),
             Self::Map(map) => map.overlays.markers || map.overlays.needs_gazetteer(),
@@ -167,6 +176,7 @@ impl Product {
             Self::WebPage(_) => (&[Html], "a globe for a browser is .html"),
             Self::Cubemap(_) => (&[Png, Jpeg], "a cubemap is coloured .png or .jpg"),
             Self::Globe(_) => (&[Glb, Gltf], "a globe is .glb or .gltf"),
+            Self::Notes(_) => (&[Zip], "linked pages are a .zip"),
             Self::Scene(_) => (&[Glb, Gltf], "a town in 3D is .glb or .gltf"),
             Self::DataGrid(_) => (&[Npy, GeoTiff], "a data grid is .npy or .tif"),
             Self::Heightmap(_) => (&[Png, Raw, Exr], "--heights writes .png, .raw or .exr"),

@@ -18,6 +18,7 @@ use terrella_planet::world::Sculpted;
 
 pub use read::{load, read};
 pub use work::work_lost_by_replacing;
+pub(crate) use write::save_as_told;
 pub use write::{save, write};
 
 pub const EXTENSION: &str = "terrella";

@@ -211,7 +211,8 @@ fn open_and_use(bytes: &[u8]) -> bool {
         town_at: None,
         min_discharge_m3s: None,
     };
-    let order = Order { product: Product::Vectors(rivers), detail: None, with_secrets: false };
+    let order =
+        Order { product: Product::Vectors(rivers), detail: None, with_secrets: false, year: None };
     let path = folder.path().join("a.geojson");
     export(&world, &[], &order, &path, &Default::default(), &Progress::default()).unwrap();
     true

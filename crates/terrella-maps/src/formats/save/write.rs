@@ -6,7 +6,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use terrella_detail::DETAIL_VERSION;
-use terrella_places::world_state::{Amendments, NAMES_LAYER};
+use terrella_places::gazetteer::Gazetteer;
+use terrella_places::world_state::{Amendments, CHRONICLE_LAYER, NAMES_LAYER};
 use terrella_places::{Annotations, WorldState, gazetteer};
 use terrella_planet::base::stored::{LayerSink, LayerView};
 use terrella_planet::files::draft::DraftFile;
@@ -25,7 +26,28 @@ pub fn save(
     annotations: &Annotations,
     progress: &Progress,
 ) -> Result<()> {
-    let path = path.as_ref();
+    save_as_told(&told(world, annotations), path.as_ref(), annotations, progress)
+}
+
+/// With all of its history, so that a later release tells the same. While that is off, what still fits stays.
+fn told(world: &WorldState, annotations: &Annotations) -> WorldState {
+    let mut told = world.clone();
+    let gazetteer = Gazetteer::of(&world.disclosing(&annotations.markers, true));
+    told.chronicle = if world.amendments.history.is_off {
+        gazetteer.saved_chronicle().into()
+    } else {
+        gazetteer.chronicle()
+    };
+    told
+}
+
+/// With only the history that it was opened with, which is quicker.
+pub(crate) fn save_as_told(
+    world: &WorldState,
+    path: &Path,
+    annotations: &Annotations,
+    progress: &Progress,
+) -> Result<()> {
     with_parts(world, path, annotations, progress, |header, layers| {
         DraftFile::create(path)?
             .fill(|out| write_parts(out, header, layers, progress))?
@@ -42,7 +64,7 @@ pub fn write(
     annotations: &Annotations,
     progress: &Progress,
 ) -> Result<()> {
-    with_parts(world, path, annotations, progress, |header, layers| {
+    with_parts(&told(world, annotations), path, annotations, progress, |header, layers| {
         // The length comes first, and is known last.
         let mut bytes = io::Cursor::new(Vec::new());
         write_parts(&mut bytes, header, layers, progress)
@@ -64,9 +86,11 @@ fn with_parts(
     progress.begin("Saving", 0.0..1.0)?;
     let names =
         serde_json::to_vec(&*gazetteer::register(world)).map_err(|e| Error::io(path, e.into()))?;
+    let chronicle = serde_json::to_vec(&*world.chronicle).map_err(|e| Error::io(path, e.into()))?;
     let mut sink = LayerSink::default();
     world.store(&mut sink);
     sink.put(NAMES_LAYER, &names);
+    sink.put(CHRONICLE_LAYER, &chronicle);
     let entry = |layer: &LayerView| LayerEntry {
         name: layer.name.clone(),
         element_type: layer.element_type.to_owned(),

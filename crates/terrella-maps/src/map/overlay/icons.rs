@@ -28,6 +28,7 @@ pub enum Icon {
     Volcano,
     Pass,
     Crossing,
+    Battlefield,
 }
 
 fn circle(y: f64, radius: f64) -> Vec<DVec2> {
@@ -58,7 +59,7 @@ impl Icon {
             Self::Crossing => 2.8,
             Self::Town => 3.1,
             Self::City | Self::Pin | Self::Peak | Self::Pass => 4.3,
-            Self::Volcano => 5.0,
+            Self::Volcano | Self::Battlefield => 5.0,
             Self::Capital => 5.8,
             Self::Port | Self::Castle | Self::Tower | Self::Ruin | Self::Dungeon => 6.5,
         }
@@ -98,6 +99,10 @@ impl Icon {
                 symmetric(&[0.0, -0.45, 0.2, -0.38, 0.28, -0.18, 0.13, 0.06, 0.26, 0.58]),
             ],
             Self::Crossing => vec![symmetric(&[0.0, -1.0, 1.0, 0.0, 0.0, 1.0]), symmetric(&[0.0, -0.45, 0.45, 0.0, 0.0, 0.45])],
+            Self::Battlefield => vec![symmetric(&[
+                0.0, -0.16, 0.72, -0.88, 0.98, -0.98, 0.88, -0.72, 0.16, 0.0, 0.5, 0.34, 0.7, 0.14, 0.82, 0.26, 0.64, 0.48,
+                0.98, 0.82, 0.82, 0.98, 0.48, 0.64, 0.26, 0.82, 0.14, 0.7, 0.34, 0.5, 0.0, 0.16,
+            ])],
             Self::Peak => vec![symmetric(&[0.0, -0.9, 0.95, 0.7])],
             Self::Volcano => vec![symmetric(&[0.0, -0.4, 0.32, -0.68, 0.98, 0.7])],
             Self::Pass => [1.0, -1.0].map(|side| {

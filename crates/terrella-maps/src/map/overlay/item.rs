@@ -5,6 +5,7 @@ use terrella_planet::LatLon;
 
 use glam::DVec3;
 use terrella_places::gazetteer::{NamedPlace, PlaceOrigin, PlaceRegion, PlaceShape};
+use terrella_places::lore::RELIC;
 use terrella_places::world_state::PlaceKind;
 use terrella_places::{Importance, Marker};
 use terrella_planet::base::parse::shortened;
@@ -89,6 +90,7 @@ impl Role {
             Castle => point(Book, 13.0, Hue::Town, Some(Icon::Castle), 50.0),
             Tower => point(Book, 12.5, Hue::Town, Some(Icon::Tower), 50.0),
             Ruin => point(Book, 12.5, Hue::Town, Some(Icon::Ruin), 50.0),
+            Battlefield => point(Italic, 11.5, Hue::Town, Some(Icon::Battlefield), 50.0),
             Dungeon => point(Book, 14.0, Hue::Town, Some(Icon::Dungeon), 50.0),
             Pin => point(Book, 14.0, Hue::Town, Some(Icon::Pin), 50.0),
             Label => area(Book, 14.0, true, 0.22, Hue::Town, 50.0),
@@ -196,7 +198,7 @@ impl LabelItem {
         let subject = LabelSubject::Place(place.id.clone());
         let group = match place.kind {
             PlaceKind::Realm => Group::Realms,
-            kind if kind.is_settlement() => Group::Towns,
+            kind if kind.is_settlement() || place.id.starts_with(RELIC) => Group::Towns,
             kind if kind.is_crossing() => Group::Crossings,
             _ => Group::Geography,
         };

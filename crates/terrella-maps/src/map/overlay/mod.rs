@@ -4,6 +4,7 @@
 //! any [`Projector`]. A map draws the result on a [`MapCanvas`] as [`MapMark`]s, which become pixels, SVG
 //! or PDF; the globe draws it as sprites, and has a canvas draped over it for its lines.
 
+pub(crate) mod arms;
 mod bend;
 mod canvas;
 pub(crate) mod cards;

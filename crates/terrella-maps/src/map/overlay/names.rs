@@ -58,10 +58,12 @@ impl Projector for FlatProjector<'_> {
     }
 }
 
-/// The villages of a view, if it is near enough for any.
+/// The villages, ruins and battlefields of a view, if it is near enough for any.
 pub fn villages(gazetteer: &Gazetteer, (centre, arc): (DVec3, f64)) -> Vec<Arc<LabelItem>> {
     if arc < MOST_VILLAGE_CELLS * gazetteer.world.grid.spacing_radians() {
-        LabelItem::of_places(&gazetteer.villages(centre, arc))
+        LabelItem::of_places(
+            &[gazetteer.villages(centre, arc), gazetteer.relics_near(centre, arc)].concat(),
+        )
     } else {
         Vec::new()
     }

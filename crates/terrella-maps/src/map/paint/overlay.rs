@@ -23,7 +23,7 @@ use crate::map::overlay::hexes::HexCell;
 use crate::map::overlay::key::SymbolKey;
 use crate::map::overlay::town_plans::MappedPlan;
 use crate::map::overlay::{
-    Group, Icon, LabelItem, MapCanvas, MapMark, cards, furniture, graticule, hexes, names,
+    Group, Icon, LabelItem, MapCanvas, MapMark, arms, cards, furniture, graticule, hexes, names,
     streamlines, ways,
 };
 use crate::map::{Legend, MapOptions, MapOverlays, PageOptions, Style, drawn};
@@ -115,6 +115,10 @@ pub fn lay_out(
         .iter()
         .filter(|_| overlays.names == Names::All)
         .for_each(|plan| plan.letter(&mut canvas));
+    gazetteer
+        .iter()
+        .filter(|_| overlays.arms)
+        .for_each(|of| arms::draw(&mut canvas, of, colouring.style == Style::Ink));
     let is_stray = |key: &&String| {
         !key.contains('-')
             && !items.iter().any(|item| item.is_called(key) || item.adjustment.is_hidden)

@@ -229,6 +229,10 @@ impl Painter {
         let is_wet = is_open_water(ground);
         let colour = match self.layer {
             Layer::Rivers | Layer::Basins | Layer::Population if is_wet => rgb(PLAIN_SEA),
+            Layer::Bedrock | Layer::Ore | Layer::Farming | Layer::Peoples if is_wet => {
+                rgb(PLAIN_SEA)
+            }
+            Layer::Peoples if value == 1.0 => rgb(PLAIN_LAND),
             Layer::Rivers => rgb(PLAIN_LAND),
             Layer::Currents if ground.water != Water::Sea => rgb(PLAIN_LAND),
             Layer::Ice if value == 0.0 && is_wet => rgb(OPEN_WATER),

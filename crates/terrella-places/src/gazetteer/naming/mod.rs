@@ -25,8 +25,7 @@ use crate::world_state::{PlaceKind, Register, RegisterEntry};
 pub(super) use fitness::{is_fit, is_foreign};
 use language::Language;
 pub(crate) use language::home as people_at;
-pub(crate) use random::NameRng;
-use random::capitalised;
+pub(crate) use random::{NameRng, capitalised};
 pub(super) use villages::VillageNamer;
 
 /// A point or a river keeps a name that is anchored within this many nominal kilometres.

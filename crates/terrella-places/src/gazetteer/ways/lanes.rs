@@ -17,7 +17,7 @@ use crate::gazetteer::cells::components;
 
 /// The share of the ports that lanes join.
 const GREAT_PORTS: f32 = 0.2;
-const LONGEST_KM: f32 = 3200.0;
+pub(super) const LONGEST_KM: f32 = 3200.0;
 /// No lane is longer than this many times the straight distance.
 const DEAREST: f32 = 2.6;
 const INSHORE_COST: f32 = 1.8;
@@ -32,16 +32,13 @@ pub(in crate::gazetteer) fn lay(
     let world = point_sampler.planet();
     let grid = &point_sampler.planet().grid;
     let is_sea = |cell: usize| world.hydrology.network.is_sea(cell);
-    let mut water_of = vec![0; grid.cell_count()];
-    for (cells, number) in components(grid, |cell| is_sea(cell).then_some(())).iter().zip(1u32..) {
-        cells.iter().for_each(|&cell| water_of[cell as usize] = number);
-    }
+    let water_of = bodies_of_water(world);
     let mut ports: Vec<&NamedPlace> = towns
         .iter()
         .copied()
         .filter(|town| town.seeks_shore() && town.origin != PlaceOrigin::Marker && !town.is_secret)
         .collect();
-    ports.truncate((GREAT_PORTS * ports.len() as f32).ceil() as usize + 1);
+    ports.truncate(great_ports(ports.len()));
     let is_own_port = |town: &&NamedPlace| {
         let is_great = town.kind == PlaceKind::Port || town.population >= LEAST_CITY;
         (town.origin == PlaceOrigin::Marker || town.is_secret)
@@ -85,6 +82,24 @@ pub(in crate::gazetteer) fn lay(
         .chain(pairs(places.len()).filter(|&[later, _]| later >= public))
         .filter_map(lane)
         .collect()
+}
+
+/// How many of so many ports have lanes.
+pub(super) fn great_ports(count: usize) -> usize {
+    (GREAT_PORTS * count as f32).ceil() as usize + 1
+}
+
+/// A number for each cell, which is 0 on land.
+pub(super) fn bodies_of_water(world: &Planet) -> Vec<u32> {
+    let mut water_of = vec![0; world.grid.cell_count()];
+    for (cells, number) in
+        components(&world.grid, |cell| world.hydrology.network.is_sea(cell).then_some(()))
+            .iter()
+            .zip(1u32..)
+    {
+        cells.iter().for_each(|&cell| water_of[cell as usize] = number);
+    }
+    water_of
 }
 
 /// A factor that keeps a ship off the coast.

@@ -16,6 +16,7 @@ mod router;
 mod shores;
 #[cfg(test)]
 mod tests;
+mod trade_ways;
 
 pub(crate) use finder::evenly;
 pub use itinerary::{Day, Event};

@@ -21,7 +21,7 @@ use terrella_planet::terrain::RADIUS_KM;
 const CLASSES: [(f32, f32); 2] = [(0.09, 1300.0), (1.0, 420.0)];
 const FOLLOWING_SHARE: f32 = 0.5;
 /// No road is built that costs more than this many times a straight one on good land.
-const DEAREST: f32 = 5.5;
+pub(super) const DEAREST: f32 = 5.5;
 /// The same for the one road that each of the user's places gets, and the nearest towns that it tries.
 const DEAREST_OWN: f32 = 30.0;
 const LAST_RESORTS: usize = 3;
@@ -70,8 +70,7 @@ impl RoadBuilder<'_> {
         };
         let cost = |from: usize, to: usize| {
             (!avoided.iter().any(|area| area.holds(grid.direction(to)))).then_some(())?;
-            let is_empty = density[whole(grid, to, density.grid())] < 0.05;
-            let cost = travel_cost(world, from, to)? + f32::from(is_empty) + thirst(world, to);
+            let cost = cost_of_building(world, density, from, to)?;
             let is_built = has_road[from] && has_road[to] && is_linked(links, from, to);
             Some(if is_built { FOLLOWING_SHARE * cost } else { cost })
         };
@@ -163,7 +162,7 @@ pub(in crate::gazetteer) fn lay<'a>(
     let public = gates.partition_point(|gate| !gate.town.is_secret);
     let generated = gates[..public].partition_point(|gate| gate.town.origin != PlaceOrigin::Marker);
     let places: Vec<DVec3> = gates[..generated].iter().map(|gate| gate.town.near).collect();
-    let scale = (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.3, 1.0);
+    let scale = road_scale(world);
     let mut builder = RoadBuilder {
         world,
         density,
@@ -172,9 +171,8 @@ pub(in crate::gazetteer) fn lay<'a>(
         links: Links::new(),
         has_road: vec![false; world.grid.cell_count()],
     };
-    for (class, (share, longest_km)) in CLASSES.into_iter().enumerate() {
-        let some = &places[..(share * places.len() as f32).ceil() as usize];
-        for pair in neighbours(some, (longest_km / scale / RADIUS_KM).into(), CROWDING) {
+    for class in 0..CLASSES.len() {
+        for pair in joined_pairs(world, &places, class) {
             builder.join(pair.map(|town| gates[town].cell), class, DEAREST, avoided);
         }
     }
@@ -227,6 +225,28 @@ pub(in crate::gazetteer) fn lay<'a>(
         }
     }
     roads
+}
+
+fn road_scale(world: &Planet) -> f32 {
+    (world.recipe.radius_km as f32 / RADIUS_KM).sqrt().clamp(0.3, 1.0)
+}
+
+/// Those that a class of road is to join. `towns` has the greatest first.
+pub(super) fn joined_pairs(world: &Planet, towns: &[DVec3], class: usize) -> Vec<[usize; 2]> {
+    let (share, longest_km) = CLASSES[class];
+    let some = &towns[..(share * towns.len() as f32).ceil() as usize];
+    neighbours(some, (longest_km / road_scale(world) / RADIUS_KM).into(), CROWDING)
+}
+
+/// For a unit of length, where there is no road yet.
+pub(super) fn cost_of_building(
+    world: &Planet,
+    density: &Field<f32>,
+    from: usize,
+    to: usize,
+) -> Option<f32> {
+    let is_empty = density[whole(&world.grid, to, density.grid())] < 0.05;
+    Some(travel_cost(world, from, to)? + f32::from(is_empty) + thirst(world, to))
 }
 
 fn thirst(world: &Planet, cell: usize) -> f32 {

@@ -1,0 +1,137 @@
+//! What a town has to sell.
+
+use terrella_planet::climate::plants::{growing_warmth_c, moisture};
+
+use super::farming::Farming;
+use super::geology::Bedrock;
+use super::sites::Site;
+use crate::world_state::PlaceKind;
+
+/// A town has a craft of its own from this size.
+const CRAFT_PEOPLE: u64 = 4000;
+/// Each raw good, and what a town makes of it.
+const CRAFTS: [(&str, &str); 14] = [
+    ("wool", "broadcloth"),
+    ("flax", "linen"),
+    ("cotton", "printed cloth"),
+    ("silk", "brocade"),
+    ("hides", "leather"),
+    ("iron", "blades"),
+    ("copper", "bronze"),
+    ("tin", "pewter"),
+    ("silver", "plate"),
+    ("gems", "jewellery"),
+    ("barley", "beer"),
+    ("olive oil", "soap"),
+    ("timber", "barrels"),
+    ("camel hair", "carpets"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Mine,
+    Field,
+    Herd,
+    Wood,
+    Water,
+    Quarry,
+    /// Of this.
+    Craft(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Good {
+    pub name: &'static str,
+    pub origin: Origin,
+}
+
+fn of_farming(farming: Farming) -> (&'static [&'static str], Origin) {
+    match farming {
+        Farming::Wheat => {
+            (&["wheat", "wheat", "cheese", "flax", "cider", "woad", "hides"], Origin::Field)
+        }
+        Farming::Barley => (&["barley", "rye", "oats", "flax", "butter", "honey"], Origin::Field),
+        Farming::Vines => {
+            (&["wine", "wine", "olive oil", "figs", "almonds", "saffron"], Origin::Field)
+        }
+        Farming::Rice => (&["rice", "rice", "tea", "silk", "sugar"], Origin::Field),
+        Farming::Millet => (&["millet", "cotton", "indigo", "sesame", "hides"], Origin::Field),
+        Farming::Yams => {
+            (&["yams", "pepper", "cloves", "cinnamon", "palm oil", "cocoa"], Origin::Field)
+        }
+        Farming::Dates => (&["dates", "dates", "cotton", "melons"], Origin::Field),
+        Farming::Sheep => (&["wool", "wool", "hides"], Origin::Herd),
+        Farming::Horses => (&["horses", "horses", "felt", "wool"], Origin::Herd),
+        Farming::Camels => (&["camels", "camel hair", "incense"], Origin::Herd),
+        Farming::Reindeer => (&["furs", "furs", "hides"], Origin::Herd),
+    }
+}
+
+/// What it is best known for comes first.
+pub(super) fn of(site: &Site) -> Vec<Good> {
+    let tell = &mut site.tell("goods");
+    let warmth_c = growing_warmth_c(&site.climate);
+    let wetness = moisture(site.climate.annual_rain_mm(), warmth_c);
+    let mut goods: Vec<Good> =
+        site.ore.map(|ore| Good { name: ore.into(), origin: Origin::Mine }).into_iter().collect();
+    let mut add = |chance: f32, (names, origin): (&[&'static str], Origin)| {
+        let name =
+            tell.pick(names).copied().filter(|&name| goods.iter().all(|good| good.name != name));
+        let is_had = tell.is_likely(chance);
+        goods.extend(name.filter(|_| is_had).map(|name| Good { name, origin }));
+    };
+    site.farming.into_iter().for_each(|farming| add(1.0, of_farming(farming)));
+    let catch: &[&str] = match warmth_c {
+        _ if !site.is_port() => &["eels", "smoked fish"],
+        ..6.0 => &["dried cod", "whale oil", "sealskin"],
+        ..14.0 => &["herring", "herring", "oysters", "amber"],
+        _ if wetness < 0.45 => &["salt", "pearls", "sponges"],
+        _ => &["salt fish", "tunny", "pearls", "purple dye"],
+    };
+    add(
+        if site.is_port() {
+            0.8
+        } else {
+            0.6 * f32::from(site.by(&[PlaceKind::Lake, PlaceKind::Marsh]).is_some())
+        },
+        (catch, Origin::Water),
+    );
+    let woods: &[&str] = if warmth_c < 8.0 {
+        &["timber", "pitch"]
+    } else if warmth_c < 21.0 {
+        &["timber", "timber", "charcoal"]
+    } else {
+        &["teak", "ebony"]
+    };
+    add(
+        f32::from(wetness > 0.85 && site.climate.warmest_month_c() > 12.0)
+            * if site.by(&[PlaceKind::Forest]).is_some() { 0.8 } else { 0.3 },
+        (woods, Origin::Wood),
+    );
+    site.outfields.into_iter().for_each(|farming| add(0.6, of_farming(farming)));
+    let stone: &[&str] = match site.bedrock {
+        Some(Bedrock::Schist) => &["slate", "marble"],
+        Some(Bedrock::Granite | Bedrock::Basalt) => &["millstones"],
+        Some(Bedrock::Andesite) => &["sulphur", "obsidian", "alum"],
+        Some(Bedrock::Limestone) => &["building stone", "lime"],
+        Some(Bedrock::Sandstone) => &["glass", "whetstones"],
+        _ => &["pottery", "bricks"],
+    };
+    add(0.25, (stone, Origin::Quarry));
+    goods.truncate(3);
+    let made = |good: &Good| match good.name {
+        "timber" | "teak" if site.is_port() => {
+            Some(Good { name: "ships", origin: Origin::Craft(good.name) })
+        }
+        _ => CRAFTS
+            .iter()
+            .find(|&&(raw, _)| raw == good.name)
+            .map(|&(raw, name)| Good { name, origin: Origin::Craft(raw) }),
+    };
+    if let Some(craft) =
+        goods.iter().find_map(made).filter(|_| site.place.population >= CRAFT_PEOPLE)
+    {
+        goods.insert(0, craft);
+    }
+    goods
+}
