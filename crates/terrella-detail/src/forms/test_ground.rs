@@ -13,8 +13,16 @@ const WEST_COAST: f32 = -55.0;
 const CREST: f32 = 20.0;
 const EAST_COAST: f32 = 40.0;
 /// Latitudes and longitudes. Cones stand on islands that never had ice, and seamounts under a warm sea.
-const CONES: [[f64; 2]; 6] =
-    [[-20.0, 90.0], [-10.0, 100.0], [0.0, 110.0], [10.0, 120.0], [20.0, 130.0], [-15.0, 150.0]];
+const CONES: [[f64; 2]; 8] = [
+    [-20.0, 90.0],
+    [-10.0, 100.0],
+    [0.0, 110.0],
+    [10.0, 120.0],
+    [20.0, 130.0],
+    [-15.0, 150.0],
+    [12.0, 155.0],
+    [-3.0, 135.0],
+];
 const SEAMOUNTS: [[f64; 2]; 3] = [[5.0, -120.0], [-5.0, -140.0], [8.0, -160.0]];
 const BASIN: [f64; 2] = [24.0, -25.0];
 const OCEAN_FLOOR_M: f32 = -3000.0;

@@ -167,10 +167,6 @@ fn streams_run_below_both_their_banks() {
                 );
                 window.ground_m(&place).unwrap()
             };
-            // A drowned valley has no banks.
-            if height_m(0.0) < reach.base_level_m - 1.0 {
-                continue;
-            }
             streams += 1;
             in_channels += usize::from(height_m(-1.0).min(height_m(1.0)) > height_m(0.0) + 0.1);
         }

@@ -100,9 +100,12 @@ pub(super) fn seat_rivers(scale: &LevelContext, sheet: &mut FaceRasters, reaches
     // A neighbour's valley may have taken the ground below a stream's own floor. It still gets a
     // channel, at the levels that can show one, unless that would let the sea in.
     const CHANNEL_SPACING_M: f32 = 100.0;
-    const LEAST_CUT_M: f32 = 0.7;
-    const LOWEST_CUT_M: [f32; 2] = [2.0, 5.0];
-    let least_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { LEAST_CUT_M } else { 0.0 };
+    const LEAST_CUT_M: f32 = 1.3;
+    // On a slope it is cut until it has a lower bank too, so many samples off, but no deeper than this.
+    const LOWER_BANK: f32 = 2.4;
+    const DEEPEST_CUT_M: f32 = 5.0;
+    const LOWEST_CUT_M: [f32; 2] = [2.0, 9.0];
+    let deepest_cut_m = if scale.spacing_m < CHANNEL_SPACING_M { DEEPEST_CUT_M } else { 0.0 };
     let least_m3s = scale.least_drawn_m3s();
     let unseated_m = sheet.ground_m.clone();
     let is_drawn = |reach: &&RiverReach| reach.formative_m3s >= least_m3s && reach.lake == 0;
@@ -117,6 +120,7 @@ pub(super) fn seat_rivers(scale: &LevelContext, sheet: &mut FaceRasters, reaches
         let from_m = from.floor_m;
         let to_m = to.floor_m;
         let unseated_m = unseated_m.lanes();
+        let slope = sheet.slope.lanes();
         let mut ground_m = sheet.ground_m.lanes_mut();
         segment.stamp(
             bed + BANK,
@@ -124,13 +128,17 @@ pub(super) fn seat_rivers(scale: &LevelContext, sheet: &mut FaceRasters, reaches
             #[inline(always)]
             |run| {
                 let unseated_m = unseated_m.get(run);
+                let slope = slope.get(run);
                 let before_m = ground_m.get(run);
                 let seated_m = each_lane(|i| {
                     let floor_m = lerp(from_m, to_m, run.along[i]);
                     // Nor is one that is at its floor cut deeper.
                     let is_perched = f32::from(u8::from(unseated_m[i] < floor_m));
                     let cut_m = is_perched
-                        * least_cut_m
+                        * at_most(
+                            LEAST_CUT_M + LOWER_BANK * scale.spacing_m * slope[i],
+                            deepest_cut_m,
+                        )
                         * ramp(LOWEST_CUT_M[0], LOWEST_CUT_M[1], unseated_m[i]);
                     let above_m = at_least(unseated_m[i] - floor_m, cut_m);
                     at_most(

@@ -4,6 +4,7 @@ use super::reach::RiverLine;
 use crate::drawn::{BaseTiles, turn_rivers};
 use std::collections::{HashMap, HashSet};
 
+use glam::DVec3;
 use rayon::prelude::*;
 use terrella_planet::sphere::{ChartedPoint, TileId};
 use terrella_planet::{Planet, Progress, Result};
@@ -82,5 +83,30 @@ fn join(reaches: &[RiverReach], dead_end: impl Fn(&RiverReach) -> RiverEnd) -> V
         let ends = if goes_on { RiverEnd::River } else { dead_end(last) };
         RiverLine { points, discharge_m3s: last.discharge_m3s, basin_km2: last.basin_km2, ends }
     };
-    reaches.iter().filter(|reach| onward(&reach.from.place).is_none()).map(line_from).collect()
+    let mut lines: Vec<RiverLine> =
+        reaches.iter().filter(|reach| onward(&reach.from.place).is_none()).map(line_from).collect();
+    lower_to_tributaries(&mut lines);
+    lines
+}
+
+/// A line that has sunk to its ground takes the lines below it down too, so that no water climbs.
+fn lower_to_tributaries(lines: &mut [RiverLine]) {
+    let key = |place: DVec3| place.to_array().map(f64::to_bits);
+    let mut leaving: HashMap<[u64; 3], Vec<usize>> = HashMap::new();
+    for (index, line) in lines.iter().enumerate() {
+        leaving.entry(key(line.points[0].0)).or_default().push(index);
+    }
+    let mut changed: Vec<usize> = (0..lines.len()).collect();
+    while let Some(upper) = changed.pop() {
+        let Some(&(end, end_m)) = lines[upper].points.last() else { continue };
+        for &lower in leaving.get(&key(end)).into_iter().flatten() {
+            if lines[lower].points[0].1 > end_m {
+                lines[lower]
+                    .points
+                    .iter_mut()
+                    .for_each(|(_, height_m)| *height_m = height_m.min(end_m));
+                changed.push(lower);
+            }
+        }
+    }
 }
