@@ -10,7 +10,7 @@ use terrella_planet::sphere::TileId;
 use super::finish::finish;
 use super::memo::TileCache;
 use super::refine::PaddedTile;
-use super::sheet::{APRON, NARROW_APRON};
+use super::sheet::{APRON, LEAF_APRON, NARROW_APRON};
 use super::tile::DetailTile;
 
 /// A window on land is about 5 MB.
@@ -69,7 +69,9 @@ impl TileMaker {
 
     fn unsculpted_tile(&self, id: TileId) -> DetailTile {
         match PaddedTile::needs_parent(&self.planet, id) {
-            true if id.level == self.last_level => finish(&self.planet, &self.new_window(id)),
+            true if id.level == self.last_level => {
+                finish(&self.planet, &self.new_window(id, LEAF_APRON))
+            }
             true => finish(&self.planet, &self.window(id)),
             // Few of the simple world's tiles ever get children, so theirs are not prepared for.
             false => finish(&self.planet, &PaddedTile::new(&self.planet, id, None, NARROW_APRON)),
@@ -77,7 +79,7 @@ impl TileMaker {
     }
 
     pub(super) fn window(&self, id: TileId) -> Arc<PaddedTile> {
-        self.windows.get(id, || self.new_window(id))
+        self.windows.get(id, || self.new_window(id, APRON))
     }
 
     fn parent(&self, id: TileId) -> Option<TileId> {
@@ -85,12 +87,12 @@ impl TileMaker {
         Some(if parent.level <= self.whole_to { parent.whole() } else { parent })
     }
 
-    fn new_window(&self, id: TileId) -> PaddedTile {
+    fn new_window(&self, id: TileId, apron: i32) -> PaddedTile {
         let parent = self.parent(id).map(|parent| self.window(parent));
         // The next tile's cousins will need these, long after its own siblings are done with.
         let ancestors = std::iter::successors(self.parent(id), |&of| self.parent(of));
         ancestors.for_each(|ancestor| self.windows.refresh(ancestor));
-        PaddedTile::new(&self.planet, id, parent.as_deref(), APRON)
+        PaddedTile::new(&self.planet, id, parent.as_deref(), apron)
     }
 }
 
@@ -120,5 +122,44 @@ impl BaseTiles for TileMaker {
             reach
         };
         window.reaches.iter().filter(is_own).copied().map(grounded).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use terrella_planet::Detail;
+    use terrella_planet::world::samples::{cold_world, mild_world};
+
+    use super::*;
+
+    #[test]
+    fn a_tile_is_the_same_whether_or_not_it_is_to_have_children() {
+        for planet in [cold_world(), mild_world()] {
+            let mut wet: Vec<usize> = (0..planet.grid.cell_count())
+                .filter(|&cell| planet.terrain.elevation_m[cell] > 0.0)
+                .collect();
+            wet.sort_by(|&a, &b| {
+                planet.hydrology.discharge_m3s[b].total_cmp(&planet.hydrology.discharge_m3s[a])
+            });
+            let whole = TileMaker::new(planet);
+            let levels = planet.level_of(Detail::Simple) + 1..planet.finest_level();
+            for (level, rank) in levels
+                .flat_map(|level| [0, wet.len() / 30, wet.len() / 2].map(|rank| (level, rank)))
+            {
+                let id = TileId::locate(planet.hydrology.junctions.place(wet[rank]), level).0;
+                let (leaf, parent) =
+                    (TileMaker { last_level: level, ..whole.clone() }.tile(id), whole.tile(id));
+                assert!(
+                    leaf.ground_m == parent.ground_m
+                        && leaf.depth_m == parent.depth_m
+                        && leaf.cover == parent.cover,
+                    "{id:?}"
+                );
+                assert!(
+                    leaf.river.iter().zip(&parent.river).all(|(a, b)| a.distance == b.distance),
+                    "{id:?}"
+                );
+            }
+        }
     }
 }

@@ -17,6 +17,8 @@ use super::subdivision::{Rule, STENCIL};
 
 /// Samples kept around a tile: no fewer than all the steps of `refine/steps.rs` reach together.
 pub(super) const APRON: i32 = 28;
+/// Enough for the steps of a tile that has a parent, if nothing is to be refined from it.
+pub(super) const LEAF_APRON: i32 = 14;
 /// Enough for a tile that is made from the cells, if nothing is to be refined from it.
 pub(super) const NARROW_APRON: i32 = 4;
 /// Samples around a patch that [`refined_with_rim`] adds.

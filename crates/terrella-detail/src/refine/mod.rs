@@ -28,7 +28,7 @@ pub(super) use super::level_context::LevelContext;
 pub(crate) use super::padded_tile::PaddedTile;
 use super::patch::LatticePatch;
 use super::rivers::{RiverReach, ValleySection};
-use super::sheet::{FaceRasters, NARROW_APRON, stitch};
+use super::sheet::{APRON, FaceRasters, stitch};
 use super::{forms, rivers};
 pub(super) use base::VALLEY_SIDE_M;
 pub(super) use lakes::each_in_room;
@@ -58,7 +58,7 @@ impl PaddedTile {
             None => own_reaches(&scale, &patches, &landscape),
         };
         forms::bury_streams(&scale, &patches[0], &mut reaches);
-        let has_children = apron > NARROW_APRON;
+        let has_children = apron == APRON;
         let sheets = sheets(&scale, (id, has_children), (&patches, &landscape), parent, &reaches);
         if has_children {
             reaches.retain(|reach| is_near(&patches, &reach.from.place, 2));
