@@ -30,45 +30,56 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Linux'
         run: scripts/test
-      # These runners have no GDAL, and no graphics adapter that can be relied on.
+      # A test that finds no adapter, or no other program to check with, passes untried.
       - if: runner.os != 'Linux'
-        run: cargo test --release --locked -- --skip gdal_ --skip render --skip viewer::tests --skip viewer::ground_tests
+        run: cargo test --release --locked
 
-  binary:
+  package:
     if: startsWith(github.ref, 'refs/tags/')
     needs: test
     strategy:
       matrix:
-        include:
-          # The oldest glibc on offer, so that the binary runs on most systems.
-          - { os: ubuntu-22.04, system: linux-x86_64, program: terrella }
-          - { os: windows-2022, system: windows-x86_64, program: terrella.exe, flags: -Ctarget-feature=+crt-static }
-          - { os: macos-15, system: macos-arm64, program: terrella }
+        # The oldest glibc on offer, so that the program runs on most systems.
+        os: [ubuntu-22.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
-    env:
-      NAME: terrella-${{ matrix.system }}
-      PROGRAM: target/dist/${{ matrix.program }}
-      RUSTFLAGS: ${{ matrix.flags }}
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo build --profile dist --locked
-      - name: Pack it with its licences
+      - name: Take Windows' certificate, if there is one
+        if: runner.os == 'Windows'
+        shell: pwsh
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
         run: |
-          mkdir "$NAME" archives
-          cp "$PROGRAM" README.md LICENSE-* crates/*/assets/*.LICENSE {.,crates/terrella-maps}/assets/fonts/LICENSE-* "$NAME"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "archives/$NAME.zip" "$NAME"
-          else
-            tar czf "archives/$NAME.tar.gz" "$NAME"
-          fi
+          if ($env:CERTIFICATE) {
+            $file = "$env:RUNNER_TEMP/certificate.pfx"
+            [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
+            $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
+            $taken = Import-PfxCertificate -FilePath $file -CertStoreLocation Cert:/CurrentUser/My -Password $password
+            "WINDOWS_THUMBPRINT=$($taken.Thumbprint)" >> $env:GITHUB_ENV
+          }
+      - name: Pack, and sign if there are secrets
+        env:
+          GH_TOKEN: ${{ github.token }}
+          APPLE_SIGNING_IDENTITY: ${{ runner.os == 'macOS' && secrets.APPLE_SIGNING_IDENTITY || '' }}
+          APPLE_CERTIFICATE: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE || '' }}
+          APPLE_CERTIFICATE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE_PASSWORD || '' }}
+          APPLE_ID: ${{ runner.os == 'macOS' && secrets.APPLE_ID || '' }}
+          APPLE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_PASSWORD || '' }}
+          APPLE_TEAM_ID: ${{ runner.os == 'macOS' && secrets.APPLE_TEAM_ID || '' }}
+        run: |
+          # cargo-packager would take an empty secret for one that is there.
+          for name in "${!APPLE_@}"; do [ -n "${!name}" ] || unset "$name"; done
+          scripts/package
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.system }}
-          path: archives
+          name: ${{ matrix.os }}
+          path: dist
 
   release:
-    needs: binary
+    needs: package
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -39,19 +39,26 @@ struct View {
     props_show: f32, mesh_quads: f32,
     // The eye above the townscape's plane, and how far its new buildings have risen.
     eye_over_town_m: f32, town_rise: f32,
+    // How many times over the picture holds the piece being drawn, and its middle in clip space.
+    piece_scale: vec2f, piece_centre: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var smooth_sampler: sampler;
 
-fn to_clip(position: vec3f) -> vec4f {
+fn to_whole_clip(position: vec3f) -> vec4f {
     let ahead_m = dot(position, view.forward);
     return vec4f(dot(position, view.right), dot(position, view.up), NEAR_M, ahead_m);
 }
 
-// Where a position is in the picture, from 0 to 1.
+fn to_clip(position: vec3f) -> vec4f {
+    let whole = to_whole_clip(position);
+    return vec4f((whole.xy - view.piece_centre * whole.w) * view.piece_scale, whole.zw);
+}
+
+// Where a position is in the whole picture, from 0 to 1.
 fn to_picture(position: vec3f) -> vec2f {
-    let clip = to_clip(position);
+    let clip = to_whole_clip(position);
     return 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-6);
 }
 
@@ -85,5 +92,6 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> ScreenVertex {
     let at = screen_corner(index);
     let right = view.right / dot(view.right, view.right);
     let up = view.up / dot(view.up, view.up);
-    return ScreenVertex(vec4f(at, 0.0, 1.0), view.forward + at.x * right + at.y * up);
+    let whole = view.piece_centre + at / view.piece_scale;
+    return ScreenVertex(vec4f(at, 0.0, 1.0), view.forward + whole.x * right + whole.y * up);
 }

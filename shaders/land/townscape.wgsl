@@ -16,7 +16,7 @@ const TILE_ROOF = vec3f(0.17, 0.085, 0.052);
 const CLAY_ROOF = vec3f(0.42, 0.31, 0.2);
 const LAMPLIGHT = vec3f(1.0, 0.42, 0.1);
 // How bright a street's fires look from near, and a whole town from afar.
-const LAMPS = 0.03;
+const LAMPS = 0.09;
 const GLOW = 0.35;
 const GLOW_PIXEL_M = vec2f(100.0, 6000.0);
 // Cosines of the sun.

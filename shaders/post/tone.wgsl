@@ -4,7 +4,9 @@
 #import terrella::common::maths::{inverse_lerp, safe_sqrt3}
 #import terrella::common::noise::jitter
 #import terrella::common::view::{altitude_radii, ScreenVertex, view}
-#import terrella::water::mirror::{mirror_image, scene_light}
+#import terrella::water::mirror::mirror_image
+
+@group(2) @binding(1) var scene_light: texture_2d<f32>;
 
 const FILM_SPEED = 1.3;
 // The toe deepens shadows: light is scaled by (light + x) / (light + y).

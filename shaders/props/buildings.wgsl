@@ -44,6 +44,11 @@ const BEAM = 0.035;
 const STONES = vec2f(3.0, 7.0);
 const CRENEL = 0.27;
 const LIT_ROOMS = 0.22;
+// The shadow map is warped only at the corners of a wall, so its middle lies this far off.
+const WARP_SLACK_M = 0.7;
+// At night: the light in a window, and what hearths and torches throw on walls and smoke.
+const WINDOW_LIGHT = 0.9;
+const STREET_LIGHT = 0.022;
 
 fn town_axes() -> mat3x3f {
     return mat3x3f(view.town_east, view.town_north, cross(view.town_east, view.town_north));
@@ -196,10 +201,11 @@ fn building_fragment(in: PropVertex) -> @location(0) vec4f {
     }
     let outward = safe_normalize(in.normal);
     let normal = outward * select(1.0, -1.0, dot(outward, position) > 0.3 * length(position));
-    let clear_of_itself = position + normal * to_sun(position).texel_m;
+    let clear_of_itself = position + normal * (to_sun(position).texel_m + WARP_SLACK_M);
     let lit = prop_shadow(clear_of_itself, in.position_and_slack.w, vec2f(0.0));
     let night = smoothstep_range(LAMPS_LIT, dot(view.zenith, view.sun));
-    let lamp = LAMPLIGHT * (0.9 * night * marked.y / view.exposure);
+    let firelight = WINDOW_LIGHT * marked.y + STREET_LIGHT * exp2(marked.x);
+    let lamp = LAMPLIGHT * (night * firelight / view.exposure);
     let direct = in.sunlit * saturate(dot(normal, view.sun)) * lit;
     let light = (direct + in.shaded) * exp2(marked.x) + lamp + in.glow;
     return vec4f(select(light, tone_map(light), FUSED), 1.0);

@@ -4,7 +4,7 @@
 #import terrella::climate::climate::{cell_at, columns, local_climate, read_blended, Spot}
 #import terrella::common::maths::{inverse_lerp, ramp, safe_log2, smoothstep_range}
 #import terrella::common::noise::{hash, key_of, random3}
-#import terrella::common::view::{to_clip, view}
+#import terrella::common::view::{to_whole_clip, view}
 #import terrella::land::grain::grain_at
 #import terrella::land::town_sheets::earthwork_m
 #import terrella::land::townscape::works_at
@@ -96,7 +96,7 @@ fn stand_on(pixel: Pixel, around: Surroundings, key: u32, cell_m: f32) -> Stand 
 }
 
 fn is_in_view(prop: Prop) -> bool {
-    let clip = to_clip(prop.position);
+    let clip = to_whole_clip(prop.position);
     let margin = 2.0 * (prop.height_m + prop.radius_m) * length(view.up);
     return max(abs(clip.x), abs(clip.y)) < clip.w + margin;
 }

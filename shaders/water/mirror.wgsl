@@ -1,7 +1,6 @@
 // What water mirrors, found by marching the reflected ray through the picture's own depth. Where it
 // leaves the picture, the mirror shows clear sky.
 
-#import terrella::common::depth::ground_depth
 #import terrella::common::maths::{lerp_range, ramp, safe_normalize, safe_sqrt}
 #import terrella::common::noise::jitter
 #import terrella::common::view::{to_picture, up_and_height, view}
@@ -9,7 +8,9 @@
 #import terrella::terrain::pixel::{pixel_size_m, tilted}
 #import terrella::water::water::wave_slope
 
-@group(2) @binding(1) var scene_light: texture_2d<f32>;
+// Those of the whole picture, even while a piece of it is drawn.
+@group(2) @binding(2) var mirrored_depth: DepthTexture;
+@group(2) @binding(3) var mirrored_light: texture_2d<f32>;
 
 const MIRROR_STEPS = 28;
 const MIRROR_HALVINGS = 5;
@@ -22,13 +23,14 @@ const MIRROR_WAVES = 0.0011;
 const MIRROR_EDGE = 0.06;
 
 fn pixel_of(position: vec3f) -> vec2i {
-    let size = vec2f(textureDimensions(scene_light));
+    let size = vec2f(textureDimensions(mirrored_light));
     return vec2i(clamp(to_picture(position) * size, vec2f(0.0), size - 1.0));
 }
 
 // A position's distance ahead, over that of the ground in its pixel.
 fn depth_behind_m(position: vec3f) -> f32 {
-    return textureLoad(ground_depth, pixel_of(position), 0) * dot(position, view.forward) / NEAR_M;
+    let depth = textureLoad(mirrored_depth, pixel_of(position), 0);
+    return depth * dot(position, view.forward) / NEAR_M;
 }
 
 // Where a ray goes behind the ground, or somewhere far off in the sky.
@@ -68,7 +70,7 @@ fn mirror_image(position: vec3f, share: f32, pixel: vec2f) -> vec3f {
     let air = scatter(up, ray, vec2f(0.0, to_space(up, ray)), GROUND_SEGMENTS, 1.0);
     let sky = air.glow + sunset_band(up, ray, air.transmittance);
     // The sun has its own glint.
-    let image = min(textureLoad(scene_light, pixel_of(seen), 0).rgb, sky + 1.0);
+    let image = min(textureLoad(mirrored_light, pixel_of(seen), 0).rgb, sky + 1.0);
     return share * mix(sky, image, trust);
 }
 

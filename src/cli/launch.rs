@@ -59,10 +59,10 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "X", value_parser = parse::number)]
     clouds: Option<f64>,
     /// Pixels across
-    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=16384))]
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=32768))]
     pub width: Option<u32>,
     /// Pixels down
-    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=16384))]
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..=32768))]
     pub height: Option<u32>,
     #[command(flatten)]
     pub looks: LookArgs,
@@ -171,7 +171,7 @@ impl ViewArgs {
     #[cfg(feature = "viewer")]
     pub fn size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
         let scaled = |given: Option<u32>, from: u32, to: u32| {
-            given.map_or(to, |given| (given * to / from).clamp(1, 16384))
+            given.map_or(to, |given| (given * to / from).clamp(1, 32768))
         };
         [
             self.width.unwrap_or(scaled(self.height, height, width)),

@@ -150,6 +150,8 @@ impl Export {
             FileFormat::Html => Product::WebPage(WebPageOptions {
                 colouring,
                 texture_width: self.width,
+                region: (self.bounds.is_some() || self.square_km.is_some()).then_some(framing),
+                hex_km: page.hex_km,
                 overlays: map.overlays,
             }),
             FileFormat::Csv | FileFormat::Markdown => Product::HexKey(HexKeyOptions {
@@ -258,8 +260,11 @@ impl Export {
             Error::refuse_if(self.masks, "--masks go with a heightmap: add --heights")?;
             Error::refuse_if(self.tiles.is_some(), "--tiles needs --heights and --square-km")?;
         }
+        let has_region = matches!(product, WebPage(WebPageOptions { region: Some(_), .. }))
+            && self.projection.is_none();
         Error::refuse_if(
-            is_whole_planet && (is_placed || self.bounds.is_some() || self.height.is_some()),
+            is_whole_planet
+                && ((is_placed || self.bounds.is_some()) && !has_region || self.height.is_some()),
             "a globe or a cubemap is the whole planet: it takes no bounds, centre, projection or \
              height",
         )?;
@@ -281,7 +286,8 @@ impl Export {
     fn refuse_map_options(&self, product: &Product) -> Result<()> {
         let (over, is_web_page) = (&self.overlays, matches!(product, Product::WebPage(_)));
         let is_heightmap = matches!(product, Product::Heightmap(_));
-        let has_grid = over.graticule || over.hex_km.is_some() || over.grid.is_some();
+        let has_grid =
+            over.graticule || over.hex_km.is_some() && !is_web_page || over.grid.is_some();
         let has_furniture = over.legend
             || over.scale_bar
             || over.frame

@@ -1,9 +1,13 @@
 //! Runs the renderer on Bevy's render thread, and puts its picture under all that a camera draws.
 
+use std::path::PathBuf;
+
 use bevy::core_pipeline::core_3d::main_opaque_pass_3d;
 use bevy::core_pipeline::{Core2d, Core2dSystems, Core3d, Core3dSystems};
 use bevy::prelude::*;
-use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::renderer::{
+    RenderAdapterInfo, RenderContext, RenderDevice, RenderQueue, ViewQuery,
+};
 use bevy::render::view::{ExtractedView, ViewDepthTexture, ViewTarget};
 use bevy::render::{MainWorld, Render, RenderApp, RenderStartup, RenderSystems};
 use crossbeam_channel::Sender;
@@ -12,7 +16,9 @@ use image::buffer::ConvertBuffer;
 
 use super::PlanetCamera;
 use crate::globe::background::Waker;
-use crate::globe::render::{Compiling, Features, Gpu, RenderFrame, Renderer};
+use crate::globe::render::{
+    Compiling, Features, Gpu, PipelineCache, Readiness, RenderFrame, Renderer,
+};
 
 /// What the renderer is to do next.
 #[derive(Resource, Default)]
@@ -23,21 +29,35 @@ pub(crate) struct NextFrame {
     pub screenshot: Option<Sender<terrella_planet::Result<RgbImage>>>,
 }
 
+/// How much the renderer could draw of the last frame.
+#[derive(Resource)]
+pub(crate) struct Drawn(pub Readiness);
+
 #[derive(Resource)]
 struct RenderState {
     renderer: Renderer,
     next: NextFrame,
+    readiness: Readiness,
+    waker: Waker,
 }
 
-pub(super) fn add_to(app: &mut App, waker: Waker) {
+pub(super) fn add_to(app: &mut App, waker: Waker, cache_folder: Option<PathBuf>) {
     let start = move |mut commands: Commands,
                       device: Res<RenderDevice>,
-                      queue: Res<RenderQueue>| {
+                      queue: Res<RenderQueue>,
+                      adapter: Res<RenderAdapterInfo>| {
         let gpu = Gpu { device: device.wgpu_device().clone(), queue: wgpu::Queue::clone(&queue) };
-        let renderer = Renderer::new(gpu, Compiling::InBackground(waker.clone()));
-        commands.insert_resource(RenderState { renderer, next: NextFrame::default() });
+        let cache =
+            cache_folder.as_ref().and_then(|folder| PipelineCache::open(&gpu, &adapter, folder));
+        let renderer = Renderer::new(gpu, Compiling::InBackground(waker.clone(), cache));
+        commands.insert_resource(RenderState {
+            renderer,
+            next: NextFrame::default(),
+            readiness: Readiness::Nothing,
+            waker: waker.clone(),
+        });
     };
-    app.init_resource::<NextFrame>();
+    app.init_resource::<NextFrame>().insert_resource(Drawn(Readiness::Nothing));
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     let under_meshes =
         present_with_depth.in_set(Core3dSystems::MainPass).before(main_opaque_pass_3d);
@@ -51,17 +71,25 @@ pub(super) fn add_to(app: &mut App, waker: Waker) {
 
 fn extract(mut main_world: ResMut<MainWorld>, mut drawing: ResMut<RenderState>) {
     let next = std::mem::take(&mut *main_world.resource_mut::<NextFrame>());
+    let before = std::mem::replace(&mut main_world.resource_mut::<Drawn>().0, drawing.readiness);
+    if before != drawing.readiness {
+        drawing.waker.wake();
+    }
     let screenshot = next.screenshot.or(drawing.next.screenshot.take());
     drawing.next = NextFrame { screenshot, ..next };
 }
 
 /// Runs even while the window is hidden, so that no tile misses the atlas.
 fn draw(mut drawing: ResMut<RenderState>) {
-    let RenderState { renderer, next } = &mut *drawing;
+    let RenderState { renderer, next, readiness, waker } = &mut *drawing;
     if let Some(features) = next.features.filter(|_| next.frame.is_none()) {
         renderer.prepare(features);
     }
-    let is_as_asked = next.frame.take().is_none_or(|frame| renderer.draw(frame));
+    let drawn = next.frame.take().map(|frame| renderer.draw(frame));
+    if drawn.is_some_and(|drawn| std::mem::replace(readiness, drawn) != drawn) {
+        waker.wake();
+    }
+    let is_as_asked = drawn.is_none_or(|drawn| drawn == Readiness::All);
     if let Some(screenshot) = next.screenshot.take_if(|_| is_as_asked) {
         let _ = screenshot.send(renderer.read().map(|picture| picture.convert()));
     }

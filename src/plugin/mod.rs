@@ -18,6 +18,8 @@ use bevy::transform::TransformSystems;
 use crate::globe::GpuBudget;
 use crate::globe::background::Waker;
 pub use crate::quality::Quality;
+#[cfg(feature = "viewer")]
+pub(crate) use draw::Drawn;
 pub(crate) use draw::NextFrame;
 pub use origin::{NotOnPlanet, OriginShifted};
 pub use planet::StreamedPlanet;
@@ -27,6 +29,8 @@ pub use planet::StreamedPlanet;
 pub struct PlanetPlugin {
     /// For a window that sleeps between frames.
     pub(crate) waker: Waker,
+    /// Where compiled pipelines are kept between runs.
+    pub(crate) cache_folder: Option<std::path::PathBuf>,
 }
 
 /// The camera that the planet is streamed for and drawn under. There is one at a time.
@@ -51,7 +55,7 @@ impl Plugin for PlanetPlugin {
                 bevy::render::extract_component::ExtractComponentPlugin::<PlanetCamera>::default(),
             )
             .add_systems(PostUpdate, systems.run_if(resource_exists::<StreamedPlanet>));
-        draw::add_to(app, self.waker.clone());
+        draw::add_to(app, self.waker.clone(), self.cache_folder.clone());
     }
 }
 

@@ -25,7 +25,7 @@ use crate::globe::background::{BackgroundQuery, Same, Waker};
 use crate::globe::display::{Display, Quality, Sun};
 use crate::globe::overlay_data::{Drape, Townscape};
 use crate::globe::prepared_world::{PreparedWorld, Stage, StreamedWorld};
-use crate::globe::render::RenderFrame;
+use crate::globe::render::{Readiness, RenderFrame};
 use crate::globe::streaming::Counts;
 use crate::globe::{Clock, GpuBudget, ViewState, Viewport};
 
@@ -105,6 +105,10 @@ pub(crate) struct Globe {
     /// For background work to call when it has something to show.
     pub waker: Waker,
     pub budget: GpuBudget,
+    /// How much of the view the renderer has its shaders for.
+    pub readiness: Readiness,
+    /// Asks for the graphics device to be dropped, and another opened.
+    pub wants_new_device: bool,
     pub(super) controls: Controls,
     pub(super) shown: Option<StreamedWorld>,
     pub(super) screenshot: Option<Sender<Result<RgbImage>>>,
@@ -146,6 +150,8 @@ impl Globe {
             is_tool_down: false,
             waker,
             budget,
+            readiness: Readiness::All,
+            wants_new_device: false,
             controls: Controls::default(),
             shown: None,
             screenshot: None,
@@ -397,6 +403,13 @@ impl Globe {
         }
         self.shown = Some(planet.into_shown(self.shown.take(), self.budget, self.waker.clone()));
         self.apply_pending_view();
+    }
+
+    /// For a renderer that has lost all its tiles.
+    pub(super) fn stream_afresh(&mut self) {
+        if let Some(StreamedWorld { world, stage, .. }) = self.shown.take() {
+            self.show(PreparedWorld::new(world, stage));
+        }
     }
 
     /// One frame's work. Returns whether another frame should follow at once.

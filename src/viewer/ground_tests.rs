@@ -46,6 +46,9 @@ fn jungle(world: &WorldState) -> LatLon {
 
 #[test]
 fn trees_stand_up_against_the_sky_and_are_the_same_on_a_second_visit() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(96, 96);
     let at = jungle(headless.globe.world().unwrap());
     let mut look_up = |altitude_m: f64| {
@@ -64,6 +67,9 @@ fn trees_stand_up_against_the_sky_and_are_the_same_on_a_second_visit() {
 
 #[test]
 fn sunset_is_golden_and_twilight_can_be_seen_in() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(64, 64);
     headless.globe.display.month = 2.17;
     headless.globe.camera.set_free(true);
@@ -88,6 +94,9 @@ fn sunset_is_golden_and_twilight_can_be_seen_in() {
 
 #[test]
 fn a_world_with_no_air_is_grey_under_a_black_sky() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let recipe = updated!(Recipe { air: 0.0, land: 1.0, ..recipe("3", 32) });
     let world = Arc::new(WorldState::generate(&recipe, &Progress::default()).unwrap());
     let adapter = Adapter::find().unwrap();
@@ -104,6 +113,9 @@ fn a_world_with_no_air_is_grey_under_a_black_sky() {
 
 #[test]
 fn a_town_shows_on_the_ground_and_glows_at_night() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(96, 96);
     let world = headless.globe.world().unwrap().clone();
     let gazetteer = Gazetteer::of(&world);
@@ -126,6 +138,9 @@ fn a_town_shows_on_the_ground_and_glows_at_night() {
 
 #[test]
 fn thick_clouds_are_seen_from_below_and_from_above_and_blow_with_the_wind() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(48, 48);
     let at = jungle(headless.globe.world().unwrap());
     let cloudy = Display { clouds: 1.0, quality: Some(Quality::High), ..headless.globe.display };
@@ -153,6 +168,9 @@ fn warm_shore(is_sea: impl Fn(DVec3) -> bool) -> DVec3 {
 
 #[test]
 fn surf_rolls_in_along_the_shore_and_nowhere_else() {
+    if Adapter::is_lacking() {
+        return;
+    }
     const SURF_REACH_M: f64 = 130.0;
     let mut headless = headless(192, 192);
     headless.globe.display.quality = Some(Quality::Medium);

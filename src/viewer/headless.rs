@@ -13,10 +13,11 @@ use crate::cli::launch::{Launch, LoadWorld};
 use crate::globe::GpuBudget;
 use crate::globe::background::Waker;
 use crate::globe::prepared_world::{PreparedWorld, Stage};
-use crate::globe::render::{Adapter, Compiling, RenderFrame, Renderer};
+use crate::globe::render::{Adapter, Compiling, PIECE_SIDE, RenderFrame, Renderer};
 
 pub(super) const DEFAULT_SIZE: [u32; 2] = [1280, 720];
-const BYTES_A_PIXEL: u64 = 80;
+/// The picture, its copy without alpha, and its file.
+const BYTES_A_PIXEL: u64 = 10;
 
 pub(super) struct Headless {
     pub globe: Globe,
@@ -111,9 +112,15 @@ impl Headless {
 
     /// What is loaded now. Alpha is 255 on the ground and 0 in the sky.
     pub fn picture(&mut self) -> Result<RgbaImage> {
-        let frame = self.globe.take_frame();
-        self.draw(frame)?;
-        self.renderer.read()
+        self.picture_in_pieces(PIECE_SIDE)
+    }
+
+    pub fn picture_in_pieces(&mut self, piece_side: u32) -> Result<RgbaImage> {
+        let picture = match self.globe.take_frame() {
+            Some(frame) => self.renderer.picture(frame, piece_side, &self.progress),
+            None => self.renderer.read(),
+        };
+        self.check().and(picture)
     }
 
     fn check(&self) -> Result<()> {
@@ -124,7 +131,7 @@ impl Headless {
 
 /// Refuses a size that there is no memory for.
 pub(super) fn screen_of([width, height]: [u32; 2]) -> Result<Screen> {
-    let bytes = u64::from(width * height) * BYTES_A_PIXEL;
+    let bytes = u64::from(width) * u64::from(height) * BYTES_A_PIXEL;
     terrella_planet::base::memory::reserve(bytes, "a picture of this size")?;
     Ok(Screen::of_size(width, height))
 }

@@ -1,5 +1,6 @@
 //! Markers on the globe, through the real renderer.
 
+use crate::globe::render::Adapter;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -35,6 +36,9 @@ fn clearest_and_most_hidden(globe: &Globe, summit: DVec3) -> (LatLon, LatLon) {
 
 #[test]
 fn a_name_is_drawn_unless_a_mountain_hides_its_pin() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(320, 200);
     headless.globe.display.layer = Layer::Water;
     headless.globe.display.exaggeration = 3.0;

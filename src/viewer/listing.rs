@@ -30,11 +30,14 @@ struct Neighbourhood {
     cap: (DVec3, f64),
 }
 
+/// No year is the present.
+type WorldInYear = (Same<WorldState>, Same<Amendments>, Option<i32>);
+
 #[derive(Default)]
 pub(crate) struct Listings {
     /// Whether the gazetteer is made even when nothing of it is drawn.
     pub is_always_wanted: bool,
-    whole: BackgroundQuery<(Same<WorldState>, Same<Amendments>, Option<i32>), Listing>,
+    whole: BackgroundQuery<WorldInYear, Listing>,
     nearby: BackgroundQuery<Neighbourhood, Vec<Arc<LabelItem>>>,
 }
 

@@ -5,6 +5,7 @@
 
 mod bench;
 mod camera;
+mod diagnostics;
 mod drape;
 mod generator;
 mod globe;

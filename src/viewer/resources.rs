@@ -24,6 +24,10 @@ pub(crate) struct OpenedDocument {
     pub is_plain: bool,
 }
 
+/// Files that the desktop asks a running program to open.
+#[derive(Resource)]
+pub(crate) struct OpenedFiles(pub crossbeam_channel::Receiver<std::path::PathBuf>);
+
 /// Set when the terminal or the system has asked the program to stop.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Interrupted(pub Arc<AtomicBool>);

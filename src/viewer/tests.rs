@@ -1,5 +1,6 @@
 //! The globe through the real renderer, on whatever adapter there is.
 
+use crate::globe::render::{PIECE_SIDE, Readiness};
 use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, Vec3};
@@ -59,6 +60,9 @@ pub(super) fn background_pixels(picture: &RgbaImage) -> usize {
 
 #[test]
 fn no_background_shows_through_the_ground_however_much_has_loaded() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(400, 300);
     // The cheapest to draw; the ground's shape is the same on every layer.
     headless.globe.display.layer = Layer::Water;
@@ -89,6 +93,9 @@ fn no_background_shows_through_the_ground_however_much_has_loaded() {
 /// The rule itself is compared exactly in `render`. Here pixels on a border may differ.
 #[test]
 fn the_globe_puts_climates_where_the_inspector_does() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(320, 320);
     headless.globe.display.layer = Layer::Climate;
     headless.globe.display.quality = Some(Quality::Medium);
@@ -133,6 +140,9 @@ pub(super) fn picture_of(headless: &mut Headless, display: Display) -> RgbaImage
 
 #[test]
 fn every_layer_and_overlay_draws_a_picture_of_its_own() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(96, 96);
     let plain = Display { layer: Layer::Elevation, ..headless.globe.display };
     let layers = Layer::ALL.iter().map(|&layer| Display { layer, ..plain });
@@ -154,6 +164,9 @@ fn every_layer_and_overlay_draws_a_picture_of_its_own() {
 
 #[test]
 fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(64, 64);
     let cloudy = Display { clouds: 1.0, ..headless.globe.display };
     let pictures = [Quality::Low, Quality::Medium, Quality::High, Quality::Ultra].map(|quality| {
@@ -180,16 +193,19 @@ fn every_quality_draws_the_same_planet_with_its_clouds_and_overlays() {
 
 #[test]
 fn the_old_layer_follows_the_camera_until_the_new_one_is_compiled() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(48, 48);
     let (woken, wakes) = crossbeam_channel::unbounded();
     let waker = Waker::new(move || woken.send(()).unwrap_or_default());
     let (gpu, fault) = Adapter::find().unwrap().open().unwrap();
-    let mut renderer = Renderer::new(gpu, Compiling::InBackground(waker));
+    let mut renderer = Renderer::new(gpu, Compiling::InBackground(waker, None));
     let mut draw = |layer, altitude_m| {
         headless.globe.display.layer = layer;
         look(&mut headless, LatLon::default(), altitude_m, 0.0);
         headless.globe.advance(0.0);
-        let is_as_asked = renderer.draw(headless.globe.take_frame().unwrap());
+        let is_as_asked = renderer.draw(headless.globe.take_frame().unwrap()) == Readiness::All;
         (is_as_asked, renderer.read().ok())
     };
     assert_eq!(draw(Layer::Temperature, 2e6), (false, None));
@@ -206,24 +222,72 @@ fn the_old_layer_follows_the_camera_until_the_new_one_is_compiled() {
 }
 
 #[test]
-fn another_world_keeps_the_atlas_and_its_tiles_even_as_it_grows() {
+fn the_planet_is_drawn_before_its_trees_are_compiled() {
+    if Adapter::is_lacking() {
+        return;
+    }
+    let mut headless = headless(48, 48);
+    headless.globe.display.quality = Some(Quality::Medium);
+    let (woken, wakes) = crossbeam_channel::unbounded();
+    let waker = Waker::new(move || woken.send(()).unwrap_or_default());
+    let (gpu, fault) = Adapter::find().unwrap().open().unwrap();
+    let mut renderer = Renderer::new(gpu, Compiling::InBackground(waker, None));
+    headless.globe.advance(0.0);
+    for expected in [Readiness::Nothing, Readiness::Planet] {
+        assert_eq!(renderer.draw(headless.globe.take_frame().unwrap()), expected);
+        assert_eq!(renderer.read().is_ok(), expected == Readiness::Planet);
+        wakes.recv().unwrap();
+    }
+    assert_eq!(renderer.draw(headless.globe.take_frame().unwrap()), Readiness::All);
+    assert!(fault.get().is_none());
+}
+
+#[test]
+fn a_picture_in_pieces_is_the_same_as_in_one() {
+    if Adapter::is_lacking() {
+        return;
+    }
+    let mut headless = headless(201, 119);
+    headless.globe.display.quality = Some(Quality::Medium);
+    headless.globe.display.graticule = true;
+    look(&mut headless, LatLon::default(), 3e6, 40.0);
+    headless.settle().unwrap();
+    let [pieces, whole] = [64, PIECE_SIDE].map(|side| headless.picture_in_pieces(side).unwrap());
+    // Each piece has its own dither.
+    let differing = whole.iter().zip(pieces.iter()).filter(|(a, b)| a.abs_diff(**b) > 6).count();
+    assert!(
+        whole.dimensions() == pieces.dimensions() && differing < whole.len() / 200,
+        "{differing}"
+    );
+}
+
+#[test]
+fn the_atlas_keeps_its_tiles_as_it_grows_and_in_another_world() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(48, 48);
     let heights = Display { layer: Layer::Elevation, ..headless.globe.display };
     let before = picture_of(&mut headless, heights);
+    let overview = headless.globe.camera.view();
+    look(&mut headless, LatLon::default(), 3000.0, 60.0);
+    headless.settle().unwrap();
     let scenery = &mut headless.globe.shown.as_mut().unwrap().scenery;
-    let world = scenery.world.clone();
-    let slot_count = scenery.slot_count + 7;
     *scenery = Arc::new(WorldTextures {
-        world,
+        world: scenery.world.clone(),
         maps: None.into(),
         trunks: Default::default(),
-        slot_count,
+        slot_count: scenery.slot_count,
     });
-    assert!(headless.picture().unwrap() == before);
+    headless.globe.camera.move_to(overview);
+    assert!(picture_of(&mut headless, heights) == before);
 }
 
 #[test]
 fn a_window_of_no_size_draws_and_recovers() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut headless = headless(0, 0);
     headless.globe.display.layer = Layer::Water;
     headless.settle().unwrap();

@@ -1,5 +1,6 @@
 //! GeoTIFF and GeoJSON, with GDAL (Debian's `gdal-bin`) as the independent reader.
 
+use crate::machine::lacks_program;
 use serde_json::{Value, json};
 
 use crate::program::{Folder, number};
@@ -22,6 +23,9 @@ fn points(feature: &Value) -> Vec<Vec<f64>> {
 
 #[test]
 fn gdal_reads_the_geotiff_on_the_planet_s_own_sphere() {
+    if lacks_program("gdalinfo") {
+        return;
+    }
     let folder = Folder::with_world();
     let window = "w.terrella --layer elevation --bounds -30,10,20,35 --width 100";
     folder.run(&format!("export {window} -o e.tif"));
@@ -35,6 +39,9 @@ fn gdal_reads_the_geotiff_on_the_planet_s_own_sphere() {
 
 #[test]
 fn gdal_finds_the_vectors_valid_and_the_lakes_on_the_grid_s_lakes() {
+    if lacks_program("gdalinfo") {
+        return;
+    }
     let folder = Folder::with_world();
     let window = "--bounds -180,-70,180,70 --detail regional";
     let all = features(&folder, &format!("--features rivers,lakes,coasts,markers {window}"));

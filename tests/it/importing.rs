@@ -1,5 +1,6 @@
 //! Files that other programs and Terrella itself write, brought back in.
 
+use crate::machine::lacks_program;
 use crate::program::{Folder, Grid, PROGRAM, number};
 
 const PLANET: &str = "--cells 64 --radius-km 800";
@@ -49,6 +50,9 @@ fn every_heightmap_that_is_written_reads_back() {
 
 #[test]
 fn a_square_goes_back_where_it_came_from() {
+    if lacks_program("rsvg-convert") {
+        return;
+    }
     let folder = Folder::with_world();
     folder.run(
         "export w.terrella --detail world --at 40,170 --square-km 600 --width 257 -o square.r16",
@@ -63,6 +67,9 @@ fn a_square_goes_back_where_it_came_from() {
 
 #[test]
 fn a_map_in_any_style_gives_back_its_coasts() {
+    if lacks_program("rsvg-convert") {
+        return;
+    }
     let folder = Folder::empty();
     folder.run("generate --seed 5 --cells 128 --warmth 6 -o w.terrella");
     let truth = heights(&folder, "w.terrella");
@@ -75,6 +82,9 @@ fn a_map_in_any_style_gives_back_its_coasts() {
 
 #[test]
 fn gdal_writes_many_kinds_of_geotiff_and_each_is_the_same_world() {
+    if lacks_program("rsvg-convert") {
+        return;
+    }
     let folder = Folder::with_world();
     let truth = heights(&folder, "w.terrella");
     folder.run("export w.terrella --layer elevation --detail world --width 720 -o w.tif");
@@ -118,6 +128,9 @@ fn gdal_writes_many_kinds_of_geotiff_and_each_is_the_same_world() {
 
 #[test]
 fn a_geotiff_in_utm_or_in_jpeg_lies_where_gdal_put_it() {
+    if lacks_program("rsvg-convert") {
+        return;
+    }
     let folder = Folder::empty();
     folder.run("export --cells 128 --heightmap earth --layer elevation --detail world --width 1440 -o w.tif");
     let gdal = |program: &str, words: &str| {

@@ -1,5 +1,6 @@
 //! Maps for print, the table and the browser, read back by other programs.
 
+use crate::machine::lacks_program;
 use crate::program::{Folder, PROGRAM};
 
 const NAMED: &str = "--labels --towns --roads --realms --markers --with-secrets";
@@ -15,6 +16,9 @@ fn folder() -> Folder {
     ));
     folder
 }
+
+const BROWSER: &str = "--headless --no-sandbox --user-data-dir=profile --disable-background-networking \
+                       --enable-unsafe-swiftshader --virtual-time-budget=3000 --window-size=900,600";
 
 /// What another program prints.
 fn read_with(folder: &Folder, program: &str, words: &str) -> String {
@@ -48,6 +52,9 @@ fn overprinted(folder: &Folder, name: &str) -> (usize, usize) {
 
 #[test]
 fn an_svg_is_the_same_map_with_layers_and_names_that_stay_apart() {
+    if lacks_program("rsvg-convert") {
+        return;
+    }
     let folder = folder();
     for style in ["natural", "atlas", "parchment", "ink"] {
         let map = format!("export w.terrella --style {style} {NAMED} --width 1200 --title A&B<C");
@@ -68,6 +75,9 @@ fn an_svg_is_the_same_map_with_layers_and_names_that_stay_apart() {
 
 #[test]
 fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
+    if lacks_program("pdfinfo") {
+        return;
+    }
     let folder = folder();
     let map = format!("export w.terrella --style atlas {NAMED} --paper a5 --dpi 150");
     folder.run(&format!("{map} -o map.pdf"));
@@ -80,7 +90,7 @@ fn a_pdf_has_its_paper_its_fonts_and_its_names_as_text() {
         "{fonts}"
     );
     assert!(read_with(&folder, "pdftotext", "map.pdf -").contains(SECRET));
-    read_with(&folder, "pdftoppm", "-r 150 -y 127 -W 1240 -H 620 -png -singlefile map.pdf read");
+    read_with(&folder, "pdftoppm", "-r 150 -y 90 -W 1240 -H 695 -png -singlefile map.pdf read");
     assert!(difference(&folder, ["map.png", "read.png"]) < 6.0);
 }
 
@@ -115,6 +125,9 @@ fn an_export_is_as_if_there_were_no_secret() {
 
 #[test]
 fn a_hex_key_keeps_a_formula_as_text() {
+    if lacks_program("ogr2ogr") {
+        return;
+    }
     let folder = folder();
     folder.run("export w.terrella --hex-km 150 -o key.csv");
     read_with(&folder, "ogr2ogr", "-f GeoJSON key.json key.csv");
@@ -138,6 +151,9 @@ fn a_tabletop_map_is_a_whole_number_of_cells_and_says_what_to_type() {
 
 #[test]
 fn a_pdf_and_its_key_have_the_same_hexes_numbered_from_the_corner() {
+    if lacks_program("pdfinfo") {
+        return;
+    }
     let folder = Folder::with_world();
     let flags = "--at 10,30 --square-km 200 --hex-km 20";
     folder.run(&format!("export w.terrella {flags} --style ink -o m.pdf"));
@@ -177,16 +193,54 @@ fn a_tabletops_cells_are_their_stated_size_far_from_the_equator() {
 
 #[test]
 fn a_browser_shows_the_globe_and_finds_a_marker_whose_name_stays_text() {
+    if lacks_program("chromium") {
+        return;
+    }
     let folder = folder();
     folder.run("export w.terrella --width 512 -o globe.html");
     let user = "<script>const box = document.getElementById('search'); box.value = '&amp';\
                 box.dispatchEvent(new Event('input')); document.querySelector('#found button').click()</script>";
     folder.put("used.html", [folder.bytes("globe.html"), user.into()].concat());
-    let browser = "--headless --no-sandbox --user-data-dir=profile --disable-background-networking \
-                   --enable-unsafe-swiftshader --virtual-time-budget=3000 --window-size=900,600";
-    let page = read_with(&folder, "chromium", &format!("{browser} --dump-dom used.html"));
+    let page = read_with(&folder, "chromium", &format!("{BROWSER} --dump-dom used.html"));
     assert!(page.contains("<h2 id=\"name\">&lt;/script&gt;&lt;b&gt;&amp;amp;</h2>"));
-    read_with(&folder, "chromium", &format!("{browser} --screenshot=seen.png globe.html"));
+    read_with(&folder, "chromium", &format!("{BROWSER} --screenshot=seen.png globe.html"));
     let seen = image::open(folder.path("seen.png")).unwrap().to_luma8();
     assert!(seen.pixels().filter(|pixel| pixel[0] > 50).count() * 6 > seen.len());
+}
+
+#[test]
+fn a_web_page_holds_a_region_and_outlives_its_graphics_context() {
+    if lacks_program("chromium") {
+        return;
+    }
+    let folder = Folder::with_world();
+    let town = &folder.run_json("places w.terrella --kind capital --json")[0];
+    let at = format!("{},{}", town["lat"], town["lon"]);
+    folder.run(&format!(
+        "export w.terrella --width 512 --centre {at} --square-km 60 --hex-km 10 -o globe.html"
+    ));
+    folder.refuses("export w.terrella --hex-km 10 -o a.html", 2, "region");
+    let user = format!(
+        "<script>location.hash = encodeURIComponent({}); measure([toVector(0, 0), toVector(0, 0.1)]);\
+         const losing = gl.getExtension('WEBGL_lose_context');\
+         gl.canvas.addEventListener('webglcontextlost', () => setTimeout(() => losing.restoreContext(), 50));\
+         setTimeout(() => losing.loseContext(), 300);\
+         document.title = ['village', 'hex'].every((kind) => world.places.some((place) => place.kind === kind))</script>",
+        town["id"]
+    );
+    folder.put("used.html", [folder.bytes("globe.html"), user.into()].concat());
+    let page = read_with(&folder, "chromium", &format!("{BROWSER} --dump-dom used.html"));
+    let name = town["name"].as_str().unwrap();
+    assert!(
+        page.contains(&format!("<h2 id=\"name\">{name}</h2>"))
+            && page.contains("<title>true<")
+            && page.contains(">80 km")
+    );
+    let html = String::from_utf8(folder.bytes("globe.html")).unwrap();
+    folder.put("inert.html", html.replace("script-src 'unsafe-inline'", "script-src 'none'"));
+    for page in ["used.html", "inert.html"] {
+        read_with(&folder, "chromium", &format!("{BROWSER} --screenshot=seen.png {page}"));
+        let seen = image::open(folder.path("seen.png")).unwrap().to_luma8();
+        assert!(seen.pixels().filter(|pixel| pixel[0] > 40).count() * 4 > seen.len(), "{page}");
+    }
 }

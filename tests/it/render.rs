@@ -1,5 +1,6 @@
 //! `terrella render`, and what the drawing commands say on a machine that cannot draw.
 
+use crate::machine::lacks_adapter;
 use image::RgbImage;
 
 use crate::program::{Folder, PROGRAM, assert_failed};
@@ -16,6 +17,9 @@ fn share(picture: &RgbImage, is_counted: impl Fn(u32, u32, [u8; 3]) -> bool) -> 
 
 #[test]
 fn a_picture_holds_a_planet_and_differs_between_layers_and_overlays() {
+    if lacks_adapter() {
+        return;
+    }
     let folder = Folder::with_world();
     let relief = render(&folder, "--clouds 0");
     assert_eq!(relief.dimensions(), (320, 180));
@@ -39,6 +43,9 @@ fn a_picture_holds_a_planet_and_differs_between_layers_and_overlays() {
 
 #[test]
 fn a_flight_ends_where_a_picture_of_its_destination_does_and_a_turn_goes_right_round() {
+    if lacks_adapter() {
+        return;
+    }
     let folder = Folder::with_world();
     let frames = |flags: &str| {
         folder.run(&format!(
@@ -79,6 +86,9 @@ fn with_no_display_or_no_adapter_it_says_what_to_install_and_what_works() {
 
 #[test]
 fn a_picture_shows_the_markers_of_its_save() {
+    if lacks_adapter() {
+        return;
+    }
     let folder = Folder::with_world();
     let marked = render(&folder, "--at=-20,30 --layer water");
     folder.run(&format!("generate {} --force -o w.terrella", crate::program::RECIPE));
@@ -86,4 +96,18 @@ fn a_picture_shows_the_markers_of_its_save() {
     let differs = |x: u32, y: u32, rgb: [u8; 3]| bare[(x, y)].0 != rgb;
     assert!(share(&marked, |x, y, rgb| x > 168 && differs(x, y, rgb)) > 0.002);
     assert_eq!(share(&marked, |x, y, rgb| y.abs_diff(90) > 14 && differs(x, y, rgb)), 0.0);
+}
+
+#[test]
+fn a_picture_may_be_wider_than_any_texture() {
+    if lacks_adapter() {
+        return;
+    }
+    let folder = Folder::with_world();
+    folder.run(
+        "render w.terrella --layer elevation --quality low --width 20000 --height 60 -o wide.png",
+    );
+    let picture = image::load_from_memory(&folder.bytes("wide.png")).unwrap().into_rgb8();
+    let is_lit = |x: u32| picture[(x, 30)].0.iter().any(|&level| level > 40);
+    assert!(picture.width() == 20_000 && is_lit(9990) && is_lit(10_010) && !is_lit(9900));
 }

@@ -62,6 +62,7 @@ impl Window {
             .env("TERRELLA_STATUS", folder.path("status.json"));
         program
             .env("XDG_CONFIG_HOME", folder.path("config"))
+            .env("XDG_CACHE_HOME", folder.path("cache"))
             .env("XDG_DATA_HOME", folder.path("data"));
         Running(program.spawn().unwrap())
     }

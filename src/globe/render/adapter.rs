@@ -31,8 +31,21 @@ impl Adapter {
         })
     }
 
+    /// A test then passes untried, unless `TERRELLA_TEST_ALL` is set, as `scripts/test` sets it.
+    #[cfg(all(test, feature = "viewer"))]
+    #[expect(clippy::disallowed_methods, reason = "CI asks for every test")]
+    pub fn is_lacking() -> bool {
+        std::env::var_os("TERRELLA_TEST_ALL").is_none() && Self::find().is_err()
+    }
+
     pub fn name(&self) -> String {
         self.0.get_info().name
+    }
+
+    pub fn description(&self) -> String {
+        let wgpu::AdapterInfo { name, device_type, backend, driver, driver_info, .. } =
+            self.0.get_info();
+        format!("{name} ({device_type:?}), {backend:?}, {driver} {driver_info}")
     }
 
     /// What a window can afford.

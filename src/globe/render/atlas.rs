@@ -12,7 +12,12 @@ pub(super) struct TileAtlas {
     pub covers: TextureView,
 }
 
+/// It grows by this share of its slots at a time, since each growth copies it.
+const GROWTH: f64 = 1.3;
+
 impl TileAtlas {
+    pub const FIRST_SLOTS: u32 = 32;
+
     pub fn new(gpu: &Gpu, slot_count: u32) -> Self {
         let size = UVec3::new(SLOT_SAMPLES as u32, SLOT_SAMPLES as u32, slot_count);
         let usage =
@@ -22,11 +27,12 @@ impl TileAtlas {
         Self { shapes: half(), covers: half() }
     }
 
-    /// Keeps every tile in its slot, and never shrinks.
-    pub fn grow_to(&mut self, gpu: &Gpu, slot_count: u32) {
-        if slot_count <= self.shapes.texture().depth_or_array_layers() {
-            return;
+    /// Says whether it grew. It keeps every tile in its slot, and never shrinks.
+    pub fn grow_to_hold(&mut self, gpu: &Gpu, slot: u32, most_slots: u32) -> bool {
+        if slot < self.shapes.texture().depth_or_array_layers() {
+            return false;
         }
+        let slot_count = ((f64::from(slot) * GROWTH) as u32).min(most_slots).max(slot + 1);
         let old = std::mem::replace(self, Self::new(gpu, slot_count));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for (from, to) in [(&old.shapes, &self.shapes), (&old.covers, &self.covers)] {
@@ -35,6 +41,7 @@ impl TileAtlas {
         }
         // At once, or uploads that follow would run first and be overwritten.
         gpu.queue.submit([encoder.finish()]);
+        true
     }
 
     pub fn upload(&self, gpu: &Gpu, Upload { slot, tile }: &Upload) {

@@ -57,7 +57,7 @@ impl Bindings {
     pub fn new(gpu: &Gpu, scenery: &Arc<WorldTextures>) -> Self {
         let buffer = |usage, bytes| gpu.buffer(usage | BufferUsages::COPY_DST, &vec![0; bytes]);
         Self {
-            atlas: TileAtlas::new(gpu, scenery.slot_count),
+            atlas: TileAtlas::new(gpu, TileAtlas::FIRST_SLOTS),
             maps: WorldMaps::new(gpu, scenery),
             uniforms: buffer(BufferUsages::UNIFORM, size_of::<Uniforms>()),
             pages: buffer(BufferUsages::STORAGE, PAGE_COUNT * size_of::<PageTableEntry>()),
@@ -73,11 +73,17 @@ impl Bindings {
     pub fn follow(&mut self, gpu: &Gpu, scenery: &Arc<WorldTextures>) -> bool {
         let has_changed = !Arc::ptr_eq(&self.maps.scenery, scenery);
         if has_changed {
-            self.atlas.grow_to(gpu, scenery.slot_count);
             self.maps = WorldMaps::new(gpu, scenery);
             self.group = None;
         }
         has_changed
+    }
+
+    /// Grows the atlas, if it lacks this slot.
+    pub fn make_room(&mut self, gpu: &Gpu, slot: u32) {
+        if self.atlas.grow_to_hold(gpu, slot, self.maps.scenery.slot_count) {
+            self.group = None;
+        }
     }
 
     /// The group, holding what this frame shows.

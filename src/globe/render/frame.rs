@@ -45,6 +45,7 @@ pub(crate) struct RenderFrame {
     pub(super) viewport: Viewport,
     /// Of the picture that is drawn, which is then scaled to the viewport.
     pub(super) size: UVec2,
+    points_high: f32,
 }
 
 /// Mirrors `View` in `shaders/common/view.wgsl`.
@@ -95,6 +96,8 @@ pub(super) struct Uniforms {
     pub mesh_quads: f32,
     eye_over_town_m: f32,
     town_rise: f32,
+    piece_scale: Vec2,
+    piece_centre: Vec2,
 }
 
 impl RenderFrame {
@@ -139,6 +142,7 @@ impl RenderFrame {
             townscape: view.townscape.clone().map(Same),
             viewport: view.viewport,
             size,
+            points_high: pose.size.y as f32,
         }
     }
 
@@ -155,13 +159,44 @@ impl RenderFrame {
     pub(super) fn fall_back_to(&mut self, features: Features) {
         self.features = features;
         self.uniforms.axis = axis(features.layer, self.is_monthly());
-        if !features.has_props() {
-            self.plots = Vec::new();
-            self.uniforms.props_show = 0.0;
-        }
         if features.has_pages() && self.pages.is_empty() {
             self.pages = vec![PageTableEntry::zeroed(); PAGE_COUNT];
         }
+    }
+
+    pub(super) fn leave_out_props(&mut self) {
+        self.plots = Vec::new();
+        self.uniforms.props_show = 0.0;
+    }
+
+    /// The same view, in so many pixels.
+    pub(super) fn draw_at(&mut self, size: UVec2) {
+        let growth = size.y as f32 / self.size.y as f32;
+        self.uniforms.pixel_angle /= growth;
+        self.uniforms.pixels_per_point = (size.y as f32 / self.points_high).max(1.0);
+        self.size = size;
+    }
+
+    /// A rectangle of its viewport, with `scale` pixels drawn each way for each one shown.
+    pub(super) fn piece(&self, piece: Viewport, scale: f64) -> Self {
+        let whole = self.viewport.size.as_dvec2();
+        let mut frame = Self {
+            scenery: self.scenery.clone(),
+            uploads: Vec::new(),
+            instances: self.instances.clone(),
+            pages: self.pages.clone(),
+            plots: self.plots.clone(),
+            stamps: self.stamps.clone(),
+            drape: self.drape.clone(),
+            townscape: self.townscape.clone(),
+            ..*self
+        };
+        frame.draw_at((whole * scale).round().as_uvec2());
+        frame.size = (piece.size.as_dvec2() * scale).round().as_uvec2();
+        let middle = (piece.corner.as_dvec2() + piece.size.as_dvec2() / 2.0) / whole;
+        frame.uniforms.piece_scale = (whole / piece.size.as_dvec2()).as_vec2();
+        frame.uniforms.piece_centre = ((middle - 0.5) * DVec2::new(2.0, -2.0)).as_vec2();
+        frame
     }
 
     pub(super) fn is_among_clouds(&self) -> bool {
@@ -238,6 +273,8 @@ impl Uniforms {
             mesh_quads: view.quality.mesh_quads(view.render_scale) as f32,
             eye_over_town_m: (pose.eye.dot(town_east.cross(town_north)) - pose.radius_m) as f32,
             town_rise: view.town_rise,
+            piece_scale: Vec2::ONE,
+            piece_centre: Vec2::ZERO,
         }
     }
 }
@@ -271,7 +308,7 @@ mod tests {
             pixels_per_point river_threshold_m3s axis contour_step_m graticule_step_deg
             regional_level simple_level air drape_east near_drape_radii drape_north far_drape_radii
             town_east town_side_m town_north eye_height_m wind_m water_s eye_in_town_m effects
-            rawness props_show mesh_quads eye_over_town_m town_rise
+            rawness props_show mesh_quads eye_over_town_m town_rise piece_scale piece_centre
         );
         assert_laid_out_alike("View", size_of::<Uniforms>(), &fields);
     }

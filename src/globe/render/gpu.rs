@@ -1,7 +1,6 @@
 //! Shorthand for making textures, buffers and bind groups.
 
 use glam::UVec3;
-use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView, TextureViewDimension};
 
 use super::maps::TextureData;
@@ -14,9 +13,16 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
+    /// `contents` are whole words. They go through the queue, since mapping panics on a lost device.
     pub(super) fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        self.device.create_buffer_init(&descriptor)
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: contents.len() as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
     }
 
     pub(super) fn texture(

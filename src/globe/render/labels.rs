@@ -13,6 +13,7 @@ use super::layouts::Layouts;
 use super::source::depth_alias;
 use super::target::{NEAR_M, PICTURE_FORMAT, Targets};
 use super::{Gpu, RenderFrame};
+use crate::globe::Viewport;
 use crate::globe::display::Quality;
 use crate::globe::overlay_data::Stamp;
 
@@ -87,7 +88,8 @@ pub(super) struct LabelPass {
 }
 
 impl LabelPass {
-    pub fn prepare(&mut self, gpu: &Gpu, frame: &RenderFrame) {
+    /// `piece` is the part of the frame's viewport that they will be drawn into.
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &RenderFrame, piece: Viewport) {
         self.instances = None;
         if frame.stamps.is_empty() {
             return;
@@ -96,7 +98,8 @@ impl LabelPass {
             self.sheet.get_or_insert_with(|| SpriteAtlas::new(gpu)).place_all(gpu, &frame.stamps);
         let shown = frame.viewport.size.as_vec2();
         let drawn = frame.size.as_vec2();
-        let to_clip = 2.0 * Vec2::new(1.0, -1.0) / shown;
+        let to_clip = 2.0 * Vec2::new(1.0, -1.0) / piece.size.as_vec2();
+        let middle = piece.corner.as_vec2() + 0.5 * piece.size.as_vec2();
         let instance = |stamp: &Stamp, texel: UVec2, coat: usize| {
             let texel = texel.as_vec2();
             let size = stamp.sprite.size.as_vec2();
@@ -106,7 +109,7 @@ impl LabelPass {
             let pin = (stamp.spot - PIN_HEIGHT_PX * Vec2::Y) * drawn / shown;
             let (colour, opacity) = stamp.coats[coat];
             StampInstance {
-                corner: (corner - 0.5 * shown) * to_clip,
+                corner: (corner - middle) * to_clip,
                 sides: Vec4::from((along * sides.x * to_clip, along.perp() * sides.y * to_clip))
                     .into(),
                 texels: Vec4::from((texel, texel + size)).into(),

@@ -74,8 +74,9 @@ impl Layouts {
                 &[true, true, false, false, false]
                     .map(|read_only| buffer(wgpu::BufferBindingType::Storage { read_only })),
             ),
-            light: [false, true]
-                .map(|multisampled| layout(gpu, &[depth(multisampled), texture(exact, D2)])),
+            light: [false, true].map(|multisampled| {
+                layout(gpu, &[[depth(multisampled), texture(exact, D2)]; 2].concat())
+            }),
             depth: [false, true].map(|multisampled| layout(gpu, &[depth(multisampled)])),
         }
     }

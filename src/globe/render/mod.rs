@@ -24,6 +24,8 @@ mod layouts;
 mod maps;
 mod overlays;
 mod patches;
+mod pieces;
+mod pipeline_cache;
 mod pipelines;
 mod plan;
 mod plots;
@@ -55,8 +57,10 @@ pub(crate) use gpu::Gpu;
 use labels::LabelPass;
 pub(crate) use maps::Maps;
 use patches::PatchMesh;
-pub(crate) use pipelines::Compiling;
+pub(crate) use pieces::PIECE_SIDE;
+pub(crate) use pipeline_cache::PipelineCache;
 use pipelines::Pipelines;
+pub(crate) use pipelines::{Compiling, Readiness};
 use plan::Shapes;
 use present::Presenter;
 use props::Props;
@@ -96,8 +100,8 @@ impl Renderer {
         }
     }
 
-    /// Sets about building the pipelines for these features, and says whether they are ready.
-    pub fn prepare(&mut self, features: Features) -> bool {
+    /// Sets about building the pipelines for these features, and says how much is ready.
+    pub fn prepare(&mut self, features: Features) -> Readiness {
         self.pipelines.prepare(&self.gpu, features)
     }
 
@@ -108,30 +112,39 @@ impl Renderer {
         if bindings.follow(gpu, &frame.scenery) {
             self.sky.iter_mut().for_each(|sky| sky.weather.month = None);
         }
-        if !frame.uploads.is_empty() {
+        if let Some(last_slot) = frame.uploads.iter().map(|upload| upload.slot).max() {
+            bindings.make_room(gpu, last_slot);
             frame.uploads.drain(..).for_each(|upload| bindings.atlas.upload(gpu, &upload));
             gpu.queue.submit([]);
         }
     }
 
-    /// Says whether the picture is now all that the frame asks for. Until its pipelines are built,
-    /// the view is drawn with the last layer, overlays and quality.
-    pub fn draw(&mut self, mut frame: RenderFrame) -> bool {
+    /// Says how much of what the frame asks for is in the picture. Until the planet's pipelines are
+    /// built, the view is drawn with the last layer, overlays and quality.
+    pub fn draw(&mut self, mut frame: RenderFrame) -> Readiness {
         self.load(&mut frame);
-        let is_ready = self.prepare(frame.features);
-        if !is_ready {
-            let Some(drawn) = &self.drawn else { return false };
+        let readiness = self.prepare(frame.features);
+        if readiness == Readiness::Nothing {
+            let Some(drawn) = &self.drawn else { return readiness };
             frame.fall_back_to(drawn.features);
         }
-        self.labels.prepare(&self.gpu, &frame);
+        if !self.pipelines.has_props(frame.features) {
+            frame.leave_out_props();
+        }
+        self.labels.prepare(
+            &self.gpu,
+            &frame,
+            Viewport { corner: glam::UVec2::ZERO, ..frame.viewport },
+        );
         if !self.drawn.as_ref().is_some_and(|drawn| drawn.looks_like(&frame)) {
-            self.encode(&frame);
+            self.encode(&frame, None);
             self.drawn = Some(frame);
         }
-        is_ready
+        readiness
     }
 
-    fn encode(&mut self, frame: &RenderFrame) {
+    /// Mirrors show what is in `whole`, or else in this picture itself.
+    fn encode(&mut self, frame: &RenderFrame, whole: Option<&Targets>) {
         let Some(bindings) = &mut self.bindings else { return };
         let gpu = &self.gpu;
         let pipelines = &self.pipelines;
@@ -145,8 +158,9 @@ impl Renderer {
         self.targets.take_if(|targets| !targets.suit(frame.size, features));
         let sky = self.sky.get_or_insert_with(|| SkyMaps::new(gpu, layouts, quality));
         let mesh = self.mesh.get_or_insert_with(|| PatchMesh::new(gpu, quads));
-        let targets =
-            self.targets.get_or_insert_with(|| Targets::new(gpu, layouts, frame.size, features));
+        let targets = self
+            .targets
+            .get_or_insert_with(|| Targets::new(gpu, layouts, frame.size, features, whole));
         let planet = bindings.group(gpu, layouts, frame);
         let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE;
         let instances = bytemuck::cast_slice(&frame.instances);

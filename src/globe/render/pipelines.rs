@@ -1,8 +1,9 @@
 //! Builds each draw's pipeline when it is first needed, for just the features in use: a software
 //! adapter runs both sides of every branch. Some drivers take ten seconds over the ground's, so a
-//! window has them built on another thread.
+//! window has them built on other threads, and the planet's before those of the things on it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::thread;
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, ColorWrites, CompareFunction};
 
@@ -12,7 +13,7 @@ use super::layouts::Layouts;
 use super::patches::PatchInstance;
 use super::plan::plan;
 use super::target::{DEPTH_FORMAT, Output};
-use super::{Gpu, props};
+use super::{Gpu, PipelineCache, props};
 use crate::globe::background::{Task, Waker};
 
 #[derive(Default)]
@@ -33,7 +34,16 @@ pub(crate) enum Compiling {
     /// The frame that needs them waits.
     InPlace,
     /// Frames go on with the old ones, and this is woken when the new are ready.
-    InBackground(Waker),
+    InBackground(Waker, Option<PipelineCache>),
+}
+
+/// How much of a view can be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Readiness {
+    Nothing,
+    /// All but the trees, buildings and other things that stand on the ground.
+    Planet,
+    All,
 }
 
 pub(super) struct Pipelines {
@@ -54,25 +64,49 @@ impl Pipelines {
         }
     }
 
-    /// Sets about building what these features need, and says whether it is all there.
-    pub fn prepare(&mut self, gpu: &Gpu, features: Features) -> bool {
+    /// Sets about building what these features need, and says how much of it is there.
+    pub fn prepare(&mut self, gpu: &Gpu, features: Features) -> Readiness {
         self.built.extend(Task::finish(&mut self.job).and_then(Result::ok).unwrap_or_default());
         let mut lacking = all_draws(features);
         lacking.retain(|draw| !self.built.draws.contains_key(draw));
-        let scatter = features.for_scattering().filter(|of| !self.built.scatters.contains_key(of));
+        let mut scatter =
+            features.for_scattering().filter(|of| !self.built.scatters.contains_key(of));
         if lacking.is_empty() && scatter.is_none() {
-            return true;
+            return Readiness::All;
         }
-        let Compiling::InBackground(waker) = &self.compiling else {
-            self.built.extend(build_all(gpu, &self.layouts, lacking, scatter));
-            return true;
+        let Compiling::InBackground(waker, cache) = &self.compiling else {
+            self.built.extend(build_all(gpu, &self.layouts, None, &lacking, scatter));
+            return Readiness::All;
         };
+        let is_of_planet = |draw: &Draw| !matches!(draw.shape, DrawShape::Props(_));
+        let lacks_planet = lacking.iter().any(is_of_planet);
+        if lacks_planet {
+            lacking.retain(is_of_planet);
+            scatter = None;
+        }
         self.job.get_or_insert_with(|| {
             let gpu = gpu.clone();
             let layouts = self.layouts.clone();
-            Task::start(waker, move |_| Ok(build_all(&gpu, &layouts, lacking, scatter)))
+            let cache = cache.clone();
+            Task::start(waker, move |_| {
+                let built = build_all(
+                    &gpu,
+                    &layouts,
+                    cache.as_ref().map(|kept| &kept.cache),
+                    &lacking,
+                    scatter,
+                );
+                cache.inspect(PipelineCache::save);
+                Ok(built)
+            })
         });
-        false
+        if lacks_planet { Readiness::Nothing } else { Readiness::Planet }
+    }
+
+    /// Whether the things on the ground can be drawn.
+    pub fn has_props(&self, features: Features) -> bool {
+        self.scatter(features).is_some()
+            && plan(features).iter().all(|draw| self.built.draws.contains_key(draw))
     }
 
     /// Only for features that [`Self::prepare`] has passed.
@@ -90,31 +124,56 @@ pub(super) fn all_draws(features: Features) -> Vec<Draw> {
     maps.into_iter().flatten().chain(plan(features)).collect()
 }
 
+/// A thread each, and not rayon's: a compiler would hold up the world that is being made there.
+fn all_at_once<T: Send, R: Send>(
+    inputs: impl IntoIterator<Item = T>,
+    job: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = inputs.into_iter().map(|input| scope.spawn(|| job(input))).collect();
+        let outcomes = threads.into_iter().map(|thread| thread.join());
+        outcomes
+            .map(|outcome| outcome.unwrap_or_else(|fault| std::panic::resume_unwind(fault)))
+            .collect()
+    })
+}
+
 fn build_all(
     gpu: &Gpu,
     layouts: &Layouts,
-    draws: Vec<Draw>,
+    cache: Option<&wgpu::PipelineCache>,
+    draws: &[Draw],
     scatter: Option<Features>,
 ) -> CompiledPipelines {
-    let mut modules = HashMap::new();
-    let mut module = |features: Features| -> wgpu::ShaderModule {
-        let compile = || {
+    let sources: HashSet<Features> =
+        draws.iter().map(|draw| draw.features).chain(scatter).collect();
+    let modules: HashMap<Features, wgpu::ShaderModule> =
+        HashMap::from_iter(all_at_once(sources, |features| {
             let source = wgpu::ShaderSource::Wgsl(features.source().into());
-            gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-        };
-        modules.entry(features).or_insert_with(compile).clone()
-    };
-    let draws =
-        draws.into_iter().map(|draw| (draw, build(gpu, layouts, &module(draw.features), draw)));
-    let draws = draws.collect();
-    let scatters =
-        scatter.map(|features| (features, build_scatter(gpu, layouts, &module(features))));
-    CompiledPipelines { draws, scatters: scatters.into_iter().collect() }
+            (
+                features,
+                gpu.device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            )
+        }));
+    let mut built = CompiledPipelines::default();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            built
+                .scatters
+                .extend(scatter.map(|of| (of, build_scatter(gpu, layouts, cache, &modules[&of]))))
+        });
+        built.draws.extend(all_at_once(draws, |&draw| {
+            (draw, build(gpu, layouts, cache, &modules[&draw.features], draw))
+        }));
+    });
+    built
 }
 
 fn build_scatter(
     gpu: &Gpu,
     layouts: &Layouts,
+    cache: Option<&wgpu::PipelineCache>,
     module: &wgpu::ShaderModule,
 ) -> wgpu::ComputePipeline {
     let bind_group_layouts = &[&layouts.planet, &layouts.sky, &layouts.scatter].map(Some);
@@ -125,13 +184,14 @@ fn build_scatter(
         module,
         entry_point: Some(props::SCATTER),
         compilation_options: Default::default(),
-        cache: None,
+        cache,
     })
 }
 
 fn build(
     gpu: &Gpu,
     layouts: &Layouts,
+    cache: Option<&wgpu::PipelineCache>,
     module: &wgpu::ShaderModule,
     draw: Draw,
 ) -> wgpu::RenderPipeline {
@@ -175,7 +235,7 @@ fn build(
             .then(|| depth_state(draw.depth, depth_format)),
         multisample: wgpu::MultisampleState { count, ..Default::default() },
         multiview_mask: None,
-        cache: None,
+        cache,
     })
 }
 

@@ -87,7 +87,14 @@ pub(super) struct Targets {
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, layouts: &Layouts, size: UVec2, features: Features) -> Self {
+    /// `whole` is the picture that these are a piece of.
+    pub fn new(
+        gpu: &Gpu,
+        layouts: &Layouts,
+        size: UVec2,
+        features: Features,
+        whole: Option<&Self>,
+    ) -> Self {
         let quality = features.quality;
         let last = Output::of_the_picture(features);
         let texture = |format, usage, samples| {
@@ -106,9 +113,13 @@ impl Targets {
         let depth = texture(DEPTH_FORMAT, read, quality.samples());
         let light = (!features.fused).then(|| canvas(Output::Light));
         let light_group = light.as_ref().map(|light| {
+            let own = [&depth, &light.resolved];
+            let mirrored =
+                whole.and_then(|whole| Some([&whole.depth, &whole.light.as_ref()?.0.resolved]));
+            let [mirrored_depth, mirrored_light] = mirrored.unwrap_or(own);
             gpu.bind(
                 layouts.light(quality),
-                &[&depth, &light.resolved].map(BindingResource::TextureView),
+                &[own[0], own[1], mirrored_depth, mirrored_light].map(BindingResource::TextureView),
             )
         });
         Self {

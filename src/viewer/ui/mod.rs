@@ -23,11 +23,11 @@ mod workbench;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
-use bevy::window::{RequestRedraw, WindowCloseRequested};
+use bevy::window::{RawHandleWrapper, RequestRedraw, WindowCloseRequested};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
-use super::window::{GlobeState, Interrupted, OpenedDocument};
-use files::{Folders, Intent};
+use super::window::{GlobeState, Interrupted, OpenedDocument, OpenedFiles};
+use files::{Folders, Intent, SystemDialog};
 use workbench::Workbench;
 
 #[derive(Resource, Deref, DerefMut)]
@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, show)
         // Or else new glyphs and pictures reach the GPU a frame after the panels that use them.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_systems(Last, follow_window);
+        .add_systems(Last, (find_system_dialog, open_from_desktop, follow_window).chain());
 }
 
 fn start(world: &mut World) {
@@ -56,6 +56,22 @@ fn show(
     let whole = egui::UiBuilder::new().max_rect(ctx.viewport_rect());
     panels.show(&mut egui::Ui::new(ctx.clone(), "window".into(), whole), &mut globe);
     Ok(())
+}
+
+fn find_system_dialog(
+    window: Single<&RawHandleWrapper, Added<RawHandleWrapper>>,
+    mut panels: ResMut<Panels>,
+    globe: Res<GlobeState>,
+) {
+    panels.files.picker.system = SystemDialog::over(&window, &globe.waker);
+}
+
+fn open_from_desktop(
+    files: Res<OpenedFiles>,
+    mut panels: ResMut<Panels>,
+    mut globe: ResMut<GlobeState>,
+) {
+    files.0.try_iter().for_each(|path| files::open(&mut panels, &mut globe, path));
 }
 
 /// Apart from `show`, so that a window with nothing to draw still finishes its work and closes.

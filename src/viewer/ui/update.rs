@@ -192,7 +192,7 @@ impl Workbench {
             FlatMapRoom::Beside(room) => chrome::over_stage(ctx, stage, room, self, globe),
         }
 
-        chrome::help(ctx, &mut self.shows_help);
+        chrome::help(ctx, &mut self.shows_help, globe);
         recipe::dialogs(ctx, self, globe);
         files::dialogs(ctx, self, globe);
         import::dialog(ctx, self, globe);

@@ -1,5 +1,8 @@
 //! The Bevy app. It sleeps until there is input, or until background work wakes it.
 
+mod device;
+#[cfg(target_os = "macos")]
+mod finder;
 mod input;
 mod keyboard;
 mod size;
@@ -14,7 +17,6 @@ use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::settings::WgpuSettings;
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
 use bevy::window::{HasWindows, Monitor, RequestRedraw};
 use bevy::winit::{
@@ -25,12 +27,12 @@ use terrella_maps::formats::WorldSource;
 use terrella_places::document::Whereabouts;
 use terrella_planet::{Error, Progress, Recipe, Result};
 
-use super::Globe;
-pub(crate) use super::resources::{GlobeState, Interrupted, OpenedDocument};
+pub(crate) use super::resources::{GlobeState, Interrupted, OpenedDocument, OpenedFiles};
+use super::{Globe, diagnostics};
 use crate::cli::launch::{Launch, Stop};
 use crate::globe::background::Waker;
 use crate::globe::render::{Adapter, Features};
-use crate::plugin::{NextFrame, PlanetCamera, PlanetPlugin};
+use crate::plugin::{Drawn, NextFrame, PlanetCamera, PlanetPlugin};
 
 /// The longest step that motion takes, however long a frame was.
 const LONGEST_STEP_S: f64 = 0.25;
@@ -39,6 +41,11 @@ const WAKING_STEP_S: f64 = 1.0 / 60.0;
 
 /// Opens the window, and returns when it is closed. `on_interrupt` is told how to close it.
 pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
+    diagnostics::start_log();
+    run(launch, on_interrupt).inspect_err(|error| error!("{error}"))
+}
+
+fn run(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
     require_display()?;
     // The world is started first, to be made while the engine starts.
     let event_loop = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());
@@ -49,19 +56,19 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
         }
     });
     let adapter = Adapter::find()?;
+    diagnostics::note_adapter(adapter.description());
     let mut globe = Globe::new(adapter.budget(), waker.clone());
     let (window, fit_to_screen) = size::window(&launch.view);
     let opened = start(&mut globe, launch)?;
     let mut app = App::new();
-    let graphics = WgpuSettings { memory_hints: wgpu::MemoryHints::MemoryUsage, ..default() };
     let engine = DefaultPlugins
-        .set(RenderPlugin { render_creation: graphics.into(), ..default() })
+        .set(RenderPlugin { render_creation: device::creation(), ..default() })
         .set(WindowPlugin {
             primary_window: Some(window),
             close_when_requested: false,
             ..default()
         })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() })
+        .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();
     // Bevy panics if the display that is named does not answer, its libraries are missing, or the
     // adapter will not start.
@@ -70,7 +77,15 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
     })?;
 
     let _ = event_loop.set((**app.world().resource::<EventLoopProxyWrapper>()).clone());
-    let plugin_waker = waker.clone();
+    let (from_desktop, opened_files) = crossbeam_channel::unbounded();
+    cfg_select! {
+        target_os = "macos" => { finder::listen(from_desktop, waker.clone()); }
+        _ => { drop(from_desktop); }
+    }
+    let planet = PlanetPlugin {
+        waker: waker.clone(),
+        cache_folder: dirs::cache_dir().map(|folder| folder.join("terrella").join("pipelines")),
+    };
     let interrupted = Interrupted::default();
     let flag = interrupted.0.clone();
     on_interrupt(Box::new(move || {
@@ -80,6 +95,7 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(GlobeState(globe))
         .insert_resource(opened)
+        .insert_resource(OpenedFiles(opened_files))
         .insert_resource(interrupted.clone())
         .insert_resource(ClearColor(Color::BLACK))
         .insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
@@ -87,7 +103,8 @@ pub(crate) fn open(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
             EguiPlugin::default(),
             input::plugin,
             keyboard::plugin,
-            PlanetPlugin { waker: plugin_waker },
+            planet,
+            device::plugin,
             fit_to_screen,
             status::plugin,
             super::ui::plugin,
@@ -162,7 +179,10 @@ fn advance(
     }
 }
 
-fn hand_over_frame(mut globe: ResMut<GlobeState>, mut next: ResMut<NextFrame>) {
+fn hand_over_frame(mut globe: ResMut<GlobeState>, mut next: ResMut<NextFrame>, drawn: Res<Drawn>) {
+    if std::mem::replace(&mut globe.readiness, drawn.0) != drawn.0 {
+        globe.waker.wake();
+    }
     let features = Some(Features::of(&globe.view_state()));
     *next = NextFrame { frame: globe.take_frame(), features, screenshot: globe.screenshot.take() };
 }

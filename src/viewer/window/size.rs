@@ -25,7 +25,9 @@ pub(super) fn window(flags: &ViewArgs) -> (Window, impl Fn(&mut App) + use<>) {
     let plugin = move |app: &mut App| {
         app.add_systems(First, fit_to_screen.run_if(move || is_default));
     };
-    (Window { title, resolution, resize_constraints, ..default() }, plugin)
+    // The name is how a Linux desktop finds its icon.
+    let name = Some("terrella".to_owned());
+    (Window { title, name, resolution, resize_constraints, ..default() }, plugin)
 }
 
 fn fit_to_screen(

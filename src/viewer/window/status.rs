@@ -23,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
             "pins": globe.labels.pins.len(),
             "names": globe.labels.places().count(),
             "naming": globe.is_naming(),
+            "is_drawn": globe.readiness == crate::globe::render::Readiness::All,
             "has_world": globe.world().is_some(),
             "is_preview": globe.is_preview(),
             "generating": globe.generator.progress().is_some(),

@@ -93,7 +93,7 @@ impl Recovery {
             world.as_ref().map(|(id, _)| format!("land-{}-{id}.{EXTENSION}", std::process::id()));
         let land = journal.land.as_ref().map(|name| self.folder.join(name));
         if let Some((land, (_, world))) = land.as_ref().filter(|land| !land.exists()).zip(world) {
-            save::save_as_told(&world, &land, &Annotations::default(), &Progress::default())?;
+            save::save_as_told(&world, land, &Annotations::default(), &Progress::default())?;
         }
         let path = self.folder.join(JOURNAL);
         let json = serde_json::to_vec(&journal).map_err(|error| Error::bad_file(&path, error))?;

@@ -47,15 +47,13 @@ pub(super) struct Good {
 
 fn of_farming(farming: Farming) -> (&'static [&'static str], Origin) {
     match farming {
-        Farming::Wheat => {
-            (&["wheat", "wheat", "cheese", "flax", "cider", "woad", "hides"], Origin::Field)
-        }
+        Farming::Wheat => (&["wheat", "wheat", "cheese", "flax", "cider", "woad"], Origin::Field),
         Farming::Barley => (&["barley", "rye", "oats", "flax", "butter", "honey"], Origin::Field),
         Farming::Vines => {
             (&["wine", "wine", "olive oil", "figs", "almonds", "saffron"], Origin::Field)
         }
         Farming::Rice => (&["rice", "rice", "tea", "silk", "sugar"], Origin::Field),
-        Farming::Millet => (&["millet", "cotton", "indigo", "sesame", "hides"], Origin::Field),
+        Farming::Millet => (&["millet", "cotton", "indigo", "sesame"], Origin::Field),
         Farming::Yams => {
             (&["yams", "pepper", "cloves", "cinnamon", "palm oil", "cocoa"], Origin::Field)
         }

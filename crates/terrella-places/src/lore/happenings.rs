@@ -14,12 +14,15 @@ use crate::world_state::chronicle::ToldEvent;
 const EVENTFUL_PEOPLE: f32 = 60_000.0;
 const FLOODING_M3S: f32 = 60.0;
 
+/// What befell a town in a year, if its land allows it.
+type Happening = fn(&Setting, usize, i32, &mut Teller) -> Option<ToldEvent>;
+
 /// `older_name` is what it was founded as.
 pub(super) fn of(setting: &Setting, town: usize, older_name: Option<&str>) -> Vec<ToldEvent> {
     let site = &setting.towns[town];
     let eventfulness = (site.place.population as f32 / EVENTFUL_PEOPLE).sqrt().clamp(0.25, 1.0);
     let mut events = vec![founding(setting, town, older_name)];
-    let kinds: [(&str, f32, fn(&Setting, usize, i32, &mut Teller) -> Option<ToldEvent>); 7] = [
+    let kinds: [(&str, f32, Happening); 7] = [
         ("flood", 0.9, flood),
         ("mine", 3.0, strike),
         ("fire", 0.35, fire),
@@ -92,7 +95,7 @@ fn founding(setting: &Setting, town: usize, older_name: Option<&str>) -> ToldEve
     tell.event(
         site.founded,
         "founding",
-        &format!("{founders} [founded|built|settled] {own} {reason}{called}."),
+        &format!("{founders} [founded|built|laid out] {own} {reason}{called}."),
     )
 }
 
@@ -112,8 +115,10 @@ fn flood(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option
     Some(tell.marked(event, site.place, &format!("[A notch on the temple door shows how high the water came in {year}.|Since the flood of {year} the better families have lived uphill.|Its dykes date from the flood of {year}, and every household owes them a day's work.]")))
 }
 
-fn strike(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn strike(setting: &Setting, town: usize, _: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
+    // Before any other event can tell of the mines.
+    let year = (site.founded + tell.between(1, 20)).min(setting.present);
     let ore = setting.goods[town].iter().find(|good| good.origin == Origin::Mine)?.name;
     let hills = site
         .by(&[Range, Hills, Plateau])

@@ -10,6 +10,7 @@ mod geology;
 mod goods;
 mod happenings;
 mod land_layers;
+mod land_pages;
 mod page;
 mod peoples;
 mod realm_pages;

@@ -7,7 +7,7 @@ use terrella_planet::Choice;
 
 use super::sites::SiteSurveyor;
 use super::teller::{link, listed};
-use super::{geology, goods, peoples, present_year, town_pages};
+use super::{geology, goods, land_pages, peoples, present_year, town_pages};
 use crate::gazetteer::{Gazetteer, NamedPlace, capitalised};
 use crate::world_state::PlaceKind::{self, *};
 use crate::world_state::chronicle::{Arms, Chronicle, Record, ids_in};
@@ -169,6 +169,7 @@ impl Gazetteer {
             fact("People", format!("The {}", peoples::name_at(self, place.near)));
             fact("Produces", wares);
         } else if place.kind.is_geography() {
+            sentences = land_pages::sentences(self, place);
             let tells_of_it = |town: &&NamedPlace| {
                 lore.chronicle
                     .get(&*town.id)

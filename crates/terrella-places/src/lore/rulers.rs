@@ -132,7 +132,7 @@ pub(super) fn successions(setting: &Setting, realm: usize, reigns: &[Reign]) -> 
             ),
             _ if !tell.is_likely(0.1) => continue,
             _ if is_elective => format!(
-                "{old} [tried to make the office hereditary|was caught taking foreign gold], and {own} put {new} in that place."
+                "{old} [tried to make the office hereditary|was caught taking foreign gold], and {own} chose {new} instead."
             ),
             _ => format!(
                 "Two heirs of {old} fought over {own} for [two|three|seven] years, until {seat} opened its gates to {new}."

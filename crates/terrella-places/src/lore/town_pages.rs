@@ -12,6 +12,8 @@ use crate::world_state::PlaceKind::*;
 use crate::world_state::chronicle::Record;
 
 const MOST_PARTNERS: usize = 5;
+/// The share of pages that tell of a market, which the facts list anyway.
+const TOLD_EXPORTS: f32 = 0.55;
 
 pub(super) fn record(setting: &Setting, town: usize) -> Record {
     let site = &setting.towns[town];
@@ -44,11 +46,14 @@ pub(super) fn record(setting: &Setting, town: usize) -> Record {
             .into_iter()
             .flatten()
             .collect();
-    let mut sentences: Vec<String> =
-        [Some(situation(site, &own)), livelihood(site, goods, tell), exports(setting, town)]
-            .into_iter()
-            .flatten()
-            .collect();
+    let mut sentences: Vec<String> = [
+        Some(situation(site, &own)),
+        livelihood(site, goods, tell),
+        exports(setting, town).filter(|_| tell.is_likely(TOLD_EXPORTS)),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     for _ in 0..1 + usize::from(site.place.population > 8000) {
         sentences.extend(
             (!asides.is_empty())
@@ -197,7 +202,8 @@ pub(super) fn livelihood(site: &Site, goods: &[Good], tell: &mut Teller) -> Opti
 }
 
 fn exports(setting: &Setting, town: usize) -> Option<String> {
-    let flow = setting.flows[town].first()?;
+    // Ships are not sent by road.
+    let flow = setting.flows[town].iter().find(|flow| flow.good != "ships")?;
     let (good, market, way) =
         (flow.good, setting.name(*flow.path.last()?), setting.by_way(town, flow.path[1]));
     let back = setting.goods[*flow.path.last()?]
@@ -222,6 +228,9 @@ fn through_trade(setting: &Setting, town: usize) -> Option<String> {
         .flows
         .iter()
         .flatten()
+        .filter(|flow| {
+            flow.good != "ships" && setting.goods[town].iter().all(|own| own.name != flow.good)
+        })
         .find(|flow| flow.path[1..flow.path.len() - 1].contains(&town))?;
     let (good, from, to) =
         (passing.good, setting.name(passing.path[0]), setting.name(*passing.path.last()?));

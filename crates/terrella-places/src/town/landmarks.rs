@@ -139,7 +139,7 @@ pub(super) fn raise_mills(layout: &mut TownLayout) {
         let remoteness = layout.remoteness.values[node];
         let is_on_brook = (8.0..14.0).contains(&site.brook_m.values[node])
             && site.flow_m3s.values[node] > MILLING_M3S;
-        let is_outside = (1.5..2.8).contains(&remoteness) && node % 5 == 0;
+        let is_outside = (1.5..2.8).contains(&remoteness) && node.is_multiple_of(5);
         (is_on_brook && remoteness < 2.8)
             .then_some((false, (remoteness - 0.9).abs(), node))
             .or(is_outside.then(|| (true, -site.height_m.values[node], node)))

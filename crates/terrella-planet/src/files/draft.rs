@@ -11,6 +11,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::{Error, Result};
 
 const SUFFIX: &str = ".partial";
+const RETRY_WAITS_MS: [u64; 7] = [5, 20, 50, 125, 300, 600, 1200];
 
 /// This program's drafts. The lock is also held while any is made or moved into place.
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -104,7 +105,7 @@ impl Finished {
         for (destination, old) in replaced {
             let _ = match (old, &committed) {
                 (Some(old), Ok(_)) => fs::remove_file(old),
-                (Some(old), Err(_)) => fs::rename(old, destination),
+                (Some(old), Err(_)) => rename(&old, &destination),
                 (None, Err(_)) => fs::remove_file(destination),
                 (None, Ok(_)) => Ok(()),
             };
@@ -118,15 +119,41 @@ impl Finished {
             return Ok(None);
         }
         let aside = self.temporary.with_extension("old");
-        fs::rename(&self.destination, &aside).map_err(|error| Error::io(&self.path, error))?;
+        rename(&self.destination, &aside).map_err(|error| Error::io(&self.path, error))?;
         Ok(Some(aside))
     }
 
     fn move_into_place(self) -> Result<PathBuf> {
-        let moved = self.temporary.persist(&self.destination);
-        moved.map_err(|failure| Error::io(&self.path, failure.error))?;
+        let mut temporary = self.temporary;
+        rename(&temporary, &self.destination).map_err(|error| Error::io(&self.path, error))?;
+        temporary.disable_cleanup(true);
         Ok(self.path)
     }
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    // Windows refuses while a virus scanner, an indexer or a sync client has either file open.
+    const IN_USE: [i32; 3] = [5, 32, 33];
+    let may_pass = |error: &io::Error| {
+        cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE.contains(&code))
+    };
+    retried(|| fs::rename(from, to), may_pass)
+}
+
+/// Tries again after each of [`RETRY_WAITS_MS`], while the error is one that may pass.
+fn retried(
+    mut attempt: impl FnMut() -> io::Result<()>,
+    may_pass: impl Fn(&io::Error) -> bool,
+) -> io::Result<()> {
+    for wait_ms in RETRY_WAITS_MS {
+        match attempt() {
+            Err(error) if may_pass(&error) => {
+                std::thread::sleep(std::time::Duration::from_millis(wait_ms))
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -198,6 +225,19 @@ mod tests {
         finished.commit().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_a_refusal_that_may_pass_is_tried_again() {
+        for (kind, expected_attempts) in [(ErrorKind::ResourceBusy, 3), (ErrorKind::NotFound, 1)] {
+            let mut attempts = 0;
+            let attempt = || {
+                attempts += 1;
+                if attempts < 3 { Err(kind.into()) } else { Ok(()) }
+            };
+            let outcome = retried(attempt, |error| error.kind() == ErrorKind::ResourceBusy);
+            assert_eq!((attempts, outcome.is_ok()), (expected_attempts, expected_attempts == 3));
+        }
     }
 
     #[test]

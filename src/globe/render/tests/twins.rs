@@ -126,6 +126,9 @@ fn assert_near(found: &[f32], due: &[f32], tolerance: f32) {
 
 #[test]
 fn every_climate_class() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut draw = draws("classes");
     let climates: Vec<_> = (0..ROWS).map(|_| any_climate(&mut draw)).collect();
     let found = on_adapter::<1>(
@@ -142,6 +145,9 @@ fn every_climate_class() {
 
 #[test]
 fn every_kind_of_ice_on_every_kind_of_water() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut draw = draws("ice");
     let case =
         |i: usize| (any_climate(&mut draw), i / 8 % 12, Water::ALL[i % 8], 900.0 * draw().powi(4));
@@ -213,6 +219,9 @@ fn any_land(draw: &mut impl FnMut() -> f32, blur: f32) -> (LandColouring, Vec<f3
 /// Masks and maps are made of a [`LandColouring`]; this holds the globe's material to it.
 #[test]
 fn the_cover_of_the_ground_and_from_afar_its_colour() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let mut draw = draws("cover");
     let blurs = [0.0, 0.5, 1.0].into_iter().cycle().take(ROWS);
     let (lands, rows): (Vec<_>, Vec<_>) = blurs.map(|blur| any_land(&mut draw, blur)).unzip();
@@ -252,6 +261,9 @@ fn the_cover_of_the_ground_and_from_afar_its_colour() {
 
 #[test]
 fn provinces_and_the_colour_of_water() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let world = world::samples::mild_world();
     let mut draw = draws("provinces");
     let case = |_| {
@@ -278,6 +290,9 @@ fn provinces_and_the_colour_of_water() {
 
 #[test]
 fn a_packed_cover_unpacks_to_half_a_step() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let covers = (0..=255).flat_map(|byte: u8| {
         let plain = Cover { exposure: byte, watered: !byte, ..Cover::default() };
         [
@@ -303,6 +318,9 @@ fn a_packed_cover_unpacks_to_half_a_step() {
 
 #[test]
 fn the_guards_give_numbers_past_the_ends_of_their_domains() {
+    if Adapter::is_lacking() {
+        return;
+    }
     let found = on_adapter::<7>(
         &[vec![-1e-7], vec![0.0], vec![-0.0], vec![1.000_001]],
         "outputs[row] = array(safe_sqrt(x[0]), safe_inverse_sqrt(x[0]), safe_log2(x[0]),

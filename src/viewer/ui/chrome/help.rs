@@ -5,7 +5,8 @@ use bevy_egui::egui::{Context, Grid, RichText, Ui};
 use super::command::Command;
 use crate::viewer::ui::inspect::Tool;
 use crate::viewer::ui::widgets;
-use crate::viewer::ui::widgets::{rows, theme};
+use crate::viewer::ui::widgets::{Button, rows, theme};
+use crate::viewer::{Globe, diagnostics};
 
 const POINTER: [(&str, &str); 7] = [
     ("Move", "Drag"),
@@ -42,7 +43,7 @@ const COMMANDS: [(&str, Command); 16] = [
     ("Free camera", Command::FreeCamera),
 ];
 
-pub fn show(ctx: &Context, is_open: &mut bool) {
+pub fn show(ctx: &Context, is_open: &mut bool, globe: &mut Globe) {
     *is_open = *is_open
         && !widgets::dialog(ctx, "Controls", 600.0, |ui| {
             ui.spacing_mut().interact_size.y = 18.0;
@@ -53,7 +54,13 @@ pub fn show(ctx: &Context, is_open: &mut bool) {
             });
             ui.add_space(10.0);
             ui.label("Drop a saved world, a recipe, a heightmap or a map of your own on the window to open it.");
-            ui.label(theme::aside(concat!("Terrella ", env!("CARGO_PKG_VERSION"))));
+            ui.horizontal(|ui| {
+                if Button::new("Copy diagnostics").clicked(ui) {
+                    ctx.copy_text(diagnostics::report(globe));
+                }
+                globe.wants_new_device |= Button::new("Restart the graphics").clicked(ui);
+                ui.label(theme::aside(concat!("Terrella ", env!("CARGO_PKG_VERSION"))));
+            });
         });
 }
 

@@ -29,6 +29,7 @@ impl Notices {
     }
 
     pub fn fail(&mut self, heading: &'static str, cause: impl ToString) {
+        bevy::log::warn!("{heading}: {}", cause.to_string());
         self.withdraw(heading);
         self.push(NoticeKind::Failure(heading), words::capitalised(&cause.to_string()));
     }

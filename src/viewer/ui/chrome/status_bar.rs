@@ -6,6 +6,7 @@ use bevy_egui::egui::{
 use terrella_planet::Units;
 use terrella_planet::base::units::round_down;
 
+use crate::globe::render::Readiness;
 use crate::viewer::Globe;
 use crate::viewer::ui::Workbench;
 use crate::viewer::ui::widgets::{theme, words};
@@ -29,8 +30,13 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &Globe) {
                 scale_bar(ui, units, metres_per_point);
             }
             ui.add_space(12.0);
-            if globe.awaits_town_plans() {
-                ui.label(theme::aside("Planning the towns…"));
+            let awaited = match globe.readiness {
+                Readiness::Nothing => Some("Compiling the planet's shaders…"),
+                Readiness::Planet => Some("Compiling the trees' shaders…"),
+                Readiness::All => globe.awaits_town_plans().then_some("Planning the towns…"),
+            };
+            if let Some(awaited) = awaited {
+                ui.label(theme::aside(awaited));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let text = match bench.inspection.readout.text(units, globe) {

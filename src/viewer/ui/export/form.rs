@@ -62,13 +62,13 @@ impl ProductKind {
     /// The first is the usual one.
     pub fn shapes(self) -> &'static [AreaShape] {
         match self {
-            Self::Map | Self::Data | Self::Key | Self::Notes => {
+            Self::Map | Self::Data | Self::Key | Self::Notes | Self::Web => {
                 &[AreaShape::World, AreaShape::Region, AreaShape::Square]
             }
             Self::Heightmap => &[AreaShape::Square, AreaShape::Region, AreaShape::World],
             Self::Scene => &[AreaShape::Square],
             Self::Vectors => &[AreaShape::World, AreaShape::Region],
-            Self::Globe | Self::Cubemap | Self::Web => &[AreaShape::World],
+            Self::Globe | Self::Cubemap => &[AreaShape::World],
         }
     }
 }
@@ -152,6 +152,7 @@ pub struct Form {
     pub arrangement: Arrangement,
 }
 
+const UNREAL_WIDTHS: [u32; 5] = [505, 1009, 2017, 4033, 8129];
 const DEFAULT_HEX_KM: f64 = 50.0;
 const DEFAULT_HEX_MI: f64 = 30.0;
 
@@ -281,6 +282,15 @@ impl Form {
         }
     }
 
+    /// In RAW, one of Unreal's widths gives way to the nearest that Unity has.
+    pub fn heightmap_width(&self) -> u32 {
+        let powers = (5..=12).map(|power| (1 << power) + 1);
+        let nearest = powers.min_by_key(|side: &u32| side.abs_diff(self.heightmap_width));
+        nearest
+            .filter(|_| self.extension() == "raw" && UNREAL_WIDTHS.contains(&self.heightmap_width))
+            .unwrap_or(self.heightmap_width)
+    }
+
     pub fn takes_projection(&self) -> bool {
         let is_free = matches!(self.product, ProductKind::Map | ProductKind::Key)
             || self.extension() == "npy";
@@ -315,6 +325,8 @@ impl Form {
             ProductKind::Web => Product::WebPage(WebPageOptions {
                 colouring: self.styled(display),
                 texture_width: None,
+                region: (self.shape() != AreaShape::World).then_some(framing),
+                hex_km: self.hexes(units).filter(|_| self.shape() != AreaShape::World),
                 overlays: MapOverlays {
                     title: self.title(),
                     units,
@@ -323,7 +335,7 @@ impl Form {
                 },
             }),
             ProductKind::Heightmap => Product::Heightmap(HeightmapOptions {
-                framing: Framing { width: Some(self.heightmap_width), ..framing },
+                framing: Framing { width: Some(self.heightmap_width()), ..framing },
                 has_level_water: self.has_level_water,
                 tiles: Some(self.tiles)
                     .filter(|&tiles| tiles > 1 && self.shape() == AreaShape::Square),
@@ -487,6 +499,13 @@ mod tests {
 
     use super::ProductKind::*;
     use super::*;
+
+    #[test]
+    fn raw_starts_at_a_size_that_unity_has() {
+        let width =
+            |format| Form { product: Heightmap, format, ..Form::default() }.heightmap_width();
+        assert_eq!([0, 1].map(width), [1009, 1025]);
+    }
 
     #[test]
     fn no_choice_on_the_page_makes_a_request_that_is_refused() {

@@ -29,6 +29,8 @@ const ENGINE_WIDTHS: [(u32, &str); 9] = [
     (4097, "Unity"),
 ];
 
+const FIRST_UNITY_WIDTH: usize = 5;
+
 /// Returns whether a font is to be chosen.
 pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -> bool {
     use ProductKind::*;
@@ -51,7 +53,18 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
     match form.product {
         Vectors | Web | Key | Notes => {}
         Map => page_size(ui, form),
-        Heightmap => size(ui, &mut form.heightmap_width, &ENGINE_WIDTHS),
+        Heightmap => {
+            let shown = form.heightmap_width();
+            let mut width = shown;
+            size(
+                ui,
+                &mut width,
+                &ENGINE_WIDTHS[if form.extension() == "raw" { FIRST_UNITY_WIDTH } else { 0 }..],
+            );
+            if width != shown {
+                form.heightmap_width = width;
+            }
+        }
         _ => size(ui, &mut form.width, &WIDTHS),
     }
     let formats = form.product.formats().iter().enumerate();
@@ -69,6 +82,9 @@ pub fn show(ui: &mut Ui, form: &mut Form, units: Units, display: &mut Display) -
             title(ui, form);
             rows::switches(ui, place_switches(display));
             names(ui, form);
+            if form.shape() != AreaShape::World {
+                hex_rows(ui, form, units);
+            }
         }
         Heightmap => heightmap(ui, form, units),
         Vectors => {
@@ -313,7 +329,7 @@ fn heightmap(ui: &mut Ui, form: &mut Form, units: Units) {
             hint,
             &mut form.tiles,
         );
-        let steps = f64::from(form.tiles) * (f64::from(form.heightmap_width) - 1.0);
+        let steps = f64::from(form.tiles) * (f64::from(form.heightmap_width()) - 1.0);
         let spacing = words::length(units, form.area.square_km * 1000.0 / steps.max(1.0));
         rows::row(ui, "Samples", "", |ui, _| ui.label(format!("{spacing} apart")));
         rows::switch(

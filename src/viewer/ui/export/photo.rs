@@ -9,7 +9,7 @@ use crate::viewer::ui::widgets::{Button, Number, icons, rows, theme};
 use crate::viewer::ui::{Workbench, files, layers, widgets};
 
 const CARD_WIDTH: f32 = 270.0;
-const MOST_PIXELS: f64 = 16_384.0;
+const MOST_PIXELS: f64 = 32_768.0;
 const MASK: Color32 = Color32::from_black_alpha(150);
 
 pub fn show(ctx: &Context, stage: Rect, bench: &mut Workbench, globe: &mut Globe) {

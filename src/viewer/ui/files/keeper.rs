@@ -1,6 +1,7 @@
 //! Keeps a recovery copy of unsaved work.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use terrella_maps::formats::recovery::{Journal, Recovery};
 use terrella_places::document::{Document, Work};
@@ -8,7 +9,10 @@ use terrella_planet::Error;
 
 use super::LastWorld;
 use crate::viewer::Globe;
-use crate::viewer::ui::widgets::Task;
+use crate::viewer::ui::widgets::{Alarm, Task};
+
+/// A virus scanner or a full disk may let go by then.
+const RETRY_AFTER: Duration = Duration::from_secs(3);
 
 pub(super) struct RecoveryWriter {
     root: Option<PathBuf>,
@@ -22,6 +26,9 @@ pub(super) struct RecoveryWriter {
     /// Whether the user has chosen to lose the work.
     pub is_given_up: bool,
     has_failed: bool,
+    /// When to write a copy that failed again.
+    retry_at: Option<Instant>,
+    alarm: Alarm,
     pub(super) abandoned: Vec<(Recovery, String)>,
     pub(super) last_world: Option<LastWorld>,
 }
@@ -37,6 +44,8 @@ impl RecoveryWriter {
             restored: None,
             is_given_up: false,
             has_failed: false,
+            retry_at: None,
+            alarm: Alarm::default(),
             last_world: last_world
                 .filter(|last| !matches!(last, LastWorld::File(path) if !path.exists())),
         }
@@ -56,21 +65,27 @@ impl RecoveryWriter {
         self.last_world = None;
     }
 
-    /// Returns an error when the copy stops being kept, and not again while that lasts.
-    pub fn follow(&mut self, document: &Document, globe: &Globe) -> Option<Error> {
+    /// Has news when the copy stops being kept, and when it is kept again.
+    pub fn follow(&mut self, document: &Document, globe: &Globe) -> Option<Result<(), Error>> {
         self.last_world.take_if(|_| document.can_undo());
         let mut news = None;
         if let Some(outcome) = Task::finish(&mut self.task) {
             let (copy, error) = outcome.unwrap_or_else(|error| (None, Some(error)));
             let had_failed = std::mem::replace(&mut self.has_failed, error.is_some());
             self.copy = copy;
-            news = error.filter(|_| !had_failed);
+            self.retry_at = self.has_failed.then(|| Instant::now() + RETRY_AFTER);
+            news = (had_failed != self.has_failed).then(|| error.map_or(Ok(()), Err));
         }
+        let is_retry_due = self.retry_at.take_if(|time| *time <= Instant::now()).is_some();
+        self.retry_at.inspect(|&time| self.alarm.ring_at(time, &globe.waker));
         let world = document.plan().world_to_revise(globe.generator.built());
         let is_wanted = document.has_unsaved_work() && !self.is_given_up;
         let wanted =
             is_wanted.then(|| (document.work().clone(), world.as_ref().map(|&(id, _)| id)));
-        let Some(root) = self.root.clone().filter(|_| self.task.is_none() && wanted != self.kept)
+        let Some(root) = self
+            .root
+            .clone()
+            .filter(|_| self.task.is_none() && (wanted != self.kept || is_retry_due))
         else {
             return news;
         };

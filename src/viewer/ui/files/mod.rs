@@ -8,6 +8,7 @@ mod prompt;
 mod recovery;
 mod saving;
 mod state;
+mod system_dialog;
 
 use std::path::{Path, PathBuf};
 use terrella_maps::MapFont;
@@ -32,6 +33,9 @@ pub use recovery::offers;
 pub use saving::{save, save_as};
 use state::FileQuestion;
 pub use state::{Files, Folders, Intent};
+pub use system_dialog::SystemDialog;
+
+const NO_COPY: &str = "There is no recovery copy of your unsaved work";
 
 /// Goes ahead, unless the user must be asked first.
 pub fn request(bench: &mut Workbench, globe: &mut Globe, intent: Intent) {
@@ -134,8 +138,10 @@ pub fn poll(bench: &mut Workbench, globe: &mut Globe) -> bool {
         Some(Err(error)) => report(bench, "The recipe was not saved", error),
         None => {}
     }
-    if let Some(error) = bench.files.keeper.follow(&bench.document, globe) {
-        report(bench, "There is no recovery copy of your unsaved work", error);
+    match bench.files.keeper.follow(&bench.document, globe) {
+        Some(Err(error)) => report(bench, NO_COPY, error),
+        Some(Ok(())) => bench.notices.withdraw(NO_COPY),
+        None => {}
     }
     has_ended
 }

@@ -68,17 +68,16 @@ impl MeasuredLine {
     }
 }
 
+/// The days of a journey, and the year and the day that it sets out.
+type DatedJourney = (Vec<terrella_places::gazetteer::Day>, (i32, u16));
+
 #[derive(Default)]
 pub struct Ruler {
     /// A stop that is not on a marker has no name.
     pub stops: Vec<Marker>,
     /// The place that the pointer picks out on the profile.
     pub picked: Option<LatLon>,
-    /// For the days of a journey, and the year and the day that it sets out.
-    pub weather: WorldQuery<
-        (Vec<terrella_places::gazetteer::Day>, (i32, u16)),
-        Vec<terrella_places::lore::DayWeather>,
-    >,
+    pub weather: WorldQuery<DatedJourney, Vec<terrella_places::lore::DayWeather>>,
     pub(super) profile: WorldQuery<MeasuredLine, Vec<Ground>>,
     /// `None` is the straight way.
     pub(super) by: Option<Travel>,

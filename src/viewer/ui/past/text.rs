@@ -12,9 +12,10 @@ use crate::viewer::ui::{Workbench, inspect};
 /// After some fainter words. Returns the id of a place that was clicked.
 pub fn linked(ui: &mut Ui, lead: &str, text: &Linked) -> Option<Arc<str>> {
     let mut clicked = None;
+    // The first row takes its height from the outer spacing.
+    let row_height = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 16.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = [0.0, 1.0].into();
-        ui.spacing_mut().interact_size.y = 16.0;
         if !lead.is_empty() {
             ui.label(RichText::new(format!("{lead}  ")).color(theme::WEAK));
         }
@@ -29,6 +30,7 @@ pub fn linked(ui: &mut Ui, lead: &str, text: &Linked) -> Option<Arc<str>> {
             }
         }
     });
+    ui.spacing_mut().interact_size.y = row_height;
     clicked
 }
 

@@ -209,6 +209,9 @@ fn the_gallery_makes_the_world_that_is_clicked() {
 
 #[test]
 fn the_free_camera_is_offered_near_the_ground_and_photo_mode_saves_any_size() {
+    if crate::globe::render::Adapter::is_lacking() {
+        return;
+    }
     let mut user = User::new();
     let at = LatLon::new(10.0, 10.0);
     let view = CameraView { at, altitude_m: 5000.0, pitch_deg: 0.0, heading_deg: 0.0 };

@@ -39,6 +39,10 @@ pub struct HexKeyOptions {
 pub struct WebPageOptions {
     pub colouring: Colouring,
     pub texture_width: Option<u32>,
+    /// What it also holds in full detail. The projection and the size are its own.
+    pub region: Option<Framing>,
+    /// Of the hexes in that region.
+    pub hex_km: Option<f64>,
     /// Its title, its units, and the places that show when it opens.
     pub overlays: MapOverlays,
 }
@@ -199,6 +203,12 @@ impl HexKeyOptions {
 impl WebPageOptions {
     fn validate(&self) -> Result<()> {
         self.colouring.validate().and(self.overlays.validate())?;
+        self.region.iter().try_for_each(Framing::validate)?;
+        Error::unless_within("hex-km", self.hex_km, 0.01..=10_000.0)?;
+        Error::refuse_if(
+            self.hex_km.is_some() && self.region.is_none(),
+            "a web page has hexes in its region: give --bounds, or --centre and --square-km",
+        )?;
         let name = "the --width of a globe for a browser";
         Error::unless_within(name, self.texture_width, 64..=MAX_GLOBE_TEXTURE_WIDTH)
     }

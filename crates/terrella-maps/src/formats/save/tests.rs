@@ -46,7 +46,11 @@ fn layers_of(world: &WorldState) -> Vec<Vec<u8>> {
     let mut sink = LayerSink::default();
     world.store(&mut sink);
     let names = serde_json::to_vec(&*terrella_places::gazetteer::register(world)).unwrap();
-    sink.layers.iter().map(|layer| layer.bytes.to_vec()).chain([names]).collect()
+    let chronicle =
+        terrella_places::gazetteer::Gazetteer::of(&world.disclosing(&annotations().markers, true))
+            .chronicle();
+    let chronicle = serde_json::to_vec(&*chronicle).unwrap();
+    sink.layers.iter().map(|layer| layer.bytes.to_vec()).chain([names, chronicle]).collect()
 }
 
 /// A save whose checksums are all right, however wrong `edit` makes its header and layers.
@@ -54,7 +58,8 @@ fn forged(edit: impl FnOnce(&mut Value, &mut [Vec<u8>])) -> Vec<u8> {
     let original: Value =
         serde_json::from_slice(block::read(&mut &SAVED[PREAMBLE_BYTES..]).unwrap()).unwrap();
     let mut header = original.clone();
-    let mut layers = layers_of(&WORLD);
+    static LAYERS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| layers_of(&WORLD));
+    let mut layers = LAYERS.clone();
     edit(&mut header, &mut layers);
     let mut body = Vec::new();
     block::write(&mut body, header.to_string().as_bytes()).unwrap();

@@ -3,6 +3,8 @@
 use std::io;
 use std::io::{Seek, Write};
 use std::path::Path;
+use std::sync::Arc;
+use terrella_places::world_state::chronicle::Chronicle;
 
 use rayon::prelude::*;
 use terrella_detail::DETAIL_VERSION;
@@ -26,19 +28,20 @@ pub fn save(
     annotations: &Annotations,
     progress: &Progress,
 ) -> Result<()> {
-    save_as_told(&told(world, annotations), path.as_ref(), annotations, progress)
+    save_with(world, path.as_ref(), annotations, whole_history, progress)
 }
 
-/// With all of its history, so that a later release tells the same. While that is off, what still fits stays.
-fn told(world: &WorldState, annotations: &Annotations) -> WorldState {
-    let mut told = world.clone();
+/// What gives the chronicle that a save holds.
+type Chronicler = fn(&WorldState, &Annotations) -> Arc<Chronicle>;
+
+/// So that a later release tells the same. While history is off, what still fits stays.
+fn whole_history(world: &WorldState, annotations: &Annotations) -> Arc<Chronicle> {
     let gazetteer = Gazetteer::of(&world.disclosing(&annotations.markers, true));
-    told.chronicle = if world.amendments.history.is_off {
+    if world.amendments.history.is_off {
         gazetteer.saved_chronicle().into()
     } else {
         gazetteer.chronicle()
-    };
-    told
+    }
 }
 
 /// With only the history that it was opened with, which is quicker.
@@ -48,7 +51,17 @@ pub(crate) fn save_as_told(
     annotations: &Annotations,
     progress: &Progress,
 ) -> Result<()> {
-    with_parts(world, path, annotations, progress, |header, layers| {
+    save_with(world, path, annotations, |world, _| world.chronicle.clone(), progress)
+}
+
+fn save_with(
+    world: &WorldState,
+    path: &Path,
+    annotations: &Annotations,
+    chronicler: Chronicler,
+    progress: &Progress,
+) -> Result<()> {
+    with_parts(world, path, annotations, chronicler, progress, |header, layers| {
         DraftFile::create(path)?
             .fill(|out| write_parts(out, header, layers, progress))?
             .commit()
@@ -64,7 +77,7 @@ pub fn write(
     annotations: &Annotations,
     progress: &Progress,
 ) -> Result<()> {
-    with_parts(&told(world, annotations), path, annotations, progress, |header, layers| {
+    with_parts(world, path, annotations, whole_history, progress, |header, layers| {
         // The length comes first, and is known last.
         let mut bytes = io::Cursor::new(Vec::new());
         write_parts(&mut bytes, header, layers, progress)
@@ -79,6 +92,7 @@ fn with_parts(
     world: &WorldState,
     path: &Path,
     annotations: &Annotations,
+    chronicler: Chronicler,
     progress: &Progress,
     take: impl FnOnce(&[u8], &[LayerView]) -> Result<()>,
 ) -> Result<()> {
@@ -86,11 +100,9 @@ fn with_parts(
     progress.begin("Saving", 0.0..1.0)?;
     let names =
         serde_json::to_vec(&*gazetteer::register(world)).map_err(|e| Error::io(path, e.into()))?;
-    let chronicle = serde_json::to_vec(&*world.chronicle).map_err(|e| Error::io(path, e.into()))?;
     let mut sink = LayerSink::default();
     world.store(&mut sink);
     sink.put(NAMES_LAYER, &names);
-    sink.put(CHRONICLE_LAYER, &chronicle);
     let entry = |layer: &LayerView| LayerEntry {
         name: layer.name.clone(),
         element_type: layer.element_type.to_owned(),
@@ -100,7 +112,7 @@ fn with_parts(
     // A folder's path may give away its owner.
     let name = world.recipe.heightmap.as_deref().and_then(Path::file_name);
     let anonymous = world.clone().with_heightmap_at(name.map(Into::into));
-    let header = Header {
+    let mut header = Header {
         program: env!("CARGO_PKG_VERSION").to_owned(),
         detail_version: DETAIL_VERSION,
         generator_version: world.generator_version,
@@ -108,18 +120,25 @@ fn with_parts(
         sculpting: anonymous.sculpted(),
         amendments: Amendments::clone(&world.amendments),
         annotations: annotations.clone(),
-        layers: sink.layers.iter().map(entry).collect(),
+        layers: Vec::new(),
     };
-    let header = serde_json::to_vec(&header).map_err(|e| Error::io(path, e.into()))?;
+    let mut header_json = |layers: &[LayerView]| {
+        header.layers = layers.iter().map(entry).collect();
+        serde_json::to_vec(&header).map_err(|e| Error::io(path, e.into()))
+    };
     // The reader's own code tries the world first, so the two cannot disagree.
-    let trial = parse_header(&header).and_then(
+    let trial = parse_header(&header_json(&sink.layers)?).and_then(
         |Header { recipe, generator_version, sculpting, .. }| {
             Planet::restore(recipe, generator_version, sculpting, &mut sink.as_source()).map(drop)
         },
     );
     trial
         .map_err(|why| Error::bad_file(path, format!("not saved, as it would not open: {why}")))?;
-    take(&header, &sink.layers)
+    // Only a sound world can have its history told.
+    let chronicle = serde_json::to_vec(&*chronicler(world, annotations))
+        .map_err(|e| Error::io(path, e.into()))?;
+    sink.put(CHRONICLE_LAYER, &chronicle);
+    take(&header_json(&sink.layers)?, &sink.layers)
 }
 
 fn write_parts(

@@ -57,6 +57,16 @@ pub fn draw(canvas: &mut MapCanvas, hex_arc: f64) {
     }
 }
 
+/// The sides of the hexes near a place.
+pub fn sides(cap: (DVec3, f64), hex_arc: f64) -> Vec<[DVec3; 2]> {
+    let batches = batches_near(cap, steps_for(steradians(hex_arc)));
+    batches
+        .iter()
+        .flat_map(|(face, corner)| face.sides_in(*corner))
+        .map(|side| side.map(DVec3::normalize))
+        .collect()
+}
+
 /// Draws a grid's lines twice, pale and dark, so that they show on any ground.
 pub(super) fn rule(canvas: &mut MapCanvas, runs: &[Vec<DVec2>], cell_px: f64) {
     let width = (cell_px / 36.0 / canvas.unit).clamp(0.4, 1.05) * canvas.weight;

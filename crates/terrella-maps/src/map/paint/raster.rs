@@ -29,6 +29,9 @@ const BLOCK_SAMPLES: f64 = 1024.0;
 /// Beyond its band, an export needs this for a block and the cache of tiles.
 const WORKING_BYTES: u64 = 256 << 20;
 
+/// Below the regional maps, samples may be this much wider than pixels: a level costs four times more.
+const LOCAL_SLACK: f64 = 1.3;
+
 /// Any export may make this many tiles: enough for a whole large world's regional maps.
 const FREE_TILES: f64 = 8000.0;
 /// Beyond those, it may make this many samples for each pixel that it writes.
@@ -68,7 +71,7 @@ impl Subpixel {
 }
 
 impl<'a> MapRaster<'a> {
-    /// With no `detail`, it reads the coarsest level at least as fine as a pixel's height.
+    /// With no `detail`, it reads the coarsest level that is about as fine as a pixel's height.
     pub fn new(
         world: &'a WorldState,
         frame: MapFrame,
@@ -77,7 +80,11 @@ impl<'a> MapRaster<'a> {
     ) -> Result<Self> {
         // The allowance keeps rounding from costing a whole level where the two are equal.
         let pixel_m = frame.pixel_arc() * world.grid.radius_m() * 1.000_001;
-        let level = detail.map_or(Ok(world.level_at_least(pixel_m)), |d| world.checked_level(d))?;
+        let is_local =
+            world.level_at_least(LOCAL_SLACK * pixel_m) > world.level_of(Detail::Regional);
+        let spacing_m = if is_local { LOCAL_SLACK * pixel_m } else { pixel_m };
+        let level =
+            detail.map_or(Ok(world.level_at_least(spacing_m)), |d| world.checked_level(d))?;
         let pixels = frame.size.as_dvec2().element_product();
         check_tile_count(world, level, frame.steradians, frame.cap().1, pixels)?;
         let band_pixels = u64::from(frame.size.x) * u64::from(frame.size.y.min(BAND_ROWS));

@@ -5,10 +5,13 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
+use rayon::prelude::*;
 use terrella_detail::cover::{CoverInputs, SlopeSample, steepening};
+use terrella_detail::provinces::Province;
 use terrella_detail::{Ground, channel_half_width_m};
 use terrella_planet::Water;
 use terrella_planet::base::math::{inverse_lerp, lerp_range, ramp, smoothstep_range};
+use terrella_planet::base::simd::{BATCH, Batch3};
 use terrella_planet::climate::LocalClimate;
 
 use super::runoff::Runoff;
@@ -95,6 +98,14 @@ impl MaskBuilder {
         let apron = self.apron() as usize;
         let [columns, rows] =
             [block.stride, heights.len() / block.stride].map(|n| apron..n - apron);
+        // Provinces are worked out for a batch of pixels at a time.
+        let batches = block.places.par_chunks(BATCH).enumerate().map(|(batch, places)| {
+            let is_needed = [batch * BATCH, (batch + 1) * BATCH - 1]
+                .iter()
+                .any(|index| rows.contains(&(index / block.stride)));
+            is_needed.then(|| self.provinces.at_batch(&Batch3::of(places, |place| place)))
+        });
+        let provinces: Vec<_> = batches.collect();
         block.map(|index| {
             if !columns.contains(&(index % block.stride)) || !rows.contains(&(index / block.stride))
             {
@@ -104,11 +115,15 @@ impl MaskBuilder {
             let rise = block.gradient_of(index, |pixel| height_m(&block.grounds[pixel]));
             let normal = Vec3::new(-rise.x, rise.y, 1.0).normalize();
             let normal = (128.0 + 127.5 * normal).to_array().map(|level| level as u8);
-            Masks { normal, ..self.cover(block, index, runoff[index]) }
+            let province = provinces[index / BATCH].as_ref().map_or_else(
+                || self.provinces.at(block.places[index]),
+                |batch| batch[index % BATCH],
+            );
+            Masks { normal, ..self.cover(block, index, runoff[index], province) }
         })
     }
 
-    fn cover(&self, block: &Block, index: usize, runoff: Runoff) -> Masks {
+    fn cover(&self, block: &Block, index: usize, runoff: Runoff, province: Province) -> Masks {
         let place = block.places[index];
         let ground = &block.grounds[index];
         let raster = block.raster;
@@ -126,7 +141,7 @@ impl MaskBuilder {
             block.gradient(index).length(),
             raster.grain_m(),
         );
-        let land = LandColouring::new(ground, &climate, self.month, lie, self.provinces.at(place));
+        let land = LandColouring::new(ground, &climate, self.month, lie, province);
         let snow =
             self.month.map_or_else(|| snowy_share(&land.site, &climate), |_| land.layers.snow);
         let shown = land.layers.shown_under(snow);
