@@ -16,8 +16,8 @@ const MISSING: &str = "this test needs Xvfb and its tools, which scripts/test in
 // Places in a window of 900 × 500.
 const SMALL_WINDOW: &str = "w.terrella --width 900 --height 500 --at 0,0 --altitude-km 8000";
 const GLOBE: &str = "600 260";
-const SCULPT_TAB: &str = "98 69";
-const LAYERS_TAB: &str = "154 69";
+const SCULPT_TAB: &str = "83 69";
+const LAYERS_TAB: &str = "130 69";
 const RANGE_BRUSH: &str = "248 106";
 const TEMPERATURE: &str = "200 146";
 
