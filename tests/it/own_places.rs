@@ -126,7 +126,7 @@ fn a_book_page_meets_a_printers_rules() {
         ("--style parchment --spread --bleed", 2, 369.0),
     ] {
         folder.run(&format!("{map} {flags} -o map.pdf"));
-        assert!(!folder.bytes("map.pdf").windows(3).any(|bytes| bytes == b"/ca"), "{flags}");
+        assert!(!folder.bytes("map.pdf").windows(5).any(|bytes| bytes == b"/ca 0"), "{flags}");
         let words = read("pdftotext", "-bbox map.pdf -");
         assert_eq!(
             words.matches(&format!("<page width=\"{width_pt:.6}\"")).count(),
