@@ -18,9 +18,6 @@ const HAZE_LOWNESS = 3.0;
 const HAZE_ASYMMETRY = 0.75;
 const HAZE_LOBE = 0.036;
 const HAZE_EVEN = 0.12;
-const SCALE_HEIGHT_M = 9500.0;
-// A small planet gets a shallower atmosphere, or it would be mostly sky.
-const MOST_SCALE_HEIGHT = 0.004;
 // In scale heights.
 const AIR_TOP = 9.0;
 // A longer path stands for the dust that makes a low sun golden.

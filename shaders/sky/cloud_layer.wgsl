@@ -8,8 +8,6 @@
 
 @group(1) @binding(0) var weather: texture_cube<f32>;
 
-// In scale heights.
-const DECK_HEIGHT = 0.8;
 // Cells are 2^octave metres: anything larger than the first is in the cube map. Heaps are a few
 // kilometres wide, and billow at sizes under that.
 const LARGEST_CLOUD_OCTAVE = 16;

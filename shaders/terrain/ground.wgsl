@@ -94,7 +94,7 @@ fn light_of(in: GroundVertex, pixel: Pixel) -> vec4f {
     }
     let leaving = relief_light(pixel, around);
     var light = through_air(around.air, leaving.rgb);
-    if CLOUDS && FUSED {
+    if CLOUDS && FUSED && !UNDER_CLOUDS {
         let cloud = cloud_over(as_drawn(pixel), pixel.ray);
         light = mix(light, through_half(around.air, cloud.rgb), cloud.a);
     }

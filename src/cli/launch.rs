@@ -3,7 +3,9 @@
 use clap::Args;
 use terrella_maps::formats::WorldSource;
 use terrella_places::document::Whereabouts;
-use terrella_places::{Annotations, Layer, View, WorldState};
+#[cfg(feature = "viewer")]
+use terrella_places::{Annotations, WorldState};
+use terrella_places::{Layer, View};
 use terrella_planet::base::parse;
 use terrella_planet::files::inputs::InputFiles;
 use terrella_planet::{Error, Result, updated};
@@ -15,6 +17,7 @@ use crate::quality::Quality;
 use crate::globe::display::Display;
 
 /// Opens or makes a world, showing the progress in the caller's own way.
+#[cfg(feature = "viewer")]
 pub(crate) type LoadWorld = fn(&WorldSource) -> Result<(WorldState, Annotations)>;
 
 /// Asks work to stop, from another thread.

@@ -155,10 +155,10 @@ impl Quality {
     }
 
     /// Quads along a patch's side, in a picture with this share of its pixels each way. Small
-    /// triangles waste much of their shading.
+    /// triangles waste much of their shading, so they keep their size in pixels.
     pub(crate) fn mesh_quads(self, scale: f64) -> u32 {
         let whole = [16.0, 32.0, 32.0, 64.0][self as usize];
-        2 * (0.5 * whole * (1.0 - 0.75 * (1.0 - scale))).round() as u32
+        2 * (0.5 * whole * scale).round() as u32
     }
 
     /// How far each level is drawn, in its own sample spacings, given the focal length in pixels.

@@ -7,6 +7,16 @@ use super::target::Output;
 terrella_planet::base::shared_constants! {
     /// As the eye sinks between these, the sheet gives way to clouds with thickness.
     const THICK_CLOUD_ALTITUDE_M: [f32; 2] = [120_000.0, 60_000.0];
+    const SCALE_HEIGHT_M: f32 = 9500.0;
+    /// In radii. A small planet gets a shallower atmosphere, or it would be mostly sky.
+    const MOST_SCALE_HEIGHT: f32 = 0.004;
+    /// In scale heights.
+    const DECK_HEIGHT: f32 = 0.8;
+}
+
+/// Before exaggeration.
+pub(super) fn deck_height_m(radius_m: f32) -> f32 {
+    DECK_HEIGHT * SCALE_HEIGHT_M.min(MOST_SCALE_HEIGHT * radius_m)
 }
 
 pub(super) fn draw(features: Features) -> Option<Draw> {

@@ -33,6 +33,7 @@ impl Features {
             ("SHOWS_RELIEF", self.relief),
             ("FUSED", self.fused),
             ("CLOUDS", self.clouds),
+            ("UNDER_CLOUDS", self.under_clouds),
             ("RIVER_LINES", self.overlays.rivers),
             ("CONTOURS", self.overlays.contours),
             ("GRATICULE", self.overlays.graticule),

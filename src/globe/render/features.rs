@@ -10,6 +10,9 @@ pub(crate) struct Features {
     pub layer: Layer,
     pub quality: Quality,
     pub clouds: bool,
+    /// Whether a fused pass may leave out the clouds between the eye and the ground. A software
+    /// adapter runs both sides of every branch.
+    pub under_clouds: bool,
     /// Whether any of the natural colours show.
     pub relief: bool,
     /// Whether one pass draws the whole picture, with no texture of light between. A data layer has
@@ -45,6 +48,7 @@ impl Features {
             layer,
             quality,
             clouds: layer == Layer::Relief && display.clouds > 0.0,
+            under_clouds: false,
             relief,
             fused: quality == Quality::Low || !relief,
             near: quality > Quality::Low,
@@ -71,7 +75,7 @@ impl Features {
 
     /// For pipelines that do not colour the ground, and so outlast more still.
     pub fn plainest(self) -> Self {
-        Self { near: true, townscape: false, ..self.without_overlays() }
+        Self { near: true, under_clouds: false, townscape: false, ..self.without_overlays() }
     }
 
     pub fn has_props(self) -> bool {

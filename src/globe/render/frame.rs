@@ -10,7 +10,7 @@ use terrella_places::{Layer, WorldState};
 use terrella_planet::Detail;
 
 use super::WorldTextures;
-use super::clouds::THICK_CLOUD_ALTITUDE_M;
+use super::clouds::{THICK_CLOUD_ALTITUDE_M, deck_height_m};
 use super::features::Features;
 use super::patches::{PAGE_COUNT, PageTableEntry, PatchInstance, page_table};
 use super::plots::{MOST_PLOTS, Plot, lattice_plots, solid_plots};
@@ -125,11 +125,14 @@ impl RenderFrame {
 
         let exaggeration = view.display.exaggeration;
         let props_show = f32::from(!plots.is_empty());
+        let uniforms = Uniforms { props_show, ..Uniforms::new(view, world, &pose, size) };
+        let deck_m = exaggeration * deck_height_m(uniforms.radius_m);
+        features.under_clouds = features.fused && features.clouds && uniforms.altitude_m < deck_m;
         Self {
             scenery: shown.scenery.clone(),
             uploads,
             features,
-            uniforms: Uniforms { props_show, ..Uniforms::new(view, world, &pose, size) },
+            uniforms,
             plots,
             walker: (view.eye_height_m < WALKER_M).then_some(pose.eye),
             instances: patches

@@ -8,11 +8,14 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Select, Sender, bounded};
 use terrella_detail::PackedTile;
 use terrella_planet::sphere::TileId;
+use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
 use crate::globe::background::Waker;
 
 /// Finished tiles that may wait for a frame. Past this the workers stop, as under a hidden window.
 const UNCOLLECTED: usize = 24;
+/// Out of 99, and below normal on every system, so that a frame does not wait for a tile.
+const PRIORITY: u8 = 30;
 
 pub(crate) type MakeTile = Arc<dyn Fn(TileId) -> PackedTile + Send + Sync>;
 
@@ -114,6 +117,10 @@ impl Drop for Workers {
 }
 
 fn work(shared: &WorkQueue, make: &MakeTile, outcomes: &Sender<TileOutcome>, waker: &Waker) {
+    if let Ok(priority) = ThreadPriorityValue::try_from(PRIORITY) {
+        // A system that refuses makes the same tiles.
+        let _ = ThreadPriority::Crossplatform(priority).set_for_current();
+    }
     while let Some(id) = shared.next() {
         let made = catch_unwind(AssertUnwindSafe(|| make(id)));
         if outcomes.send(made.map_or(TileOutcome::Panicked(id), TileOutcome::Made)).is_err() {

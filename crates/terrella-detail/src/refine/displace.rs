@@ -40,7 +40,7 @@ const STEEP_SLOPE: [f32; 2] = [0.08, 0.35];
 const LEAST_DIVIDE: f32 = 0.13;
 const SOFT_DIVIDE: f32 = 0.35;
 /// The factor on it in a young range.
-const YOUNG_DIVIDE: f32 = 1.2;
+const YOUNG_DIVIDE: f32 = 1.05;
 /// One of hard rock has this much more, growing over these spacings, so it stands in a few great massifs.
 const HARD_MASSIFS: f32 = 0.5;
 const MASSIF_SPACING_M: [f32; 2] = [1100.0, WIDEST_DIVIDE_M];
@@ -69,7 +69,7 @@ const FINEST_PATCH_M: f32 = 400.0;
 /// The share of the land's height above its fill that finer levels will cut away, and the spacing
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
 const EROSION: f32 = 0.32;
-const HALF_ERODED_M: f32 = 900.0;
+const HALF_ERODED_M: f32 = 800.0;
 /// The simple world has no divides yet, so it shows this much of their height in advance.
 const DIVIDES_TO_COME_M: f32 = 340.0;
 /// That is at most so many times the height of the land above its fill, so plains stay flat.

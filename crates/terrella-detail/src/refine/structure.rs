@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 use terrella_planet::base::hash::smooth_noises;
-use terrella_planet::base::math::{at_least, at_most, lerp, ramp};
+use terrella_planet::base::math::{at_least, at_most, inverse_lerp, lerp, ramp};
 use terrella_planet::base::simd::{BATCH, Batch3, apply, find_in, gathered, vectorised};
 use terrella_planet::world::Character;
 
@@ -33,6 +33,11 @@ const MASSIF_SHARE: f32 = 0.7;
 const RANGE_FOOT: f32 = 0.65;
 /// The rock of a basin lies this share of the relief under its fill.
 const BASIN_DEPTH: f32 = 0.4;
+/// Between these reliefs hardness comes to decide on basins, which take this share of the softest rock.
+const MOUNTAIN_RELIEF_M: [f32; 2] = [250.0, 700.0];
+const SOFT_BASINS: f32 = 0.48;
+const SOFT_ROCK: [f32; 2] = [0.0, -0.8];
+const HARD_ROCK: [f32; 2] = [0.0, 0.6];
 /// How much ranges shun the world's rivers, in units of the noise.
 const SHUNNING: f32 = 0.35;
 /// A desert range stands on an apron of fans, this share of the relief high.
@@ -74,7 +79,7 @@ pub(super) fn raise(
     let landscape = sheet.landscape.clone();
     let mut relief_m = landscape.rows(&patch, |land| land.relief_m);
     let mut lift_m = landscape.rows(&patch, lift_m);
-    let mut buried = landscape.rows(&patch, |land| land.buried);
+    let mut buried = landscape.rows(&patch, buried_share);
     let mut level = landscape.rows(&patch, |land| at_least(land.flooded, 0.85 * land.plateau));
     let mut trough = landscape.rows(&patch, |land| land.ice * ramp(150.0, 550.0, land.relief_m));
     let mut faulting = landscape.rows(&patch, |land| land.faulting);
@@ -175,6 +180,13 @@ fn noises(scale: &LevelContext, above: &FaceRasters) -> [Raster; 2] {
         }
     }
     [ranges, rugged]
+}
+
+/// Mountains of soft rock open into basins, and those of hard rock have none.
+fn buried_share(land: &Character) -> f32 {
+    let mountainous = inverse_lerp(MOUNTAIN_RELIEF_M, land.relief_m) * (1.0 - land.plateau);
+    let opened = SOFT_BASINS * inverse_lerp(SOFT_ROCK, land.hardness) * (1.0 - land.ice);
+    land.buried + mountainous * (opened - land.buried * inverse_lerp(HARD_ROCK, land.hardness))
 }
 
 fn lift_m(land: &Character) -> f32 {

@@ -24,6 +24,8 @@ const BROAD_IN_RANGES: f32 = 0.18;
 const BROAD_OF_GULLIES: f32 = 0.6;
 const BROAD_OF_WORLD_RIVERS: f32 = 0.4;
 const BROAD_OF_GREAT_RIVERS: f32 = 0.2;
+/// A young range of hard rock is spared this share of that, so that its rivers run in gorges.
+const GORGE_NARROWING: f32 = 0.9;
 /// Gullies fade out on samples closer than this, which sets the texture of the land.
 const TEXTURE_M: f32 = 105.0;
 /// How much coarser that texture is in hard rock, in young ranges and where ice has been.
@@ -88,7 +90,11 @@ impl ValleySection {
         let section = Self::new(land, spacing_m);
         let greatness = smoothstep(20.0, 110.0, basin_km2.sqrt()) * (1.0 - land.plateau);
         let broad = BROAD_OF_WORLD_RIVERS * section.broad + BROAD_OF_GREAT_RIVERS * greatness;
-        Self { broad: broad * (1.0 - 0.8 * Self::trough(land, spacing_m)), ..section }
+        let gorge = GORGE_NARROWING * land.youth * smoothstep(-0.2, 0.5, land.hardness);
+        Self {
+            broad: broad * (1.0 - gorge) * (1.0 - 0.8 * Self::trough(land, spacing_m)),
+            ..section
+        }
     }
 
     /// Bare rock and level beds stand steeper than their relief suggests.

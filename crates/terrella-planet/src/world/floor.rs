@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec2};
 
 use super::Planet;
-use crate::base::math::lerp;
+use crate::base::math::{lerp, lerp_range};
 use crate::sphere::Face;
 
 /// How much the region's mean height counts against the cell's own.
@@ -21,14 +21,29 @@ impl Planet {
 
     /// Bilinear between the cells.
     pub fn floor_m(&self, direction: DVec3) -> f32 {
+        self.floor_reader()(direction)
+    }
+
+    /// [`Self::floor_m`] for neighbouring places, which mostly lie between the same four cells.
+    pub fn floor_reader(&self) -> impl FnMut(DVec3) -> f32 {
         let grid = &self.grid;
-        let (face, chart) = Face::locate(direction);
-        let (low, share) = grid.between_cells(chart);
-        let floor_m = |dx: i32, dy: i32| {
-            let cell = grid.wrapped_cell(face, low.x + dx, low.y + dy);
-            self.cell_floor_m(cell.unwrap_or_else(|| grid.cell_at(direction)))
-        };
-        let row = |dy: i32| lerp(floor_m(0, dy), floor_m(1, dy), share.x);
-        lerp(row(0), row(1), share.y)
+        let mut last = None;
+        let mut corners_m = [[0.0; 2]; 2];
+        move |direction| {
+            let (face, chart) = Face::locate(direction);
+            let (low, share) = grid.between_cells(chart);
+            if last != Some((face, low)) {
+                last = Some((face, low));
+                let mut floor_m = |dx: i32, dy: i32| {
+                    let cell = grid.wrapped_cell(face, low.x + dx, low.y + dy);
+                    // Past a corner of the cube, the place's own cell stands in.
+                    last = last.filter(|_| cell.is_some());
+                    self.cell_floor_m(cell.unwrap_or_else(|| grid.cell_at(direction)))
+                };
+                corners_m = [0, 1].map(|dy| [0, 1].map(|dx| floor_m(dx, dy)));
+            }
+            let [below_m, above_m] = corners_m.map(|row_m| lerp_range(row_m, share.x));
+            lerp(below_m, above_m, share.y)
+        }
     }
 }

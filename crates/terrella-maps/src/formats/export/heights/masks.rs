@@ -98,32 +98,42 @@ impl MaskBuilder {
         let apron = self.apron() as usize;
         let [columns, rows] =
             [block.stride, heights.len() / block.stride].map(|n| apron..n - apron);
-        // Provinces are worked out for a batch of pixels at a time.
+        let is_inside = |index: usize| {
+            columns.contains(&(index % block.stride)) && rows.contains(&(index / block.stride))
+        };
+        // Provinces and floors are worked out for a batch of pixels at a time.
         let batches = block.places.par_chunks(BATCH).enumerate().map(|(batch, places)| {
-            let is_needed = [batch * BATCH, (batch + 1) * BATCH - 1]
-                .iter()
-                .any(|index| rows.contains(&(index / block.stride)));
-            is_needed.then(|| self.provinces.at_batch(&Batch3::of(places, |place| place)))
+            let is_needed = (0..places.len()).any(|lane| is_inside(batch * BATCH + lane));
+            is_needed.then(|| {
+                let places = Batch3::of(places, |place| place);
+                let mut floor_m = block.raster.reader.world.floor_reader();
+                let floors_m: [f32; BATCH] = std::array::from_fn(|lane| floor_m(places.get(lane)));
+                (self.provinces.at_batch(&places), floors_m)
+            })
         });
-        let provinces: Vec<_> = batches.collect();
+        let batches: Vec<_> = batches.collect();
         block.map(|index| {
-            if !columns.contains(&(index % block.stride)) || !rows.contains(&(index / block.stride))
-            {
+            let Some((provinces, floors_m)) =
+                batches[index / BATCH].as_ref().filter(|_| is_inside(index))
+            else {
                 return Masks::default();
-            }
+            };
             // Green is north, as OpenGL has it.
             let rise = block.gradient_of(index, |pixel| height_m(&block.grounds[pixel]));
             let normal = Vec3::new(-rise.x, rise.y, 1.0).normalize();
             let normal = (128.0 + 127.5 * normal).to_array().map(|level| level as u8);
-            let province = provinces[index / BATCH].as_ref().map_or_else(
-                || self.provinces.at(block.places[index]),
-                |batch| batch[index % BATCH],
-            );
-            Masks { normal, ..self.cover(block, index, runoff[index], province) }
+            let broad = (provinces[index % BATCH], floors_m[index % BATCH]);
+            Masks { normal, ..self.cover(block, index, runoff[index], broad) }
         })
     }
 
-    fn cover(&self, block: &Block, index: usize, runoff: Runoff, province: Province) -> Masks {
+    fn cover(
+        &self,
+        block: &Block,
+        index: usize,
+        runoff: Runoff,
+        (province, floor_m): (Province, f32),
+    ) -> Masks {
         let place = block.places[index];
         let ground = &block.grounds[index];
         let raster = block.raster;
@@ -135,12 +145,11 @@ impl MaskBuilder {
             let colour = to_srgb(colour.into());
             return Masks { weights, flow: byte(flow), sediment: 255, colour, ..Masks::default() };
         }
-        let lie = SlopeSample::at(
-            &raster.reader.world,
-            place,
-            block.gradient(index).length(),
-            raster.grain_m(),
-        );
+        let lie = SlopeSample {
+            slope: block.gradient(index).length(),
+            spacing_m: raster.grain_m(),
+            floor_m,
+        };
         let land = LandColouring::new(ground, &climate, self.month, lie, province);
         let snow =
             self.month.map_or_else(|| snowy_share(&land.site, &climate), |_| land.layers.snow);
@@ -176,11 +185,15 @@ impl MaskBuilder {
 
 /// The share of the year that snow lies.
 fn snowy_share(site: &CoverInputs, climate: &LocalClimate) -> f32 {
-    let in_month = |month: usize| {
-        CoverInputs { snow_margin_k: climate.snow_margin_k(month).max(site.snow_margin_k), ..*site }
-            .snow()
+    let snowfall_k = climate.snowfall_k();
+    let at = |month_c: f32| {
+        let snow_margin_k = (-month_c).min(snowfall_k).max(site.snow_margin_k);
+        CoverInputs { snow_margin_k, ..*site }.snow()
     };
-    (0..12).map(in_month).sum::<f32>() / 12.0
+    if at(climate.coldest_month_c()) == 0.0 {
+        return 0.0;
+    }
+    climate.temperature_c.map(at).iter().sum::<f32>() / 12.0
 }
 
 fn sediment(land: &LandColouring, deposit: f32) -> f32 {
