@@ -1,7 +1,7 @@
 //! Roughens the weathered land, and makes of it the ground that a level shows.
 
 use glam::IVec2;
-use terrella_planet::base::math::{at_least, at_most, inverse_lerp, lerp, ramp};
+use terrella_planet::base::math::{at_least, at_most, inverse_lerp, lerp, lerp_range, ramp};
 use terrella_planet::base::simd::{apply, vectorised};
 
 use super::ribs::Hillsides;
@@ -13,24 +13,24 @@ use crate::rivers::ValleySection;
 use crate::sheet::FaceRasters;
 
 /// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
-const BUMP_M: f32 = 32.0;
+const BUMP_M: f32 = 20.0;
 const SPACING_POWER: f32 = 0.85;
 const WIDEST_BUMP_M: f32 = 2500.0;
 /// The share of them that is left under soil, and on slopes that grow between these.
-const SOIL_BUMPS: f32 = 0.34;
+const SOIL_BUMPS: f32 = 0.55;
 const SLOPE_BUMPS: f32 = 0.1;
 const BUMPLESS_SLOPE: [f32; 2] = [0.03, 0.2];
 /// How much higher the knolls are than the hollows are deep.
 const KNOLLS: f32 = 0.5;
 /// The land between streams is raised likewise, to a crest, between these spacings.
-const DIVIDE_M: f32 = 750.0;
+const DIVIDE_M: f32 = 720.0;
 const WIDEST_DIVIDE_M: f32 = 2500.0;
 const FINEST_DIVIDE_M: f32 = 80.0;
-/// The divides between trunk valleys are the highest. Those at finer spacings keep this share,
+/// The divides between trunk valleys are the highest. Those at finer spacings keep this share, bare and under soil,
 const TRUNK_SPACING_M: [f32; 2] = [1100.0, 2400.0];
-const LESSER_DIVIDES: f32 = 0.55;
+const LESSER_DIVIDES: [f32; 2] = [0.83, 0.57];
 /// and this share of that in mountains, whose walls are long and plane: by spacing, and by relief.
-const MOUNTAIN_DIVIDES: f32 = 0.2;
+const MOUNTAIN_DIVIDES: f32 = 0.5;
 const WALL_SPACING_M: [f32; 2] = [2400.0, 600.0];
 const MOUNTAIN_RELIEF_KM: [f32; 2] = [0.25, 0.8];
 /// Ground that is already steep gets this share.
@@ -69,9 +69,9 @@ const FINEST_PATCH_M: f32 = 400.0;
 /// The share of the land's height above its fill that finer levels will cut away, and the spacing
 /// at which half of that is still to come. It is taken off in advance, so that nothing shrinks.
 const EROSION: f32 = 0.32;
-const HALF_ERODED_M: f32 = 800.0;
+const HALF_ERODED_M: f32 = 680.0;
 /// The simple world has no divides yet, so it shows this much of their height in advance.
-const DIVIDES_TO_COME_M: f32 = 340.0;
+const DIVIDES_TO_COME_M: f32 = 440.0;
 /// That is at most so many times the height of the land above its fill, so plains stay flat.
 const MOST_TO_COME: f32 = 2.0;
 /// Bumps grow in over these distances from a stream, in samples.
@@ -223,7 +223,11 @@ impl Roughness {
                 inverse_lerp(WALL_SPACING_M, scale.spacing_m),
             ),
             divide_m: DIVIDE_M
-                * lerp(LESSER_DIVIDES, 1.0, inverse_lerp(TRUNK_SPACING_M, scale.spacing_m))
+                * lerp(
+                    lerp_range(LESSER_DIVIDES, scale.soil()),
+                    1.0,
+                    inverse_lerp(TRUNK_SPACING_M, scale.spacing_m),
+                )
                 * share
                 * divide
                 * (WIDEST_DIVIDE_M / scale.spacing_m).min(1.0).powi(2),

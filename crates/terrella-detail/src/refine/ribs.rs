@@ -20,8 +20,9 @@ const LENGTH_SPREAD: f32 = 0.3;
 const HEIGHT_SPREAD: f32 = 0.5;
 /// Where waves cancel to less than this, the ribs fade.
 const LEAST_PHASOR: f32 = 0.5;
-/// A rib's height over the slope's rise in a sample. It fades on samples finer and coarser than these.
-const HEIGHT: f32 = 1.15;
+/// A rib's height over the slope's rise in a sample, on coarse samples and under soil. It fades on
+/// samples finer and coarser than these.
+const HEIGHT: [f32; 2] = [0.9, 1.15];
 const FINEST_M: f32 = 55.0;
 const COARSEST_M: f32 = 3000.0;
 /// Ribs are rounder than chutes, and the ground is cut more than it is built up.
@@ -98,7 +99,7 @@ pub(super) fn hillsides(
 ) -> Hillsides {
     let width = patch.size().x as usize;
     let spacing_m = scale.spacing_m;
-    let height_m = HEIGHT * spacing_m
+    let height_m = lerp(HEIGHT[0], HEIGHT[1], scale.soil()) * spacing_m
         / (1.0 + (FINEST_M / spacing_m).powi(2)).sqrt()
         / (1.0 + (spacing_m / COARSEST_M).powi(2));
     let under_soil = lerp(1.0, SOIL_RIBS, scale.soil());

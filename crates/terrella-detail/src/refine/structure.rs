@@ -35,7 +35,7 @@ const RANGE_FOOT: f32 = 0.65;
 const BASIN_DEPTH: f32 = 0.4;
 /// Between these reliefs hardness comes to decide on basins, which take this share of the softest rock.
 const MOUNTAIN_RELIEF_M: [f32; 2] = [250.0, 700.0];
-const SOFT_BASINS: f32 = 0.48;
+const SOFT_BASINS: f32 = 0.5;
 const SOFT_ROCK: [f32; 2] = [0.0, -0.8];
 const HARD_ROCK: [f32; 2] = [0.0, 0.6];
 /// How much ranges shun the world's rivers, in units of the noise.

@@ -13,7 +13,7 @@ const CREEPING_SLOPE: f32 = 0.12;
 const BARE_SLOPE: f32 = 0.42;
 const CREEP: f32 = 0.4;
 /// The share of a bare crest's curvature that is added back, on coarse samples and under soil.
-const SHARPENING: [f32; 2] = [0.2, 0.1];
+const SHARPENING: [f32; 2] = [0.4, 0.1];
 /// The share of a hollow down a bare slope that scree fills at each fine level.
 const SCREE: f32 = 0.15;
 /// Crests between slopes from the first of these to the second become knife ridges, by this share.

@@ -29,7 +29,9 @@ const BLOCK_SAMPLES: f64 = 1024.0;
 /// Beyond its band, an export needs this for a block and the cache of tiles.
 const WORKING_BYTES: u64 = 256 << 20;
 
-/// Below the regional maps, samples may be this much wider than pixels: a level costs four times more.
+/// Under pixels this fine a further level adds no valleys, and costs four times as much. So there
+/// samples may be this much wider than pixels.
+const SLACK_PIXEL_M: f64 = 10.0;
 const LOCAL_SLACK: f64 = 1.3;
 
 /// Any export may make this many tiles: enough for a whole large world's regional maps.
@@ -80,9 +82,7 @@ impl<'a> MapRaster<'a> {
     ) -> Result<Self> {
         // The allowance keeps rounding from costing a whole level where the two are equal.
         let pixel_m = frame.pixel_arc() * world.grid.radius_m() * 1.000_001;
-        let is_local =
-            world.level_at_least(LOCAL_SLACK * pixel_m) > world.level_of(Detail::Regional);
-        let spacing_m = if is_local { LOCAL_SLACK * pixel_m } else { pixel_m };
+        let spacing_m = if pixel_m < SLACK_PIXEL_M { LOCAL_SLACK * pixel_m } else { pixel_m };
         let level =
             detail.map_or(Ok(world.level_at_least(spacing_m)), |d| world.checked_level(d))?;
         let pixels = frame.size.as_dvec2().element_product();
