@@ -58,7 +58,8 @@ impl BackgroundQuery<DrapeRequest, Drape> {
         let view_points = pose.size.max_element();
         let radius_m = pose.radius_m;
         let point_m = camera.metres_per_point().max(LEAST_SIDE_M / NEAR_VIEWS / view_points);
-        let shows_paving = display.layer == Layer::Relief && point_m < PAVED_POINT_M;
+        let shows_paving =
+            display.layer == Layer::Relief && camera.metres_per_point() < PAVED_POINT_M;
         let serves = |asked: &&DrapeRequest| {
             let drift = asked.centre.distance(camera.target())
                 / (point_m * view_points / radius_m).min(2.0);

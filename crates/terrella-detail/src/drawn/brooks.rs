@@ -20,6 +20,7 @@ const BANK_WATERED: f32 = 130.0;
 /// One straight piece of a brook.
 #[derive(Clone, Copy)]
 pub(super) struct BrookPiece {
+    brook: usize,
     pub ends: [DVec2; 2],
     heights_m: [f32; 2],
     pub discharge_m3s: f32,
@@ -27,8 +28,9 @@ pub(super) struct BrookPiece {
 }
 
 pub(super) fn pieces(brooks: &[Brook]) -> impl Iterator<Item = BrookPiece> {
-    brooks.iter().flat_map(|brook| {
-        brook.points.array_windows().map(|&[from, to]| BrookPiece {
+    brooks.iter().enumerate().flat_map(|(index, brook)| {
+        brook.points.array_windows().map(move |&[from, to]| BrookPiece {
+            brook: index,
             ends: [from.0, to.0],
             heights_m: [from.1, to.1],
             discharge_m3s: brook.discharge_m3s,
@@ -45,7 +47,7 @@ pub(super) struct NearestBrook {
     water_m: f32,
 }
 
-pub(super) fn nearest(pieces: &[BrookPiece], at: DVec2) -> Option<NearestBrook> {
+fn nearest(pieces: &[BrookPiece], at: DVec2) -> Option<NearestBrook> {
     let on = |&piece: &BrookPiece| {
         let (point, share) = nearest_on(piece.ends, at);
         let water_m = lerp(piece.heights_m[0], piece.heights_m[1], share as f32);
@@ -54,8 +56,23 @@ pub(super) fn nearest(pieces: &[BrookPiece], at: DVec2) -> Option<NearestBrook> 
     pieces.iter().map(on).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
 }
 
+/// Cuts every brook in turn, so that no step is left where two valleys meet. The first is the greatest,
+/// and has the last word. Returns the nearest.
+pub(super) fn cut_all(
+    pieces: &[BrookPiece],
+    at: DVec2,
+    spacing_m: f32,
+    sample: &mut StrokeSample,
+) -> Option<NearestBrook> {
+    let brooks = pieces.chunk_by(|one, next| one.brook == next.brook).rev();
+    brooks
+        .filter_map(|pieces| nearest(pieces, at))
+        .inspect(|brook| cut(brook, spacing_m, sample))
+        .min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
+}
+
 /// Shapes the valley, and fills the channel. Still water is left as it is.
-pub(super) fn cut(brook: &NearestBrook, spacing_m: f32, sample: &mut StrokeSample) {
+fn cut(brook: &NearestBrook, spacing_m: f32, sample: &mut StrokeSample) {
     let NearestBrook { distance_m, water_m, piece, .. } = *brook;
     let half_width_m = channel_half_width_m(piece.discharge_m3s);
     let is_greater_river =
@@ -89,4 +106,34 @@ pub(super) fn cut(brook: &NearestBrook, spacing_m: f32, sample: &mut StrokeSampl
     let watered = BANK_WATERED * smoothstep(6.0 * half_width_m, half_width_m, distance_m) * within;
     sample.natural_cover.watered = sample.natural_cover.watered.max(watered as u8);
     sample.cover.watered = sample.cover.watered.max(watered as u8);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_valleys_of_different_depth_meet_without_a_step() {
+        let brook = |x: f64, water_m: f32| Brook {
+            points: vec![(DVec2::new(x, -500.0), water_m), (DVec2::new(x, 500.0), water_m)],
+            discharge_m3s: 1.0,
+            valley_m: 400.0,
+        };
+        let pieces: Vec<_> = pieces(&[brook(0.0, 100.0), brook(300.0, 190.0)]).collect();
+        let height_m = |x: i32| {
+            let mut sample = StrokeSample {
+                ground_m: 200.0,
+                surface_m: 200.0,
+                depth_m: -200.0,
+                water: Water::Dry,
+                cover: Default::default(),
+                natural_cover: Default::default(),
+                discharge_m3s: 0.0,
+            };
+            cut_all(&pieces, DVec2::new(x.into(), 0.0), 5.0, &mut sample);
+            sample.surface_m
+        };
+        assert_eq!(height_m(0), 100.0);
+        assert!((-450..750).all(|x| (height_m(x + 1) - height_m(x)).abs() < 1.0));
+    }
 }

@@ -196,9 +196,7 @@ impl<'b, B: BaseTiles> EarlierGround<'b, B> {
             let at = position(stamp.stroke, place);
             stamp.apply(at, &mut sample);
             let pieces: Vec<_> = brooks::pieces(&stamp.fit.brooks).collect();
-            if let Some(brook) = brooks::nearest(&pieces, at.flat) {
-                brooks::cut(&brook, self.spacing_m as f32, &mut sample);
-            }
+            brooks::cut_all(&pieces, at.flat, self.spacing_m as f32, &mut sample);
         }
         sample
     }

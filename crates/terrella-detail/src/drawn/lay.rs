@@ -130,9 +130,8 @@ impl<'t> StrokeCanvas<'t> {
         if sample.discharge_m3s == 0.0 {
             tile.river[i].hide();
         }
-        if let Some(brook) = brooks::nearest(pieces, position.flat) {
-            let spacing_m = self.spacing_m as f32;
-            brooks::cut(&brook, spacing_m, &mut sample);
+        let spacing_m = self.spacing_m as f32;
+        if let Some(brook) = brooks::cut_all(pieces, position.flat, spacing_m, &mut sample) {
             let discharge_m3s = brook.piece.discharge_m3s;
             let is_drawn = stamp.stroke.brush() == Brush::River
                 && discharge_m3s == stamp.stroke.amount

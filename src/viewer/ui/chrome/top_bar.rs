@@ -13,6 +13,9 @@ use crate::viewer::ui::files::finished_world;
 use crate::viewer::ui::widgets::{Button, icons, rows, segments, theme, words};
 use crate::viewer::ui::{Workbench, files, inspect, widgets};
 
+/// With less room the title is left to the window's own frame.
+const LEAST_TITLE_WIDTH: f32 = 50.0;
+
 pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     let is_narrow = super::is_narrow(ui.ctx());
     Panel::top("top bar").exact_size(44.0).resizable(false).frame(theme::panel(10, 0)).show(
@@ -56,6 +59,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
                 {
                     command.run(left.ctx(), bench, globe);
                 }
+            }
+            if left.available_width() < LEAST_TITLE_WIDTH {
+                return;
             }
             left.add(Separator::default().shrink(13.0));
             left.add_space(4.0);

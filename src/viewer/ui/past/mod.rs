@@ -68,7 +68,7 @@ pub fn page(ui: &mut Ui, bench: &mut Workbench, globe: &mut Globe) {
     });
     let annals = bench.past.annals.answer.clone();
     if let Some((first, _)) = annals.as_deref().filter(|(first, _)| is_on && *first < present) {
-        if Number::new(f64::from(*first)..=present.into(), Unit::plain(""), 0).slider(
+        if Number::year(f64::from(*first)..=present.into()).slider(
             ui,
             "Year",
             "The borders and towns of that year, here and in exports",

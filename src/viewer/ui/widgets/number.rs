@@ -19,11 +19,17 @@ pub struct Number {
     unit: Unit,
     decimals: usize,
     is_logarithmic: bool,
+    is_grouped: bool,
 }
 
 impl Number {
     pub fn new(range: RangeInclusive<f64>, unit: Unit, decimals: usize) -> Self {
-        Self { range, unit, decimals, is_logarithmic: false }
+        Self { range, unit, decimals, is_logarithmic: false, is_grouped: true }
+    }
+
+    /// Written with no comma.
+    pub fn year(range: RangeInclusive<f64>) -> Self {
+        Self { is_grouped: false, ..Self::new(range, Unit::plain(""), 0) }
     }
 
     pub fn logarithmic(self, is_logarithmic: bool) -> Self {
@@ -70,7 +76,10 @@ impl Number {
             let step = 10f64.powi(-(self.decimals as i32));
             let speed = (shown.abs() * 0.004).max(step / 4.0);
             let number = (DragValue::new(shown).speed(speed).max_decimals(self.decimals))
-                .custom_formatter(|value, _| figure(value, self.decimals))
+                .custom_formatter(|value, _| match self.is_grouped {
+                    true => figure(value, self.decimals),
+                    false => format!("{value:.0}"),
+                })
                 .custom_parser(parse)
                 .update_while_editing(false)
                 .suffix(format!("{space}{symbol}"));
