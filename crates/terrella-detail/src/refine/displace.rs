@@ -13,11 +13,11 @@ use crate::rivers::ValleySection;
 use crate::sheet::FaceRasters;
 
 /// The height of bumps on samples 1 km apart in land of 1 km relief, and its powers of those two.
-const BUMP_M: f32 = 20.0;
+const BUMP_M: f32 = 24.0;
 const SPACING_POWER: f32 = 0.85;
 const WIDEST_BUMP_M: f32 = 2500.0;
 /// The share of them that is left under soil, and on slopes that grow between these.
-const SOIL_BUMPS: f32 = 0.55;
+const SOIL_BUMPS: f32 = 0.45;
 const SLOPE_BUMPS: f32 = 0.1;
 const BUMPLESS_SLOPE: [f32; 2] = [0.03, 0.2];
 /// How much higher the knolls are than the hollows are deep.
@@ -30,11 +30,14 @@ const FINEST_DIVIDE_M: f32 = 80.0;
 const TRUNK_SPACING_M: [f32; 2] = [1100.0, 2400.0];
 const LESSER_DIVIDES: [f32; 2] = [0.83, 0.57];
 /// and this share of that in mountains, whose walls are long and plane: by spacing, and by relief.
-const MOUNTAIN_DIVIDES: f32 = 0.5;
+const MOUNTAIN_DIVIDES: f32 = 0.42;
 const WALL_SPACING_M: [f32; 2] = [2400.0, 600.0];
 const MOUNTAIN_RELIEF_KM: [f32; 2] = [0.25, 0.8];
+/// Plains get this share, up to these reliefs.
+const PLAIN_DIVIDES: f32 = 0.65;
+const PLAIN_RELIEF_KM: [f32; 2] = [0.03, 0.12];
 /// Ground that is already steep gets this share.
-const STEEP_DIVIDES: f32 = 0.5;
+const STEEP_DIVIDES: f32 = 0.42;
 const STEEP_SLOPE: [f32; 2] = [0.08, 0.35];
 /// The share of it that is left where gullies have faded, and how much more soft rock has.
 const LEAST_DIVIDE: f32 = 0.13;
@@ -58,7 +61,7 @@ const TABLE_EVENNESS: f32 = 0.9;
 /// Folded land is spared this share of the broader forms, which would hide its ridges.
 const FOLD_EVENNESS: f32 = 0.85;
 /// The share that shows in sediment, and the most that it comes to at one level.
-const SWELLS: f32 = 0.2;
+const SWELLS: f32 = 0.15;
 const HIGHEST_SWELL_M: f32 = 2.0;
 /// On samples closer than this the soil smooths them over.
 const SOIL_M: f32 = 110.0;
@@ -158,6 +161,7 @@ pub(super) fn combine(
                 * divide
                 * lerp(1.0, divide, hollowness[x])
                 * lerp(1.0, level.mountain_divides, inverse_lerp(MOUNTAIN_RELIEF_KM, root * root))
+                * lerp(PLAIN_DIVIDES, 1.0, inverse_lerp(PLAIN_RELIEF_KM, root * root))
                 * lerp(1.0, STEEP_DIVIDES, inverse_lerp(STEEP_SLOPE, slope[x]));
             let standing = ramp(0.6, -0.3, at_least(at_least(plain[x], channel[x] + 1.0), sand[x]));
             added_m[x] =
