@@ -238,19 +238,28 @@ fn an_atoll_is_a_ring_of_reef_and_cays_round_a_lagoon() {
 
 #[test]
 fn a_cratered_world_has_bowls_at_every_level() {
-    let planet =
-        &make(updated!(Recipe { craters: 16_000, land: 1.0, wetness: 0.0, ..small_recipe() }));
-    for level in (planet.level_of(Detail::Regional)..=planet.finest_level()).step_by(4) {
-        let id = TileId::locate(Face(0).direction(DVec2::new(0.999_999, 0.4)), level).0;
+    let [planet, plain] = &[16_000, 0].map(|craters| {
+        make(updated!(Recipe { craters, land: 1.0, wetness: 0.0, ..small_recipe() }))
+    });
+    let bowls = |planet: &Planet, id: TileId| {
         let tile = TileMaker::new(planet).tile(id);
-        let spacing_m = planet.grid.level_spacing_m(level);
+        let spacing_m = planet.grid.level_spacing_m(id.level);
+        // Opposite points of the rim are averaged, since a bowl may lie on a slope.
         let is_bowl = |&(x, y): &(i32, i32)| {
             let ground_m = |at: IVec2| tile.ground_m[tile.index(x + at.x, y + at.y)];
-            let least_m = ground_m(IVec2::ZERO) + 0.1 * spacing_m as f32;
-            ring(3.0).all(|at| ground_m(at.round().as_ivec2()) > least_m)
+            let least_m = ground_m(IVec2::ZERO) + 0.3 * spacing_m as f32;
+            let mut rim = ring(3.0).map(|at| at.round().as_ivec2());
+            rim.all(|at| ground_m(at).midpoint(ground_m(-at)) > least_m)
         };
-        let bowls = (0..250 * 250).map(|i| (i % 250 + 3, i / 250 + 3)).filter(is_bowl).count();
-        assert!(bowls > 30, "level {level}: {bowls}");
+        (0..250 * 250).map(|i| (i % 250 + 3, i / 250 + 3)).filter(is_bowl).count()
+    };
+    for level in (planet.level_of(Detail::Regional)..=planet.finest_level()).step_by(4) {
+        let id = TileId::locate(Face(0).direction(DVec2::new(0.999_999, 0.4)), level).0;
+        let [with, without] = [planet, plain].map(|planet| bowls(planet, id));
+        assert!(
+            with > 30 && with > 3 * without,
+            "level {level}: {with}, and {without} with no craters"
+        );
         assert_seamless(planet, id);
     }
 }
