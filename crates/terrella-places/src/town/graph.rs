@@ -11,6 +11,7 @@ pub(super) const STEP_M: f64 = 13.0;
 const MERGING_M: f64 = 12.0;
 /// A junction that is this near to a point of a street is put at that point.
 const SNAPPING_M: f64 = 2.5;
+const FIRST_SEARCH_M: f64 = 30.0;
 
 #[derive(Clone, Copy)]
 struct StreetEdge {
@@ -50,7 +51,14 @@ impl StreetGraph {
         }
     }
 
+    /// The search widens by steps, so that among dense streets it costs the same at any range.
     pub fn nearest(&self, at: DVec2, within_m: f64) -> Option<StreetPoint> {
+        let wider = |&range_m: &f64| (range_m < within_m).then(|| (3.0 * range_m).min(within_m));
+        std::iter::successors(Some(within_m.min(FIRST_SEARCH_M)), wider)
+            .find_map(|range_m| self.nearest_within(at, range_m))
+    }
+
+    fn nearest_within(&self, at: DVec2, within_m: f64) -> Option<StreetPoint> {
         let mut best = (within_m * within_m, None);
         for edge in self.grid.near(&[at - within_m, at + within_m]) {
             let on_edge = nearest_on(self.edges[edge].ends, at).0;
