@@ -5,6 +5,7 @@ mod device;
 mod finder;
 mod input;
 mod keyboard;
+mod rest;
 mod size;
 mod status;
 
@@ -106,6 +107,7 @@ fn run(launch: Launch, on_interrupt: fn(Stop)) -> Result<()> {
             planet,
             device::plugin,
             fit_to_screen,
+            rest::plugin,
             status::plugin,
             super::ui::plugin,
         ))
