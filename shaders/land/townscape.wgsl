@@ -16,9 +16,11 @@ const TILE_ROOF = vec3f(0.17, 0.085, 0.052);
 const CLAY_ROOF = vec3f(0.42, 0.31, 0.2);
 const LAMPLIGHT = vec3f(1.0, 0.42, 0.1);
 // How bright a street's fires look from near, and a whole town from afar.
-const LAMPS = 0.09;
+const LAMPS = 0.13;
 const GLOW = 0.35;
 const GLOW_PIXEL_M = vec2f(100.0, 6000.0);
+// Between these pixels single fires run together.
+const FIRES_MERGE_PIXEL_M = vec2f(2.0, 12.0);
 // Cosines of the sun.
 const LAMPS_LIT = vec2f(0.0, -0.1);
 // Painted roofs take over between these shares of the houses' reach.
@@ -68,7 +70,8 @@ fn works_at(pixel: Pixel, land: Land, grain: Grain) -> BuiltGround {
 
     // The eye adapts to the night, and fires are as bright to it from any height.
     let remoteness = inverse_lerp(GLOW_PIXEL_M, pixel.size_m);
-    let pools = mix(0.15 + 2.0 * road * safe_smoothstep(0.2, 2.0, grain.crowns), 1.0, remoteness);
+    let merged = inverse_lerp(FIRES_MERGE_PIXEL_M, pixel.size_m);
+    let pools = mix(0.15 + 2.0 * road * safe_smoothstep(0.2, 2.0, grain.crowns), 1.0, merged);
     let night = smoothstep_range(LAMPS_LIT, dot(pixel.up, view.sun));
     let brightness = first.w * first.w * mix(LAMPS, GLOW, remoteness);
     works.lamps = LAMPLIGHT * night * pools * brightness / view.exposure;

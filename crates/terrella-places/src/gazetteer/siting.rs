@@ -19,8 +19,10 @@ const LAST_REACH: i32 = 24;
 /// So many of the best regional samples are followed down before the search is widened.
 const MOST_TRIES: usize = 8;
 /// A spot is chosen on samples about this far apart. Finer levels add no stream that is drawn, and move
-/// the rest and the shores by less than a sample, so a spot with room around it needs no check on them.
+/// the rest and the shores by less than a sample, so a spot with room around it is checked on only the
+/// first few, where ponds and coves come in.
 const STREET_M: f64 = 160.0;
+const POND_LEVELS: u8 = 2;
 const LEVELS_A_STEP: usize = 3;
 /// The samples along a side of what a town and a hamlet look at on each finer level.
 const TOWN_PATCH: i32 = 17;
@@ -190,11 +192,12 @@ pub(super) fn dry_spot(point_sampler: &PointSampler, near: DVec3, site: SiteKind
         let suits = |&index: &usize| {
             let spot = patch.samples[index].0;
             let stays_dry = |level: u8| point_sampler.ground(spot, level).water == Water::Dry;
+            let is_sure = patch.has_room(index) && !patch.is_doubtful(index);
+            let last = if is_sure { street + POND_LEVELS } else { u8::MAX };
             (site != SiteKind::Hamlet
                 || spot.distance(at) * world.grid.radius_m() < HAMLET_WANDER_M)
                 && is_ashore(spot, regional..if is_by_water { street } else { regional + 1 })
-                && (patch.has_room(index) && !patch.is_doubtful(index)
-                    || (street + 1..=world.finest_level()).all(stays_dry))
+                && (street + 1..=last.min(world.finest_level())).all(stays_dry)
         };
         let spot = patch.samples[patch.ranked(at, site).into_iter().find(suits)?].0;
         (site != SiteKind::Port || is_by_sea(point_sampler, spot)).then_some(spot)
