@@ -120,11 +120,20 @@ fn a_town_shows_on_the_ground_and_glows_at_night() {
     let world = headless.globe.world().unwrap().clone();
     let gazetteer = Gazetteer::of(&world);
     let towns = gazetteer.places.iter().filter(|place| place.kind.is_settlement());
-    let town =
-        towns.max_by_key(|town| town.population).unwrap().settled(&PointSampler::new(&world));
-    // Just beside it, where its name is not.
-    let at = LatLon::of(town.at);
-    look(&mut headless, LatLon::new(at.lat - 0.03, at.lon), 700.0, 0.0);
+    let sampler = PointSampler::new(&world);
+    let town = towns.max_by_key(|town| town.population).unwrap().settled(&sampler);
+    // Just beside it, where its name is not, and on the side that has most land.
+    let around = |at: LatLon, degrees: f64| {
+        [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]]
+            .map(|[north, east]| LatLon::new(at.lat + north * degrees, at.lon + east * degrees))
+    };
+    let is_dry =
+        |at: &LatLon| !sampler.ground(at.direction(), world.finest_level()).water.is_still();
+    let land = |&at: &LatLon| {
+        [0.0, 0.01, 0.02].into_iter().flat_map(|away| around(at, away)).filter(is_dry).count()
+    };
+    let at = around(LatLon::of(town.at), 0.03).into_iter().max_by_key(land).unwrap();
+    look(&mut headless, at, 700.0, 0.0);
     let [by_day, by_night] = [12.0, 0.0].map(|hour| {
         headless.globe.display.month = 2.17;
         headless.globe.set_local_hour(hour);
