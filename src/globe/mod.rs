@@ -15,5 +15,7 @@ pub(crate) mod sun;
 mod view_state;
 
 pub(crate) use budget::GpuBudget;
-pub(crate) use pose::{Pose, SurfaceHeight};
+pub(crate) use pose::Pose;
+#[cfg(feature = "viewer")]
+pub(crate) use pose::SurfaceHeight;
 pub(crate) use view_state::{Clock, ViewState, Viewport};

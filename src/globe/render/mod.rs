@@ -47,6 +47,7 @@ use image::RgbaImage;
 use terrella_planet::Result;
 
 use super::Viewport;
+#[cfg(feature = "viewer")]
 pub(crate) use adapter::Adapter;
 use bindings::Bindings;
 use composite::{Compositor, GameTarget};
@@ -57,6 +58,7 @@ pub(crate) use gpu::Gpu;
 use labels::LabelPass;
 pub(crate) use maps::Maps;
 use patches::PatchMesh;
+#[cfg(feature = "viewer")]
 pub(crate) use pieces::PIECE_SIDE;
 pub(crate) use pipeline_cache::PipelineCache;
 use pipelines::Pipelines;
