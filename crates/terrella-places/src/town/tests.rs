@@ -111,7 +111,10 @@ fn castles_towers_and_ruins_have_plans_and_open_country_has_none() {
 
 #[test]
 fn the_ground_under_a_house_on_a_slope_is_made_level() {
-    let plan = capital_with(6000, PlanChoices::default());
+    let gazetteer = Gazetteer::of(world());
+    let relief_m = |town: &&NamedPlace| world().hydrology.relief_m.nearest(town.near) as u32;
+    let plan =
+        gazetteer.town_plan(gazetteer.of_kind(PlaceKind::Town).max_by_key(relief_m).unwrap());
     let point_sampler = PointSampler::new(world());
     let natural_m =
         |at| point_sampler.ground(plan.frame.place(at), world().level_at_least(13.0)).surface_m;
