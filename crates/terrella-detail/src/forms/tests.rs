@@ -395,6 +395,37 @@ fn scoured_land_has_many_level_lakes_with_long_shores() {
     );
 }
 
+#[test]
+fn streams_end_at_lakes_and_ice_and_leave_a_lake_only_downhill() {
+    let planet = built_planet();
+    let level = planet.level_of(Detail::SpacingM(300.0));
+    let is_cold = |&cell: &usize| {
+        planet.terrain.elevation_m[cell] > 50.0
+            && (-9.0..1.5).contains(&planet.climate.mean_temperature_c[cell])
+    };
+    let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(is_cold).collect();
+    let sampler = Sampler::new(planet, level);
+    let is_covered = |ground: &Ground| ground.water.is_lake() || ground.cover.glacier >= 128;
+    let (mut inlets, mut outlets) = (0, 0);
+    for &cell in cells.iter().step_by(cells.len() / 10 + 1) {
+        let id = TileId::locate(planet.grid.direction(cell), level).0;
+        for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
+            let mut points = line.points.clone();
+            points.retain(|&(place, _)| TileId::locate(place, level).0 == id);
+            let grounds = sampler.grounds(&points.iter().map(|point| point.0).collect::<Vec<_>>());
+            for (pair, points) in grounds.windows(2).zip(points.windows(2)) {
+                assert!(!pair.iter().all(is_covered), "{id:?} {pair:?}");
+                if pair[0].water.is_lake() {
+                    assert!(points[1].1 <= pair[0].surface_m + 1e-3, "{id:?} {points:?}");
+                    outlets += 1;
+                }
+            }
+            inlets += usize::from(line.ends == RiverEnd::Lake);
+        }
+    }
+    assert!(inlets > 20 && outlets > 5, "{inlets} {outlets}");
+}
+
 /// Tiles on the coast, spread over the cells that are wanted.
 fn coastal_tiles(
     planet: &Planet,

@@ -1,19 +1,19 @@
 //! Rivers as lines between junctions.
 
-use super::reach::RiverLine;
+use super::capture::{self, Captors};
 use crate::drawn::{BaseTiles, turn_rivers};
 use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 use rayon::prelude::*;
 use terrella_planet::sphere::{ChartedPoint, TileId};
-use terrella_planet::{Planet, Progress, Result};
+use terrella_planet::{Detail, Planet, Progress, Result};
 
-use super::reach::{RiverEnd, RiverReach, least_drawn_m3s};
+use super::reach::{RiverEnd, RiverLine, RiverReach, least_drawn_m3s};
 use super::world_reaches;
 use crate::TileMaker;
 
-/// The rivers of some tiles, all of one level. They stop at lakes and start again at the outlets.
+/// The rivers of some tiles, all of one level. They stop at lakes and glaciers, and start again at the outlets.
 pub fn river_lines(
     planet: &Planet,
     tiles: &[TileId],
@@ -24,6 +24,8 @@ pub fn river_lines(
     let tile_of = |place: &ChartedPoint| TileId::locate(place.direction, level).0;
     let wanted: HashSet<TileId> = tiles.iter().copied().collect();
     let mut reaches: Vec<RiverReach> = Vec::new();
+    let mut captors = Captors::new();
+    let is_regional = level >= planet.level_of(Detail::Regional);
     let maker = TileMaker::new(planet);
     if level == planet.grid.level() {
         let cells = 0..planet.grid.cell_count();
@@ -34,11 +36,21 @@ pub fn river_lines(
         const TILES_A_STEP: usize = 8;
         for (step, some) in tiles.chunks(TILES_A_STEP).enumerate() {
             progress.advance((step * TILES_A_STEP) as f32 / tiles.len() as f32)?;
-            reaches.par_extend(some.par_iter().flat_map_iter(|&id| maker.streams(id)));
+            let of_tile = |&id: &TileId| {
+                let streams = maker.streams(id);
+                let has_captors = is_regional && !streams.is_empty();
+                (
+                    has_captors.then(|| capture::captors(planet, &maker.base_tile(id), &streams)),
+                    streams,
+                )
+            };
+            for (found, streams) in some.par_iter().map(of_tile).collect::<Vec<_>>() {
+                captors.extend(found.into_iter().flatten());
+                reaches.extend(streams);
+            }
         }
     }
 
-    let is_regional = level >= planet.level_of(terrella_planet::Detail::Regional);
     let lakes = &planet.hydrology.lakes;
     let in_lake = |reach: &RiverReach| {
         lakes.get(reach.lake).is_some_and(|lake| is_regional || !lake.is_regional())
@@ -46,7 +58,7 @@ pub fn river_lines(
     let (still, flowing): (Vec<RiverReach>, Vec<RiverReach>) =
         reaches.into_iter().partition(in_lake);
     let lake_starts: HashSet<_> = still.iter().map(|reach| reach.from.place.bits()).collect();
-    let mut lines = join(&flowing, |last| match &last.to.place {
+    let mut lines = join(&capture::in_the_open(flowing, &captors), |last| match &last.to.place {
         end if lake_starts.contains(&end.bits()) => RiverEnd::Lake,
         end if !wanted.contains(&tile_of(end)) => RiverEnd::Bounds,
         _ => last.ends,

@@ -1,6 +1,7 @@
 //! The river network of a tile, as curves on the sphere. Each level splits its parent's reaches and
 //! grows new tributaries on them; nothing here knows about faces.
 
+mod capture;
 mod cells;
 mod course;
 mod delta;
