@@ -48,12 +48,11 @@ pub(super) struct NearestBrook {
 }
 
 fn nearest(pieces: &[BrookPiece], at: DVec2) -> Option<NearestBrook> {
-    let on = |&piece: &BrookPiece| {
-        let (point, share) = nearest_on(piece.ends, at);
-        let water_m = lerp(piece.heights_m[0], piece.heights_m[1], share as f32);
-        NearestBrook { point, distance_m: point.distance(at) as f32, piece, water_m }
-    };
-    pieces.iter().map(on).min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
+    let away = |piece: &&BrookPiece| nearest_on(piece.ends, at).0.distance_squared(at).to_bits();
+    let piece = *pieces.iter().min_by_key(away)?;
+    let (point, share) = nearest_on(piece.ends, at);
+    let water_m = lerp(piece.heights_m[0], piece.heights_m[1], share as f32);
+    Some(NearestBrook { point, distance_m: point.distance(at) as f32, piece, water_m })
 }
 
 /// Cuts every brook in turn, so that no step is left where two valleys meet. The first is the greatest,

@@ -99,7 +99,7 @@ fn fit(base: &impl BaseTiles, index: usize) -> GroundFit {
     grid.samples = positions.iter().map(|at| ground.at(at.place)).collect();
     let unfitted = GroundFit::default();
     let outline = Stamp::new(planet, stroke, &unfitted, step_m);
-    grid.radii = positions.iter().map(|&at| outline.radii(at)).collect();
+    grid.radii = outline.radii_of_all(&positions);
     let heights_m = FlatRaster {
         size: grid.size,
         values: grid.samples.iter().map(|of| of.surface_m).collect(),
@@ -121,7 +121,10 @@ fn fit(base: &impl BaseTiles, index: usize) -> GroundFit {
 
     fit.least_turned_m3s = least_drawn_m3s(ground.spacing_m as f32);
     let stamp = Stamp::new(planet, stroke, &fit, step_m);
-    positions.iter().zip(&mut grid.samples).for_each(|(&at, sample)| stamp.apply(at, sample));
+    positions
+        .iter()
+        .zip(&mut grid.samples)
+        .for_each(|(&at, sample)| stamp.apply(at, stamp.radii(at), sample));
     let radii_at = |flat: DVec2| stamp.radii(position(stroke, stroke.shape.place(flat)));
     let brooks = turned_streams(&stamp, &grid, &ground.streams(stroke), radii_at);
     GroundFit { brooks, ..fit }
@@ -194,7 +197,7 @@ impl<'b, B: BaseTiles> EarlierGround<'b, B> {
         };
         for stamp in self.earlier.iter().filter(|of| of.stroke.touches((place, 0.0))) {
             let at = position(stamp.stroke, place);
-            stamp.apply(at, &mut sample);
+            stamp.apply(at, stamp.radii(at), &mut sample);
             let pieces: Vec<_> = brooks::pieces(&stamp.fit.brooks).collect();
             brooks::cut_all(&pieces, at.flat, self.spacing_m as f32, &mut sample);
         }

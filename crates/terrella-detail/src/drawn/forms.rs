@@ -1,8 +1,9 @@
 //! What each brush does to one sample.
 
 use glam::{DVec2, DVec3, Vec3};
-use terrella_planet::base::hash::smooth_noise;
+use terrella_planet::base::hash::{smooth_noise, smooth_noises};
 use terrella_planet::base::math::{lerp, ramp, smoothstep};
+use terrella_planet::base::simd::{BATCH, Batch3};
 use terrella_planet::terrain::sculpt::{FineStroke, GroundFit};
 use terrella_planet::{Brush, Planet, Water};
 
@@ -18,6 +19,11 @@ const MOST_OCTAVES: usize = 9;
 const FOOTPRINT: f32 = 0.92;
 /// A river whose channel is wider than this share of a form is not turned: the form stands beside it.
 const GREATEST_TURNED_SHARE: f32 = 0.2;
+/// No form changes the ground farther out.
+pub(super) const OUTER_RADII: f32 = 1.9;
+/// The greatest bends of a form's edge, and each finer octave's share.
+const WANDER_RADII: f64 = 0.9;
+const WANDER_GAIN: f32 = 0.58;
 /// Land that is lowered stays this far above the sea, unless it is the sea's shore already.
 const LOWEST_DRY_M: f32 = 0.6;
 /// The slope of a new shore, and the height of the bank that holds a lake in.
@@ -42,6 +48,15 @@ pub(super) struct StrokePosition {
     pub distance_m: f64,
 }
 
+fn is_ragged(plain_radii: f32) -> bool {
+    plain_radii > 0.0 && plain_radii < OUTER_RADII
+}
+
+fn ragged(plain_radii: f32, wander: f32) -> f32 {
+    let share = plain_radii.min(1.0) * ramp(OUTER_RADII, 1.4, plain_radii);
+    (plain_radii + EDGE_WANDER * 1.6 * wander * share).max(0.0)
+}
+
 impl<'a> Stamp<'a> {
     pub fn new(
         planet: &Planet,
@@ -56,20 +71,22 @@ impl<'a> Stamp<'a> {
     /// Octaves from `size_m` down to what the samples hold, each `gain` times the last. They depend on
     /// the place alone, so strokes that overlap agree.
     fn octaves(&self, place: DVec3, size_m: f64, gain: f32, shape: impl Fn(Vec3) -> f32) -> f32 {
-        let mut size_m = size_m;
-        let mut weight = 1.0;
-        let mut sum = 0.0;
-        for octave in 0..MOST_OCTAVES {
+        let octaves = self.spectrum(size_m, gain);
+        octaves.fold(0.0, |sum, (key, frequency, weight)| {
+            sum + weight * shape(smooth_noise(key, place * frequency))
+        })
+    }
+
+    /// Each octave's key, its bumps in a radian, and its weight.
+    fn spectrum(&self, size_m: f64, gain: f32) -> impl Iterator<Item = (u32, f64, f32)> {
+        let octaves = std::iter::successors(Some((size_m, 1.0)), move |&(size_m, weight)| {
+            Some((size_m * 0.47, weight * gain))
+        });
+        octaves.zip(0..MOST_OCTAVES as u32).map_while(|((size_m, weight), octave)| {
             let shown = ramp(1.5, 3.0, (size_m / self.spacing_m) as f32);
-            if shown == 0.0 || size_m < FINEST_NOISE_M {
-                break;
-            }
-            let noise = smooth_noise(self.key ^ octave as u32, place * (self.planet_m / size_m));
-            sum += shown * weight * shape(noise);
-            size_m *= 0.47;
-            weight *= gain;
-        }
-        sum
+            (shown > 0.0 && size_m >= FINEST_NOISE_M)
+                .then(|| (self.key ^ octave, self.planet_m / size_m, shown * weight))
+        })
     }
 
     /// Crests and gullies, with a mean near 0.
@@ -79,14 +96,39 @@ impl<'a> Stamp<'a> {
 
     /// 0 on the path or deep inside an outline, and 1 on the form's ragged edge.
     pub fn radii(&self, at: StrokePosition) -> f32 {
-        let radius_m = self.stroke.radius_m;
-        let from_edge = (at.distance_m / radius_m) as f32;
-        let plain = if self.stroke.shape.is_outline() { 1.0 + from_edge } else { from_edge };
-        if !(0.0..2.0).contains(&plain) {
-            return plain.clamp(0.0, 2.0);
+        let plain = self.plain_radii(at);
+        let wander = || {
+            self.octaves(at.place, WANDER_RADII * self.stroke.radius_m, WANDER_GAIN, |noise| {
+                noise.x
+            })
+        };
+        if is_ragged(plain) { ragged(plain, wander()) } else { plain }
+    }
+
+    /// The same for many samples, in a fraction of the time.
+    pub fn radii_of_all(&self, positions: &[StrokePosition]) -> Vec<f32> {
+        let mut radii: Vec<f32> = positions.iter().map(|&at| self.plain_radii(at)).collect();
+        let on_edge: Vec<usize> =
+            (0..radii.len()).filter(|&index| is_ragged(radii[index])).collect();
+        for some in on_edge.chunks(BATCH) {
+            let places = Batch3::of(some, |index| positions[index].place);
+            let mut wanders = [0.0; BATCH];
+            for (key, frequency, weight) in
+                self.spectrum(WANDER_RADII * self.stroke.radius_m, WANDER_GAIN)
+            {
+                let noises = smooth_noises(key, &places.map(|place| place * frequency));
+                wanders.iter_mut().zip(noises.0[0]).for_each(|(sum, noise)| *sum += weight * noise);
+            }
+            some.iter()
+                .zip(wanders)
+                .for_each(|(&index, wander)| radii[index] = ragged(radii[index], wander));
         }
-        let wander = self.octaves(at.place, 0.9 * radius_m, 0.58, |noise| noise.x);
-        (plain + EDGE_WANDER * 1.6 * wander * plain.min(1.0) * ramp(1.9, 1.4, plain)).max(0.0)
+        radii
+    }
+
+    fn plain_radii(&self, at: StrokePosition) -> f32 {
+        let from_edge = (at.distance_m / self.stroke.radius_m) as f32;
+        if self.stroke.shape.is_outline() { 1.0 + from_edge } else { from_edge }.clamp(0.0, 2.0)
     }
 
     /// Whether a stream of this flow is taken from under the form.
@@ -107,10 +149,9 @@ impl<'a> Stamp<'a> {
         }
     }
 
-    pub fn apply(&self, at: StrokePosition, sample: &mut StrokeSample) {
+    pub fn apply(&self, at: StrokePosition, radii: f32, sample: &mut StrokeSample) {
         let brush = self.stroke.brush();
-        let radii = self.radii(at);
-        if radii >= 1.9 {
+        if radii >= OUTER_RADII {
             return;
         } else if brush.paints_cover() {
             return self.paint(radii, sample);
@@ -142,7 +183,10 @@ impl<'a> Stamp<'a> {
         // A form is as rugged as the land around it, and its flanks more so than its top.
         let rugged = lerp(0.1, 0.3, ramp(0.02, 0.35, self.fit.ruggedness));
         let flanks = 4.0 * dome * (1.0 - dome);
-        let ridges = || if radii < 1.7 { self.ridges(at.place, 0.8 * radius_m) } else { 0.0 };
+        let ridged_radii =
+            if matches!(self.stroke.brush(), Brush::Crater | Brush::Plateau) { 1.7 } else { 1.1 };
+        let ridges =
+            || if radii < ridged_radii { self.ridges(at.place, 0.8 * radius_m) } else { 0.0 };
         match self.stroke.brush() {
             Brush::Raise => {
                 ground_m + height_m * (dome + rugged * ridges() * (0.5 * flanks + 0.2 * dome))

@@ -2,16 +2,16 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use terrella_planet::Brush;
-use terrella_planet::sphere::{Face, nearest_on};
+use terrella_planet::sphere::{Face, NearEdges, nearest_on};
 
 use super::brooks::{self, BrookPiece};
 use super::fit::{BaseTiles, fits};
-use super::forms::{Stamp, StrokePosition};
+use super::forms::{OUTER_RADII, Stamp, StrokePosition};
 use super::spot::StrokeSample;
 use crate::rivers::least_drawn_m3s;
-use crate::{Cover, DetailTile, NearestRiver, RIVER_RANGE};
+use crate::{Cover, DetailTile, NearestRiver, RIVER_RANGE, channel_half_width_m};
 
-const BLOCK_SAMPLES: i32 = 12;
+const BLOCK_SAMPLES: i32 = 4;
 /// No sample of a square is farther from its middle than this share of its side, even on the plane.
 const HALF_DIAGONAL: f64 = 1.0;
 
@@ -57,53 +57,104 @@ impl<'t> StrokeCanvas<'t> {
         self.tile.id.face.direction_from_tangents(columns[at.x as usize], rows[at.y as usize])
     }
 
-    fn lay(&mut self, stamp: &Stamp) {
+    /// Lengths on the stroke's plane are greatest at one of a square's corners.
+    fn stretch(&self, stamp: &Stamp, low: IVec2, high: IVec2) -> f64 {
         let shape = &stamp.stroke.shape;
+        let corners = [low, high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y)];
+        corners.map(|at| shape.stretch(shape.flat(self.place(at)))).into_iter().fold(1.0, f64::max)
+    }
+
+    fn lay(&mut self, stamp: &Stamp) {
         let side = self.tile.stride() as i32;
-        // Lengths on the plane are greatest at one of a square's corners.
-        let stretch_at = |canvas: &Self, low: IVec2, high: IVec2| {
-            let corners = [low, high, IVec2::new(low.x, high.y), IVec2::new(high.x, low.y)];
-            corners
-                .map(|at| shape.stretch(shape.flat(canvas.place(at))))
-                .into_iter()
-                .fold(1.0, f64::max)
-        };
-        let reach_m = stamp.stroke.shaping_reach_m();
-        let stretch = 1.2 * stretch_at(self, IVec2::ZERO, IVec2::splat(side - 1));
-        let is_small = f64::from(side) * self.spacing_m < 0.1 * stamp.planet_m;
-        let radius = if is_small {
-            HALF_DIAGONAL * f64::from(side) * self.spacing_m * stretch
-        } else {
-            f64::INFINITY
-        };
-        let near = shape.near(self.place(IVec2::splat(side / 2)), radius, reach_m * stretch);
-        let all_pieces: Vec<BrookPiece> = brooks::pieces(&stamp.fit.brooks).collect();
-        let starts = || (0..side).step_by(BLOCK_SAMPLES as usize);
-        for low in starts().flat_map(|y| starts().map(move |x| IVec2::new(x, y))) {
-            let high = (low + BLOCK_SAMPLES - 1).min(IVec2::splat(side - 1));
+        let stretch = 1.2 * self.stretch(stamp, IVec2::ZERO, IVec2::splat(side - 1));
+        let side_m = f64::from(side) * self.spacing_m;
+        let is_small = side_m < 0.1 * stamp.planet_m;
+        let radius = if is_small { HALF_DIAGONAL * side_m * stretch } else { f64::INFINITY };
+        let middle = self.place(IVec2::splat(side / 2));
+        let edges =
+            stamp.stroke.shape.near(middle, radius, stamp.stroke.shaping_reach_m() * stretch);
+        let pieces: Vec<BrookPiece> = brooks::pieces(&stamp.fit.brooks).collect();
+        self.lay_quarters(
+            stamp,
+            IVec2::ZERO,
+            (side as u32).next_power_of_two() as i32,
+            &edges,
+            &pieces,
+        );
+    }
+
+    /// Each quarter of a square keeps only the edges and the pieces that are near it.
+    fn lay_quarters(
+        &mut self,
+        stamp: &Stamp,
+        corner: IVec2,
+        samples: i32,
+        edges: &NearEdges,
+        pieces: &[BrookPiece],
+    ) {
+        let last = IVec2::splat(self.tile.stride() as i32 - 1);
+        let samples = samples / 2;
+        let lows =
+            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| corner + step * samples);
+        for low in lows.into_iter().filter(|low| low.cmple(last).all()) {
+            let high = (low + samples - 1).min(last);
             let middle = self.place((low + high) / 2);
-            let radius_m = HALF_DIAGONAL * f64::from(BLOCK_SAMPLES) * self.spacing_m;
+            let radius_m = HALF_DIAGONAL * f64::from(samples) * self.spacing_m;
             let margin_m = radius_m + f64::from(RIVER_RANGE) * self.spacing_m;
             if !stamp.stroke.touches((middle, margin_m / stamp.planet_m)) {
                 continue;
-            }
-            let centre = shape.flat(middle);
-            let stretch = stretch_at(self, low, high);
-            let edges = near.narrowed(centre, radius_m * stretch, reach_m * stretch);
-            let is_near = |piece: &&BrookPiece| {
-                nearest_on(piece.ends, centre).0.distance(centre)
-                    < (margin_m + f64::from(piece.valley_m)) * stretch
-            };
-            let pieces: Vec<BrookPiece> = all_pieces.iter().filter(is_near).copied().collect();
-            if edges.is_out_of_reach() && pieces.is_empty() {
+            } else if radius_m > 0.1 * stamp.planet_m && samples > BLOCK_SAMPLES {
+                // So wide a square may reach round behind the stroke's plane.
+                self.lay_quarters(stamp, low, samples, edges, pieces);
                 continue;
             }
-            for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
-            {
-                let place = self.place(at);
-                let flat = shape.flat(place);
-                let distance_m = edges.signed_distance(flat) / shape.stretch(flat);
-                self.change(stamp, at, StrokePosition { place, flat, distance_m }, &pieces);
+            let centre = stamp.stroke.shape.flat(middle);
+            let stretch = self.stretch(stamp, low, high);
+            let edges = edges.narrowed(
+                centre,
+                radius_m * stretch,
+                stamp.stroke.shaping_reach_m() * stretch,
+            );
+            let is_near = |piece: &&BrookPiece| {
+                let reach_m = (margin_m + f64::from(piece.valley_m)) * stretch;
+                nearest_on(piece.ends, centre).0.distance_squared(centre) < reach_m * reach_m
+            };
+            let pieces: Vec<BrookPiece> = pieces.iter().filter(is_near).copied().collect();
+            if edges.is_out_of_reach() && pieces.is_empty() {
+                continue;
+            } else if samples > BLOCK_SAMPLES {
+                self.lay_quarters(stamp, low, samples, &edges, &pieces);
+            } else {
+                self.lay_block(stamp, [low, high], &edges, &pieces);
+            }
+        }
+    }
+
+    fn lay_block(
+        &mut self,
+        stamp: &Stamp,
+        [low, high]: [IVec2; 2],
+        edges: &NearEdges,
+        pieces: &[BrookPiece],
+    ) {
+        let shape = &stamp.stroke.shape;
+        let mut samples = Vec::with_capacity((BLOCK_SAMPLES * BLOCK_SAMPLES) as usize);
+        (low.y..=high.y).for_each(|y| samples.extend((low.x..=high.x).map(|x| IVec2::new(x, y))));
+        let position = |&at: &IVec2| {
+            let place = self.place(at);
+            let flat = shape.flat(place);
+            StrokePosition {
+                place,
+                flat,
+                distance_m: edges.signed_distance(flat) / shape.stretch(flat),
+            }
+        };
+        let positions: Vec<StrokePosition> = samples.iter().map(position).collect();
+        for ((at, &position), radii) in
+            samples.into_iter().zip(&positions).zip(stamp.radii_of_all(&positions))
+        {
+            if radii < OUTER_RADII || !pieces.is_empty() {
+                self.change(stamp, at, (position, radii), pieces);
             }
         }
     }
@@ -112,7 +163,7 @@ impl<'t> StrokeCanvas<'t> {
         &mut self,
         stamp: &Stamp,
         at: IVec2,
-        position: StrokePosition,
+        (position, radii): (StrokePosition, f32),
         pieces: &[BrookPiece],
     ) {
         let tile = &mut *self.tile;
@@ -126,7 +177,7 @@ impl<'t> StrokeCanvas<'t> {
             natural_cover: self.natural_cover[i],
             discharge_m3s: tile.river[i].discharge_m3s,
         };
-        stamp.apply(position, &mut sample);
+        stamp.apply(position, radii, &mut sample);
         if sample.discharge_m3s == 0.0 {
             tile.river[i].hide();
         }
@@ -136,9 +187,8 @@ impl<'t> StrokeCanvas<'t> {
             let is_drawn = stamp.stroke.brush() == Brush::River
                 && discharge_m3s == stamp.stroke.amount
                 || discharge_m3s >= least_drawn_m3s(spacing_m);
-            if is_drawn
-                && brook.distance_m < 2.0 * RIVER_RANGE * spacing_m + 2.0 * brook.piece.valley_m
-            {
+            let half_width_m = channel_half_width_m(discharge_m3s);
+            if is_drawn && brook.distance_m < 2.0 * RIVER_RANGE * spacing_m + 2.0 * half_width_m {
                 let chart = tile.id.face.chart(stamp.stroke.shape.place(brook.point));
                 let own: DVec2 = (tile.id.origin() - 1 + at).as_dvec2();
                 let offset = (chart * f64::from(1u32 << tile.id.level) - own).as_vec2();

@@ -15,6 +15,8 @@ use crate::channel_half_width_m;
 const MOST_TURNED: usize = 24;
 /// What a step costs more for each step's length that water would have to be dug down, and for rising.
 const DIGGING_COST: f32 = 40.0;
+/// A stream would rather cut into an old slope than into a new hill.
+const INTRUDING_COST: f32 = 2.0 * DIGGING_COST;
 const CLIMBING_COST: f32 = 60.0;
 /// What leaving the ground that was read costs, in its widths, where there is no stream to join.
 const LEAVING_COST: f32 = 1.5;
@@ -107,13 +109,16 @@ pub(super) fn turned_streams(
             inflows.iter().map(|(_, m3s)| m3s).sum::<f32>().max(taken_m3s).max(SPRING_M3S);
         let shore = (0..grid.radii.len()).filter(|&node| (0.7..1.0).contains(&grid.radii[node]));
         let outlet =
-            course(grid, &outfalls, shore.collect(), None, stamp.fit.level_m, gathered_m3s);
+            course(grid, &outfalls, shore.collect(), None, stamp.fit.level_m, gathered_m3s, 0.0);
         return outlet.into_iter().collect();
     }
+    let is_obstacle = matches!(brush, Brush::Raise | Brush::Range | Brush::Volcano);
+    let shunning = if is_obstacle { INTRUDING_COST } else { 0.0 };
     let mut brooks = Vec::new();
     for ((start, water_m), m3s) in inflows {
         let sources = grid.node_at(start).into_iter().collect();
-        let Some(brook) = course(grid, &outfalls, sources, Some(start), water_m, m3s) else {
+        let Some(brook) = course(grid, &outfalls, sources, Some(start), water_m, m3s, shunning)
+        else {
             continue;
         };
         for &(point, water_m) in &brook.points {
@@ -127,6 +132,7 @@ pub(super) fn turned_streams(
 }
 
 /// The easiest way from some nodes to water that lies lower than `water_m`, or else off the grid.
+/// `shunning` is the added cost of a step in the middle of the form.
 fn course(
     grid: &GroundGrid,
     outfalls: &[Option<Outfall>],
@@ -134,6 +140,7 @@ fn course(
     start: Option<DVec2>,
     water_m: f32,
     discharge_m3s: f32,
+    shunning: f32,
 ) -> Option<Brook> {
     let nodes = RasterSize(grid.size);
     let step_m = grid.step_m as f32;
@@ -162,7 +169,9 @@ fn course(
             let climbed = (height_m(next) - height_m(node)).max(0.0) / step_m;
             paths.offer(
                 next,
-                cost + length * (1.0 + DIGGING_COST * dug) + CLIMBING_COST * climbed,
+                cost + length
+                    * (1.0 + DIGGING_COST * dug + shunning * (1.0 - grid.radii[next]).max(0.0))
+                    + CLIMBING_COST * climbed,
                 node,
             );
         }
