@@ -1,6 +1,6 @@
 //! The cross-section of a reach's valley: a channel, a flat floor, a rounded foot and straight walls.
 
-use terrella_planet::base::math::{at_most, lerp, smoothstep};
+use terrella_planet::base::math::{at_most, lerp, smoothstep, smoothstep_range};
 use terrella_planet::world::Character;
 
 /// Slopes are rises over runs. Rock and scree stand at about 35°.
@@ -26,6 +26,12 @@ const BROAD_OF_WORLD_RIVERS: f32 = 0.4;
 const BROAD_OF_GREAT_RIVERS: f32 = 0.2;
 /// A young range of hard rock is spared this share of that, so that its rivers run in gorges.
 const GORGE_NARROWING: f32 = 0.9;
+/// Debris fills a trunk valley in soft mountains to a floor of this half-width, which grows between these
+/// hardnesses, reliefs and roots of its basin.
+const FILLED_FLOOR_M: f32 = 2400.0;
+const FILLED_HARDNESS: [f32; 2] = [-0.1, -0.7];
+const FILLED_RELIEF_M: [f32; 2] = [300.0, 700.0];
+const FILLED_BASIN_KM: [f32; 2] = [5.0, 30.0];
 /// Gullies fade out on samples closer than this, which sets the texture of the land.
 const TEXTURE_M: f32 = 105.0;
 /// How much coarser that texture is in hard rock, in young ranges and where ice has been.
@@ -91,7 +97,12 @@ impl ValleySection {
         let greatness = smoothstep(20.0, 110.0, basin_km2.sqrt()) * (1.0 - land.plateau);
         let broad = BROAD_OF_WORLD_RIVERS * section.broad + BROAD_OF_GREAT_RIVERS * greatness;
         let gorge = GORGE_NARROWING * land.youth * smoothstep(-0.2, 0.5, land.hardness);
+        let filled = smoothstep_range(FILLED_HARDNESS, land.hardness)
+            * smoothstep_range(FILLED_RELIEF_M, land.relief_m)
+            * smoothstep_range(FILLED_BASIN_KM, basin_km2.sqrt())
+            * (1.0 - land.plateau);
         Self {
+            least_floor_m: section.least_floor_m + FILLED_FLOOR_M * filled,
             broad: broad * (1.0 - gorge) * (1.0 - 0.8 * Self::trough(land, spacing_m)),
             ..section
         }

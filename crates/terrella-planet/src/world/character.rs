@@ -35,6 +35,9 @@ const RANGES_BURIED: f32 = 0.06;
 const YOUNG_BASINS: f32 = 2.1;
 const DESERT_BURIED: f32 = 0.56;
 
+/// Much of the land is of rock that is plainly hard or plainly soft.
+const ROCK_CONTRAST: f32 = 2.6;
+
 /// Every field varies smoothly from place to place. Those without a unit run from 0 to 1, unless
 /// they say otherwise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -248,7 +251,7 @@ impl CellFacts {
             aridity,
             ice: self.ice,
             buried: lerp(buried, 1.0, 0.55 * (1.0 - upland) * (1.0 - youth)),
-            hardness: (1.5 * region.hardness).clamp(-1.0, 1.0),
+            hardness: (ROCK_CONTRAST * region.hardness).clamp(-1.0, 1.0),
             sediment,
             flooded: self.flooded,
             across_m: region.across_m,
