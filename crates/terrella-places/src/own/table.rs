@@ -22,6 +22,9 @@ const COLUMNS: [&[&str]; 11] = [
     &["id"],
 ];
 
+/// How a spreadsheet labels its row of sums.
+const TOTALS: [&str; 3] = ["total", "totals", "grand-total"];
+
 pub(super) fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<OwnPlace>> {
     let text = parse::decode(bytes).unwrap_or_else(|| {
         let mut detector = chardetng::EncodingDetector::new();
@@ -52,8 +55,17 @@ pub(super) fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Vec<OwnPlace
         )?;
         place_of(columns.map(|column| row.get(column?).filter(|cell| !cell.is_empty())))
     };
-    let filled = rows.iter().filter(|(row, _)| row.iter().any(|cell| !cell.is_empty()));
+    let mut filled: Vec<_> =
+        rows.iter().filter(|(row, _)| row.iter().any(|cell| !cell.is_empty())).collect();
+    let is_total = |(row, _): &mut &(csv::StringRecord, usize)| {
+        let label = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+        TOTALS.contains(&parse::word(label.trim_end_matches(':')).as_str())
+    };
+    if filled.len() > 1 && filled.pop_if(is_total).is_some() {
+        notes.push("The last row of the file of places is a total, and was left out.".into());
+    }
     filled
+        .into_iter()
         .map(|row| {
             place(row).map_err(|error| {
                 Error::Invalid(format!(

@@ -229,7 +229,8 @@ fn a_table_is_read_as_spreadsheets_save_it() {
             .unwrap();
     assert_eq!(clean[0].shape, Some(DrawnShape::Point(LatLon::new(12.5, -40.25))));
     let utf16: Vec<u8> = "\u{feff}Name\tLatitude\tLongitude\tType\tPopulation\r\nCaër Dûn\t12.5N\t40.25W\tCity\t12 000\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [&[u8]; 4] = [
+    let variants: [&[u8]; 5] = [
+        "name,lat,lon,kind,population\nCaër Dûn,12.5,-40.25,city,12000\nTotal,12.5,-40.25,,12000\n".as_bytes(),
         "\u{feff}sep=;\r\nLon;Lat;Name;Kind;Population;\r\n-40,25;12,5;Caër Dûn;city;12.000;\r\n;;;;;\r\n".as_bytes(),
         b"Name,Coordinates,Kind,Population\rCa\xebr D\xfbn,\"12.5, -40.25\",city,\"12,000\"\r",
         &utf16,
