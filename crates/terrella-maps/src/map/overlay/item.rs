@@ -11,6 +11,7 @@ use terrella_places::{Importance, Marker};
 use terrella_planet::base::parse::shortened;
 use terrella_planet::sphere::arc_between;
 
+use super::LabelSubject;
 use super::{Icon, Typeface};
 use crate::map::{Arrangement, Hue, LabelAdjustment};
 
@@ -18,14 +19,6 @@ use crate::map::{Arrangement, Hue, LabelAdjustment};
 const MARKER_SIZES: [f64; 3] = [0.97, 1.15, 1.4];
 /// The user's places are named from so many times as far away as their like.
 const OWN_PROMINENCE: f64 = 2.5;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum LabelSubject {
-    /// An index into the markers.
-    Marker(usize),
-    /// The id of a place in the gazetteer, or a hex's number.
-    Place(Arc<str>),
-}
 
 /// What one switch shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

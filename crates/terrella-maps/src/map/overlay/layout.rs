@@ -30,6 +30,10 @@ const STAYING_SHARE: f64 = 0.85;
 const GROWTH: [(f64, f64); 3] = [(0.0, 1.0), (2.6, 1.2), (5.5, 1.45)];
 /// An area that is this many times as wide as the view is no longer named, unless it is water or a realm.
 const MOST_VIEWS: f64 = 2.2;
+/// How many of the nearest seats are tried for a name that fits nowhere on its own ground.
+const LAST_RESORTS_OF_A_RIVER: usize = 5;
+const LAST_RESORTS_OF_A_SIGN: usize = 16;
+const LAST_RESORTS_OF_AN_AREA: usize = 45;
 const POSTS: [u32; 2] = [14, 10];
 
 /// How the planet lies in a view. Positions are in pixels.
@@ -250,8 +254,12 @@ impl LabelLayout<'_> {
         let text = (self.letter)(&item.words, font(item, 0, unit))?;
         let seating = LabelPositioner { item, text: &text, projector: self.projector, unit, scale };
         let anchor = seating.anchor(posts, |point| self.placer.holds(point))?;
-        // A name that is far from its sign would be taken for another's.
-        let most = if item.role.icon.is_some() { 16 } else { usize::MAX };
+        // A name that is far from what it names would be taken for another's.
+        let most = match item.shape() {
+            PlaceShape::River(_) => LAST_RESORTS_OF_A_RIVER,
+            _ if item.role.icon.is_some() => LAST_RESORTS_OF_A_SIGN,
+            _ => LAST_RESORTS_OF_AN_AREA,
+        };
         Some(seating.ways_around(anchor).into_iter().take(most).find_map(|way| {
             let (curve, length) = seating.line(way)?;
             let boxes = curve.boxes(&text, length);

@@ -35,13 +35,13 @@ pub mod ways;
 
 pub use canvas::MapCanvas;
 pub use icons::Icon;
-pub use item::{Group, LabelItem, LabelSubject};
+pub use item::{Group, LabelItem};
 pub use layout::{Candidate, LabelLayout, Memory, Placed, Projector};
 pub use lettering::{Font, Fonts, Text};
 pub(crate) use lettering::{FontFile, Typeface};
 pub use mark::GlyphPlacement;
 pub(crate) use mark::{Ink, MapLayer, MapMark, Pen, TextRun};
 pub use mountain_room::MountainRoom;
-pub use page_part::{Furniture, PageLabel, PagePart};
+pub use page_part::{Furniture, LabelSubject, PageLabel, PagePart};
 pub use placer::{CollisionGrid, PixelRect};
 pub(crate) use trace::runs_of;

@@ -1,8 +1,10 @@
 //! What the user can take hold of on a page, and where it was drawn. Positions are the map's pixels.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
-use super::{LabelSubject, PixelRect};
+use super::PixelRect;
 use crate::map::LabelAdjustment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +12,14 @@ pub enum Furniture {
     Title,
     Compass,
     Key,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum LabelSubject {
+    /// An index into the markers.
+    Marker(usize),
+    /// The id of a place in the gazetteer, or a hex's number.
+    Place(Arc<str>),
 }
 
 #[derive(Clone)]

@@ -15,6 +15,7 @@ use crate::map::rgb;
 const LEAST_ROAD_PX: f64 = 55.0;
 /// A road is fitted to finer ground once the samples of its line are this many pixels apart.
 const MOST_SAMPLE_PX: f64 = 5.0;
+const MOST_POINTS_ASHORE: usize = 40;
 pub const REALM_COLOURS: [u32; 7] =
     [0xd9534f, 0xe0761c, 0x8f5fc0, 0x3fa66b, 0xdc6fae, 0x21a3a8, 0x4f86d6];
 const SECRET_COLOUR: u32 = 0xd07bff;
@@ -71,6 +72,24 @@ fn is_near(line: &[DVec3], (centre, arc): (DVec3, f64), margin: f64) -> bool {
     line.iter().any(|at| at.distance(centre) < arc + margin)
 }
 
+/// A lane is fitted from one town's middle to another's. Where an end is in view, this starts it at the water.
+fn from_shore_to_shore(
+    mut line: Vec<DVec3>,
+    point_sampler: &PointSampler,
+    cap: (DVec3, f64),
+    level: u8,
+) -> Vec<DVec3> {
+    let mut cursor = point_sampler.cursor(level);
+    for _ in ["start", "goal"] {
+        let in_view =
+            line.iter().take(MOST_POINTS_ASHORE).take_while(|at| at.distance(cap.0) < cap.1);
+        let afloat = in_view.map(|&at| cursor.ground(at)).position(|ground| ground.depth_m > 0.0);
+        line.drain(..afloat.unwrap_or(0));
+        line.reverse();
+    }
+    line
+}
+
 /// The roads that a map shows, each with its runs. Those within a town's plan are left to that.
 pub fn traced_roads<'g>(
     canvas: &MapCanvas,
@@ -97,7 +116,16 @@ pub fn traced_roads<'g>(
     let level = world.level_at_least(MOST_SAMPLE_PX * frame.pixel_arc() * world.grid.radius_m());
     let runs = |road: &&Road| {
         if is_close {
-            runs_of(&frame, &road.close(&point_sampler, cap, level.max(world.grid.level() + 1)))
+            let level = level.max(world.grid.level() + 1);
+            let line = road.close(&point_sampler, cap, level);
+            runs_of(
+                &frame,
+                &if road.is_sea_lane {
+                    from_shore_to_shore(line, &point_sampler, cap, level)
+                } else {
+                    line
+                },
+            )
         } else {
             runs_of(&frame, &road.points)
         }
