@@ -29,17 +29,25 @@ pub(super) type RoadEnd = (Arc<str>, DVec3, PlaceKind, u64, bool);
 pub(crate) struct Latest<K, V> {
     kept: Mutex<Vec<(K, Arc<V>)>>,
     most: usize,
+    making: Mutex<()>,
 }
 
 impl<K: PartialEq, V> Latest<K, V> {
     pub fn new(most: usize) -> Self {
-        Self { kept: Mutex::default(), most }
+        Self { kept: Mutex::default(), most, making: Mutex::default() }
     }
 
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+        self.get_shared(key, || Arc::new(make()))
+    }
+
+    pub fn get_shared(&self, key: K, make: impl FnOnce() -> Arc<V>) -> Arc<V> {
         let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = lock().iter().find(|(own, _)| *own == key).map(|(_, made)| made.clone());
-        let made = kept.unwrap_or_else(|| Arc::new(make()));
+        let find = || lock().iter().find(|(own, _)| *own == key).map(|(_, made)| made.clone());
+        // Two that want the same thing take turns, but for rayon's workers, which the maker may be waiting for.
+        let must_wait = find().is_none() && rayon::current_thread_index().is_none();
+        let _turn = must_wait.then(|| self.making.lock().unwrap_or_else(PoisonError::into_inner));
+        let made = find().unwrap_or_else(make);
         let mut kept = lock();
         kept.retain(|(own, _)| *own != key);
         kept.insert(0, (key, made.clone()));

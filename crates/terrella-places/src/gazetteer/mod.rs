@@ -67,7 +67,7 @@ pub(crate) use ways::evenly;
 pub use ways::{Day, Event, Journey, Road, Travel, journey};
 
 /// The fine coast lies within so many cells of the cells' own.
-const SHORE_CELLS: f64 = 2.5;
+pub(crate) const SHORE_CELLS: f64 = 2.5;
 /// A fine river is a named one that passes within so many cells, with a flow within this factor.
 const RIVER_CELLS: f64 = 1.4;
 const MOST_FLOW_RATIO: f32 = 2.0;
@@ -182,6 +182,16 @@ impl Gazetteer {
 
     /// The areas that hold a place, the smallest first.
     pub fn within(&self, at: DVec3, is_sea: bool) -> Vec<&NamedPlace> {
+        self.within_any_of(self.places.iter(), at, is_sea)
+    }
+
+    /// Likewise, of some of its places.
+    pub(crate) fn within_any_of<'p>(
+        &self,
+        places: impl Iterator<Item = &'p NamedPlace>,
+        at: DVec3,
+        is_sea: bool,
+    ) -> Vec<&'p NamedPlace> {
         // The fine coast is not the cells', so a place on it is taken to be in the nearest cell of its kind.
         let grid = &self.world.grid;
         let network = &self.world.hydrology.network;
@@ -203,7 +213,7 @@ impl Gazetteer {
                     && !area.less.iter().any(|other| other.contains(exact))
             })
         };
-        let mut areas: Vec<&NamedPlace> = self.places.iter().filter(holds).collect();
+        let mut areas: Vec<&NamedPlace> = places.filter(holds).collect();
         areas.sort_by(|a, b| a.area_km2().total_cmp(&b.area_km2()));
         areas
     }

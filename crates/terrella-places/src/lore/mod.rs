@@ -21,6 +21,7 @@ mod sites;
 mod teller;
 #[cfg(test)]
 mod tests;
+mod told;
 mod town_pages;
 mod trade;
 mod wars;
@@ -30,7 +31,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use terrella_planet::Planet;
 use terrella_planet::base::hash::hash1;
 
 use crate::gazetteer::{Gazetteer, NamedPlace, PlaceOrigin};
@@ -38,17 +38,12 @@ use crate::world_state::PlaceKind;
 use crate::world_state::chronicle::{Chronicle, Record};
 pub use arms::{SHIELD, blazon, shield_pieces};
 pub use land_layers::{class_names, classes};
-pub use page::{HistoryEvent, Linked, Lore, PlacePage, Span};
 use setting::Setting;
+pub use told::{HistoryEvent, Linked, Lore, PlacePage, Span, present_year};
 pub use weather::{DAYS_A_YEAR, DayWeather, WeatherStation, weather_on_way};
 
 /// The ids of places that only the past has start with this.
 pub const RELIC: &str = "past-";
-
-/// The year that the map shows.
-pub fn present_year(planet: &Planet) -> i32 {
-    1000 + (planet.recipe.seed_for("calendar").key() % 450) as i32
-}
 
 /// A town or a realm that has a record, with a hash of what that depends on.
 pub(crate) type ChronicleInputs = Vec<(Arc<str>, u32)>;
@@ -114,23 +109,26 @@ impl Gazetteer {
             .iter()
             .filter(|place| !Self::is_told(place) && place.kind.is_geography() && !place.is_secret);
         let key = inputs.iter().cloned().chain(others.map(|place| (place.id.clone(), 0))).collect();
-        self.survey.chronicles.get(key, || {
+        self.survey.chronicles.get_shared(key, || {
             let mut chronicle = self.saved_chronicle();
             inputs.retain(|(id, _)| !chronicle.contains_key(&**id));
+            if inputs.is_empty() && chronicle.len() == self.world.chronicle.len() {
+                return self.world.chronicle.clone();
+            }
             if !inputs.is_empty() {
                 let setting = Setting::of(self);
                 chronicle.par_extend(inputs.par_iter().filter_map(|(id, basis)| {
                     Some((id.to_string(), Record { basis: *basis, ..setting.record(id)? }))
                 }));
             }
-            chronicle
+            Arc::new(chronicle)
         })
     }
 }
 
 impl Setting<'_> {
     fn record(&self, id: &str) -> Option<Record> {
-        let mut record = match self.towns.iter().position(|site| *site.place.id == *id) {
+        let mut record = match self.town_with_id(id) {
             Some(town) => town_pages::record(self, town),
             None => realm_pages::record(
                 self,

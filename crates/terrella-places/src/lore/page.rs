@@ -7,68 +7,15 @@ use terrella_planet::Choice;
 
 use super::sites::SiteSurveyor;
 use super::teller::{link, listed};
+use super::told::{HistoryEvent, Linked, Lore, PlacePage, Span};
 use super::{geology, goods, land_pages, peoples, present_year, town_pages};
 use crate::gazetteer::{Gazetteer, NamedPlace, capitalised};
 use crate::world_state::PlaceKind::{self, *};
-use crate::world_state::chronicle::{Arms, Chronicle, Record, ids_in};
+use crate::world_state::chronicle::{Record, ids_in};
 
 /// A page tells of no more traces of the past than this, and names no more towns.
 const MOST_TRACES: usize = 2;
 const MOST_TOWNS: usize = 4;
-
-/// Some words, which may be the name of a place.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Span {
-    pub text: String,
-    pub id: Option<Arc<str>>,
-}
-
-/// A text whose names lead to their places.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Linked(pub Vec<Span>);
-
-impl From<&str> for Linked {
-    fn from(text: &str) -> Self {
-        Self(vec![Span { text: text.to_owned(), id: None }])
-    }
-}
-
-impl std::fmt::Display for Linked {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.iter().try_for_each(|span| out.write_str(&span.text))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct HistoryEvent {
-    pub id: String,
-    pub year: i32,
-    pub kind: String,
-    pub text: Linked,
-    pub places: Vec<String>,
-    pub is_secret: bool,
-    trace: Option<(String, String)>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlacePage {
-    pub text: Linked,
-    pub facts: Vec<(String, Linked)>,
-    pub events: Vec<HistoryEvent>,
-    pub arms: Option<Arms>,
-}
-
-pub struct Lore {
-    pub present: i32,
-    pub chronicle: Arc<Chronicle>,
-    /// In order.
-    pub events: Vec<HistoryEvent>,
-    /// The realms that are gone, the ruins and the battlefields.
-    pub relics: Vec<NamedPlace>,
-    names: HashMap<Arc<str>, (Arc<str>, PlaceKind)>,
-    /// The events of each place.
-    by_place: HashMap<String, Vec<usize>>,
-}
 
 impl Gazetteer {
     /// The first for a world that was never saved takes a second or two.

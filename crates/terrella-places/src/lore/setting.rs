@@ -22,17 +22,19 @@ const PROVINCE_KM: f32 = 400.0;
 pub(super) struct Setting<'g> {
     pub gazetteer: &'g Gazetteer,
     pub present: i32,
-    /// The greatest first. The next six follow them.
+    /// The greatest first. The next seven follow them.
     pub towns: Vec<Site<'g>>,
     pub goods: Vec<Vec<Good>>,
     pub links: Vec<Vec<Link>>,
     pub flows: Vec<Vec<Flow>>,
+    /// The flows that pass through or end at each, as their town and their place in its list.
+    arriving: Vec<Vec<[usize; 2]>>,
     pub faiths: Vec<Option<Arrival>>,
     pub plagues: Vec<Vec<Arrival>>,
     pub realm_of: Vec<Option<usize>>,
     pub peoples: BTreeMap<usize, People>,
     pub realms: Vec<RealmSite<'g>>,
-    founded: HashMap<&'g str, i32>,
+    town_of_id: HashMap<&'g str, usize>,
 }
 
 pub(super) struct RealmSite<'g> {
@@ -92,18 +94,26 @@ impl<'g> Setting<'g> {
                 provinces,
             }
         };
+        let flows: Vec<Vec<Flow>> = (0..towns.len())
+            .into_par_iter()
+            .map(|town| trade::flows_from(town, &towns, &goods, &links))
+            .collect();
+        let mut arriving = vec![Vec::new(); towns.len()];
+        for (from, own) in flows.iter().enumerate() {
+            for (index, flow) in own.iter().enumerate() {
+                flow.path[1..].iter().for_each(|&town| arriving[town].push([from, index]));
+            }
+        }
         Self {
             gazetteer,
             present,
-            flows: (0..towns.len())
-                .into_par_iter()
-                .map(|town| trade::flows_from(town, &towns, &goods, &links))
-                .collect(),
+            flows,
+            arriving,
             faiths: faiths(gazetteer, &towns, &links, present),
             plagues: plagues(&towns, &links, present),
             peoples: peoples::of(gazetteer, &towns),
             realms: realms.iter().enumerate().map(realm).collect(),
-            founded: towns.iter().map(|site| (&*site.place.id, site.founded)).collect(),
+            town_of_id: towns.iter().map(|site| &*site.place.id).zip(0..).collect(),
             realm_of,
             goods,
             links,
@@ -115,7 +125,17 @@ impl<'g> Setting<'g> {
     pub fn is_in_time(&self, event: &ToldEvent) -> bool {
         event.year <= self.present
             && ids_in(&event.text)
-                .all(|id| self.founded.get(id).is_none_or(|&founded| founded <= event.year))
+                .filter_map(|id| self.town_with_id(id))
+                .all(|town| self.towns[town].founded <= event.year)
+    }
+
+    pub fn town_with_id(&self, id: &str) -> Option<usize> {
+        self.town_of_id.get(id).copied()
+    }
+
+    /// Other towns' flows that pass through a town or end there.
+    pub fn flows_into(&self, town: usize) -> impl Iterator<Item = &Flow> {
+        self.arriving[town].iter().map(|&[from, index]| &self.flows[from][index])
     }
 
     pub fn name(&self, town: usize) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::DVec3;
 use terrella_planet::base::math::smoothstep;
 use terrella_planet::climate::LocalClimate;
 use terrella_planet::terrain::RADIUS_KM;
@@ -10,7 +11,7 @@ use super::farming::{Farming, farming};
 use super::geology::{Bedrock, Ore, bedrock, ore};
 use super::present_year;
 use super::teller::Teller;
-use crate::gazetteer::{Gazetteer, NamedPlace, disc, people_at};
+use crate::gazetteer::{Gazetteer, NamedPlace, SHORE_CELLS, disc, people_at};
 use crate::world_state::PlaceKind::{self, *};
 
 /// Nominal kilometres: a town's own country, and how far off a landmark may be.
@@ -42,6 +43,8 @@ pub(super) struct SiteSurveyor<'g> {
     gazetteer: &'g Gazetteer,
     rivers: HashMap<usize, &'g NamedPlace>,
     landmarks: Vec<&'g NamedPlace>,
+    /// Each with its heart, and a chord from that beyond which it holds nothing.
+    areas: Vec<(DVec3, f64, &'g NamedPlace)>,
 }
 
 impl<'g> SiteSurveyor<'g> {
@@ -53,8 +56,17 @@ impl<'g> SiteSurveyor<'g> {
             .rev()
             .filter(|place| place.kind == River)
             .filter_map(|river| Some((river, river.course()?)));
+        let bounded = |place: &'g NamedPlace| {
+            let region = place.region()?;
+            Some((
+                region.heart,
+                region.radians + (SHORE_CELLS + 1.0) * grid.spacing_radians(),
+                place,
+            ))
+        };
         Self {
             gazetteer,
+            areas: gazetteer.places.iter().filter_map(bounded).collect(),
             rivers: rivers
                 .flat_map(|(river, course)| {
                     course.points.iter().map(move |&at| (grid.cell_at(at), river))
@@ -66,6 +78,14 @@ impl<'g> SiteSurveyor<'g> {
                 })
                 .collect(),
         }
+    }
+
+    fn within(&self, at: DVec3, is_sea: bool) -> Vec<&'g NamedPlace> {
+        let near = self
+            .areas
+            .iter()
+            .filter(|(heart, chord, _)| heart.distance_squared(at) < chord * chord);
+        self.gazetteer.within_any_of(near.map(|&(.., place)| place), at, is_sea)
     }
 
     pub fn site(&self, place: &'g NamedPlace) -> Site<'g> {
@@ -84,16 +104,16 @@ impl<'g> SiteSurveyor<'g> {
             .collect();
         near.sort_by_key(|other| other.near.distance(at).to_bits());
         near.extend(self.rivers.get(&cell));
-        near.extend(self.gazetteer.within(at, false));
+        near.extend(self.within(at, false));
         if place.seeks_shore() {
-            near.extend(self.gazetteer.within(at, true));
+            near.extend(self.within(at, true));
         }
         let lakeside =
             grid.neighbours(cell).chain([cell]).find(|&other| water.lakes.at(other).is_some());
         near.extend(
             lakeside
                 .into_iter()
-                .flat_map(|other| self.gazetteer.within(grid.direction(other), false))
+                .flat_map(|other| self.within(grid.direction(other), false))
                 .filter(|other| other.kind == Lake),
         );
         near.retain(|other| !other.is_secret && !other.name.is_empty());

@@ -29,9 +29,7 @@ pub(super) fn record(setting: &Setting, town: usize) -> Record {
     }
     let sold = setting.flows[town].iter().filter_map(|flow| flow.path.last().copied());
     let bought = setting
-        .flows
-        .iter()
-        .flatten()
+        .flows_into(town)
         .filter(|flow| flow.path.last() == Some(&town))
         .map(|flow| flow.path[0]);
     let mut partners: Vec<usize> = Vec::new();
@@ -225,13 +223,11 @@ fn exports(setting: &Setting, town: usize) -> Option<String> {
 
 fn through_trade(setting: &Setting, town: usize) -> Option<String> {
     let passing = setting
-        .flows
-        .iter()
-        .flatten()
+        .flows_into(town)
         .filter(|flow| {
             flow.good != "ships" && setting.goods[town].iter().all(|own| own.name != flow.good)
         })
-        .find(|flow| flow.path[1..flow.path.len() - 1].contains(&town))?;
+        .find(|flow| flow.path.last() != Some(&town))?;
     let (good, from, to) =
         (passing.good, setting.name(passing.path[0]), setting.name(*passing.path.last()?));
     Some(format!(

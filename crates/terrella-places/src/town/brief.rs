@@ -4,20 +4,17 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::DVec2;
-use terrella_detail::PointSampler;
 use terrella_planet::base::hash::{hash1, hash2, smooth_noise, unit};
-use terrella_planet::base::math::smoothstep;
-use terrella_planet::climate::plants::{growing_warmth_c, moisture};
 
 use super::TownFrame;
-use crate::gazetteer::{Gazetteer, NamedPlace, people_at};
+use crate::gazetteer::NamedPlace;
 use crate::world_state::{BuildingNote, PlaceKind};
 
 pub const TOWER_HEIGHT_M: f32 = 24.0;
 /// A greater city is planned as one of this size.
 const MOST_PEOPLE: f64 = 1e6;
 /// A settlement of fewer people is a village, whose houses stand apart.
-const LEAST_TOWN: f64 = 700.0;
+pub(super) const LEAST_TOWN: f64 = 700.0;
 /// People a hectare, in a village and in a town.
 const DENSITY: [f64; 2] = [42.0, 160.0];
 /// Fields reach so many of a town's radii and so many metres more, but no farther than this beyond it.
@@ -43,12 +40,23 @@ pub fn plan_reach_m(place: &NamedPlace) -> f64 {
     }
 }
 
-fn people(place: &NamedPlace) -> f64 {
+pub(super) fn people(place: &NamedPlace) -> f64 {
     if place.kind.is_settlement() {
         (place.population as f64).clamp(10.0, MOST_PEOPLE)
     } else {
         GARRISON
     }
+}
+
+/// All that a plan depends on, besides its world's ground.
+pub(crate) type PlanInputs = (TownBrief, Vec<Approach>);
+
+/// A real road, as it crosses a plan.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Approach {
+    pub line: Vec<DVec2>,
+    pub is_trunk: bool,
+    pub leads_to: Option<Arc<str>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -75,49 +83,6 @@ pub(crate) struct TownBrief {
 }
 
 impl TownBrief {
-    pub fn of(gazetteer: &Gazetteer, place: &NamedPlace) -> Self {
-        let world = &gazetteer.world;
-        let spot = place.settled(&PointSampler::new(world));
-        let choices = world.amendments.plans.get(&*place.id).cloned().unwrap_or_default();
-        let own_key = world.recipe.seed_for(&place.id).key();
-        let people = people(place);
-        let world_m = world.terrain.elevation_m.sample(spot.at).max(0.0);
-        let climate = world.climate.at(spot.at, spot.height_m.max(0.0), world_m);
-        let warmth_c = growing_warmth_c(&climate);
-        let is_seat = place.kind == PlaceKind::Capital;
-        // The greater a town, the likelier it is to have either.
-        let is_likely = |topic: u32, people_for_all: f64| {
-            place.kind.is_settlement()
-                && people >= LEAST_TOWN
-                && f64::from(unit(hash1(own_key, topic))) < people / people_for_all
-        };
-        let is_stronghold = matches!(place.kind, PlaceKind::Castle | PlaceKind::Ruin);
-        Self {
-            id: place.id.clone(),
-            name: place.name.clone(),
-            kind: place.kind,
-            frame: TownFrame::new(spot.at, world.grid.radius_m()),
-            people,
-            radius_m: town_radius_m(place),
-            reach_m: plan_reach_m(place),
-            has_wall: place.kind.is_settlement()
-                && choices.has_walls.unwrap_or(is_seat || is_likely(1, 7000.0)),
-            has_castle: is_stronghold
-                || choices.has_castle.unwrap_or(is_seat || is_likely(2, 14_000.0)),
-            has_harbour: choices.has_harbour.or(place.is_port().then_some(true)),
-            key: hash1(own_key, choices.reroll),
-            people_key: hash1(
-                world.recipe.seed_for("building").key(),
-                people_at(world, place.near) as u32,
-            ),
-            aridity: smoothstep(0.55, 0.2, moisture(climate.annual_rain_mm(), warmth_c))
-                * smoothstep(8.0, 15.0, warmth_c),
-            tropics: smoothstep(18.0, 24.0, warmth_c),
-            cold: smoothstep(9.0, 4.0, warmth_c),
-            notes: choices.buildings,
-        }
-    }
-
     pub fn is_town(&self) -> bool {
         self.people >= LEAST_TOWN
     }

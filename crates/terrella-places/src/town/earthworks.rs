@@ -1,15 +1,12 @@
-//! Cut and fill: the ground is level under each building, and level across each street.
+//! Cut and fill: how far platforms raise or lower the ground.
 
 use glam::DVec2;
 use terrella_planet::base::math::smoothstep;
 
-use super::geometry::{BucketGrid, bounds, middle, nearest_side, strip};
-use super::layout::TownLayout;
+use super::geometry::{BucketGrid, bounds, middle, nearest_side};
 
 /// The bank that leads back to the natural ground is this wide.
 pub const BANK_M: f64 = 3.0;
-/// Gentler ground is left as it is.
-const LEAST_SLOPE: f64 = 0.02;
 
 /// A convex piece of ground, and the part of its slope that is taken out.
 struct Platform {
@@ -25,26 +22,15 @@ pub(super) struct Earthworks {
 }
 
 impl Earthworks {
-    pub fn of(layout: &TownLayout) -> Self {
-        let TownLayout { site, plan, .. } = layout;
-        let mut works = Self { platforms: Vec::new(), grid: BucketGrid::new(site.reach_m) };
-        let mut level = |outline: Vec<DVec2>, kept: DVec2| {
-            let centre = middle(&outline);
-            let gradient = site.gradient(&site.height_m, centre, 5.0);
-            let gradient = gradient - kept * kept.dot(gradient);
-            if gradient.length() > LEAST_SLOPE && site.is_dry(centre) {
-                let [low, high] = bounds(&outline);
-                works.grid.add(&[low - BANK_M, high + BANK_M], works.platforms.len());
-                works.platforms.push(Platform { outline, centre, gradient });
-            }
-        };
-        plan.buildings.iter().for_each(|building| level(building.outline.clone(), DVec2::ZERO));
-        for street in &plan.streets {
-            for &[from, to] in street.line.array_windows() {
-                level(strip([from, to], street.width_m).into(), (to - from).normalize_or_zero());
-            }
-        }
-        works
+    pub fn new(reach_m: f64) -> Self {
+        Self { platforms: Vec::new(), grid: BucketGrid::new(reach_m) }
+    }
+
+    /// Takes so much of the slope out of a convex piece of ground.
+    pub fn level(&mut self, outline: Vec<DVec2>, gradient: DVec2) {
+        let [low, high] = bounds(&outline);
+        self.grid.add(&[low - BANK_M, high + BANK_M], self.platforms.len());
+        self.platforms.push(Platform { centre: middle(&outline), outline, gradient });
     }
 
     /// Negative where the ground is cut away.

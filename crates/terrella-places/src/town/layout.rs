@@ -105,9 +105,13 @@ impl<'a> TownLayout<'a> {
         }
     }
 
-    /// If its ground is free and sound.
+    /// If its ground is free and sound. A castle terraces any slope.
     pub fn try_build(&mut self, building: Building) -> bool {
-        let fits = self.site.bears(&building.outline) && self.taken.is_free(&building.outline);
+        let outline = &building.outline;
+        let is_terraced =
+            self.castle.as_ref().is_some_and(|curtain| super::holds(curtain, middle(outline)))
+                && outline.iter().all(|&corner| self.site.is_dry(corner));
+        let fits = (is_terraced || self.site.bears(outline)) && self.taken.is_free(outline);
         if fits {
             self.build(building);
         }

@@ -1,7 +1,6 @@
 //! The main streets, and the ground that the town covers along them.
 
 use std::f64::consts::{PI, TAU};
-use std::sync::Arc;
 
 use glam::DVec2;
 use terrella_planet::Water;
@@ -9,6 +8,7 @@ use terrella_planet::algorithms::{
     Connectivity, FlatRaster, Neighbours, RasterSize, ShortestPaths,
 };
 
+use super::brief::Approach;
 use super::geometry::{heading, relaxed, resampled};
 use super::graph::STEP_M;
 use super::layout::TownLayout;
@@ -22,14 +22,6 @@ const BROOK_TOLL: f32 = 3.0;
 const LUCK_M: f64 = 130.0;
 /// The town spreads so far into the country, as a share of its own ground.
 const FARTHEST: f32 = 3.0;
-
-/// A real road, as it crosses a plan.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Approach {
-    pub line: Vec<DVec2>,
-    pub is_trunk: bool,
-    pub leads_to: Option<Arc<str>>,
-}
 
 /// Dijkstra's method from the market, until `visit` has had enough.
 fn search(

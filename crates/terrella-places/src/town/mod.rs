@@ -4,6 +4,7 @@
 //! market, and lanes split that as cracks split mud. Houses then line every street.
 
 mod brief;
+mod briefing;
 mod earthworks;
 mod fields;
 mod frontage;
@@ -13,11 +14,13 @@ mod harbour;
 mod landmarks;
 mod lanes;
 mod layout;
+mod levelling;
 mod main_streets;
 mod names;
 mod plan;
 mod ramparts;
 mod site;
+mod solid;
 mod solids;
 #[cfg(test)]
 mod tests;
@@ -30,7 +33,8 @@ use terrella_detail::PointSampler;
 use terrella_planet::{Error, LatLon, Result};
 
 use crate::gazetteer::{Gazetteer, NamedPlace, settle_all};
-use brief::TownBrief;
+pub(crate) use brief::PlanInputs;
+use brief::{Approach, TownBrief};
 pub use brief::{TOWER_HEIGHT_M, plan_reach_m, town_radius_m};
 pub use earthworks::BANK_M;
 pub use geometry::{bounds, holds, middle, nearest_side, strip};
@@ -38,7 +42,7 @@ pub(crate) use geometry::{clipped, disc, heading};
 use layout::TownLayout;
 pub use plan::{Building, BuildingUse, Crop, NamedSpot, Parcel, Street, TownFrame, TownPlan};
 use site::TownSite;
-pub use solids::{Solid, SolidShape, WallFinish};
+pub use solid::{Solid, SolidShape, WallFinish};
 
 /// A town's roads are fitted to ground whose samples are this close.
 const ROAD_SPACING_M: f64 = 30.0;
@@ -131,10 +135,6 @@ impl Gazetteer {
     }
 }
 
-pub(crate) use main_streets::Approach;
-/// All that a plan depends on, besides its world's ground.
-pub(crate) type PlanInputs = (TownBrief, Vec<Approach>);
-
 fn draw(gazetteer: &Gazetteer, brief: &TownBrief, roads: &[Approach]) -> TownPlan {
     let site = TownSite::read(&gazetteer.world, brief);
     let mut layout = TownLayout::new(brief, &site);
@@ -156,6 +156,6 @@ fn draw(gazetteer: &Gazetteer, brief: &TownBrief, roads: &[Approach]) -> TownPla
     fields::divide(&mut layout);
     names::give(&mut layout, gazetteer);
     layout.plan.solids = solids::of(&layout);
-    layout.plan.earthworks = earthworks::Earthworks::of(&layout);
+    layout.plan.earthworks = levelling::earthworks(&layout);
     layout.finish()
 }

@@ -129,3 +129,31 @@ fn the_ground_under_a_house_on_a_slope_is_made_level() {
     }
     assert!(after_m < 0.7 * before_m, "{after_m} of {before_m}");
 }
+
+#[test]
+fn a_castle_on_a_mountainside_still_has_its_keep() {
+    let point_sampler = PointSampler::new(world());
+    let level = world().level_at_least(13.0);
+    let cells = 0..world().grid.cell_count();
+    let cell = cells.max_by_key(|&cell| {
+        world().hydrology.relief_m[cell] as u32
+            * u32::from(world().terrain.elevation_m[cell] > 500.0)
+    });
+    let frame = TownFrame::new(world().grid.direction(cell.unwrap()), world().grid.radius_m());
+    let height_m = |at| point_sampler.ground(frame.place(at), level).surface_m;
+    let spots = (0..60).map(|step| glam::DVec2::X * 100.0 * f64::from(step));
+    let least_rise_m = |at: &glam::DVec2| {
+        let rise_m = |from: f64| {
+            (height_m(at + glam::DVec2::Y * from) - height_m(at + glam::DVec2::Y * (from + 40.0)))
+                .abs()
+        };
+        rise_m(-40.0).min(rise_m(0.0)) as u32
+    };
+    let steepest = spots.max_by_key(least_rise_m).unwrap();
+    assert!(least_rise_m(&steepest) > 18, "{}", least_rise_m(&steepest));
+    let place = LatLon::of(frame.place(steepest));
+    let marker = Marker { kind: MarkerKind::Castle, ..Marker::new("Hold", place) };
+    let gazetteer = Gazetteer::of(&world().disclosing(&[marker], true));
+    let plan = gazetteer.town_plan(&gazetteer.planned_at(place).unwrap());
+    assert!(plan.buildings.iter().any(|building| building.purpose == BuildingUse::Keep));
+}

@@ -37,7 +37,7 @@ pub(super) struct Alignment {
     route: FittedWay,
     /// The places that its ends stay at. Any other end moves to suit the ground.
     ends: [Option<NamedPlace>; 2],
-    legs: Vec<(RangeInclusive<usize>, OnceLock<Alignment>)>,
+    legs: Vec<(RangeInclusive<usize>, OnceLock<Box<Alignment>>)>,
 }
 
 /// What a walk down an alignment meets, in order.
@@ -198,7 +198,7 @@ impl Alignment {
             let points = &self.route.points[leg.clone()];
             let crossings = self.crossings_of(leg);
             if is_wanted(self.level, points, &crossings) {
-                fitted.get_or_init(|| self.fit(leg, level, point_sampler)).trace(
+                fitted.get_or_init(|| Box::new(self.fit(leg, level, point_sampler))).trace(
                     point_sampler,
                     is_wanted,
                     trace,

@@ -104,11 +104,15 @@ impl PathFinder {
 /// `crowding` of 1, and sparser for more. The first places' pairs come first.
 pub(super) fn neighbours(places: &[DVec3], longest: f64, crowding: f64) -> Vec<[usize; 2]> {
     let mut pairs = Vec::new();
+    let mut northward: Vec<(DVec3, usize)> = places.iter().copied().zip(0..).collect();
+    northward.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     for (a, from) in places.iter().enumerate() {
-        let others = places.iter().map(|to| to.distance_squared(*from)).zip(0..);
+        let [first, end] = [from.z - longest, from.z + longest]
+            .map(|z| northward.partition_point(|(at, _)| at.z < z));
+        let others = northward[first..end].iter().map(|&(to, b)| (to.distance_squared(*from), b));
         let mut near: Vec<(f64, usize)> =
             others.filter(|&(d2, b)| b != a && d2 < longest * longest).collect();
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        near.sort_unstable_by_key(|&(d2, b)| (d2.to_bits(), b));
         for (order, &(d2, b)) in near.iter().enumerate().take(NEAREST) {
             let is_between = |&(to_c, c): &(f64, usize)| {
                 let onward = places[c].distance_squared(places[b]);

@@ -37,6 +37,7 @@ pub(super) use draft::draft;
 pub use heightmap::{HEIGHT_RANGE_KEYWORD, Heightmap};
 use meaning::PictureReading;
 pub use placement::PicturePlacement;
+pub use placement::{PLACING_FLAGS, PROJECTING_FLAG};
 pub use raster::UserMap;
 pub(crate) use seeds::Doubt;
 pub use seeds::{Alternative, SeaOrLandSeed, Shows};
@@ -47,9 +48,6 @@ pub const OVERRIDING_FLAGS: &str = "give --sea-at LAT,LON (a place in the sea), 
     --land-at LAT,LON (one on land), --ignore-at LAT,LON (a key or a ship), --sea-grey G (the grey \
     of sea level), --height-range LO,HI (metres at black and white) or --heightmap-sea; \
     --save-reading FILE.png shows what was understood";
-pub const PROJECTING_FLAG: &str = "give --heightmap-projection";
-pub const PLACING_FLAGS: &str =
-    "give --heightmap-bounds W,S,E,N, or --heightmap-centre and --heightmap-width-km";
 
 const EARTH_PNG: &[u8] = include_bytes!("../../../assets/earth.png");
 /// The ellipsoids of the Earth differ by less than this share.

@@ -4,13 +4,17 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec2, DVec3};
 
+use super::UserMap;
 use super::plane::PictureSampler;
 use super::transverse_mercator::TransverseMercator;
-use super::{PLACING_FLAGS, PROJECTING_FLAG, UserMap};
 use crate::algorithms::FlatRaster;
 use crate::sphere::Grid;
 use crate::{Bounds, Error, HeightmapProjection, LatLon, Recipe, Result};
 
+/// How a note tells a user of the command line to have a picture placed another way.
+pub const PROJECTING_FLAG: &str = "give --heightmap-projection";
+pub const PLACING_FLAGS: &str =
+    "give --heightmap-bounds W,S,E,N, or --heightmap-centre and --heightmap-width-km";
 /// A picture that comes this near to the poles and to meeting itself is of the whole world.
 const WHOLE_DEGREES: f64 = 1.0;
 /// Stretching by less than this share goes unremarked.

@@ -1,8 +1,8 @@
 //! What kind of picture a sample of its pixels shows it to be.
 
-use super::painted::NOMINAL_PIXELS;
+use super::UserMap;
+use super::painted::{NOMINAL_PIXELS, is_mostly_lines};
 use super::raster::{Pixel, PixelBin};
-use super::{UserMap, painted};
 
 /// Less black or transparency than this is taken for a blemish, not a sea.
 pub(super) const LEAST_SEA_SHARE: f32 = 0.02;
@@ -119,7 +119,7 @@ impl<'a> PixelStatistics<'a> {
         }
         let is_drawing = self.map.is_drawing.get().copied();
         let is_drawing = is_drawing.unwrap_or_else(|| {
-            painted::is_mostly_lines(&self.map.colours(NOMINAL_PIXELS), paper / self.span())
+            is_mostly_lines(&self.map.colours(NOMINAL_PIXELS), paper / self.span())
         });
         *self.map.is_drawing.get_or_init(|| is_drawing)
     }
