@@ -32,7 +32,6 @@ const MASONRY = 9.0;
 const BATTLEMENTS = 10.0;
 const ROOF = 11.0;
 
-const HOUSE_SIZE_M = 8.0;
 const EAVES_M = 0.45;
 // A wall has a whole number of bays and storeys of about this size. Its coordinates count them.
 const BAY_M = vec2f(2.7, 2.9);

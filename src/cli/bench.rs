@@ -13,6 +13,7 @@ use terrella_planet::base::hash::hash2;
 use terrella_planet::sphere::TileId;
 use terrella_planet::{Detail, Progress, Result};
 
+use super::bench_strokes;
 use super::launch::Launch;
 use super::source::world_on_terminal;
 use super::terminal;
@@ -28,7 +29,7 @@ pub(super) struct Bench {
     /// Also fly a scripted route through the renderer
     #[arg(long)]
     flight: bool,
-    /// Also time a stroke: a range of 1,000 km, to the new world with its climate and rivers
+    /// Also time strokes: a range of 1,000 km, one small hill, and a thousand small strokes
     #[arg(long)]
     sculpt: bool,
     #[command(flatten)]
@@ -70,13 +71,7 @@ fn time_generation(source: &WorldSource, with_stroke: bool) -> Result<Map<String
     let wall_s = started.elapsed().as_secs_f64();
     let cpu_s = cpu.elapsed().as_secs_f64();
     let stages = world.stage_cpu_s.iter().map(|&(name, seconds)| (name.to_owned(), json!(seconds)));
-    let mut stroke_figures = Vec::new();
-    if with_stroke {
-        stroke_figures = terminal::with_progress(|progress| time_stroke(&world, progress))?;
-        #[cfg(feature = "viewer")]
-        stroke_figures
-            .extend(crate::viewer::time_stroke(&world)?.map(|ms| ("stroke_shown_ms", json!(ms))));
-    }
+    let stroke_figures = if with_stroke { bench_strokes::figures(&world)? } else { Vec::new() };
     let mut maps_ms = terminal::with_progress(|progress| time_regional_maps(&world, progress))?;
     maps_ms.sort_by(f64::total_cmp);
     let cpu = ProcessTime::now();
@@ -92,22 +87,6 @@ fn time_generation(source: &WorldSource, with_stroke: bool) -> Result<Map<String
     ];
     let figures = figures.into_iter().chain(stroke_figures);
     Ok(figures.map(|(name, value)| (name.to_owned(), value)).collect())
-}
-
-/// The window's own path, which shows the land first.
-fn time_stroke(world: &WorldState, progress: &Progress) -> Result<Vec<(&'static str, Value)>> {
-    let mut sculpting = world.sculpting().clone();
-    sculpting.add(world.trial_stroke());
-    let started = Instant::now();
-    let cpu = ProcessTime::now();
-    let mut land_s = None;
-    let show_land = |_| land_s = Some(started.elapsed().as_secs_f64());
-    let _revised = world.revised_in_steps(world.recipe(), &sculpting, progress, show_land)?;
-    Ok(vec![
-        ("stroke_world_wall_s", json!(started.elapsed().as_secs_f64())),
-        ("stroke_world_cpu_s", json!(cpu.elapsed().as_secs_f64())),
-        ("stroke_land_wall_s", json!(land_s)),
-    ])
 }
 
 /// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache.

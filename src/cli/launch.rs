@@ -39,13 +39,13 @@ pub(crate) struct ViewArgs {
     pub at: Option<Whereabouts>,
     /// The camera's altitude
     #[arg(long, value_name = "KM", value_parser = parse::distance_km)]
-    altitude_km: Option<f64>,
+    pub altitude_km: Option<f64>,
     /// 0 looks straight down, 90 at the horizon
     #[arg(long, value_name = "DEG", value_parser = parse::number)]
-    pitch: Option<f64>,
+    pub pitch: Option<f64>,
     /// 0 has north up, 90 east
     #[arg(long, value_name = "DEG", value_parser = parse::number)]
-    heading: Option<f64>,
+    pub heading: Option<f64>,
     /// Free the camera: the eye is then over --at, as low as 0.002 km, and --pitch goes up to 180
     #[arg(long)]
     free: bool,

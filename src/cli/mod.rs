@@ -2,6 +2,7 @@
 
 mod about;
 mod bench;
+mod bench_strokes;
 mod choice;
 mod completions;
 #[cfg(windows)]

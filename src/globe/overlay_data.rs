@@ -1,6 +1,6 @@
 //! What the app lays over the globe, as the renderer takes it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3};
@@ -9,6 +9,8 @@ use terrella_maps::map::overlay::GlyphPlacement;
 use terrella_maps::map::overlay::sprites::Sprite;
 use terrella_places::town::TownPlan;
 use terrella_planet::LatLon;
+
+use super::display::Quality;
 
 pub(crate) const DRAPE_SIDE: u32 = 2048;
 pub(crate) const TOWNSCAPE_SIDE: i32 = 1024;
@@ -25,8 +27,15 @@ terrella_planet::base::shared_constants! {
     const ROAD_HALF_TEXELS: f32 = 0.8;
     /// Earthworks raise or lower the ground by no more than this.
     const EARTHWORK_M: f32 = 4.0;
+    /// A solid of this size is drawn as far as a house, and others in proportion, up to twice as far.
+    const HOUSE_SIZE_M: f32 = 8.0;
     /// A field's code is its crop times this, and the way of its furrows in such parts of a half turn.
     const FURROW_WAYS: f32 = 32.0;
+}
+
+/// A house is drawn from so far.
+pub(crate) fn houses_reach_m(quality: Quality) -> f32 {
+    [1500.0, 4000.0, 7000.0, 7000.0][quality as usize]
 }
 
 /// Roads, borders, hexes and a picture to trace, as a map around the place in view.
@@ -43,8 +52,8 @@ pub(crate) struct Townscape {
     pub centre: LatLon,
     /// Of the first sheet. All are orthographic.
     pub side_m: f64,
-    /// Two layers for each sheet, as `shaders/land/townscape.wgsl` reads them.
-    pub texels: Vec<[u8; 4]>,
+    /// Two layers for each sheet, as `shaders/land/townscape.wgsl` reads them. The renderer takes them.
+    pub texels: Mutex<Vec<[u8; 4]>>,
     pub plans: Vec<Arc<TownPlan>>,
     /// Neighbours follow one another, and each run of [`SOLIDS_A_CLUSTER`] is a cluster.
     pub solids: Vec<PackedSolid>,

@@ -21,6 +21,7 @@ const TILES_BETWEEN_RELEASES: u32 = 40;
 pub(crate) struct PreparedWorld {
     pub world: Arc<WorldState>,
     pub maker: Arc<TileMaker>,
+    /// But for those that the world before has too.
     pub roots: Vec<PackedTile>,
     /// `None` if they are those of the world before.
     maps: Option<Maps>,
@@ -62,13 +63,16 @@ impl PreparedWorld {
     /// `shown` is of the world that will be on screen until this one is.
     pub fn after(shown: Option<Reusable>, world: Arc<WorldState>, stage: Stage) -> Self {
         let shown = shown.filter(|shown| shown.maker.planet().has_same_cells(&world));
+        let mut roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let (maker, digest, maps) = match shown {
-            Some(Reusable { maker, digest }) => {
-                (maker.for_same_cells(&world), digest.for_same_cells(&world), None)
+            Some(Reusable { maker, digest: earlier }) => {
+                let digest = earlier.for_same_cells(&world);
+                let changes = digest.changes_since(&earlier);
+                roots.retain(|&id| changes.as_ref().is_none_or(|of| of.touches(id)));
+                (maker.for_same_cells(&world), digest, None)
             }
             None => (TileMaker::new(&world), world.digest(), Some(Maps::new(&world))),
         };
-        let roots: Vec<TileId> = TileId::all_at(*world.simple_levels().start()).collect();
         let roots = roots.into_par_iter().map(|id| maker.packed(id)).collect();
         terrella_planet::base::memory::release_freed();
         Self { digest, maps, world, maker: Arc::new(maker), roots, stage }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use cpu_time::{ProcessTime, ThreadTime};
 use serde::Serialize;
 use terrella_places::document::{Document, Edit, Plan};
+use terrella_places::gazetteer::Gazetteer;
 use terrella_places::{View, WorldState};
-use terrella_planet::{LatLon, Result, updated};
+use terrella_planet::{LatLon, Result, Stroke, updated};
 
 use super::camera::CameraView;
 use super::globe::Screen;
@@ -160,19 +161,39 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
 }
 
 /// Milliseconds from the end of a stroke to the first frame that has its land; none without an
-/// adapter.
-pub(crate) fn time_stroke(world: &WorldState) -> Result<Option<f64>> {
+/// adapter. It is seen from orbit, or else from `altitude_km` once the tile under it is made again.
+pub(crate) fn time_stroke(
+    world: &WorldState,
+    stroke: Stroke,
+    altitude_km: Option<f64>,
+) -> Result<Option<f64>> {
     let Ok(adapter) = Adapter::find() else { return Ok(None) };
-    let stroke = world.trial_stroke();
     let world = Arc::new(world.clone());
     let screen = Screen::of_size(DEFAULT_SIZE[0], DEFAULT_SIZE[1]);
     let mut headless = Headless::new(&adapter, adapter.budget(), world.clone(), screen)?;
-    headless
-        .globe
-        .set_view(updated!(View { at: stroke.places.first().copied(), ..View::default() }));
+    headless.globe.set_view(updated!(View {
+        at: stroke.places.first().copied(),
+        altitude_km,
+        ..View::default()
+    }));
     load_whole(&mut headless)?;
 
     let mut document = Document::new(Plan::of(world.clone()), Vec::new(), None);
+    // The window has its world from the generator, and finds its places, before any stroke is drawn.
+    headless.globe.generator.want(document.plan());
+    while headless.globe.generator.progress().is_some() {
+        std::thread::sleep(REFRESH);
+        headless.globe.advance(REFRESH.as_secs_f64());
+    }
+    let world = headless.globe.world().cloned().unwrap_or(world);
+    Gazetteer::of(&world);
+    headless.picture()?;
+
+    let place = stroke.places[0].direction();
+    let surface_m = |headless: &Headless| {
+        headless.globe.shown.as_ref().map(|shown| shown.streamer.surface_m(place))
+    };
+    let before_m = surface_m(&headless);
     document.apply(Edit::AddStroke(stroke));
     let clock = Instant::now();
     headless.globe.generator.want(document.plan());
@@ -181,6 +202,13 @@ pub(crate) fn time_stroke(world: &WorldState) -> Result<Option<f64>> {
         std::thread::sleep(REFRESH);
         headless.globe.advance(REFRESH.as_secs_f64());
         headless.globe.generator.failure.take().map_or(Ok(()), Err)?;
+    }
+    while altitude_km.is_some()
+        && surface_m(&headless) == before_m
+        && headless.globe.counts().queued > 0
+    {
+        std::thread::sleep(REFRESH);
+        headless.globe.advance(REFRESH.as_secs_f64());
     }
     let frame = headless.globe.take_frame();
     headless.draw(frame)?;

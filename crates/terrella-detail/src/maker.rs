@@ -60,6 +60,11 @@ impl TileMaker {
         Self { planet: Arc::new(planet.clone()), ..self.clone() }
     }
 
+    /// Frees the cache, for a maker that has nothing to do.
+    pub fn forget_ancestors(&self) {
+        self.windows.clear();
+    }
+
     /// The level is from the world's own to [`Planet::finest_level`].
     pub fn tile(&self, id: TileId) -> DetailTile {
         let mut tile = self.unsculpted_tile(id);

@@ -24,6 +24,10 @@ impl<V> TileCache<V> {
         Self { capacity, weight, slots: Mutex::default() }
     }
 
+    pub fn clear(&self) {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// Counts a value as just used, if it is held.
     pub fn refresh(&self, id: TileId) {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);

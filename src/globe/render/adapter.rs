@@ -8,6 +8,10 @@ use terrella_planet::{Error, Result};
 use super::Gpu;
 use crate::globe::GpuBudget;
 
+/// Small blocks, so that a large upload gets one of its own, which is freed when it is done.
+pub(crate) const MEMORY_HINTS: wgpu::MemoryHints =
+    wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..8 << 20 };
+
 pub(crate) struct Adapter(wgpu::Adapter);
 
 impl Adapter {
@@ -61,7 +65,7 @@ impl Adapter {
     pub fn open(&self) -> Result<(Gpu, Arc<OnceLock<String>>)> {
         let wanted = wgpu::DeviceDescriptor {
             required_limits: self.0.limits(),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            memory_hints: MEMORY_HINTS,
             ..Default::default()
         };
         let (device, queue) = block_on(self.0.request_device(&wanted)).map_err(|error| {

@@ -1,5 +1,6 @@
 //! What the shaders read: the layouts of their bind groups, and the planet's own group.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::UVec3;
@@ -100,10 +101,11 @@ impl Bindings {
             self.solids = gpu.buffer(BufferUsages::STORAGE, bytemuck::cast_slice(&towns.0.solids));
             self.group = None;
         }
-        if self.drape.follow(gpu, &frame.drape, drape_size, |drape| &drape.pixels)
-            | self
-                .townscape
-                .follow(gpu, &frame.townscape, town_size, |towns| towns.texels.as_flattened())
+        if self.drape.follow(gpu, &frame.drape, drape_size, |drape| Cow::from(&drape.pixels))
+            | self.townscape.follow(gpu, &frame.townscape, town_size, |towns| {
+                let texels = towns.texels.lock().map(|mut texels| std::mem::take(&mut *texels));
+                texels.unwrap_or_default().into_flattened().into()
+            })
         {
             self.group = None;
         }
@@ -167,14 +169,16 @@ impl<T> Sheets<T> {
         gpu: &Gpu,
         painted: &Option<Same<T>>,
         size: UVec3,
-        bytes: fn(&T) -> &[u8],
+        bytes: fn(&T) -> Cow<[u8]>,
     ) -> bool {
         let is_resized = painted.is_some() != self.painted.is_some();
         if is_resized {
             self.texture = Self::texture(gpu, if painted.is_some() { size } else { Self::BLANK });
         }
         if *painted != self.painted {
-            painted.iter().for_each(|sheets| gpu.write(&self.texture, 0, size, bytes(&sheets.0)));
+            let bytes =
+                painted.as_ref().map(|sheets| bytes(&sheets.0)).filter(|bytes| !bytes.is_empty());
+            bytes.inspect(|bytes| gpu.write(&self.texture, 0, size, bytes));
             self.painted.clone_from(painted);
         }
         is_resized

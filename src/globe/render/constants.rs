@@ -12,12 +12,13 @@ use terrella_planet::{Water, climate};
 use super::features::Features;
 use super::overlays::{STREAM_SEEDS, STREAM_VERTICES};
 use super::patches::PAGE_SIDE;
-use super::plots::{PLOT_CELLS, ScatterLattice, houses_reach_m};
+use super::plots::{PLOT_CELLS, ScatterLattice};
 use super::props::{BINS, THINNING, bin_starts};
 use super::sky::{SKY_SECTORS, SKY_STRIPS};
 use super::sky_maps::{FIELD_SIDE, SHADE_SIDES};
 use super::trunks::MOST_TRUNKS;
 use crate::globe::display::Quality;
+use crate::globe::overlay_data::houses_reach_m;
 
 /// As WGSL.
 pub(super) fn declarations(features: Features) -> String {

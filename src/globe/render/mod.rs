@@ -48,7 +48,7 @@ use terrella_planet::Result;
 
 use super::Viewport;
 #[cfg(feature = "viewer")]
-pub(crate) use adapter::Adapter;
+pub(crate) use adapter::{Adapter, MEMORY_HINTS};
 use bindings::Bindings;
 use composite::{Compositor, GameTarget};
 use draw::{DrawInput, DrawShape};

@@ -10,7 +10,7 @@ use terrella_planet::sphere::ChartedPoint;
 
 use crate::globe::Pose;
 use crate::globe::display::Quality;
-use crate::globe::overlay_data::SolidCluster;
+use crate::globe::overlay_data::{SolidCluster, houses_reach_m};
 use crate::globe::streaming::{DrawnPatch, EXTRA_SPLITS};
 
 /// Cells along a plot's side.
@@ -46,11 +46,6 @@ impl ScatterLattice {
         };
         by_quality[quality as usize]
     }
-}
-
-/// A house is drawn from so far, and a larger solid from up to twice as far.
-pub(super) fn houses_reach_m(quality: Quality) -> f32 {
-    [1500.0, 4000.0, 7000.0, 7000.0][quality as usize]
 }
 
 /// Mirrors `Plot` in `shaders/props/scatter.wgsl`.

@@ -107,6 +107,7 @@ pub(crate) struct Streamer {
     patches: Vec<DrawnPatch>,
     counts: Counts,
     changing: bool,
+    shows_two_worlds: bool,
 }
 
 impl Streamer {
@@ -129,6 +130,7 @@ impl Streamer {
             uploads: Vec::new(),
             patches: Vec::new(),
             changing: true,
+            shows_two_worlds: false,
         };
         streamer.start_from(roots, &|_| true);
         streamer
@@ -187,6 +189,7 @@ impl Streamer {
         let rebalanced = self.fit_budget(selection.lacking.len());
         self.request(selection.lacking);
         self.changing = arriving || rebalanced || selection.fading;
+        self.shows_two_worlds = selection.shows_two_worlds;
         self.patches = selection.patches;
     }
 
@@ -265,6 +268,11 @@ impl Streamer {
     /// Whether the view has all the detail that it will get.
     pub fn is_settled(&self) -> bool {
         !self.changing && self.counts.queued == 0
+    }
+
+    /// Whether some of the view is still that of an earlier world, and waits for its tiles.
+    pub fn is_catching_up(&self) -> bool {
+        self.shows_two_worlds && self.counts.queued > 0
     }
 
     /// Blocks until a worker has finished a tile, or for a moment at most.

@@ -115,6 +115,7 @@ pub(super) struct Selection {
     /// Most urgent first.
     pub lacking: Vec<TileId>,
     pub fading: bool,
+    pub shows_two_worlds: bool,
 }
 
 impl Selection {
@@ -147,6 +148,7 @@ impl Selection {
         lacking.sort_by(|a, b| b.1.total_cmp(&a.1));
         Self {
             fading: cache.is_fading_out() || drawn.iter().any(|patch| patch.fade < 1.0),
+            shows_two_worlds,
             patches: drawn,
             lacking: lacking.into_iter().map(|(id, _)| id).collect(),
         }

@@ -12,13 +12,17 @@ use terrella_detail::PointSampler;
 use terrella_places::gazetteer::{Gazetteer, NamedPlace, people_per_km2, settle_all};
 use terrella_places::town::TownPlan;
 use terrella_planet::LatLon;
+use terrella_planet::base::memory::release_freed;
 
 use super::camera::Camera;
 use super::listing::Listing;
 use crate::globe::background::{BackgroundQuery, Same, Waker};
-use crate::globe::display::Display;
-use crate::globe::overlay_data::{SHEET_GROWTH, TOWNSCAPE_SHEETS, TOWNSCAPE_SIDE, Townscape};
+use crate::globe::display::{Display, Quality};
+use crate::globe::overlay_data::{
+    SHEET_GROWTH, TOWNSCAPE_SHEETS, TOWNSCAPE_SIDE, Townscape, houses_reach_m,
+};
 use sheet::{TownPlane, TownscapeSheet};
+use solids::Sight;
 
 /// The first sheet is about as wide as the view, and never under this.
 const LEAST_SIDE_M: f64 = 1000.0;
@@ -41,6 +45,7 @@ pub(super) struct TownscapeRequest {
     has_roads: bool,
     centre: DVec3,
     side_m: f64,
+    sight: Sight,
 }
 
 impl BackgroundQuery<TownscapeRequest, Townscape> {
@@ -48,7 +53,7 @@ impl BackgroundQuery<TownscapeRequest, Townscape> {
         &mut self,
         camera: &Camera,
         listing: Option<&Arc<Listing>>,
-        display: &Display,
+        (display, quality): (&Display, Quality),
         waker: &Waker,
     ) {
         let Some(listing) = listing.filter(|_| display.has_townscape()) else {
@@ -58,19 +63,26 @@ impl BackgroundQuery<TownscapeRequest, Townscape> {
         let target = camera.target();
         let view_m = camera.metres_per_point() * pose.size.max_element();
         let side_m = view_m.clamp(LEAST_SIDE_M, 2.0 * pose.radius_m);
+        let sight = Sight {
+            foot: pose.eye.normalize(),
+            height_m: camera.altitude_m(),
+            houses_reach_m: houses_reach_m(quality).into(),
+        };
         let serves = |asked: &&TownscapeRequest| {
             asked.centre.distance(target) * pose.radius_m < DRIFT * side_m.min(pose.radius_m)
                 && (1.0 / ZOOM..ZOOM).contains(&(asked.side_m / side_m))
+                && (!asked.has_plans() || asked.sight.serves(&sight, pose.radius_m))
         };
         let kept = self.asked.as_ref().filter(serves);
-        let (centre, side_m) = kept.map_or((target, side_m), |of| (of.centre, of.side_m));
+        let (centre, side_m, sight) =
+            kept.map_or((target, side_m, sight), |of| (of.centre, of.side_m, of.sight));
         let listing = Same(listing.clone());
         let has_towns = display.towns;
         let has_roads = display.roads || has_towns && side_m < PLANNED_SIDE_M;
         let before = self.answer.clone();
         self.ask(
             waker,
-            TownscapeRequest { listing, has_towns, has_roads, centre, side_m },
+            TownscapeRequest { listing, has_towns, has_roads, centre, side_m, sight },
             move |request| request.paint(before.as_ref().map_or(&[], |before| &before.plans)),
         );
     }
@@ -120,6 +132,7 @@ impl TownscapeRequest {
         } else {
             Vec::new()
         };
+        release_freed();
         towns.retain(|town| plans.iter().all(|plan| plan.id != town.id));
 
         let people = self.has_towns.then(|| people_per_km2(world));
@@ -144,11 +157,12 @@ impl TownscapeRequest {
             }
             plans.iter().for_each(|plan| sheet.draw_plan(plan));
         });
-        let (solids, clusters) = solids::pack(&plans, shown, plane);
+        let (solids, clusters) = solids::pack(&plans, shown, plane, self.sight);
+        release_freed();
         Townscape {
             centre: LatLon::of(self.centre),
             side_m: self.side_m,
-            texels,
+            texels: texels.into(),
             plans,
             solids,
             clusters,

@@ -3,23 +3,53 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use terrella_places::town::{Solid, SolidShape, TownPlan, bounds};
 
 use super::sheet::TownPlane;
-use crate::globe::overlay_data::{PackedSolid, SOLIDS_A_CLUSTER, SolidCluster};
+use crate::globe::overlay_data::{HOUSE_SIZE_M, PackedSolid, SOLIDS_A_CLUSTER, SolidCluster};
 
-/// `shown` are the plans that are on screen already.
+/// Solids are packed this share of the houses' reach beyond where they are drawn.
+const SLACK: f64 = 0.5;
+
+/// Where the eye is, and how far it sees houses.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Sight {
+    pub foot: DVec3,
+    pub height_m: f64,
+    pub houses_reach_m: f64,
+}
+
+impl Sight {
+    /// Whether the solids that are packed for this hold all that another sees, with time to spare.
+    pub fn serves(&self, other: &Self, radius_m: f64) -> bool {
+        let moved_m = self.foot.distance(other.foot) * radius_m;
+        let sees_none = other.height_m > (2.0 + SLACK) * other.houses_reach_m;
+        sees_none
+            || self.houses_reach_m >= other.houses_reach_m
+                && moved_m < 0.5 * SLACK * self.houses_reach_m
+    }
+
+    fn may_see(&self, size_m: f32, distance_m: f64) -> bool {
+        distance_m < self.houses_reach_m * (f64::from(size_m / HOUSE_SIZE_M).min(2.0) + SLACK)
+    }
+}
+
+/// Only those that may come into sight, which in a great city is a small share. `shown` are the plans that are on screen already.
 pub(super) fn pack(
     plans: &[Arc<TownPlan>],
     shown: &[Arc<TownPlan>],
     plane: TownPlane,
+    sight: Sight,
 ) -> (Vec<PackedSolid>, Vec<SolidCluster>) {
     let (mut solids, mut clusters) = (Vec::new(), Vec::new());
     for plan in plans {
         let is_new = shown.iter().all(|other| other.id != plan.id);
+        let eye = plan.frame.flat(sight.foot);
         let mut own: Vec<(DVec2, &Solid)> =
-            plan.solids.iter().map(|solid| (solid.centre(), solid)).collect();
+            (plan.solids.iter().map(|solid| (solid.centre(), solid)))
+                .filter(|&(at, solid)| sight.may_see(size_m(solid), at.distance(eye)))
+                .collect();
         sort_into_clusters(&mut own);
         for cluster in own.chunks(SOLIDS_A_CLUSTER) {
             let [low, high] = corners(cluster);
@@ -51,6 +81,16 @@ fn sort_into_clusters(solids: &mut [(DVec2, &Solid)]) {
     }
 }
 
+fn size_m(solid: &Solid) -> f32 {
+    let radius_m = match solid.shape {
+        SolidShape::Box { corners, .. } => {
+            corners[0].distance(solid.centre()).max(corners[1].distance(solid.centre())) as f32
+        }
+        SolidShape::Drum { radii_m, .. } => Vec2::from(radii_m).length(),
+    };
+    radius_m.max(solid.eaves_m.max(solid.ridge_m) - solid.floor_m)
+}
+
 fn packed(solid: &Solid, on_plane: impl Fn(DVec2) -> DVec2, is_new: bool) -> PackedSolid {
     let centre = on_plane(solid.centre());
     let (corners, hip) = match solid.shape {
@@ -65,7 +105,7 @@ fn packed(solid: &Solid, on_plane: impl Fn(DVec2) -> DVec2, is_new: bool) -> Pac
         corners,
         centre: centre.as_vec2(),
         floor_m: solid.floor_m,
-        size_m: corners[0].length().max(corners[1].length()).max(eaves_m.max(ridge_m)),
+        size_m: size_m(solid),
         wall: solid.wall,
         foot_m,
         roof: solid.roof,

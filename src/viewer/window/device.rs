@@ -25,7 +25,7 @@ struct Losses {
 
 pub(super) fn creation() -> RenderCreation {
     WgpuSettings {
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        memory_hints: crate::globe::render::MEMORY_HINTS,
         // DXC if it is beside the program. Bevy would look only in the working folder.
         dx12_shader_compiler: wgpu::Dx12Compiler::Auto.with_env(),
         ..default()

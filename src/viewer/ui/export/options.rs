@@ -10,7 +10,8 @@ use terrella_planet::{Choice, Projection, Units};
 
 use super::area;
 use super::area::AreaShape;
-use super::form::{FEATURES, Form, Level, PLACE_FEATURES, ProductKind};
+use super::form::{FEATURES, Form, Level, PLACE_FEATURES};
+use super::product_kind::ProductKind;
 use crate::globe::display::Display;
 use crate::viewer::ui::layers::place_switches;
 use crate::viewer::ui::widgets::{Button, Number, icons, rows, segments, words};

@@ -8,7 +8,7 @@ use terrella_maps::map::{MapOptions, Order};
 use terrella_planet::{Choice, LatLon};
 
 use super::area::AreaShape;
-use super::form::ProductKind;
+use super::product_kind::ProductKind;
 use super::{area, options};
 use crate::viewer::Globe;
 use crate::viewer::ui::files::{Purpose, finished_world};

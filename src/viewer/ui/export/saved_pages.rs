@@ -7,8 +7,9 @@ use terrella_places::document::Edit;
 use terrella_planet::{Detail, Projection};
 
 use super::area::AreaShape;
-use super::form::{Form, Level, ProductKind};
+use super::form::{Form, Level};
 use super::previewed;
+use super::product_kind::ProductKind;
 use super::state::OpenPage;
 use crate::globe::display::Display;
 use crate::viewer::Globe;

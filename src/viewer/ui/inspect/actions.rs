@@ -125,5 +125,5 @@ pub fn choose_marker(bench: &mut Workbench, globe: &mut Globe, index: usize) {
 pub(crate) fn visit(globe: &mut Globe, at: LatLon) {
     let now = globe.camera.view();
     let regional_m = globe.world().map_or(f64::MAX, |world| 0.4 * world.grid.radius_m());
-    globe.camera.fly_to(CameraView { at, altitude_m: now.altitude_m.min(regional_m), ..now });
+    globe.fly_to(CameraView { at, altitude_m: now.altitude_m.min(regional_m), ..now });
 }

@@ -46,7 +46,7 @@ pub fn visit(globe: &mut Globe, place: &NamedPlace) {
     };
     globe.display.towns |= place.kind.is_settlement();
     globe.display.realms |= place.kind == PlaceKind::Realm;
-    globe.camera.fly_to(CameraView { at: LatLon::of(at), altitude_m, pitch_deg, heading_deg: 0.0 });
+    globe.fly_to(CameraView { at: LatLon::of(at), altitude_m, pitch_deg, heading_deg: 0.0 });
 }
 
 fn amendment(bench: &Workbench, place: &NamedPlace) -> Amendment {
