@@ -7,7 +7,7 @@ use terrella_detail::PointSampler;
 use terrella_planet::{Choice, Error, LatLon, Progress, Result};
 
 use super::OwnPlace;
-use super::snapping::snapped;
+use super::snapping::with_snapped_borders;
 use crate::document::Edit;
 use crate::gazetteer::{Gazetteer, NamedPlace, ashore};
 use crate::world_state::{Amendment, DrawnPlace, DrawnShape, PlaceKind, own_id};
@@ -33,6 +33,7 @@ pub fn edits_for(
 ) -> Result<Vec<Edit>> {
     places.iter().try_for_each(OwnPlace::validate)?;
     progress.begin("Adding the places", 1.0..1.0)?;
+    let places = &with_snapped_borders(places, world);
     let editor = PlaceEditor {
         world,
         markers,
@@ -118,7 +119,7 @@ impl PlaceEditor<'_> {
                 Vec::new()
             }
             _ => vec![
-                self.drawing(&id, kind, shape, place),
+                Edit::Draw(id.clone(), DrawnPlace { kind, shape }),
                 Edit::Amend(id.clone(), self.amendment(&id, place)),
             ],
         })
@@ -142,15 +143,6 @@ impl PlaceEditor<'_> {
         } else {
             marker.grounded(self.world)
         }
-    }
-
-    fn drawing(&self, id: &str, kind: PlaceKind, mut shape: DrawnShape, place: &OwnPlace) -> Edit {
-        if let (DrawnShape::Area(polygons), true) = (&mut shape, place.snaps) {
-            polygons
-                .iter_mut()
-                .for_each(|rings| rings[0] = snapped(&self.point_sampler, &rings[0]));
-        }
-        Edit::Draw(id.to_owned(), DrawnPlace { kind, shape })
     }
 
     fn amendment(&self, id: &str, place: &OwnPlace) -> Amendment {
@@ -195,7 +187,8 @@ impl PlaceEditor<'_> {
             }
             None | Some(DrawnShape::Point(_)) => {}
             Some(shape) => {
-                edits.push(self.drawing(id, place.kind.unwrap_or(found.kind), shape.clone(), place))
+                let kind = place.kind.unwrap_or(found.kind);
+                edits.push(Edit::Draw(id.to_owned(), DrawnPlace { kind, shape: shape.clone() }));
             }
         }
         edits.push(Edit::Amend(id.to_owned(), change));

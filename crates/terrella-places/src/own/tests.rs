@@ -122,9 +122,26 @@ fn a_snapped_border_lies_more_on_rivers_crests_and_the_sea() {
             .count() as f64
             / points.len() as f64
     };
-    let [before, after] =
-        [&drawn[0][0], &snapping::snapped(&point_sampler, &drawn[0][0])].map(|ring| share(ring));
+    let [before, after] = [&drawn[0][0], &snapping::snapped(&point_sampler, &drawn[0][0], &[])]
+        .map(|ring| share(ring));
     assert!(after > before + 0.15, "{before} {after}");
+}
+
+#[test]
+fn two_snapped_realms_leave_no_land_between_them() {
+    let realm = |name: &str, [west, east]: [f64; 2]| {
+        let ring = vec![off(west, -150.0), off(east, -150.0), off(east, 150.0), off(west, 150.0)];
+        OwnPlace {
+            snaps: true,
+            ..OwnPlace::new(PlaceKind::Realm, name, DrawnShape::Area(vec![vec![ring]]))
+        }
+    };
+    let own = gazetteer(&[realm("West", [-200.0, 0.0]), realm("East", [1.0, 200.0])], true);
+    for (east_km, north_km) in (-30..30).flat_map(|x| (-12..12).map(move |y| (x, 10 * y))) {
+        let at = off(east_km.into(), north_km.into()).direction();
+        let holds = |realm: &&NamedPlace| realm.is_own() && realm.region().unwrap().contains(at);
+        assert_eq!(own.of_kind(PlaceKind::Realm).filter(holds).count(), 1, "{east_km} {north_km}");
+    }
 }
 
 #[test]
