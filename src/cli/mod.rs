@@ -102,6 +102,7 @@ pub fn main() -> ExitCode {
         }));
     }
     interrupt::catch();
+    terrella_planet::base::memory::keep_freed();
     let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = parsed.unwrap_or_else(|error| error.exit());
     let (message, status) = match panic::catch_unwind(AssertUnwindSafe(|| run(cli))) {

@@ -134,6 +134,7 @@ fn make(
     progress: &Progress,
     show: &(dyn Fn(PreparedWorld) + Sync),
 ) -> Result<PreparedWorld> {
+    terrella_planet::base::memory::keep_freed();
     let recipe = &plan.recipe;
     // Reading a heightmap is most of its world's work, and would be done twice.
     let is_slow = recipe.cells > 2 * PREVIEW_CELLS && recipe.heightmap.is_none();

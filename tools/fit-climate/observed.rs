@@ -83,8 +83,9 @@ impl Earth {
             .map(|(month, path)| Ok((month, Grid::read(&path)?)));
         let months: Vec<(usize, Grid)> = months.collect::<Result<_, Box<dyn Error>>>()?;
         let height_m = |east: f64, north: f64| levels.at(east, north) - SEA_LEVEL;
-        let relief =
-            Relief::sampled(3, |[x, y, z]| height_m(0.5 + y.atan2(x) / TAU, 0.5 + z.asin() / PI));
+        let relief = Relief::sampled(3, |places| {
+            places.map(|at| height_m(0.5 + at.y.atan2(at.x) / TAU, 0.5 + at.z.asin() / PI))
+        });
         let place = |index: u32| {
             let sine = 2.0 * (f64::from(index) + 0.5) / f64::from(PLACES) - 1.0;
             let middle =

@@ -23,19 +23,37 @@ pub fn reserve(bytes: u64, what: &str) -> Result<()> {
 pub fn release_freed() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        use std::ffi::c_int;
-        const M_TRIM_THRESHOLD: c_int = -1;
-        const M_MMAP_THRESHOLD: c_int = -3;
-        // SAFETY: these are glibc's signatures, and both take the allocator's own locks.
-        unsafe extern "C" {
-            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
-            safe fn malloc_trim(pad: usize) -> c_int;
-        }
         // A trim leaves the top of each thread's heap, which by default may grow to 64 MiB.
-        mallopt(M_TRIM_THRESHOLD, 8 << 20);
-        // That also freezes the size from which each block is mapped anew, so keep tiles under it.
-        mallopt(M_MMAP_THRESHOLD, 16 << 20);
-        malloc_trim(0);
+        glibc::keep_up_to(8 << 20, 16 << 20);
+        glibc::malloc_trim(0);
+    }
+}
+
+/// Keeps freed memory for the next step of a long job, until [`release_freed`]. The system clears each
+/// page that it is asked for again, which is a tenth of the time that a world takes.
+pub fn keep_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::keep_up_to(256 << 20, 32 << 20);
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc {
+    use std::ffi::c_int;
+
+    const M_TRIM_THRESHOLD: c_int = -1;
+    const M_MMAP_THRESHOLD: c_int = -3;
+
+    // SAFETY: these are glibc's signatures, and both take the allocator's own locks.
+    unsafe extern "C" {
+        safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+        pub safe fn malloc_trim(pad: usize) -> c_int;
+    }
+
+    /// Setting the first freezes the second, the size from which each block is mapped anew, so it is
+    /// set above that of any tile.
+    pub fn keep_up_to(free_bytes: c_int, block_bytes: c_int) {
+        mallopt(M_TRIM_THRESHOLD, free_bytes);
+        mallopt(M_MMAP_THRESHOLD, block_bytes);
     }
 }
 

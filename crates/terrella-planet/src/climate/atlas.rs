@@ -19,7 +19,7 @@ const DAYS_A_MONTH: f32 = 365.25 / 12.0;
 const WIDTHS: RangeInclusive<usize> = 4..=720;
 
 /// Shares of the way from 180°W eastward, and from the south pole northward.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct AtlasPosition {
     east: f32,
     north: f32,
@@ -28,11 +28,19 @@ pub(super) struct AtlasPosition {
 impl AtlasPosition {
     #[inline]
     pub fn of(direction: DVec3) -> Self {
+        Self::from_middle(Self::offset_of(direction))
+    }
+
+    /// East and north of 0°N 0°E.
+    #[inline]
+    pub fn offset_of(direction: DVec3) -> [f32; 2] {
         let [x, y, z] = direction.as_vec3().to_array();
-        Self {
-            east: 0.5 + libm::atan2f(y, x) / TAU,
-            north: 0.5 + libm::atan2f(z, (x * x + y * y).sqrt()) / PI,
-        }
+        [libm::atan2f(y, x) / TAU, libm::atan2f(z, (x * x + y * y).sqrt()) / PI]
+    }
+
+    #[inline(always)]
+    pub fn from_middle([east, north]: [f32; 2]) -> Self {
+        Self { east: 0.5 + east, north: 0.5 + north }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::atlas::{AtlasPosition, ClimateAtlas};
+use super::cell_positions::CellPositions;
 use crate::sphere::Field;
 use crate::terrain::{RADIUS_KM, cell_km, chord_km};
 
@@ -33,17 +34,16 @@ pub(super) struct Tolerances<'a> {
 }
 
 impl<'a> Tolerances<'a> {
-    /// `places` has each cell's place in the atlas.
     pub fn around_edit(
         atlas: &'a ClimateAtlas,
-        places: &[AtlasPosition],
+        places: &CellPositions,
         before_m: &Field<f32>,
         after_m: &Field<f32>,
     ) -> Self {
         let mut is_edited = vec![false; atlas.pixel_count()];
         let mut moved_cells = 0.0f32;
-        for cell in (0..places.len()).filter(|&cell| before_m[cell] != after_m[cell]) {
-            is_edited[atlas.pixel_at(places[cell])] = true;
+        for cell in (0..after_m.len()).filter(|&cell| before_m[cell] != after_m[cell]) {
+            is_edited[atlas.pixel_at(places.of(cell))] = true;
             moved_cells += f32::from((before_m[cell] - after_m[cell]).abs() > NOTICED_M);
         }
         let reach_km = LEAST_REACH_KM + REACH_WIDTHS * moved_cells.sqrt() * cell_km(after_m.grid());

@@ -4,6 +4,7 @@
 //! `local` brings it down to the real height of one place.
 
 mod atlas;
+mod cell_positions;
 mod hysteresis;
 pub mod koppen;
 pub mod local;
@@ -13,15 +14,18 @@ mod score;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec2};
 use rayon::prelude::*;
 
 use crate::base::stored::{LayerSink, LayerSource, Stored};
-use crate::sphere::{Field, Grid};
+use crate::sphere::Field;
 use crate::terrain::Terrain;
 use crate::terrain::sculpt::{Marks, SculptMark};
 use crate::{Progress, Recipe, Result};
 use atlas::{AtlasPosition, Axes, ClimateAtlas};
+use cell_positions::CellPositions;
 use hysteresis::Tolerances;
 pub use koppen::{KOPPEN_CLASSES, koppen_class};
 pub use local::{Column, Ice, LocalClimate, Months, SHADER_NUMBERS, sea_ice_margin_k};
@@ -40,6 +44,7 @@ pub struct Climate {
     pub mean_temperature_c: Field<f32>,
     pub annual_rain_mm: Field<f32>,
     atlas: ClimateAtlas,
+    places: Arc<CellPositions>,
     /// Where strokes have made it warmer or wetter than the model does.
     marks: Marks,
 }
@@ -71,24 +76,24 @@ impl Climate {
     ) -> Result<Self> {
         let before_m = &before.elevation_m;
         let after_m = &after.elevation_m;
+        let places = &self.places;
         if before_m[..] == after_m[..] {
-            let places = places(after_m.grid());
             let unmarked =
-                Self::brought_down(self.atlas.clone(), self.rain_factor.clone(), after_m, &places);
+                Self::brought_down(self.atlas.clone(), self.rain_factor.clone(), after_m, places);
             return Ok(unmarked.with_marks(&after.marks));
         }
-        let (atlas, mut rain_factor, places) = Self::solve(after_m, recipe, progress)?;
-        let tolerances = Tolerances::around_edit(&atlas, &places, before_m, after_m);
+        let (atlas, mut rain_factor) = Self::solve(after_m, places, recipe, progress)?;
+        let tolerances = Tolerances::around_edit(&atlas, places, before_m, after_m);
         rain_factor.par_iter_mut().enumerate().for_each(|(cell, factor)| {
             let factor_before = self.rain_factor[cell];
             if before_m[cell] == after_m[cell]
-                && !tolerances.is_exceeded(places[cell], factor_before, *factor)
+                && !tolerances.is_exceeded(places.of(cell), factor_before, *factor)
             {
                 *factor = factor_before;
             }
         });
         let atlas = atlas.held_to(&self.atlas, tolerances.pixels());
-        Ok(Self::brought_down(atlas, rain_factor, after_m, &places).with_marks(&after.marks))
+        Ok(Self::brought_down(atlas, rain_factor, after_m, places).with_marks(&after.marks))
     }
 
     pub fn normals(&self) -> Normals<'_> {
@@ -99,25 +104,24 @@ impl Climate {
     }
 
     fn over(elevation_m: &Field<f32>, recipe: &Recipe, progress: &Progress) -> Result<Self> {
-        let (atlas, rain_factor, places) = Self::solve(elevation_m, recipe, progress)?;
+        let places = Arc::new(CellPositions::new(elevation_m.grid()));
+        let (atlas, rain_factor) = Self::solve(elevation_m, &places, recipe, progress)?;
         Ok(Self::brought_down(atlas, rain_factor, elevation_m, &places))
     }
 
-    /// The atlas, and each cell's factor on its rain and place in it.
+    /// The atlas, and each cell's factor on its rain.
     fn solve(
         elevation_m: &Field<f32>,
+        places: &CellPositions,
         recipe: &Recipe,
         progress: &Progress,
-    ) -> Result<(ClimateAtlas, Field<f32>, Vec<AtlasPosition>)> {
+    ) -> Result<(ClimateAtlas, Field<f32>)> {
         let planet = planet_of(recipe);
         let axes = Axes::of(recipe);
         let relief = relief_of(elevation_m, axes);
         let report = |share: f32| progress.advance(share * MODEL_SHARE);
         let grid = elevation_m.grid();
-        // The model mostly keeps to one thread.
-        let (solution, places) =
-            rayon::join(|| model::solve(&TUNED, &planet, &relief, report), || places(grid));
-        let solution = solution?;
+        let solution = model::solve(&TUNED, &planet, &relief, report)?;
         let factors = relief.rain_factors(planet.radius_km, &solution);
         report(1.0)?;
 
@@ -127,20 +131,20 @@ impl Climate {
             let place = if recipe.tidally_locked {
                 AtlasPosition::of(axes.to_model(grid.direction(cell)))
             } else {
-                places[cell]
+                places.of(cell)
             };
             let [factor, km] = place.taps(Relief::WIDTH).blend(&raster);
             factor * local::uplift(elevation_m[cell].max(0.0) - 1000.0 * km)
         });
         progress.advance(0.75)?;
-        Ok((ClimateAtlas::of(&solution).turned_back(axes), rain_factor, places))
+        Ok((ClimateAtlas::of(&solution).turned_back(axes), rain_factor))
     }
 
     fn brought_down(
         atlas: ClimateAtlas,
         rain_factor: Field<f32>,
         elevation_m: &Field<f32>,
-        places: &[AtlasPosition],
+        places: &Arc<CellPositions>,
     ) -> Self {
         let grid = elevation_m.grid();
         let year = atlas.annual();
@@ -151,12 +155,20 @@ impl Climate {
             mean_temperature_c.par_chunks_mut(width).zip(annual_rain_mm.par_chunks_mut(width));
         rows.enumerate().for_each(|(row, (mean_c, rain_mm))| {
             for (cell, (mean_c, rain_mm)) in (row * width..).zip(mean_c.iter_mut().zip(rain_mm)) {
-                let annual = year.at(places[cell]);
+                let annual = year.at(places.of(cell));
                 *mean_c = annual.sea_level_c - annual.lapse_k_per_m * elevation_m[cell].max(0.0);
                 *rain_mm = annual.rain_mm * rain_factor[cell];
             }
         });
-        Self { mean_temperature_c, annual_rain_mm, rain_factor, atlas, marks: Marks::default() }
+        let places = places.clone();
+        Self {
+            mean_temperature_c,
+            annual_rain_mm,
+            rain_factor,
+            atlas,
+            places,
+            marks: Marks::default(),
+        }
     }
 
     fn with_marks(mut self, marks: &Marks) -> Self {
@@ -172,7 +184,22 @@ impl Climate {
 
     /// The coarse grid's smooth fields at a place.
     pub fn column(&self, direction: DVec3) -> Column {
-        let mut column = self.atlas.column(AtlasPosition::of(direction));
+        self.marked(self.atlas.column(AtlasPosition::of(direction)), direction)
+    }
+
+    /// The same at a cell's centre.
+    #[inline]
+    pub fn cell_column(&self, cell: usize) -> Column {
+        let column = self.atlas.column(self.places.of(cell));
+        let is_marked = |mark: SculptMark| self.marks.get(mark).is_some();
+        if is_marked(SculptMark::WarmingK) || is_marked(SculptMark::Wetting) {
+            self.marked(column, self.rain_factor.grid().direction(cell))
+        } else {
+            column
+        }
+    }
+
+    fn marked(&self, mut column: Column, direction: DVec3) -> Column {
         if let Some(warming_k) = self.marks.get(SculptMark::WarmingK).map(|k| k.sample(direction)) {
             column.sea_level_c = column.sea_level_c.map(|celsius| celsius + warming_k);
         }
@@ -211,15 +238,10 @@ impl Climate {
         if !rain_factor.iter().all(|factor| (0.0..RAIN_FACTOR_LIMIT).contains(factor)) {
             return Err("the layer rain_factor holds an impossible value".to_owned());
         }
-        let places = places(rain_factor.grid());
+        let places = Arc::new(CellPositions::new(rain_factor.grid()));
         let climate = Self::brought_down(atlas, rain_factor, &terrain.elevation_m, &places);
         Ok(climate.with_marks(&terrain.marks))
     }
-}
-
-fn places(grid: &Grid) -> Vec<AtlasPosition> {
-    let cells = (0..grid.cell_count()).into_par_iter().with_min_len(4096);
-    cells.map(|cell| AtlasPosition::of(grid.direction(cell))).collect()
 }
 
 fn planet_of(recipe: &Recipe) -> PlanetParameters {
@@ -243,5 +265,7 @@ fn planet_of(recipe: &Recipe) -> PlanetParameters {
 fn relief_of(elevation_m: &Field<f32>, axes: Axes) -> Relief {
     // Cells smaller than the raster's pixels need several samples to a pixel.
     let samples = if elevation_m.grid().edge_cells() >= 256 { 2 } else { 1 };
-    Relief::sampled(samples, |direction| elevation_m.sample(axes.to_planet(direction.into())))
+    Relief::sampled(samples, |places| {
+        elevation_m.sample_batch(&places.map(|place| axes.to_planet(place)))
+    })
 }

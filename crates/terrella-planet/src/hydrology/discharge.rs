@@ -27,6 +27,7 @@ const BATCHES_A_TASK: usize = 256;
 /// Each land cell's yearly water.
 pub(super) struct Budget {
     pub runoff_mm: Field<f32>,
+    runoff_m3s: Field<f32>,
     /// What open water would lose, less the rain on it.
     pub thirst_mm: Field<f32>,
     /// The least flow of each drawn river's cells; empty if there are none.
@@ -47,7 +48,10 @@ impl Budget {
                 thirst_mm[x] = evaporation_mm(&climate) - climate.annual_rain_mm();
             }
         });
-        Self { runoff_mm, thirst_mm, least_m3s: Vec::new() }
+        let runoff_m3s = Field::from_fn(grid, |cell| {
+            if sea[cell] { 0.0 } else { flow_m3s(runoff_mm[cell], grid.area_m2(cell) as f32) }
+        });
+        Self { runoff_mm, runoff_m3s, thirst_mm, least_m3s: Vec::new() }
     }
 
     pub fn with_springs(mut self, drawn: &Drawn) -> Self {
@@ -60,8 +64,9 @@ impl Budget {
         self.least_m3s.get(cell).copied().unwrap_or(0.0)
     }
 
+    #[inline]
     pub fn runoff_m3s(&self, cell: usize) -> f32 {
-        flow_m3s(self.runoff_mm[cell], self.runoff_mm.grid().area_m2(cell) as f32)
+        self.runoff_m3s[cell]
     }
 
     /// What a cell gives less as lake than as land.
@@ -71,8 +76,12 @@ impl Budget {
     }
 
     pub fn river_loss_m3s(&self, cell: usize, discharge_m3s: f32) -> f32 {
+        // Each cell waits on the last, so wet land is spared the root.
+        if self.thirst_mm[cell] <= 0.0 {
+            return 0.0;
+        }
         let length_m = self.runoff_mm.grid().spacing_m() as f32;
-        flow_m3s(self.thirst_mm[cell].max(0.0), length_m * WETTED_WIDTH_M * discharge_m3s.sqrt())
+        flow_m3s(self.thirst_mm[cell], length_m * WETTED_WIDTH_M * discharge_m3s.sqrt())
     }
 
     /// The mean flow out of each cell. A lake's whole loss is taken where it drains.

@@ -38,24 +38,21 @@ impl Junctions {
 
     /// From valley floor to ridge, within each cell.
     pub fn relief_m(&self, terrain: &Terrain) -> Field<f32> {
-        let factor = cell_relief_factor(&self.grid);
-        let bumps_a_radian = self.grid.radius_m() / DISSECTION_WAVELENGTH_M;
+        Field::from_rows(&self.grid, |first, row| row_relief_m(self, terrain, first, row))
+    }
+
+    /// The same, from that of a terrain which is mostly like this one.
+    pub fn relief_after_m(&self, before: (&Terrain, &Field<f32>), after: &Terrain) -> Field<f32> {
+        let (before, before_m) = before;
         Field::from_rows(&self.grid, |first, row| {
-            for (cell, reliefs_m) in (first..).step_by(BATCH).zip(row.chunks_mut(BATCH)) {
-                let is_land = |i: usize| terrain.elevation_m[cell + i] > 0.0;
-                let noises = (0..BATCH).any(is_land).then(|| {
-                    let places =
-                        Batch3::from_fn(|i| self.grid.direction(cell + i) * bumps_a_radian);
-                    smooth_noises(!self.key, &places)
-                });
-                for (i, found_m) in reliefs_m.iter_mut().enumerate() {
-                    let roughness = terrain.roughness[cell + i];
-                    let dissection = match &noises {
-                        Some(noises) if is_land(i) => dissection(noises.get(i).x, roughness),
-                        _ => 0.7,
-                    };
-                    *found_m = factor * relief_m(roughness) * dissection;
-                }
+            let cells = first..first + row.len();
+            let is_same = |of: fn(&Terrain) -> &Field<f32>| {
+                of(before)[cells.clone()] == of(after)[cells.clone()]
+            };
+            if is_same(|terrain| &terrain.elevation_m) && is_same(|terrain| &terrain.roughness) {
+                row.copy_from_slice(&before_m[cells]);
+            } else {
+                row_relief_m(self, after, first, row);
             }
         })
     }
@@ -71,7 +68,29 @@ impl Junctions {
     }
 }
 
+#[apply(vectorised)]
+fn row_relief_m(junctions: &Junctions, terrain: &Terrain, first: usize, row: &mut [f32]) {
+    let grid = &junctions.grid;
+    let factor = cell_relief_factor(grid);
+    let bumps_a_radian = grid.radius_m() / DISSECTION_WAVELENGTH_M;
+    for (cell, reliefs_m) in (first..).step_by(BATCH).zip(row.as_chunks_mut::<BATCH>().0) {
+        let elevation_m = &terrain.elevation_m[cell..][..BATCH];
+        let roughness = &terrain.roughness[cell..][..BATCH];
+        let mut noises = [0.0; BATCH];
+        if elevation_m.iter().any(|&metres| metres > 0.0) {
+            let places = Batch3::from_fn(|i| grid.direction(cell + i) * bumps_a_radian);
+            noises = smooth_noises(!junctions.key, &places).0[0];
+        }
+        for i in 0..BATCH {
+            let on_land = dissection(noises[i], roughness[i]);
+            reliefs_m[i] =
+                factor * relief_m(roughness[i]) * if elevation_m[i] > 0.0 { on_land } else { 0.7 };
+        }
+    }
+}
+
 /// A factor on relief, so that flat tablelands lie among dissected ones. Mountains keep theirs.
+#[inline(always)]
 fn dissection(noise: f32, roughness: f32) -> f32 {
     let varied = lerp(0.22, 1.3, smoothstep(-0.5, 0.55, noise));
     lerp(varied, 1.0, smoothstep(0.15, 0.5, roughness))

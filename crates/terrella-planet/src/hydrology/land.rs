@@ -40,10 +40,10 @@ impl<'a> DrainageInput<'a> {
     }
 }
 
+#[inline]
 pub(crate) fn climate_at(terrain: &Terrain, climate: &Climate, cell: usize) -> LocalClimate {
     let height_m = terrain.elevation_m[cell].max(0.0);
-    let column = climate.column(terrain.elevation_m.grid().direction(cell));
-    column.at(height_m, height_m, climate.rain_factor[cell])
+    climate.cell_column(cell).at(height_m, height_m, climate.rain_factor[cell])
 }
 
 /// 1 where ice once covered the land, and 0 where it is too warm for that.

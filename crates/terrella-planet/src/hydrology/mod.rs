@@ -4,6 +4,7 @@ mod blocks;
 mod breaches;
 mod discharge;
 mod drawn;
+mod graph;
 mod hollows;
 mod junctions;
 mod lake;

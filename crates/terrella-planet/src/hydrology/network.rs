@@ -19,6 +19,11 @@ impl Network {
         self.step.grid()
     }
 
+    /// A code for each cell, which is the same wherever the water does the same.
+    pub fn steps(&self) -> &[u8] {
+        &self.step
+    }
+
     #[inline]
     pub fn is_sea(&self, cell: usize) -> bool {
         self.step[cell] == SEA
@@ -68,8 +73,13 @@ impl Network {
         const LISTED: u8 = u8::MAX;
         let land = || (0..self.step.len()).filter(|&cell| !self.is_sea(cell));
         let mut waiting = vec![0u8; self.step.len()];
-        land().filter_map(|cell| self.land_receiver(cell)).for_each(|next| waiting[next] += 1);
-        let mut order = Vec::new();
+        let mut count = 0;
+        // The sea's cells are counted too, which is quicker than telling them apart.
+        for cell in land() {
+            count += 1;
+            self.receiver(cell).inspect(|&next| waiting[next] += 1);
+        }
+        let mut order = Vec::with_capacity(count);
         for source in land() {
             let mut at = Some(source);
             while let Some(cell) = at.filter(|&cell| waiting[cell] == 0) {

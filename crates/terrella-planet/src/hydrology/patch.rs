@@ -23,7 +23,8 @@ impl Hydrology {
             (ground_m[cell] - was_m[cell]).abs() > NOTICED_M
                 || (ground_m[cell] > 0.0) != (was_m[cell] > 0.0)
         };
-        let mut water = Self { relief_m: self.junctions.relief_m(after), ..self.clone() };
+        let relief_m = self.junctions.relief_after_m((before, &self.relief_m), after);
+        let mut water = Self { relief_m, ..self.clone() };
         let mut changed: Vec<usize> = (0..ground_m.len()).filter(|&c| is_changed(c)).collect();
         for &cell in &changed {
             for donor in self.network.donors(cell).filter(|&donor| !is_changed(donor)) {

@@ -1,20 +1,17 @@
 //! Finds each cell's way to the sea: downhill where it can, and else over the lowest pass, which a
 //! Priority-Flood finds.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::drawn::Drawn;
+use super::graph::DrainageGraph;
 use super::junctions::{Junctions, relief_m};
-use super::network::{Network, SEA, SINK};
+use super::network::Network;
 use super::{blocks, breaches};
-use crate::algorithms::PriorityFloodQueue;
 use crate::base::hash::{Seed, signed};
 use crate::base::math::lerp;
 use crate::base::simd::BATCH;
-use crate::sphere::{Field, Grid};
+use crate::sphere::Field;
 use crate::terrain::Terrain;
 use crate::{Progress, Result};
 
@@ -24,8 +21,6 @@ const LEAST_SEA_SHARE: f64 = 1.5e-4;
 /// Rivers head for the nearest sea, not the deepest.
 const MOUTH_DEPTH_M: f32 = 20.0;
 const VALLEY_SHARE_OF_RELIEF: f32 = 0.35;
-/// A drawn lake is routed as if it were this much lower, so that a flood fills it all at once.
-const LAKE_DROP_M: f32 = 1e6;
 
 /// Where water goes, which does not depend on the climate.
 pub(super) struct Routes {
@@ -44,8 +39,13 @@ pub(super) fn route(
 ) -> Result<Routes> {
     let grid = terrain.elevation_m.grid();
     let drawn = Drawn::new(terrain, sea);
-    let near_land =
-        Field::from_fn(grid, |cell| !sea[cell] || grid.around(cell).iter().any(|&c| !sea[c]));
+    let near_land = Field::from_rows(grid, |first, is_near: &mut [bool]| {
+        for row in sea.rows_around(first, true) {
+            for beside in [&row[..], &row[1..], &row[2..]] {
+                is_near.iter_mut().zip(beside).for_each(|(is_near, is_sea)| *is_near |= !is_sea);
+            }
+        }
+    });
     let place = Field::from_rows(grid, |first, row| {
         for (cell, places) in (first..).step_by(BATCH).zip(row.chunks_mut(BATCH)) {
             let is_near = &near_land[cell..][..BATCH];
@@ -55,11 +55,17 @@ pub(super) fn route(
             }
         }
     });
-    let mut ground_m = Field::from_fn(grid, |cell| {
-        if sea[cell] {
-            terrain.elevation_m[cell].max(-MOUTH_DEPTH_M)
-        } else {
-            terrain.elevation_m.sample(place[cell].as_dvec3()).max(0.5)
+    let mut ground_m = Field::from_rows(grid, |first, row| {
+        for (cell, heights_m) in (first..).step_by(BATCH).zip(row.as_chunks_mut::<BATCH>().0) {
+            let is_sea = &sea[cell..][..BATCH];
+            if let Some(land) = is_sea.iter().position(|&is_sea| !is_sea) {
+                let place = |i: usize| place[cell + if is_sea[i] { land } else { i }].as_dvec3();
+                let found_m = terrain.elevation_m.sample_batch(&std::array::from_fn(place));
+                *heights_m = found_m.map(|metres| metres.max(0.5));
+            }
+            for i in (0..BATCH).filter(|&i| is_sea[i]) {
+                heights_m[i] = terrain.elevation_m[cell + i].max(-MOUTH_DEPTH_M);
+            }
         }
     });
     let mut links =
@@ -170,123 +176,5 @@ fn open_drawn_links(drawn: &Drawn, links: &mut Field<u8>) {
     }
     for (&cell, &(step, _)) in &drawn.rivers {
         set([cell, grid.around(cell)[usize::from(step)]], true);
-    }
-}
-
-struct DrainageGraph<'a> {
-    sea: &'a Field<bool>,
-    place: &'a Field<Vec3>,
-    links: &'a Field<u8>,
-    drawn: &'a Drawn,
-    /// The land that touches the sea.
-    shore: Vec<usize>,
-}
-
-/// The rank of land that the flood has not reached.
-const DRY: u32 = u32::MAX;
-
-impl<'a> DrainageGraph<'a> {
-    fn new(
-        sea: &'a Field<bool>,
-        place: &'a Field<Vec3>,
-        links: &'a Field<u8>,
-        drawn: &'a Drawn,
-    ) -> Self {
-        let mesh = Self { sea, place, links, drawn, shore: Vec::new() };
-        let is_shore = |&cell: &usize| !sea[cell] && mesh.linked(cell).any(|way| sea[way.1]);
-        Self { shore: (0..sea.len()).into_par_iter().filter(is_shore).collect(), ..mesh }
-    }
-
-    fn grid(&self) -> &Grid {
-        self.sea.grid()
-    }
-
-    #[inline(always)]
-    fn linked(&self, cell: usize) -> impl Iterator<Item = (u8, usize)> + use<> {
-        let around = self.grid().around(cell);
-        let mut steps = self.links[cell];
-        std::iter::from_fn(move || {
-            let step = steps.trailing_zeros();
-            steps &= steps.wrapping_sub(1);
-            around.get(step as usize).map(|&other| (step as u8, other))
-        })
-    }
-
-    /// Each cell takes its steepest way down among the cells that a rising flood reached before it,
-    /// so there are no loops. With no way down, it goes back the way the flood came.
-    fn drain(&self, mut height_m: Field<f32>) -> Network {
-        self.drawn.levels_m.keys().for_each(|&cell| height_m[cell] -= LAKE_DROP_M);
-        let rank = self.flood_ranks(&height_m);
-        let mut step = Field::from_fn(self.grid(), |cell| {
-            if self.sea[cell] {
-                return SEA;
-            }
-            let mut steepest = (0.0, SINK);
-            let mut back = (rank[cell], SINK);
-            for (step, other) in self.linked(cell).filter(|&(_, other)| rank[other] < rank[cell]) {
-                let slope = (height_m[cell] - height_m[other])
-                    / self.place[cell].distance(self.place[other]);
-                steepest =
-                    if slope > 0.0 && slope >= steepest.0 { (slope, step) } else { steepest };
-                back = if rank[other] < back.0 { (rank[other], step) } else { back };
-            }
-            if steepest.1 == SINK { back.1 } else { steepest.1 }
-        });
-        for (&cell, &(drawn, _)) in &self.drawn.rivers {
-            if self.drawn_receiver(cell).is_some_and(|next| rank[next] < rank[cell]) {
-                step[cell] = drawn;
-            }
-        }
-        let mut network = Network { step };
-        self.drawn.give_lakes_one_outlet(&mut network, &rank);
-        network
-    }
-
-    fn drawn_receiver(&self, cell: usize) -> Option<usize> {
-        self.grid().step(cell, self.drawn.rivers.get(&cell)?.0.into())
-    }
-
-    /// The order in which a flood from the sea, always taking the lowest cell on its rim, reaches
-    /// the land. It enters a drawn river only from downstream, and then runs up it at once.
-    fn flood_ranks(&self, height_m: &Field<f32>) -> Vec<u32> {
-        let mut rank: Vec<u32> = self.sea.iter().map(|&sea| if sea { 0 } else { DRY }).collect();
-        let mut is_open: Vec<bool> = self.sea.iter().map(|&sea| !sea).collect();
-        let mut drawn_donors: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        let mut takes_river = vec![false; rank.len()];
-        let mut up_river = Vec::new();
-        for &cell in self.drawn.rivers.keys() {
-            let next = self.drawn_receiver(cell).unwrap_or(cell);
-            is_open[cell] = false;
-            takes_river[next] = true;
-            if self.sea[next] { &mut up_river } else { drawn_donors.entry(next).or_default() }
-                .push(cell);
-        }
-        let mut rim = PriorityFloodQueue::new(height_m, |cell| is_open[cell]);
-        self.shore.iter().for_each(|&cell| rim.offer(cell));
-
-        let land_cells = rank.iter().filter(|&&rank| rank == DRY).count();
-        let mut reached = 0;
-        while reached < land_cells {
-            let cell = (up_river.pop().or_else(|| rim.pop()))
-                .unwrap_or_else(|| self.bottom_of_dry_land(height_m, &rank));
-            if rank[cell] == DRY {
-                reached += 1;
-                rank[cell] = reached as u32;
-                self.linked(cell).for_each(|(_, other)| rim.offer(other));
-                if takes_river[cell] {
-                    up_river.extend(&drawn_donors[&cell]);
-                }
-            }
-        }
-        rank
-    }
-
-    /// Where a flood starts that has no sea to come from: on a dry world, or inside a drawn river
-    /// that spirals in on itself. It is the lowest cell left, or the end of that cell's river.
-    fn bottom_of_dry_land(&self, height_m: &[f32], rank: &[u32]) -> usize {
-        let dry = (0..rank.len()).filter(|&cell| rank[cell] == DRY);
-        let lowest = dry.min_by(|&a, &b| height_m[a].total_cmp(&height_m[b]));
-        let river = std::iter::successors(lowest, |&cell| self.drawn_receiver(cell));
-        river.take(self.drawn.rivers.len() + 1).last().unwrap_or_default()
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::{Deref, DerefMut};
 
-use glam::DVec3;
+use glam::{DVec3, IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Face, Grid};
+use super::{Face, Grid, locate_batch};
 use crate::base::math::lerp;
+use crate::base::simd::{BATCH, apply, vectorised};
 use crate::base::stored::{LayerElement, LayerSource, Stored};
 
 /// Less is not worth handing to another thread.
@@ -103,11 +104,50 @@ impl Field<f32> {
     #[inline]
     pub fn sample(&self, direction: DVec3) -> f32 {
         let (face, chart) = Face::locate(direction);
-        let (low, share) = self.grid.between_cells(chart);
+        self.blend(face, self.grid.between_cells(chart))
+    }
+
+    /// [`Self::sample`] for a batch of places, with the same bits.
+    pub fn sample_batch(&self, directions: &[DVec3; BATCH]) -> [f32; BATCH] {
+        sample_batch(self, directions)
+    }
+
+    #[inline(always)]
+    fn blend(&self, face: Face, (low, share): (IVec2, Vec2)) -> f32 {
         let value = |dx: i32, dy: i32| self.wrapped(face, low.x + dx, low.y + dy);
         let row = |dy: i32| lerp(value(0, dy), value(1, dy), share.x);
         lerp(row(0), row(1), share.y)
     }
+}
+
+#[apply(vectorised)]
+fn sample_batch(field: &Field<f32>, directions: &[DVec3; BATCH]) -> [f32; BATCH] {
+    /// More than the two ways to locate a place ever differ by, in cells of the finest grid.
+    const SLACK: f64 = 1e-11;
+    let (faces, charts) = locate_batch(directions);
+    let edge = f64::from(field.grid.edge_cells());
+    let [mut lows, mut shares, mut doubts] = [[[0.0; BATCH]; 2]; 3];
+    for axis in 0..2 {
+        for i in 0..BATCH {
+            let at = charts[i][axis] * edge - 0.5;
+            let share = at - at.floor();
+            lows[axis][i] = at.floor() as f32;
+            shares[axis][i] = share as f32;
+            let is_past_cell = share + SLACK >= 1.0;
+            let spread = (share + SLACK) as f32 - (share - SLACK) as f32;
+            doubts[axis][i] = if is_past_cell { 1.0 } else { spread };
+        }
+    }
+    let mut values = [0.0; BATCH];
+    for (i, value) in values.iter_mut().enumerate() {
+        let pair = |axes: &[[f32; BATCH]; 2]| Vec2::new(axes[0][i], axes[1][i]);
+        *value = if pair(&doubts) == Vec2::ZERO {
+            field.blend(faces[i], (pair(&lows).as_ivec2(), pair(&shares)))
+        } else {
+            field.sample(directions[i])
+        };
+    }
+    values
 }
 
 impl<T> Deref for Field<T> {
@@ -137,6 +177,21 @@ mod tests {
 
     use super::*;
     use crate::base::hash::{hash1, unit};
+
+    #[test]
+    fn a_batch_is_sampled_to_the_same_bits() {
+        let field = Field::from_fn(&Grid::new(256, 1.0), |cell| unit(hash1(1, cell as u32)));
+        let place = |index: u32| {
+            // Every fourth is a cell's centre, where a share is in the most doubt.
+            let at_random = [2, 3, 4].map(|axis| f64::from(unit(hash1(axis, index))) - 0.5);
+            let centre = field.grid().direction(index as usize);
+            if index.is_multiple_of(4) { centre } else { DVec3::from(at_random).normalize() }
+        };
+        for first in (0..100_000).step_by(BATCH) {
+            let places = std::array::from_fn(|i| place(first + i as u32));
+            assert_eq!(field.sample_batch(&places), places.map(|place| field.sample(place)));
+        }
+    }
 
     #[test]
     fn sampling_is_continuous_across_edges_and_corners() {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Planet;
 use crate::Recipe;
 use crate::base::hash::mix64;
+use crate::base::simd::{apply, vectorised};
 use crate::sphere::{Field, Grid, TileId};
 
 /// Cells are compared in square blocks, this many to a side.
@@ -34,44 +35,65 @@ pub struct ChangedBlocks {
 impl Planet {
     pub fn digest(&self) -> Digest {
         let blocks = Grid::new((self.grid.edge_cells() / BLOCK_CELLS) as u32, self.grid.radius_m());
-        let terrain = &self.terrain;
-        let water = &self.hydrology;
-        let formative = self.formative_normals();
-        let fields = [
-            &terrain.elevation_m,
-            &terrain.roughness,
-            &self.climate.mean_temperature_c,
-            &self.climate.annual_rain_mm,
-            formative.mean_temperature_c,
-            formative.annual_rain_mm,
-            &water.discharge_m3s,
-            &water.river_height_m,
-            &water.basin_km2,
-        ];
-        let add = |hash: u64, value: f32| mix64(hash ^ u64::from(value.to_bits()));
-        let of_block = |block: usize| {
-            let (face, x, y) = blocks.position(block);
-            let corner = IVec2::new(x, y) * BLOCK_CELLS;
-            let offsets = (0..BLOCK_CELLS * BLOCK_CELLS)
-                .map(|i| IVec2::new(i % BLOCK_CELLS, i / BLOCK_CELLS));
-            offsets.map(|offset| corner + offset).fold(0, |hash: u64, at| {
-                let cell = self.grid.cell(face, at.x, at.y);
-                let own = fields.iter().map(|field| field[cell]).fold(0, add);
-                let own = self.regions.shape_at(face, at).into_iter().fold(own, add);
-                let own = own ^ water.network.receiver(cell).unwrap_or(cell) as u64;
-                let codes = [water.network.is_sea(cell).into(), terrain.rift[cell]].map(f32::from);
-                let own = codes.into_iter().chain([self.formative_m3s(cell)]).fold(own, add);
-                // A lake's number changes whenever an earlier one comes or goes.
-                let lake = water.lakes.at(cell).map_or([0.0; 4], |&lake| bytemuck::cast(lake));
-                mix64(hash ^ lake.into_iter().fold(own, add))
-            })
+        let of_row = |first: usize, hashes: &mut [u64]| {
+            let (face, _, y) = blocks.position(first);
+            let mut columns = vec![0; self.grid.edge_cells() as usize];
+            for row in y * BLOCK_CELLS..(y + 1) * BLOCK_CELLS {
+                add_row(self, self.grid.cell(face, 0, row), &mut columns);
+            }
+            for ((x, hash), columns) in (0..).zip(hashes).zip(columns.chunks(BLOCK_CELLS as usize))
+            {
+                let shapes =
+                    self.regions.shapes_in(face, IVec2::new(x, y) * BLOCK_CELLS, BLOCK_CELLS);
+                let words =
+                    shapes.map(|value| value.to_bits().into()).chain(columns.iter().copied());
+                *hash = words.fold(0, |hash, word| mix64(hash ^ word));
+            }
         };
         // People leave no mark on tiles.
         let recipe = Recipe { people: 1.0, ..self.recipe.clone() };
         Digest {
             recipe,
-            blocks: Field::from_fn(&blocks, of_block).into(),
+            blocks: Field::from_rows(&blocks, of_row).into(),
             fine_strokes: self.fine_strokes.clone(),
+        }
+    }
+}
+
+/// Stirs the row of cells that starts at `first` into a hash for each column.
+#[apply(vectorised)]
+fn add_row(planet: &Planet, first: usize, columns: &mut [u64]) {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let stir = |hash: &mut u64, word: u32| {
+        *hash = (*hash ^ u64::from(word)).wrapping_mul(ODD).rotate_left(29);
+    };
+    let terrain = &planet.terrain;
+    let water = &planet.hydrology;
+    let formative = planet.formative_normals();
+    for field in [
+        &terrain.elevation_m,
+        &terrain.roughness,
+        &planet.climate.mean_temperature_c,
+        &planet.climate.annual_rain_mm,
+        formative.mean_temperature_c,
+        formative.annual_rain_mm,
+        &water.discharge_m3s,
+        &water.river_height_m,
+        &water.basin_km2,
+    ] {
+        columns
+            .iter_mut()
+            .zip(&field[first..])
+            .for_each(|(hash, value)| stir(hash, value.to_bits()));
+    }
+    for codes in [&terrain.rift[..], water.network.steps()] {
+        columns.iter_mut().zip(&codes[first..]).for_each(|(hash, &code)| stir(hash, code.into()));
+    }
+    for (cell, hash) in (first..).zip(columns) {
+        stir(hash, planet.formative_m3s(cell).to_bits());
+        // A lake's number changes whenever an earlier one comes or goes.
+        if let Some(&lake) = water.lakes.at(cell) {
+            bytemuck::cast::<_, [u32; 4]>(lake).into_iter().for_each(|word| stir(hash, word));
         }
     }
 }

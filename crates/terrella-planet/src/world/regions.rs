@@ -124,10 +124,20 @@ impl ReliefStatistics {
         Ok(regions.with_grain(grain_m))
     }
 
-    /// What the heights give to the region that holds a cell.
-    pub(super) fn shape_at(&self, face: Face, cell: IVec2) -> [f32; 3] {
-        let region = self.corner(face, cell, cell / self.block);
-        [region.mean_m, region.deviation_m, region.across_m]
+    /// What the heights give to the regions over a square of cells.
+    pub(super) fn shapes_in(
+        &self,
+        face: Face,
+        corner: IVec2,
+        side: i32,
+    ) -> impl Iterator<Item = f32> {
+        let low = corner / self.block;
+        let high = (corner + side - 1) / self.block;
+        (low.y..=high.y).flat_map(move |y| {
+            let grid = self.regions.grid();
+            let row = &self.regions[grid.cell(face, low.x, y)..=grid.cell(face, high.x, y)];
+            row.iter().flat_map(|region| [region.mean_m, region.deviation_m, region.across_m])
+        })
     }
 
     #[inline(always)]

@@ -3,13 +3,15 @@
 
 use std::f32::consts::PI;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::lanes::{SimdLanes, exp};
 use super::map::{COLUMNS, ClimateCell, ScalarField, VectorField};
 use super::spline::Taps;
 use super::{EARTH_RADIUS_KM, Solution};
-use crate::base::math::lerp;
+use crate::base::math::{at_least, at_most, lerp};
+use crate::base::simd::{BATCH, apply, vectorised};
 
 const WIDTH: usize = 720;
 const HEIGHT: usize = WIDTH / 2;
@@ -51,7 +53,10 @@ impl Relief {
     pub const WIDTH: usize = WIDTH;
 
     /// Averages `samples` by `samples` heights in each pixel. A place is a unit vector, +z north.
-    pub fn sampled(samples: usize, elevation_m: impl Fn([f64; 3]) -> f32 + Sync) -> Self {
+    pub fn sampled(
+        samples: usize,
+        elevation_m: impl Fn(&[DVec3; BATCH]) -> [f32; BATCH] + Sync,
+    ) -> Self {
         let angles = |pixels: usize| -> Vec<_> {
             let from_middle = |i: usize| (i as f64 + 0.5) / samples as f64 - pixels as f64 / 2.0;
             let step = std::f64::consts::TAU / WIDTH as f64;
@@ -60,22 +65,28 @@ impl Relief {
         let longitudes = angles(WIDTH);
         let latitudes = angles(HEIGHT);
         let share = 1.0 / (samples * samples) as f32;
-        let pixel = |at: usize| {
-            let mut height_km = 0.0;
-            let mut land_share = 0.0;
-            let mut depth_km = 0.0;
-            for &(sin_lat, cos_lat) in &latitudes[at / WIDTH * samples..][..samples] {
-                for &(sin_lon, cos_lon) in &longitudes[at % WIDTH * samples..][..samples] {
-                    let metres = elevation_m([cos_lat * cos_lon, cos_lat * sin_lon, sin_lat]);
-                    height_km += share * (metres / 1000.0).clamp(0.0, HIGHEST_KM);
-                    depth_km += share * (-metres / 1000.0).clamp(2.5, 6.0);
-                    land_share += if metres > 0.0 { share } else { 0.0 };
+        let [mut height_km, mut land_share, mut basin_depth_km] =
+            [(); 3].map(|()| vec![0.0; WIDTH * HEIGHT]);
+        let rows = (height_km.par_chunks_mut(WIDTH).zip(land_share.par_chunks_mut(WIDTH)))
+            .zip(basin_depth_km.par_chunks_mut(WIDTH).zip(latitudes.par_chunks(samples)));
+        rows.for_each(|((height_km, land_share), (depth_km, latitudes))| {
+            let mut row_m = Vec::new();
+            for &(sin_lat, cos_lat) in latitudes {
+                let place =
+                    |(sin, cos): (f64, f64)| DVec3::new(cos_lat * cos, cos_lat * sin, sin_lat);
+                row_m.clear();
+                for batch in longitudes.as_chunks::<BATCH>().0 {
+                    row_m.extend(elevation_m(&batch.map(place)));
+                }
+                for (x, pixel_m) in row_m.chunks(samples).enumerate() {
+                    for &metres in pixel_m {
+                        height_km[x] += share * (metres / 1000.0).clamp(0.0, HIGHEST_KM);
+                        depth_km[x] += share * (-metres / 1000.0).clamp(2.5, 6.0);
+                        land_share[x] += if metres > 0.0 { share } else { 0.0 };
+                    }
                 }
             }
-            (height_km, (land_share, depth_km))
-        };
-        let (height_km, (land_share, basin_depth_km)): (_, (Vec<_>, Vec<_>)) =
-            (0..WIDTH * HEIGHT).into_par_iter().map(pixel).unzip();
+        });
         Self { height_km, land_share, basin_depth_km }
     }
 
@@ -87,22 +98,7 @@ impl Relief {
         let pixel_km = PI * (radius_km * EARTH_RADIUS_KM).sqrt() / HEIGHT as f32;
         let mut factors = vec![0.0; WIDTH * HEIGHT];
         factors.par_chunks_mut(WIDTH).enumerate().for_each(|(y, row)| {
-            let north_share = (y as f32 + 0.5) / HEIGHT as f32;
-            let cos = libm::sinf(north_share * PI);
-            for (x, factor) in row.iter_mut().enumerate() {
-                let taps = Taps::new((x as f32 + 0.5) / WIDTH as f32, north_share, COLUMNS);
-                let [east, north] = taps.blend(&headings);
-                let steadiness = (east * east + north * north).sqrt().max(1e-6);
-                let step = [east / cos.max(0.05), north].map(|part| part / (steadiness * pixel_km));
-                let here_km = self.height_km[y * WIDTH + x];
-                let slopes = slope_effect(here_km, |distance_km, sharp| {
-                    let raster = if sharp { &self.height_km } else { &far_km };
-                    read(raster, x as f32 - step[0] * distance_km, y as f32 - step[1] * distance_km)
-                });
-                let polar_calm = (8.0 * cos).min(1.0);
-                *factor =
-                    exp(steadiness * polar_calm * slopes + HIGHLAND_PER_KM * here_km.min(3.0));
-            }
+            row_factors([&self.height_km, &far_km], &headings, pixel_km, y, row)
         });
         let factors = blurred(factors, 0.5);
         let wide_mean = blurred(factors.clone(), BALANCE_PX);
@@ -119,43 +115,116 @@ pub(super) fn coarse(raster: &[f32], value: impl Fn(f32) -> f32) -> ScalarField 
     })
 }
 
-/// The logarithm of what the ground along a steady wind does to the rain. `upwind_km` gives the height
+type Batch = [f32; BATCH];
+
+/// What the ground along each pixel's wind does to its rain. The heights are sharp, and blurred.
+#[apply(vectorised)]
+fn row_factors(
+    heights_km: [&[f32]; 2],
+    headings: &[[f32; 2]],
+    pixel_km: f32,
+    y: usize,
+    factors: &mut [f32],
+) {
+    let north_share = (y as f32 + 0.5) / HEIGHT as f32;
+    let cos = libm::sinf(north_share * PI);
+    let polar_calm = (8.0 * cos).min(1.0);
+    for (first, factors) in (0..).step_by(BATCH).zip(factors.as_chunks_mut::<BATCH>().0) {
+        let [mut east, mut north, mut steadiness] = [[0.0; BATCH]; 3];
+        for i in 0..BATCH {
+            let taps = Taps::new(((first + i) as f32 + 0.5) / WIDTH as f32, north_share, COLUMNS);
+            [east[i], north[i]] = taps.blend(headings);
+        }
+        for i in 0..BATCH {
+            steadiness[i] = at_least((east[i] * east[i] + north[i] * north[i]).sqrt(), 1e-6);
+            east[i] = east[i] / cos.max(0.05) / (steadiness[i] * pixel_km);
+            north[i] /= steadiness[i] * pixel_km;
+        }
+        let mut here_km = [0.0; BATCH];
+        here_km.copy_from_slice(&heights_km[0][y * WIDTH + first..][..BATCH]);
+        let slopes = slope_effects(
+            &here_km,
+            #[inline(always)]
+            |distance_km, is_sharp| {
+                let [mut xs, mut ys] = [[0.0; BATCH]; 2];
+                for i in 0..BATCH {
+                    xs[i] = (first as i32 + i as i32) as f32 - east[i] * distance_km;
+                    ys[i] = y as f32 - north[i] * distance_km;
+                }
+                read(heights_km[usize::from(!is_sharp)], &xs, &ys)
+            },
+        );
+        for i in 0..BATCH {
+            let highland = HIGHLAND_PER_KM * at_most(here_km[i], 3.0);
+            factors[i] = exp(steadiness[i] * polar_calm * slopes[i] + highland);
+        }
+    }
+}
+
+/// The logarithm of what the ground along a steady wind does to the rain. `upwind_km` gives the heights
 /// at a distance, sharp or blurred.
-#[inline]
-fn slope_effect(here_km: f32, upwind_km: impl Fn(f32, bool) -> f32) -> f32 {
-    let mut barrier_km = 0.0f32;
-    let mut sea = 0.0;
+#[inline(always)]
+fn slope_effects(here_km: &Batch, upwind_km: impl Fn(f32, bool) -> Batch) -> Batch {
+    let [mut barrier_km, mut sea, mut effects] = [[0.0f32; BATCH]; 3];
     let mut weights = 0.0;
     let mut distance_km = FIRST_STEP_KM;
     for step in 0..UPWIND_STEPS {
         let height_km = upwind_km(distance_km, step < SHARP_STEPS);
         let fading = SHADOW_LENGTH_KM / (SHADOW_LENGTH_KM + distance_km);
-        barrier_km = barrier_km.max((height_km - 0.8 * here_km) * fading);
         let weight = exp(-distance_km / FETCH_KM);
-        sea += weight * 0.03 / (0.03 + height_km);
+        for i in 0..BATCH {
+            barrier_km[i] = at_least((height_km[i] - 0.8 * here_km[i]) * fading, barrier_km[i]);
+            sea[i] += weight * 0.03 / (0.03 + height_km[i]);
+        }
         weights += weight;
         distance_km *= UPWIND_RATIO;
     }
     // Air starts to rise before it reaches a slope.
     let ahead_km = upwind_km(-FIRST_STEP_KM, true);
-    let rise_km = 0.5 * (ahead_km + here_km) - upwind_km(FIRST_STEP_KM, true);
-    let wall_km = ahead_km.max(here_km);
+    let behind_km = upwind_km(FIRST_STEP_KM, true);
     let saturating = |km: f32| km / (1.0 + km.abs());
-    WINDWARD_PER_KM * saturating(rise_km)
-        + SHADOW_PER_KM * saturating(barrier_km)
-        + FIRST_RANGE * sea / weights * wall_km / (wall_km + 0.4)
+    for i in 0..BATCH {
+        let rise_km = 0.5 * (ahead_km[i] + here_km[i]) - behind_km[i];
+        let wall_km = at_least(ahead_km[i], here_km[i]);
+        effects[i] = WINDWARD_PER_KM * saturating(rise_km)
+            + SHADOW_PER_KM * saturating(barrier_km[i])
+            + FIRST_RANGE * sea[i] / weights * wall_km / (wall_km + 0.4);
+    }
+    effects
 }
 
 /// Bilinear, with whole numbers at the pixels' centres.
-#[inline]
-fn read(raster: &[f32], x: f32, y: f32) -> f32 {
-    let x = x + (8 * WIDTH) as f32;
-    let y = y.clamp(0.0, HEIGHT as f32 - 1.001);
-    let (column, row) = (x as u32, y as u32);
-    let [west, east] = [column, column + 1].map(|column| column as usize % WIDTH);
-    let along = |start: usize| lerp(raster[start + west], raster[start + east], x - column as f32);
-    let start = row as usize * WIDTH;
-    lerp(along(start), along(start + WIDTH), y - row as f32)
+#[inline(always)]
+fn read(raster: &[f32], xs: &Batch, ys: &Batch) -> Batch {
+    /// Adding 2²³ leaves a whole number in the low bits; a cast would not vectorise.
+    const SHIFT: f32 = 8_388_608.0;
+    let whole = |value: f32| (value + SHIFT).to_bits() - SHIFT.to_bits();
+    let [mut wests, mut easts] = [[0u32; BATCH]; 2];
+    let [mut eastward, mut northward, mut values] = [[0.0; BATCH]; 3];
+    for i in 0..BATCH {
+        let x = xs[i] + (8 * WIDTH) as f32;
+        let y = at_most(at_least(ys[i], 0.0), HEIGHT as f32 - 1.001);
+        let column = at_least(x, 0.0).floor();
+        let start = whole(y.floor()) * WIDTH as u32;
+        let west = whole(column) % WIDTH as u32;
+        wests[i] = start + west;
+        easts[i] = start + if west + 1 == WIDTH as u32 { 0 } else { west + 1 };
+        eastward[i] = x - column;
+        northward[i] = y - y.floor();
+    }
+    let mut corners = [[0.0; BATCH]; 4];
+    for i in 0..BATCH {
+        let [west, east] = [wests[i] as usize, easts[i] as usize];
+        corners[0][i] = raster[west];
+        corners[1][i] = raster[east];
+        corners[2][i] = raster[west + WIDTH];
+        corners[3][i] = raster[east + WIDTH];
+    }
+    for i in 0..BATCH {
+        let south = lerp(corners[0][i], corners[1][i], eastward[i]);
+        values[i] = lerp(south, lerp(corners[2][i], corners[3][i], eastward[i]), northward[i]);
+    }
+    values
 }
 
 /// Where each coarse cell's rain is blown to: a unit vector if always one way, shorter if fickle.

@@ -37,18 +37,49 @@ pub enum RidgeProfile {
 /// Strokes of one profile. Where they overlap, the highest wins.
 pub struct Ridges {
     profile: RidgeProfile,
-    strokes: Vec<Ridge>,
+    /// Each stroke's segments, and the balls that they and the whole strokes reach.
+    strokes: Vec<(Vec<[RidgeNode; 2]>, Balls)>,
+    bounds: Balls,
 }
 
-struct Ridge {
-    nodes: Vec<RidgeNode>,
-    centre: Vec3,
-    reach: f32,
+/// An array for each axis of their centres, and one of their radii.
+#[derive(Default)]
+struct Balls([Vec<f32>; 4]);
+
+impl Balls {
+    fn push(&mut self, centre: Vec3, radius: f32) {
+        let values = centre.extend(radius).to_array();
+        self.0.iter_mut().zip(values).for_each(|(axis, value)| axis.push(value));
+    }
+}
+
+/// Lists the balls that touch another.
+#[apply(vectorised)]
+fn find_touching(balls: &Balls, (centre, radius): (Vec3, f32), found: &mut Vec<usize>) {
+    const AT_ONCE: usize = 64;
+    let [xs, ys, zs, radii] = &balls.0;
+    found.clear();
+    for first in (0..xs.len()).step_by(AT_ONCE) {
+        let count = AT_ONCE.min(xs.len() - first);
+        let xs = &xs[first..][..count];
+        let ys = &ys[first..][..count];
+        let zs = &zs[first..][..count];
+        let radii = &radii[first..][..count];
+        let mut touching = 0u64;
+        for i in 0..count {
+            let apart = Vec3::new(xs[i], ys[i], zs[i]).distance(centre);
+            touching |= u64::from(apart < radius + radii[i]) << i;
+        }
+        while touching != 0 {
+            found.push(first + touching.trailing_zeros() as usize);
+            touching &= touching - 1;
+        }
+    }
 }
 
 impl Ridges {
     pub fn new(profile: RidgeProfile) -> Self {
-        Self { profile, strokes: Vec::new() }
+        Self { profile, strokes: Vec::new(), bounds: Balls::default() }
     }
 
     /// One node makes a round dab.
@@ -59,11 +90,18 @@ impl Ridges {
             nodes.push(middle);
         }
         let reaches = nodes.iter().map(|node| node.place.distance(middle.place) + self.reach(node));
-        self.strokes.push(Ridge {
-            reach: reaches.fold(0.0, f32::max),
-            centre: middle.place,
-            nodes,
-        });
+        self.bounds.push(middle.place, reaches.fold(0.0, f32::max));
+        let mut segments = Vec::new();
+        let mut bounds = Balls::default();
+        for &[from, to] in nodes.array_windows() {
+            if self.profile == RidgeProfile::Outline || from.height.max(to.height) > 0.0 {
+                let reach = self.reach(&from).max(self.reach(&to));
+                let half_length = from.place.distance(to.place) / 2.0;
+                bounds.push(from.place.midpoint(to.place), reach + half_length);
+                segments.push([from, to]);
+            }
+        }
+        self.strokes.push((segments, bounds));
     }
 
     /// Adds a path whose radius and height are given for each share of the way along it.
@@ -94,16 +132,12 @@ impl Ridges {
                 RidgeNode { radius_km, height: node.height * node.radius_km / radius_km, ..node }
             }
         };
-        for stroke in self.strokes.iter().filter(|s| s.centre.distance(centre) < radius + s.reach) {
-            for pair in stroke.nodes.windows(2) {
-                let (from, to) = (pair[0], pair[1]);
-                let reach =
-                    self.reach(&from).max(self.reach(&to)) + from.place.distance(to.place) / 2.0;
-                let is_near = from.place.midpoint(to.place).distance(centre) < radius + reach;
-                if is_near && (is_outline || from.height.max(to.height) > 0.0) {
-                    segments.push(RidgeSegment::new(widen(from), widen(to)));
-                }
-            }
+        let [mut near_strokes, mut near] = [Vec::new(), Vec::new()];
+        find_touching(&self.bounds, (centre, radius), &mut near_strokes);
+        for (ends, bounds) in near_strokes.into_iter().map(|stroke| &self.strokes[stroke]) {
+            find_touching(bounds, (centre, radius), &mut near);
+            let segment = |&at: &usize| RidgeSegment::new(widen(ends[at][0]), widen(ends[at][1]));
+            segments.extend(near.iter().map(segment));
         }
         let mut values = vec![self.profile.least(); points.count()];
         if !segments.is_empty() {
@@ -219,9 +253,10 @@ fn draw_as(
         let excesses = &mut excesses[..count];
         let radius_km = from.radius_km.max(to.radius_km);
         let height = from.height.max(to.height);
-        for (i, floor) in floors[..count].iter().enumerate() {
+        let floors = &floors[..count];
+        for i in 0..count {
             let km = segment.measure(x[i], y[i], z[i]).0 - radii_km[i];
-            excesses[i] = profile.at(km, radius_km, height * (1.0 + HEIGHT_SLACK)) - floor;
+            excesses[i] = profile.at(km, radius_km, height * (1.0 + HEIGHT_SLACK)) - floors[i];
         }
         find_in(excesses, |excess| excess > 0.0, &mut reached);
         for &cluster in &reached {
