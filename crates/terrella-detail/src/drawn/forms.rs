@@ -20,7 +20,9 @@ const FOOTPRINT: f32 = 0.92;
 /// A river whose channel is wider than this share of a form is not turned: the form stands beside it.
 const GREATEST_TURNED_SHARE: f32 = 0.2;
 /// No form changes the ground farther out.
-pub(super) const OUTER_RADII: f32 = 1.9;
+const OUTER_RADII: f32 = 1.9;
+/// The forms with no apron and no shore end here.
+const DOME_RADII: f32 = 1.1;
 /// The greatest bends of a form's edge, and each finer octave's share.
 const WANDER_RADII: f64 = 0.9;
 const WANDER_GAIN: f32 = 0.58;
@@ -107,11 +109,18 @@ impl<'a> Stamp<'a> {
 
     /// The same for many samples, in a fraction of the time.
     pub fn radii_of_all(&self, positions: &[StrokePosition]) -> Vec<f32> {
-        let mut radii: Vec<f32> = positions.iter().map(|&at| self.plain_radii(at)).collect();
-        let on_edge: Vec<usize> =
-            (0..radii.len()).filter(|&index| is_ragged(radii[index])).collect();
-        for some in on_edge.chunks(BATCH) {
-            let places = Batch3::of(some, |index| positions[index].place);
+        let of_some = |some: &[StrokePosition]| {
+            let batch = std::array::from_fn(|i| some[i.min(some.len() - 1)]);
+            self.radii_of_batch(&batch).into_iter().take(some.len())
+        };
+        positions.chunks(BATCH).flat_map(of_some).collect()
+    }
+
+    pub fn radii_of_batch(&self, positions: &[StrokePosition; BATCH]) -> [f32; BATCH] {
+        let mut radii = [0.0; BATCH];
+        radii.iter_mut().zip(positions).for_each(|(radii, &at)| *radii = self.plain_radii(at));
+        if radii.iter().any(|&plain| is_ragged(plain)) {
+            let places = Batch3::from_fn(|i| positions[i].place);
             let mut wanders = [0.0; BATCH];
             for (key, frequency, weight) in
                 self.spectrum(WANDER_RADII * self.stroke.radius_m, WANDER_GAIN)
@@ -119,11 +128,26 @@ impl<'a> Stamp<'a> {
                 let noises = smooth_noises(key, &places.map(|place| place * frequency));
                 wanders.iter_mut().zip(noises.0[0]).for_each(|(sum, noise)| *sum += weight * noise);
             }
-            some.iter()
+            radii
+                .iter_mut()
                 .zip(wanders)
-                .for_each(|(&index, wander)| radii[index] = ragged(radii[index], wander));
+                .for_each(|(radii, wander)| *radii = ragged(*radii, wander));
         }
         radii
+    }
+
+    /// Beyond this, [`Self::apply`] leaves a sample as it is.
+    pub fn outer_radii(&self) -> f32 {
+        match self.stroke.brush() {
+            brush if brush.paints_cover() => 1.0 + self.paint_softness(),
+            Brush::Lake | Brush::Sea | Brush::Land | Brush::Crater | Brush::Plateau => OUTER_RADII,
+            _ => DOME_RADII,
+        }
+    }
+
+    /// In radii.
+    fn paint_softness(&self) -> f32 {
+        ((self.spacing_m / self.stroke.radius_m) as f32 * 0.5).clamp(0.1, 0.6)
     }
 
     fn plain_radii(&self, at: StrokePosition) -> f32 {
@@ -151,7 +175,7 @@ impl<'a> Stamp<'a> {
 
     pub fn apply(&self, at: StrokePosition, radii: f32, sample: &mut StrokeSample) {
         let brush = self.stroke.brush();
-        if radii >= OUTER_RADII {
+        if radii >= self.outer_radii() {
             return;
         } else if brush.paints_cover() {
             return self.paint(radii, sample);
@@ -179,12 +203,15 @@ impl<'a> Stamp<'a> {
     fn shaped_m(&self, at: StrokePosition, radii: f32, ground_m: f32) -> f32 {
         let FineStroke { height_m, amount, radius_m, .. } = *self.stroke;
         let within = (1.0 - radii).max(0.0);
-        let dome = smoothstep(1.1, 0.0, radii);
+        let dome = smoothstep(DOME_RADII, 0.0, radii);
         // A form is as rugged as the land around it, and its flanks more so than its top.
         let rugged = lerp(0.1, 0.3, ramp(0.02, 0.35, self.fit.ruggedness));
         let flanks = 4.0 * dome * (1.0 - dome);
-        let ridged_radii =
-            if matches!(self.stroke.brush(), Brush::Crater | Brush::Plateau) { 1.7 } else { 1.1 };
+        let ridged_radii = if matches!(self.stroke.brush(), Brush::Crater | Brush::Plateau) {
+            1.7
+        } else {
+            DOME_RADII
+        };
         let ridges =
             || if radii < ridged_radii { self.ridges(at.place, 0.8 * radius_m) } else { 0.0 };
         match self.stroke.brush() {
@@ -229,11 +256,11 @@ impl<'a> Stamp<'a> {
                         * RELIEF_A_RADIUS
                         * radius_m as f32
                         * crags
-                        * smoothstep(1.1, 0.5, radii)
+                        * smoothstep(DOME_RADII, 0.5, radii)
             }
             Brush::Smooth => {
                 let smoothed_m = self.smoothed_m(at.flat).unwrap_or(ground_m);
-                lerp(ground_m, smoothed_m, amount * smoothstep(1.1, 0.5, radii))
+                lerp(ground_m, smoothed_m, amount * smoothstep(DOME_RADII, 0.5, radii))
             }
             _ => ground_m,
         }
@@ -333,7 +360,7 @@ impl<'a> Stamp<'a> {
     }
 
     fn paint(&self, radii: f32, sample: &mut StrokeSample) {
-        let softness = ((self.spacing_m / self.stroke.radius_m) as f32 * 0.5).clamp(0.1, 0.6);
+        let softness = self.paint_softness();
         let share = smoothstep(1.0 + softness, 1.0 - softness, radii);
         let Cover { glacier, exposure, .. } = sample.cover;
         let bare = Cover { glacier, exposure, ..Cover::default() };

@@ -2,18 +2,21 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use terrella_planet::Brush;
+use terrella_planet::base::simd::{BATCH, Batch3, apply, vectorised};
 use terrella_planet::sphere::{Face, NearEdges, nearest_on};
 
 use super::brooks::{self, BrookPiece};
 use super::fit::{BaseTiles, fits};
-use super::forms::{OUTER_RADII, Stamp, StrokePosition};
+use super::forms::{Stamp, StrokePosition};
 use super::spot::StrokeSample;
 use crate::rivers::least_drawn_m3s;
 use crate::{Cover, DetailTile, NearestRiver, RIVER_RANGE, channel_half_width_m};
 
-const BLOCK_SAMPLES: i32 = 4;
+const BLOCK_SAMPLES: i32 = BATCH.isqrt() as i32;
 /// No sample of a square is farther from its middle than this share of its side, even on the plane.
 const HALF_DIAGONAL: f64 = 1.0;
+/// Around the middle of a stroke's plane, lengths are taken to be stretched by this much, which spares measuring them.
+const LEAST_STRETCH: f64 = 1.01;
 
 pub(crate) fn lay(base: &impl BaseTiles, tile: &mut DetailTile) {
     let planet = base.planet();
@@ -109,7 +112,11 @@ impl<'t> StrokeCanvas<'t> {
                 continue;
             }
             let centre = stamp.stroke.shape.flat(middle);
-            let stretch = self.stretch(stamp, low, high);
+            let is_near_middle =
+                stamp.stroke.shape.stretch(DVec2::X * (centre.length() + 2.0 * radius_m))
+                    < LEAST_STRETCH;
+            let stretch =
+                if is_near_middle { LEAST_STRETCH } else { self.stretch(stamp, low, high) };
             let edges = edges.narrowed(
                 centre,
                 radius_m * stretch,
@@ -137,24 +144,12 @@ impl<'t> StrokeCanvas<'t> {
         edges: &NearEdges,
         pieces: &[BrookPiece],
     ) {
-        let shape = &stamp.stroke.shape;
-        let mut samples = Vec::with_capacity((BLOCK_SAMPLES * BLOCK_SAMPLES) as usize);
-        (low.y..=high.y).for_each(|y| samples.extend((low.x..=high.x).map(|x| IVec2::new(x, y))));
-        let position = |&at: &IVec2| {
-            let place = self.place(at);
-            let flat = shape.flat(place);
-            StrokePosition {
-                place,
-                flat,
-                distance_m: edges.signed_distance(flat) / shape.stretch(flat),
-            }
-        };
-        let positions: Vec<StrokePosition> = samples.iter().map(position).collect();
-        for ((at, &position), radii) in
-            samples.into_iter().zip(&positions).zip(stamp.radii_of_all(&positions))
-        {
-            if radii < OUTER_RADII || !pieces.is_empty() {
-                self.change(stamp, at, (position, radii), pieces);
+        let positions = block_positions(self, stamp, [low, high], edges);
+        let outer_radii = stamp.outer_radii();
+        for (i, radii) in stamp.radii_of_batch(&positions).into_iter().enumerate() {
+            let at = low + IVec2::new(i as i32 % BLOCK_SAMPLES, i as i32 / BLOCK_SAMPLES);
+            if (radii < outer_radii || !pieces.is_empty()) && at.cmple(high).all() {
+                self.change(stamp, at, (positions[i], radii), pieces);
             }
         }
     }
@@ -212,4 +207,39 @@ impl<'t> StrokeCanvas<'t> {
         tile.cover[i] = sample.cover;
         self.natural_cover[i] = sample.natural_cover;
     }
+}
+
+/// Row by row. A block that the tile's edge cuts short repeats its last samples.
+#[apply(vectorised)]
+fn block_positions(
+    canvas: &StrokeCanvas,
+    stamp: &Stamp,
+    [low, high]: [IVec2; 2],
+    edges: &NearEdges,
+) -> [StrokePosition; BATCH] {
+    let shape = &stamp.stroke.shape;
+    let [mut xs, mut ys] = [[0.0; BATCH]; 2];
+    for i in 0..BATCH {
+        let at = (low + IVec2::new(i as i32 % BLOCK_SAMPLES, i as i32 / BLOCK_SAMPLES)).min(high);
+        xs[i] = canvas.tangents[0][at.x as usize];
+        ys[i] = canvas.tangents[1][at.y as usize];
+    }
+    let face = canvas.tile.id.face;
+    let places = Batch3::from_fn(
+        #[inline(always)]
+        |i| face.direction_from_tangents(xs[i], ys[i]),
+    );
+    let mut flats = [DVec2::ZERO; BATCH];
+    for (i, flat) in flats.iter_mut().enumerate() {
+        *flat = shape.flat(places.get(i));
+    }
+    let mut distances_m = edges.signed_distances(&flats);
+    for (distance_m, &flat) in distances_m.iter_mut().zip(&flats) {
+        *distance_m /= shape.stretch(flat);
+    }
+    std::array::from_fn(|i| StrokePosition {
+        place: places.get(i),
+        flat: flats[i],
+        distance_m: distances_m[i],
+    })
 }

@@ -75,10 +75,11 @@ impl FlatShape {
         self.joining == Joining::Outline
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flat(&self, place: DVec3) -> DVec2 {
-        let [x, y, middle] = self.axes.map(|axis| axis.dot(place));
-        DVec2::new(x, y) * (2.0 * self.radius_m / (1.0 + middle).max(1e-9))
+        let [x, y, middle] = &self.axes;
+        let scale = 2.0 * self.radius_m / (1.0 + middle.dot(place)).max(1e-9);
+        DVec2::new(x.dot(place), y.dot(place)) * scale
     }
 
     #[inline]
@@ -143,6 +144,23 @@ impl NearEdges {
         if self.holds(at) { -distance } else { distance }
     }
 
+    /// The same for many points, an edge at a time, which vectorises.
+    #[inline(always)]
+    pub fn signed_distances<const N: usize>(&self, points: &[DVec2; N]) -> [f64; N] {
+        let mut squares = [f64::INFINITY; N];
+        for &edge in &self.edges {
+            for (least, &at) in squares.iter_mut().zip(points) {
+                let square = nearest_on(edge, at).0.distance_squared(at);
+                *least = if square < *least { square } else { *least };
+            }
+        }
+        squares.iter_mut().for_each(|square| *square = square.sqrt());
+        for (distance, &at) in squares.iter_mut().zip(points).filter(|_| self.is_outline) {
+            *distance = if self.holds(at) { -*distance } else { *distance };
+        }
+        squares
+    }
+
     #[inline]
     fn holds(&self, at: DVec2) -> bool {
         let is_left =
@@ -157,7 +175,7 @@ impl NearEdges {
 }
 
 /// The point of an edge that is nearest to another, and its share of the way along.
-#[inline]
+#[inline(always)]
 pub fn nearest_on([from, to]: [DVec2; 2], at: DVec2) -> (DVec2, f64) {
     let along = to - from;
     let share = ((at - from).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0);
