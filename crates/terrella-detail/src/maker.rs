@@ -67,16 +67,23 @@ impl TileMaker {
 
     /// The level is from the world's own to [`Planet::finest_level`].
     pub fn tile(&self, id: TileId) -> DetailTile {
-        let mut tile = self.unsculpted_tile(id);
+        self.tile_for(id, id.level < self.last_level)
+    }
+
+    /// The same tile, a fifth sooner. If its children are wanted after all, that work is done again.
+    pub fn childless_tile(&self, id: TileId) -> DetailTile {
+        self.tile_for(id, false)
+    }
+
+    fn tile_for(&self, id: TileId, expects_children: bool) -> DetailTile {
+        let mut tile = self.unsculpted_tile(id, expects_children || self.windows.holds(id));
         drawn::lay(self, &mut tile);
         tile
     }
 
-    fn unsculpted_tile(&self, id: TileId) -> DetailTile {
+    fn unsculpted_tile(&self, id: TileId, is_kept: bool) -> DetailTile {
         match PaddedTile::needs_parent(&self.planet, id) {
-            true if id.level == self.last_level => {
-                finish(&self.planet, &self.new_window(id, LEAF_APRON))
-            }
+            true if !is_kept => finish(&self.planet, &self.new_window(id, LEAF_APRON)),
             true => finish(&self.planet, &self.window(id)),
             // Few of the simple world's tiles ever get children, so theirs are not prepared for.
             false => finish(&self.planet, &PaddedTile::new(&self.planet, id, None, NARROW_APRON)),
@@ -152,8 +159,8 @@ mod tests {
                 .flat_map(|level| [0, wet.len() / 30, wet.len() / 2].map(|rank| (level, rank)))
             {
                 let id = TileId::locate(planet.hydrology.junctions.place(wet[rank]), level).0;
-                let (leaf, parent) =
-                    (TileMaker { last_level: level, ..whole.clone() }.tile(id), whole.tile(id));
+                let leaf = TileMaker::new(planet).childless_tile(id);
+                let parent = whole.tile(id);
                 assert!(
                     leaf.ground_m == parent.ground_m
                         && leaf.depth_m == parent.depth_m

@@ -28,6 +28,10 @@ impl<V> TileCache<V> {
         self.slots.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
+    pub fn holds(&self, id: TileId) -> bool {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|slot| slot.0 == id)
+    }
+
     /// Counts a value as just used, if it is held.
     pub fn refresh(&self, id: TileId) {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);

@@ -15,6 +15,14 @@ impl TileMaker {
         PackedTile::new(&self.tile_or_mipmap(id))
     }
 
+    /// The same, sooner, for a tile whose children are unlikely to be wanted.
+    pub fn packed_childless(&self, id: TileId) -> PackedTile {
+        if id.level < self.planet().grid.level() {
+            return self.packed(id);
+        }
+        PackedTile::new(&self.childless_tile(id))
+    }
+
     /// Makes the whole simple world in parallel, and hands over each tile as it is done.
     pub fn simple_world(&self, take: impl Fn(PackedTile) + Sync) {
         let levels = self.planet().simple_levels();

@@ -3,13 +3,14 @@
 use std::ops::Deref;
 
 use glam::{IVec2, Vec2};
+use terrella_planet::base::math::{at_least, at_most};
 use terrella_planet::sphere::ChartedPoint;
 
 use super::patch::LatticePatch;
 
 /// Stamps work on this many samples at once; a raster's rows are padded so that they may overrun.
 pub(super) const LANES: usize = 8;
-const ROWS_AT_ONCE: usize = 10;
+const ROWS_AT_ONCE: usize = 16;
 
 /// A segment in one patch's lattice. Positions are relative to its own first sample, so that every
 /// tile gets the same distances.
@@ -123,50 +124,83 @@ impl LatticeSegment {
         self.origin + (self.start + 0.5 * self.run).as_ivec2()
     }
 
+    /// For some rows, the first column within `radius` and the last. `run` is on the ground.
+    #[inline(always)]
+    fn spans(&self, run: Vec2, radius: f32, first_y: i32) -> [[i32; ROWS_AT_ONCE]; 2] {
+        /// Adding 1.5 × 2²³ leaves a whole number in the low bits; a cast would not vectorise.
+        const SHIFT: f32 = 12_582_912.0;
+        let whole = |value: f32| (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32;
+        let [xx, xy, yy] = self.shear;
+        let per_xx = 1.0 / xx;
+        let per_rise = 1.0 / if run.y.abs() > 1e-6 { run.y } else { 1e-6 };
+        // The circle that reaches farthest west in a row is so far south of it, if the segment goes there.
+        let lead = radius * run.x.copysign(run.x * per_rise) / (run.length() + 1e-12);
+        let [mut firsts, mut lasts] = [[0; ROWS_AT_ONCE]; 2];
+        for i in 0..ROWS_AT_ONCE {
+            let dy = (first_y - self.origin.y + i as i32) as f32 - self.start.y;
+            let edge = |side: f32| {
+                let t = at_most(at_least((yy * dy + side * lead) * per_rise, 0.0), 1.0);
+                let north = yy * dy - t * run.y;
+                let half_chord = at_least(1.001 * radius * radius - north * north, 0.0).sqrt();
+                (t * run.x + side * half_chord - xy * dy) * per_xx + self.start.x
+            };
+            firsts[i] = (whole(edge(-1.0) + 0.49) + self.origin.x).max(0);
+            lasts[i] = (whole(edge(1.0) - 0.49) + self.origin.x).min(self.size.x - 1);
+        }
+        [firsts, lasts]
+    }
+
     /// Runs may hold samples beyond `radius`, and `visit` must leave those as they are.
     #[inline(always)]
     pub fn stamp(&self, radius: f32, Runs(runs): &mut Runs, mut visit: impl FnMut(&Run)) {
         let [xx, xy, yy] = self.shear;
-        let extent = Vec2::new((xy * xy + yy * yy).sqrt() / (xx * yy), 1.0 / yy) * radius;
         // The offset of 64 makes truncation round down.
-        let cell = |point: Vec2| (point + 64.0).as_ivec2() - 64 + self.origin;
-        let low = (cell(self.start + self.run.min(Vec2::ZERO) - extent) + 1).max(IVec2::ZERO);
-        let high = cell(self.start + self.run.max(Vec2::ZERO) + extent).min(self.size - 1);
+        let row = |y: f32| (self.start.y + y + 64.0) as i32 - 64 + self.origin.y;
+        let low = (row(at_most(self.run.y, 0.0) - radius / yy) + 1).max(0);
+        let end = (row(at_least(self.run.y, 0.0) + radius / yy) + 1).min(self.size.y);
         let run = Vec2::new(xx * self.run.x + xy * self.run.y, yy * self.run.y);
         let projector = run / (run.length_squared() + 1e-12);
 
-        let mut x = low.x;
-        while x <= high.x {
-            let mut dx = [0.0; LANES];
-            for (i, dx) in dx.iter_mut().enumerate() {
-                *dx = (x - self.origin.x + i as i32) as f32 - self.start.x;
-            }
-            // Measuring some rows before visiting any lets the processor overlap their square roots.
-            for first_y in (low.y..high.y + 1).step_by(ROWS_AT_ONCE) {
-                let mut count = 0;
-                for y in first_y..(high.y + 1).min(first_y + ROWS_AT_ONCE as i32) {
-                    let measured = &mut runs[count];
+        let mut first_y = low;
+        while first_y < end {
+            let [mut firsts, lasts] = self.spans(run, radius, first_y);
+            let mut is_due = (1u32 << (end - first_y).min(ROWS_AT_ONCE as i32)) - 1;
+            loop {
+                let mut has_samples = 0;
+                for i in 0..ROWS_AT_ONCE {
+                    has_samples |= u32::from(firsts[i] <= lasts[i]) << i;
+                }
+                is_due &= has_samples;
+                if is_due == 0 {
+                    break;
+                }
+                // Measuring the rows before visiting any lets the processor overlap their square roots.
+                let runs = &mut runs[..is_due.count_ones() as usize];
+                let mut left = is_due;
+                for measured in runs.iter_mut() {
+                    let index = left.trailing_zeros() as usize % ROWS_AT_ONCE;
+                    left &= left - 1;
+                    let (x, y) = (firsts[index], first_y + index as i32);
                     let dy = (y - self.origin.y) as f32 - self.start.y;
                     measured.x = x as usize;
                     measured.y = y as usize;
-                    let mut is_reached = false;
-                    for (i, dx) in dx.into_iter().enumerate() {
+                    for i in 0..LANES {
+                        let dx = (x - self.origin.x + i as i32) as f32 - self.start.x;
                         let (east, north) = (xx * dx + xy * dy, yy * dy);
-                        let t = (east * projector.x + north * projector.y).clamp(0.0, 1.0);
+                        let t =
+                            at_most(at_least(east * projector.x + north * projector.y, 0.0), 1.0);
                         let away_x = east - t * run.x;
                         let away_y = north - t * run.y;
-                        let squared = away_x * away_x + away_y * away_y;
                         measured.along[i] = t;
-                        measured.distance[i] = squared.sqrt();
-                        is_reached |= squared <= 1.001 * radius * radius;
+                        measured.distance[i] = (away_x * away_x + away_y * away_y).sqrt();
                     }
-                    count += usize::from(is_reached);
                 }
-                for measured in &runs[..count] {
+                for measured in runs.iter() {
                     visit(measured);
                 }
+                firsts = firsts.map(|x| x + LANES as i32);
             }
-            x += LANES as i32;
+            first_y += ROWS_AT_ONCE as i32;
         }
     }
 }
@@ -186,4 +220,43 @@ pub(super) fn each_lane(value_of: impl Fn(usize) -> f32) -> [f32; LANES] {
 pub(super) fn shape(distance: f32, half_width: f32) -> f32 {
     let share = distance / half_width;
     1.0 - share * share
+}
+
+#[cfg(test)]
+mod tests {
+    use terrella_planet::base::hash::{hash1, signed, unit};
+
+    use super::*;
+
+    #[test]
+    fn a_stamp_visits_every_sample_in_reach_once() {
+        for case in 0..3000 {
+            let draw = |purpose: u32| hash1(purpose, case);
+            let mut run = 3.0 * Vec2::new(signed(draw(0)), signed(draw(1)));
+            run *= [Vec2::ONE, Vec2::X, Vec2::Y, Vec2::ZERO, Vec2::ONE][case as usize % 5];
+            let shear =
+                [1.0 - 0.3 * unit(draw(2)), 0.4 * signed(draw(3)), 1.0 - 0.3 * unit(draw(4))];
+            let segment = LatticeSegment {
+                origin: IVec2::new(draw(5) as i32 & 31, draw(6) as i32 & 31) - 4,
+                size: IVec2::splat(24),
+                start: Vec2::new(unit(draw(7)), unit(draw(8))),
+                run,
+                shear,
+            };
+            let radius = 1.0 + 9.0 * unit(draw(9));
+            let mut visits = [[0; 24 + LANES]; 24];
+            segment.stamp(radius, &mut Runs::default(), |run| {
+                visits[run.y][run.x..][..LANES].iter_mut().for_each(|count| *count += 1);
+            });
+            let on_ground =
+                |at: Vec2| Vec2::new(shear[0] * at.x + shear[1] * at.y, shear[2] * at.y);
+            for at in (0..24 * 24).map(|i| IVec2::new(i % 24, i / 24)) {
+                let from_start = on_ground((at - segment.origin).as_vec2() - segment.start);
+                let run = on_ground(run);
+                let along = (from_start.dot(run) / (run.length_squared() + 1e-12)).clamp(0.0, 1.0);
+                let least = i32::from(from_start.distance(run * along) < radius);
+                assert!((least..=1).contains(&visits[at.y as usize][at.x as usize]), "{case} {at}");
+            }
+        }
+    }
 }

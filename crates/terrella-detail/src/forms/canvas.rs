@@ -22,6 +22,12 @@ pub(super) struct LandformSite {
     pub reach_m: f32,
 }
 
+impl AsRef<Self> for LandformSite {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl LandformSite {
     /// `along` need be neither level nor of unit length.
     pub fn new(centre: DVec3, along: DVec3, reach_m: f32) -> Self {
@@ -34,6 +40,13 @@ impl LandformSite {
     pub fn flat_m(&self, place: DVec3, radius_m: f64) -> Vec2 {
         let flat = DVec2::new(place.dot(self.along), place.dot(self.centre.cross(self.along)));
         (flat * (radius_m / place.dot(self.centre))).as_vec2()
+    }
+
+    /// Where a place of unit length lies, if it is within reach.
+    #[inline(always)]
+    pub fn flat_within_m(&self, place: DVec3, radius_m: f64) -> Option<Vec2> {
+        let apart_m2 = self.centre.distance_squared(place) * (radius_m * radius_m);
+        (apart_m2 < f64::from(self.reach_m * self.reach_m)).then(|| self.flat_m(place, radius_m))
     }
 
     pub fn place(&self, at_m: Vec2, radius_m: f64) -> DVec3 {
@@ -126,10 +139,9 @@ impl<'a> LandformCanvas<'a> {
         IVec2::new((index % width) as i32, (index / width) as i32)
     }
 
-    /// 0 where one of the world's lakes may stand, rising to 1 beyond its rim.
     #[inline(always)]
     pub(super) fn clear_of_lakes(&self, at: IVec2) -> f32 {
-        ramp(-0.3, -1.5, self.lake_room.get(at))
+        clear_of_lakes(self.lake_room.get(at))
     }
 
     pub(super) fn touches(&self, site: &LandformSite) -> bool {
@@ -170,6 +182,12 @@ impl<'a> LandformCanvas<'a> {
         let high = (centre + extent.as_dvec2()).as_ivec2().min(self.frame.size() - 1);
         low.cmple(high).all().then_some((low, high))
     }
+}
+
+/// 0 where one of the world's lakes may stand, rising to 1 beyond its rim.
+#[inline(always)]
+pub(super) fn clear_of_lakes(lake_room: f32) -> f32 {
+    ramp(-0.3, -1.5, lake_room)
 }
 
 /// The squares of a coarser level's lattice under a patch and `margin` around it, over the cube's

@@ -8,8 +8,11 @@ use terrella_planet::base::hash::{hash1, hash2, unit};
 use terrella_planet::base::math::{lerp, ramp, smoothstep};
 use terrella_planet::sphere::Face;
 
-use super::canvas::{LandformCanvas, LandformSite, squares_near};
+use super::canvas::{LandformCanvas, LandformSite, cells_near, squares_near};
 use super::noise::{fractal, perlin};
+use crate::level_context::{FIRST_CARVED, LevelContext};
+use crate::patch::LatticePatch;
+use crate::rivers::{RiverReach, behead, least_drawn_m3s};
 use crate::tile::DetailTile;
 
 /// The lattice whose craters are just smaller than the least that the terrain has.
@@ -30,6 +33,9 @@ const RIM: f32 = 0.22;
 /// The walls of a larger crater slump to a flat floor.
 const SLUMPING_RADIUS_M: f32 = 4000.0;
 
+/// A stream that comes within so many radii meets the rim.
+const RIM_FOOT: f32 = 1.4;
+
 struct SmallCrater {
     site: LandformSite,
     radius_m: f32,
@@ -40,13 +46,13 @@ struct SmallCrater {
 
 impl SmallCrater {
     fn in_square(
-        canvas: &LandformCanvas,
+        scale: &LevelContext,
         key: u32,
         level: u8,
         face: Face,
         square: IVec2,
     ) -> Option<Self> {
-        let planet = canvas.scale.planet;
+        let planet = scale.planet;
         let hash = hash2(hash2(key, level.into(), face.0.into()), square.x, square.y);
         let draw = |purpose: u32| unit(hash1(hash, purpose));
         let chance = (planet.recipe.craters as f32 / SATURATING_COUNT).min(1.0);
@@ -65,6 +71,33 @@ impl SmallCrater {
             freshness: draw(4) * draw(4),
             hash,
         })
+    }
+
+    fn is_crossed_by(&self, reach: &RiverReach, radius_m: f64) -> bool {
+        let ends = [reach.from.place.direction, reach.to.place.direction];
+        let near_m = ends[0].distance(ends[1]) * radius_m + f64::from(self.site.reach_m);
+        if ends[0].distance(self.site.centre) * radius_m > near_m {
+            return false;
+        }
+        let [from, to] = ends.map(|end| self.site.flat_m(end, radius_m));
+        let along = (-from).dot(to - from) / (from.distance_squared(to) + 1e-6);
+        from.lerp(to, along.clamp(0.0, 1.0)).length() < RIM_FOOT * self.radius_m
+    }
+
+    /// For one that shows in the simple world, where no tile knows all the reaches that might cross it.
+    fn is_on_world_river(&self, scale: &LevelContext, level: u8) -> bool {
+        let planet = scale.planet;
+        let grid = &planet.grid;
+        let least_m3s = least_drawn_m3s(grid.level_spacing_m(level + FINEST_SQUARE_LOG2) as f32);
+        let (face, x, y) = grid.position(grid.cell_at(self.site.centre));
+        let at = IVec2::new(x, y);
+        let cell = LatticePatch { face, level: grid.level(), min: at, max: at };
+        let reach_m = RIM_FOOT * self.radius_m + 0.5 * grid.spacing_m() as f32;
+        let is_river = |cell: usize| {
+            let apart_m = grid.direction(cell).distance(self.site.centre) * grid.radius_m();
+            planet.formative_m3s(cell) >= least_m3s && apart_m < f64::from(reach_m)
+        };
+        !cells_near(scale, &cell, reach_m, is_river).is_empty()
     }
 
     /// What it adds to the ground.
@@ -88,25 +121,81 @@ impl SmallCrater {
     }
 }
 
-pub(super) fn lay(canvas: &LandformCanvas, tile: &mut DetailTile) {
-    let planet = canvas.scale.planet;
-    let spacing_m = canvas.scale.spacing_m;
-    if planet.recipe.craters == 0 {
+/// Those of one lattice, on a patch and around it.
+fn of_lattice(
+    scale: &LevelContext,
+    patch: &LatticePatch,
+    level: u8,
+) -> impl Iterator<Item = SmallCrater> {
+    let key = scale.planet.recipe.seed_for("small craters").key();
+    let is_in_simple_world = level + FINEST_SQUARE_LOG2 <= scale.planet.grid.level() + FIRST_CARVED;
+    (squares_near(patch, level, 2).into_iter())
+        .filter_map(move |(face, square)| SmallCrater::in_square(scale, key, level, face, square))
+        .filter(move |crater| !(is_in_simple_world && crater.is_on_world_river(scale, level)))
+}
+
+fn standing(scale: &LevelContext, patch: &LatticePatch, lost: &[LandformSite]) -> Vec<SmallCrater> {
+    if scale.planet.recipe.craters == 0 {
+        return Vec::new();
+    }
+    let coarsest = COARSEST_LEVEL.min(scale.planet.grid.level() - 2);
+    (coarsest..=patch.level - FINEST_SQUARE_LOG2)
+        .flat_map(|level| of_lattice(scale, patch, level))
+        .filter(|crater| lost.iter().all(|lost| lost.centre != crater.site.centre))
+        .collect()
+}
+
+/// This level's new craters that lie on a stream which it draws.
+pub(super) fn washed_away(
+    scale: &LevelContext,
+    patch: &LatticePatch,
+    reaches: &[RiverReach],
+) -> Vec<LandformSite> {
+    if scale.planet.recipe.craters == 0 {
+        return Vec::new();
+    }
+    let is_drawn = |reach: &&RiverReach| {
+        reach.formative_m3s >= scale.least_drawn_m3s() && reach.is_older_than(scale.spacing_m)
+    };
+    let streams: Vec<&RiverReach> = reaches.iter().filter(is_drawn).collect();
+    let radius_m = scale.planet.grid.radius_m();
+    of_lattice(scale, patch, patch.level - FINEST_SQUARE_LOG2)
+        .filter(|crater| streams.iter().any(|reach| crater.is_crossed_by(reach, radius_m)))
+        .map(|crater| crater.site)
+        .collect()
+}
+
+/// A lesser stream sinks into the rubble at a crater's foot.
+pub(super) fn capture_streams(
+    scale: &LevelContext,
+    patch: &LatticePatch,
+    lost: &[LandformSite],
+    reaches: &mut [RiverReach],
+) {
+    if reaches.iter().all(|reach| reach.discharge_m3s < scale.least_drawn_m3s()) {
         return;
     }
-    let key = planet.recipe.seed_for("small craters").key();
-    let coarsest = COARSEST_LEVEL.min(planet.grid.level() - 2);
+    let craters = standing(scale, patch, lost);
+    let radius_m = scale.planet.grid.radius_m();
+    if !craters.is_empty() {
+        behead(reaches, scale.least_drawn_m3s(), |reach| {
+            craters.iter().any(|crater| crater.is_crossed_by(reach, radius_m))
+        });
+    }
+}
+
+pub(super) fn lay(canvas: &LandformCanvas, lost: &[LandformSite], tile: &mut DetailTile) {
+    let spacing_m = canvas.scale.spacing_m;
+    let craters = standing(canvas.scale, &canvas.frame, lost);
+    if craters.is_empty() {
+        return;
+    }
     let mut relief_m = vec![0.0; tile.ground_m.len()];
-    for level in coarsest..=canvas.frame.level - FINEST_SQUARE_LOG2 {
-        for (face, square) in squares_near(&canvas.frame, level, 2) {
-            let Some(crater) = SmallCrater::in_square(canvas, key, level, face, square) else {
-                continue;
-            };
-            let shown = ramp(0.8, 1.8, crater.radius_m / spacing_m);
-            canvas.each(&crater.site, |spot| {
-                relief_m[spot.index] += shown * crater.relief_m(spot.flat_m, spacing_m);
-            });
-        }
+    for crater in craters {
+        let shown = ramp(0.8, 1.8, crater.radius_m / spacing_m);
+        canvas.each(&crater.site, |spot| {
+            relief_m[spot.index] += shown * crater.relief_m(spot.flat_m, spacing_m);
+        });
     }
     for (index, (ground_m, relief_m)) in tile.ground_m.iter_mut().zip(relief_m).enumerate() {
         // Craters move no shore: one near sea level is the shallower for it.

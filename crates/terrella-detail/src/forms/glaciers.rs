@@ -142,9 +142,8 @@ const NO_SNOW_LINE_M: f32 = 1e6;
 /// The height above which snow outlasts the summer.
 fn snow_line_m(scale: &LevelContext, cell: usize) -> f32 {
     let planet = scale.planet;
-    let place = scale.planet.grid.direction(cell);
     let ground_m = planet.terrain.elevation_m[cell].max(0.0);
-    let column = planet.climate.column(place);
+    let column = planet.climate.cell_column(cell);
     let rain = planet.climate.rain_factor[cell];
     if column.at(ground_m, ground_m, rain).snowfall_k() <= 0.0 {
         return NO_SNOW_LINE_M;

@@ -11,6 +11,8 @@ pub(crate) struct Forms {
     pub(super) glaciers: Vec<ValleyStretch>,
     pub(super) bends: Vec<OxbowBend>,
     pub(super) basins: Vec<ScouredBasin>,
+    /// The craters that an older stream has washed away.
+    pub(super) lost_craters: Vec<LandformSite>,
 }
 
 /// Its site faces away from the neck where it was cut off.
@@ -27,5 +29,7 @@ pub(super) struct OxbowBend {
 pub(super) struct ScouredBasin {
     pub(super) site: LandformSite,
     pub(super) level_m: f32,
+    /// The flow of the stream that it was born on. Nothing less is its outlet.
+    pub(super) outlet_m3s: f32,
     pub(super) hash: u32,
 }

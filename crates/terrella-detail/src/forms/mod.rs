@@ -4,7 +4,8 @@
 //! They are laid on the finished tile, so they are as sharp as each level allows. Each sample's
 //! change depends only on its place and on its own values, never on its neighbours', so seams stay
 //! exact. Some forms follow from the world's cells. The rest are born beside a window's reaches, at
-//! the one level where they are a few samples wide, and are handed down as a list.
+//! the one level where they are a few samples wide, and are handed down as a list. Lakes and craters
+//! also take the flow of the streams that they would dam.
 
 mod atolls;
 mod braids;
@@ -18,6 +19,8 @@ mod noise;
 mod oxbows;
 mod pans;
 mod scoured;
+#[cfg(test)]
+mod stream_tests;
 mod summits;
 mod terraces;
 #[cfg(test)]
@@ -26,8 +29,13 @@ mod test_ground;
 mod tests;
 mod volcanoes;
 
+use terrella_planet::sphere::TileId;
+
+use super::patch::LatticePatch;
 use super::raster::Raster;
 use super::refine::{LevelContext, PaddedTile};
+use super::rivers::RiverReach;
+use super::sheet::APRON;
 use super::tile::DetailTile;
 pub(super) use braids::is_braided;
 pub(super) use canvas::LandformCanvas;
@@ -37,28 +45,43 @@ pub(super) use list::Forms;
 pub(super) use volcanoes::{bury_streams, is_volcano};
 
 impl PaddedTile {
+    /// Adds the forms that follow from its ground.
     pub(crate) fn with_forms(self, scale: &LevelContext, parent: Option<&Self>) -> Self {
-        Self { forms: Forms::new(scale, &self, parent.map(|parent| &parent.forms)), ..self }
+        let Some(Self { forms: parent, .. }) = parent else { return self };
+        let near = Cap::around(scale, self.id, 2);
+        let glaciers = glaciers::refined(scale, handed_down(&parent.glaciers, Vec::new(), &near));
+        let forms = Forms {
+            terraces: handed_down(&parent.terraces, terraces::born(scale, &self), &near),
+            braids: handed_down(&parent.braids, braids::born(scale, &self), &near),
+            glaciers: [glaciers, glaciers::born(scale, &self)].concat(),
+            bends: handed_down(&parent.bends, oxbows::born(scale, &self), &near),
+            ..self.forms
+        };
+        Self { forms, ..self }
     }
 }
 
 impl Forms {
-    fn new(scale: &LevelContext, window: &PaddedTile, parent: Option<&Self>) -> Self {
-        let Some(parent) = parent else { return Self::default() };
-        let near = Cap::around(scale, window.id, 2);
-        let glaciers = handed_down(&parent.glaciers, Vec::new(), &near);
-        Self {
-            terraces: handed_down(&parent.terraces, terraces::born(scale, window), &near),
-            braids: handed_down(&parent.braids, braids::born(scale, window), &near),
-            glaciers: [glaciers::refined(scale, glaciers), glaciers::born(scale, window)].concat(),
-            bends: handed_down(&parent.bends, oxbows::born(scale, window), &near),
-            basins: handed_down(&parent.basins, scoured::born(scale, window), &near),
-        }
+    /// The forms that contend with the streams, which lose their flow where a form captures them.
+    pub(crate) fn among_streams(
+        scale: &LevelContext,
+        (id, patch): (TileId, &LatticePatch),
+        parent: &PaddedTile,
+        reaches: &mut [RiverReach],
+    ) -> Self {
+        let near = Cap::around(scale, id, APRON);
+        let older = &parent.forms;
+        let basins = handed_down(&older.basins, scoured::born(scale, reaches), &near);
+        scoured::capture_streams(scale, &basins, parent, reaches);
+        let washed_away = craters::washed_away(scale, patch, reaches);
+        let lost_craters = handed_down(&older.lost_craters, washed_away, &near);
+        craters::capture_streams(scale, patch, &lost_craters, reaches);
+        Self { basins, lost_craters, ..Self::default() }
     }
 
     /// Shapes the ground, before any water is set on it.
     pub fn shape_ground(&self, canvas: &LandformCanvas, tile: &mut DetailTile) {
-        craters::lay(canvas, tile);
+        craters::lay(canvas, &self.lost_craters, tile);
         let summits = summits::near(canvas.scale, &canvas.frame);
         volcanoes::lay(canvas, &summits, tile);
         terraces::lay(canvas, &self.terraces, tile);
@@ -80,7 +103,7 @@ impl Forms {
         tile: &mut DetailTile,
     ) {
         oxbows::lay(canvas, &self.bends, channel, tile);
-        scoured::lay(canvas, &self.basins, channel, tile);
+        scoured::lay(canvas, &self.basins, tile);
         glaciers::lay(canvas, &self.glaciers, tile);
     }
 }

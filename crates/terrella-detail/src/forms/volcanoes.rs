@@ -209,10 +209,8 @@ pub(crate) fn bury_streams(
     for volcano in summits.iter().filter_map(|summit| Volcano::on(scale, summit)) {
         let site = volcano.site;
         let radius_m = scale.planet.grid.radius_m();
-        let radians = f64::from(site.reach_m) / radius_m;
         let is_buried = |place: DVec3| {
-            place.distance_squared(site.centre) < radians * radians
-                && volcano.out(site.flat_m(place, radius_m)) < STREAMLESS
+            site.flat_within_m(place, radius_m).is_some_and(|at| volcano.out(at) < STREAMLESS)
         };
         reaches.retain_mut(|reach| {
             if is_buried(reach.to.place.direction) {

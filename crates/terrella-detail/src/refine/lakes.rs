@@ -92,7 +92,6 @@ fn claim(
     let mut level_m = uniform(0.0);
     let mut from_river = uniform(0.0);
     let mut basin = uniform(OUTSIDE);
-    let mut blocks = LakeIndex::new(patch);
     let mut runs = Runs::default();
     for reach in reaches.iter().filter(|reach| reach.lake != 0) {
         let lake = scale
@@ -105,7 +104,6 @@ fn claim(
         let Some(segment) = LatticeSegment::new(patch, &reach.from.place, &reach.to.place) else {
             continue;
         };
-        blocks.mark_around(segment.middle(), reach.lake, lake.level_m);
         let [from, to] = [reach.from.spread_m, reach.to.spread_m].map(|m| m / scale.spacing_m);
         let room_of = |half_width: f32| at_most(ROOM_HALF_WIDTHS * half_width + 0.8, WIDEST_ROOM);
         let [mut room, mut id, mut level_m, mut from_river, mut basin] =
@@ -135,6 +133,7 @@ fn claim(
     if id.is_uniform() {
         return Claims { room, id, basin };
     }
+    let blocks = LakeIndex::new(&id, &level_m);
     for reach in reaches {
         let Some(segment) = LatticeSegment::flat(patch, &reach.from.place, &reach.to.place) else {
             continue;
@@ -174,49 +173,64 @@ fn claim(
 
 /// The lakes near each part of a patch, so that reaches that cannot drain any are passed over.
 struct LakeIndex {
-    near: Vec<Option<NearLakes>>,
-    columns: i32,
+    near: Vec<NearLakes>,
+    size: IVec2,
 }
 
 #[derive(Clone, Copy)]
 struct NearLakes {
     highest_m: f32,
-    /// `None` if there are several.
-    only: Option<u32>,
+    /// Their least and greatest ids.
+    ids: [f32; 2],
+}
+
+impl NearLakes {
+    const NONE: Self = Self { highest_m: f32::MIN, ids: [f32::MAX, 0.0] };
+
+    #[inline(always)]
+    fn with(self, other: &Self) -> Self {
+        Self {
+            highest_m: at_least(self.highest_m, other.highest_m),
+            ids: [at_most(self.ids[0], other.ids[0]), at_least(self.ids[1], other.ids[1])],
+        }
+    }
 }
 
 impl LakeIndex {
-    const SIDE: i32 = 8;
-    /// Blocks; enough for a room, its outskirts and a stream's own range, where samples are closest.
+    const SIDE: i32 = 4;
+    /// Blocks; enough for a stream's range and half its length, where samples are closest.
     const RANGE: i32 = 3;
-    const BORDER: i32 = 7;
 
-    fn new(patch: &LatticePatch) -> Self {
-        let columns = patch.size().max_element() / Self::SIDE + 2 * Self::BORDER + 1;
-        Self { near: vec![None; (columns * columns) as usize], columns }
-    }
-
-    fn index(&self, at: IVec2) -> i32 {
-        let block = (at / Self::SIDE + Self::BORDER)
-            .clamp(IVec2::splat(Self::RANGE), IVec2::splat(self.columns - 1 - Self::RANGE));
-        block.y * self.columns + block.x
-    }
-
-    fn mark_around(&mut self, at: IVec2, lake: u32, level_m: f32) {
-        for row in -Self::RANGE..=Self::RANGE {
-            let middle = self.index(at) + row * self.columns;
-            let blocks = (middle - Self::RANGE) as usize..=(middle + Self::RANGE) as usize;
-            for near in &mut self.near[blocks] {
-                let near = near.get_or_insert(NearLakes { highest_m: level_m, only: Some(lake) });
-                near.highest_m = near.highest_m.max(level_m);
-                near.only = near.only.filter(|&only| only == lake);
+    #[inline(always)]
+    fn new(id: &Raster, level_m: &Raster) -> Self {
+        let size = (id.size() - 1) / Self::SIDE + 1;
+        let mut near = vec![NearLakes::NONE; size.element_product() as usize];
+        let mut columns = Vec::new();
+        for y in 0..id.size().y as usize {
+            let [id, level_m] = [id, level_m].map(|raster| raster.row(y));
+            let blocks = &mut near[y / Self::SIDE as usize * size.x as usize..];
+            find_in(id, |id| id != 0.0, &mut columns);
+            for &x in &columns {
+                let block = &mut blocks[x / Self::SIDE as usize];
+                *block = block.with(&NearLakes { highest_m: level_m[x], ids: [id[x]; 2] });
             }
         }
+        // Along rows and then along columns. Wrapping to the next row only makes it more cautious.
+        for stride in [1, size.x as usize] {
+            let own = near.clone();
+            for offset in (1..=Self::RANGE as usize).map(|step| own.len().min(step * stride)) {
+                near.iter_mut().zip(&own[offset..]).for_each(|(to, from)| *to = to.with(from));
+                near[offset..].iter_mut().zip(&own).for_each(|(to, from)| *to = to.with(from));
+            }
+        }
+        Self { near, size }
     }
 
+    #[inline(always)]
     fn may_drain(&self, at: IVec2, own_lake: u32, surface_m: f32) -> bool {
-        self.near[self.index(at) as usize]
-            .is_some_and(|near| surface_m < near.highest_m && near.only != Some(own_lake))
+        let block = (at / Self::SIDE).clamp(IVec2::ZERO, self.size - 1);
+        let near = self.near[(block.y * self.size.x + block.x) as usize];
+        surface_m < near.highest_m && near.ids != [own_lake as f32; 2]
     }
 }
 

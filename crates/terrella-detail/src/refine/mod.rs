@@ -36,7 +36,7 @@ use steps::Workpiece;
 pub(super) use walls::WALL_REACH;
 
 /// Reaches are split until they are no longer than this, in samples.
-const LONGEST_REACH: f64 = 3.4;
+pub(crate) const LONGEST_REACH: f64 = 3.4;
 /// Reaches this far beyond the apron still shape it, or take tributaries that do.
 const REACH_MARGIN: i32 = 24;
 
@@ -58,6 +58,9 @@ impl PaddedTile {
             None => own_reaches(&scale, &patches, &landscape),
         };
         forms::bury_streams(&scale, &patches[0], &mut reaches);
+        let forms = parent.map_or_else(Forms::default, |parent| {
+            Forms::among_streams(&scale, (id, &patches[0]), parent, &mut reaches)
+        });
         let has_children = apron == APRON;
         let sheets = sheets(&scale, (id, has_children), (&patches, &landscape), parent, &reaches);
         if has_children {
@@ -65,7 +68,7 @@ impl PaddedTile {
             reaches.shrink_to_fit();
         }
 
-        Self { id, sheets, reaches, forms: Forms::default() }.with_forms(&scale, parent)
+        Self { id, sheets, reaches, forms }.with_forms(&scale, parent)
     }
 }
 

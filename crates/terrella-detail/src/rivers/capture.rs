@@ -1,20 +1,20 @@
-//! Ends each stream at the lake or the ice that it runs into, and starts it again where it comes out.
+//! Ends each stream at the lake, the ice or the pan that it runs into, and starts it again where it comes out.
 
 use std::collections::HashMap;
 
 use terrella_planet::Planet;
 use terrella_planet::sphere::TileId;
 
-use super::reach::{RiverEnd, RiverReach, Vertex};
+use super::reach::{OUTLET_SILL_M, RiverEnd, RiverReach, Vertex};
 use crate::{DetailTile, ground};
-
-/// A stream leaves a lake only if it goes on no higher than this above the water.
-const OUTLET_SILL_M: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(super) enum Captor {
-    Lake { level_m: f32 },
-    Glacier,
+    Lake {
+        level_m: f32,
+    },
+    /// Ice, or a salt pan.
+    Sink,
 }
 
 /// By the bits of a vertex's place.
@@ -29,7 +29,8 @@ pub(super) fn captors(planet: &Planet, tile: &DetailTile, reaches: &[RiverReach]
         let captor = if ground.water.is_lake() {
             Captor::Lake { level_m: ground.surface_m }
         } else {
-            (ground.cover.glacier >= 128).then_some(Captor::Glacier)?
+            let is_sunk = ground.is_salt_pan() && ground.river_discharge_m3s == 0.0;
+            (ground.cover.glacier >= 128 || is_sunk).then_some(Captor::Sink)?
         };
         Some((place.bits(), captor))
     };
@@ -44,7 +45,7 @@ pub(super) fn in_the_open(mut reaches: Vec<RiverReach>, captors: &Captors) -> Ve
         let onward_m = reach.surface_m(&reach.to);
         match (captor(&reach.from), captor(&reach.to)) {
             (None, None) => {}
-            (None, Some(Captor::Glacier)) => reach.ends = RiverEnd::Sink,
+            (None, Some(Captor::Sink)) => reach.ends = RiverEnd::Sink,
             (None, Some(Captor::Lake { level_m })) => {
                 (reach.to.floor_m, reach.base_level_m) = (level_m, reach.base_level_m.min(level_m));
                 reach.ends = RiverEnd::Lake;

@@ -1,6 +1,7 @@
 //! The river network of a tile, as curves on the sphere. Each level splits its parent's reaches and
 //! grows new tributaries on them; nothing here knows about faces.
 
+mod beheading;
 mod capture;
 mod cells;
 mod course;
@@ -9,16 +10,17 @@ mod lines;
 mod reach;
 mod section;
 mod settling;
-pub(crate) use settling::settle;
 mod tributaries;
 mod world_reaches;
 
+pub(super) use beheading::behead;
 pub(super) use cells::{RecentCells, cells_near};
 pub use lines::river_lines;
 pub use reach::RiverEnd;
 pub use reach::RiverLine;
-pub(super) use reach::{RiverReach, Vertex, least_drawn_m3s};
+pub(super) use reach::{OUTLET_SILL_M, RiverReach, Vertex, least_drawn_m3s};
 pub(super) use section::ValleySection;
+pub(super) use settling::settle;
 pub(super) use tributaries::grow;
 pub(super) use world_reaches::world_reaches;
 

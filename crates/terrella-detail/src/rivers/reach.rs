@@ -22,6 +22,9 @@ const UPPER_FALL: f32 = 0.54;
 /// How far a midpoint may stray to either side, as a share of the reach's length.
 const WANDER: f32 = 0.15;
 
+/// A stream leaves a lake only if it goes on no higher than this above the water.
+pub(crate) const OUTLET_SILL_M: f32 = 0.5;
+
 /// For the world's own valleys, which are as deep as the land above them.
 const DEEPEST_VALLEY_M: f32 = 10_000.0;
 
@@ -76,6 +79,11 @@ impl Vertex {
             depth_m: DEEPEST_VALLEY_M,
             bud: TributaryOrigin::Closed,
         }
+    }
+
+    /// The same for every reach that meets here.
+    pub fn identity(&self) -> (u32, u64) {
+        (self.key, self.place.bits()[0])
     }
 
     fn turned(self, radians: f32) -> Self {
@@ -168,6 +176,11 @@ impl RiverReach {
 
     pub fn surface_m(&self, vertex: &Vertex) -> f32 {
         vertex.floor_m.max(self.base_level_m)
+    }
+
+    /// Whether it was there before this level's tributaries grew. Those are known less far around a tile.
+    pub fn is_older_than(&self, spacing_m: f32) -> bool {
+        self.trunk_m.is_none() || self.section.birth_spacing_m > spacing_m
     }
 
     fn openness(&self) -> f32 {

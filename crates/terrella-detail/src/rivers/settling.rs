@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use super::reach::{RiverReach, Vertex};
+use super::reach::RiverReach;
 use crate::refine::{LevelContext, PaddedTile};
 
 /// Lengths are in samples. A stream lies so far under the lowest ground within this distance to each side.
@@ -19,7 +19,6 @@ const LEAST_M3S: f32 = 0.004;
 
 /// A captured stream ends where it would have to climb, so every reach still falls.
 pub(crate) fn settle(scale: &LevelContext, parent: &PaddedTile, reaches: &mut Vec<RiverReach>) {
-    let identity = |vertex: &Vertex| (vertex.key, vertex.place.bits()[0]);
     let mut sunk = Vec::new();
     for reach in
         reaches.iter_mut().filter(|reach| reach.lake == 0 && reach.formative_m3s >= LEAST_M3S)
@@ -40,18 +39,25 @@ pub(crate) fn settle(scale: &LevelContext, parent: &PaddedTile, reaches: &mut Ve
         }
         if floor_m < reach.from.floor_m {
             reach.from.floor_m = floor_m;
-            sunk.push((identity(&reach.from), floor_m));
+            sunk.push((reach.from.identity(), floor_m));
         }
     }
     if sunk.is_empty() {
         return;
     }
     sunk.sort_unstable_by_key(|&(vertex, _)| vertex);
+    // A first look, which spares most reaches the search.
+    let mut may_have_sunk = vec![false; (8 * sunk.len()).next_power_of_two()];
+    let mask = may_have_sunk.len() - 1;
+    sunk.iter().for_each(|&((key, _), _)| may_have_sunk[key as usize & mask] = true);
     reaches.retain_mut(|reach| {
         if reach.trunk_m.is_none() {
             return true;
         }
-        if let Ok(found) = sunk.binary_search_by_key(&identity(&reach.to), |&(vertex, _)| vertex) {
+        if may_have_sunk[reach.to.key as usize & mask]
+            && let Ok(found) =
+                sunk.binary_search_by_key(&reach.to.identity(), |&(vertex, _)| vertex)
+        {
             reach.to.floor_m = sunk[found].1;
         }
         reach.lake != 0 || reach.to.floor_m <= reach.from.floor_m

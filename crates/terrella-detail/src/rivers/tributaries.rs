@@ -14,7 +14,7 @@ use terrella_planet::sphere::ChartedPoint;
 use terrella_planet::world::Character;
 
 use super::RiverEnd;
-use super::course::{CoursePoint, LONGEST_COURSE, TributaryCourse};
+use super::course::{CoursePoint, CourseStart, LONGEST_COURSE, TributaryCourse, climb};
 use super::reach::{ReachTerrain, RiverReach, TributaryOrigin, Vertex};
 use super::section::ValleySection;
 use crate::patch::LatticePatch;
@@ -23,6 +23,8 @@ use crate::sheet::FaceRasters;
 
 /// Lengths here are in samples. Tributaries sprout this far beyond the apron, to reach into it.
 const MARGIN: i32 = LONGEST_COURSE as i32 * 3 / 2 + 3;
+/// So many courses climb together, and stay in the processor's cache.
+const MOUTHS_AT_ONCE: usize = 128;
 /// Shores and the edges of plains are searched for from a jittered lattice.
 const SHORE_SPACING: f64 = 4.5;
 /// The chances that a vertex sprouts on the side whose turn it is, and on the other.
@@ -84,6 +86,18 @@ struct Mouth<'a> {
     hash: u32,
 }
 
+impl Mouth<'_> {
+    #[inline(always)]
+    fn start(&self) -> CourseStart {
+        CourseStart {
+            mouth: self.vertex.place,
+            heading: self.heading,
+            outlet_m: self.vertex.floor_m.max(self.base_level_m),
+            hash: self.hash,
+        }
+    }
+}
+
 /// Returns the new reaches, and closes the vertices that they join.
 #[apply(vectorised)]
 pub(crate) fn grow(
@@ -99,19 +113,24 @@ pub(crate) fn grow(
     let mut by_face: Vec<LatticePatch> = patches.iter().map(|patch| patch.grown(MARGIN)).collect();
     by_face.sort_by_key(|patch| patch.face);
     let mut grown = Vec::with_capacity(older.len());
-    for reach in older.iter_mut().filter(|reach| reach.from.bud != TributaryOrigin::Closed) {
-        let place = &reach.from.place;
-        let count = grown.len();
-        if by_face.iter().any(|at| at.face == place.face && at.holds(at.lattice(place.chart))) {
-            for left in [false, true] {
-                if let Some(mouth) = on_stream(scale, reach, left) {
-                    sprout(scale, parent, &mouth, &mut grown);
+    let mut joined = Vec::new();
+    for some in older.chunks_mut(MOUTHS_AT_ONCE / 2) {
+        let mut mouths = Vec::with_capacity(MOUTHS_AT_ONCE);
+        for (index, reach) in some.iter().enumerate() {
+            let place = &reach.from.place;
+            let holds =
+                |at: &LatticePatch| at.face == place.face && at.holds(at.lattice(place.chart));
+            if reach.from.bud != TributaryOrigin::Closed && by_face.iter().any(holds) {
+                for left in [false, true] {
+                    mouths.extend(on_stream(scale, reach, left).map(|mouth| (index, mouth)));
                 }
             }
         }
-        reach.from.bud =
-            if grown.len() > count { TributaryOrigin::Closed } else { reach.from.bud.aged() };
+        sprout_all(scale, parent, &mouths, &mut grown, &mut joined);
+        some.iter_mut().for_each(|reach| reach.from.bud = reach.from.bud.aged());
+        joined.drain(..).for_each(|index| some[index].from.bud = TributaryOrigin::Closed);
     }
+    let mut mouths = Vec::new();
     for patch in &by_face {
         let Some(above) = parent.sheet(patch.face) else { continue };
         let key = hash1(scale.key, 100 + u32::from(patch.face.0));
@@ -124,11 +143,38 @@ pub(crate) fn grow(
             if patch.holds(at)
                 && let Some(mouth) = on_shore(scale, parent, above, at / 2.0, hash)
             {
-                sprout(scale, parent, &mouth, &mut grown);
+                mouths.push((0, mouth));
             }
         }
     }
+    for mouths in mouths.chunks(MOUTHS_AT_ONCE) {
+        sprout_all(scale, parent, mouths, &mut grown, &mut joined);
+    }
     grown
+}
+
+/// Lists the tag of each mouth that gets a tributary.
+#[apply(vectorised)]
+fn sprout_all(
+    scale: &LevelContext,
+    parent: &PaddedTile,
+    mouths: &[(usize, Mouth)],
+    grown: &mut Vec<RiverReach>,
+    joined: &mut Vec<usize>,
+) {
+    let starts: Vec<CourseStart> = mouths.iter().map(|(_, mouth)| mouth.start()).collect();
+    climb(
+        scale,
+        parent,
+        &starts,
+        #[inline(always)]
+        |index, course| {
+            let (tag, mouth) = &mouths[index];
+            let count = grown.len();
+            sprout(scale, parent, (mouth, course), grown);
+            joined.extend((grown.len() > count).then_some(tag));
+        },
+    );
 }
 
 /// Old and new vertices alternate along a stream, and take opposite sides of it.
@@ -206,12 +252,13 @@ fn on_shore(
 }
 
 #[inline(always)]
-fn sprout(scale: &LevelContext, parent: &PaddedTile, mouth: &Mouth, grown: &mut Vec<RiverReach>) {
-    let outlet_m = mouth.vertex.floor_m.max(mouth.base_level_m);
-    let start = (mouth.vertex.place, mouth.heading);
-    let Some(course) = TributaryCourse::climb(scale, parent, start, outlet_m, mouth.hash) else {
-        return;
-    };
+fn sprout(
+    scale: &LevelContext,
+    parent: &PaddedTile,
+    (mouth, course): (&Mouth, &TributaryCourse),
+    grown: &mut Vec<RiverReach>,
+) {
+    let outlet_m = mouth.start().outlet_m;
     let head = course.head();
     let Some(above) = parent.sheet(head.place.face) else { return };
     let land = above.landscape.at(&head.place);
@@ -256,13 +303,13 @@ fn sprout(scale: &LevelContext, parent: &PaddedTile, mouth: &Mouth, grown: &mut 
             FAN_RISE * scale.spacing_m.min(WIDEST_FAN_SPACING_M) * land.aridity.max(land.faulting);
         section.fan_m = fan_m.min(0.3 * (head.land_m - outlet_m)).max(0.0);
     }
-    let floors_m = floors_m(scale, &course, &land, outlet_m + section.fan_m, vigour);
+    let floors_m = floors_m(scale, course, &land, outlet_m + section.fan_m, vigour);
     // A shallow valley has gentle sides, or it would be a crack. Only a canyon is one.
     let depths_m = course.spots().iter().zip(floors_m).map(|(spot, floor_m)| spot.land_m - floor_m);
     let open_slope = depths_m.fold(0.0, f32::max) / (NARROWEST_VALLEY * scale.spacing_m);
     let open_slope = lerp(open_slope, section.wall_slope, CANYON_SHARE * land.plateau);
     section.wall_slope = section.wall_slope.min(open_slope.max(GENTLEST_WALL * section.wall_slope));
-    push_reaches(scale, mouth, &course, (section, &floors_m), grown);
+    push_reaches(scale, mouth, course, (section, &floors_m), grown);
 }
 
 /// The floor at each spot of a course: a concave profile, or else a groove in the hillside.
