@@ -89,7 +89,7 @@ fn time_generation(source: &WorldSource, with_stroke: bool) -> Result<Map<String
     Ok(figures.map(|(name, value)| (name.to_owned(), value)).collect())
 }
 
-/// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache.
+/// Each map is 2 × 2 tiles, made with all their ancestors from an empty cache, as for a view that goes no nearer.
 fn time_regional_maps(world: &WorldState, progress: &Progress) -> Result<Vec<f64>> {
     progress.begin("Making regional maps", 0.0..1.0)?;
     let land_samples = |map: &TileId| {
@@ -105,7 +105,7 @@ fn time_regional_maps(world: &WorldState, progress: &Progress) -> Result<Vec<f64
     let time = |(index, map): (usize, &TileId)| {
         let cpu = ProcessTime::now();
         let maker = TileMaker::new(world);
-        map.children().for_each(|tile| drop(std::hint::black_box(maker.tile(tile))));
+        map.children().for_each(|tile| drop(std::hint::black_box(maker.childless_tile(tile))));
         let elapsed_ms = cpu.elapsed().as_secs_f64() * 1000.0;
         progress.advance(index as f32 / REGIONAL_MAPS as f32).map(|()| elapsed_ms)
     };

@@ -13,7 +13,7 @@ use terrella_planet::world::Digest;
 use super::render::{Maps, WorldTextures};
 use crate::globe::GpuBudget;
 use crate::globe::background::Waker;
-use crate::globe::streaming::{Quadtree, Streamer};
+use crate::globe::streaming::{Quadtree, Streamer, TileRequest};
 
 const TILES_BETWEEN_RELEASES: u32 = 40;
 
@@ -98,11 +98,15 @@ impl PreparedWorld {
         };
         let made = AtomicU32::new(0);
         let workers_maker = maker.clone();
-        let make = Arc::new(move |id| {
+        let make = Arc::new(move |TileRequest { id, expects_children }| {
             if made.fetch_add(1, Ordering::Relaxed).is_multiple_of(TILES_BETWEEN_RELEASES) {
                 terrella_planet::base::memory::release_freed();
             }
-            workers_maker.packed(id)
+            if expects_children {
+                workers_maker.packed(id)
+            } else {
+                workers_maker.packed_childless(id)
+            }
         });
         let kept = before.as_ref().map(|shown| shown.scenery.clone()).filter(|_| maps.is_none());
         let mut streamer = match before {

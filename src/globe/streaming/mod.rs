@@ -25,7 +25,7 @@ pub(crate) use cache::SPARE_SLOTS;
 pub(crate) use patch::{AtlasTile, DrawnPatch};
 use selection::Selection;
 pub(crate) use selection::{EXTRA_SPLITS, Viewpoint};
-pub(crate) use workers::MakeTile;
+pub(crate) use workers::{MakeTile, TileRequest};
 use workers::{TileOutcome, Workers};
 
 /// Samples along a slot's side.
@@ -37,6 +37,8 @@ pub(crate) const TILE_BYTES: usize = 10 * SLOT_SAMPLES * SLOT_SAMPLES;
 const UPLOADS_A_FRAME: usize = 12;
 /// A tile is evicted once the camera is this many times farther than where it was first wanted.
 const KEEP_WITHIN: f64 = 1.7;
+/// A tile is expected to get children if the camera is within so many times their range.
+const SPLITS_WITHIN: f64 = 1.15;
 /// Requests handed over at once: enough to keep every worker busy through a slow frame.
 const QUEUE_LENGTH: usize = 96;
 
@@ -187,7 +189,7 @@ impl Streamer {
             distance_m > KEEP_WITHIN * viewpoint.range_m(&self.tree, id.level)
         });
         let rebalanced = self.fit_budget(selection.lacking.len());
-        self.request(selection.lacking);
+        self.request(&viewpoint, selection.lacking);
         self.changing = arriving || rebalanced || selection.fading;
         self.shows_two_worlds = selection.shows_two_worlds;
         self.patches = selection.patches;
@@ -224,7 +226,7 @@ impl Streamer {
         self.lod_bias != before
     }
 
-    fn request(&mut self, mut wanted: Vec<TileId>) {
+    fn request(&mut self, viewpoint: &Viewpoint, mut wanted: Vec<TileId>) {
         let mut room = self.cache.capacity().saturating_sub(self.cache.in_use());
         let simple = &self.tree.simple_levels;
         wanted.retain(|id| {
@@ -237,6 +239,15 @@ impl Streamer {
         let spare = self.backlog.iter().filter(|id| !wanted.contains(id));
         let spare: Vec<TileId> = spare.take(QUEUE_LENGTH - wanted.len()).copied().collect();
         wanted.extend(spare);
+        let request = |id: TileId| {
+            let parent = (id.level > *simple.start()).then(|| self.cache.get(id.parent()));
+            let expects_children = parent.flatten().is_some_and(|parent| {
+                viewpoint.distance_to_tile_m(&self.tree, id, &parent.heights)
+                    < SPLITS_WITHIN * viewpoint.range_m(&self.tree, id.level + 1)
+            });
+            TileRequest { id, expects_children }
+        };
+        let wanted = wanted.into_iter().map(request).collect();
         let dropped = self.workers.replace_queue(wanted, self.counts.queued > 0);
         self.counts.cancelled += dropped.iter().filter(|id| !simple.contains(&id.level)).count();
     }

@@ -55,7 +55,7 @@ impl Flight {
     ) -> Self {
         let tree = Quadtree { radius_m: RADIUS_M, simple_levels: 8..=9, finest_level: 19 };
         let roots = TileId::all_at(8).map(|id| level_tile(id, height_m)).collect();
-        let make = Arc::new(move |id| {
+        let make = Arc::new(move |TileRequest { id, .. }| {
             first(id);
             level_tile(id, height_m)
         });
@@ -210,7 +210,7 @@ fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
         flight.streamer.change_world(
             tree,
             roots,
-            Arc::new(move |id| level_tile(id, height_m)),
+            Arc::new(move |TileRequest { id, .. }| level_tile(id, height_m)),
             &|_| true,
         );
         flight.earlier_m = flight.height_m;
@@ -238,7 +238,7 @@ fn only_the_tiles_that_have_changed_are_made_again() {
     let changed = TileId::locate(PLACE, before.deepest_level).0;
     let (asked, requests) = crossbeam_channel::unbounded();
     let height_m = flight.height_m;
-    let make = Arc::new(move |id: TileId| {
+    let make = Arc::new(move |TileRequest { id, .. }| {
         asked.send(id).unwrap();
         level_tile(id, height_m)
     });
@@ -250,4 +250,22 @@ fn only_the_tiles_that_have_changed_are_made_again() {
     // The simple world's backlog may not have been finished before.
     let made: Vec<TileId> = requests.try_iter().filter(|id| !simple.contains(&id.level)).collect();
     assert_eq!(made, [changed]);
+}
+
+#[test]
+fn a_still_view_foresees_which_tiles_get_children() {
+    let mut flight = Flight::new(400);
+    let (asked, requests) = unbounded();
+    let height_m = flight.height_m;
+    let make = Arc::new(move |request: TileRequest| {
+        let _ = asked.send(request);
+        level_tile(request.id, height_m)
+    });
+    let roots = TileId::all_at(8).map(|id| level_tile(id, height_m)).collect();
+    flight.streamer.change_world(flight.streamer.tree.clone(), roots, make, &|_| true);
+    flight.settle(&Viewpoint { sides: [-PLACE; 4], ..above(PLACE, 2e4) });
+    let streamed: Vec<TileRequest> = requests.try_iter().filter(|made| made.id.level > 9).collect();
+    let childless: Vec<_> = streamed.iter().filter(|made| !made.expects_children).collect();
+    assert!(childless.len() * 3 > streamed.len());
+    assert!(childless.iter().all(|leaf| streamed.iter().all(|made| made.id.parent() != leaf.id)));
 }

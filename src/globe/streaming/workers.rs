@@ -17,7 +17,14 @@ const UNCOLLECTED: usize = 24;
 /// Out of 99, and below normal on every system, so that a frame does not wait for a tile.
 const PRIORITY: u8 = 30;
 
-pub(crate) type MakeTile = Arc<dyn Fn(TileId) -> PackedTile + Send + Sync>;
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TileRequest {
+    pub id: TileId,
+    /// A hint: the tile is the same either way.
+    pub expects_children: bool,
+}
+
+pub(crate) type MakeTile = Arc<dyn Fn(TileRequest) -> PackedTile + Send + Sync>;
 
 pub(super) enum TileOutcome {
     Made(PackedTile),
@@ -26,7 +33,7 @@ pub(super) enum TileOutcome {
 
 #[derive(Default)]
 struct Requests {
-    queue: VecDeque<TileId>,
+    queue: VecDeque<TileRequest>,
     /// Taken by a worker and not yet collected.
     started: BTreeSet<TileId>,
     /// Whether the view waits for any of them.
@@ -46,12 +53,12 @@ impl WorkQueue {
     }
 
     /// Blocks for the next request; none once the workers are dismissed.
-    fn next(&self) -> Option<TileId> {
+    fn next(&self) -> Option<TileRequest> {
         let waited = self.changed.wait_while(self.lock(), |r| r.queue.is_empty() && !r.closed);
         let mut requests = waited.unwrap_or_else(PoisonError::into_inner);
-        let id = requests.queue.pop_front()?;
-        requests.started.insert(id);
-        Some(id)
+        let request = requests.queue.pop_front()?;
+        requests.started.insert(request.id);
+        Some(request)
     }
 }
 
@@ -83,11 +90,13 @@ impl Workers {
     }
 
     /// Puts `wanted` in place of the queue, and returns the requests that this cancels.
-    pub fn replace_queue(&self, wanted: Vec<TileId>, urgent: bool) -> Vec<TileId> {
+    pub fn replace_queue(&self, wanted: Vec<TileRequest>, urgent: bool) -> Vec<TileId> {
         let mut requests = self.shared.lock();
         requests.urgent = urgent;
-        let dropped = requests.queue.iter().filter(|id| !wanted.contains(id)).copied().collect();
-        requests.queue = wanted.into_iter().filter(|id| !requests.started.contains(id)).collect();
+        let queued = requests.queue.iter().map(|request| request.id);
+        let dropped = queued.filter(|&id| wanted.iter().all(|request| request.id != id)).collect();
+        let is_new = |request: &TileRequest| !requests.started.contains(&request.id);
+        requests.queue = wanted.into_iter().filter(is_new).collect();
         if !requests.queue.is_empty() {
             self.shared.changed.notify_all();
         }
@@ -121,9 +130,10 @@ fn work(shared: &WorkQueue, make: &MakeTile, outcomes: &Sender<TileOutcome>, wak
         // A system that refuses makes the same tiles.
         let _ = ThreadPriority::Crossplatform(priority).set_for_current();
     }
-    while let Some(id) = shared.next() {
-        let made = catch_unwind(AssertUnwindSafe(|| make(id)));
-        if outcomes.send(made.map_or(TileOutcome::Panicked(id), TileOutcome::Made)).is_err() {
+    while let Some(request) = shared.next() {
+        let made = catch_unwind(AssertUnwindSafe(|| make(request)));
+        let outcome = made.map_or(TileOutcome::Panicked(request.id), TileOutcome::Made);
+        if outcomes.send(outcome).is_err() {
             return;
         }
         // Tiles that are out of sight go in batches, since each frame costs a software adapter dear.
