@@ -1,7 +1,7 @@
 // The climate at a pixel's own height. It mirrors `src/climate/local.rs` and `plants.rs`.
 
-#import terrella::common::maths::{ramp, safe_sqrt, smoothstep_range, PI, TINY}
-#import terrella::common::view::{smooth_sampler, view}
+#import terrella::common::maths::{bilinear, ramp, safe_sqrt, smoothstep_range, PI, TINY}
+#import terrella::common::view::{exact_sampler, smooth_sampler, view}
 
 // For each face: twelve months, their mean, and the warmest. Each holds the temperature at sea
 // level, the lapse rate, and the rain in a month.
@@ -33,20 +33,21 @@ fn spot_of(d: vec3f) -> Spot {
 }
 
 // Blends by hand, since hardware blends in 256 steps, which a threshold would show.
-fn blend_texels(map: texture_2d_array<f32>, layer: i32, position: vec2f) -> vec4f {
-    let low = clamp(vec2i(position), vec2i(0), vec2i(textureDimensions(map)) - 2);
-    let share = position - vec2f(low);
-    let low_left = textureLoad(map, low, layer, 0);
-    let low_right = textureLoad(map, low + vec2i(1, 0), layer, 0);
-    let high_left = textureLoad(map, low + vec2i(0, 1), layer, 0);
-    let high_right = textureLoad(map, low + 1, layer, 0);
-    return mix(mix(low_left, low_right, share.x), mix(high_left, high_right, share.x), share.y);
+fn blend_texels(map: texture_2d_array<f32>, layer: i32, position: vec2f) -> vec3f {
+    let size = vec2f(textureDimensions(map));
+    let low = clamp(floor(position), vec2f(0.0), size - 2.0);
+    let corner = (low + 1.0) / size;
+    return vec3f(
+        bilinear(textureGather(0, map, exact_sampler, corner, layer).wzxy, position - low),
+        bilinear(textureGather(1, map, exact_sampler, corner, layer).wzxy, position - low),
+        bilinear(textureGather(2, map, exact_sampler, corner, layer).wzxy, position - low),
+    );
 }
 
 // Reads a map whose texels lie on the face's edges, with `period` layers to each face's one.
 fn read_periodic(map: texture_2d_array<f32>, spot: Spot, period: i32) -> vec3f {
     let intervals = f32(textureDimensions(map).x - 1u);
-    return blend_texels(map, period * 6 + spot.face, spot.chart * intervals).xyz;
+    return blend_texels(map, period * 6 + spot.face, spot.chart * intervals);
 }
 
 fn read_blended(map: texture_2d_array<f32>, spot: Spot, months: vec2i) -> vec3f {

@@ -57,7 +57,8 @@ fn unit_vector_at(angle: f32) -> vec2f {
 
 // From 0 at `zero_at` to 1 at `one_at`. The ends may be in either order, but must differ.
 fn ramp(zero_at: f32, one_at: f32, value: f32) -> f32 {
-    return saturate((value - zero_at) / (one_at - zero_at));
+    // Most ends are constant, and then no division is left to do.
+    return saturate((value - zero_at) * (1.0 / (one_at - zero_at)));
 }
 
 fn safe_smoothstep(zero_at: f32, one_at: f32, value: f32) -> f32 {
@@ -76,6 +77,11 @@ fn inverse_lerp(ends: vec2f, value: f32) -> f32 {
 
 fn lerp_range(ends: vec2f, share: f32) -> f32 {
     return mix(ends.x, ends.y, share);
+}
+
+// Between the corners of a square, given row by row.
+fn bilinear(corners: vec4f, share: vec2f) -> f32 {
+    return lerp_range(mix(corners.xz, corners.yw, share.x), share.y);
 }
 
 // Follows a small value, and levels off at 1 / √firmness.

@@ -1,7 +1,7 @@
 // Noise that is fixed to the planet and exact at any zoom: the lattice is counted in integers from
 // the eye's own cell, so no float ever holds a large coordinate.
 
-#import terrella::common::maths::{lerp_range, safe_sqrt}
+#import terrella::common::maths::{bilinear, safe_sqrt}
 #import terrella::common::view::view
 
 // Wellons's lowbias32.
@@ -32,7 +32,7 @@ fn value_noise(at: vec2f, salt: u32) -> f32 {
     let mixed = (key + steps) ^ ((key + steps) >> vec4u(15u));
     let corners = vec4f(vec4i(mixed * 0x7feb352du)) / 2147483648.0;
     let share = fract(at) * fract(at) * (3.0 - 2.0 * fract(at));
-    return lerp_range(mix(corners.xz, corners.yw, share.x), share.y);
+    return bilinear(corners, share);
 }
 
 // Jimenez's interleaved gradient noise, from 0 to 1.
@@ -75,7 +75,7 @@ fn add_corner(sum: Noise, key: u32, offset: vec3f) -> Noise {
 }
 
 fn skewed(position: vec3f) -> vec3f {
-    return position + (position.x + position.y + position.z) / 3.0;
+    return position + (position.x + position.y + position.z) * (1.0 / 3.0);
 }
 
 // Perlin's simplex noise at `cell + within`, in skewed coordinates.
@@ -83,7 +83,7 @@ fn skewed(position: vec3f) -> vec3f {
 fn simplex(cell: vec3i, within: vec3f, salt: u32) -> Noise {
     let whole = floor(within);
     let part = within - whole;
-    let first = part - (part.x + part.y + part.z) / 6.0;
+    let first = part - (part.x + part.y + part.z) * (1.0 / 6.0);
     let greater = vec3<bool>(part.x >= part.y, part.y >= part.z, part.z > part.x);
     let one = greater & !greater.zxy;
     let two = greater | !greater.zxy;
@@ -141,7 +141,7 @@ fn nearest_point(position: vec3f, octave: i32) -> Nearest {
         let corner = vec3u(index, index >> 1u, index >> 2u) & vec3u(1u);
         let random = signed_bytes(hash(key + dot(corner, LATTICE_PRIMES)));
         let part = point.within - whole - vec3f(corner) + POINT_JITTER * random.xyz;
-        let offset = part - (part.x + part.y + part.z) / 6.0;
+        let offset = part - (part.x + part.y + part.z) * (1.0 / 6.0);
         let square = dot(offset, offset);
         nearest = select(nearest, vec4f(offset, random.w), square < squares.x);
         squares = vec2f(min(square, squares.x), clamp(square, squares.x, squares.y));

@@ -45,6 +45,7 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var smooth_sampler: sampler;
+@group(0) @binding(13) var exact_sampler: sampler;
 
 fn to_whole_clip(position: vec3f) -> vec4f {
     let ahead_m = dot(position, view.forward);

@@ -30,16 +30,16 @@ fn surroundings_of(below: Below, spot: Spot) -> Surroundings {
     return Surroundings(column_at(spot, view.months.xy), air, province, sun, skylight(sun_cosine));
 }
 
-// An index holds a vertex's column and row in its low bytes, and then whether it is a skirt's hem.
+// An index's digits are a vertex's column, its row, and whether it is a skirt's hem.
 @vertex
 fn ground_vertex(in: Patch, @builtin(vertex_index) index: u32) -> GroundVertex {
-    let corner = vec2u(index & 127u, (index >> 7u) & 127u);
+    let corner = vec2u(index, index / MESH_ROW) % MESH_ROW;
     let shares = nearness(in, vec2f(corner) / view.mesh_quads);
     let morphed = vec2f(corner) - vec2f(corner & vec2u(1u)) * (1.0 - shares.x);
     let within = morphed / view.mesh_quads;
     let foot = place_vertex(in, within);
     let drawn_height_m = blended_height_m(in, within, shares.y) * view.exaggeration;
-    let hem_m = f32(index >> 14u) * in.origin_and_skirt.w;
+    let hem_m = f32(index >= MESH_ROW * MESH_ROW) * in.origin_and_skirt.w;
     let position = foot.position + foot.up * drawn_height_m;
 
     var out: GroundVertex;

@@ -1,9 +1,10 @@
 // Reads the atlas. `terrella-detail/src/packed.rs` says what the bits mean.
 
 #import terrella::common::maths::{
-    inverse_lerp, lerp_range, line_coverage, ramp, safe_normalize, safe_sqrt, smoothstep_range
+    bilinear, inverse_lerp, line_coverage, ramp, safe_inverse_sqrt, safe_normalize, safe_sqrt,
+    smoothstep_range
 }
-#import terrella::common::view::view
+#import terrella::common::view::{exact_sampler, view}
 
 @group(0) @binding(2) var shapes: texture_2d_array<u32>;
 @group(0) @binding(3) var covers: texture_2d_array<u32>;
@@ -37,39 +38,32 @@ fn tile_of(packed: vec4f) -> Tile {
     return Tile(i32(packed.x), packed.y, packed.z, packed.w);
 }
 
-// Samples are counted from the tile's corner, and the border is at -1.
-fn shape_at(tile: Tile, sample: vec2i) -> u32 {
-    return textureLoad(shapes, sample + 1, tile.slot, 0).x;
+// The square of four samples from `low` on, row by row. They are counted from the tile's corner,
+// and the border is at -1. A software adapter gathers four in less time than it loads one.
+fn words_from(atlas: texture_2d_array<u32>, tile: Tile, low: vec2i) -> vec4u {
+    let corner = vec2f(low + 2) * (1.0 / SLOT_SAMPLES);
+    return textureGather(0, atlas, exact_sampler, corner, tile.slot).wzxy;
 }
 
-fn steps_at(tile: Tile, sample: vec2i) -> f32 {
-    return f32(i32(shape_at(tile, sample) & 0xffffu));
+fn shape_at(tile: Tile, sample: vec2i) -> u32 {
+    return words_from(shapes, tile, sample).x;
 }
 
 fn nearest_height_m(tile: Tile, position: vec2f) -> f32 {
-    return tile.base_m + tile.step_m * steps_at(tile, vec2i(position + 0.5));
+    return tile.base_m + tile.step_m * f32(i32(shape_at(tile, vec2i(position + 0.5)) & 0xffffu));
 }
 
 fn height_m(tile: Tile, position: vec2f) -> f32 {
     let low = vec2i(position);
-    let share = position - vec2f(low);
-    let below = mix(steps_at(tile, low), steps_at(tile, low + vec2i(1, 0)), share.x);
-    let above = mix(steps_at(tile, low + vec2i(0, 1)), steps_at(tile, low + 1), share.x);
-    return tile.base_m + tile.step_m * mix(below, above, share.y);
+    let steps = vec4f(vec4i(words_from(shapes, tile, low) & vec4u(0xffffu)));
+    return tile.base_m + tile.step_m * bilinear(steps, position - vec2f(low));
 }
 
 // Positive under water.
 fn depth_root(tile: Tile, position: vec2f) -> f32 {
     let low = vec2i(position);
-    let share = position - vec2f(low);
-    let words = vec4u(
-        shape_at(tile, low),
-        shape_at(tile, low + vec2i(1, 0)),
-        shape_at(tile, low + vec2i(0, 1)),
-        shape_at(tile, low + 1),
-    );
-    let corners = vec4f(vec4i(words) >> vec4u(19u)) / DEPTH_STEPS;
-    return lerp_range(mix(corners.xz, corners.yw, share.x), share.y);
+    let roots = vec4f(vec4i(words_from(shapes, tile, low)) >> vec4u(19u));
+    return bilinear(roots, position - vec2f(low)) / DEPTH_STEPS;
 }
 
 // The weights of a quadratic B-spline, whose slope is continuous: `offset` is from the middle one
@@ -121,12 +115,7 @@ struct Row {
     dry: f32,
 }
 
-fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> Row {
-    let words = vec3u(
-        shape_at(tile, middle - vec2i(1, 0)),
-        shape_at(tile, middle),
-        shape_at(tile, middle + vec2i(1, 0)),
-    );
+fn shape_row(words: vec3u, offset: f32) -> Row {
     let steps = vec3f(vec3i(words & vec3u(0xffffu)));
     let depth_roots = vec3f(vec3i(words) >> vec3u(19u));
     let depths_m = depth_roots * abs(depth_roots) / (DEPTH_STEPS * DEPTH_STEPS);
@@ -137,7 +126,7 @@ fn shape_row(tile: Tile, middle: vec2i, offset: f32) -> Row {
 }
 
 // The top nine bits of a sample whose cover is painted start here.
-const PAINTED = 480.0;
+const PAINTED = 480;
 
 // A weighted sum of samples of cover.
 struct CoverSum {
@@ -153,45 +142,40 @@ struct CoverSum {
     painted: vec3f,
 }
 
-// One of three shares, from ten steps of each.
-fn one_of_three(code: f32) -> vec3f {
-    let steps = code - vec3f(0.0, 10.0, 20.0);
-    return select(vec3f(0.0), steps / 9.0, abs(steps - 4.5) < vec3f(5.0));
-}
-
 fn add_cover(sum: CoverSum, packed: u32, weight: f32) -> CoverSum {
     let word = i32(packed);
-    let offset = vec2f(vec2i(word << 26u, word << 20u) >> vec2u(26u)) / 14.0;
+    let offset = vec2f(vec2i(word << 26u, word << 20u) >> vec2u(26u)) * (1.0 / 14.0);
     let flow = f32((word >> 12u) & 63);
     let distance = select(RIVER_RANGE, length(offset), flow > 0.0);
     // The nearest samples know best which river this is.
     let say = weight * max(RIVER_RANGE + 0.01 - distance, 0.01);
-    let paint = f32(packed >> 23u) - PAINTED;
-    let watered = select((word >> 23u) & 15, 0, paint >= 0.0);
-    let shares = vec2f(vec2i((word >> 18u) & 31, watered)) / vec2f(30.0, 15.0);
+    let paint = i32(packed >> 23u) - PAINTED;
+    let watered = select((word >> 23u) & 15, 0, paint >= 0);
+    let shares = vec2f(vec2i((word >> 18u) & 31, watered)) * (1.0 / vec2f(30.0, 15.0));
+    // Ten steps for each of three deposits, and then of three paints.
+    let code = f32(select(i32(packed >> 27u), 30 + paint, paint >= 0));
+    let kind = floor(0.1 * code + 0.05);
+    let share = vec3f(weight * (code - 10.0 * kind) * (1.0 / 9.0));
     return CoverSum(
         sum.offset + weight * offset,
         sum.distance + weight * distance,
         sum.flow + say * flow,
         sum.flow_weight + say,
         sum.exposure_and_watered + weight * shares,
-        sum.deposits + weight * one_of_three(f32(packed >> 27u)),
-        sum.painted + weight * one_of_three(paint),
+        sum.deposits + select(vec3f(0.0), share, vec3f(kind) == vec3f(0.0, 1.0, 2.0)),
+        sum.painted + select(vec3f(0.0), share, vec3f(kind) == vec3f(3.0, 4.0, 5.0)),
     );
-}
-
-fn cover_at(tile: Tile, sample: vec2i) -> u32 {
-    return textureLoad(covers, sample + 1, tile.slot, 0).x;
 }
 
 fn read_cover(tile: Tile, position: vec2f) -> CoverSum {
     let corner = vec2i(position);
     let high = position - vec2f(corner);
     let low = 1.0 - high;
-    var sum = add_cover(CoverSum(), cover_at(tile, corner), low.x * low.y);
-    sum = add_cover(sum, cover_at(tile, corner + vec2i(1, 0)), high.x * low.y);
-    sum = add_cover(sum, cover_at(tile, corner + vec2i(0, 1)), low.x * high.y);
-    return add_cover(sum, cover_at(tile, corner + 1), high.x * high.y);
+    let words = words_from(covers, tile, corner);
+    var sum = add_cover(CoverSum(), words.x, low.x * low.y);
+    sum = add_cover(sum, words.y, high.x * low.y);
+    sum = add_cover(sum, words.z, low.x * high.y);
+    return add_cover(sum, words.w, high.x * high.y);
 }
 
 // A channel thinner than a pixel is drawn wider and fainter, so that the great rivers show from
@@ -214,18 +198,18 @@ fn river_line(true_px: f32, distance_px: f32, discharge_m3s: f32) -> f32 {
 // The offsets interpolate to a distance field; see `NearestRiver`. `pixel_steps` holds a pixel's
 // steps across and down, in samples.
 fn read_river(cover: CoverSum, pixel_steps: mat2x2f, spacing_m: f32) -> River {
-    let discharge_m3s = exp2(cover.flow / cover.flow_weight / 2.5 - 6.0);
+    let discharge_m3s = exp2(0.4 * cover.flow / cover.flow_weight - 6.0);
     let half_width = CHANNEL_HALF_WIDTH_M * safe_sqrt(discharge_m3s) / spacing_m;
     let distance = max(length(cover.offset) - 0.03, cover.distance - 0.6);
     let toward = safe_normalize(vec3f(cover.offset + 1e-5, 0.0)).xy;
-    let pixel = length(toward * pixel_steps) + 1e-6;
+    let to_px = safe_inverse_sqrt(dot(toward * pixel_steps, toward * pixel_steps) + 1e-12);
     let known = inverse_lerp(RIVER_KNOWN, cover.distance);
     let is_line = known * (1.0 - inverse_lerp(RIVER_HAS_SHORES, half_width));
     let bank_width = min(half_width * 8.0 + 0.9, 1.8);
     let flows = half_width * spacing_m > LEAST_BROOK_M;
     return River(
-        is_line * river_share(half_width / pixel, distance / pixel),
-        known * river_line(half_width / pixel, distance / pixel, discharge_m3s),
+        is_line * river_share(half_width * to_px, distance * to_px),
+        known * river_line(half_width * to_px, distance * to_px, discharge_m3s),
         discharge_m3s,
         known * safe_sqrt(saturate(14.0 * half_width - 0.1)) * ramp(bank_width, 0.2, distance),
         mix(FAR_FROM_BRINK_M, (distance - half_width) * spacing_m, is_line * f32(flows)),
@@ -237,9 +221,11 @@ fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
     let position = clamp(unclamped, vec2f(-0.49), vec2f(256.49));
     let middle = vec2i(position + 0.5);
     let offset = position - vec2f(middle);
-    let below = shape_row(tile, middle - vec2i(0, 1), offset.x);
-    let level = shape_row(tile, middle, offset.x);
-    let above = shape_row(tile, middle + vec2i(0, 1), offset.x);
+    let low = words_from(shapes, tile, middle - 1);
+    let high = words_from(shapes, tile, middle);
+    let below = shape_row(vec3u(low.xy, shape_at(tile, middle + vec2i(1, -1))), offset.x);
+    let level = shape_row(vec3u(low.zw, high.y), offset.x);
+    let above = shape_row(vec3u(shape_at(tile, middle + vec2i(-1, 1)), high.zw), offset.x);
     let shape = mat3x3f(below.sums, level.sums, above.sums) * spline(offset.y);
     let slope_y = dot(vec2f(below.sums.x, above.sums.x) - level.sums.x, spline_slope(offset.y).xz);
     let dry_of_nine = below.dry + level.dry + above.dry;
@@ -249,7 +235,7 @@ fn read_ground(tile: Tile, unclamped: vec2f, pixel_steps: mat2x2f) -> Ground {
         vec2f(shape.y, slope_y) * tile.step_m * tile.samples_per_radian,
         shape.z,
         abs(dry_of_nine - 4.5) < 4.0,
-        (shape_at(tile, middle) >> 16u) & 7u,
+        (high.x >> 16u) & 7u,
         read_river(cover, pixel_steps, view.radius_m / tile.samples_per_radian),
         cover.exposure_and_watered.x,
         cover.exposure_and_watered.y,

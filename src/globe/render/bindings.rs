@@ -47,6 +47,7 @@ pub(super) struct Bindings {
     uniforms: wgpu::Buffer,
     pages: wgpu::Buffer,
     sampler: wgpu::Sampler,
+    exact_sampler: wgpu::Sampler,
     drape: Sheets<Drape>,
     townscape: Sheets<Townscape>,
     solids: wgpu::Buffer,
@@ -63,6 +64,7 @@ impl Bindings {
             uniforms: buffer(BufferUsages::UNIFORM, size_of::<Uniforms>()),
             pages: buffer(BufferUsages::STORAGE, PAGE_COUNT * size_of::<PageTableEntry>()),
             sampler: gpu.smooth_sampler(),
+            exact_sampler: gpu.device.create_sampler(&Default::default()),
             drape: Sheets::new(gpu),
             townscape: Sheets::new(gpu),
             solids: buffer(BufferUsages::STORAGE, size_of::<PackedSolid>()),
@@ -140,6 +142,7 @@ impl Bindings {
                 texture(&self.drape.texture),
                 texture(&self.townscape.texture),
                 self.solids.as_entire_binding(),
+                BindingResource::Sampler(&self.exact_sampler),
             ],
         )
     }

@@ -11,7 +11,7 @@ use terrella_planet::{Water, climate};
 
 use super::features::Features;
 use super::overlays::{STREAM_SEEDS, STREAM_VERTICES};
-use super::patches::PAGE_SIDE;
+use super::patches::{MESH_ROW, PAGE_SIDE};
 use super::plots::{PLOT_CELLS, ScatterLattice};
 use super::props::{BINS, THINNING, bin_starts};
 use super::sky::{SKY_SECTORS, SKY_STRIPS};
@@ -19,6 +19,7 @@ use super::sky_maps::{FIELD_SIDE, SHADE_SIDES};
 use super::trunks::MOST_TRUNKS;
 use crate::globe::display::Quality;
 use crate::globe::overlay_data::houses_reach_m;
+use crate::globe::streaming::SLOT_SAMPLES;
 
 /// As WGSL.
 pub(super) fn declarations(features: Features) -> String {
@@ -54,6 +55,7 @@ impl Features {
             ("GRAIN_OCTAVES", by_quality([3, 4, 5, 6])),
             ("GRAIN_STRIDE", by_quality([3, 2, 1, 1])),
             ("SHADOW_STEPS", by_quality([0, 0, 30, 30])),
+            ("MESH_ROW", MESH_ROW.into()),
             ("PAGE_SIDE", PAGE_SIDE),
             ("FIELD_SIDE", FIELD_SIDE),
             ("SHADE_SIDE", by_quality(SHADE_SIDES)),
@@ -74,13 +76,14 @@ type Constant = (&'static str, String);
 
 /// The numbers and colours that Rust defines.
 fn numbers() -> impl Iterator<Item = Constant> {
-    let rivers = [
+    let of_tiles = [
+        ("SLOT_SAMPLES", SLOT_SAMPLES as f32),
         ("RIVER_RANGE", RIVER_RANGE),
         ("CHANNEL_HALF_WIDTH_M", channel_half_width_m(1.0)),
         ("CHANNEL_LEAST_DEPTH_M", CHANNEL_LEAST_DEPTH_M),
         ("CHANNEL_DEEPENING_M", CHANNEL_DEEPENING_M),
     ];
-    let scalars = rivers.into_iter().chain(climate::SHADER_NUMBERS.iter().copied());
+    let scalars = of_tiles.into_iter().chain(climate::SHADER_NUMBERS.iter().copied());
     let inks =
         terrella_planet::base::named![PLAIN_LAND, PLAIN_SEA, OPEN_WATER, COAST_INK, RIVER_INK];
     (scalars.map(|(name, number)| (name, vec![number])))

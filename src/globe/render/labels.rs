@@ -17,7 +17,8 @@ use crate::globe::Viewport;
 use crate::globe::display::Quality;
 use crate::globe::overlay_data::Stamp;
 
-const SHEET_SIDE: u32 = 2048;
+/// Of the sheet of sprites: at first, and at most.
+const SHEET_SIDES: [u32; 2] = [512, 2048];
 /// The depth is read this many pixels above a pin, clear of the ground that leads up to it.
 const PIN_HEIGHT_PX: f32 = 3.0;
 
@@ -33,7 +34,7 @@ struct StampInstance {
     is_ink: f32,
 }
 
-/// Sprites packed on shelves in one texture. When it is full it starts afresh.
+/// Sprites packed on shelves in one texture. When it is full it starts afresh, and larger if need be.
 struct SpriteAtlas {
     texture: TextureView,
     /// By each sprite's address, which stays its own while it is held here.
@@ -43,9 +44,9 @@ struct SpriteAtlas {
 }
 
 impl SpriteAtlas {
-    fn new(gpu: &Gpu) -> Self {
+    fn new(gpu: &Gpu, side: u32) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let size = UVec2::splat(SHEET_SIDE).extend(1);
+        let size = UVec2::splat(side).extend(1);
         let texture = gpu.texture(size, PICTURE_FORMAT, usage, TextureViewDimension::D2, 1);
         Self { texture, corners: HashMap::new(), next: UVec2::ZERO, shelf_height: 0 }
     }
@@ -57,9 +58,16 @@ impl SpriteAtlas {
         if corners.contains(&None) && !is_fresh {
             (self.corners, self.next, self.shelf_height) = Default::default();
             return self.place_all(gpu, stamps);
+        } else if corners.contains(&None) && self.side() < SHEET_SIDES[1] {
+            *self = Self::new(gpu, 2 * self.side());
+            return self.place_all(gpu, stamps);
         }
         corners.reverse();
         corners
+    }
+
+    fn side(&self) -> u32 {
+        self.texture.texture().width()
     }
 
     fn place(&mut self, gpu: &Gpu, sprite: &Arc<Sprite>) -> Option<UVec2> {
@@ -68,10 +76,10 @@ impl SpriteAtlas {
         if let Some(&(_, corner)) = self.corners.get(&key) {
             return Some(corner);
         }
-        if self.next.x + size.x > SHEET_SIDE {
+        if self.next.x + size.x > self.side() {
             self.next = UVec2::new(0, self.next.y + std::mem::take(&mut self.shelf_height));
         }
-        let corner = Some(self.next).filter(|&at| (at + size).max_element() <= SHEET_SIDE)?;
+        let corner = Some(self.next).filter(|&at| (at + size).max_element() <= self.side())?;
         self.next.x = corner.x + size.x;
         self.shelf_height = self.shelf_height.max(size.y);
         gpu.write_at(&self.texture, corner.extend(0), size.extend(1), &sprite.pixels);
@@ -94,8 +102,10 @@ impl LabelPass {
         if frame.stamps.is_empty() {
             return;
         }
-        let corners =
-            self.sheet.get_or_insert_with(|| SpriteAtlas::new(gpu)).place_all(gpu, &frame.stamps);
+        let corners = self
+            .sheet
+            .get_or_insert_with(|| SpriteAtlas::new(gpu, SHEET_SIDES[0]))
+            .place_all(gpu, &frame.stamps);
         let shown = frame.viewport.size.as_vec2();
         let drawn = frame.size.as_vec2();
         let to_clip = 2.0 * Vec2::new(1.0, -1.0) / piece.size.as_vec2();

@@ -53,6 +53,7 @@ impl Layouts {
                     texture(smooth, D2Array),
                     texture(smooth, D2Array),
                     buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+                    BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
                 ],
             ),
             sprites: layout(gpu, &[texture(exact, D2)]),

@@ -11,6 +11,9 @@ use super::Gpu;
 use crate::globe::Pose;
 use crate::globe::streaming::{AtlasTile, DrawnPatch, Streamer};
 
+/// Indices from one row of the mesh to the next. Neighbours must differ in their low bits, or they
+/// would evict one another from a driver's cache of vertices.
+pub(super) const MESH_ROW: u16 = 67;
 /// Tiles along each side of one level's page table, which wraps.
 pub(super) const PAGE_SIDE: u32 = 32;
 pub(super) const PAGE_COUNT: usize = 25 * (PAGE_SIDE * PAGE_SIDE) as usize;
@@ -105,9 +108,9 @@ pub(super) struct PatchMesh {
 
 impl PatchMesh {
     pub fn new(gpu: &Gpu, quads: u32) -> Self {
-        const HEM: u16 = 1 << 14;
+        const HEM: u16 = MESH_ROW * MESH_ROW;
         let last = quads as u16;
-        let at = |x: u16, y: u16| y << 7 | x;
+        let at = |x: u16, y: u16| y * MESH_ROW + x;
         let mut indices = Vec::new();
         for (x, y) in (0..last).flat_map(|y| (0..last).map(move |x| (x, y))) {
             let first = at(x, y);
@@ -123,7 +126,7 @@ impl PatchMesh {
                 (at(0, i + 1), at(0, i)),
             ];
             for (from, to) in anticlockwise {
-                indices.extend([from, from | HEM, to | HEM, from, to | HEM, to]);
+                indices.extend([from, from + HEM, to + HEM, from, to + HEM, to]);
             }
         }
         let skirt = top.end..indices.len() as u32;
