@@ -24,7 +24,7 @@ pub fn release_freed() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         // A trim leaves the top of each thread's heap, which by default may grow to 64 MiB.
-        glibc::keep_up_to(8 << 20, 16 << 20);
+        glibc::keep_up_to(4 << 20, 16 << 20);
         glibc::malloc_trim(0);
     }
 }
