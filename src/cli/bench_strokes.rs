@@ -14,6 +14,8 @@ use terrella_planet::{Brush, Detail, LatLon, Planet, Progress, Result, Stroke, u
 use super::terminal;
 
 const SMALL_RADIUS_KM: f64 = 0.2;
+#[cfg(feature = "viewer")]
+const HILLS_APART_M: f64 = 800.0;
 /// So many small strokes lie in a square of this side, whose tiles are timed at this spacing.
 const SMALL_STROKES: i32 = 1000;
 const SQUARE_M: f64 = 30_000.0;
@@ -27,14 +29,24 @@ pub(super) fn figures(world: &WorldState) -> Result<Figures> {
     let mut figures = terminal::with_progress(|progress| time_stroke(world, progress))?;
     figures.extend(terminal::with_progress(|progress| time_small_strokes(world, place, progress))?);
     #[cfg(feature = "viewer")]
-    for (name, stroke, altitude_km) in [
-        ("stroke_shown_ms", range, None),
-        ("small_stroke_shown_ms", small(Brush::Raise, place), Some(15.0 * SMALL_RADIUS_KM)),
-    ] {
-        let shown_ms = crate::viewer::time_stroke(world, stroke, altitude_km)?;
-        figures.extend(shown_ms.map(|ms| (name, json!(ms))));
-    }
+    figures.extend(time_until_shown(world, range)?);
     Ok(figures)
+}
+
+/// A range from orbit, and two hills side by side from close above. The first hill's tiles are
+/// made with all their ancestors, some of which the second finds ready.
+#[cfg(feature = "viewer")]
+fn time_until_shown(world: &WorldState, range: Stroke) -> Result<Figures> {
+    use crate::viewer::time_strokes;
+
+    let first = range.places[0];
+    let apart_radians = HILLS_APART_M / world.grid.radius_m();
+    let next = LatLon::of((first.direction() + first.east_north().0 * apart_radians).normalize());
+    let hills = vec![small(Brush::Raise, first), small(Brush::Raise, next)];
+    let range_ms = time_strokes(world, vec![range], None)?;
+    let hills_ms = time_strokes(world, hills, Some(15.0 * SMALL_RADIUS_KM))?;
+    let names = ["stroke_shown_ms", "small_stroke_shown_ms", "next_small_stroke_shown_ms"];
+    Ok(names.into_iter().zip(range_ms.into_iter().chain(hills_ms).map(Value::from)).collect())
 }
 
 /// The window's own path, which shows the land first.

@@ -160,57 +160,72 @@ pub(crate) fn fly(launch: Launch, load: LoadWorld) -> Result<Figures> {
     })
 }
 
-/// Milliseconds from the end of a stroke to the first frame that has its land; none without an
-/// adapter. It is seen from orbit, or else from `altitude_km` once the tile under it is made again.
-pub(crate) fn time_stroke(
+/// Milliseconds from the end of each stroke to the first frame that has its land; none without an
+/// adapter. They are seen from orbit, or else from `altitude_km` once the tile under each is made again.
+pub(crate) fn time_strokes(
     world: &WorldState,
-    stroke: Stroke,
+    strokes: Vec<Stroke>,
     altitude_km: Option<f64>,
-) -> Result<Option<f64>> {
-    let Ok(adapter) = Adapter::find() else { return Ok(None) };
+) -> Result<Vec<f64>> {
+    let Ok(adapter) = Adapter::find() else { return Ok(Vec::new()) };
     let world = Arc::new(world.clone());
     let screen = Screen::of_size(DEFAULT_SIZE[0], DEFAULT_SIZE[1]);
     let mut headless = Headless::new(&adapter, adapter.budget(), world.clone(), screen)?;
     headless.globe.set_view(updated!(View {
-        at: stroke.places.first().copied(),
+        at: strokes.first().map(|stroke| stroke.places[0]),
         altitude_km,
         ..View::default()
     }));
     load_whole(&mut headless)?;
 
-    let mut document = Document::new(Plan::of(world.clone()), Vec::new(), None);
-    // The window has its world from the generator, and finds its places, before any stroke is drawn.
+    let mut document = Document::new(Plan::of(world), Vec::new(), None);
+    let time = |stroke: Stroke| {
+        come_to_rest(&mut headless, &document)?;
+        time_stroke(&mut headless, &mut document, stroke, altitude_km.is_some())
+    };
+    strokes.into_iter().map(time).collect()
+}
+
+/// The window has its world from the generator, and finds its places, before a stroke is drawn.
+fn come_to_rest(headless: &mut Headless, document: &Document) -> Result<()> {
     headless.globe.generator.want(document.plan());
     while headless.globe.generator.progress().is_some() {
         std::thread::sleep(REFRESH);
         headless.globe.advance(REFRESH.as_secs_f64());
     }
-    let world = headless.globe.world().cloned().unwrap_or(world);
-    Gazetteer::of(&world);
-    headless.picture()?;
+    if let Some(world) = headless.globe.world() {
+        Gazetteer::of(world);
+    }
+    headless.picture().map(drop)
+}
 
+fn time_stroke(
+    headless: &mut Headless,
+    document: &mut Document,
+    stroke: Stroke,
+    waits_for_tile: bool,
+) -> Result<f64> {
     let place = stroke.places[0].direction();
     let surface_m = |headless: &Headless| {
         headless.globe.shown.as_ref().map(|shown| shown.streamer.surface_m(place))
     };
-    let before_m = surface_m(&headless);
+    let before_m = surface_m(headless);
+    let before = headless.globe.world().cloned();
+    let is_stale = |shown: &Arc<WorldState>| before.iter().any(|of| Arc::ptr_eq(shown, of));
     document.apply(Edit::AddStroke(stroke));
     let clock = Instant::now();
     headless.globe.generator.want(document.plan());
     // As in the window, a frame is drawn only when there is something new in it.
-    while headless.globe.world().is_some_and(|shown| Arc::ptr_eq(shown, &world)) {
+    while headless.globe.world().is_some_and(is_stale) {
         std::thread::sleep(REFRESH);
         headless.globe.advance(REFRESH.as_secs_f64());
         headless.globe.generator.failure.take().map_or(Ok(()), Err)?;
     }
-    while altitude_km.is_some()
-        && surface_m(&headless) == before_m
-        && headless.globe.counts().queued > 0
-    {
+    while waits_for_tile && surface_m(headless) == before_m && headless.globe.counts().queued > 0 {
         std::thread::sleep(REFRESH);
         headless.globe.advance(REFRESH.as_secs_f64());
     }
     let frame = headless.globe.take_frame();
     headless.draw(frame)?;
-    Ok(Some(clock.elapsed().as_secs_f64() * 1000.0))
+    Ok(clock.elapsed().as_secs_f64() * 1000.0)
 }

@@ -28,7 +28,7 @@ mod ui;
 mod walking;
 mod window;
 
-pub(crate) use bench::{fly, time_stroke};
+pub(crate) use bench::{fly, time_strokes};
 use globe::Globe;
 pub(crate) use photo::write_pictures;
 pub(crate) use window::open;
