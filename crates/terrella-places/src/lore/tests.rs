@@ -180,3 +180,19 @@ fn the_days_add_up_to_the_climate_and_neighbours_share_them() {
         ("31 December 0".into(), "1 January 1".into())
     );
 }
+
+#[test]
+fn over_many_places_the_days_are_neither_wetter_nor_drier_than_the_climate() {
+    const YEARS: i64 = 40;
+    let places: Vec<LatLon> = (0..120)
+        .map(|i| LatLon::new(f64::from(i) - 60.0, f64::from(i * 137 % 360) - 180.0))
+        .collect();
+    let climates = world().probe(&places, terrella_planet::Detail::Regional).unwrap();
+    let climate_mm: f32 = climates.iter().flat_map(|climate| climate.rainfall_mm).sum();
+    let fallen_mm = |&place: &LatLon| {
+        let station = WeatherStation::at(world(), place);
+        (1..=YEARS * DAYS_A_YEAR).map(|day| station.on(0, day).rain_mm).sum::<f32>()
+    };
+    let share = places.iter().map(fallen_mm).sum::<f32>() / YEARS as f32 / climate_mm;
+    assert!((share - 1.0).abs() < 0.025, "{share}");
+}

@@ -23,6 +23,8 @@ const MONTH_DAYS: [i64; 12] = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const NORTHERN_SPRING_DAY: f64 = 79.0;
 /// A new pattern begins so often, and lasts twice as long.
 const PATTERN_DAYS: f64 = 4.0;
+/// So many days of noise give its ranks.
+const RANKED_DAYS: i32 = 65_536;
 /// The size of a storm, and of a warm or a cold spell.
 const STORM_M: f64 = 900_000.0;
 const SPELL_M: f64 = 2_600_000.0;
@@ -77,7 +79,8 @@ fn blended(key: u32, day: f64, position_after: impl Fn(f64) -> DVec3) -> Vec3 {
             hash1(key, (pattern + later) as i64 as u32),
             position_after((share - later) * PATTERN_DAYS),
         );
-        let at = at + DVec3::from([0, 1, 2].map(|axis| f64::from(hash1(key, axis) >> 24) / 256.0));
+        // The noise's spread varies within its lattice, so each pattern is shifted by many cells.
+        let at = at + DVec3::from([0, 1, 2].map(|axis| f64::from(hash1(key, axis) >> 16) / 256.0));
         smooth_noise(key, at) + 0.45 * smooth_noise(!key, 2.3 * at)
     };
     noise(0.0) * fading as f32 + noise(1.0) * growing as f32
@@ -86,7 +89,7 @@ fn blended(key: u32, day: f64, position_after: impl Fn(f64) -> DVec3) -> Vec3 {
 /// The share of all days on which the noise is lower.
 fn rank(noise: f32) -> f32 {
     static SORTED: LazyLock<Vec<f32>> = LazyLock::new(|| {
-        let mut all: Vec<f32> = (0..4096)
+        let mut all: Vec<f32> = (0..RANKED_DAYS)
             .flat_map(|index| blended(1, 9.37 * f64::from(index), |_| DVec3::ZERO).to_array())
             .collect();
         all.sort_by(f32::total_cmp);
