@@ -91,7 +91,7 @@ pub(crate) struct PackedSolid {
 
 /// A sprite to draw, in pixels from the globe's top left.
 #[derive(Clone)]
-pub(crate) struct Stamp {
+pub(crate) struct SpriteInstance {
     pub sprite: Arc<Sprite>,
     pub seat: GlyphPlacement,
     /// The place that it belongs to, and how far that is along the line of sight. Where the ground

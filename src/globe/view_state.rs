@@ -6,7 +6,7 @@ use glam::{DVec3, UVec2};
 
 use super::Pose;
 use super::display::{Display, Quality};
-use super::overlay_data::{Drape, Stamp, Townscape};
+use super::overlay_data::{Drape, SpriteInstance, Townscape};
 
 #[derive(Clone)]
 pub(crate) struct ViewState {
@@ -31,7 +31,7 @@ pub(crate) struct ViewState {
     pub townscape: Option<Arc<Townscape>>,
     /// How far its new buildings have risen, from 0 to 1.
     pub town_rise: f32,
-    pub stamps: Arc<Vec<Stamp>>,
+    pub stamps: Arc<Vec<SpriteInstance>>,
 }
 
 /// A rectangle of the window, in pixels.

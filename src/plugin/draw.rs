@@ -31,7 +31,7 @@ pub(crate) struct NextFrame {
 
 /// How much the renderer could draw of the last frame.
 #[derive(Resource)]
-pub(crate) struct Drawn(pub Readiness);
+pub(crate) struct FrameReadiness(pub Readiness);
 
 #[derive(Resource)]
 struct RenderState {
@@ -57,7 +57,7 @@ pub(super) fn add_to(app: &mut App, waker: Waker, cache_folder: Option<PathBuf>)
             waker: waker.clone(),
         });
     };
-    app.init_resource::<NextFrame>().insert_resource(Drawn(Readiness::Nothing));
+    app.init_resource::<NextFrame>().insert_resource(FrameReadiness(Readiness::Nothing));
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     let under_meshes =
         present_with_depth.in_set(Core3dSystems::MainPass).before(main_opaque_pass_3d);
@@ -71,7 +71,8 @@ pub(super) fn add_to(app: &mut App, waker: Waker, cache_folder: Option<PathBuf>)
 
 fn extract(mut main_world: ResMut<MainWorld>, mut drawing: ResMut<RenderState>) {
     let next = std::mem::take(&mut *main_world.resource_mut::<NextFrame>());
-    let before = std::mem::replace(&mut main_world.resource_mut::<Drawn>().0, drawing.readiness);
+    let before =
+        std::mem::replace(&mut main_world.resource_mut::<FrameReadiness>().0, drawing.readiness);
     if before != drawing.readiness {
         drawing.waker.wake();
     }

@@ -19,7 +19,7 @@ use crate::globe::GpuBudget;
 use crate::globe::background::Waker;
 pub use crate::quality::Quality;
 #[cfg(feature = "viewer")]
-pub(crate) use draw::Drawn;
+pub(crate) use draw::FrameReadiness;
 pub(crate) use draw::NextFrame;
 pub use origin::{NotOnPlanet, OriginShifted};
 pub use planet::StreamedPlanet;

@@ -18,7 +18,7 @@ use super::lettering::TextRasteriser;
 use super::listing::{Listing, Listings};
 use crate::globe::background::{Same, Task, Waker};
 use crate::globe::display::Display;
-use crate::globe::overlay_data::Stamp;
+use crate::globe::overlay_data::SpriteInstance;
 
 const LONGEST_NAME: usize = 40;
 /// Sprites are for this many pixels a point at most.
@@ -63,7 +63,7 @@ pub(crate) struct Labels {
     /// The markers that show, in points from the globe's top left.
     pub pins: Vec<(usize, DVec2)>,
     /// Back to front.
-    pub stamps: Arc<Vec<Stamp>>,
+    pub stamps: Arc<Vec<SpriteInstance>>,
 }
 
 impl Labels {
@@ -270,7 +270,7 @@ impl Labels {
             let ink =
                 if self.chosen.as_ref() == Some(&item.subject) { rgb(CHOSEN_INK) } else { ink };
             let coats = [(halo, strength * *opacity as f32), (ink, *opacity as f32)];
-            let stamp = |sprite: Arc<Sprite>, seat: GlyphPlacement| Stamp {
+            let stamp = |sprite: Arc<Sprite>, seat: GlyphPlacement| SpriteInstance {
                 sprite,
                 seat,
                 spot,

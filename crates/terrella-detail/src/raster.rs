@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2, Vec2};
 use terrella_planet::base::math::{at_least, lerp};
 
 use super::stamp::{LANES, RasterLanes};
-use super::subdivision::{Rule, STENCIL, Smooth, diamond_square};
+use super::subdivision::{STENCIL, Smooth, SubdivisionRule, diamond_square};
 
 /// Most rasters of most tiles hold one value throughout, and then keep a single row.
 #[derive(Clone)]
@@ -201,7 +201,7 @@ impl Raster {
     }
 
     /// The next level of all but the outer [`STENCIL`] samples.
-    pub fn doubled(&self, size: IVec2, rule: impl Rule) -> Self {
+    pub fn doubled(&self, size: IVec2, rule: impl SubdivisionRule) -> Self {
         if self.is_uniform() {
             Self::uniform(size, self.values[0])
         } else {

@@ -13,7 +13,7 @@ use super::landscape::Landscape;
 use super::patch::{LatticePatch, SIDES};
 use super::raster::Raster;
 use super::refine::LevelContext;
-use super::subdivision::{Rule, STENCIL};
+use super::subdivision::{STENCIL, SubdivisionRule};
 
 /// Samples kept around a tile: no fewer than all the steps of `refine/steps.rs` reach together.
 pub(super) const APRON: i32 = 28;
@@ -166,7 +166,7 @@ pub(super) fn refined_with_rim(
     own: &FaceRasters,
     patch: &LatticePatch,
     of: fn(&FaceRasters) -> &Raster,
-    rule: impl Rule,
+    rule: impl SubdivisionRule,
 ) -> Raster {
     let border = RIM / 2 + STENCIL as i32;
     let last = own.patch.face_intervals();

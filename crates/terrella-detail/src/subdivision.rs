@@ -9,7 +9,7 @@ use super::raster::Raster;
 /// How many parent samples diamond-square reads beyond the child's edge.
 pub(super) const STENCIL: usize = 3;
 
-pub(super) trait Rule: Copy {
+pub(super) trait SubdivisionRule: Copy {
     /// The value where two lines of four samples cross, midway along each.
     fn crossing(self, one: [f32; 4], other: [f32; 4]) -> f32;
 }
@@ -31,14 +31,14 @@ pub(super) struct Faceted {
     pub sharpness: f32,
 }
 
-impl Rule for Smooth {
+impl SubdivisionRule for Smooth {
     #[inline(always)]
     fn crossing(self, one: [f32; 4], other: [f32; 4]) -> f32 {
         0.5 * (midway(one) + midway(other))
     }
 }
 
-impl Rule for Faceted {
+impl SubdivisionRule for Faceted {
     #[inline(always)]
     fn crossing(self, one: [f32; 4], other: [f32; 4]) -> f32 {
         let smooth = Smooth.crossing(one, other);
@@ -76,7 +76,7 @@ fn midway([a, b, c, d]: [f32; 4]) -> f32 {
 }
 
 #[inline(always)]
-fn cross(rule: impl Rule, out: &mut [f32], one: [&[f32]; 4], other: [&[f32]; 4]) {
+fn cross(rule: impl SubdivisionRule, out: &mut [f32], one: [&[f32]; 4], other: [&[f32]; 4]) {
     let count = out.len();
     let [a, b, c, d] = [&one[0][..count], &one[1][..count], &one[2][..count], &one[3][..count]];
     let [e, f, g, h] =
@@ -87,7 +87,7 @@ fn cross(rule: impl Rule, out: &mut [f32], one: [&[f32]; 4], other: [&[f32]; 4])
 }
 
 #[apply(vectorised)]
-pub(super) fn diamond_square<R: Rule>(parent: &Raster, size: IVec2, rule: R) -> Raster {
+pub(super) fn diamond_square<R: SubdivisionRule>(parent: &Raster, size: IVec2, rule: R) -> Raster {
     let old = |x: usize, y: usize| &parent.row(y)[x..];
     // Diamond: the centre at (x, y) lies between the old samples (x + 1, y + 1) and (x + 2, y + 2).
     let mut centres = Raster::dense(parent.size() - STENCIL as i32, 0.0);

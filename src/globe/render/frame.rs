@@ -15,7 +15,7 @@ use super::features::Features;
 use super::patches::{PAGE_COUNT, PageTableEntry, PatchInstance, page_table};
 use super::plots::{MOST_PLOTS, Plot, lattice_plots, solid_plots};
 use crate::globe::background::Same;
-use crate::globe::overlay_data::{Drape, Stamp, Townscape};
+use crate::globe::overlay_data::{Drape, SpriteInstance, Townscape};
 use crate::globe::prepared_world::StreamedWorld;
 use crate::globe::streaming::Upload;
 use crate::globe::{Pose, ViewState, Viewport, sun};
@@ -39,7 +39,7 @@ pub(crate) struct RenderFrame {
     pub(super) plots: Vec<Plot>,
     /// If it is low enough to meet a trunk.
     pub(super) walker: Option<DVec3>,
-    pub(super) stamps: Arc<Vec<Stamp>>,
+    pub(super) stamps: Arc<Vec<SpriteInstance>>,
     pub(super) drape: Option<Same<Drape>>,
     pub(super) townscape: Option<Same<Townscape>>,
     pub(super) viewport: Viewport,

@@ -15,7 +15,7 @@ use super::target::{NEAR_M, PICTURE_FORMAT, Targets};
 use super::{Gpu, RenderFrame};
 use crate::globe::Viewport;
 use crate::globe::display::Quality;
-use crate::globe::overlay_data::Stamp;
+use crate::globe::overlay_data::SpriteInstance;
 
 /// Of the sheet of sprites: at first, and at most.
 const SHEET_SIDES: [u32; 2] = [512, 2048];
@@ -52,7 +52,7 @@ impl SpriteAtlas {
     }
 
     /// Where each stamp's sprite is. If they cannot all fit, the last, which rank highest, do.
-    fn place_all(&mut self, gpu: &Gpu, stamps: &[Stamp]) -> Vec<Option<UVec2>> {
+    fn place_all(&mut self, gpu: &Gpu, stamps: &[SpriteInstance]) -> Vec<Option<UVec2>> {
         let is_fresh = self.corners.is_empty();
         let mut corners: Vec<_> = stamps.iter().rev().map(|s| self.place(gpu, &s.sprite)).collect();
         if corners.contains(&None) && !is_fresh {
@@ -110,7 +110,7 @@ impl LabelPass {
         let drawn = frame.size.as_vec2();
         let to_clip = 2.0 * Vec2::new(1.0, -1.0) / piece.size.as_vec2();
         let middle = piece.corner.as_vec2() + 0.5 * piece.size.as_vec2();
-        let instance = |stamp: &Stamp, texel: UVec2, coat: usize| {
+        let instance = |stamp: &SpriteInstance, texel: UVec2, coat: usize| {
             let texel = texel.as_vec2();
             let size = stamp.sprite.size.as_vec2();
             let along = stamp.seat.along.as_vec2();

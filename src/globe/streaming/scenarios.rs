@@ -35,7 +35,7 @@ fn above(place: DVec3, altitude_m: f64) -> Viewpoint {
 }
 
 /// A streamer, and what an atlas that took all its uploads would hold.
-struct Flight {
+struct SimulatedFlight {
     streamer: Streamer,
     atlas: BTreeMap<u32, (TileId, f32)>,
     height_m: f32,
@@ -43,7 +43,7 @@ struct Flight {
     earlier_m: f32,
 }
 
-impl Flight {
+impl SimulatedFlight {
     fn new(budget_tiles: usize) -> Self {
         Self::making(budget_tiles, 10.0, |_| ())
     }
@@ -111,7 +111,7 @@ impl Flight {
 
 #[test]
 fn approaching_loads_ever_finer_tiles_and_leaving_evicts_them() {
-    let mut flight = Flight::new(200);
+    let mut flight = SimulatedFlight::new(200);
     assert_eq!(flight.settle(&above(PLACE, ORBIT_M)).resident, 0);
     let levels = [2e6, 2e5, 2e4, 2e3].map(|m| flight.settle(&above(PLACE, m)).deepest_level);
     assert_eq!(levels, [11, 14, 18, 19]);
@@ -130,7 +130,7 @@ fn approaching_loads_ever_finer_tiles_and_leaving_evicts_them() {
 
 #[test]
 fn the_whole_simple_world_arrives_unasked_and_stays() {
-    let mut flight = Flight::new(8);
+    let mut flight = SimulatedFlight::new(8);
     while flight.streamer.counts().simple_resident < 30 {
         flight.frame(&above(PLACE, ORBIT_M));
         flight.streamer.wait_for_tile();
@@ -141,7 +141,7 @@ fn the_whole_simple_world_arrives_unasked_and_stays() {
 
 #[test]
 fn the_tile_at_the_centre_of_the_view_is_made_first() {
-    let (mut flight, _permit, started) = Flight::gated(10.0);
+    let (mut flight, _permit, started) = SimulatedFlight::gated(10.0);
     let centre = Face(0).direction(DVec2::new(0.44, 0.56));
     flight.frame(&above(centre, 3e6));
     assert_eq!(started.recv().unwrap(), TileId::locate(centre, 9).0);
@@ -149,7 +149,7 @@ fn the_tile_at_the_centre_of_the_view_is_made_first() {
 
 #[test]
 fn a_fast_spin_cancels_what_it_leaves_behind() {
-    let (mut flight, permit, _started) = Flight::gated(10.0);
+    let (mut flight, permit, _started) = SimulatedFlight::gated(10.0);
     (0..24).for_each(|_| permit.send(()).unwrap());
     while flight.streamer.counts().simple_resident < 30 {
         flight.frame(&above(PLACE, ORBIT_M));
@@ -161,13 +161,13 @@ fn a_fast_spin_cancels_what_it_leaves_behind() {
     assert!(flight.streamer.counts().cancelled >= 38);
     drop(permit);
     let spun = flight.settle(&above(place(40), 1e6));
-    let direct = Flight::new(200).settle(&above(place(40), 1e6));
+    let direct = SimulatedFlight::new(200).settle(&above(place(40), 1e6));
     assert!(spun.made <= direct.made + 1 && spun.deepest_level == direct.deepest_level);
 }
 
 #[test]
 fn a_full_budget_is_kept_and_the_camera_still_gets_new_ground() {
-    let mut flight = Flight::new(14);
+    let mut flight = SimulatedFlight::new(14);
     for step in 0..12 {
         let place = (PLACE + DVec3::Z * 0.004 * f64::from(step)).normalize();
         let counts = flight.settle(&above(place, 3e4));
@@ -179,12 +179,12 @@ fn a_full_budget_is_kept_and_the_camera_still_gets_new_ground() {
 
 #[test]
 fn a_new_world_in_mid_flight_shows_nothing_of_the_old_and_frees_its_workers() {
-    let (mut old, permit, started) = Flight::gated(500.0);
+    let (mut old, permit, started) = SimulatedFlight::gated(500.0);
     old.frame(&above(PLACE, 1e5));
     started.recv().unwrap();
-    let Flight { atlas, streamer, .. } = old;
+    let SimulatedFlight { atlas, streamer, .. } = old;
     drop((streamer, permit));
-    let mut new = Flight { atlas, ..Flight::new(200) };
+    let mut new = SimulatedFlight { atlas, ..SimulatedFlight::new(200) };
     assert_eq!(new.settle(&above(PLACE, 1e5)).deepest_level, 15);
     assert!(started.recv().is_err(), "the old worker went on to another tile");
 }
@@ -192,7 +192,7 @@ fn a_new_world_in_mid_flight_shows_nothing_of_the_old_and_frees_its_workers() {
 #[test]
 fn a_worker_that_panics_costs_one_tile() {
     let cursed = TileId::locate(PLACE, 12).0;
-    let mut flight = Flight::making(200, 10.0, move |id| assert_ne!(id, cursed));
+    let mut flight = SimulatedFlight::making(200, 10.0, move |id| assert_ne!(id, cursed));
     let counts = flight.settle(&above(PLACE, 1e4));
     assert_eq!((counts.failed, counts.deepest_level), (1, 11));
     assert_eq!(flight.settle(&above(-PLACE, 1e4)).deepest_level, 19);
@@ -200,7 +200,7 @@ fn a_worker_that_panics_costs_one_tile() {
 
 #[test]
 fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
-    let mut flight = Flight::new(200);
+    let mut flight = SimulatedFlight::new(200);
     let near = above(PLACE, 2e4);
     let mut before = flight.settle(&near);
     // The same size of world, then a larger one, then a smaller.
@@ -232,7 +232,7 @@ fn a_changed_world_fades_in_over_the_old_one_and_is_never_blurrier() {
 
 #[test]
 fn only_the_tiles_that_have_changed_are_made_again() {
-    let mut flight = Flight::new(200);
+    let mut flight = SimulatedFlight::new(200);
     let near = above(PLACE, 2e4);
     let before = flight.settle(&near);
     let changed = TileId::locate(PLACE, before.deepest_level).0;
@@ -254,7 +254,7 @@ fn only_the_tiles_that_have_changed_are_made_again() {
 
 #[test]
 fn a_still_view_foresees_which_tiles_get_children() {
-    let mut flight = Flight::new(400);
+    let mut flight = SimulatedFlight::new(400);
     let (asked, requests) = unbounded();
     let height_m = flight.height_m;
     let make = Arc::new(move |request: TileRequest| {

@@ -22,7 +22,7 @@ use crate::globe::overlay_data::{
     SHEET_GROWTH, TOWNSCAPE_SHEETS, TOWNSCAPE_SIDE, Townscape, houses_reach_m,
 };
 use sheet::{TownPlane, TownscapeSheet};
-use solids::Sight;
+use solids::TownViewpoint;
 
 /// The first sheet is about as wide as the view, and never under this.
 const LEAST_SIDE_M: f64 = 1000.0;
@@ -45,7 +45,7 @@ pub(super) struct TownscapeRequest {
     has_roads: bool,
     centre: DVec3,
     side_m: f64,
-    sight: Sight,
+    sight: TownViewpoint,
 }
 
 impl BackgroundQuery<TownscapeRequest, Townscape> {
@@ -63,7 +63,7 @@ impl BackgroundQuery<TownscapeRequest, Townscape> {
         let target = camera.target();
         let view_m = camera.metres_per_point() * pose.size.max_element();
         let side_m = view_m.clamp(LEAST_SIDE_M, 2.0 * pose.radius_m);
-        let sight = Sight {
+        let sight = TownViewpoint {
             foot: pose.eye.normalize(),
             height_m: camera.altitude_m(),
             houses_reach_m: houses_reach_m(quality).into(),

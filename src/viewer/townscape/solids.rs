@@ -14,13 +14,13 @@ const SLACK: f64 = 0.5;
 
 /// Where the eye is, and how far it sees houses.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Sight {
+pub(super) struct TownViewpoint {
     pub foot: DVec3,
     pub height_m: f64,
     pub houses_reach_m: f64,
 }
 
-impl Sight {
+impl TownViewpoint {
     /// Whether the solids that are packed for this hold all that another sees, with time to spare.
     pub fn serves(&self, other: &Self, radius_m: f64) -> bool {
         let moved_m = self.foot.distance(other.foot) * radius_m;
@@ -40,7 +40,7 @@ pub(super) fn pack(
     plans: &[Arc<TownPlan>],
     shown: &[Arc<TownPlan>],
     plane: TownPlane,
-    sight: Sight,
+    sight: TownViewpoint,
 ) -> (Vec<PackedSolid>, Vec<SolidCluster>) {
     let (mut solids, mut clusters) = (Vec::new(), Vec::new());
     for plan in plans {

@@ -18,7 +18,7 @@ const MOST_LOSSES: usize = 3;
 const SPAN: Duration = Duration::from_secs(60);
 
 #[derive(Resource, Default)]
-struct Losses {
+struct DeviceLosses {
     recent: Vec<Instant>,
     awaits_device: bool,
 }
@@ -34,7 +34,7 @@ pub(super) fn creation() -> RenderCreation {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Losses>()
+    app.init_resource::<DeviceLosses>()
         .insert_resource(RenderErrorHandler(recover))
         .add_systems(First, follow_device);
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn recover(error: &RenderError, main_world: &mut World, _: &mut World) -> RenderErrorPolicy {
     error!("graphics: {:?}: {}", error.ty, error.description);
-    let mut losses = main_world.resource_mut::<Losses>();
+    let mut losses = main_world.resource_mut::<DeviceLosses>();
     losses.recent.retain(|time| time.elapsed() < SPAN);
     losses.recent.push(Instant::now());
     losses.awaits_device = true;
@@ -63,7 +63,7 @@ fn recover(error: &RenderError, main_world: &mut World, _: &mut World) -> Render
 
 fn follow_device(
     device: Res<RenderDevice>,
-    mut losses: ResMut<Losses>,
+    mut losses: ResMut<DeviceLosses>,
     mut globe: ResMut<GlobeState>,
 ) {
     if std::mem::take(&mut globe.wants_new_device) {

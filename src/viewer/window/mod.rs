@@ -33,7 +33,7 @@ use super::{Globe, diagnostics};
 use crate::cli::launch::{Launch, Stop};
 use crate::globe::background::Waker;
 use crate::globe::render::{Adapter, Features};
-use crate::plugin::{Drawn, NextFrame, PlanetCamera, PlanetPlugin};
+use crate::plugin::{FrameReadiness, NextFrame, PlanetCamera, PlanetPlugin};
 
 /// The longest step that motion takes, however long a frame was.
 const LONGEST_STEP_S: f64 = 0.25;
@@ -181,7 +181,11 @@ fn advance(
     }
 }
 
-fn hand_over_frame(mut globe: ResMut<GlobeState>, mut next: ResMut<NextFrame>, drawn: Res<Drawn>) {
+fn hand_over_frame(
+    mut globe: ResMut<GlobeState>,
+    mut next: ResMut<NextFrame>,
+    drawn: Res<FrameReadiness>,
+) {
     if std::mem::replace(&mut globe.readiness, drawn.0) != drawn.0 {
         globe.waker.wake();
     }

@@ -99,7 +99,7 @@ impl ScouredBasin {
 
     /// The share of the way from its middle to its edge.
     #[inline(always)]
-    fn out(&self, flat_m: Vec2) -> f32 {
+    fn edge_share(&self, flat_m: Vec2) -> f32 {
         (flat_m * Vec2::new(1.0, STRETCH)).length() / self.site.reach_m
     }
 
@@ -113,7 +113,7 @@ impl ScouredBasin {
             if [from, to].iter().all(|&end| self.site.flat_within_m(end, radius_m).is_none()) {
                 continue;
             }
-            let [from, to] = [from, to].map(|end| self.out(self.site.flat_m(end, radius_m)));
+            let [from, to] = [from, to].map(|end| self.edge_share(self.site.flat_m(end, radius_m)));
             let above_m = river.surface_m(&river.to) - self.level_m;
             let climbs_out =
                 to > from && (OUTLET_SILL_M..(FLOODING + BAYS) * firm_m).contains(&above_m);
@@ -135,8 +135,14 @@ impl ScouredBasin {
     /// A field that is positive under water, or `None` beyond its shores. `free` is the share of the
     /// place that earlier basins have left, of which this one claims its own.
     #[inline(always)]
-    fn wetness(&self, flat_m: Vec2, land: Land, spacing_m: f32, free: &mut f32) -> Option<f32> {
-        let out = self.out(flat_m);
+    fn wetness(
+        &self,
+        flat_m: Vec2,
+        land: UndugGround,
+        spacing_m: f32,
+        free: &mut f32,
+    ) -> Option<f32> {
+        let out = self.edge_share(flat_m);
         if out >= 1.0 || *free == 0.0 {
             return None;
         }
@@ -166,7 +172,7 @@ impl ScouredBasin {
 
 /// A place before any basin is dug there.
 #[derive(Clone, Copy)]
-struct Land {
+struct UndugGround {
     height_m: f32,
     clear_of_lakes: f32,
 }
@@ -230,7 +236,8 @@ pub(super) fn capture_streams(
                         .then_some(())?;
                     let room =
                         sheet.lake_room.sample(sheet.patch.min, sheet.patch.lattice(place.chart));
-                    let land = Land { height_m: *floor_m, clear_of_lakes: clear_of_lakes(room) };
+                    let land =
+                        UndugGround { height_m: *floor_m, clear_of_lakes: clear_of_lakes(room) };
                     basin.wetness(at, land, finest_m, &mut free)
                 });
             wetness.is_some_and(|wet| wet > 0.0)
@@ -261,7 +268,7 @@ pub(super) fn lay(canvas: &LandformCanvas, basins: &[ScouredBasin], tile: &mut D
             }
             let channel_m = depth_m.max(0.0);
             let height_m = tile.ground_m[index] + channel_m;
-            let land = Land { height_m, clear_of_lakes: canvas.clear_of_lakes(at) };
+            let land = UndugGround { height_m, clear_of_lakes: canvas.clear_of_lakes(at) };
             let Some(wet) = basin.wetness(flat_m, land, canvas.scale.spacing_m, &mut free[index])
             else {
                 return;

@@ -11,7 +11,7 @@ use terrella_planet::{Detail, Planet};
 
 use crate::raster::Raster;
 use crate::rivers::least_drawn_m3s;
-use crate::subdivision::{Faceted, Rule, STENCIL, Smooth};
+use crate::subdivision::{Faceted, STENCIL, Smooth, SubdivisionRule};
 use crate::{DetailTile, Sampler, TileMaker};
 
 /// The inland place that scores highest.
@@ -175,7 +175,7 @@ fn streams_run_below_both_their_banks() {
 }
 
 /// The height that a rule gives to the crest of a ridge that runs between two columns.
-fn crest_m(rule: impl Rule, slope: f32) -> f32 {
+fn crest_m(rule: impl SubdivisionRule, slope: f32) -> f32 {
     let size = IVec2::splat(2 + 2 * STENCIL as i32);
     let mut parent = Raster::dense(size, 0.0);
     for y in 0..size.y as usize {

@@ -7,13 +7,13 @@ use super::reach::{RiverReach, Vertex};
 const REGAINED: [f32; 2] = [0.12, 0.45];
 
 /// Where a stream has lost its flow, and the greatest that arrives there all the same.
-struct Head {
+struct BeheadedStream {
     vertex: (u32, u64),
     bank_key: u32,
     arriving_m3s: f32,
 }
 
-impl Head {
+impl BeheadedStream {
     fn below(reach: &RiverReach) -> Self {
         Self { vertex: reach.to.identity(), bank_key: reach.bank_key, arriving_m3s: 0.0 }
     }
@@ -29,7 +29,7 @@ pub(crate) fn behead(
     for reach in reaches.iter_mut().filter(|reach| reach.discharge_m3s >= least_m3s) {
         if is_captured(reach) {
             reach.discharge_m3s = 0.0;
-            heads.push(Head::below(reach));
+            heads.push(BeheadedStream::below(reach));
         }
     }
     for share in REGAINED {
@@ -37,7 +37,7 @@ pub(crate) fn behead(
             return;
         }
         heads.sort_unstable_by_key(|head| head.vertex);
-        let at = |heads: &[Head], vertex: &Vertex| {
+        let at = |heads: &[BeheadedStream], vertex: &Vertex| {
             let first = heads.partition_point(|head| head.vertex < vertex.identity());
             let count = heads[first..].iter().take_while(|head| head.vertex == vertex.identity());
             first..first + count.count()
@@ -53,7 +53,7 @@ pub(crate) fn behead(
             if let Some(head) = here.iter().find(|head| head.bank_key == reach.bank_key) {
                 reach.discharge_m3s =
                     head.arriving_m3s.max(share * reach.discharge_m3s).min(reach.discharge_m3s);
-                next.push(Head::below(reach));
+                next.push(BeheadedStream::below(reach));
             }
         }
         heads = next;

@@ -29,7 +29,7 @@ const RECIPES: [&str; 7] = [
 const PLACES_A_SAVE: usize = 6;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Record {
+struct PinnedHashes {
     version: u32,
     hashes: BTreeMap<String, u32>,
 }
@@ -39,9 +39,9 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 #[expect(clippy::disallowed_methods, reason = "a test may be asked to record")]
-fn compare(file: &str, version_name: &str, now: Record) {
+fn compare(file: &str, version_name: &str, now: PinnedHashes) {
     let read = |json: Vec<u8>| serde_json::from_slice(&json).unwrap();
-    let then: Record = std::fs::read(fixture(file)).map(read).unwrap_or_default();
+    let then: PinnedHashes = std::fs::read(fixture(file)).map(read).unwrap_or_default();
     if now.version > then.version && std::env::var_os("TERRELLA_RECORD").is_some() {
         return std::fs::write(fixture(file), serde_json::to_string_pretty(&now).unwrap()).unwrap();
     }
@@ -63,7 +63,7 @@ fn recipes_make_the_recorded_worlds() {
         let world = WorldState::generate(&recipe.parse().unwrap(), &Progress::default()).unwrap();
         (recipe.replace('\n', ", "), hash_of(&world))
     };
-    let now = Record { version: GENERATOR_VERSION, hashes: RECIPES.map(hash).into() };
+    let now = PinnedHashes { version: GENERATOR_VERSION, hashes: RECIPES.map(hash).into() };
     compare("pinned-worlds.json", "GENERATOR_VERSION", now);
 }
 
@@ -88,7 +88,7 @@ fn every_brush_makes_the_recorded_world_and_gazetteer() {
     compare(
         "pinned-sculpting.json",
         "GENERATOR_VERSION",
-        Record { version: GENERATOR_VERSION, hashes },
+        PinnedHashes { version: GENERATOR_VERSION, hashes },
     );
 }
 
@@ -116,5 +116,9 @@ fn a_save_makes_the_recorded_tiles() {
         (format!("level {level:02}"), hasher.finalize())
     };
     let hashes = (world.grid.level()..=world.finest_level()).map(hash).collect();
-    compare("pinned-tiles.json", "DETAIL_VERSION", Record { version: DETAIL_VERSION, hashes });
+    compare(
+        "pinned-tiles.json",
+        "DETAIL_VERSION",
+        PinnedHashes { version: DETAIL_VERSION, hashes },
+    );
 }

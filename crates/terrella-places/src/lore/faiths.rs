@@ -1,7 +1,7 @@
 //! What spreads along the ways from the town where it began: faiths and plagues.
 
 use super::sites::Site;
-use super::trade::{Link, reach};
+use super::trade::{TradeLink, reach};
 use crate::gazetteer::Gazetteer;
 use crate::world_state::PlaceKind;
 
@@ -17,7 +17,7 @@ const PLAGUE_A_YEAR: f32 = 400.0;
 
 /// How one came to a town.
 #[derive(Clone)]
-pub(super) struct Arrival {
+pub(super) struct FaithArrival {
     pub name: String,
     pub source: usize,
     /// The town before this one on its way.
@@ -27,17 +27,17 @@ pub(super) struct Arrival {
 
 fn spread(
     towns: &[Site],
-    links: &[Vec<Link>],
-    first: Arrival,
+    links: &[Vec<TradeLink>],
+    first: FaithArrival,
     [most, a_year]: [f32; 2],
-) -> impl Iterator<Item = (usize, f32, Arrival)> {
+) -> impl Iterator<Item = (usize, f32, FaithArrival)> {
     let (reached, paths) = reach(links, first.source, most);
     reached.into_iter().map(move |town| {
         let (from, year) =
             (paths.tags[town] as usize, first.year + (paths.costs[town] / a_year) as i32);
         // A town that was founded later lay on no one's way.
         let from = if towns[from].founded < year { from } else { first.source };
-        (town, paths.costs[town], Arrival { from, year, ..first.clone() })
+        (town, paths.costs[town], FaithArrival { from, year, ..first.clone() })
     })
 }
 
@@ -45,10 +45,10 @@ fn spread(
 pub(super) fn faiths(
     gazetteer: &Gazetteer,
     towns: &[Site],
-    links: &[Vec<Link>],
+    links: &[Vec<TradeLink>],
     present: i32,
-) -> Vec<Option<Arrival>> {
-    let mut held: Vec<Option<(f32, Arrival)>> = vec![None; towns.len()];
+) -> Vec<Option<FaithArrival>> {
+    let mut held: Vec<Option<(f32, FaithArrival)>> = vec![None; towns.len()];
     for (source, site) in
         towns.iter().enumerate().filter(|(_, site)| site.place.kind == PlaceKind::Capital)
     {
@@ -59,7 +59,7 @@ pub(super) fn faiths(
         let prophet = gazetteer.word_at(site.place.near, PlaceKind::Peak, tell.key());
         let name = tell.say(&format!("the [Way of {prophet}|Church of {prophet}|Law of {prophet}|Mysteries of {prophet}|Lamp of {prophet}|Covenant of {prophet}|Rite of {prophet}]"));
         let first =
-            Arrival { name, source, from: source, year: site.founded + tell.between(20, 160) };
+            FaithArrival { name, source, from: source, year: site.founded + tell.between(20, 160) };
         for (town, cost, arrival) in spread(towns, links, first, [FAITH_REACH, FAITH_A_YEAR]) {
             if arrival.year < present && held[town].as_ref().is_none_or(|(least, _)| cost < *least)
             {
@@ -70,7 +70,11 @@ pub(super) fn faiths(
     held.into_iter().map(|held| Some(held?.1)).collect()
 }
 
-pub(super) fn plagues(towns: &[Site], links: &[Vec<Link>], present: i32) -> Vec<Vec<Arrival>> {
+pub(super) fn plagues(
+    towns: &[Site],
+    links: &[Vec<TradeLink>],
+    present: i32,
+) -> Vec<Vec<FaithArrival>> {
     let mut suffered = vec![Vec::new(); towns.len()];
     for (source, site) in towns
         .iter()
@@ -80,7 +84,7 @@ pub(super) fn plagues(towns: &[Site], links: &[Vec<Link>], present: i32) -> Vec<
         let tell = &mut site.tell("plague");
         if tell.is_likely(PLAGUE_CHANCE) {
             let name = tell.say("the [Grey|Red|Spotted|Sailors'|Shaking|Yellow|Sweating|Blue|Weeping|Three-Day] [Fever|Death|Pox|Sickness|Plague]");
-            let first = Arrival {
+            let first = FaithArrival {
                 name,
                 source,
                 from: source,

@@ -28,7 +28,7 @@ const CRAFTS: [(&str, &str); 14] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum GoodOrigin {
     Mine,
     Field,
     Herd,
@@ -42,26 +42,30 @@ pub(super) enum Origin {
 #[derive(Clone, Copy)]
 pub(super) struct Good {
     pub name: &'static str,
-    pub origin: Origin,
+    pub origin: GoodOrigin,
 }
 
-fn of_farming(farming: Farming) -> (&'static [&'static str], Origin) {
+fn of_farming(farming: Farming) -> (&'static [&'static str], GoodOrigin) {
     match farming {
-        Farming::Wheat => (&["wheat", "wheat", "cheese", "flax", "cider", "woad"], Origin::Field),
-        Farming::Barley => (&["barley", "rye", "oats", "flax", "butter", "honey"], Origin::Field),
+        Farming::Wheat => {
+            (&["wheat", "wheat", "cheese", "flax", "cider", "woad"], GoodOrigin::Field)
+        }
+        Farming::Barley => {
+            (&["barley", "rye", "oats", "flax", "butter", "honey"], GoodOrigin::Field)
+        }
         Farming::Vines => {
-            (&["wine", "wine", "olive oil", "figs", "almonds", "saffron"], Origin::Field)
+            (&["wine", "wine", "olive oil", "figs", "almonds", "saffron"], GoodOrigin::Field)
         }
-        Farming::Rice => (&["rice", "rice", "tea", "silk", "sugar"], Origin::Field),
-        Farming::Millet => (&["millet", "cotton", "indigo", "sesame"], Origin::Field),
+        Farming::Rice => (&["rice", "rice", "tea", "silk", "sugar"], GoodOrigin::Field),
+        Farming::Millet => (&["millet", "cotton", "indigo", "sesame"], GoodOrigin::Field),
         Farming::Yams => {
-            (&["yams", "pepper", "cloves", "cinnamon", "palm oil", "cocoa"], Origin::Field)
+            (&["yams", "pepper", "cloves", "cinnamon", "palm oil", "cocoa"], GoodOrigin::Field)
         }
-        Farming::Dates => (&["dates", "dates", "cotton", "melons"], Origin::Field),
-        Farming::Sheep => (&["wool", "wool", "hides"], Origin::Herd),
-        Farming::Horses => (&["horses", "horses", "felt", "wool"], Origin::Herd),
-        Farming::Camels => (&["camels", "camel hair", "incense"], Origin::Herd),
-        Farming::Reindeer => (&["furs", "furs", "hides"], Origin::Herd),
+        Farming::Dates => (&["dates", "dates", "cotton", "melons"], GoodOrigin::Field),
+        Farming::Sheep => (&["wool", "wool", "hides"], GoodOrigin::Herd),
+        Farming::Horses => (&["horses", "horses", "felt", "wool"], GoodOrigin::Herd),
+        Farming::Camels => (&["camels", "camel hair", "incense"], GoodOrigin::Herd),
+        Farming::Reindeer => (&["furs", "furs", "hides"], GoodOrigin::Herd),
     }
 }
 
@@ -70,9 +74,12 @@ pub(super) fn of(site: &Site) -> Vec<Good> {
     let tell = &mut site.tell("goods");
     let warmth_c = growing_warmth_c(&site.climate);
     let wetness = moisture(site.climate.annual_rain_mm(), warmth_c);
-    let mut goods: Vec<Good> =
-        site.ore.map(|ore| Good { name: ore.into(), origin: Origin::Mine }).into_iter().collect();
-    let mut add = |chance: f32, (names, origin): (&[&'static str], Origin)| {
+    let mut goods: Vec<Good> = site
+        .ore
+        .map(|ore| Good { name: ore.into(), origin: GoodOrigin::Mine })
+        .into_iter()
+        .collect();
+    let mut add = |chance: f32, (names, origin): (&[&'static str], GoodOrigin)| {
         let name =
             tell.pick(names).copied().filter(|&name| goods.iter().all(|good| good.name != name));
         let is_had = tell.is_likely(chance);
@@ -92,7 +99,7 @@ pub(super) fn of(site: &Site) -> Vec<Good> {
         } else {
             0.6 * f32::from(site.by(&[PlaceKind::Lake, PlaceKind::Marsh]).is_some())
         },
-        (catch, Origin::Water),
+        (catch, GoodOrigin::Water),
     );
     let woods: &[&str] = if warmth_c < 8.0 {
         &["timber", "pitch"]
@@ -104,7 +111,7 @@ pub(super) fn of(site: &Site) -> Vec<Good> {
     add(
         f32::from(wetness > 0.85 && site.climate.warmest_month_c() > 12.0)
             * if site.by(&[PlaceKind::Forest]).is_some() { 0.8 } else { 0.3 },
-        (woods, Origin::Wood),
+        (woods, GoodOrigin::Wood),
     );
     site.outfields.into_iter().for_each(|farming| add(0.6, of_farming(farming)));
     let stone: &[&str] = match site.bedrock {
@@ -115,16 +122,16 @@ pub(super) fn of(site: &Site) -> Vec<Good> {
         Some(Bedrock::Sandstone) => &["glass", "whetstones"],
         _ => &["pottery", "bricks"],
     };
-    add(0.25, (stone, Origin::Quarry));
+    add(0.25, (stone, GoodOrigin::Quarry));
     goods.truncate(3);
     let made = |good: &Good| match good.name {
         "timber" | "teak" if site.is_port() => {
-            Some(Good { name: "ships", origin: Origin::Craft(good.name) })
+            Some(Good { name: "ships", origin: GoodOrigin::Craft(good.name) })
         }
         _ => CRAFTS
             .iter()
             .find(|&&(raw, _)| raw == good.name)
-            .map(|&(raw, name)| Good { name, origin: Origin::Craft(raw) }),
+            .map(|&(raw, name)| Good { name, origin: GoodOrigin::Craft(raw) }),
     };
     if let Some(craft) =
         goods.iter().find_map(made).filter(|_| site.place.population >= CRAFT_PEOPLE)

@@ -3,10 +3,10 @@
 use terrella_planet::base::parse::MONTH_NAMES;
 use terrella_planet::climate::plants::{growing_warmth_c, moisture};
 
-use super::goods::Origin;
-use super::setting::Setting;
+use super::goods::GoodOrigin;
+use super::setting::HistoryContext;
 use super::teller::{Teller, link};
-use super::trade::Way;
+use super::trade::TradeMode;
 use crate::world_state::PlaceKind::*;
 use crate::world_state::chronicle::ToldEvent;
 
@@ -15,10 +15,14 @@ const EVENTFUL_PEOPLE: f32 = 60_000.0;
 const FLOODING_M3S: f32 = 60.0;
 
 /// What befell a town in a year, if its land allows it.
-type Happening = fn(&Setting, usize, i32, &mut Teller) -> Option<ToldEvent>;
+type Happening = fn(&HistoryContext, usize, i32, &mut Teller) -> Option<ToldEvent>;
 
 /// `older_name` is what it was founded as.
-pub(super) fn of(setting: &Setting, town: usize, older_name: Option<&str>) -> Vec<ToldEvent> {
+pub(super) fn of(
+    setting: &HistoryContext,
+    town: usize,
+    older_name: Option<&str>,
+) -> Vec<ToldEvent> {
     let site = &setting.towns[town];
     let eventfulness = (site.place.population as f32 / EVENTFUL_PEOPLE).sqrt().clamp(0.25, 1.0);
     let mut events = vec![founding(setting, town, older_name)];
@@ -50,7 +54,7 @@ pub(super) fn of(setting: &Setting, town: usize, older_name: Option<&str>) -> Ve
     events
 }
 
-fn founding(setting: &Setting, town: usize, older_name: Option<&str>) -> ToldEvent {
+fn founding(setting: &HistoryContext, town: usize, older_name: Option<&str>) -> ToldEvent {
     let site = &setting.towns[town];
     let tell = &mut site.tell("founding");
     let (own, people) = (setting.name(town), &setting.people(town).name);
@@ -99,7 +103,7 @@ fn founding(setting: &Setting, town: usize, older_name: Option<&str>) -> ToldEve
     )
 }
 
-fn flood(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn flood(setting: &HistoryContext, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let (own, river) =
         (setting.name(town), link(site.river().filter(|_| site.flow_m3s > FLOODING_M3S)?));
@@ -115,11 +119,11 @@ fn flood(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option
     Some(tell.marked(event, site.place, &format!("[A notch on the temple door shows how high the water came in {year}.|Since the flood of {year} the better families have lived uphill.|Its dykes date from the flood of {year}, and every household owes them a day's work.]")))
 }
 
-fn strike(setting: &Setting, town: usize, _: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn strike(setting: &HistoryContext, town: usize, _: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     // Before any other event can tell of the mines.
     let year = (site.founded + tell.between(1, 20)).min(setting.present);
-    let ore = setting.goods[town].iter().find(|good| good.origin == Origin::Mine)?.name;
+    let ore = setting.goods[town].iter().find(|good| good.origin == GoodOrigin::Mine)?.name;
     let hills = site
         .by(&[Range, Hills, Plateau])
         .map(|hills| format!(" in {}", link(hills)))
@@ -127,7 +131,7 @@ fn strike(setting: &Setting, town: usize, _: i32, tell: &mut Teller) -> Option<T
     Some(tell.event(year, "mine", &format!("[A shepherd|A well digger|A charcoal burner|A runaway servant|A pedlar] found {ore}{hills} near {}, [and the town doubled in ten years|and died poor|and the diggers soon had a law of their own|and the news emptied the farms].", setting.name(town))))
 }
 
-fn fire(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn fire(setting: &HistoryContext, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let source = if site.is_port() {
         "[a tar store|a ship at the quay|a ropewalk]"
@@ -138,7 +142,12 @@ fn fire(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<
     Some(tell.marked(event, site.place, &format!("[Few houses are older than the fire of {year}.|A bell has been rung to cover the hearths every night since the fire of {year}.|The town's charters burned in {year}, and its boundaries have been argued over ever since.]")))
 }
 
-fn famine(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn famine(
+    setting: &HistoryContext,
+    town: usize,
+    year: i32,
+    tell: &mut Teller,
+) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let warmth_c = growing_warmth_c(&site.climate);
     let cause = match moisture(site.climate.annual_rain_mm(), warmth_c) {
@@ -164,7 +173,7 @@ fn famine(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Optio
     Some(tell.marked(event, site.place, &format!("[It has kept two years' grain in store since the hunger of {year}.|A day's fast each year recalls the famine of {year}.]")))
 }
 
-fn storm(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn storm(setting: &HistoryContext, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let storm = if site.climate.coldest_month_c() > 17.0 {
         "A hurricane"
@@ -175,7 +184,7 @@ fn storm(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option
     Some(tell.marked(event, site.place, &format!("[No boat puts out on the day of the great storm of {year}.|A light has been kept on the shore since the wrecks of {year}.|The keel of a ship that the storm of {year} threw inland now holds up a tavern's roof.]")))
 }
 
-fn fair(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn fair(setting: &HistoryContext, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let flow = setting.flows[town].first()?;
     let (own, market) = (setting.name(town), setting.name(*flow.path.last()?));
     let pattern = format!(
@@ -185,7 +194,7 @@ fn fair(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<
     Some(tell.event(year, "charter", &pattern))
 }
 
-fn works(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
+fn works(setting: &HistoryContext, town: usize, year: i32, tell: &mut Teller) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let (own, good) = (setting.name(town), setting.goods[town].first()?.name);
     let work = match () {
@@ -199,7 +208,7 @@ fn works(setting: &Setting, town: usize, year: i32, tell: &mut Teller) -> Option
 }
 
 /// Every town near a volcano tells of the same year.
-fn eruption(setting: &Setting, town: usize) -> Option<ToldEvent> {
+fn eruption(setting: &HistoryContext, town: usize) -> Option<ToldEvent> {
     let site = &setting.towns[town];
     let volcano = site.by(&[Volcano])?;
     let year = Teller::on(setting.gazetteer.world.recipe.seed_for(&volcano.id).key(), "eruption")
@@ -209,7 +218,7 @@ fn eruption(setting: &Setting, town: usize) -> Option<ToldEvent> {
     Some(tell.marked(event, site.place, &format!("[Its fields have borne doubly since the ash of {year}.|Bread is carried up to {} each spring, to keep it quiet.]", link(volcano))))
 }
 
-fn conversion(setting: &Setting, town: usize) -> Option<ToldEvent> {
+fn conversion(setting: &HistoryContext, town: usize) -> Option<ToldEvent> {
     let faith =
         setting.faiths[town].as_ref().filter(|_| setting.towns[town].place.kind == Capital)?;
     let (tell, own, name) =
@@ -227,14 +236,14 @@ fn conversion(setting: &Setting, town: usize) -> Option<ToldEvent> {
     Some(tell.event(faith.year, "faith", &pattern))
 }
 
-fn plagues(setting: &Setting, town: usize, eventfulness: f32) -> Vec<ToldEvent> {
+fn plagues(setting: &HistoryContext, town: usize, eventfulness: f32) -> Vec<ToldEvent> {
     let site = &setting.towns[town];
     let tell = &mut site.tell("sickness");
     let mut events = Vec::new();
     for plague in &setting.plagues[town] {
         let (own, name, year) = (setting.name(town), &plague.name, plague.year);
         let toll = "[and killed one in three|and killed one in five|and grass grew in the market|and the dead were carted out by night]";
-        let carrier = if setting.way(plague.from, town) == Way::Road {
+        let carrier = if setting.way(plague.from, town) == TradeMode::Road {
             "[a wool train|pilgrims|a pedlar's pack|soldiers]"
         } else {
             "[a cargo of grain|a sick crew|bales of cloth]"

@@ -38,7 +38,7 @@ use crate::world_state::PlaceKind;
 use crate::world_state::chronicle::{Chronicle, Record};
 pub use arms::{SHIELD, blazon, shield_pieces};
 pub use land_layers::{class_names, classes};
-use setting::Setting;
+use setting::HistoryContext;
 pub use told::{HistoryEvent, Linked, Lore, PlacePage, Span, present_year};
 pub use weather::{DAYS_A_YEAR, DayWeather, WeatherStation, weather_on_way};
 
@@ -116,7 +116,7 @@ impl Gazetteer {
                 return self.world.chronicle.clone();
             }
             if !inputs.is_empty() {
-                let setting = Setting::of(self);
+                let setting = HistoryContext::of(self);
                 chronicle.par_extend(inputs.par_iter().filter_map(|(id, basis)| {
                     Some((id.to_string(), Record { basis: *basis, ..setting.record(id)? }))
                 }));
@@ -126,7 +126,7 @@ impl Gazetteer {
     }
 }
 
-impl Setting<'_> {
+impl HistoryContext<'_> {
     fn record(&self, id: &str) -> Option<Record> {
         let mut record = match self.town_with_id(id) {
             Some(town) => town_pages::record(self, town),

@@ -1,11 +1,11 @@
 //! A realm's record.
 
-use super::setting::Setting;
+use super::setting::HistoryContext;
 use super::teller::{commonest, link, listed};
 use super::{arms, realm_past, rulers, wars};
 use crate::world_state::chronicle::Record;
 
-pub(super) fn record(setting: &Setting, realm: usize) -> Record {
+pub(super) fn record(setting: &HistoryContext, realm: usize) -> Record {
     let site = &setting.realms[realm];
     let (rule, reigns) = (rulers::rule(setting, realm), rulers::reigns(setting, realm));
     let arms =

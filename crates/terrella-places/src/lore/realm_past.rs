@@ -7,7 +7,7 @@ use terrella_planet::LatLon;
 
 use super::RELIC;
 use super::rulers::{Reign, ruler_in};
-use super::setting::Setting;
+use super::setting::HistoryContext;
 use super::teller::link;
 use super::wars::{are_rivals, battle, prize};
 use crate::world_state::PlaceKind;
@@ -18,7 +18,7 @@ const TAKEN: f32 = 0.55;
 const SWALLOWED: f32 = 0.45;
 
 /// The realm that held its heartland before it. That ruled from the oldest of those towns but the capital.
-fn forerunner(setting: &Setting, realm: usize) -> Option<(Relic, usize)> {
+fn forerunner(setting: &HistoryContext, realm: usize) -> Option<(Relic, usize)> {
     let site = &setting.realms[realm];
     let (heartland, tell) = (site.provinces.first()?, &mut site.tell("forerunner"));
     let others = heartland[1..]
@@ -41,7 +41,7 @@ fn forerunner(setting: &Setting, realm: usize) -> Option<(Relic, usize)> {
     ))
 }
 
-fn lost_realm(setting: &Setting, seat: usize, id: &str, years: [i32; 2]) -> Relic {
+fn lost_realm(setting: &HistoryContext, seat: usize, id: &str, years: [i32; 2]) -> Relic {
     let site = &setting.towns[seat];
     let name = setting.word(seat, PlaceKind::Realm, &mut site.tell(id));
     Relic {
@@ -55,13 +55,13 @@ fn lost_realm(setting: &Setting, seat: usize, id: &str, years: [i32; 2]) -> Reli
 }
 
 /// Those who have held a realm's heartland.
-fn heartland_holders(setting: &Setting, realm: usize) -> Vec<(i32, String)> {
+fn heartland_holders(setting: &HistoryContext, realm: usize) -> Vec<(i32, String)> {
     let site = &setting.realms[realm];
     let before = forerunner(setting, realm).map(|(relic, _)| (relic.years[0], relic.id));
     before.into_iter().chain([(site.founded, site.place.id.to_string())]).collect()
 }
 
-pub(super) fn tell(setting: &Setting, realm: usize, reigns: &[Reign], record: &mut Record) {
+pub(super) fn tell(setting: &HistoryContext, realm: usize, reigns: &[Reign], record: &mut Record) {
     let site = &setting.realms[realm];
     let Some((before, old_seat)) = forerunner(setting, realm) else { return };
     let (tell, capital) = (&mut site.tell("founding"), site.provinces[0][0]);
@@ -104,7 +104,7 @@ pub(super) fn tell(setting: &Setting, realm: usize, reigns: &[Reign], record: &m
 
 /// The holders of a province, unless it has always gone with the heartland.
 fn acquisition(
-    setting: &Setting,
+    setting: &HistoryContext,
     realm: usize,
     towns: &[usize],
     reigns: &[Reign],
@@ -123,7 +123,7 @@ fn acquisition(
     let over_land = towns
         .iter()
         .flat_map(|&town| &setting.links[town])
-        .filter(|link| link.way != super::trade::Way::Sea);
+        .filter(|link| link.way != super::trade::TradeMode::Sea);
     let mut rivals = over_land.filter_map(|link| setting.realm_of[link.to]);
     let rival = rivals.find(|&other| {
         other != realm

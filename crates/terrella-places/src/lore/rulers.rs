@@ -1,7 +1,7 @@
 //! A realm's form of rule, and its line of rulers.
 
 use super::farming::Farming;
-use super::setting::Setting;
+use super::setting::HistoryContext;
 use super::teller::link;
 use crate::world_state::PlaceKind;
 use crate::world_state::chronicle::ToldEvent;
@@ -27,7 +27,7 @@ pub(super) struct Reign {
     pub is_woman: bool,
 }
 
-pub(super) fn rule(setting: &Setting, realm: usize) -> Rule {
+pub(super) fn rule(setting: &HistoryContext, realm: usize) -> Rule {
     let site = &setting.realms[realm];
     let luck = site.tell("rule").share();
     let (form, titles, is_elective) = match site.capital() {
@@ -60,7 +60,7 @@ pub(super) fn rule(setting: &Setting, realm: usize) -> Rule {
 }
 
 /// From its founding to the present.
-pub(super) fn reigns(setting: &Setting, realm: usize) -> Vec<Reign> {
+pub(super) fn reigns(setting: &HistoryContext, realm: usize) -> Vec<Reign> {
     let site = &setting.realms[realm];
     let (tell, rule) = (&mut site.tell("reigns"), rule(setting, realm));
     let at = site.capital().map_or(site.place.near, |capital| setting.towns[capital].place.near);
@@ -99,7 +99,11 @@ pub(super) fn ruler_in(reigns: &[Reign], year: i32) -> &str {
 }
 
 /// Only the successions that were remembered.
-pub(super) fn successions(setting: &Setting, realm: usize, reigns: &[Reign]) -> Vec<ToldEvent> {
+pub(super) fn successions(
+    setting: &HistoryContext,
+    realm: usize,
+    reigns: &[Reign],
+) -> Vec<ToldEvent> {
     let site = &setting.realms[realm];
     let Some(capital) = site.capital() else { return Vec::new() };
     let (tell, own, seat) =

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 use terrella_planet::terrain::RADIUS_KM;
 
-use super::faiths::{Arrival, faiths, plagues};
+use super::faiths::{FaithArrival, faiths, plagues};
 use super::goods::Good;
 use super::peoples::People;
 use super::sites::{Site, SiteSurveyor};
 use super::teller::{Teller, link};
-use super::trade::{Flow, Link, Way};
+use super::trade::{Flow, TradeLink, TradeMode};
 use super::{goods, peoples, present_year, trade};
 use crate::gazetteer::{Gazetteer, NamedPlace};
 use crate::world_state::PlaceKind;
@@ -19,18 +19,18 @@ use crate::world_state::chronicle::{ToldEvent, ids_in};
 /// The seats of provinces are this many nominal kilometres apart.
 const PROVINCE_KM: f32 = 400.0;
 
-pub(super) struct Setting<'g> {
+pub(super) struct HistoryContext<'g> {
     pub gazetteer: &'g Gazetteer,
     pub present: i32,
     /// The greatest first. The next seven follow them.
     pub towns: Vec<Site<'g>>,
     pub goods: Vec<Vec<Good>>,
-    pub links: Vec<Vec<Link>>,
+    pub links: Vec<Vec<TradeLink>>,
     pub flows: Vec<Vec<Flow>>,
     /// The flows that pass through or end at each, as their town and their place in its list.
     arriving: Vec<Vec<[usize; 2]>>,
-    pub faiths: Vec<Option<Arrival>>,
-    pub plagues: Vec<Vec<Arrival>>,
+    pub faiths: Vec<Option<FaithArrival>>,
+    pub plagues: Vec<Vec<FaithArrival>>,
     pub realm_of: Vec<Option<usize>>,
     pub peoples: BTreeMap<usize, People>,
     pub realms: Vec<RealmSite<'g>>,
@@ -59,7 +59,7 @@ impl RealmSite<'_> {
     }
 }
 
-impl<'g> Setting<'g> {
+impl<'g> HistoryContext<'g> {
     pub fn of(gazetteer: &'g Gazetteer) -> Self {
         let present = present_year(&gazetteer.world);
         let (realms, mut towns): (Vec<&NamedPlace>, Vec<&NamedPlace>) = gazetteer
@@ -151,18 +151,18 @@ impl<'g> Setting<'g> {
         self.gazetteer.word_at(self.towns[town].place.near, kind, tell.key())
     }
 
-    pub fn way(&self, from: usize, to: usize) -> Way {
-        self.links[from].iter().find(|link| link.to == to).map_or(Way::Road, |link| link.way)
+    pub fn way(&self, from: usize, to: usize) -> TradeMode {
+        self.links[from].iter().find(|link| link.to == to).map_or(TradeMode::Road, |link| link.way)
     }
 
     /// Such as "down the Alder", for the way from a town to one of its neighbours.
     pub fn by_way(&self, from: usize, to: usize) -> String {
         let river = self.towns[from].river().map_or("the river".to_owned(), link);
         match self.way(from, to) {
-            Way::Road => "by road".to_owned(),
-            Way::Downstream => format!("down {river}"),
-            Way::Upstream => format!("up {river}"),
-            Way::Sea => "by sea".to_owned(),
+            TradeMode::Road => "by road".to_owned(),
+            TradeMode::Downstream => format!("down {river}"),
+            TradeMode::Upstream => format!("up {river}"),
+            TradeMode::Sea => "by sea".to_owned(),
         }
     }
 }

@@ -3,9 +3,9 @@
 use terrella_planet::base::parse::MONTH_NAMES;
 
 use super::geology::Bedrock;
-use super::goods::{Good, Origin};
+use super::goods::{Good, GoodOrigin};
 use super::happenings;
-use super::setting::Setting;
+use super::setting::HistoryContext;
 use super::sites::Site;
 use super::teller::{Teller, link, listed};
 use crate::world_state::PlaceKind::*;
@@ -15,7 +15,7 @@ const MOST_PARTNERS: usize = 5;
 /// The share of pages that tell of a market, which the facts list anyway.
 const TOLD_EXPORTS: f32 = 0.55;
 
-pub(super) fn record(setting: &Setting, town: usize) -> Record {
+pub(super) fn record(setting: &HistoryContext, town: usize) -> Record {
     let site = &setting.towns[town];
     let (own, people, goods) = (setting.name(town), setting.people(town), &setting.goods[town]);
     let tell = &mut site.tell("renaming");
@@ -170,36 +170,36 @@ pub(super) fn livelihood(site: &Site, goods: &[Good], tell: &mut Teller) -> Opti
     let Good { name, origin } = *goods.first()?;
     let from = |kinds, or: &str| site.by(kinds).map_or(or.to_owned(), link);
     let first = match origin {
-        Origin::Mine => format!(
+        GoodOrigin::Mine => format!(
             "[It lives by the {name} of {hills}|Mules bring {name} down from {hills}|Half its men dig for {name}|Its wealth is {name}, dug out of {hills}]",
             hills = from(&[Range, Hills, Plateau], "the country behind it")
         ),
-        Origin::Craft(raw) => format!(
+        GoodOrigin::Craft(raw) => format!(
             "[Its workshops turn the local {raw} into {name}|It is known for {name}, [made|worked] from its own {raw}|The makers of {name} are its richest guild|A child here is apprenticed to the trade in {name} at ten]"
         ),
-        Origin::Field => format!(
+        GoodOrigin::Field => format!(
             "[The country round it yields {name}|It lives by {name}|Its year turns on the price of {name}|Rents here are paid in {name}|Its barns are full of {name} by autumn|Farmers come in from two days away with {name}]"
         ),
-        Origin::Herd => format!(
+        GoodOrigin::Herd => format!(
             "[Herders come in from {} to sell {name}|It lives by {name}, and is half empty between fairs|Its market is for {name}]",
             from(&[Plain, Desert, Plateau, Hills, Range], "the open country")
         ),
-        Origin::Wood => format!(
+        GoodOrigin::Wood => format!(
             "[It sells the {name} of {woods}|Its {name} comes out of {woods}]",
             woods = from(&[Forest], "the woods")
         ),
-        Origin::Water => format!("[Its boats go out for {name}|It lives by {name}]"),
-        Origin::Quarry => format!("[It is known for {name}|It has little to sell but {name}]"),
+        GoodOrigin::Water => format!("[Its boats go out for {name}|It lives by {name}]"),
+        GoodOrigin::Quarry => format!("[It is known for {name}|It has little to sell but {name}]"),
     };
-    let second = goods.iter().skip(1).find(|good| origin != Origin::Craft(good.name)).filter(|_| tell.is_likely(0.55)).map(|Good { name, origin }| match origin {
-        Origin::Water => format!("[, and its boats bring in {name}|; the poor live by {name}]"),
-        Origin::Wood => format!("[, and there is {name} from the woods|; winter's work is {name}]"),
+    let second = goods.iter().skip(1).find(|good| origin != GoodOrigin::Craft(good.name)).filter(|_| tell.is_likely(0.55)).map(|Good { name, origin }| match origin {
+        GoodOrigin::Water => format!("[, and its boats bring in {name}|; the poor live by {name}]"),
+        GoodOrigin::Wood => format!("[, and there is {name} from the woods|; winter's work is {name}]"),
         _ => format!("[, with some {name} besides|, though {name} pays better|; in a bad year there is still {name}]"),
     });
     Some(format!("{first}{}.", second.unwrap_or_default()))
 }
 
-fn exports(setting: &Setting, town: usize) -> Option<String> {
+fn exports(setting: &HistoryContext, town: usize) -> Option<String> {
     // Ships are not sent by road.
     let flow = setting.flows[town].iter().find(|flow| flow.good != "ships")?;
     let (good, market, way) =
@@ -221,7 +221,7 @@ fn exports(setting: &Setting, town: usize) -> Option<String> {
     ))
 }
 
-fn through_trade(setting: &Setting, town: usize) -> Option<String> {
+fn through_trade(setting: &HistoryContext, town: usize) -> Option<String> {
     let passing = setting
         .flows_into(town)
         .filter(|flow| {
@@ -235,7 +235,7 @@ fn through_trade(setting: &Setting, town: usize) -> Option<String> {
     ))
 }
 
-fn folk(setting: &Setting, town: usize) -> Option<String> {
+fn folk(setting: &HistoryContext, town: usize) -> Option<String> {
     let people = setting.people(town);
     let capital = setting.realm_of[town].and_then(|realm| setting.realms[realm].capital());
     let faith = |town: usize| setting.faiths[town].as_ref().map(|faith| &faith.name);

@@ -16,7 +16,7 @@ const FARTHEST: f32 = 1100.0;
 const NEAR: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum TradeMode {
     Road,
     Downstream,
     Upstream,
@@ -24,9 +24,9 @@ pub(super) enum Way {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct TradeLink {
     pub to: usize,
-    pub way: Way,
+    pub way: TradeMode,
     pub cost: f32,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Flow {
 }
 
 /// Each town's links to the next, by road, by sea and by river.
-pub(super) fn links(gazetteer: &Gazetteer, towns: &[Site]) -> Vec<Vec<Link>> {
+pub(super) fn links(gazetteer: &Gazetteer, towns: &[Site]) -> Vec<Vec<TradeLink>> {
     let world = &gazetteer.world;
     let in_cell: HashMap<usize, usize> =
         towns.iter().enumerate().rev().map(|(index, site)| (site.cell, index)).collect();
@@ -45,9 +45,9 @@ pub(super) fn links(gazetteer: &Gazetteer, towns: &[Site]) -> Vec<Vec<Link>> {
     for way in gazetteer.trade_ways(&towns.iter().map(|site| site.place).collect::<Vec<_>>()) {
         let ([a, b], length) = (way.towns, way.radians as f32 * RADIUS_KM);
         let (way, cost) =
-            if way.is_by_sea { (Way::Sea, 0.2 * length) } else { (Way::Road, length) };
-        links[a].push(Link { to: b, way, cost });
-        links[b].push(Link { to: a, way, cost });
+            if way.is_by_sea { (TradeMode::Sea, 0.2 * length) } else { (TradeMode::Road, length) };
+        links[a].push(TradeLink { to: b, way, cost });
+        links[b].push(TradeLink { to: a, way, cost });
     }
     let cell_km = terrella_planet::terrain::cell_km(&world.grid);
     for (from, site) in towns.iter().enumerate().filter(|(_, site)| site.flow_m3s > NAVIGABLE_M3S) {
@@ -59,8 +59,8 @@ pub(super) fn links(gazetteer: &Gazetteer, towns: &[Site]) -> Vec<Vec<Link>> {
             .skip(1)
             .find_map(|(cell, steps)| Some((*in_cell.get(&cell)?, f32::from(steps) * cell_km)));
         if let Some((to, length)) = next {
-            links[from].push(Link { to, way: Way::Downstream, cost: 0.3 * length });
-            links[to].push(Link { to: from, way: Way::Upstream, cost: 0.6 * length });
+            links[from].push(TradeLink { to, way: TradeMode::Downstream, cost: 0.3 * length });
+            links[to].push(TradeLink { to: from, way: TradeMode::Upstream, cost: 0.6 * length });
         }
     }
     links.iter_mut().for_each(|own| own.sort_by(|a, b| a.cost.total_cmp(&b.cost)));
@@ -68,7 +68,11 @@ pub(super) fn links(gazetteer: &Gazetteer, towns: &[Site]) -> Vec<Vec<Link>> {
 }
 
 /// Every town within a cost of one, the nearest first. Each is tagged with the town before it.
-pub(super) fn reach(links: &[Vec<Link>], from: usize, most: f32) -> (Vec<usize>, ShortestPaths) {
+pub(super) fn reach(
+    links: &[Vec<TradeLink>],
+    from: usize,
+    most: f32,
+) -> (Vec<usize>, ShortestPaths) {
     let mut paths = ShortestPaths::new(links.len(), most);
     paths.offer(from, 0.0, from);
     let mut reached = Vec::new();
@@ -86,7 +90,7 @@ pub(super) fn flows_from(
     from: usize,
     towns: &[Site],
     goods: &[Vec<Good>],
-    links: &[Vec<Link>],
+    links: &[Vec<TradeLink>],
 ) -> Vec<Flow> {
     let (reached, paths) = reach(links, from, FARTHEST);
     let flow = |good: &Good| {

@@ -6,9 +6,9 @@ use glam::DVec3;
 use terrella_planet::LatLon;
 
 use super::RELIC;
-use super::goods::Origin;
+use super::goods::GoodOrigin;
 use super::rulers::{Reign, ruler_in};
-use super::setting::Setting;
+use super::setting::HistoryContext;
 use super::teller::{Teller, link};
 use crate::world_state::PlaceKind;
 use crate::world_state::chronicle::{Record, Relic};
@@ -18,7 +18,10 @@ const RIVALRY: f32 = 0.38;
 const HERESY: f32 = 0.25;
 
 /// The realms that a way leads to from one. Each has the pairs of towns, ours and theirs, that ways join.
-pub(super) fn neighbours(setting: &Setting, realm: usize) -> BTreeMap<usize, Vec<[usize; 2]>> {
+pub(super) fn neighbours(
+    setting: &HistoryContext,
+    realm: usize,
+) -> BTreeMap<usize, Vec<[usize; 2]>> {
     let mut neighbours: BTreeMap<usize, Vec<[usize; 2]>> = BTreeMap::new();
     for town in setting.realms[realm].towns() {
         for link in &setting.links[town] {
@@ -32,11 +35,11 @@ pub(super) fn neighbours(setting: &Setting, realm: usize) -> BTreeMap<usize, Vec
 }
 
 /// Both tell it alike.
-fn of_pair(setting: &Setting, pair: [usize; 2], topic: &str) -> Teller {
+fn of_pair(setting: &HistoryContext, pair: [usize; 2], topic: &str) -> Teller {
     Teller::on(setting.realms[pair[0]].key ^ setting.realms[pair[1]].key, topic)
 }
 
-pub(super) fn are_rivals(setting: &Setting, pair: [usize; 2]) -> bool {
+pub(super) fn are_rivals(setting: &HistoryContext, pair: [usize; 2]) -> bool {
     let [ours, theirs] = pair.map(|realm| {
         setting.realms[realm]
             .capital()
@@ -47,12 +50,12 @@ pub(super) fn are_rivals(setting: &Setting, pair: [usize; 2]) -> bool {
 
 /// What is most worth having among some towns, and the town that has it.
 pub(super) fn prize(
-    setting: &Setting,
+    setting: &HistoryContext,
     towns: impl Iterator<Item = usize>,
 ) -> Option<(usize, String)> {
     let prize = |town: usize| {
         let (site, own) = (&setting.towns[town], setting.name(town));
-        let mined = setting.goods[town].iter().find(|good| good.origin == Origin::Mine);
+        let mined = setting.goods[town].iter().find(|good| good.origin == GoodOrigin::Mine);
         let (worth, words) = match (site.by(&[PlaceKind::Pass]), mined, site.river()) {
             (Some(pass), ..) => (4, format!("the tolls of {}", link(pass))),
             (_, Some(good), _) => (3, format!("the {} mines of {own}", good.name)),
@@ -73,7 +76,7 @@ pub(super) fn prize(
 
 /// On land, a little way from a town toward a place.
 pub(super) fn spot_near(
-    setting: &Setting,
+    setting: &HistoryContext,
     town: usize,
     toward: DVec3,
     tell: &mut Teller,
@@ -99,7 +102,7 @@ pub(super) fn spot_near(
 
 /// It leaves a battlefield, and sometimes a ruin. `sides` are the winner and the loser, as a text has them.
 pub(super) fn battle(
-    setting: &Setting,
+    setting: &HistoryContext,
     record: &mut Record,
     [town, from]: [usize; 2],
     year: i32,
@@ -163,7 +166,12 @@ pub(super) fn battle(
 }
 
 /// The wars that moved no border, and the treaties. Of two realms, the one with the lesser key tells them.
-pub(super) fn quarrels(setting: &Setting, realm: usize, reigns: &[Reign], record: &mut Record) {
+pub(super) fn quarrels(
+    setting: &HistoryContext,
+    realm: usize,
+    reigns: &[Reign],
+    record: &mut Record,
+) {
     let site = &setting.realms[realm];
     for (other, border) in neighbours(setting, realm)
         .into_iter()
@@ -193,7 +201,7 @@ pub(super) fn quarrels(setting: &Setting, realm: usize, reigns: &[Reign], record
             continue;
         }
         record.events.push(tell.event(year, "war", &format!("[{ruler} of {ours} made war on {theirs} for {prize}|{ours} claimed {prize} by an old charter, and invaded {theirs}|A quarrel over {prize} brought {ours} to war with {theirs}].")));
-        if setting.way(from, town) == super::trade::Way::Sea {
+        if setting.way(from, town) == super::trade::TradeMode::Sea {
             record.events.push(tell.event(year + 1, "battle", &format!("The fleet of {ours} was [burned at anchor|driven on the rocks|scattered] off {}.", setting.name(town))));
         } else {
             battle(setting, record, [town, from], year + 1, [&theirs, &ours]);

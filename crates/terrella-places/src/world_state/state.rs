@@ -20,7 +20,7 @@ pub const CHRONICLE_LAYER: &str = "chronicle";
 
 /// A planet's register, and the places that were found with it.
 #[derive(Default)]
-pub struct Names {
+pub struct NamedPlaces {
     pub provenance: Arc<Provenance>,
     pub survey: OnceLock<Arc<Survey>>,
 }
@@ -30,11 +30,11 @@ pub struct Names {
 pub struct WorldState {
     pub planet: Planet,
     pub amendments: Arc<Amendments>,
-    pub names: Arc<Names>,
+    pub names: Arc<NamedPlaces>,
     /// What its save told of the past. Whatever of that still fits is told again.
     pub chronicle: Arc<Chronicle>,
     /// Those of the planet as it was made.
-    base_names: Arc<Names>,
+    base_names: Arc<NamedPlaces>,
 }
 
 impl Deref for WorldState {
@@ -131,7 +131,7 @@ impl WorldState {
     }
 
     pub fn with_provenance(self, provenance: Arc<Provenance>) -> Self {
-        let names = Arc::new(Names { provenance, survey: OnceLock::new() });
+        let names = Arc::new(NamedPlaces { provenance, survey: OnceLock::new() });
         let base_names = if self.is_revised() { self.base_names } else { names.clone() };
         Self { names, base_names, ..self }
     }

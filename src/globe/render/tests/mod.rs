@@ -18,7 +18,7 @@ use crate::globe::display::{Display, Quality};
 
 /// A field of a struct, in bytes.
 #[derive(Debug, PartialEq)]
-pub(super) struct Field {
+pub(super) struct UniformField {
     pub name: String,
     pub offset: usize,
     pub size: usize,
@@ -27,7 +27,7 @@ pub(super) struct Field {
 /// The named fields of a zeroable struct.
 macro_rules! fields {
     ($type:ty: $($name:ident)*) => {
-        [$(crate::globe::render::tests::Field {
+        [$(crate::globe::render::tests::UniformField {
             name: stringify!($name).to_owned(),
             offset: std::mem::offset_of!($type, $name),
             size: size_of_val(&<$type as bytemuck::Zeroable>::zeroed().$name),
@@ -41,11 +41,11 @@ fn parse(source: &str) -> Module {
 }
 
 /// The members of a struct in the shaders, and its size.
-pub(super) fn members_of(name: &str) -> (Vec<Field>, usize) {
+pub(super) fn members_of(name: &str) -> (Vec<UniformField>, usize) {
     let module = parse(&Features::new(&Display::default(), Quality::Low).source());
     let (_, named) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
     let naga::TypeInner::Struct { members, span } = &named.inner else { panic!("{name}") };
-    let field = |member: &naga::StructMember| Field {
+    let field = |member: &naga::StructMember| UniformField {
         name: member.name.clone().unwrap(),
         offset: member.offset as usize,
         size: module.types[member.ty].inner.size(module.to_ctx()) as usize,
@@ -53,7 +53,7 @@ pub(super) fn members_of(name: &str) -> (Vec<Field>, usize) {
     (members.iter().map(field).collect(), *span as usize)
 }
 
-pub(super) fn assert_laid_out_alike(name: &str, size: usize, fields: &[Field]) {
+pub(super) fn assert_laid_out_alike(name: &str, size: usize, fields: &[UniformField]) {
     let (members, span) = members_of(name);
     assert_eq!((members.as_slice(), span), (fields, size));
 }

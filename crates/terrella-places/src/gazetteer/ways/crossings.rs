@@ -20,7 +20,7 @@ const KEY_STEPS: f64 = 4_194_304.0;
 pub(super) const CROSSING_RANK: u8 = 9;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Span {
+pub(super) enum CrossingKind {
     River {
         m3s: f32,
     },
@@ -33,13 +33,13 @@ pub(super) enum Span {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
     pub at: DVec3,
-    pub span: Span,
+    pub span: CrossingKind,
     /// What its name and id are drawn from.
     pub(super) key: u32,
 }
 
 impl Crossing {
-    pub fn new(at: DVec3, span: Span) -> Self {
+    pub fn new(at: DVec3, span: CrossingKind) -> Self {
         let (face, chart) = Face::locate(at);
         let step = (chart * KEY_STEPS).as_ivec2();
         Self { at, span, key: hash2(face.0.into(), step.x, step.y) }
@@ -48,11 +48,11 @@ impl Crossing {
     pub fn kind(&self, is_trunk: bool) -> PlaceKind {
         let is_forded = !is_trunk && unit(hash1(self.key, 1)) < 0.5;
         match self.span {
-            Span::River { m3s } if m3s < MOST_FORDED_M3S && is_forded => PlaceKind::Ford,
-            Span::River { m3s } if m3s < MOST_BRIDGED_M3S[usize::from(is_trunk)] => {
+            CrossingKind::River { m3s } if m3s < MOST_FORDED_M3S && is_forded => PlaceKind::Ford,
+            CrossingKind::River { m3s } if m3s < MOST_BRIDGED_M3S[usize::from(is_trunk)] => {
                 PlaceKind::Bridge
             }
-            Span::Still { width_m } if width_m < MOST_BRIDGED_M => PlaceKind::Bridge,
+            CrossingKind::Still { width_m } if width_m < MOST_BRIDGED_M => PlaceKind::Bridge,
             _ => PlaceKind::Ferry,
         }
     }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use terrella_planet::{LatLon, Planet};
 
 use super::Travel;
-use super::crossings::{Crossing, Span};
+use super::crossings::{Crossing, CrossingKind};
 use super::journey::Passage;
 use crate::gazetteer::cells::length;
 use crate::gazetteer::{Gazetteer, NamedPlace};
@@ -151,7 +151,7 @@ pub(super) fn days(gazetteer: &Gazetteer, passage: &Passage, by: Travel) -> Vec<
 
 fn crossings(gazetteer: &Gazetteer, passage: &Passage, stones: &Milestones) -> Vec<(usize, Event)> {
     let wild = |crossing: &Crossing| match crossing.span {
-        Span::River { m3s } => {
+        CrossingKind::River { m3s } => {
             let name = gazetteer.river_at(crossing.at, m3s).map_or("", |river| &river.name);
             let river = if name.is_empty() { "a river".to_owned() } else { format!("the {name}") };
             match crossing.kind(false) {
@@ -159,7 +159,7 @@ fn crossings(gazetteer: &Gazetteer, passage: &Passage, stones: &Milestones) -> V
                 _ => event("ford", name, format!("ford {river}")),
             }
         }
-        Span::Still { .. } => event("ferry", "", "by boat over a narrows".to_owned()),
+        CrossingKind::Still { .. } => event("ferry", "", "by boat over a narrows".to_owned()),
     };
     let met = passage.crossings.iter().filter_map(|(crossing, road)| {
         let named = road.and_then(|road| gazetteer.crossing_place(crossing, road));

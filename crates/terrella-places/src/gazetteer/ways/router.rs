@@ -7,7 +7,7 @@ use terrella_planet::algorithms::ShortestPaths;
 use terrella_planet::{LatLon, Water};
 
 use super::TravelMedium;
-use super::crossings::{Crossing, LEAST_NAMED_M3S, Span};
+use super::crossings::{Crossing, CrossingKind, LEAST_NAMED_M3S};
 
 /// A ship may use a river this great.
 pub(super) const NAVIGABLE_M3S: f32 = 600.0;
@@ -263,7 +263,7 @@ impl<'s> Router<'s> {
             if length > route.longest_astray.0 {
                 route.longest_astray = (length, at);
             }
-            let span = Span::Still { width_m: (length * spacing_m) as f32 };
+            let span = CrossingKind::Still { width_m: (length * spacing_m) as f32 };
             route
                 .crossings
                 .extend((self.element == TravelMedium::Land).then(|| Crossing::new(at, span)));
@@ -274,7 +274,7 @@ impl<'s> Router<'s> {
             };
             // A point on the very line is the end of two steps.
             if route.crossings.iter().all(|other| other.at.distance(at) > 1.5 * step) {
-                route.crossings.push(Crossing::new(at, Span::River { m3s }));
+                route.crossings.push(Crossing::new(at, CrossingKind::River { m3s }));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The same erosion on a region, for land that a brush has just made.
 
 use super::rivers::FlowStep;
-use super::{BASE_LEVEL_M, COARSEST_CELLS, Stream, carried_down, rivers, steps_on};
+use super::{BASE_LEVEL_M, COARSEST_CELLS, StreamPower, carried_down, rivers, steps_on};
 use crate::algorithms::priority_flood;
 use crate::terrain::tools::geometry::cell_km;
 use crate::terrain::tools::region::GridRegion;
@@ -31,7 +31,7 @@ pub(in crate::terrain) fn worn_region(
         surface_m = region
             .each(|i| if is_land[i] { carried_down(first_m[i], change_m[i]) } else { first_m[i] });
     }
-    let stream = Stream { strength, cell_km: cell_km(region.grid()) };
+    let stream = StreamPower { strength, cell_km: cell_km(region.grid()) };
     for step in (0..steps_on(region.grid())).take_while(|_| !region.is_cancelled()) {
         if step > 0 {
             surface_m = region.each(|i| {

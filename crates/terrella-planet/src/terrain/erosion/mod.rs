@@ -69,7 +69,7 @@ impl Erosion<'_> {
         if shore.is_empty() {
             return Ok(surface_m);
         }
-        let stream = Stream { strength: self.strength, cell_km: cell_km(grid) };
+        let stream = StreamPower { strength: self.strength, cell_km: cell_km(grid) };
         let steps = steps_on(grid);
         for step in 0..steps {
             if step > 0 {
@@ -120,12 +120,12 @@ fn carried_down(first_m: f32, change_m: f32) -> f32 {
 }
 
 /// The laws of one step, on cells of one size.
-struct Stream {
+struct StreamPower {
     strength: f32,
     cell_km: f32,
 }
 
-impl Stream {
+impl StreamPower {
     fn lift_and_creep(
         &self,
         surface_m: &Field<f32>,

@@ -16,13 +16,13 @@ const FRAME_GAP: f32 = 7.0;
 
 /// Where a sheet lies in the whole picture, in pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Crop {
+pub(super) struct SheetCrop {
     corner: [usize; 2],
     size: [usize; 2],
     whole: [usize; 2],
 }
 
-impl Crop {
+impl SheetCrop {
     pub fn inside_frame(
         picture: &FlatRaster<Option<Vec3>>,
         margins: Option<Outline>,

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::crop::Crop;
+use super::crop::SheetCrop;
 use super::flood::Segments;
 use super::graph::{Merge, Superpixel};
 use super::superpixels::Superpixels;
@@ -12,7 +12,7 @@ use crate::algorithms::{FlatRaster, Mask};
 pub(crate) struct Painting {
     /// Its pixels in a nominal one.
     pub(super) unit: f32,
-    pub(super) crop: Crop,
+    pub(super) crop: SheetCrop,
     pub(super) is_map: Mask,
     pub(super) ink: Mask,
     /// The paint, at the size at which tints are read.

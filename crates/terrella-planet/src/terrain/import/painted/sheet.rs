@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3A};
 
 use super::colour::grey;
-use super::crop::Crop;
+use super::crop::SheetCrop;
 use crate::algorithms::{Connectivity, FlatRaster, Mask, RasterSize, components};
 use crate::terrain::import::page::Outline;
 
@@ -42,13 +42,13 @@ pub(super) struct InkAndPaint {
     pub ink: Mask,
     /// Where it is not transparent.
     pub is_map: Mask,
-    pub crop: Crop,
+    pub crop: SheetCrop,
 }
 
 impl InkAndPaint {
     pub fn new(picture: &FlatRaster<Option<Vec3>>, margins: Option<Outline>) -> Self {
         let unit = picture.size[0].max(picture.size[1]) as f32 / NOMINAL_PIXELS as f32;
-        let crop = Crop::inside_frame(picture, margins, unit);
+        let crop = SheetCrop::inside_frame(picture, margins, unit);
         let inner = crop.cut(picture);
         let is_map = inner.map(|colour| colour.is_some());
         let mut paint = inner.map(|colour| Vec3A::from(colour.unwrap_or_default()));
