@@ -30,6 +30,8 @@ pub(super) struct Run {
     y: usize,
     /// Where on the segment each sample's nearest point is, from 0 to 1.
     pub along: [f32; LANES],
+    /// The same on the segment's line, which goes on beyond its ends.
+    pub abreast: [f32; LANES],
     /// In samples as they are spaced at a face's middle.
     pub distance: [f32; LANES],
 }
@@ -187,8 +189,8 @@ impl LatticeSegment {
                     for i in 0..LANES {
                         let dx = (x - self.origin.x + i as i32) as f32 - self.start.x;
                         let (east, north) = (xx * dx + xy * dy, yy * dy);
-                        let t =
-                            at_most(at_least(east * projector.x + north * projector.y, 0.0), 1.0);
+                        measured.abreast[i] = east * projector.x + north * projector.y;
+                        let t = at_most(at_least(measured.abreast[i], 0.0), 1.0);
                         let away_x = east - t * run.x;
                         let away_y = north - t * run.y;
                         measured.along[i] = t;

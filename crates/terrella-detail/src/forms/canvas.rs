@@ -5,6 +5,7 @@ use terrella_planet::Water;
 use terrella_planet::base::math::ramp;
 use terrella_planet::sphere::{Face, TileId};
 
+use super::sample_grid::SampleGrid;
 use crate::patch::LatticePatch;
 use crate::raster::Raster;
 use crate::refine::LevelContext;
@@ -96,7 +97,7 @@ pub(crate) struct LandformCanvas<'a> {
     pub(super) slope: &'a Raster,
     lake_room: &'a Raster,
     cap: Cap,
-    tangents: [Vec<f64>; 2],
+    grid: SampleGrid,
 }
 
 impl<'a> LandformCanvas<'a> {
@@ -106,9 +107,6 @@ impl<'a> LandformCanvas<'a> {
         frame: LatticePatch,
         [plain, ruggedness, slope, lake_room]: [&'a Raster; 4],
     ) -> Self {
-        let tangent = |i: i32| Face::tangent(f64::from(i) / f64::from(frame.face_intervals()));
-        let tangents =
-            [0, 1].map(|axis| (frame.min[axis]..=frame.max[axis]).map(tangent).collect());
         Self {
             scale,
             frame,
@@ -117,7 +115,7 @@ impl<'a> LandformCanvas<'a> {
             slope,
             lake_room,
             cap: Cap::around(scale, id, 2),
-            tangents,
+            grid: SampleGrid::new(scale, frame),
         }
     }
 
@@ -128,15 +126,12 @@ impl<'a> LandformCanvas<'a> {
     /// A sample's place, in metres from the planet's centre.
     #[inline(always)]
     pub(super) fn place_m(&self, at: IVec2) -> DVec3 {
-        let x = self.tangents[0][at.x as usize];
-        let y = self.tangents[1][at.y as usize];
-        self.frame.face.direction_from_tangents(x, y) * self.radius_m()
+        self.grid.place_m(at)
     }
 
     #[inline(always)]
     pub(super) fn position(&self, index: usize) -> IVec2 {
-        let width = self.tangents[0].len();
-        IVec2::new((index % width) as i32, (index / width) as i32)
+        self.grid.position(index)
     }
 
     #[inline(always)]
@@ -150,37 +145,10 @@ impl<'a> LandformCanvas<'a> {
 
     /// Visits each sample within a site's reach.
     #[inline(always)]
-    pub(super) fn each(&self, site: &LandformSite, mut visit: impl FnMut(LandformSample)) {
-        let Some((low, high)) = self.bounds(site) else { return };
-        let [normal, x_axis, y_axis] = self.frame.face.axes();
-        let radius_m = self.radius_m();
-        for y in low.y..=high.y {
-            let row = normal + y_axis * self.tangents[1][y as usize];
-            for x in low.x..=high.x {
-                let on_cube = row + x_axis * self.tangents[0][x as usize];
-                let flat_m = site.flat_m(on_cube, radius_m);
-                if flat_m.length_squared() < site.reach_m * site.reach_m {
-                    let index = y as usize * self.tangents[0].len() + x as usize;
-                    visit(LandformSample { index, at: IVec2::new(x, y), flat_m });
-                }
-            }
+    pub(super) fn each(&self, site: &LandformSite, visit: impl FnMut(LandformSample)) {
+        if self.touches(site) {
+            self.grid.each(site, visit);
         }
-    }
-
-    fn bounds(&self, site: &LandformSite) -> Option<(IVec2, IVec2)> {
-        let face = self.frame.face;
-        if !self.touches(site) || site.centre.dot(face.axes()[0]) < 0.3 {
-            return None;
-        }
-        let [xx, xy, yy] = face.shear(site.centre);
-        // The lattice's shape changes across a large site.
-        let slack = 1.05 + 3.0 * site.reach_m / self.radius_m() as f32;
-        let samples = slack * site.reach_m / self.scale.spacing_m;
-        let extent = Vec2::new((xy * xy + yy * yy).sqrt() / (xx * yy), 1.0 / yy) * samples;
-        let centre = self.frame.lattice(face.chart(site.centre)) - self.frame.min.as_dvec2();
-        let low = (centre - extent.as_dvec2()).as_ivec2().max(IVec2::ZERO);
-        let high = (centre + extent.as_dvec2()).as_ivec2().min(self.frame.size() - 1);
-        low.cmple(high).all().then_some((low, high))
     }
 }
 
@@ -190,20 +158,22 @@ pub(super) fn clear_of_lakes(lake_room: f32) -> f32 {
     ramp(-0.3, -1.5, lake_room)
 }
 
-/// The squares of a coarser level's lattice under a patch and `margin` around it, over the cube's
-/// edges too, in an order that every tile shares.
-pub(super) fn squares_near(patch: &LatticePatch, level: u8, margin: i32) -> Vec<(Face, IVec2)> {
-    let shift = i32::from(patch.level - level);
+/// The squares of a coarser level's lattice under some patches and `margin` around them, over the
+/// cube's edges too, in an order that every tile shares.
+pub(super) fn squares_near(patches: &[LatticePatch], level: u8, margin: i32) -> Vec<(Face, IVec2)> {
     let size = 1 << level;
     let margin = margin.min(size / 2);
-    let low = (patch.min >> shift) - margin;
-    let high = (patch.max >> shift) + margin;
-    let squares = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
-    let mut squares: Vec<(Face, IVec2)> = squares
-        .filter_map(|square| patch.face.wrap(square * 2 + 1, size * 2))
-        .map(|(face, centre)| (face, centre / 2))
-        .collect();
+    let mut squares = Vec::new();
+    for patch in patches {
+        let shift = i32::from(patch.level - level);
+        let low = (patch.min >> shift) - margin;
+        let high = (patch.max >> shift) + margin;
+        let own = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        let centres = own.filter_map(|square| patch.face.wrap(square * 2 + 1, size * 2));
+        squares.extend(centres.map(|(face, centre)| (face, centre / 2)));
+    }
     squares.sort_by_key(|(face, square)| (*face, square.y, square.x));
+    squares.dedup();
     squares
 }
 

@@ -10,9 +10,10 @@ use terrella_planet::sphere::Face;
 
 use super::canvas::{LandformCanvas, LandformSite, cells_near, squares_near};
 use super::noise::{fractal, perlin};
+use super::obstacles::Obstacle;
 use crate::level_context::{FIRST_CARVED, LevelContext};
 use crate::patch::LatticePatch;
-use crate::rivers::{RiverReach, behead, least_drawn_m3s};
+use crate::rivers::{ReachStrips, RiverReach, behead, least_drawn_m3s};
 use crate::tile::DetailTile;
 
 /// The lattice whose craters are just smaller than the least that the terrain has.
@@ -35,13 +36,25 @@ const SLUMPING_RADIUS_M: f32 = 4000.0;
 
 /// A stream that comes within so many radii meets the rim.
 const RIM_FOOT: f32 = 1.4;
+/// It is led round this many radii out, where the ejecta are too thin to dam it.
+const EJECTA_FOOT: f32 = 1.7;
 
-struct SmallCrater {
+pub(super) struct SmallCrater {
     site: LandformSite,
     radius_m: f32,
     /// From 0, a faint dimple, to 1.
     freshness: f32,
     hash: u32,
+}
+
+impl Obstacle for SmallCrater {
+    fn site(&self) -> &LandformSite {
+        &self.site
+    }
+
+    fn foot_m(&self, _: Vec2) -> f32 {
+        EJECTA_FOOT * self.radius_m
+    }
 }
 
 impl SmallCrater {
@@ -73,7 +86,8 @@ impl SmallCrater {
         })
     }
 
-    fn is_crossed_by(&self, reach: &RiverReach, radius_m: f64) -> bool {
+    /// Whether a reach passes within so many radii.
+    fn is_crossed_by(&self, reach: &RiverReach, radii: f32, radius_m: f64) -> bool {
         let ends = [reach.from.place.direction, reach.to.place.direction];
         let near_m = ends[0].distance(ends[1]) * radius_m + f64::from(self.site.reach_m);
         if ends[0].distance(self.site.centre) * radius_m > near_m {
@@ -81,7 +95,7 @@ impl SmallCrater {
         }
         let [from, to] = ends.map(|end| self.site.flat_m(end, radius_m));
         let along = (-from).dot(to - from) / (from.distance_squared(to) + 1e-6);
-        from.lerp(to, along.clamp(0.0, 1.0)).length() < RIM_FOOT * self.radius_m
+        from.lerp(to, along.clamp(0.0, 1.0)).length() < radii * self.radius_m
     }
 
     /// For one that shows in the simple world, where no tile knows all the reaches that might cross it.
@@ -121,72 +135,77 @@ impl SmallCrater {
     }
 }
 
-/// Those of one lattice, on a patch and around it.
+/// Those of one lattice, on some patches and around them.
 fn of_lattice(
     scale: &LevelContext,
-    patch: &LatticePatch,
+    patches: &[LatticePatch],
     level: u8,
 ) -> impl Iterator<Item = SmallCrater> {
     let key = scale.planet.recipe.seed_for("small craters").key();
     let is_in_simple_world = level + FINEST_SQUARE_LOG2 <= scale.planet.grid.level() + FIRST_CARVED;
-    (squares_near(patch, level, 2).into_iter())
+    (squares_near(patches, level, 2).into_iter())
         .filter_map(move |(face, square)| SmallCrater::in_square(scale, key, level, face, square))
         .filter(move |crater| !(is_in_simple_world && crater.is_on_world_river(scale, level)))
 }
 
-fn standing(scale: &LevelContext, patch: &LatticePatch, lost: &[LandformSite]) -> Vec<SmallCrater> {
+/// The greatest come first.
+pub(super) fn standing(
+    scale: &LevelContext,
+    patches: &[LatticePatch],
+    lost: &[LandformSite],
+) -> Vec<SmallCrater> {
     if scale.planet.recipe.craters == 0 {
         return Vec::new();
     }
     let coarsest = COARSEST_LEVEL.min(scale.planet.grid.level() - 2);
-    (coarsest..=patch.level - FINEST_SQUARE_LOG2)
-        .flat_map(|level| of_lattice(scale, patch, level))
+    (coarsest..=patches[0].level - FINEST_SQUARE_LOG2)
+        .flat_map(|level| of_lattice(scale, patches, level))
         .filter(|crater| lost.iter().all(|lost| lost.centre != crater.site.centre))
         .collect()
 }
 
-/// This level's new craters that lie on a stream which it draws.
+/// This level's new craters that lie on a stream which it draws. That stream may have a floodplain or
+/// a channel already, so it cannot be moved.
 pub(super) fn washed_away(
     scale: &LevelContext,
-    patch: &LatticePatch,
+    patches: &[LatticePatch],
     reaches: &[RiverReach],
 ) -> Vec<LandformSite> {
     if scale.planet.recipe.craters == 0 {
         return Vec::new();
     }
-    let is_drawn = |reach: &&RiverReach| {
+    let is_drawn = |reach: &RiverReach| {
         reach.formative_m3s >= scale.least_drawn_m3s() && reach.is_older_than(scale.spacing_m)
     };
-    let streams: Vec<&RiverReach> = reaches.iter().filter(is_drawn).collect();
     let radius_m = scale.planet.grid.radius_m();
-    of_lattice(scale, patch, patch.level - FINEST_SQUARE_LOG2)
-        .filter(|crater| streams.iter().any(|reach| crater.is_crossed_by(reach, radius_m)))
+    let streams = ReachStrips::new(reaches, radius_m, is_drawn);
+    let is_crossed = |crater: &SmallCrater| {
+        (streams.near(crater.site.centre, crater.site.reach_m))
+            .any(|index| crater.is_crossed_by(&reaches[index], EJECTA_FOOT, radius_m))
+    };
+    of_lattice(scale, patches, patches[0].level - FINEST_SQUARE_LOG2)
+        .filter(is_crossed)
         .map(|crater| crater.site)
         .collect()
 }
 
-/// A lesser stream sinks into the rubble at a crater's foot.
+/// A stream that finds no way round, as between two craters that overlap, sinks into the rubble.
 pub(super) fn capture_streams(
     scale: &LevelContext,
-    patch: &LatticePatch,
-    lost: &[LandformSite],
+    craters: &[SmallCrater],
     reaches: &mut [RiverReach],
 ) {
-    if reaches.iter().all(|reach| reach.discharge_m3s < scale.least_drawn_m3s()) {
-        return;
-    }
-    let craters = standing(scale, patch, lost);
     let radius_m = scale.planet.grid.radius_m();
     if !craters.is_empty() {
         behead(reaches, scale.least_drawn_m3s(), |reach| {
-            craters.iter().any(|crater| crater.is_crossed_by(reach, radius_m))
+            craters.iter().any(|crater| crater.is_crossed_by(reach, RIM_FOOT, radius_m))
         });
     }
 }
 
 pub(super) fn lay(canvas: &LandformCanvas, lost: &[LandformSite], tile: &mut DetailTile) {
     let spacing_m = canvas.scale.spacing_m;
-    let craters = standing(canvas.scale, &canvas.frame, lost);
+    let craters = standing(canvas.scale, &[canvas.frame], lost);
     if craters.is_empty() {
         return;
     }

@@ -1,44 +1,17 @@
-//! Valley glaciers: tongues of ice that flow from the snowfields down past the snow line.
-//!
-//! A tongue ends about as far below the snow line as the heights that feed it stand above it. Its
-//! thickness grows with the root of the distance from its snout, as that of plastic ice does.
+//! Valley glaciers: one sloping surface of ice, with moraines and crevasses.
 
-use std::collections::HashMap;
-
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 use terrella_planet::Water;
 use terrella_planet::base::hash::smooth_noise;
 use terrella_planet::base::math::{inverse_lerp, lerp, ramp, smoothstep};
-use terrella_planet::sphere::ChartedPoint;
 
 use super::canvas::{LandformCanvas, LandformSite, set_dry};
-use super::course::{ValleyStretch, length_m};
-use super::is_due;
+use super::course::ValleyStretch;
+use super::ice_flow::{Thicknesses, thicknesses_m};
 use crate::refine::{LevelContext, PaddedTile};
-use crate::rivers::{RecentCells, RiverReach, Vertex};
+use crate::rivers::{RiverReach, Vertex};
 use crate::tile::{DetailTile, RIVER_RANGE};
 
-/// Glaciers are born at the first level with samples this close, and lesser ones at the next.
-const BORN_AT_M: [f32; 2] = [1400.0, 700.0];
-/// The greatest basin that is new to a level, in square samples.
-const NEW_BASIN: f32 = 40.0;
-const LAPSE_K_PER_M: f32 = 0.0062;
-/// Land with a warmer mean has no snowfields on its peaks.
-const WARMEST_C: f32 = 9.0;
-/// A stream is fed by the heights within this many samples, if it lies between these heights
-/// relative to the snow line. Any higher, it is deep within an ice sheet.
-const FEEDING_SAMPLES: f32 = 2.0;
-const FED_M: [f32; 2] = [-1400.0, 350.0];
-/// The snout's depth under the snow line, for each metre of snowfield above it, and at most.
-const DESCENT: f32 = 1.5;
-const DEEPEST_DESCENT_M: f32 = 1300.0;
-/// The tongue's length for each metre of snowfield, and at most in samples.
-const LENGTH: f32 = 22.0;
-const LONGEST_SAMPLES: f32 = 12.0;
-/// Thickness is this times the root of the distance to the snout, or of the height above it.
-const BY_LENGTH: f32 = 1.7;
-const BY_HEIGHT: f32 = 7.0;
-const THICKEST_M: f32 = 190.0;
 /// Half the width, for each metre of thickness.
 const WIDTH: f32 = 6.5;
 /// A course reaches this many times as far as its ice.
@@ -61,8 +34,6 @@ const CREVASSE_FALL_M: f32 = 4.0;
 /// On steeper ice they would be closer than the samples.
 const CREVASSED_GRADIENT: [f32; 2] = [0.16, 0.1];
 
-type Thicknesses = HashMap<[u64; 3], f32>;
-
 /// The ice's thickness at each end of a course is kept in its vertices' `spread_m`.
 fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
     let widest_m = WIDTH * reach.from.spread_m.max(reach.to.spread_m);
@@ -80,44 +51,9 @@ fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
 }
 
 pub(super) fn born(scale: &LevelContext, window: &PaddedTile) -> Vec<ValleyStretch> {
-    let Some(generation) = BORN_AT_M.iter().position(|&m| is_due(scale, m, 1.0)) else {
+    let thickness_m = thicknesses_m(scale, window);
+    if thickness_m.is_empty() {
         return Vec::new();
-    };
-    let greatest_km2 =
-        if generation == 0 { f32::MAX } else { NEW_BASIN * (1e-3 * scale.spacing_m).powi(2) };
-    let snow_lines = RecentCells::new(scale.planet);
-    let is_wanted = |reach: &&RiverReach| reach.basin_km2 < greatest_km2;
-    let fed: Vec<(&RiverReach, f32, f32)> = (window.reaches.iter().filter(is_wanted))
-        .filter_map(|reach| {
-            let cell =
-                scale.planet.grid.cell_holding(reach.from.place.face, reach.from.place.chart);
-            let is_cold = scale.planet.climate.mean_temperature_c[cell] < WARMEST_C;
-            let line_m = is_cold.then(|| snow_lines.get(cell, || snow_line_m(scale, cell)))?;
-            Some((reach, line_m, snowfield_m(scale, window, &reach.from, line_m)?))
-        })
-        .collect();
-    if fed.is_empty() {
-        return Vec::new();
-    }
-    let onward: HashMap<[u64; 3], &RiverReach> =
-        window.reaches.iter().map(|reach| (reach.from.place.bits(), reach)).collect();
-    let mut thickness_m = Thicknesses::new();
-    for (first, line_m, snowfield_m) in fed {
-        let snout_m = line_m - (DESCENT * snowfield_m).min(DEEPEST_DESCENT_M);
-        let mut left_m = (LENGTH * snowfield_m).min(LONGEST_SAMPLES * scale.spacing_m);
-        for reach in std::iter::successors(Some(first), |r| onward.get(&r.to.place.bits()).copied())
-        {
-            let above_m = reach.from.floor_m - snout_m;
-            if left_m <= 0.0 || above_m <= 0.0 {
-                break;
-            }
-            let own_m = (BY_LENGTH * left_m.sqrt()).min(BY_HEIGHT * above_m.sqrt());
-            let most_m =
-                THICKEST_M.min(0.5 * scale.spacing_m).min(45.0 * reach.basin_km2.sqrt().sqrt());
-            let held_m = thickness_m.entry(reach.from.place.bits()).or_default();
-            *held_m = held_m.max(own_m.min(most_m));
-            left_m -= length_m(scale, reach);
-        }
     }
     window.reaches.iter().filter_map(|reach| iced(scale, reach, &thickness_m)).collect()
 }
@@ -134,46 +70,6 @@ fn iced(
     let from = Vertex { spread_m: from_m, ..reach.from };
     let to = Vertex { spread_m: to_m, ..reach.to };
     Some(course(scale, &RiverReach { from, to, ..*reach }))
-}
-
-/// Above any summit.
-const NO_SNOW_LINE_M: f32 = 1e6;
-
-/// The height above which snow outlasts the summer.
-fn snow_line_m(scale: &LevelContext, cell: usize) -> f32 {
-    let planet = scale.planet;
-    let ground_m = planet.terrain.elevation_m[cell].max(0.0);
-    let column = planet.climate.cell_column(cell);
-    let rain = planet.climate.rain_factor[cell];
-    if column.at(ground_m, ground_m, rain).snowfall_k() <= 0.0 {
-        return NO_SNOW_LINE_M;
-    }
-    let nearer = |m: f32| m - column.at(m, ground_m, rain).glacier_margin_k() / LAPSE_K_PER_M;
-    nearer(nearer(ground_m))
-}
-
-/// How far the heights around a vertex stand above the snow line, if they feed it.
-fn snowfield_m(
-    scale: &LevelContext,
-    window: &PaddedTile,
-    vertex: &Vertex,
-    line_m: f32,
-) -> Option<f32> {
-    const AROUND: [(f32, f32); 5] =
-        [(-1.0, 0.0), (-0.6, 0.8), (-0.6, -0.8), (0.2, 1.0), (0.2, -1.0)];
-    if !(FED_M[0]..FED_M[1]).contains(&(vertex.floor_m - line_m)) {
-        return None;
-    }
-    let site = LandformSite::new(vertex.place.direction, vertex.heading.as_dvec3(), 0.0);
-    let place = |way: (f32, f32)| -> DVec3 {
-        site.place(
-            Vec2::from(way) * FEEDING_SAMPLES * scale.spacing_m,
-            scale.planet.grid.radius_m(),
-        )
-    };
-    let heights_m =
-        AROUND.into_iter().filter_map(|way| window.ground_m(&ChartedPoint::new(place(way))));
-    Some(heights_m.fold(f32::MIN, f32::max) - line_m).filter(|&above_m| above_m > 0.0)
 }
 
 /// Splits the courses as their reaches are split, so that the ice follows its valley's bends.

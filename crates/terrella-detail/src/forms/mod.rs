@@ -4,8 +4,8 @@
 //! They are laid on the finished tile, so they are as sharp as each level allows. Each sample's
 //! change depends only on its place and on its own values, never on its neighbours', so seams stay
 //! exact. Some forms follow from the world's cells. The rest are born beside a window's reaches, at
-//! the one level where they are a few samples wide, and are handed down as a list. Lakes and craters
-//! also take the flow of the streams that they would dam.
+//! the one level where they are a few samples wide, and are handed down as a list. Volcanoes and craters
+//! turn the streams that they would dam, and lakes and ice take them in.
 
 mod atolls;
 mod braids;
@@ -14,10 +14,13 @@ mod coasts;
 mod course;
 mod craters;
 mod glaciers;
+mod ice_flow;
 mod list;
 mod noise;
+mod obstacles;
 mod oxbows;
 mod pans;
+mod sample_grid;
 mod scoured;
 #[cfg(test)]
 mod stream_tests;
@@ -27,13 +30,15 @@ mod terraces;
 mod test_ground;
 #[cfg(test)]
 mod tests;
+mod volcano_apron;
 mod volcanoes;
 
 use terrella_planet::sphere::TileId;
 
+use super::level_context::FIRST_CARVED;
 use super::patch::LatticePatch;
 use super::raster::Raster;
-use super::refine::{LevelContext, PaddedTile};
+use super::refine::{LevelContext, PaddedTile, REACH_MARGIN};
 use super::rivers::RiverReach;
 use super::sheet::APRON;
 use super::tile::DetailTile;
@@ -42,7 +47,8 @@ pub(super) use canvas::LandformCanvas;
 use canvas::{Cap, LandformSite, cover_with, is_due};
 pub(super) use coasts::SHORES_SHOWN_M;
 pub(super) use list::Forms;
-pub(super) use volcanoes::{bury_streams, is_volcano};
+pub(super) use volcano_apron::build_aprons;
+pub(super) use volcanoes::is_volcano;
 
 impl PaddedTile {
     /// Adds the forms that follow from its ground.
@@ -62,20 +68,30 @@ impl PaddedTile {
 }
 
 impl Forms {
-    /// The forms that contend with the streams, which lose their flow where a form captures them.
+    /// The forms that contend with the streams, which they turn or take in.
     pub(crate) fn among_streams(
         scale: &LevelContext,
-        (id, patch): (TileId, &LatticePatch),
-        parent: &PaddedTile,
+        (id, patches): (TileId, &[LatticePatch]),
+        parent: Option<&PaddedTile>,
         reaches: &mut [RiverReach],
     ) -> Self {
+        let with_reaches = Cap::around(scale, id, APRON + REACH_MARGIN);
+        volcano_apron::clear_of_streams(scale, (&patches[0], &with_reaches), reaches);
+        let wider: Vec<LatticePatch> = patches.iter().map(|at| at.grown(REACH_MARGIN)).collect();
+        let lost_craters = parent.map_or_else(Vec::new, |parent| {
+            let washed_away = craters::washed_away(scale, &wider, reaches);
+            handed_down(&parent.forms.lost_craters, washed_away, &with_reaches)
+        });
+        if scale.depth >= FIRST_CARVED && reaches.iter().any(|reach| reach.formative_m3s > 0.0) {
+            let craters = craters::standing(scale, &wider, &lost_craters);
+            obstacles::turn_streams(scale, &craters, reaches);
+            craters::capture_streams(scale, &craters, reaches);
+        }
+        let Some(parent) = parent else { return Self::default() };
         let near = Cap::around(scale, id, APRON);
-        let older = &parent.forms;
-        let basins = handed_down(&older.basins, scoured::born(scale, reaches), &near);
+        let basins = handed_down(&parent.forms.basins, scoured::born(scale, reaches), &near);
         scoured::capture_streams(scale, &basins, parent, reaches);
-        let washed_away = craters::washed_away(scale, patch, reaches);
-        let lost_craters = handed_down(&older.lost_craters, washed_away, &near);
-        craters::capture_streams(scale, patch, &lost_craters, reaches);
+        ice_flow::freeze_streams(scale, reaches);
         Self { basins, lost_craters, ..Self::default() }
     }
 

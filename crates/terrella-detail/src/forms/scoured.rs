@@ -12,8 +12,8 @@ use super::canvas::{
 use super::course::gradient;
 use super::list::ScouredBasin;
 use super::noise::{fractal, perlin};
-use crate::refine::{LONGEST_REACH, LevelContext, PaddedTile};
-use crate::rivers::{OUTLET_SILL_M, RiverReach, Vertex, behead};
+use crate::refine::{LevelContext, PaddedTile};
+use crate::rivers::{OUTLET_SILL_M, ReachStrips, RiverReach, Vertex, behead};
 use crate::tile::DetailTile;
 
 /// Basins are born while samples are between these distances apart, and show from the regional maps
@@ -104,11 +104,15 @@ impl ScouredBasin {
     }
 
     /// The world's rivers keep their courses, so it shrinks until none has to climb into it or out of it.
-    fn making_way(mut self, scale: &LevelContext, rivers: &[(f64, &RiverReach)]) -> Option<Self> {
+    fn making_way<'a>(
+        mut self,
+        scale: &LevelContext,
+        rivers: impl Iterator<Item = &'a RiverReach>,
+    ) -> Option<Self> {
         let radius_m = scale.planet.grid.radius_m();
         let firm_m = self.firm_m();
         let mut share = 1.0f32;
-        for (_, river) in rivers {
+        for river in rivers {
             let [from, to] = [&river.from, &river.to].map(|end| end.place.direction);
             if [from, to].iter().all(|&end| self.site.flat_within_m(end, radius_m).is_none()) {
                 continue;
@@ -192,21 +196,11 @@ pub(super) fn born(scale: &LevelContext, reaches: &[RiverReach]) -> Vec<ScouredB
     if basins.is_empty() {
         return basins;
     }
-    let is_river = |reach: &&RiverReach| reach.trunk_m.is_none() && reach.lake == 0;
-    // Sorted along one axis, so that each basin looks only at a strip of them.
-    let axis = basins[0].site.centre.any_orthonormal_vector() * scale.planet.grid.radius_m();
-    let mut rivers: Vec<(f64, &RiverReach)> = reaches
-        .iter()
-        .filter(is_river)
-        .map(|reach| (reach.from.place.direction.dot(axis), reach))
-        .collect();
-    rivers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let is_river = |reach: &RiverReach| reach.trunk_m.is_none() && reach.lake == 0;
+    let rivers = ReachStrips::new(reaches, scale.planet.grid.radius_m(), is_river);
     let made_way = |basin: ScouredBasin| {
-        let range_m = f64::from(basin.site.reach_m) + LONGEST_REACH * f64::from(scale.spacing_m);
-        let [first, end] = [-range_m, range_m].map(|off_m| {
-            rivers.partition_point(|river| river.0 < basin.site.centre.dot(axis) + off_m)
-        });
-        basin.making_way(scale, &rivers[first..end])
+        let near = rivers.near(basin.site.centre, basin.site.reach_m);
+        basin.making_way(scale, near.map(|index| &reaches[index]))
     };
     basins.into_iter().filter_map(made_way).collect()
 }

@@ -1,13 +1,22 @@
 //! The streams that a tile draws, against the forms that are laid on it.
 
-use terrella_planet::sphere::TileId;
-use terrella_planet::world::samples::{make, small_recipe};
-use terrella_planet::{Detail, Planet, Recipe, Water, updated};
+use std::collections::HashSet;
 
+use glam::{DVec3, Vec2};
+use terrella_planet::climate::Ice;
+use terrella_planet::sphere::TileId;
+use terrella_planet::world::samples::{make, mild_world, small_recipe};
+use terrella_planet::{Detail, Planet, Progress, Recipe, Water, updated};
+
+use super::canvas::LandformSite;
+use super::obstacles::{Obstacle, turn_streams};
 use super::test_ground::built_planet;
+use super::tests::{assert_seamless, ring, summits};
+use super::volcanoes::Volcano;
 use crate::drawn::BaseTiles;
+use crate::level_context::LevelContext;
 use crate::rivers::{RiverReach, Vertex};
-use crate::{Ground, Sampler, TileMaker};
+use crate::{Ground, RiverEnd, Sampler, TileMaker, river_lines};
 
 /// A sample beside a channel may stand on its bank.
 const HIGHEST_SILL_M: f32 = 5.0;
@@ -74,4 +83,176 @@ fn no_stream_climbs_over_a_craters_rim() {
         }
     }
     assert!(points > 2000 && lifted == 0, "{lifted} of {points}");
+}
+
+struct RoundHill(LandformSite);
+
+impl Obstacle for RoundHill {
+    fn site(&self) -> &LandformSite {
+        &self.0
+    }
+
+    fn foot_m(&self, _: Vec2) -> f32 {
+        self.0.reach_m
+    }
+}
+
+fn dead_ends(reaches: &[RiverReach]) -> usize {
+    let starts: HashSet<_> = reaches.iter().map(|reach| reach.from.identity()).collect();
+    let ends: HashSet<_> = reaches.iter().map(|reach| reach.to.identity()).collect();
+    ends.difference(&starts).count()
+}
+
+#[test]
+fn streams_go_round_an_obstacle_and_stay_joined() {
+    let planet = mild_world();
+    let radius_m = planet.grid.radius_m();
+    let id = tiles(planet, 300.0, |cell| planet.terrain.elevation_m[cell] > 500.0)[0];
+    let mut streams = TileMaker::new(planet).streams(id);
+    streams.retain(|reach| reach.lake == 0 && reach.to.floor_m > reach.base_level_m);
+    let foot_m = planet.grid.level_spacing_m(id.level) as f32;
+    for on in streams.iter().step_by(streams.len() / 8) {
+        let hill = [RoundHill(LandformSite::new(on.middle().direction, DVec3::Z, foot_m))];
+        let mut reaches = streams.clone();
+        reaches.retain(|at| at.from.place.direction.distance(hill[0].0.centre) * radius_m < 3000.0);
+        let before = dead_ends(&reaches);
+        for level in id.level + 1..id.level + 5 {
+            let scale = LevelContext::new(planet, level);
+            for reach in std::mem::take(&mut reaches) {
+                reach.split_into(&mut reaches, 3.4 * scale.spacing_radians, radius_m);
+            }
+            turn_streams(&scale, &hill, &mut reaches);
+        }
+        assert_eq!(dead_ends(&reaches), before);
+        let out = |reach: &RiverReach| {
+            hill[0].0.flat_m(reach.from.place.direction, radius_m).length() / foot_m
+        };
+        let nearest = reaches.iter().map(out).fold(f32::MAX, f32::min);
+        assert!((1.0..1.3).contains(&nearest), "{nearest}");
+        assert!(reaches.iter().all(|reach| reach.discharge_m3s > 0.0));
+    }
+}
+
+#[test]
+fn streams_round_a_volcano_run_on_its_ground_and_never_up_its_side() {
+    let planet = built_planet();
+    let (scale, summits) = summits(planet);
+    let volcanoes: Vec<Volcano> =
+        summits.iter().filter_map(|top| Volcano::on(&scale, top)).collect();
+    let level = planet.level_of(Detail::SpacingM(150.0));
+    let maker = TileMaker::new(planet);
+    let sampler = Sampler::new(planet, level);
+    let (mut points, mut astray) = (0, 0);
+    for Volcano { site, .. } in volcanoes.iter().step_by(volcanoes.len() / 6 + 1) {
+        let id = TileId::locate(site.centre, level).0;
+        assert_seamless(planet, id);
+        let mut streams = maker.streams(id);
+        streams.retain(|reach| {
+            site.flat_within_m(reach.from.place.direction, planet.grid.radius_m()).is_some()
+        });
+        let [from, to] = grounds_at_ends(&sampler, &streams);
+        for ((reach, from), to) in streams.iter().zip(from).zip(to) {
+            if from.cover.glacier == 0 && to.cover.glacier == 0 {
+                let off_m = (from.surface_m - reach.surface_m(&reach.from)).abs();
+                points += 1;
+                astray += usize::from(off_m.max(to.surface_m - from.surface_m) > 50.0);
+            }
+        }
+    }
+    assert!(points > 500 && astray * 50 < points, "{astray} of {points}");
+}
+
+#[test]
+fn tiles_agree_where_streams_are_turned_by_craters() {
+    let planet = &make(updated!(Recipe { craters: 16_000, wetness: 0.5, ..small_recipe() }));
+    for spacing_m in [2400.0, 600.0, 150.0, 20.0] {
+        for id in tiles(planet, spacing_m, |cell| planet.terrain.elevation_m[cell] > 100.0) {
+            assert_seamless(planet, id);
+        }
+    }
+}
+
+#[test]
+fn a_steep_river_lies_at_its_stated_height_on_a_broad_floor() {
+    let planet = built_planet();
+    let water = &planet.hydrology;
+    let is_steep = |cell: usize| {
+        let fall_m = |next: usize| water.river_height_m[cell] - water.river_height_m[next];
+        water.network.land_receiver(cell).is_some_and(|next| fall_m(next) > 400.0)
+            && water.discharge_m3s[cell] > 5.0
+    };
+    let maker = TileMaker::new(planet);
+    let mut floating_m = Vec::new();
+    for id in tiles(planet, 75.0, is_steep) {
+        let window = maker.window(id);
+        let rivers =
+            maker.streams(id).into_iter().filter(|at| at.trunk_m.is_none() && at.lake == 0);
+        floating_m
+            .extend(rivers.map(|at| at.from.floor_m - window.ground_m(&at.from.place).unwrap()));
+    }
+    let floating = floating_m.iter().filter(|&&m| m > 10.0).count();
+    assert!(
+        floating_m.len() > 200 && floating * 20 < floating_m.len(),
+        "{floating} of {}",
+        floating_m.len()
+    );
+}
+
+#[test]
+fn streams_rise_below_the_snowfields_and_no_glacier_cuts_a_great_river() {
+    let planet = &make(updated!(Recipe {
+        cells: 128,
+        radius_km: 1593.0,
+        warmth: -4.0,
+        ..Recipe::default()
+    }));
+    let is_alpine = |cell: usize| {
+        planet.terrain.roughness[cell] > 0.5
+            && planet.climate.annual_rain_mm[cell] > 800.0
+            && (-8.0..-1.0).contains(&planet.climate.mean_temperature_c[cell])
+    };
+    let (mut points, mut frozen, mut rivers, mut cut) = (0, 0, 0, 0);
+    for id in tiles(planet, 600.0, is_alpine) {
+        let sampler = Sampler::new(planet, id.level);
+        for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
+            for &(place, _) in &line.points[1..line.points.len() - 1] {
+                let ground = Ground { water: Water::Dry, ..sampler.ground(place) };
+                points += 1;
+                frozen +=
+                    usize::from(ground.ice(&sampler.climate(place, &ground), 6) == Ice::Glacier);
+            }
+            if line.discharge_m3s > 3.0 {
+                let end = sampler.ground(line.points[line.points.len() - 1].0);
+                rivers += 1;
+                cut += usize::from(line.ends == RiverEnd::Sink && end.cover.glacier >= 128);
+            }
+        }
+    }
+    assert!(points > 1000 && frozen * 200 < points, "{frozen} of {points}");
+    assert!(rivers > 100 && cut * 100 < rivers, "{cut} of {rivers}");
+}
+
+#[test]
+fn river_lines_end_at_the_coast() {
+    let planet = built_planet();
+    let is_coast = |cell: usize| {
+        let network = &planet.hydrology.network;
+        !network.is_sea(cell) && network.receiver(cell).is_some_and(|next| network.is_sea(next))
+    };
+    let mut mouths = 0;
+    for id in tiles(planet, 300.0, is_coast) {
+        let sampler = Sampler::new(planet, id.level);
+        let is_at_sea = |&(place, _): &(DVec3, f32)| {
+            let site = LandformSite::new(place, DVec3::Z, 0.0);
+            let mut around = ring(450.0).map(|at| site.place(at, planet.grid.radius_m()));
+            TileId::locate(place, id.level).0 == id
+                && around.all(|place| sampler.ground(place).water == Water::Sea)
+        };
+        for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
+            let drowned = line.points.iter().rev().take_while(|point| is_at_sea(point)).count();
+            assert!(line.ends != RiverEnd::Sea || drowned <= 1, "{id:?}");
+            mouths += usize::from(line.ends == RiverEnd::Sea);
+        }
+    }
+    assert!(mouths > 20, "{mouths}");
 }

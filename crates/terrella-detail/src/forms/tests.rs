@@ -13,7 +13,7 @@ use crate::forms::course::ValleyStretch;
 use crate::patch::LatticePatch;
 use crate::{Ground, RiverEnd, Sampler, TileMaker, river_lines};
 
-fn summits(planet: &Planet) -> (LevelContext<'_>, Vec<ConeSummit>) {
+pub(super) fn summits(planet: &Planet) -> (LevelContext<'_>, Vec<ConeSummit>) {
     let level = planet.grid.level();
     let max = IVec2::splat(planet.grid.edge_cells());
     let scale = LevelContext::new(planet, level);
@@ -32,7 +32,7 @@ fn read(
     Sampler::new(planet, planet.level_of(Detail::SpacingM(spacing_m))).grounds(&places)
 }
 
-fn ring(radius_m: f32) -> impl Iterator<Item = Vec2> {
+pub(super) fn ring(radius_m: f32) -> impl Iterator<Item = Vec2> {
     (0..24).map(move |i| Vec2::from_angle(i as f32 * std::f32::consts::TAU / 24.0) * radius_m)
 }
 
@@ -71,7 +71,7 @@ fn forms_over<T: AsRef<LandformSite> + Copy>(
 }
 
 /// Compares a tile with the next one along x, on the same face or over the cube's edge.
-fn assert_seamless(planet: &Planet, id: TileId) {
+pub(super) fn assert_seamless(planet: &Planet, id: TileId) {
     let last = id.intervals() as i32;
     let beyond = id.direction(DVec2::new(f64::from(last) + 0.25, 0.5 * f64::from(last)));
     let next = TileId::locate(beyond, id.level).0;

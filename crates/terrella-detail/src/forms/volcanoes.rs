@@ -9,24 +9,22 @@ use super::canvas::{LandformCanvas, LandformSite};
 use super::noise::{fractal, perlin};
 use super::summits;
 use super::summits::ConeSummit;
-use crate::patch::LatticePatch;
-use crate::refine::LevelContext;
-use crate::rivers::{RiverEnd, RiverReach};
+use crate::level_context::LevelContext;
 use crate::tile::DetailTile;
 
 const LOWEST_SUMMIT_M: f32 = 250.0;
 /// The share of the summits within a range that are volcanoes, where the ranges were made by plates.
 /// On an imported map none is, since nothing tells them from other peaks.
 const SHARE_IN_RANGES: f32 = 0.35;
-const LEAST_RADIUS_M: f32 = 2500.0;
+pub(super) const LEAST_RADIUS_M: f32 = 2500.0;
 /// A summit with sea this deep around it is a shield.
 const OCEAN_FLOOR_M: f32 = -2200.0;
 /// A volcano stops short of a river this great.
 const GREAT_RIVER_M3S: f32 = 80.0;
 /// Shares of the radius: within the first the old land is all buried, and within the second its
-/// streams are.
-const BURIED: f32 = 0.42;
-const STREAMLESS: f32 = 0.68;
+/// streams are. Beyond that lies an apron, which is part of the land and is cut by its streams.
+const BURIED: f32 = 0.4;
+pub(super) const STREAMLESS: f32 = 0.7;
 /// The bumps of noise around a unit circle for the greatest gullies, and how many finer sets follow.
 const GULLY_FREQUENCY: f32 = 2.6;
 const GULLY_OCTAVES: u32 = 6;
@@ -102,6 +100,14 @@ impl Volcano {
         })
     }
 
+    /// Its height so far from the middle, without crater or gullies.
+    #[inline(always)]
+    pub fn flank_m(&self, distance_m: f32) -> f32 {
+        let radius_m = self.site.reach_m;
+        let out = ramp(self.crater_m, radius_m, distance_m);
+        self.base_m - self.slope * distance_m + self.kind.rise * radius_m * (self.kind.profile)(out)
+    }
+
     /// Its surface, and how far up it is from the gullies' beds (-1) to the ribs between them (1).
     #[inline(always)]
     fn surface(&self, flat_m: Vec2, spacing_m: f32) -> (f32, f32) {
@@ -110,10 +116,8 @@ impl Volcano {
         let way = flat_m.normalize_or(Vec2::X);
         let rim_m = self.crater_m * (1.0 + 0.14 * perlin(self.hash, way * 1.3));
         let distance_m = flat_m.length() * (1.0 + 0.07 * perlin(!self.hash, way * 0.9));
-        let flank_m = distance_m.max(rim_m);
-        let out = ramp(self.crater_m, radius_m, flank_m);
-        let mut height_m =
-            self.base_m - self.slope * flank_m + kind.rise * radius_m * (kind.profile)(out);
+        let out = ramp(self.crater_m, radius_m, distance_m.max(rim_m));
+        let mut height_m = self.flank_m(distance_m.max(rim_m));
         let pit = ramp(1.0, kind.crater_floor, distance_m / rim_m);
         let shown = ramp(0.5, 1.5, self.crater_m / spacing_m);
         height_m -= shown * kind.crater_depth * self.crater_m * pit * (2.0 - pit);
@@ -157,14 +161,18 @@ impl Volcano {
         (cut_m, exposure)
     }
 
-    /// The share of the radius at which a place lies, where tongues of lava make the edge ragged.
+    /// How far out its edge is, which tongues of lava make ragged.
     #[inline(always)]
-    fn out(&self, flat_m: Vec2) -> f32 {
-        let out = flat_m.length() / self.site.reach_m;
+    pub fn edge_m(&self, flat_m: Vec2) -> f32 {
         let way = flat_m.normalize_or(Vec2::X);
-        let tongues =
-            perlin(self.hash, way * 1.1 + 9.0) + 0.6 * perlin(self.hash, way * (3.0 + out));
-        out * (1.12 + 0.2 * tongues).max(1.0)
+        let tongues = perlin(self.hash, way * 1.1 + 9.0) + 0.6 * perlin(self.hash, way * 3.7);
+        self.site.reach_m / (1.12 + 0.2 * tongues).max(1.0)
+    }
+
+    /// The share of the way to its edge at which a place lies.
+    #[inline(always)]
+    pub fn out(&self, flat_m: Vec2) -> f32 {
+        flat_m.length() / self.edge_m(flat_m)
     }
 
     fn cinder_cone(&self, index: u32, radius_m: f64) -> LandformSite {
@@ -196,31 +204,6 @@ pub(crate) fn is_volcano(scale: &LevelContext, cell: usize) -> bool {
     summits::at(scale, cell).is_some_and(|summit| Volcano::on(scale, &summit).is_some())
 }
 
-/// Drops the reaches that lie on a volcano's upper slopes, whose ash drinks all the rain.
-pub(crate) fn bury_streams(
-    scale: &LevelContext,
-    patch: &LatticePatch,
-    reaches: &mut Vec<RiverReach>,
-) {
-    // Reaches are kept well beyond the patch.
-    const MARGIN: i32 = 48;
-    let patch = LatticePatch { min: patch.min - MARGIN, max: patch.max + MARGIN, ..*patch };
-    let summits = if reaches.is_empty() { Vec::new() } else { summits::near(scale, &patch) };
-    for volcano in summits.iter().filter_map(|summit| Volcano::on(scale, summit)) {
-        let site = volcano.site;
-        let radius_m = scale.planet.grid.radius_m();
-        let is_buried = |place: DVec3| {
-            site.flat_within_m(place, radius_m).is_some_and(|at| volcano.out(at) < STREAMLESS)
-        };
-        reaches.retain_mut(|reach| {
-            if is_buried(reach.to.place.direction) {
-                reach.ends = RiverEnd::Sink;
-            }
-            !is_buried(reach.from.place.direction)
-        });
-    }
-}
-
 pub(super) fn lay(canvas: &LandformCanvas, summits: &[ConeSummit], tile: &mut DetailTile) {
     let spacing_m = canvas.scale.spacing_m;
     for volcano in summits.iter().filter_map(|summit| Volcano::on(canvas.scale, summit)) {
@@ -229,7 +212,7 @@ pub(super) fn lay(canvas: &LandformCanvas, summits: &[ConeSummit], tile: &mut De
             let cover = &mut tile.cover[spot.index];
             let out = volcano.out(spot.flat_m);
             // It leaves the coast where it is.
-            let share = smoothstep(1.0, BURIED, out)
+            let share = smoothstep(STREAMLESS, BURIED, out)
                 * ramp(0.0, 60.0, *ground_m).max(ramp(BURIED, 0.5 * BURIED, out))
                 * canvas.clear_of_lakes(spot.at);
             let (surface_m, exposure) = volcano.surface(spot.flat_m, spacing_m);

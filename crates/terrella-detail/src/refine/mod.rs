@@ -27,18 +27,18 @@ use super::level_context::FIRST_CARVED;
 pub(super) use super::level_context::LevelContext;
 pub(crate) use super::padded_tile::PaddedTile;
 use super::patch::LatticePatch;
+use super::rivers;
 use super::rivers::{RiverReach, ValleySection};
 use super::sheet::{APRON, FaceRasters, stitch};
-use super::{forms, rivers};
 pub(super) use base::VALLEY_SIDE_M;
 pub(super) use lakes::each_in_room;
 use steps::Workpiece;
 pub(super) use walls::WALL_REACH;
 
 /// Reaches are split until they are no longer than this, in samples.
-pub(crate) const LONGEST_REACH: f64 = 3.4;
+const LONGEST_REACH: f64 = 3.4;
 /// Reaches this far beyond the apron still shape it, or take tributaries that do.
-const REACH_MARGIN: i32 = 24;
+pub(crate) const REACH_MARGIN: i32 = 24;
 
 impl PaddedTile {
     pub fn new(planet: &Planet, id: TileId, parent: Option<&Self>, apron: i32) -> Self {
@@ -57,10 +57,7 @@ impl PaddedTile {
             Some(parent) => inherited_reaches(&scale, &patches, parent),
             None => own_reaches(&scale, &patches, &landscape),
         };
-        forms::bury_streams(&scale, &patches[0], &mut reaches);
-        let forms = parent.map_or_else(Forms::default, |parent| {
-            Forms::among_streams(&scale, (id, &patches[0]), parent, &mut reaches)
-        });
+        let forms = Forms::among_streams(&scale, (id, &patches), parent, &mut reaches);
         let has_children = apron == APRON;
         let sheets = sheets(&scale, (id, has_children), (&patches, &landscape), parent, &reaches);
         if has_children {

@@ -6,7 +6,6 @@ use super::ribs::{Hillsides, hillsides};
 use super::walls::WALL_REACH;
 use super::{base, coast, displace, fans, lakes, rock, structure, valleys, walls, weathering};
 use crate::bumps::bumps;
-use crate::desert;
 use crate::landscape::Landscape;
 use crate::level_context::{FIRST_CARVED, LevelContext};
 use crate::padded_tile::PaddedTile;
@@ -15,6 +14,7 @@ use crate::raster::Raster;
 use crate::rivers::RiverReach;
 use crate::sheet::{FaceRasters, refined_with_rim};
 use crate::subdivision::Smooth;
+use crate::{desert, forms};
 
 struct RefineStep {
     /// How far from a sample the step reads what earlier steps left on the sheet. A test measures
@@ -26,12 +26,13 @@ struct RefineStep {
 }
 
 #[rustfmt::skip]
-const STEPS: [RefineStep; 14] = [
+const STEPS: [RefineStep; 15] = [
     RefineStep { reach_samples: 1, is_due: is_coarse, run: shift_coast },
     RefineStep { reach_samples: 0, is_due: is_first_carved, run: raise_structure },
     RefineStep { reach_samples: 0, is_due: is_fine, run: weather },
     RefineStep { reach_samples: 0, is_due: has_relief, run: |work| rock::fold(work.scale, &mut work.sheet) },
     RefineStep { reach_samples: 0, is_due: has_relief, run: |work| rock::bench(work.scale, &mut work.sheet) },
+    RefineStep { reach_samples: 0, is_due: has_relief, run: |work| forms::build_aprons(work.scale, &mut work.sheet) },
     RefineStep { reach_samples: 0, is_due: has_relief, run: spread_fans },
     RefineStep { reach_samples: 1, is_due: has_relief, run: fray_shapes },
     RefineStep { reach_samples: 6, is_due: has_relief, run: cut_valleys },

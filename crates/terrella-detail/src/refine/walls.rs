@@ -36,6 +36,9 @@ const FJORD_FLOOR_M: f32 = 650.0;
 const BUTTRESSES: f32 = 0.03;
 /// Walls are always this much steeper than their stream.
 const OVER_GRADIENT: f32 = 1.15;
+/// Above a reach of one of the world's rivers, its floor goes on rising at this many times its gradient.
+/// A level one would undercut the reach before, which keeps its height.
+const UPSTREAM_RISE: f32 = 3.0;
 /// A bank is so high, and higher by so much for each fourth root of its river's m³/s.
 const LEAST_BANK_M: f32 = 0.8;
 const BANK_RISE_M: f32 = 0.6;
@@ -121,6 +124,7 @@ pub(super) fn cut(
         let flat = at_most(profile.floor, 1.2);
         let stretch = WALL_REACH / (WALL_REACH - flat);
         let floors_m = [from.floor_m, to.floor_m];
+        let upstream_rise = if reach.trunk_m.is_none() { UPSTREAM_RISE } else { 0.0 };
         let depths_m = [from.depth_m, to.depth_m];
         let land_m = land_m.lanes();
         let bumps = bumps.lanes();
@@ -140,7 +144,8 @@ pub(super) fn cut(
                 for i in 0..LANES {
                     let along = run.along[i];
                     let distance = run.distance[i];
-                    let above_m = at_least(land_m[i] - lerp(floors_m[0], floors_m[1], along), 0.0);
+                    let fallen = along + upstream_rise * at_most(run.abreast[i], 0.0);
+                    let above_m = at_least(land_m[i] - lerp(floors_m[0], floors_m[1], fallen), 0.0);
                     let depth_m = at_most(above_m, lerp(depths_m[0], depths_m[1], along));
                     let left = at_least(WALL_REACH - distance, 0.0);
                     let frayed = distance * (1.0 + BUTTRESSES * bumps[i]);

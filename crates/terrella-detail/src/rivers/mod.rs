@@ -10,6 +10,7 @@ mod lines;
 mod reach;
 mod section;
 mod settling;
+mod strips;
 mod tributaries;
 mod world_reaches;
 
@@ -21,6 +22,7 @@ pub use reach::RiverLine;
 pub(super) use reach::{OUTLET_SILL_M, RiverReach, Vertex, least_drawn_m3s};
 pub(super) use section::ValleySection;
 pub(super) use settling::settle;
+pub(super) use strips::ReachStrips;
 pub(super) use tributaries::grow;
 pub(super) use world_reaches::world_reaches;
 
