@@ -9,6 +9,7 @@ use terrella_planet::base::math::{lerp, ramp, smoothstep};
 use terrella_planet::sphere::Face;
 
 use super::canvas::{LandformCanvas, LandformSite, cells_near, squares_near};
+use super::list::SmallCrater;
 use super::noise::{fractal, perlin};
 use super::obstacles::Obstacle;
 use crate::level_context::{FIRST_CARVED, LevelContext};
@@ -39,19 +40,13 @@ const RIM_FOOT: f32 = 1.4;
 /// It is led round this many radii out, where the ejecta are too thin to dam it.
 const EJECTA_FOOT: f32 = 1.7;
 
-pub(super) struct SmallCrater {
-    site: LandformSite,
-    radius_m: f32,
-    /// From 0, a faint dimple, to 1.
-    freshness: f32,
-    hash: u32,
+impl AsRef<LandformSite> for SmallCrater {
+    fn as_ref(&self) -> &LandformSite {
+        &self.site
+    }
 }
 
 impl Obstacle for SmallCrater {
-    fn site(&self) -> &LandformSite {
-        &self.site
-    }
-
     fn foot_m(&self, _: Vec2) -> f32 {
         EJECTA_FOOT * self.radius_m
     }
@@ -148,29 +143,24 @@ fn of_lattice(
         .filter(move |crater| !(is_in_simple_world && crater.is_on_world_river(scale, level)))
 }
 
-/// The greatest come first.
-pub(super) fn standing(
-    scale: &LevelContext,
-    patches: &[LatticePatch],
-    lost: &[LandformSite],
-) -> Vec<SmallCrater> {
+/// All those of a tile that is made from the cells, the greatest first.
+pub(super) fn from_cells(scale: &LevelContext, patches: &[LatticePatch]) -> Vec<SmallCrater> {
     if scale.planet.recipe.craters == 0 {
         return Vec::new();
     }
     let coarsest = COARSEST_LEVEL.min(scale.planet.grid.level() - 2);
     (coarsest..=patches[0].level - FINEST_SQUARE_LOG2)
         .flat_map(|level| of_lattice(scale, patches, level))
-        .filter(|crater| lost.iter().all(|lost| lost.centre != crater.site.centre))
         .collect()
 }
 
-/// This level's new craters that lie on a stream which it draws. That stream may have a floodplain or
-/// a channel already, so it cannot be moved.
-pub(super) fn washed_away(
+/// This level's new craters, but for those on a stream that it draws. That stream may have a floodplain
+/// or a channel already, so it cannot be moved.
+pub(super) fn born(
     scale: &LevelContext,
     patches: &[LatticePatch],
     reaches: &[RiverReach],
-) -> Vec<LandformSite> {
+) -> Vec<SmallCrater> {
     if scale.planet.recipe.craters == 0 {
         return Vec::new();
     }
@@ -179,14 +169,11 @@ pub(super) fn washed_away(
     };
     let radius_m = scale.planet.grid.radius_m();
     let streams = ReachStrips::new(reaches, radius_m, is_drawn);
-    let is_crossed = |crater: &SmallCrater| {
-        (streams.near(crater.site.centre, crater.site.reach_m))
+    let is_clear = |crater: &SmallCrater| {
+        !(streams.near(crater.site.centre, crater.site.reach_m))
             .any(|index| crater.is_crossed_by(&reaches[index], EJECTA_FOOT, radius_m))
     };
-    of_lattice(scale, patches, patches[0].level - FINEST_SQUARE_LOG2)
-        .filter(is_crossed)
-        .map(|crater| crater.site)
-        .collect()
+    of_lattice(scale, patches, patches[0].level - FINEST_SQUARE_LOG2).filter(is_clear).collect()
 }
 
 /// A stream that finds no way round, as between two craters that overlap, sinks into the rubble.
@@ -195,17 +182,23 @@ pub(super) fn capture_streams(
     craters: &[SmallCrater],
     reaches: &mut [RiverReach],
 ) {
-    let radius_m = scale.planet.grid.radius_m();
-    if !craters.is_empty() {
-        behead(reaches, scale.least_drawn_m3s(), |reach| {
-            craters.iter().any(|crater| crater.is_crossed_by(reach, RIM_FOOT, radius_m))
-        });
+    if craters.is_empty() {
+        return;
     }
+    let radius_m = scale.planet.grid.radius_m();
+    let least_m3s = scale.least_drawn_m3s();
+    let streams = ReachStrips::new(reaches, radius_m, |reach| reach.discharge_m3s >= least_m3s);
+    let mut is_dammed = vec![false; reaches.len()];
+    for crater in craters {
+        for index in streams.near(crater.site.centre, crater.site.reach_m) {
+            is_dammed[index] |= crater.is_crossed_by(&reaches[index], RIM_FOOT, radius_m);
+        }
+    }
+    behead(reaches, least_m3s, |index, _| is_dammed[index]);
 }
 
-pub(super) fn lay(canvas: &LandformCanvas, lost: &[LandformSite], tile: &mut DetailTile) {
+pub(super) fn lay(canvas: &LandformCanvas, craters: &[SmallCrater], tile: &mut DetailTile) {
     let spacing_m = canvas.scale.spacing_m;
-    let craters = standing(canvas.scale, &[canvas.frame], lost);
     if craters.is_empty() {
         return;
     }

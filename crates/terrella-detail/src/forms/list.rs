@@ -11,8 +11,7 @@ pub(crate) struct Forms {
     pub(super) glaciers: Vec<ValleyStretch>,
     pub(super) bends: Vec<OxbowBend>,
     pub(super) basins: Vec<ScouredBasin>,
-    /// The craters that an older stream has washed away.
-    pub(super) lost_craters: Vec<LandformSite>,
+    pub(super) craters: Vec<SmallCrater>,
 }
 
 /// Its site faces away from the neck where it was cut off.
@@ -31,5 +30,14 @@ pub(super) struct ScouredBasin {
     pub(super) level_m: f32,
     /// The flow of the stream that it was born on. Nothing less is its outlet.
     pub(super) outlet_m3s: f32,
+    pub(super) hash: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SmallCrater {
+    pub(super) site: LandformSite,
+    pub(super) radius_m: f32,
+    /// From 0, a faint dimple, to 1.
+    pub(super) freshness: f32,
     pub(super) hash: u32,
 }

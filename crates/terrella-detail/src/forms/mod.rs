@@ -78,26 +78,28 @@ impl Forms {
         let with_reaches = Cap::around(scale, id, APRON + REACH_MARGIN);
         volcano_apron::clear_of_streams(scale, (&patches[0], &with_reaches), reaches);
         let wider: Vec<LatticePatch> = patches.iter().map(|at| at.grown(REACH_MARGIN)).collect();
-        let lost_craters = parent.map_or_else(Vec::new, |parent| {
-            let washed_away = craters::washed_away(scale, &wider, reaches);
-            handed_down(&parent.forms.lost_craters, washed_away, &with_reaches)
-        });
-        if scale.depth >= FIRST_CARVED && reaches.iter().any(|reach| reach.formative_m3s > 0.0) {
-            let craters = craters::standing(scale, &wider, &lost_craters);
+        let craters = match parent {
+            Some(parent) => {
+                let born = craters::born(scale, &wider, reaches);
+                handed_down(&parent.forms.craters, born, &with_reaches)
+            }
+            None => craters::from_cells(scale, &wider),
+        };
+        if scale.depth >= FIRST_CARVED {
             obstacles::turn_streams(scale, &craters, reaches);
             craters::capture_streams(scale, &craters, reaches);
         }
-        let Some(parent) = parent else { return Self::default() };
+        let Some(parent) = parent else { return Self { craters, ..Self::default() } };
         let near = Cap::around(scale, id, APRON);
         let basins = handed_down(&parent.forms.basins, scoured::born(scale, reaches), &near);
         scoured::capture_streams(scale, &basins, parent, reaches);
         ice_flow::freeze_streams(scale, reaches);
-        Self { basins, lost_craters, ..Self::default() }
+        Self { basins, craters, ..Self::default() }
     }
 
     /// Shapes the ground, before any water is set on it.
     pub fn shape_ground(&self, canvas: &LandformCanvas, tile: &mut DetailTile) {
-        craters::lay(canvas, &self.lost_craters, tile);
+        craters::lay(canvas, &self.craters, tile);
         let summits = summits::near(canvas.scale, &canvas.frame);
         volcanoes::lay(canvas, &summits, tile);
         terraces::lay(canvas, &self.terraces, tile);

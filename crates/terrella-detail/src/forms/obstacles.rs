@@ -18,16 +18,14 @@ const BERTH: [f32; 2] = [0.2, 0.6];
 /// A vertex at the very centre is taken to lie this far from it.
 const OFF_CENTRE_M: Vec2 = Vec2::new(0.01, 0.0);
 
-pub(super) trait Obstacle {
-    /// It holds the whole foot.
-    fn site(&self) -> &LandformSite;
-
+/// Its site holds its whole foot.
+pub(super) trait Obstacle: AsRef<LandformSite> {
     /// How far the foot is from the centre, in the direction of a place.
     fn foot_m(&self, flat_m: Vec2) -> f32;
 
     /// Where a vertex lies and how far out the foot is there, if it is within the foot.
     fn holding(&self, vertex: &Vertex, radius_m: f64) -> Option<(Vec2, f32)> {
-        let flat_m = self.site().flat_within_m(vertex.place.direction, radius_m)?;
+        let flat_m = self.as_ref().flat_within_m(vertex.place.direction, radius_m)?;
         let foot_m = self.foot_m(flat_m);
         (flat_m.length() < foot_m).then_some((flat_m, foot_m))
     }
@@ -47,7 +45,7 @@ pub(super) fn turn_streams(
     stop_new_tributaries(scale, obstacles, &streams, reaches);
     let mut is_turned = vec![[false; 2]; reaches.len()];
     for obstacle in obstacles {
-        let site = obstacle.site();
+        let site = obstacle.as_ref();
         let mut turns = Vec::new();
         let mut in_water = Vec::new();
         for index in streams.near(site.centre, site.reach_m) {
@@ -112,7 +110,7 @@ fn stop_new_tributaries(
     let radius_m = scale.planet.grid.radius_m();
     for obstacle in obstacles {
         let is_wide = |(_, foot_m): (Vec2, f32)| foot_m > FARTHEST_TURN * scale.spacing_m;
-        for index in streams.near(obstacle.site().centre, obstacle.site().reach_m) {
+        for index in streams.near(obstacle.as_ref().centre, obstacle.as_ref().reach_m) {
             let RiverReach { from, bank_key, .. } = reaches[index];
             if reaches[index].is_older_than(scale.spacing_m)
                 || !obstacle.holding(&from, radius_m).is_some_and(is_wide)

@@ -243,7 +243,7 @@ pub(super) fn capture_streams(
             && reach.to.floor_m <= lake.level_m + OUTLET_SILL_M;
         !is_outlet && lake_over(&reach.to).is_none_or(|next| next.hash != lake.hash)
     };
-    behead(reaches, scale.least_drawn_m3s(), leaves_by_no_outlet);
+    behead(reaches, scale.least_drawn_m3s(), |_, reach| leaves_by_no_outlet(reach));
 }
 
 /// Each basin takes what room the ones before it have left, so that only necks of land part them.

@@ -87,11 +87,13 @@ fn no_stream_climbs_over_a_craters_rim() {
 
 struct RoundHill(LandformSite);
 
-impl Obstacle for RoundHill {
-    fn site(&self) -> &LandformSite {
+impl AsRef<LandformSite> for RoundHill {
+    fn as_ref(&self) -> &LandformSite {
         &self.0
     }
+}
 
+impl Obstacle for RoundHill {
     fn foot_m(&self, _: Vec2) -> f32 {
         self.0.reach_m
     }

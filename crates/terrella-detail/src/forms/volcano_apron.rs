@@ -25,11 +25,13 @@ const ASH_DEPTH_M: f32 = 120.0;
 const APRON_RELIEF_M: f32 = 300.0;
 /// Reaches are kept so many samples beyond a patch, and more.
 const STREAM_MARGIN: i32 = 48;
-impl Obstacle for Volcano {
-    fn site(&self) -> &LandformSite {
+impl AsRef<LandformSite> for Volcano {
+    fn as_ref(&self) -> &LandformSite {
         &self.site
     }
+}
 
+impl Obstacle for Volcano {
     fn foot_m(&self, flat_m: Vec2) -> f32 {
         STREAMLESS * self.edge_m(flat_m)
     }

@@ -23,11 +23,11 @@ impl BeheadedStream {
 pub(crate) fn behead(
     reaches: &mut [RiverReach],
     least_m3s: f32,
-    is_captured: impl Fn(&RiverReach) -> bool,
+    is_captured: impl Fn(usize, &RiverReach) -> bool,
 ) {
     let mut heads = Vec::new();
-    for reach in reaches.iter_mut().filter(|reach| reach.discharge_m3s >= least_m3s) {
-        if is_captured(reach) {
+    for (index, reach) in reaches.iter_mut().enumerate() {
+        if reach.discharge_m3s >= least_m3s && is_captured(index, reach) {
             reach.discharge_m3s = 0.0;
             heads.push(BeheadedStream::below(reach));
         }
