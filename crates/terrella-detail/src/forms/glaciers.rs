@@ -7,7 +7,7 @@ use terrella_planet::base::math::{inverse_lerp, lerp, ramp, smoothstep};
 
 use super::canvas::{LandformCanvas, LandformSite, set_dry};
 use super::course::ValleyStretch;
-use super::ice_flow::{Thicknesses, thicknesses_m};
+use super::ice_flow::{IcedReaches, ReachIce, iced_reaches};
 use crate::refine::{LevelContext, PaddedTile};
 use crate::rivers::{RiverReach, Vertex};
 use crate::tile::{DetailTile, RIVER_RANGE};
@@ -51,25 +51,22 @@ fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
 }
 
 pub(super) fn born(scale: &LevelContext, window: &PaddedTile) -> Vec<ValleyStretch> {
-    let thickness_m = thicknesses_m(scale, window);
-    if thickness_m.is_empty() {
+    let ice = iced_reaches(scale, window);
+    if ice.is_empty() {
         return Vec::new();
     }
-    window.reaches.iter().filter_map(|reach| iced(scale, reach, &thickness_m)).collect()
+    window.reaches.iter().filter_map(|reach| iced(scale, reach, &ice)).collect()
 }
 
-fn iced(
-    scale: &LevelContext,
-    reach: &RiverReach,
-    thickness_m: &Thicknesses,
-) -> Option<ValleyStretch> {
-    let from_m = *thickness_m.get(&reach.from.place.bits())?;
+fn iced(scale: &LevelContext, reach: &RiverReach, ice: &IcedReaches) -> Option<ValleyStretch> {
+    let ReachIce { thickness_m: from_m, share } = *ice.get(&reach.from.place.bits())?;
+    let onward = ice.get(&reach.to.place.bits());
+    let reach = if share < 1.0 && onward.is_none() { reach.cut(share, 0.0)[0] } else { *reach };
     // The tongue narrows to its snout.
-    let to_m =
-        thickness_m.get(&reach.to.place.bits()).map_or(0.3 * from_m, |m| m.min(1.5 * from_m));
+    let to_m = onward.map_or(0.3 * from_m, |ice| ice.thickness_m.min(1.5 * from_m));
     let from = Vertex { spread_m: from_m, ..reach.from };
     let to = Vertex { spread_m: to_m, ..reach.to };
-    Some(course(scale, &RiverReach { from, to, ..*reach }))
+    Some(course(scale, &RiverReach { from, to, ..reach }))
 }
 
 /// Splits the courses as their reaches are split, so that the ice follows its valley's bends.

@@ -40,9 +40,20 @@ const THICKEST_M: f32 = 190.0;
 const GREATER_BASIN: f32 = 2.5;
 const MELTING_M3S: f32 = 1.5;
 const TRUNK_SAMPLES: f32 = 8.0;
+/// It then covers this share of its last reach.
+const SHORT_OF_RIVER: f32 = 0.55;
 
-/// By the bits of a vertex's place.
-pub(super) type Thicknesses = HashMap<[u64; 3], f32>;
+/// The ice on one reach.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ReachIce {
+    /// At its upper end.
+    pub thickness_m: f32,
+    /// The share of its length that is covered.
+    pub share: f32,
+}
+
+/// By the bits of the place where a reach starts.
+pub(super) type IcedReaches = HashMap<[u64; 3], ReachIce>;
 type OnwardReaches<'a> = HashMap<[u64; 3], &'a RiverReach>;
 
 /// The ice that one reach's snowfield feeds.
@@ -71,14 +82,14 @@ impl<'a> IceTongue<'a> {
         })
     }
 
-    /// The reaches that it covers, each with the distance from its upper end to the snout. `trunk_ice`
-    /// has the confluences where a greater valley is under ice already.
+    /// The reaches that it covers, each with the share covered and the distance from its upper end to the
+    /// snout. `trunk_ice` has the confluences where a greater valley is under ice already.
     fn path(
         &self,
         scale: &LevelContext,
         onward: &OnwardReaches<'a>,
         trunk_ice: &HashSet<[u64; 3]>,
-    ) -> Vec<(&'a RiverReach, f32)> {
+    ) -> Vec<(&'a RiverReach, f32, f32)> {
         let next = |reach: &&RiverReach| onward.get(&reach.to.place.bits()).copied();
         let mut path = Vec::new();
         let mut left_m = self.length_m;
@@ -86,15 +97,20 @@ impl<'a> IceTongue<'a> {
             if left_m <= 0.0 || reach.from.floor_m <= self.snout_m {
                 break;
             }
+            // It calves into a lake or a fjord.
             let is_river = |trunk: &RiverReach| {
                 trunk.basin_km2 > GREATER_BASIN * reach.basin_km2
                     && trunk.discharge_m3s > MELTING_M3S
+                    && trunk.lake == 0
+                    && trunk.from.floor_m > 0.0
             };
             if next(&reach).is_some_and(is_river) && !trunk_ice.contains(&reach.to.place.bits()) {
-                path.iter_mut().for_each(|(_, to_snout_m)| *to_snout_m -= left_m);
+                path.push((reach, SHORT_OF_RIVER, left_m));
+                let lost_m = (left_m - SHORT_OF_RIVER * length_m(scale, reach)).max(0.0);
+                path.iter_mut().for_each(|(_, _, to_snout_m)| *to_snout_m -= lost_m);
                 break;
             }
-            path.push((reach, left_m));
+            path.push((reach, 1.0, left_m));
             left_m -= length_m(scale, reach);
         }
         path
@@ -102,39 +118,40 @@ impl<'a> IceTongue<'a> {
 }
 
 /// Of the glaciers that are born at this level.
-pub(super) fn thicknesses_m(scale: &LevelContext, window: &PaddedTile) -> Thicknesses {
-    let mut thickness_m = Thicknesses::new();
+pub(super) fn iced_reaches(scale: &LevelContext, window: &PaddedTile) -> IcedReaches {
+    let mut iced = IcedReaches::new();
     let Some(generation) = BORN_AT_M.iter().position(|&m| is_due(scale, m, 1.0)) else {
-        return thickness_m;
+        return iced;
     };
     let snow_lines = RecentCells::new(scale.planet);
     let tongues: Vec<IceTongue> = (window.reaches.iter())
         .filter_map(|reach| IceTongue::on(scale, window, &snow_lines, reach))
         .collect();
     if tongues.is_empty() {
-        return thickness_m;
+        return iced;
     }
     let onward: OnwardReaches =
         window.reaches.iter().map(|reach| (reach.from.place.bits(), reach)).collect();
     let own_stem = |tongue: &IceTongue| {
         let length_m = tongue.length_m.min(TRUNK_SAMPLES * scale.spacing_m);
         let path = IceTongue { length_m, ..*tongue }.path(scale, &onward, &HashSet::new());
-        path.into_iter().map(|(reach, _)| reach.to.place.bits()).collect::<Vec<_>>()
+        let whole = path.into_iter().filter(|&(_, share, _)| share == 1.0);
+        whole.map(|(reach, ..)| reach.to.place.bits()).collect::<Vec<_>>()
     };
     let trunk_ice: HashSet<[u64; 3]> = tongues.iter().flat_map(own_stem).collect();
     let greatest_km2 =
         if generation == 0 { f32::MAX } else { NEW_BASIN * (1e-3 * scale.spacing_m).powi(2) };
     for tongue in tongues.iter().filter(|tongue| tongue.first.basin_km2 < greatest_km2) {
-        for (reach, to_snout_m) in tongue.path(scale, &onward, &trunk_ice) {
+        for (reach, share, to_snout_m) in tongue.path(scale, &onward, &trunk_ice) {
             let above_m = reach.from.floor_m - tongue.snout_m;
             let own_m = (BY_LENGTH * to_snout_m.sqrt()).min(BY_HEIGHT * above_m.sqrt());
             let most_m =
                 THICKEST_M.min(0.5 * scale.spacing_m).min(45.0 * reach.basin_km2.sqrt().sqrt());
-            let held_m = thickness_m.entry(reach.from.place.bits()).or_default();
-            *held_m = held_m.max(own_m.min(most_m));
+            let ice = iced.entry(reach.from.place.bits()).or_default();
+            *ice = ReachIce { thickness_m: ice.thickness_m.max(own_m.min(most_m)), share };
         }
     }
-    thickness_m
+    iced
 }
 
 /// Above the snow line a valley carries ice, so its stream rises lower down.
