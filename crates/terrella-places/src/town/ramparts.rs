@@ -153,7 +153,9 @@ fn fortify(layout: &mut TownLayout, ring: &[DVec2], cleared_m: f64, has_named_ga
         }
     }
     let flanking = 2 * gates.len();
-    let mut raised: Vec<DVec2> = Vec::new();
+    // The town's wall meets the castle's, whose towers stand already.
+    let standing = layout.plan.buildings.iter().filter(|old| old.purpose == BuildingUse::Tower);
+    let mut raised: Vec<DVec2> = standing.map(|tower| middle(&tower.outline)).collect();
     for (index, at) in towers.into_iter().chain(ends_of_runs).enumerate() {
         let room_m = if index < flanking { 2.0 * radius_m } else { 5.0 * radius_m };
         let is_clear = raised.iter().all(|other| other.distance(at) > room_m)
