@@ -15,7 +15,11 @@ mod course;
 mod craters;
 mod glaciers;
 mod ice_flow;
+#[cfg(test)]
+mod ice_tests;
 mod list;
+#[cfg(test)]
+mod mouth_tests;
 mod noise;
 mod obstacles;
 mod oxbows;
@@ -28,6 +32,8 @@ mod summits;
 mod terraces;
 #[cfg(test)]
 mod test_ground;
+#[cfg(test)]
+mod test_support;
 #[cfg(test)]
 mod tests;
 mod volcano_apron;

@@ -3,38 +3,22 @@
 use std::collections::HashSet;
 
 use glam::{DVec3, Vec2};
-use terrella_planet::climate::Ice;
 use terrella_planet::sphere::TileId;
 use terrella_planet::world::samples::{make, mild_world, small_recipe};
-use terrella_planet::{Detail, Planet, Progress, Recipe, Water, updated};
+use terrella_planet::{Detail, Progress, Recipe, Water, updated};
 
 use super::canvas::LandformSite;
 use super::obstacles::{Obstacle, turn_streams};
 use super::test_ground::built_planet;
-use super::tests::{assert_seamless, ring, summits};
+use super::test_support::{assert_seamless, grounds_at_ends, summits, tiles};
 use super::volcanoes::Volcano;
 use crate::drawn::BaseTiles;
 use crate::level_context::LevelContext;
-use crate::rivers::{RiverReach, Vertex};
+use crate::rivers::RiverReach;
 use crate::{Ground, RiverEnd, Sampler, TileMaker, river_lines};
 
 /// A sample beside a channel may stand on its bank.
 const HIGHEST_SILL_M: f32 = 5.0;
-
-/// The tiles of a few of the cells that are wanted.
-fn tiles(planet: &Planet, spacing_m: f64, is_wanted: impl Fn(usize) -> bool) -> Vec<TileId> {
-    let level = planet.level_of(Detail::SpacingM(spacing_m));
-    let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(|&cell| is_wanted(cell)).collect();
-    let some = cells.iter().step_by(cells.len() / 6 + 1);
-    some.map(|&cell| TileId::locate(planet.grid.direction(cell), level).0).collect()
-}
-
-fn grounds_at_ends(sampler: &Sampler, streams: &[RiverReach]) -> [Vec<Ground>; 2] {
-    let ends: [fn(&RiverReach) -> &Vertex; 2] = [|reach| &reach.from, |reach| &reach.to];
-    ends.map(|end| {
-        sampler.grounds(&streams.iter().map(|reach| end(reach).place.direction).collect::<Vec<_>>())
-    })
-}
 
 #[test]
 fn streams_do_not_climb_out_of_a_scoured_lake() {
@@ -201,60 +185,32 @@ fn a_steep_river_lies_at_its_stated_height_on_a_broad_floor() {
 }
 
 #[test]
-fn streams_rise_below_the_snowfields_and_no_glacier_cuts_a_great_river() {
-    let planet = &make(updated!(Recipe {
-        cells: 128,
-        radius_km: 1593.0,
-        warmth: -4.0,
-        ..Recipe::default()
-    }));
-    let is_alpine = |cell: usize| {
-        planet.terrain.roughness[cell] > 0.5
-            && planet.climate.annual_rain_mm[cell] > 800.0
-            && (-8.0..-1.0).contains(&planet.climate.mean_temperature_c[cell])
-    };
-    let (mut points, mut frozen, mut rivers, mut cut) = (0, 0, 0, 0);
-    for id in tiles(planet, 600.0, is_alpine) {
-        let sampler = Sampler::new(planet, id.level);
-        for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
-            for &(place, _) in &line.points[1..line.points.len() - 1] {
-                let ground = Ground { water: Water::Dry, ..sampler.ground(place) };
-                points += 1;
-                frozen +=
-                    usize::from(ground.ice(&sampler.climate(place, &ground), 6) == Ice::Glacier);
-            }
-            if line.discharge_m3s > 3.0 {
-                let end = sampler.ground(line.points[line.points.len() - 1].0);
-                rivers += 1;
-                cut += usize::from(line.ends == RiverEnd::Sink && end.cover.glacier >= 128);
-            }
-        }
-    }
-    assert!(points > 1000 && frozen * 200 < points, "{frozen} of {points}");
-    assert!(rivers > 100 && cut * 100 < rivers, "{cut} of {rivers}");
-}
-
-#[test]
-fn river_lines_end_at_the_coast() {
+fn streams_end_at_lakes_and_ice_and_leave_a_lake_only_downhill() {
     let planet = built_planet();
-    let is_coast = |cell: usize| {
-        let network = &planet.hydrology.network;
-        !network.is_sea(cell) && network.receiver(cell).is_some_and(|next| network.is_sea(next))
+    let level = planet.level_of(Detail::SpacingM(300.0));
+    let is_cold = |&cell: &usize| {
+        planet.terrain.elevation_m[cell] > 50.0
+            && (-9.0..1.5).contains(&planet.climate.mean_temperature_c[cell])
     };
-    let mut mouths = 0;
-    for id in tiles(planet, 300.0, is_coast) {
-        let sampler = Sampler::new(planet, id.level);
-        let is_at_sea = |&(place, _): &(DVec3, f32)| {
-            let site = LandformSite::new(place, DVec3::Z, 0.0);
-            let mut around = ring(450.0).map(|at| site.place(at, planet.grid.radius_m()));
-            TileId::locate(place, id.level).0 == id
-                && around.all(|place| sampler.ground(place).water == Water::Sea)
-        };
+    let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(is_cold).collect();
+    let sampler = Sampler::new(planet, level);
+    let is_covered = |ground: &Ground| ground.water.is_lake() || ground.cover.glacier >= 128;
+    let (mut inlets, mut outlets) = (0, 0);
+    for &cell in cells.iter().step_by(cells.len() / 10 + 1) {
+        let id = TileId::locate(planet.grid.direction(cell), level).0;
         for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
-            let drowned = line.points.iter().rev().take_while(|point| is_at_sea(point)).count();
-            assert!(line.ends != RiverEnd::Sea || drowned <= 1, "{id:?}");
-            mouths += usize::from(line.ends == RiverEnd::Sea);
+            let mut points = line.points.clone();
+            points.retain(|&(place, _)| TileId::locate(place, level).0 == id);
+            let grounds = sampler.grounds(&points.iter().map(|point| point.0).collect::<Vec<_>>());
+            for (pair, points) in grounds.windows(2).zip(points.windows(2)) {
+                assert!(!pair.iter().all(is_covered), "{id:?} {pair:?}");
+                if pair[0].water.is_lake() {
+                    assert!(points[1].1 <= pair[0].surface_m + 1e-3, "{id:?} {points:?}");
+                    outlets += 1;
+                }
+            }
+            inlets += usize::from(line.ends == RiverEnd::Lake);
         }
     }
-    assert!(mouths > 20, "{mouths}");
+    assert!(inlets > 20 && outlets > 5, "{inlets} {outlets}");
 }

@@ -1,171 +1,18 @@
 use glam::{DVec2, DVec3, IVec2, Vec2};
 use terrella_planet::sphere::{Face, TileId};
 use terrella_planet::world::samples::{cold_world, make, mild_world, small_recipe};
-use terrella_planet::{Detail, Planet, Progress, Recipe, Water, updated};
+use terrella_planet::{Detail, Planet, Recipe, Water, updated};
 
 use super::atolls::Atoll;
-use super::summits;
-use super::summits::ConeSummit;
 use super::test_ground::built_planet;
+use super::test_support::{assert_seamless, forms_over, read, ring, stretches, summits, transect};
 use super::volcanoes::Volcano;
 use super::*;
 use crate::forms::course::ValleyStretch;
-use crate::patch::LatticePatch;
-use crate::{Ground, RiverEnd, Sampler, TileMaker, river_lines};
-
-pub(super) fn summits(planet: &Planet) -> (LevelContext<'_>, Vec<ConeSummit>) {
-    let level = planet.grid.level();
-    let max = IVec2::splat(planet.grid.edge_cells());
-    let scale = LevelContext::new(planet, level);
-    let on = |face| summits::near(&scale, &LatticePatch { face, level, min: IVec2::ZERO, max });
-    let summits = Face::ALL.into_iter().flat_map(on).collect();
-    (scale, summits)
-}
-
-fn read(
-    planet: &Planet,
-    spacing_m: f64,
-    site: &LandformSite,
-    flat_m: impl Iterator<Item = Vec2>,
-) -> Vec<Ground> {
-    let places: Vec<DVec3> = flat_m.map(|at| site.place(at, planet.grid.radius_m())).collect();
-    Sampler::new(planet, planet.level_of(Detail::SpacingM(spacing_m))).grounds(&places)
-}
-
-pub(super) fn ring(radius_m: f32) -> impl Iterator<Item = Vec2> {
-    (0..24).map(move |i| Vec2::from_angle(i as f32 * std::f32::consts::TAU / 24.0) * radius_m)
-}
-
-/// 201 places from one side of a site to the other.
-fn transect(half_length_m: f32) -> impl Iterator<Item = Vec2> {
-    (-100..=100).map(move |i| Vec2::Y * (i as f32 * 0.01 * half_length_m))
-}
+use crate::{Ground, Sampler, TileMaker};
 
 fn mean_m(grounds: &[Ground]) -> f32 {
     grounds.iter().map(|ground| ground.elevation_m).sum::<f32>() / grounds.len() as f32
-}
-
-fn stretches(grounds: &[Ground], is_in: impl Fn(&Ground) -> bool) -> usize {
-    grounds.chunk_by(|a, b| is_in(a) == is_in(b)).filter(|run| is_in(&run[0])).count()
-}
-
-/// The forms on the tiles of some cells, spread over all the cells that are wanted.
-fn forms_over<T: AsRef<LandformSite> + Copy>(
-    planet: &Planet,
-    spacing_m: f64,
-    is_wanted: impl Fn(usize) -> bool,
-    list: impl Fn(&Forms) -> &Vec<T>,
-) -> Vec<T> {
-    let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(|&cell| is_wanted(cell)).collect();
-    let maker = TileMaker::new(planet);
-    let level = planet.level_of(Detail::SpacingM(spacing_m));
-    let on_tile = |&cell: &usize| {
-        let tile_of = |place: DVec3| TileId::locate(place, level).0;
-        let id = tile_of(planet.hydrology.junctions.place(cell));
-        let mut forms = list(&maker.window(id).forms).clone();
-        forms.retain(|form| tile_of(form.as_ref().centre) == id);
-        assert_seamless(planet, id);
-        forms.iter().step_by(forms.len() / 4 + 1).copied().collect::<Vec<T>>()
-    };
-    cells.iter().step_by(cells.len() / 3 + 1).flat_map(on_tile).collect()
-}
-
-/// Compares a tile with the next one along x, on the same face or over the cube's edge.
-pub(super) fn assert_seamless(planet: &Planet, id: TileId) {
-    let last = id.intervals() as i32;
-    let beyond = id.direction(DVec2::new(f64::from(last) + 0.25, 0.5 * f64::from(last)));
-    let next = TileId::locate(beyond, id.level).0;
-    let [own, other] = [id, next].map(|id| TileMaker::new(planet).tile(id));
-    for y in 0..=last {
-        let mut point = id.origin() + IVec2::new(last, y);
-        if next.face != id.face {
-            point = id.face.fold(IVec2::X, point, 1 << id.level).1;
-        }
-        let at = point - next.origin();
-        let values = |tile: &DetailTile, i: usize| {
-            (tile.ground_m[i], tile.depth_m[i], tile.cover[i].salt, tile.cover[i].glacier)
-        };
-        assert_eq!(
-            values(&own, own.index(last, y)),
-            values(&other, other.index(at.x, at.y)),
-            "{id:?} {y}"
-        );
-    }
-}
-
-/// The samples of water, rivers included, that join a sample; `None` if they run off the tile.
-fn body_of_water(tile: &DetailTile, start: IVec2) -> Option<usize> {
-    let mut seen = vec![false; tile.water.len()];
-    let mut rim = vec![start];
-    let mut count = 0;
-    while let Some(at) = rim.pop() {
-        if at.min_element() < 0 || at.max_element() > tile.id.intervals() as i32 {
-            return None;
-        }
-        let i = tile.index(at.x, at.y);
-        let is_wet = tile.depth_m[i] > 0.0 || tile.river[i].distance < 0.75;
-        if is_wet && !std::mem::replace(&mut seen[i], true) {
-            count += usize::from(tile.depth_m[i] > 0.0 && tile.water[i] == Water::Sea);
-            rim.extend((0..9).map(|step| at + IVec2::new(step % 3 - 1, step / 3 - 1)));
-        }
-    }
-    Some(count)
-}
-
-#[test]
-fn rivers_that_end_in_the_sea_reach_open_water() {
-    let planet = built_planet();
-    let level = planet.level_of(Detail::Regional);
-    let sounds = planet.sounds();
-    let tile_of = |&cell: &usize| TileId::locate(planet.grid.direction(cell), level).0;
-    let maker = TileMaker::new(planet);
-    let mut mouths = 0;
-    for id in sounds.keys().step_by(sounds.len() / 12).map(tile_of) {
-        let tile = maker.tile(id);
-        let lines = river_lines(planet, &[id], &Progress::default()).unwrap();
-        for line in
-            lines.iter().filter(|line| line.ends == RiverEnd::Sea && line.discharge_m3s > 5.0)
-        {
-            let at =
-                TileId::locate(line.points[line.points.len() - 1].0, level).1.round().as_ivec2();
-            assert!(
-                tile.depth_m[tile.index(at.x, at.y)] > 0.0 || line.basin_km2 < 300.0,
-                "{id:?} {at}"
-            );
-            assert!(body_of_water(&tile, at).is_none_or(|samples| samples > 300), "{id:?} {at}");
-            mouths += 1;
-        }
-    }
-    assert!(mouths > 40, "{mouths}");
-}
-
-#[test]
-fn a_delta_is_joined_to_its_river_by_land_and_its_arms_reach_the_sea() {
-    let planet = built_planet();
-    let water = &built_planet().hydrology;
-    let sampler = Sampler::new(planet, planet.level_of(Detail::Simple));
-    let mut deltas = 0;
-    for cell in (0..planet.grid.cell_count()).filter(|&cell| water.discharge_m3s[cell] > 500.0) {
-        let arms = crate::rivers::world_reaches(planet, &[cell], true);
-        if !arms.iter().any(|arm| arm.in_delta) {
-            continue;
-        }
-        deltas += 1;
-        let is_main = |&donor: &usize| water.discharge_m3s[donor] > 0.5 * water.discharge_m3s[cell];
-        for upstream in water.network.donors(cell).filter(is_main) {
-            let ground = sampler.ground(water.junctions.place(upstream));
-            assert_ne!(
-                ground.water,
-                Water::Sea,
-                "{ground:?} for a river at {} m",
-                water.river_height_m[upstream]
-            );
-        }
-        let ends: Vec<DVec3> =
-            arms.iter().filter(|arm| !arm.in_delta).map(|arm| arm.to.place.direction).collect();
-        assert!(ends.len() >= 3 && ends.iter().all(|&end| sampler.ground(end).water == Water::Sea));
-    }
-    assert!(deltas > 0);
 }
 
 #[test]
@@ -353,24 +200,6 @@ fn a_river_below_mountains_runs_in_several_threads_over_gravel() {
 }
 
 #[test]
-fn glaciers_run_below_the_snow_line() {
-    let planet = built_planet();
-    let is_wanted = |cell: usize| {
-        planet.terrain.roughness[cell] > 0.6
-            && (-9.0..-4.0).contains(&planet.climate.mean_temperature_c[cell])
-    };
-    let courses = forms_over(planet, 1200.0, is_wanted, |forms| &forms.glaciers);
-    let sampler = Sampler::new(planet, planet.level_of(Detail::SpacingM(150.0)));
-    let is_tongue = |course: &&ValleyStretch| {
-        let ground = sampler.ground(course.site.centre);
-        let climate = sampler.climate(course.site.centre, &ground);
-        climate.glacier_margin_k() < 0.0
-            && ground.ice(&climate, 6) == terrella_planet::climate::Ice::Glacier
-    };
-    assert!(courses.iter().filter(is_tongue).count() >= 2, "of {}", courses.len());
-}
-
-#[test]
 fn scoured_land_has_many_level_lakes_with_long_shores() {
     let planet = built_planet();
     let is_wanted = |cell: usize| {
@@ -393,37 +222,6 @@ fn scoured_land_has_many_level_lakes_with_long_shores() {
         crossings.len() >= 4 && crossings.iter().sum::<usize>() > crossings.len(),
         "{crossings:?}"
     );
-}
-
-#[test]
-fn streams_end_at_lakes_and_ice_and_leave_a_lake_only_downhill() {
-    let planet = built_planet();
-    let level = planet.level_of(Detail::SpacingM(300.0));
-    let is_cold = |&cell: &usize| {
-        planet.terrain.elevation_m[cell] > 50.0
-            && (-9.0..1.5).contains(&planet.climate.mean_temperature_c[cell])
-    };
-    let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(is_cold).collect();
-    let sampler = Sampler::new(planet, level);
-    let is_covered = |ground: &Ground| ground.water.is_lake() || ground.cover.glacier >= 128;
-    let (mut inlets, mut outlets) = (0, 0);
-    for &cell in cells.iter().step_by(cells.len() / 10 + 1) {
-        let id = TileId::locate(planet.grid.direction(cell), level).0;
-        for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
-            let mut points = line.points.clone();
-            points.retain(|&(place, _)| TileId::locate(place, level).0 == id);
-            let grounds = sampler.grounds(&points.iter().map(|point| point.0).collect::<Vec<_>>());
-            for (pair, points) in grounds.windows(2).zip(points.windows(2)) {
-                assert!(!pair.iter().all(is_covered), "{id:?} {pair:?}");
-                if pair[0].water.is_lake() {
-                    assert!(points[1].1 <= pair[0].surface_m + 1e-3, "{id:?} {points:?}");
-                    outlets += 1;
-                }
-            }
-            inlets += usize::from(line.ends == RiverEnd::Lake);
-        }
-    }
-    assert!(inlets > 20 && outlets > 5, "{inlets} {outlets}");
 }
 
 /// Tiles on the coast, spread over the cells that are wanted.
