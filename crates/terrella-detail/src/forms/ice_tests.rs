@@ -7,7 +7,7 @@ use terrella_planet::{Detail, Progress, Recipe, Water, updated};
 use super::course::ValleyStretch;
 use super::test_ground::built_planet;
 use super::test_support::{forms_over, tiles};
-use crate::{Ground, RiverEnd, Sampler, river_lines};
+use crate::{RiverEnd, Sampler, river_lines};
 
 #[test]
 fn glaciers_run_below_the_snow_line() {
@@ -45,10 +45,11 @@ fn streams_rise_below_the_snowfields_and_no_glacier_cuts_a_great_river() {
         let sampler = Sampler::new(planet, id.level);
         for line in river_lines(planet, &[id], &Progress::default()).unwrap() {
             for &(place, _) in &line.points[1..line.points.len() - 1] {
-                let ground = Ground { water: Water::Dry, ..sampler.ground(place) };
+                let ground = sampler.ground(place);
+                let climate = sampler.climate(place, &ground);
+                let ice = [ground.ice(&climate, 6), climate.ice(6, Water::Dry, ground.depth_m)];
                 points += 1;
-                frozen +=
-                    usize::from(ground.ice(&sampler.climate(place, &ground), 6) == Ice::Glacier);
+                frozen += usize::from(ice.contains(&Ice::Glacier));
             }
             if line.discharge_m3s > 3.0 {
                 let end = sampler.ground(line.points[line.points.len() - 1].0);

@@ -194,7 +194,9 @@ fn streams_end_at_lakes_and_ice_and_leave_a_lake_only_downhill() {
     };
     let cells: Vec<usize> = (0..planet.grid.cell_count()).filter(is_cold).collect();
     let sampler = Sampler::new(planet, level);
-    let is_covered = |ground: &Ground| ground.water.is_lake() || ground.cover.glacier >= 128;
+    let is_covered = |ground: &Ground| {
+        ground.water.is_lake() || ground.cover.glacier >= 128 && ground.water == Water::Dry
+    };
     let (mut inlets, mut outlets) = (0, 0);
     for &cell in cells.iter().step_by(cells.len() / 10 + 1) {
         let id = TileId::locate(planet.grid.direction(cell), level).0;
