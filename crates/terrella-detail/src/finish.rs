@@ -12,8 +12,7 @@ use super::raster::Raster;
 use super::refine::{LevelContext, PaddedTile, each_in_room};
 use super::river_trace::trace_rivers;
 use super::sheet::OUTSIDE;
-use super::tile::{Cover, DetailTile};
-use super::{CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, channel_half_width_m};
+use super::tile::{Cover, DetailTile, channel_depth_m, channel_half_width_m};
 
 /// In samples: as far as a shoreline is drawn from.
 const BANK: f32 = 4.0;
@@ -38,7 +37,7 @@ pub(super) fn finish(planet: &Planet, window: &PaddedTile) -> DetailTile {
         surface_m: Vec::new(),
         depth_m: Vec::new(),
         water: vec![Water::Sea; ground_m.len()],
-        river: trace_rivers(&scale, window, &frame),
+        river: trace_rivers(&scale, &mut window.reaches.iter(), &frame),
         cover: cover(&ground, &plain, &aridity, &exposure, &ruggedness),
         ground_m,
     };
@@ -124,8 +123,7 @@ fn set_channels(
         if inside <= -2.0 || discharge_m3s <= 0.0 || tile.depth_m[index] > 0.0 {
             continue;
         }
-        let depth_m =
-            inside * (CHANNEL_LEAST_DEPTH_M + CHANNEL_DEEPENING_M * discharge_m3s.sqrt().sqrt());
+        let depth_m = inside * channel_depth_m(discharge_m3s);
         // A bank is the river's shore, even where it stands barely above the sea or a lake.
         let beyond_bank_m = -0.5 * inside * channel_half_width_m(discharge_m3s);
         if depth_m > tile.depth_m[index] || beyond_bank_m < BANK * scale.spacing_m {

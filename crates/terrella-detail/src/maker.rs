@@ -8,8 +8,9 @@ use terrella_planet::Planet;
 use terrella_planet::sphere::TileId;
 
 use super::finish::finish;
+use super::forms::{lower_streams, may_feed_glaciers};
 use super::memo::TileCache;
-use super::refine::PaddedTile;
+use super::refine::{LevelContext, PaddedTile};
 use super::sheet::{APRON, LEAF_APRON, NARROW_APRON};
 use super::tile::DetailTile;
 
@@ -104,6 +105,9 @@ impl TileMaker {
         // The next tile's cousins will need these, long after its own siblings are done with.
         let ancestors = std::iter::successors(self.parent(id), |&of| self.parent(of));
         ancestors.for_each(|ancestor| self.windows.refresh(ancestor));
+        let needs_whole_apron =
+            |parent: &PaddedTile| apron < APRON && may_feed_glaciers(&self.planet, parent);
+        let apron = if parent.as_deref().is_some_and(needs_whole_apron) { APRON } else { apron };
         PaddedTile::new(&self.planet, id, parent.as_deref(), apron)
     }
 }
@@ -133,7 +137,11 @@ impl BaseTiles for TileMaker {
             }
             reach
         };
-        window.reaches.iter().filter(is_own).copied().map(grounded).collect()
+        let mut streams: Vec<RiverReach> =
+            window.reaches.iter().filter(is_own).copied().map(grounded).collect();
+        lower_streams(&LevelContext::new(&self.planet, id.level), &window.forms, &mut streams);
+        streams.extend(window.forms.marginal_streams().filter(is_own));
+        streams
     }
 }
 

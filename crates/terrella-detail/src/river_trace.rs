@@ -6,7 +6,8 @@ use terrella_planet::base::simd::{apply, find_in, vectorised};
 
 use super::patch::LatticePatch;
 use super::raster::Raster;
-use super::refine::{LevelContext, PaddedTile};
+use super::refine::LevelContext;
+use super::rivers::RiverReach;
 use super::stamp::{LatticeSegment, Runs, each_lane};
 use super::tile::{NearestRiver, RIVER_RANGE};
 
@@ -20,10 +21,10 @@ const GREATEST_PRECEDENCE: f32 = 1.2;
 #[apply(vectorised)]
 pub(super) fn trace_rivers(
     scale: &LevelContext,
-    window: &PaddedTile,
+    reaches: &mut dyn Iterator<Item = &RiverReach>,
     frame: &LatticePatch,
 ) -> Vec<NearestRiver> {
-    let segments = segments(scale, window, frame);
+    let segments = segments(scale, reaches, frame);
     let mut claims = Raster::uniform(frame.size(), UNCLAIMED);
     let mut runs = Runs::default();
     for ((segment, discharge_m3s), index) in segments.iter().zip(0..1 << INDEX_BITS) {
@@ -74,13 +75,13 @@ pub(super) fn trace_rivers(
 #[inline(always)]
 fn segments(
     scale: &LevelContext,
-    window: &PaddedTile,
+    reaches: &mut dyn Iterator<Item = &RiverReach>,
     frame: &LatticePatch,
 ) -> Vec<(LatticeSegment, f32)> {
     let least_m3s = scale.least_drawn_m3s();
     let near = frame.grown(7);
     let mut segments = Vec::new();
-    for reach in window.reaches.iter().filter(|reach| reach.discharge_m3s >= least_m3s) {
+    for reach in reaches.filter(|reach| reach.discharge_m3s >= least_m3s) {
         let (from, to) = (&reach.from.place, &reach.to.place);
         if from.face == frame.face && !near.holds(near.lattice(from.chart)) {
             continue;

@@ -96,6 +96,15 @@ impl DetailTile {
 pub const CHANNEL_LEAST_DEPTH_M: f32 = 0.4;
 pub const CHANNEL_DEEPENING_M: f32 = 0.9;
 
+/// A channel that is laid on a finished tile is water there once its half-width is this many samples.
+pub(crate) const LEAST_CHANNEL_SAMPLES: f32 = 0.7;
+
+/// In midstream.
+#[inline]
+pub(crate) fn channel_depth_m(discharge_m3s: f32) -> f32 {
+    CHANNEL_LEAST_DEPTH_M + CHANNEL_DEEPENING_M * discharge_m3s.sqrt().sqrt()
+}
+
 /// Half the width of a river's channel.
 #[inline]
 pub fn channel_half_width_m(discharge_m3s: f32) -> f32 {

@@ -7,13 +7,11 @@ use terrella_planet::sphere::nearest_on;
 use terrella_planet::terrain::sculpt::Brook;
 
 use super::spot::StrokeSample;
-use crate::{CHANNEL_DEEPENING_M, CHANNEL_LEAST_DEPTH_M, channel_half_width_m};
+use crate::tile::{LEAST_CHANNEL_SAMPLES, channel_depth_m, channel_half_width_m};
 
 /// The slope of a valley's sides near its stream, and the height of the stream's banks.
 const SIDE_SLOPE: f32 = 0.2;
 const BANK_M: f32 = 0.4;
-/// A channel is water in the tile once its half-width is this many samples.
-const LEAST_CHANNEL_SAMPLES: f32 = 0.7;
 /// How much of a river's watering its banks get.
 const BANK_WATERED: f32 = 130.0;
 
@@ -93,9 +91,7 @@ fn cut(brook: &NearestBrook, spacing_m: f32, sample: &mut StrokeSample) {
     if half_width_m >= LEAST_CHANNEL_SAMPLES * spacing_m
         && distance_m < half_width_m + 2.0 * spacing_m
     {
-        let deepest_m =
-            CHANNEL_LEAST_DEPTH_M + CHANNEL_DEEPENING_M * piece.discharge_m3s.sqrt().sqrt();
-        sample.depth_m = deepest_m * inside;
+        sample.depth_m = channel_depth_m(piece.discharge_m3s) * inside;
         sample.surface_m = ground_m;
         sample.ground_m = ground_m - sample.depth_m.max(0.0);
         sample.water = Water::River;

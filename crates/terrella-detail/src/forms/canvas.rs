@@ -143,6 +143,11 @@ impl<'a> LandformCanvas<'a> {
         self.cap.touches(site)
     }
 
+    /// A closer test than [`Self::touches`].
+    pub(super) fn overlaps(&self, site: &LandformSite) -> bool {
+        self.touches(site) && self.grid.bounds(site).is_some()
+    }
+
     /// Visits each sample within a site's reach.
     #[inline(always)]
     pub(super) fn each(&self, site: &LandformSite, visit: impl FnMut(LandformSample)) {

@@ -1,5 +1,7 @@
 //! Valley glaciers: one sloping surface of ice, with moraines and crevasses.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 use terrella_planet::Water;
 use terrella_planet::base::hash::smooth_noise;
@@ -7,8 +9,9 @@ use terrella_planet::base::math::{inverse_lerp, lerp, ramp, smoothstep};
 
 use super::canvas::{LandformCanvas, LandformSite, set_dry};
 use super::course::ValleyStretch;
-use super::ice_flow::{IcedReaches, ReachIce, iced_reaches};
-use crate::refine::{LevelContext, PaddedTile};
+use super::ice_flow::{BORN_AT_M, IcedReaches, ReachIce, iced_reaches};
+use super::margin_troughs::MarginTrough;
+use crate::refine::{LONGEST_REACH, LevelContext, PaddedTile};
 use crate::rivers::{RiverReach, Vertex};
 use crate::tile::{DetailTile, RIVER_RANGE};
 
@@ -16,14 +19,17 @@ use crate::tile::{DetailTile, RIVER_RANGE};
 const WIDTH: f32 = 6.5;
 /// A course reaches this many times as far as its ice.
 const MARGIN: f32 = 1.4;
+/// It thins to this share at its snout.
+const SNOUT_THICKNESS: f32 = 0.3;
 /// The share of its thickness by which the surface bulges in the middle.
 const CAMBER: f32 = 0.2;
 /// Its edge moves in and out by this share, over this distance.
 const LOBES: f32 = 0.25;
 const LOBE_M: f64 = 700.0;
-/// As shares of the ice's thickness: a moraine's height, and how far the ice falls short of its crest.
+/// As shares of the ice's thickness: a moraine's height, and how far the ice falls short of its crest and its outer foot.
 const MORAINE: f32 = 0.1;
 const MORAINE_CREST: f32 = 0.17;
+const MORAINE_FOOT: f32 = 0.51;
 /// Crevasses fade out between these spacings.
 const CREVASSES_SHOWN_M: [f32; 2] = [8.0, 30.0];
 const CREVASSE_M: f32 = 4.0;
@@ -33,6 +39,10 @@ const CREVASSE_FIELD_M: f64 = 600.0;
 const CREVASSE_FALL_M: f32 = 4.0;
 /// On steeper ice they would be closer than the samples.
 const CREVASSED_GRADIENT: [f32; 2] = [0.16, 0.1];
+
+pub(super) fn half_width_m(thickness_m: f32) -> f32 {
+    WIDTH * thickness_m + 1.0
+}
 
 /// The ice's thickness at each end of a course is kept in its vertices' `spread_m`.
 fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
@@ -50,20 +60,36 @@ fn course(scale: &LevelContext, reach: &RiverReach) -> ValleyStretch {
     }
 }
 
-pub(super) fn born(scale: &LevelContext, window: &PaddedTile) -> Vec<ValleyStretch> {
+/// Returns the courses that are new. Where ice is born on an older course, that one takes it in.
+pub(super) fn born(
+    scale: &LevelContext,
+    window: &PaddedTile,
+    older: &mut [ValleyStretch],
+) -> Vec<ValleyStretch> {
     let ice = iced_reaches(scale, window);
     if ice.is_empty() {
         return Vec::new();
     }
-    window.reaches.iter().filter_map(|reach| iced(scale, reach, &ice)).collect()
+    let mut older: HashMap<[u64; 3], &mut ValleyStretch> =
+        older.iter_mut().map(|course| (course.reach.from.place.bits(), course)).collect();
+    let is_new = |new: &ValleyStretch| {
+        let Some(old) = older.get_mut(&new.reach.from.place.bits()) else { return true };
+        let mut reach = old.reach;
+        reach.from.spread_m = reach.from.spread_m.max(new.reach.from.spread_m);
+        reach.to.spread_m = reach.to.spread_m.max(new.reach.to.spread_m);
+        **old = course(scale, &reach);
+        false
+    };
+    window.reaches.iter().filter_map(|reach| iced(scale, reach, &ice)).filter(is_new).collect()
 }
 
 fn iced(scale: &LevelContext, reach: &RiverReach, ice: &IcedReaches) -> Option<ValleyStretch> {
-    let ReachIce { thickness_m: from_m, share } = *ice.get(&reach.from.place.bits())?;
+    let ReachIce { thickness_m: from_m, share, calves } = *ice.get(&reach.from.place.bits())?;
     let onward = ice.get(&reach.to.place.bits());
-    let reach = if share < 1.0 && onward.is_none() { reach.cut(share, 0.0)[0] } else { *reach };
-    // The tongue narrows to its snout.
-    let to_m = onward.map_or(0.3 * from_m, |ice| ice.thickness_m.min(1.5 * from_m));
+    let is_short = share < 1.0 && onward.is_none();
+    let reach = if is_short { reach.halves(scale.planet.grid.radius_m())[0] } else { *reach };
+    let snout_m = if calves { from_m } else { SNOUT_THICKNESS * from_m };
+    let to_m = onward.map_or(snout_m, |ice| ice.thickness_m.min(1.5 * from_m));
     let from = Vertex { spread_m: from_m, ..reach.from };
     let to = Vertex { spread_m: to_m, ..reach.to };
     Some(course(scale, &RiverReach { from, to, ..reach }))
@@ -74,7 +100,10 @@ pub(super) fn refined(scale: &LevelContext, courses: Vec<ValleyStretch>) -> Vec<
     let mut pieces = Vec::new();
     let radius_m = scale.planet.grid.radius_m();
     for ValleyStretch { reach, half_width_m, .. } in courses {
-        let longest_m = (3.4 * scale.spacing_m).max(0.9 * half_width_m);
+        // While ice is still being born, the courses stay the same pieces as the reaches.
+        let by_width_m =
+            if 2.0 * scale.spacing_m < BORN_AT_M[1] { 0.9 * half_width_m } else { 0.0 };
+        let longest_m = (LONGEST_REACH as f32 * scale.spacing_m).max(by_width_m);
         reach.split_into(&mut pieces, f64::from(longest_m) / radius_m, radius_m);
     }
     pieces.iter().map(|reach| course(scale, reach)).collect()
@@ -104,7 +133,7 @@ fn ice_sums(canvas: &LandformCanvas, courses: &[ValleyStretch], count: usize) ->
         canvas.each(&course.site, |spot| {
             let along = course.along(spot.flat_m).clamp(0.0, 1.0);
             let thickness_m = lerp(from.spread_m, to.spread_m, along);
-            let out = course.distance_m(spot.flat_m) / (WIDTH * thickness_m + 1.0);
+            let out = course.distance_m(spot.flat_m) / half_width_m(thickness_m);
             let near = ramp(MARGIN, 0.0, out);
             let weight = near * near * near * course.length_m * thickness_m;
             let sum = &mut sums[spot.index];
@@ -130,15 +159,24 @@ fn crevasse_m(place_m: DVec3, surface_m: f32, spacing_m: f32) -> f32 {
     CREVASSE_M * shown * smoothstep(0.0, 0.4, field.x) * ramp(0.2, 0.0, across.abs())
 }
 
-pub(super) fn lay(canvas: &LandformCanvas, courses: &[ValleyStretch], tile: &mut DetailTile) {
+pub(super) fn lay(
+    canvas: &LandformCanvas,
+    courses: &[ValleyStretch],
+    troughs: &[MarginTrough],
+    tile: &mut DetailTile,
+) {
     let spacing_m = canvas.scale.spacing_m;
     // The ice's edge spans a sample or two, so that it interpolates to a smooth line.
     let edge_m = 0.25 * spacing_m;
     let sums = ice_sums(canvas, courses, tile.ground_m.len()).into_iter().enumerate();
     for (index, sum) in sums.filter(|(_, sum)| sum.weight > 0.0) {
+        let thickness_m = sum.thickness_m / sum.weight;
+        let above_ice_m = tile.surface_m[index] - sum.surface_m / sum.weight;
+        if above_ice_m > edge_m.max(MORAINE_FOOT * thickness_m) {
+            continue;
+        }
         let at = canvas.position(index);
         let place_m = canvas.place_m(at);
-        let thickness_m = sum.thickness_m / sum.weight;
         let lobes =
             smooth_noise(3, place_m / LOBE_M) + 0.4 * smooth_noise(4, place_m * (3.0 / LOBE_M));
         let out = sum.out * (1.0 + LOBES * lobes.x * ramp(MARGIN, 1.0, sum.out));
@@ -146,7 +184,10 @@ pub(super) fn lay(canvas: &LandformCanvas, courses: &[ValleyStretch], tile: &mut
         let over_m = surface_m - tile.surface_m[index];
         // Where no valley's side holds it in, it thins to nothing.
         let ice_m = over_m.min(1.2 * thickness_m * (1.0 - out * out));
-        let is_shore = tile.water[index] == Water::Sea || canvas.clear_of_lakes(at) < 1.0;
+        let trough = troughs.get(index).unwrap_or(&MarginTrough::NONE);
+        let ice_m = trough.ice_m(ice_m, tile.surface_m[index]);
+        let is_by_lake = tile.water[index] != Water::River && canvas.clear_of_lakes(at) < 1.0;
+        let is_shore = tile.water[index] == Water::Sea || is_by_lake;
         // It calves where it meets the sea or one of the world's lakes, and buries lesser water.
         let ice_m = if is_shore { ice_m.min(-12.0 * tile.depth_m[index]) } else { ice_m };
         let cover = &mut tile.cover[index];
@@ -167,14 +208,16 @@ pub(super) fn lay(canvas: &LandformCanvas, courses: &[ValleyStretch], tile: &mut
         } else if tile.depth_m[index] < -1.0 {
             // A moraine lies along the ice's edge, but for where a stream has cut through it.
             let beyond = -ice_m / thickness_m;
-            let crest = ramp(0.0, MORAINE_CREST, beyond)
-                * smoothstep(3.0 * MORAINE_CREST, MORAINE_CREST, beyond);
+            let crest =
+                ramp(0.0, MORAINE_CREST, beyond) * smoothstep(MORAINE_FOOT, MORAINE_CREST, beyond);
             let moraine_m = MORAINE
                 * thickness_m
                 * crest
                 * ramp(-0.5, 0.6, lobes.y)
                 * ramp(MARGIN, 1.15, sum.out);
-            let moraine_m = moraine_m * ramp(0.5, RIVER_RANGE, tile.river[index].distance);
+            let moraine_m = moraine_m
+                * ramp(0.5, RIVER_RANGE, tile.river[index].distance)
+                * (1.0 - trough.levelled(spacing_m));
             set_dry(tile, index, tile.ground_m[index] + moraine_m);
         }
     }

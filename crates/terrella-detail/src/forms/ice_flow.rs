@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DVec3, Vec2};
+use terrella_planet::Planet;
 use terrella_planet::sphere::ChartedPoint;
 
 use super::canvas::LandformSite;
@@ -15,7 +16,7 @@ use crate::refine::{LevelContext, PaddedTile};
 use crate::rivers::{RecentCells, RiverReach, Vertex};
 
 /// Glaciers are born at the first level with samples this close, and lesser ones at the next.
-const BORN_AT_M: [f32; 2] = [1400.0, 700.0];
+pub(super) const BORN_AT_M: [f32; 2] = [1400.0, 700.0];
 /// The greatest basin that is new to a level, in square samples.
 const NEW_BASIN: f32 = 40.0;
 const LAPSE_K_PER_M: f32 = 0.0062;
@@ -25,6 +26,10 @@ const WARMEST_C: f32 = 9.0;
 /// relative to the snow line. Any higher, it is deep within an ice sheet.
 const FEEDING_SAMPLES: f32 = 2.0;
 const FED_M: [f32; 2] = [-1400.0, 350.0];
+/// A peak may stand this much higher than the level above shows it.
+const UNSEEN_PEAK_M: f32 = 500.0;
+/// No glacier starts across a river of this flow.
+const UNFROZEN_M3S: f32 = 8.0;
 /// The snout's depth under the snow line, for each metre of snowfield above it, and at most.
 const DESCENT: f32 = 1.5;
 const DEEPEST_DESCENT_M: f32 = 1300.0;
@@ -35,13 +40,15 @@ const LONGEST_SAMPLES: f32 = 12.0;
 const BY_LENGTH: f32 = 1.7;
 const BY_HEIGHT: f32 = 7.0;
 const THICKEST_M: f32 = 190.0;
+/// Any thinner, it would trail down a whole reach as a thread.
+const THINNEST_M: f32 = 35.0;
 /// A tongue stops short of a river with so many times its basin and this flow, unless that valley has ice
 /// of its own from a snowfield within so many samples. One any farther off would be beyond the apron.
 const GREATER_BASIN: f32 = 2.5;
 const MELTING_M3S: f32 = 1.5;
 const TRUNK_SAMPLES: f32 = 8.0;
-/// It then covers this share of its last reach.
-const SHORT_OF_RIVER: f32 = 0.55;
+/// It then covers the upper half of its last reach.
+const SHORT_OF_RIVER: f32 = 0.5;
 
 /// The ice on one reach.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +57,8 @@ pub(super) struct ReachIce {
     pub thickness_m: f32,
     /// The share of its length that is covered.
     pub share: f32,
+    /// Whether it ends in a lake or a fjord.
+    pub calves: bool,
 }
 
 /// By the bits of the place where a reach starts.
@@ -73,6 +82,7 @@ impl<'a> IceTongue<'a> {
     ) -> Option<Self> {
         // A valley that never had a stream may lie buried under a volcano.
         (first.formative_m3s > 0.0).then_some(())?;
+        (first.discharge_m3s < UNFROZEN_M3S).then_some(())?;
         let line_m = snow_line_over_m(scale, snow_lines, &first.from)?;
         let snowfield_m = snowfield_m(scale, window, &first.from, line_m)?;
         Some(Self {
@@ -94,15 +104,13 @@ impl<'a> IceTongue<'a> {
         let mut path = Vec::new();
         let mut left_m = self.length_m;
         for reach in std::iter::successors(Some(self.first), next) {
-            if left_m <= 0.0 || reach.from.floor_m <= self.snout_m {
+            if left_m <= 0.0 || reach.from.floor_m <= self.snout_m || is_drowned(reach) {
                 break;
             }
-            // It calves into a lake or a fjord.
             let is_river = |trunk: &RiverReach| {
                 trunk.basin_km2 > GREATER_BASIN * reach.basin_km2
                     && trunk.discharge_m3s > MELTING_M3S
-                    && trunk.lake == 0
-                    && trunk.from.floor_m > 0.0
+                    && !is_drowned(trunk)
             };
             if next(&reach).is_some_and(is_river) && !trunk_ice.contains(&reach.to.place.bits()) {
                 path.push((reach, SHORT_OF_RIVER, left_m));
@@ -115,6 +123,11 @@ impl<'a> IceTongue<'a> {
         }
         path
     }
+}
+
+/// A glacier calves at the start of such a reach.
+fn is_drowned(reach: &RiverReach) -> bool {
+    reach.lake != 0 || reach.from.floor_m <= 0.0
 }
 
 /// Of the glaciers that are born at this level.
@@ -145,13 +158,31 @@ pub(super) fn iced_reaches(scale: &LevelContext, window: &PaddedTile) -> IcedRea
         for (reach, share, to_snout_m) in tongue.path(scale, &onward, &trunk_ice) {
             let above_m = reach.from.floor_m - tongue.snout_m;
             let own_m = (BY_LENGTH * to_snout_m.sqrt()).min(BY_HEIGHT * above_m.sqrt());
+            if own_m < THINNEST_M {
+                break;
+            }
             let most_m =
                 THICKEST_M.min(0.5 * scale.spacing_m).min(45.0 * reach.basin_km2.sqrt().sqrt());
             let ice = iced.entry(reach.from.place.bits()).or_default();
-            *ice = ReachIce { thickness_m: ice.thickness_m.max(own_m.min(most_m)), share };
+            let calves = onward.get(&reach.to.place.bits()).is_some_and(|next| is_drowned(next));
+            *ice = ReachIce { thickness_m: ice.thickness_m.max(own_m.min(most_m)), share, calves };
         }
     }
     iced
+}
+
+/// Whether glaciers may be born on a tile's children. A tongue is longer than a leaf's apron is wide.
+pub(crate) fn may_feed_glaciers(planet: &Planet, parent: &PaddedTile) -> bool {
+    let scale = LevelContext::new(planet, parent.id.level + 1);
+    if !BORN_AT_M.iter().any(|&m| is_due(&scale, m, 1.0)) {
+        return false;
+    }
+    let snow_lines = RecentCells::new(planet);
+    parent.reaches.iter().any(|RiverReach { from, .. }| {
+        let is_fed = |line_m: f32| snowfield_m(&scale, parent, from, line_m).is_some();
+        snow_line_over_m(&scale, &snow_lines, from)
+            .is_some_and(|line_m| is_fed(line_m) || is_fed(line_m - UNSEEN_PEAK_M))
+    })
 }
 
 /// Above the snow line a valley carries ice, so its stream rises lower down.
@@ -169,7 +200,7 @@ pub(super) fn freeze_streams(scale: &LevelContext, reaches: &mut [RiverReach]) {
     }
 }
 
-fn snow_line_over_m(
+pub(super) fn snow_line_over_m(
     scale: &LevelContext,
     known: &RecentCells<f32>,
     vertex: &Vertex,

@@ -9,9 +9,23 @@ pub(crate) struct Forms {
     pub(super) terraces: Vec<ValleyStretch>,
     pub(super) braids: Vec<ValleyStretch>,
     pub(super) glaciers: Vec<ValleyStretch>,
+    pub(super) margins: Vec<IceMargin>,
+    /// The same in shorter pieces, at the levels that show them.
+    pub(super) margin_bends: Vec<IceMargin>,
     pub(super) bends: Vec<OxbowBend>,
     pub(super) basins: Vec<ScouredBasin>,
     pub(super) craters: Vec<SmallCrater>,
+}
+
+/// A piece of a glacier's edge. Its vertices' `spread_m` is the share by which the ice has drawn back to it,
+/// and their `depth_m` the share by which gravel fills the hollows behind it.
+#[derive(Clone, Copy)]
+pub(super) struct IceMargin {
+    pub(super) course: ValleyStretch,
+    /// 1 if the ice lies on its left, or -1.
+    pub(super) ice_side: f32,
+    /// Whether it is part of the way from the snout to the river.
+    pub(super) joins_river: bool,
 }
 
 /// Its site faces away from the neck where it was cut off.

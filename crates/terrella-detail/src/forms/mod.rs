@@ -4,8 +4,8 @@
 //! They are laid on the finished tile, so they are as sharp as each level allows. Each sample's
 //! change depends only on its place and on its own values, never on its neighbours', so seams stay
 //! exact. Some forms follow from the world's cells. The rest are born beside a window's reaches, at
-//! the one level where they are a few samples wide, and are handed down as a list. Volcanoes and craters
-//! turn the streams that they would dam, and lakes and ice take them in.
+//! the one level where they are a few samples wide, and are handed down as a list. Volcanoes, craters
+//! and glaciers turn the streams that they would dam, and lakes take them in.
 
 mod atolls;
 mod braids;
@@ -15,9 +15,13 @@ mod course;
 mod craters;
 mod glaciers;
 mod ice_flow;
+mod ice_margins;
+mod ice_outline;
 #[cfg(test)]
 mod ice_tests;
 mod list;
+mod margin_troughs;
+mod marginal_streams;
 #[cfg(test)]
 mod mouth_tests;
 mod noise;
@@ -52,20 +56,30 @@ pub(super) use braids::is_braided;
 pub(super) use canvas::LandformCanvas;
 use canvas::{Cap, LandformSite, cover_with, is_due};
 pub(super) use coasts::SHORES_SHOWN_M;
+pub(super) use ice_flow::may_feed_glaciers;
 pub(super) use list::Forms;
+pub(super) use margin_troughs::lower_streams;
 pub(super) use volcano_apron::build_aprons;
 pub(super) use volcanoes::is_volcano;
 
 impl PaddedTile {
     /// Adds the forms that follow from its ground.
     pub(crate) fn with_forms(self, scale: &LevelContext, parent: Option<&Self>) -> Self {
-        let Some(Self { forms: parent, .. }) = parent else { return self };
+        let Some(above) = parent else { return self };
+        let parent = &above.forms;
         let near = Cap::around(scale, self.id, 2);
-        let glaciers = glaciers::refined(scale, handed_down(&parent.glaciers, Vec::new(), &near));
+        let apron = Cap::around(scale, self.id, APRON);
+        let mut glaciers =
+            glaciers::refined(scale, handed_down(&parent.glaciers, Vec::new(), &apron));
+        let (margins, margin_bends) = ice_margins::of(scale, (above, &self), &glaciers, &apron);
+        let born = glaciers::born(scale, &self, &mut glaciers);
+        glaciers.extend(handed_down(&[], born, &apron));
         let forms = Forms {
             terraces: handed_down(&parent.terraces, terraces::born(scale, &self), &near),
             braids: handed_down(&parent.braids, braids::born(scale, &self), &near),
-            glaciers: [glaciers, glaciers::born(scale, &self)].concat(),
+            glaciers,
+            margins,
+            margin_bends,
             bends: handed_down(&parent.bends, oxbows::born(scale, &self), &near),
             ..self.forms
         };
@@ -128,7 +142,15 @@ impl Forms {
     ) {
         oxbows::lay(canvas, &self.bends, channel, tile);
         scoured::lay(canvas, &self.basins, tile);
-        glaciers::lay(canvas, &self.glaciers, tile);
+        let troughs = margin_troughs::cut(canvas, self, tile);
+        glaciers::lay(canvas, &self.glaciers, &troughs, tile);
+        margin_troughs::add_streams(canvas, (self, &troughs), tile);
+    }
+
+    /// The streams along the glaciers' edges.
+    pub fn marginal_streams(&self) -> impl Iterator<Item = &RiverReach> {
+        let finest = if self.margin_bends.is_empty() { &self.margins } else { &self.margin_bends };
+        finest.iter().map(|margin| &margin.course.reach)
     }
 }
 

@@ -54,7 +54,7 @@ impl SampleGrid {
         }
     }
 
-    fn bounds(&self, site: &LandformSite) -> Option<(IVec2, IVec2)> {
+    pub fn bounds(&self, site: &LandformSite) -> Option<(IVec2, IVec2)> {
         let face = self.patch.face;
         if site.centre.dot(face.axes()[0]) < 0.3 {
             return None;

@@ -36,7 +36,7 @@ use steps::Workpiece;
 pub(super) use walls::WALL_REACH;
 
 /// Reaches are split until they are no longer than this, in samples.
-const LONGEST_REACH: f64 = 3.4;
+pub(crate) const LONGEST_REACH: f64 = 3.4;
 /// Reaches this far beyond the apron still shape it, or take tributaries that do.
 pub(crate) const REACH_MARGIN: i32 = 24;
 
@@ -69,7 +69,7 @@ impl PaddedTile {
     }
 }
 
-fn is_near(patches: &[LatticePatch], place: &ChartedPoint, margin: i32) -> bool {
+pub(crate) fn is_near(patches: &[LatticePatch], place: &ChartedPoint, margin: i32) -> bool {
     let holds = |patch: &LatticePatch| patch.grown(margin).holds(patch.lattice(place.chart));
     patches.iter().any(|patch| patch.face == place.face && holds(patch))
 }

@@ -7,7 +7,9 @@ use terrella_planet::sphere::TileId;
 use terrella_planet::{Planet, Water};
 
 use super::reach::{OUTLET_SILL_M, RiverEnd, RiverReach, Vertex};
+use super::turning::turn_at_margins;
 use crate::ground::Corners;
+use crate::refine::LevelContext;
 use crate::{DetailTile, ground};
 
 #[derive(Clone, Copy)]
@@ -17,8 +19,8 @@ pub(super) enum Captor {
     },
     /// With water at all the samples around.
     Sea,
-    /// Ice, or a salt pan.
-    Sink,
+    Ice,
+    SaltPan,
 }
 
 /// By the bits of a vertex's place.
@@ -26,7 +28,7 @@ pub(super) type Captors = HashMap<[u64; 3], Captor>;
 
 /// What a finished tile has over the ends of its own reaches.
 pub(super) fn captors(planet: &Planet, tile: &DetailTile, reaches: &[RiverReach]) -> Captors {
-    let over = |Vertex { place, .. }: &Vertex| {
+    let over = |(Vertex { place, .. }, reach): (&Vertex, &RiverReach)| {
         let (id, at) = TileId::locate(place.direction, tile.id.level);
         (id == tile.id).then_some(())?;
         let ground = ground::read(planet, tile, at, place.direction);
@@ -36,25 +38,39 @@ pub(super) fn captors(planet: &Planet, tile: &DetailTile, reaches: &[RiverReach]
             let depths_m = Corners::new(tile, at).of(&tile.depth_m);
             depths_m.iter().all(|&&depth_m| depth_m > 0.0).then_some(())?;
             Captor::Sea
+        } else if ground.cover.glacier >= 128 {
+            // On coarse samples a marginal stream lies within a sample of the ice.
+            (!reach.is_marginal || ground.water != Water::River).then_some(Captor::Ice)?
         } else {
-            let is_sunk = ground.is_salt_pan() && ground.river_discharge_m3s == 0.0;
-            (ground.cover.glacier >= 128 || is_sunk).then_some(Captor::Sink)?
+            (ground.is_salt_pan() && ground.river_discharge_m3s == 0.0)
+                .then_some(Captor::SaltPan)?
         };
         Some((place.bits(), captor))
     };
-    reaches.iter().flat_map(|reach| [&reach.from, &reach.to]).filter_map(over).collect()
+    reaches
+        .iter()
+        .flat_map(|reach| [(&reach.from, reach), (&reach.to, reach)])
+        .filter_map(over)
+        .collect()
 }
 
 /// The reaches that flow in the open. A lake keeps a stream that would have to climb out of it, and what
 /// is left of that stream rises again as a spring.
-pub(super) fn in_the_open(mut reaches: Vec<RiverReach>, captors: &Captors) -> Vec<RiverReach> {
+pub(super) fn in_the_open(
+    scale: &LevelContext,
+    mut reaches: Vec<RiverReach>,
+    captors: &Captors,
+) -> Vec<RiverReach> {
     end_at_coast(&mut reaches, captors);
     let captor = |vertex: &Vertex| captors.get(&vertex.place.bits()).copied();
+    turn_at_margins(scale, &mut reaches, |vertex| matches!(captor(vertex), Some(Captor::Ice)));
     reaches.retain_mut(|reach| {
         let onward_m = reach.surface_m(&reach.to);
         match (captor(&reach.from), captor(&reach.to)) {
             (None | Some(Captor::Sea), None | Some(Captor::Sea)) => {}
-            (None | Some(Captor::Sea), Some(Captor::Sink)) => reach.ends = RiverEnd::Sink,
+            (None | Some(Captor::Sea), Some(Captor::Ice | Captor::SaltPan)) => {
+                reach.ends = RiverEnd::Sink
+            }
             (None | Some(Captor::Sea), Some(Captor::Lake { level_m })) => {
                 (reach.to.floor_m, reach.base_level_m) = (level_m, reach.base_level_m.min(level_m));
                 reach.ends = RiverEnd::Lake;

@@ -12,8 +12,10 @@ use terrella_planet::{Detail, Planet, Progress, Result};
 use super::reach::{RiverEnd, RiverLine, RiverReach, least_drawn_m3s};
 use super::world_reaches;
 use crate::TileMaker;
+use crate::refine::LevelContext;
 
-/// The rivers of some tiles, all of one level. They stop at lakes and glaciers, and start again at the outlets.
+/// The rivers of some tiles, all of one level. They stop at lakes and start again at the outlets, and go round
+/// a glacier or under it.
 pub fn river_lines(
     planet: &Planet,
     tiles: &[TileId],
@@ -58,7 +60,8 @@ pub fn river_lines(
     let (still, flowing): (Vec<RiverReach>, Vec<RiverReach>) =
         reaches.into_iter().partition(in_lake);
     let lake_starts: HashSet<_> = still.iter().map(|reach| reach.from.place.bits()).collect();
-    let mut lines = join(&capture::in_the_open(flowing, &captors), |last| match &last.to.place {
+    let open = capture::in_the_open(&LevelContext::new(planet, level), flowing, &captors);
+    let mut lines = join(&open, |last| match &last.to.place {
         end if lake_starts.contains(&end.bits()) => RiverEnd::Lake,
         end if !wanted.contains(&tile_of(end)) => RiverEnd::Bounds,
         _ => last.ends,

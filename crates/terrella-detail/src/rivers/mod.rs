@@ -12,6 +12,7 @@ mod section;
 mod settling;
 mod strips;
 mod tributaries;
+mod turning;
 mod world_reaches;
 
 pub(super) use beheading::behead;
@@ -24,6 +25,7 @@ pub(super) use section::ValleySection;
 pub(super) use settling::settle;
 pub(super) use strips::ReachStrips;
 pub(super) use tributaries::grow;
+pub(super) use turning::crossing;
 pub(super) use world_reaches::world_reaches;
 
 /// How far from a sample the parent level decides which new streams pass it: the longest course of a

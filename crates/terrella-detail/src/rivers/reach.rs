@@ -147,6 +147,8 @@ pub(crate) struct RiverReach {
     pub is_incised: bool,
     /// Whether its ends and their headings follow from the world's network alone.
     pub is_anchored: bool,
+    /// Whether it runs along a glacier's edge. Such a reach is laid on the finished tile, and has no valley.
+    pub is_marginal: bool,
     /// The same all along a stream: which side of it the tributaries of new vertices take.
     pub bank_key: u32,
 }
@@ -170,6 +172,7 @@ impl RiverReach {
             is_braided: false,
             is_incised: false,
             is_anchored: false,
+            is_marginal: false,
             bank_key: from.key,
         }
     }
@@ -199,6 +202,11 @@ impl RiverReach {
         self.to.place.direction - self.from.place.direction
     }
 
+    /// The unit direction from its upper end to its lower.
+    pub fn bearing(&self) -> DVec3 {
+        self.chord().normalize_or_zero()
+    }
+
     /// Splits it until no piece is longer than `longest` radians. How a reach is halved depends on
     /// the reach alone, so every level draws the same river.
     pub fn split_into(&self, pieces: &mut Vec<Self>, longest: f64, radius_m: f64) {
@@ -214,7 +222,7 @@ impl RiverReach {
     }
 
     #[inline(always)]
-    fn halves(&self, radius_m: f64) -> [Self; 2] {
+    pub fn halves(&self, radius_m: f64) -> [Self; 2] {
         let hash = hash1(self.from.key, self.to.key);
         let length_m = (self.chord().length() * radius_m) as f32;
         let half_widths = length_m / channel_half_width_m(self.formative_m3s).max(1.0);
