@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use bevy_egui::egui::accesskit::Role;
-use bevy_egui::egui::{DroppedFile, Event, Key, Modifiers, Vec2, vec2};
+use bevy_egui::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Vec2, vec2};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
@@ -215,7 +215,11 @@ impl User {
     pub fn click(&mut self, label: &str) {
         self.control(label).scroll_to_me();
         self.settle();
-        self.control(label).click();
+        // All in one frame, since an answer from the background may move the control between two.
+        let pos = self.control(label).rect().center();
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let half = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        self.window.input_mut().events.extend([Event::PointerMoved(pos), half(true), half(false)]);
         self.settle();
     }
 
