@@ -6,9 +6,10 @@
 use glam::{DVec2, DVec3, IVec2, Vec2};
 use terrella_planet::base::hash::{hash1, hash2, unit};
 use terrella_planet::base::math::{lerp, ramp, smoothstep};
+use terrella_planet::base::simd::{BATCH, apply, vectorised};
 use terrella_planet::sphere::Face;
 
-use super::canvas::{LandformCanvas, LandformSite, cells_near, squares_near};
+use super::canvas::{LandformCanvas, LandformSample, LandformSite, cells_near, squares_near};
 use super::list::SmallCrater;
 use super::noise::{fractal, perlin};
 use super::obstacles::Obstacle;
@@ -102,17 +103,17 @@ impl SmallCrater {
         let at = IVec2::new(x, y);
         let cell = LatticePatch { face, level: grid.level(), min: at, max: at };
         let reach_m = RIM_FOOT * self.radius_m + 0.5 * grid.spacing_m() as f32;
+        let apart_m =
+            |cell: usize| grid.direction(cell).distance(self.site.centre) * grid.radius_m();
         let is_river = |cell: usize| {
-            let apart_m = grid.direction(cell).distance(self.site.centre) * grid.radius_m();
-            planet.formative_m3s(cell) >= least_m3s && apart_m < f64::from(reach_m)
+            planet.formative_m3s(cell) >= least_m3s && apart_m(cell) < f64::from(reach_m)
         };
         !cells_near(scale, &cell, reach_m, is_river).is_empty()
     }
 
-    /// What it adds to the ground.
+    /// At a place given in radii: its height as a share of its depth, and how much rubble lies there.
     #[inline(always)]
-    fn relief_m(&self, flat_m: Vec2, spacing_m: f32) -> f32 {
-        let at = flat_m / self.radius_m;
+    fn profile(&self, at: Vec2) -> (f32, f32) {
         let out = at.length() * (1.0 + 0.05 * perlin(self.hash, at * 1.4));
         let slumped = smoothstep(0.5, 2.5, self.radius_m / SLUMPING_RADIUS_M);
         let wall = ramp(0.5 * slumped, 1.0, out);
@@ -120,13 +121,39 @@ impl SmallCrater {
         // Age rounds the rim.
         let sharp = (RIM - 1.0 + wall * wall).min(RIM * blanket * blanket * blanket);
         let worn = 0.5 * RIM * smoothstep(0.0, 1.0, blanket) - 0.8 * smoothstep(1.15, 0.1, out);
-        let mut shape = lerp(worn, sharp, ramp(0.0, 0.4, self.freshness));
-        if self.freshness > 0.3 {
-            let rubble = fractal(!self.hash, at * 4.0, 4.0 * spacing_m / self.radius_m, 0.5);
-            shape += 0.025 * rubble * wall * blanket;
+        (lerp(worn, sharp, ramp(0.0, 0.4, self.freshness)), wall * blanket)
+    }
+
+    fn depth_m(&self) -> f32 {
+        let fresh_m = DEPTH * self.radius_m / (1.0 + 0.7 * self.radius_m / SLUMPING_RADIUS_M);
+        fresh_m * lerp(0.25, 1.0, self.freshness)
+    }
+}
+
+/// Adds a crater to the relief at up to a batch of samples.
+#[apply(vectorised)]
+fn add_relief(
+    crater: &SmallCrater,
+    spots: &[LandformSample],
+    spacing_m: f32,
+    relief_m: &mut [f32],
+) {
+    let [mut x, mut y, mut heights, mut rubble] = [[0.0; BATCH]; 4];
+    for (i, spot) in spots.iter().enumerate() {
+        (x[i], y[i]) = spot.flat_m.into();
+    }
+    let at = |i: usize| Vec2::new(x[i], y[i]) / crater.radius_m;
+    for i in 0..BATCH {
+        (heights[i], rubble[i]) = crater.profile(at(i));
+    }
+    let shown = ramp(0.8, 1.8, crater.radius_m / spacing_m);
+    let depth_m = crater.depth_m();
+    for (i, spot) in spots.iter().enumerate() {
+        if crater.freshness > 0.3 && rubble[i] > 0.0 {
+            let spacing = 4.0 * spacing_m / crater.radius_m;
+            heights[i] += 0.025 * rubble[i] * fractal(!crater.hash, at(i) * 4.0, spacing, 0.5);
         }
-        let depth_m = DEPTH * self.radius_m / (1.0 + 0.7 * self.radius_m / SLUMPING_RADIUS_M);
-        depth_m * lerp(0.25, 1.0, self.freshness) * shape
+        relief_m[spot.index] += shown * (depth_m * heights[i]);
     }
 }
 
@@ -197,17 +224,18 @@ pub(super) fn capture_streams(
     behead(reaches, least_m3s, |index, _| is_dammed[index]);
 }
 
+#[apply(vectorised)]
 pub(super) fn lay(canvas: &LandformCanvas, craters: &[SmallCrater], tile: &mut DetailTile) {
     let spacing_m = canvas.scale.spacing_m;
     if craters.is_empty() {
         return;
     }
     let mut relief_m = vec![0.0; tile.ground_m.len()];
+    let mut spots = Vec::new();
     for crater in craters {
-        let shown = ramp(0.8, 1.8, crater.radius_m / spacing_m);
-        canvas.each(&crater.site, |spot| {
-            relief_m[spot.index] += shown * crater.relief_m(spot.flat_m, spacing_m);
-        });
+        spots.clear();
+        canvas.each(&crater.site, |spot| spots.push(spot));
+        spots.chunks(BATCH).for_each(|batch| add_relief(crater, batch, spacing_m, &mut relief_m));
     }
     for (index, (ground_m, relief_m)) in tile.ground_m.iter_mut().zip(relief_m).enumerate() {
         // Craters move no shore: one near sea level is the shallower for it.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use terrella_planet::base::hash::{hash1, signed};
-use terrella_planet::base::math::{lerp, ramp};
+use terrella_planet::base::math::{lerp, ramp, whole_and_part};
 
 /// Each octave is turned by this much, so that no lattice shows.
 const TURN: Vec2 = Vec2::new(0.8, 0.6);
@@ -10,15 +10,15 @@ const TURN: Vec2 = Vec2::new(0.8, 0.6);
 /// From about -1 to 1, with one bump for each unit of `at`.
 #[inline(always)]
 pub(super) fn perlin(key: u32, at: Vec2) -> f32 {
-    let low = at.floor();
-    let within = at - low;
-    let corner = low.as_ivec2();
+    let (left, across) = whole_and_part(at.x.into());
+    let (top, down) = whole_and_part(at.y.into());
+    let within = Vec2::new(across, down);
     let eased = within * within * (3.0 - 2.0 * within);
-    let slope = |dx: i32, dy: i32| {
-        let hash = hash1(key, (corner.x + dx).wrapping_add((corner.y + dy) << 16) as u32);
+    let slope = |dx: u32, dy: u32| {
+        let hash = hash1(key, left.wrapping_add(dx).wrapping_add(top.wrapping_add(dy) << 16));
         signed(hash) * (within.x - dx as f32) + signed(hash << 16) * (within.y - dy as f32)
     };
-    let row = |dy: i32| lerp(slope(0, dy), slope(1, dy), eased.x);
+    let row = |dy: u32| lerp(slope(0, dy), slope(1, dy), eased.x);
     2.0 * lerp(row(0), row(1), eased.y)
 }
 

@@ -49,11 +49,11 @@ pub fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// Splits a number from 0 to 2³² at its point, by sums that vectorise where `as` does not.
+/// Splits a number into its floor, modulo 2³², and the rest, by sums that vectorise where `as` does not.
 #[inline(always)]
 pub fn whole_and_part(value: f64) -> (u32, f32) {
-    /// Adding 2⁵² rounds to a whole number, and leaves that in the low bits.
-    const SHIFT: f64 = 4_503_599_627_370_496.0;
+    /// Adding 1.5 × 2⁵² rounds to a whole number of either sign, and leaves that in the low bits.
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
     let nearest = (value + SHIFT) - SHIFT;
     let whole = if nearest > value { nearest - 1.0 } else { nearest };
     ((whole + SHIFT).to_bits() as u32, (value - whole) as f32)
@@ -66,4 +66,18 @@ pub fn small_exp2(powers: glam::Vec3) -> glam::Vec3 {
     let root = (1.0 + x) + (x * x) * (0.5 + x * (1.0 / 6.0) + (x * x) * (1.0 / 24.0));
     let fourth_root = (root * root) * (root * root);
     (fourth_root * fourth_root) * (fourth_root * fourth_root)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::whole_and_part;
+
+    #[test]
+    fn a_number_of_either_sign_splits_at_its_floor() {
+        for quarters in (-40..40).chain([-4_000_000_001, 4_000_000_003_i64]) {
+            let value = quarters as f64 / 4.0;
+            let expected = (quarters.div_euclid(4) as u32, quarters.rem_euclid(4) as f32 / 4.0);
+            assert_eq!(whole_and_part(value), expected, "{value}");
+        }
+    }
 }
