@@ -31,7 +31,10 @@ pub(super) fn read(
 }
 
 pub(super) fn ring(radius_m: f32) -> impl Iterator<Item = Vec2> {
-    (0..24).map(move |i| Vec2::from_angle(i as f32 * std::f32::consts::TAU / 24.0) * radius_m)
+    (0..24).map(move |i| {
+        let (sin, cos) = libm::sincosf(i as f32 * std::f32::consts::TAU / 24.0);
+        Vec2::new(cos, sin) * radius_m
+    })
 }
 
 /// 201 places from one side of a site to the other.
