@@ -49,7 +49,7 @@ pub(crate) struct ViewArgs {
     /// Free the camera: the eye is then over --at, as low as 0.002 km, and --pitch goes up to 180
     #[arg(long)]
     free: bool,
-    /// Put the eye on the ground at --at, facing the best view
+    /// For render: put the eye on the ground at --at, facing the best view
     #[arg(long, requires = "at")]
     pub stand: bool,
     /// What the globe shows
